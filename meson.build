@@ -1,0 +1,40 @@
+project('vitrine', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=3', 'debug=true'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  # Pixels must not depend on whether the compiler fuses a multiply and an add.
+  '-ffp-contract=off',
+  # Nothing reads errno or the exception flags after arithmetic; loops vectorise without them.
+  '-fno-math-errno',
+  '-fno-trapping-math',
+  '-Wshadow',
+  '-Wvla',
+  '-Wformat=2',
+  '-Wundef',
+  '-Wstrict-prototypes',
+  '-Wmissing-prototypes',
+  '-Wno-missing-field-initializers',
+  language: 'c',
+)
+
+prefix = get_option('prefix')
+bindir = prefix / get_option('bindir')
+libexecdir = prefix / get_option('libexecdir') / 'vitrine'
+datadir = prefix / get_option('datadir') / 'vitrine'
+sysconfdir = prefix / get_option('sysconfdir') / 'vitrine'
+
+subdir('src')
+if not get_option('kernels_only')
+  subdir('docs/man')
+  subdir('etc')
+  subdir('systemd')
+endif
+if get_option('tests')
+  subdir('tests')
+endif

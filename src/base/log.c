@@ -1,0 +1,47 @@
+#include "base/log.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool to_journal;
+
+/* Children of a service inherit JOURNAL_STREAM, so it counts only if it names standard error. */
+static void find_journal(void)
+{
+	const char *stream = getenv("JOURNAL_STREAM");
+	struct stat status;
+	if (!stream || fstat(STDERR_FILENO, &status) != 0)
+		return;
+	char identity[48];
+	snprintf(identity, sizeof(identity), "%ju:%ju", (uintmax_t)status.st_dev,
+	         (uintmax_t)status.st_ino);
+	to_journal = strcmp(stream, identity) == 0;
+}
+
+void log_message(enum log_level level, const char *format, ...)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, find_journal);
+
+	char line[2048];
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(line, sizeof(line), format, arguments);
+	va_end(arguments);
+
+	/* A file's name must not be able to forge a log line or drive the terminal. */
+	for (char *c = line; *c; c++) {
+		if ((unsigned char)*c < ' ' || *c == '\x7f')
+			*c = ' ';
+	}
+
+	if (to_journal)
+		fprintf(stderr, "<%d>%s\n", level, line);
+	else
+		fprintf(stderr, "vitrine: %s%s\n", level == LOG_LEVEL_WARNING ? "warning: " : "", line);
+}

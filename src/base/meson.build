@@ -1,0 +1,10 @@
+portable_sources += files(
+  'arena.c',
+  'cpu.c',
+  'error.c',
+  'log.c',
+  'pool.c',
+  'region.c',
+  'time.c',
+)
+subdir('keys')

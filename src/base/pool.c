@@ -1,0 +1,161 @@
+#include "base/pool.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "base/cpu.h"
+
+struct worker {
+	struct pool *pool;
+	pthread_t thread;
+	struct scratch scratch;
+};
+
+struct batch {
+	pool_job *job;
+	void *context;
+	int count;
+	atomic_int next_index;
+};
+
+struct pool {
+	pthread_mutex_t lock;
+	pthread_cond_t batch_opened, workers_left;
+	struct batch *open_batch; /* NULL once its last job has been taken */
+	int busy_workers;
+	bool stopping;
+
+	uint8_t *scratch_memory;
+	size_t scratch_bytes;
+	int thread_count;
+	struct worker workers[]; /* the first stands for the caller */
+};
+
+static void take_jobs(struct batch *batch, struct scratch scratch)
+{
+	for (int index; (index = atomic_fetch_add(&batch->next_index, 1)) < batch->count;)
+		batch->job(batch->context, index, scratch);
+}
+
+static void *run_worker(void *argument)
+{
+	struct worker *worker = argument;
+	struct pool *pool = worker->pool;
+
+	pthread_mutex_lock(&pool->lock);
+	while (!pool->stopping) {
+		struct batch *batch = pool->open_batch;
+		if (!batch) {
+			pthread_cond_wait(&pool->batch_opened, &pool->lock);
+			continue;
+		}
+		pool->busy_workers++;
+		pthread_mutex_unlock(&pool->lock);
+		take_jobs(batch, worker->scratch);
+		pthread_mutex_lock(&pool->lock);
+		pool->open_batch = NULL;
+		if (--pool->busy_workers == 0)
+			pthread_cond_signal(&pool->workers_left);
+	}
+	pthread_mutex_unlock(&pool->lock);
+	return NULL;
+}
+
+static int start_worker(struct worker *worker)
+{
+	/* Signals belong to the event loop, whenever it gets round to blocking them. */
+	sigset_t all, before;
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	int code = pthread_create(&worker->thread, NULL, run_worker, worker);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (code == 0)
+		pthread_setname_np(worker->thread, "draw");
+	return code;
+}
+
+struct pool *pool_create(int threads, struct error *error)
+{
+	threads = min_int(threads > 0 ? threads : cpu_count(), POOL_MAX_THREADS);
+	struct pool *pool = allocate(1, sizeof(*pool) + threads * sizeof(struct worker), error);
+	if (!pool)
+		return NULL;
+	pool->scratch_bytes = threads * POOL_SCRATCH_BYTES;
+	pool->scratch_memory = mmap(NULL, pool->scratch_bytes, PROT_READ | PROT_WRITE,
+	                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	if (pool->scratch_memory == MAP_FAILED) {
+		error_set_errno(error, errno, "cannot reserve memory for drawing");
+		free(pool);
+		return NULL;
+	}
+	madvise(pool->scratch_memory, pool->scratch_bytes, MADV_NOHUGEPAGE);
+	pthread_mutex_init(&pool->lock, NULL);
+	pthread_cond_init(&pool->batch_opened, NULL);
+	pthread_cond_init(&pool->workers_left, NULL);
+
+	for (int i = 0; i < threads; i++) {
+		uint8_t *memory = pool->scratch_memory + i * POOL_SCRATCH_BYTES;
+		pool->workers[i] = (struct worker){
+			.pool = pool,
+			.scratch = {memory, memory + POOL_SCRATCH_BYTES},
+		};
+		int code = i == 0 ? 0 : start_worker(&pool->workers[i]);
+		if (code != 0) {
+			error_set_errno(error, code, "cannot start a drawing thread");
+			pool_destroy(pool);
+			return NULL;
+		}
+		pool->thread_count++;
+	}
+	return pool;
+}
+
+void pool_destroy(struct pool *pool)
+{
+	if (!pool)
+		return;
+	pthread_mutex_lock(&pool->lock);
+	pool->stopping = true;
+	pthread_cond_broadcast(&pool->batch_opened);
+	pthread_mutex_unlock(&pool->lock);
+	for (int i = 1; i < pool->thread_count; i++)
+		pthread_join(pool->workers[i].thread, NULL);
+
+	pthread_cond_destroy(&pool->workers_left);
+	pthread_cond_destroy(&pool->batch_opened);
+	pthread_mutex_destroy(&pool->lock);
+	munmap(pool->scratch_memory, pool->scratch_bytes);
+	free(pool);
+}
+
+int pool_threads(const struct pool *pool)
+{
+	return pool->thread_count;
+}
+
+void pool_run(struct pool *pool, int count, pool_job *job, void *context)
+{
+	struct batch batch = {.job = job, .context = context, .count = count};
+	if (count <= 1 || pool->thread_count == 1) {
+		take_jobs(&batch, pool->workers[0].scratch);
+		return;
+	}
+
+	pthread_mutex_lock(&pool->lock);
+	pool->open_batch = &batch;
+	pthread_cond_broadcast(&pool->batch_opened);
+	pthread_mutex_unlock(&pool->lock);
+
+	take_jobs(&batch, pool->workers[0].scratch);
+
+	/* A worker that has not woken by now is not waited for. */
+	pthread_mutex_lock(&pool->lock);
+	pool->open_batch = NULL;
+	while (pool->busy_workers > 0)
+		pthread_cond_wait(&pool->workers_left, &pool->lock);
+	pthread_mutex_unlock(&pool->lock);
+}

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "base/util.h"
+
+/* The most pixels along one side of a canvas. */
+#define CANVAS_MAX_SIDE 16384
+
+struct size {
+	int width, height;
+};
+
+struct rect {
+	int x, y, width, height;
+};
+
+static inline struct rect rect_of_size(struct size size)
+{
+	return (struct rect){0, 0, size.width, size.height};
+}
+
+static inline struct size rect_size(struct rect rect)
+{
+	return (struct size){rect.width, rect.height};
+}
+
+static inline bool size_equal(struct size a, struct size b)
+{
+	return a.width == b.width && a.height == b.height;
+}
+
+static inline int rect_right(struct rect rect)
+{
+	return rect.x + rect.width;
+}
+
+static inline int rect_bottom(struct rect rect)
+{
+	return rect.y + rect.height;
+}
+
+static inline bool rect_empty(struct rect rect)
+{
+	return rect.width <= 0 || rect.height <= 0;
+}
+
+static inline bool rect_equal(struct rect a, struct rect b)
+{
+	return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+}
+
+static inline struct rect rect_moved(struct rect rect, int dx, int dy)
+{
+	return (struct rect){rect.x + dx, rect.y + dy, rect.width, rect.height};
+}
+
+/* All zero if the two do not meet. */
+static inline struct rect rect_intersection(struct rect a, struct rect b)
+{
+	int x = max_int(a.x, b.x);
+	int y = max_int(a.y, b.y);
+	struct rect both = {x, y, min_int(rect_right(a), rect_right(b)) - x,
+	                    min_int(rect_bottom(a), rect_bottom(b)) - y};
+	return rect_empty(both) ? (struct rect){0} : both;
+}
+
+/* The smallest rectangle that holds both. */
+static inline struct rect rect_union(struct rect a, struct rect b)
+{
+	if (rect_empty(a) || rect_empty(b))
+		return rect_empty(a) ? b : a;
+	int x = min_int(a.x, b.x);
+	int y = min_int(a.y, b.y);
+	return (struct rect){x, y, max_int(rect_right(a), rect_right(b)) - x,
+	                     max_int(rect_bottom(a), rect_bottom(b)) - y};
+}
+
+static inline bool rect_contains(struct rect outer, struct rect inner)
+{
+	return rect_empty(inner) || rect_equal(rect_intersection(outer, inner), inner);
+}

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "scenes/scene.h"
+#include "scenes/transition.h"
+
+#define FRAME_MAX_NODES 256
+
+enum node_kind {
+	NODE_SCENE,
+	NODE_STACK,      /* its children, later ones on top */
+	NODE_TRANSITION, /* from its first child to its second, both as large as itself */
+};
+
+struct node {
+	enum node_kind kind;
+	struct rect area; /* in the parent's, which clips it; a scene's canvas is this large */
+	uint8_t opacity;
+	int descendants; /* how many of the nodes that follow lie under this one */
+
+	/* NODE_SCENE. A scene appears at most once in a frame. */
+	struct scene *scene;
+	int64_t time_ns;
+
+	/* NODE_TRANSITION */
+	const struct transition_config *transition;
+	float progress; /* from 0 to 1, evenly in time */
+	uint32_t seed;  /* the same all through one transition; `random` chooses by it */
+};
+
+/*
+ * All that decides a frame's pixels: a tree, listed parents first, whose root covers the canvas
+ * and lies on black. Its scenes must stay alive for as long as it may be drawn.
+ */
+struct frame {
+	int64_t wall_ns;
+	bool wall_trusted;
+	int node_count;
+	struct node nodes[FRAME_MAX_NODES];
+};

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "base/cpu.h"
+#include "pixel/light.h"
+#include "pixel/texture.h"
+
+/*
+ * The inner loops on rows of pixels. `count` may be anything from 0, nothing need be aligned, and
+ * `out` may be one of the inputs unless it says otherwise. kernels_c.c defines the results.
+ */
+struct pixel_kernels {
+	void (*fill)(uint32_t *out, uint32_t color, int count);
+	/* From `a` at weight 0 to `b` at weight 256. */
+	void (*mix)(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count);
+	/* The same with a weight for each pixel, of which 255 stands for 256. */
+	void (*mix_each)(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint8_t *weights,
+	                 int count);
+	/* `top`, at `opacity` out of 255, over `bottom`. */
+	void (*over)(uint32_t *out, const uint32_t *top, const uint32_t *bottom, int opacity,
+	             int count);
+	/* `dither` comes from dither_at. */
+	void (*shade)(uint32_t *out, const uint32_t *colors, const int16_t *light,
+	              const struct lighting *lighting, const uint8_t *dither, int count);
+	/* out[i] = colors[indices[i]], with 256 colours. */
+	void (*expand)(uint32_t *out, const uint8_t *indices, const uint32_t *colors, int count);
+
+	/* From one level of a texture; see texture.h. `out` is not `positions`. */
+	void (*sample_nearest)(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
+	                       const uint32_t *positions, int count);
+	void (*sample_bilinear)(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
+	                        const uint32_t *positions, int count);
+
+	/* For the store into a target; `out` is never an input. */
+	void (*reverse)(uint32_t *out, const uint32_t *in, int count);
+	void (*swap_red_blue)(uint32_t *out, const uint32_t *in, int count);
+	void (*pack_565)(uint16_t *out, const uint32_t *in, const uint8_t *dither, int count);
+	/* Row y of `out` is column y of `in`. A negative stride flips, which makes it a rotation. */
+	void (*transpose)(uint32_t *out, ptrdiff_t out_stride, const uint32_t *in, ptrdiff_t in_stride,
+	                  struct size out_size);
+};
+
+extern const struct pixel_kernels pixel_kernels_c, pixel_kernels_avx2, pixel_kernels_neon;
+
+static inline const struct pixel_kernels *pixel_kernels(void)
+{
+	return KERNELS_FOR_TIER(pixel_kernels, cpu_tier());
+}

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "pixel/light.h"
+#include "pixel/texture.h"
+
+#define PALETTE_SIZE 256
+#define PALETTE_MAX_LEVELS 256
+#define PALETTE_CUBE_BITS 5
+
+/* Up to 256 opaque colours, and the tables with which drawing works on their indices. */
+struct palette {
+	int count;
+	uint32_t colors[PALETTE_SIZE];
+
+	struct lighting lighting;
+	int level_count; /* evenly spaced from the darkest light to the brightest */
+	uint8_t light[PALETTE_MAX_LEVELS][PALETTE_SIZE];
+	uint8_t mid[PALETTE_SIZE][PALETTE_SIZE];
+	uint8_t cube[1 << 3 * PALETTE_CUBE_BITS]; /* the entry nearest each coarse colour */
+};
+
+/* Colours that a palette should serve. A flat colour is a surface of one pixel. */
+struct swatch {
+	struct surface surface;
+	float weight; /* its share, beside the others' */
+	bool unlit;   /* such as a background */
+};
+
+struct palette_recipe {
+	const struct swatch *swatches;
+	size_t swatch_count;
+	const uint32_t *fixed_colors; /* if not NULL, the palette itself: swatches are not read */
+	int fixed_count;
+	struct lighting lighting;
+	int level_count;
+};
+
+/* Takes some tens of milliseconds. Release it with free(). */
+struct palette *palette_create(const struct palette_recipe *recipe, struct error *error);
+
+/* Exact, by squared RGB distance. */
+uint8_t palette_nearest(const struct palette *palette, uint32_t color);
+
+/* Fills `indices` for all levels; again after each texture_update. Fails only the first time. */
+bool palette_index_texture(const struct palette *palette, struct texture *texture, bool dither,
+                           struct error *error);
+
+/* In the following, `dither` comes from dither_at, or is dither_none. */
+
+/* Fast enough for every frame, through `cube`. */
+void palette_map(const struct palette *palette, uint8_t *out, const uint32_t *colors,
+                 const uint8_t *dither, int count);
+/* Through the light table. `out` may be `indices`. */
+void palette_shade(const struct palette *palette, uint8_t *out, const uint8_t *indices,
+                   const int16_t *light, const uint8_t *dither, int count);

@@ -1,0 +1,5 @@
+engine_sources += files('registry.c')
+subdir('content')
+subdir('effects')
+subdir('models')
+subdir('transitions')

@@ -1,0 +1,136 @@
+#pragma once
+
+#include "base/pool.h"
+#include "base/time.h"
+#include "pixel/palette.h"
+#include "pixel/tile.h"
+#include "scenes/look.h"
+
+struct asset_claim;
+struct media_item;
+
+/* Something to show, as the configuration describes it. It must outlive its scenes. */
+struct source {
+	const struct scene_class *class;
+	const void *config; /* filled from the class's keys */
+	struct look look;
+};
+
+enum scene_role {
+	SCENE_ROLE_SLIDE,
+	SCENE_ROLE_CAPTION, /* `text` beside another source; its canvas is the slide's */
+	SCENE_ROLE_LAYER,
+	SCENE_ROLE_TEXTURE,
+};
+
+/* What a scene is made for. The claim outlives the scene; the other pointers need not. */
+struct scene_setup {
+	struct size size;  /* of the scene's own canvas */
+	struct size stage; /* what percentages refer to: the whole canvas, or the enclosing zone */
+	enum scene_role role;
+	int64_t duration_ns;           /* how long it is meant to play; 0 if there is no end */
+	const char *locale;            /* NULL for the system's */
+	struct asset_claim *claim;     /* through which all media is loaded */
+	const struct media_item *item; /* which of a collection's items; NULL for other sources */
+
+	/* scene_create sets these two. */
+	const struct look *look;
+	float pixel_scale; /* canvas pixels in a configured `1px`: below 1 under `resolution` */
+};
+
+/* The moment to prepare for. Pixels depend on nothing else, and time may jump either way. */
+struct scene_frame {
+	int64_t time_ns; /* since the scene's own start */
+	int64_t wall_ns; /* since the Unix epoch */
+	bool wall_trusted;
+	bool wait;            /* rendering offline: block for media rather than show what is at hand */
+	struct rect viewport; /* the part of the canvas that `draw` will be asked for */
+	struct pool *pool;
+};
+
+/* What `prepare` found. It starts out saying: all of the canvas, translucent, always changing. */
+struct scene_report {
+	struct rect bounds; /* everything outside is clear, and `draw` is not asked for it */
+	bool opaque;        /* every pixel inside the bounds is */
+	struct rect damage; /* what may differ from the previous `prepare` */
+	int64_t still_ns;   /* how long the picture stays as it is: 0 to TIME_NEVER */
+
+	/* `draw` never reads its tile, so the tile may be the panel's own memory. */
+	bool write_only;
+	/* If it has pixels, they are the picture inside the bounds, and `draw` is not called. */
+	struct surface surface;
+};
+
+/* The first member of each class's own state. */
+struct scene {
+	const struct scene_class *class;
+	struct size size;
+	uint64_t serial;            /* never the same for two scenes */
+	struct scene_report report; /* the latest */
+	/* Set by a class's `create` if it draws indices. The colours may change in `prepare`. */
+	const struct palette *palette;
+};
+
+/* A folder, glob or document whose items each get a turn of their own. */
+struct collection {
+	const char *path;
+	bool shuffle;
+};
+
+struct scene_class {
+	const char *key;    /* the key that selects it, such as `image` */
+	const char *choice; /* NULL, or the value of that key that selects it, such as `tunnel` */
+	const char *summary;
+
+	size_t config_size;
+	const struct key_group *keys; /* include the selecting key, unless there is a `choice` */
+	/* Optional: refuses a combination of values, and names the key whose line to blame. */
+	bool (*validate)(const void *config, const char **key, struct error *error);
+	/* Optional: makes the source a collection. */
+	struct collection (*collection)(const void *config);
+
+	/* Loads media and builds tables. It may block, so it never runs on a frame's thread. */
+	struct scene *(*create)(const void *config, const struct scene_setup *setup,
+	                        struct error *error);
+	void (*destroy)(struct scene *scene);
+
+	/* Once for each frame. It neither allocates nor, unless the frame says `wait`, blocks. */
+	void (*prepare)(struct scene *scene, const struct scene_frame *frame,
+	                struct scene_report *report);
+	/*
+	 * Sets every pixel of the tile, which lies inside the bounds and the viewport. It runs on
+	 * several threads at once and changes no state, and a pixel's value never depends on the
+	 * tile that it was asked for in.
+	 */
+	void (*draw)(const struct scene *scene, const struct tile *tile);
+	/*
+	 * Optional: called in place of `draw` if the scene has a palette. It then covers its canvas,
+	 * background included. Scenes without it are mapped to 256 colours after drawing.
+	 */
+	void (*draw_indices)(const struct scene *scene, const struct index_tile *tile);
+
+	/* Optional: set by effects that the grid mapper draws, and that can therefore morph. */
+	const struct grid_effect *grid;
+};
+
+/* Makes the source's scene, with its look applied. It may block. */
+struct scene *scene_create(const struct source *source, const struct scene_setup *setup,
+                           struct error *error);
+void scene_destroy(struct scene *scene);
+
+const struct scene_report *scene_prepare(struct scene *scene, const struct scene_frame *frame);
+
+/* Sets every pixel of a tile of at most TILE_MAX_PIXELS, inside the viewport last prepared. */
+void scene_draw(const struct scene *scene, const struct tile *tile);
+
+/* Draws `area` of the canvas onto a surface of that size, on the pool's threads. */
+void scene_render(const struct scene *scene, struct rect area, const struct surface *surface,
+                  struct pool *pool);
+
+/*
+ * For a class's `create` under `colors = 256`: the palette that the look asks for, given the
+ * scene's colours and lighting. The background is added to them. Release it with free().
+ */
+struct palette *scene_create_palette(const struct scene_setup *setup, const struct swatch *swatches,
+                                     size_t swatch_count, struct lighting lighting,
+                                     struct error *error);

@@ -1,0 +1,13 @@
+test_include = include_directories('.')
+
+if not get_option('kernels_only')
+  subdir('support')
+  foreach folder : [
+    'base', 'pixel', 'warp', 'geometry', 'assets', 'effects', 'content', 'models', 'compose',
+    'show', 'player', 'display', 'daemon', 'cli', 'preview', 'vm',
+  ]
+    subdir(folder)
+  endforeach
+  subdir('bench')
+endif
+subdir('kernels')

@@ -1,0 +1,13 @@
+test_support = declare_dependency(
+  link_with: static_library('support', files('test.c'),
+    include_directories: test_include,
+    dependencies: [engine, dependency('cmocka')],
+  ),
+  include_directories: test_include,
+  dependencies: [engine, dependency('cmocka')],
+)
+
+test_env = environment({
+  'VITRINE_BUILD': meson.project_build_root(),
+  'VITRINE_SOURCE': meson.project_source_root(),
+})

@@ -1,0 +1,25 @@
+#pragma once
+
+/* cmocka.h needs these first. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "base/error.h"
+
+/* Like assert_true, but the compiler and the analyser know that a failure does not return. */
+#define require(condition) ((condition) ? (void)0 : test_fail(__FILE__, __LINE__, "%s", #condition))
+/* For a call that reports to `error`, a struct error. */
+#define require_ok(call, error) \
+	((call) ? (void)0 : test_fail(__FILE__, __LINE__, "%s: %s", #call, (error).message))
+#define require_that(condition, ...) \
+	((condition) ? (void)0 : test_fail(__FILE__, __LINE__, __VA_ARGS__))
+
+_Noreturn void test_fail(const char *file, int line, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* The path of a file in the public test corpus, until the next call. Skips the test without it. */
+const char *corpus_path(const char *name);
