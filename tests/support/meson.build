@@ -8,6 +8,7 @@ test_support = declare_dependency(
 )
 
 test_env = environment({
+  'CMOCKA_MESSAGE_OUTPUT': 'TAP',
   'VITRINE_BUILD': meson.project_build_root(),
   'VITRINE_SOURCE': meson.project_source_root(),
 })
