@@ -1,0 +1,24 @@
+scdoc = find_program('scdoc', native: true)
+
+# vitrine.ini(5) is these chapters, joined.
+ini_manual_chapters = files(
+  'vitrine.ini.5/10-file.scd',
+  'vitrine.ini.5/20-sections.scd',
+  'vitrine.ini.5/25-display.scd',
+  'vitrine.ini.5/30-effects.scd',
+  'vitrine.ini.5/40-content.scd',
+  'vitrine.ini.5/50-3d.scd',
+  'vitrine.ini.5/90-end.scd',
+)
+
+foreach page, chapters : {'vitrine.1': files('vitrine.1.scd'), 'vitrine.ini.5': ini_manual_chapters}
+  custom_target(page,
+    input: chapters,
+    output: page,
+    # sed ends each chapter with an empty line.
+    command: ['sh', '-c', 'sed -s \'$G\' "$@" | "$0"', scdoc, '@INPUT@'],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man' + page.split('.')[-1],
+  )
+endforeach

@@ -2,6 +2,7 @@ portable_sources += files(
   'arena.c',
   'cpu.c',
   'error.c',
+  'local_time.c',
   'log.c',
   'pool.c',
   'region.c',

@@ -35,6 +35,8 @@ struct key_context {
 	 */
 	bool (*link)(struct key_context *context, const char *section, const char *name,
 	             const void **target, struct error *error);
+	/* Optional: hears of every path that `key_path` makes, and may refuse it. */
+	bool (*use_path)(struct key_context *context, const char *path, struct error *error);
 };
 
 struct key_type {
@@ -54,6 +56,9 @@ struct key_type {
 /* Gives every key of the groups its default, in zeroed memory. */
 bool keys_set_defaults(const struct key_group *groups, void *config, struct key_context *context,
                        struct error *error);
+
+/* The first key of that name, and where its value lies; or NULL. */
+const struct key *keys_find(const struct key_group *groups, const char *typed, size_t *offset);
 
 /* Whether a word that a user typed is `name`, whatever its case, `_` for `-`, or `colour`. */
 bool key_word_is(const char *typed, const char *name);

@@ -1,0 +1,1 @@
+portable_sources += files('colors.c', 'key.c', 'numbers.c', 'strings.c', 'words.c')

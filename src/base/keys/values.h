@@ -4,6 +4,7 @@
 #include "base/rect.h"
 
 #define KEY_UNSET (-1)
+#define TEXT_MAX_BYTES 65536
 
 struct length {
 	float amount; /* pixels, or a fraction of the whole; NaN if unset */
@@ -29,7 +30,7 @@ extern const struct key_type key_integer;         /* int */
 extern const struct key_type key_number;          /* float; NaN if unset */
 extern const struct key_type key_percentage;      /* float, 1 for 100%; NaN if unset */
 extern const struct key_type key_time;            /* int64_t ns or KEY_UNSET; limits in seconds */
-extern const struct key_type key_length;          /* struct length */
+extern const struct key_type key_length;          /* struct length; limits in px, or 0.1% */
 extern const struct key_type key_size;            /* struct size, from WxH; limits on each side */
 extern const struct key_type key_vector;          /* float[3]; NaNs if unset */
 extern const struct key_type key_color;           /* uint32_t ARGB, not premultiplied */
@@ -39,6 +40,11 @@ extern const struct key_type key_string;          /* const char * */
 extern const struct key_type key_text;            /* const char *; repeats add lines */
 extern const struct key_type key_path;            /* const char *, absolute */
 extern const struct key_type key_names;           /* struct name_list, from `a, b, c` */
+
+/* For other types to build on. Reads a length and the blanks after it. */
+bool length_scan(const char **text, struct length *length);
+/* Returns how many numbers the text lists; 0 if there are too many, or anything else. */
+int numbers_scan(const char *text, float *numbers, int capacity);
 
 /* `whole` is what 100% stands for. */
 static inline float length_pixels(struct length length, int whole)

@@ -1,0 +1,5 @@
+vitrine.ini(5)
+
+# NAME
+
+vitrine.ini - the show that vitrine plays

@@ -1,0 +1,3 @@
+# SEE ALSO
+
+*vitrine*(1)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <jansson.h>
+
+#include "base/keys/values.h"
+
+#define EXIT_USAGE 2
+
+/* One `vitrine COMMAND`. main parses its options, answers --help and counts the operands. */
+struct command {
+	const char *name;
+	const char *operands; /* as the help shows them: "CONFIG", "[CONFIG]" or "" */
+	int min_operands, max_operands;
+	const char *summary;
+
+	/* Optional. Each is `--name VALUE`, or a bare `--name` if its type is key_switch. */
+	const struct key *options;
+	size_t options_size;
+
+	/* `operands` ends with NULL. Returns the exit status. */
+	int (*run)(const void *options, char **operands);
+};
+
+/* The row for `--threads N`, an int that is 0 if the option is not given. */
+#define OPTION_THREADS(type, member)                                                       \
+	{                                                                                      \
+		"threads", &key_integer, offsetof(type, member), NULL,                             \
+			"how many threads draw (default: one for each processor)", 1, POOL_MAX_THREADS \
+	}
+
+/* The row for `--json`, a bool. */
+#define OPTION_JSON(type, member)                                       \
+	{                                                                   \
+		"json", &key_switch, offsetof(type, member), NULL, "print JSON" \
+	}
+
+extern const struct command command_check;
+extern const struct command command_list;
+extern const struct command command_plan;
+extern const struct command command_render;
+
+/* These report on standard error, and return the exit status. */
+int cli_fail(const struct error *error);
+int cli_misuse(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Prints and releases a value, which is NULL if memory ran out. Returns the exit status. */
+int cli_print_json(json_t *value);
+
+/* Loads a show and applies its time zone; or prints every problem and returns NULL. */
+struct show *cli_load_show(const char *path);

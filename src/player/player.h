@@ -1,0 +1,97 @@
+#pragma once
+
+#include "compose/frame.h"
+#include "show/show.h"
+
+struct assets;
+
+/*
+ * Turns a show, the clocks, commands and the media at hand into frame descriptions, for one
+ * display. Any thread may call these functions, but only one may ask for frames. Unless the player
+ * was made to `wait`, none but player_destroy blocks: scenes are built on threads of its own.
+ */
+struct player;
+
+struct player_options {
+	struct assets *assets; /* outlives the player */
+	/* Offline: player_frame builds what it needs, and may jump to any later time. */
+	bool wait;
+	/*
+	 * Optional: the next frame may be due sooner than the last report said. It is called on any
+	 * thread, and must neither block nor call the player.
+	 */
+	void (*wake)(void *context);
+	void *context;
+};
+
+struct player *player_create(const struct player_options *options, struct error *error);
+void player_destroy(struct player *player);
+
+/*
+ * Plays `show` on `display`, one of its own, and applies its time zone. The player takes a
+ * reference. What is on screen goes on until its replacement is ready, so after a change of canvas
+ * frames keep the old size for a while.
+ */
+void player_set_show(struct player *player, struct show *show, const struct display_config *display,
+                     struct size canvas);
+
+struct player_clock {
+	int64_t now_ns;  /* when the frame will be seen, on a clock that never steps */
+	int64_t wall_ns; /* the same moment, since the Unix epoch; the saved time while untrusted */
+	bool wall_trusted;
+};
+
+struct player_report {
+	bool has_frame;     /* false until the first slide is ready: leave the screen as it is */
+	struct size canvas; /* of the frame */
+	bool screen_on;     /* false in the display's off hours; there is no frame then */
+	/*
+	 * When to ask again, on the clock of `now_ns`, even if the compositor finds the scenes still:
+	 * `now_ns` during a transition, and at most TIME_NEVER.
+	 */
+	int64_t next_ns;
+	bool paused; /* the scenes' times stand still: only those that follow the wall clock change */
+};
+
+/*
+ * Describes the frame for that moment; the show starts with the first one. The frame's scenes live
+ * until the next call. Without `has_frame`, the frame is plain black.
+ */
+struct player_report player_frame(struct player *player, const struct player_clock *clock,
+                                  struct frame *frame);
+
+/* Commands take effect with the next frame. */
+void player_next(struct player *player);
+void player_previous(struct player *player);
+/* Stops time until player_resume, or for `timeout_ns` unless that is TIME_NEVER. */
+void player_pause(struct player *player, int64_t timeout_ns);
+void player_resume(struct player *player);
+/* Plays a slide once; then the show resumes. */
+bool player_show_slide(struct player *player, const char *name, struct error *error);
+/* The same for the slide that has this `key`. Returns false if none has. */
+bool player_press_key(struct player *player, int key_code);
+/* Plays nothing but that slide, whatever its rule says, from its own time 0. */
+bool player_hold_slide(struct player *player, const char *name, struct error *error);
+/* Wakes the screen and covers everything, for `duration_ns` or, with TIME_NEVER, until cleared. */
+bool player_show_message(struct player *player, const char *text, int64_t duration_ns,
+                         struct error *error);
+void player_clear_message(struct player *player);
+
+struct player_status {
+	char slide[SHOW_MAX_NAME_BYTES + 1];    /* empty if none plays */
+	char playlist[SHOW_MAX_NAME_BYTES + 1]; /* empty outside any playlist */
+	char file[1024];                        /* of a folder's slide, the item on screen */
+	int64_t slide_time_ns;
+	uint64_t slide_starts; /* grows by one whenever a slide, or a folder's item, starts */
+	bool paused;
+	bool message;  /* one covers the show */
+	bool fallback; /* every slide is broken, so the built-in show plays */
+};
+
+/* As of the last frame. */
+void player_get_status(struct player *player, struct player_status *status);
+
+/* Calls `visit`, which must not call the player, for all that is being skipped as broken. */
+void player_list_skipped(struct player *player,
+                         void (*visit)(void *context, const char *section, const char *cause),
+                         void *context);

@@ -1,0 +1,189 @@
+#pragma once
+
+#include <stdatomic.h>
+
+#include "pixel/target.h"
+#include "scenes/scene.h"
+#include "scenes/transition.h"
+#include "show/rule.h"
+
+#define SHOW_MAX_BYTES (4 << 20)
+#define SHOW_MAX_LINE_BYTES 65536
+#define SHOW_MAX_SECTIONS 10000
+#define SHOW_MAX_NAME_BYTES 200
+/* Layers on one slide, and how far zones, textures and objects may lie inside one another. */
+#define SHOW_MAX_LAYERS 32
+#define SHOW_MAX_NESTING 32
+
+/* What every kind of section starts with. */
+struct heading {
+	const char *name; /* as typed; empty for a plain [display] */
+	int line;
+};
+
+struct slide_list {
+	size_t count;
+	const struct slide **items;
+};
+
+struct layer_list {
+	size_t count;
+	const struct layer **items;
+};
+
+struct playlist_list {
+	size_t count;
+	const struct playlist **items;
+};
+
+struct display_mode {
+	struct size size;       /* zero for the screen's preferred mode */
+	int refresh_millihertz; /* zero for any */
+};
+
+struct display_config {
+	struct heading heading;
+	const char *connector; /* NULL for the first that is connected */
+	struct display_mode mode;
+	int rotation; /* enum rotation */
+	struct length margin;
+	struct rule on;
+	bool cec;
+	struct playlist_list playlists; /* none if it may choose any */
+};
+
+enum system_clock {
+	SYSTEM_CLOCK_AUTO,
+	SYSTEM_CLOCK_TRUST,
+};
+
+enum system_input {
+	SYSTEM_INPUT_YES,
+	SYSTEM_INPUT_NO,
+	SYSTEM_INPUT_KEYS,
+};
+
+struct system_config {
+	const char *timezone, *locale; /* NULL for the system's */
+	int clock;                     /* enum system_clock */
+	int input;                     /* enum system_input */
+	bool usb;
+	bool log_slides;
+};
+
+/* Part of the canvas, or of the enclosing zone. */
+struct area {
+	int preset; /* private to area.c; 0 if the lengths apply */
+	struct length x, y, width, height;
+};
+
+struct layer {
+	struct heading heading;
+	struct source source;           /* no class if the layer is a zone */
+	struct source caption;          /* no class if there is none */
+	struct playlist_list playlists; /* a zone's */
+	uint32_t background;
+	struct area area;
+	float opacity;
+	struct rule when;
+};
+
+struct slide {
+	struct heading heading;
+	struct source source;  /* no class if there are only layers */
+	struct source caption; /* no class if there is none */
+	uint32_t background;
+	int64_t duration_ns, transition_ns;
+	struct transition_config transition;
+	struct layer_list layers;
+	struct layer_list zone_layers; /* what it has inside a zone: none of those from [defaults] */
+	struct rule when;
+	int key_code; /* as in linux/input-event-codes.h; 0 for none */
+};
+
+enum playlist_order {
+	PLAYLIST_LISTED,
+	PLAYLIST_SHUFFLE,
+};
+
+enum playlist_start {
+	PLAYLIST_START_NOW,
+	PLAYLIST_START_AFTER_SLIDE,
+};
+
+struct playlist {
+	struct heading heading;
+	struct slide_list slides;
+	struct rule when;
+	int order; /* enum playlist_order */
+	int start; /* enum playlist_start */
+	bool in_zone;
+};
+
+/* A path that the file names. */
+struct file_use {
+	const char *path;
+	int line;
+	const struct file_use *next;
+};
+
+/* A configuration that has passed every check. It never changes, so any thread may read it. */
+struct show {
+	const char *name;        /* the file's, for messages */
+	const char *base_folder; /* absolute */
+	const char *text;        /* the file as it was read */
+	size_t text_length;
+
+	struct system_config system;
+	size_t display_count; /* at least one */
+	const struct display_config **displays;
+
+	/* In the file's order. */
+	struct slide_list slides;
+	struct layer_list layers;
+	struct playlist_list playlists;
+
+	struct playlist unlisted; /* the slides that have no `key` and are in no playlist */
+	struct slide blank;       /* the default background, for when rules leave nothing */
+	const struct file_use *files;
+
+	atomic_int references;
+	struct arena arena;
+};
+
+struct show_options {
+	bool confined; /* refuse paths that lead out of the base folder */
+	/* Optional: gets every problem as "FILE:LINE: cause", in the order of the lines. */
+	void (*report)(void *context, const char *problem);
+	void *context;
+};
+
+/*
+ * These may block. `options` may be NULL. On failure `error` holds the first problem, and says how
+ * many more there are.
+ */
+struct show *show_load(const char *path, const struct show_options *options, struct error *error);
+struct show *show_parse(const char *text, size_t length, const char *name, const char *base_folder,
+                        const struct show_options *options, struct error *error);
+/* The show that was compiled in. It needs no file. */
+struct show *show_builtin(struct error *error);
+/* A show of one slide, named "message", that shows plain text. */
+struct show *show_of_message(const char *text, struct error *error);
+
+struct show *show_ref(struct show *show);
+/* Takes NULL too. */
+void show_unref(struct show *show);
+
+/* These suggest the nearest name if there is no such thing. NULL names the first display. */
+const struct slide *show_find_slide(const struct show *show, const char *name, struct error *error);
+const struct display_config *show_find_display(const struct show *show, const char *name,
+                                               struct error *error);
+
+/* Whether two names of sections are the same, whatever their case. */
+bool show_names_equal(const char *a, const char *b);
+
+/* What is left of a panel once it is turned and has its margin: the canvas for view_centered. */
+struct size display_canvas(const struct display_config *display, struct size panel);
+
+/* Never empty, though it may reach outside the stage. */
+struct rect area_rect(const struct area *area, struct size stage);
