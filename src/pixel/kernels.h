@@ -21,8 +21,6 @@ struct pixel_kernels {
 	/* `dither` comes from dither_at. */
 	void (*shade)(uint32_t *out, const uint32_t *colors, const int16_t *light,
 	              const struct lighting *lighting, const uint8_t *dither, int count);
-	/* out[i] = colors[indices[i]], with 256 colours. */
-	void (*expand)(uint32_t *out, const uint8_t *indices, const uint32_t *colors, int count);
 
 	/* From one level of a texture; see texture.h. `out` is not `positions`. */
 	void (*sample_nearest)(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
@@ -38,6 +36,22 @@ struct pixel_kernels {
 	void (*transpose)(uint32_t *out, ptrdiff_t out_stride, const uint32_t *in, ptrdiff_t in_stride,
 	                  struct size out_size);
 };
+
+/* How a position turns into texels along one side of a level. */
+struct sample_axis {
+	uint16_t period_texels;
+	uint16_t half_texel; /* as a position: bilinear weights count from texel centres */
+};
+
+static inline struct sample_axis sample_axis(int side, enum texture_wrap wrap)
+{
+	int period = wrap == TEXTURE_MIRROR ? 2 * side : side;
+	return (struct sample_axis){(uint16_t)period, (uint16_t)((32768 + period / 2) / period)};
+}
+
+/* Finishes a transposition whose top left, of size `done`, was made in whole blocks. */
+void transpose_edges(uint32_t *out, ptrdiff_t out_stride, const uint32_t *in, ptrdiff_t in_stride,
+                     struct size out_size, struct size done);
 
 extern const struct pixel_kernels pixel_kernels_c, pixel_kernels_avx2, pixel_kernels_neon;
 

@@ -1,0 +1,12 @@
+portable_sources += files(
+  'dither.c',
+  'kernels_c.c',
+  'nearest.c',
+  'palette.c',
+  'quantize.c',
+  'surface.c',
+  'target.c',
+  'texture.c',
+)
+avx2_sources += files('kernels_avx2.c')
+neon_sources += files('kernels_neon.c')

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pixel/light.h"
+#include "pixel/nearest.h"
 #include "pixel/texture.h"
 
 #define PALETTE_SIZE 256
@@ -17,6 +18,7 @@ struct palette {
 	uint8_t light[PALETTE_MAX_LEVELS][PALETTE_SIZE];
 	uint8_t mid[PALETTE_SIZE][PALETTE_SIZE];
 	uint8_t cube[1 << 3 * PALETTE_CUBE_BITS]; /* the entry nearest each coarse colour */
+	struct nearest_finder finder;
 };
 
 /* Colours that a palette should serve. A flat colour is a surface of one pixel. */
@@ -41,7 +43,7 @@ struct palette *palette_create(const struct palette_recipe *recipe, struct error
 /* Exact, by squared RGB distance. */
 uint8_t palette_nearest(const struct palette *palette, uint32_t color);
 
-/* Fills `indices` for all levels; again after each texture_update. Fails only the first time. */
+/* Allocates the texture's `indices` if need be, and fills them for all levels. */
 bool palette_index_texture(const struct palette *palette, struct texture *texture, bool dither,
                            struct error *error);
 
@@ -53,3 +55,8 @@ void palette_map(const struct palette *palette, uint8_t *out, const uint32_t *co
 /* Through the light table. `out` may be `indices`. */
 void palette_shade(const struct palette *palette, uint8_t *out, const uint8_t *indices,
                    const int16_t *light, const uint8_t *dither, int count);
+void palette_expand(const struct palette *palette, uint32_t *out, const uint8_t *indices,
+                    int count);
+/* Through the mid-colour table. `out` may be `a`. */
+void palette_mid(const struct palette *palette, uint8_t *out, const uint8_t *a, const uint8_t *b,
+                 int count);

@@ -1,0 +1,348 @@
+#include <string.h>
+
+#include "pixel/avx2.h"
+#include "pixel/kernels.h"
+
+/* Eight pixels with 16 bits for each channel: 0, 1, 4 and 5 in `low`, the others in `high`. */
+struct wide {
+	__m256i low, high;
+};
+
+static ALWAYS_INLINE struct wide widen(__m256i pixels)
+{
+	__m256i zero = _mm256_setzero_si256();
+	return (struct wide){_mm256_unpacklo_epi8(pixels, zero), _mm256_unpackhi_epi8(pixels, zero)};
+}
+
+/* The low word of each pixel's lane, for all four of its channels. */
+static ALWAYS_INLINE struct wide spread_low_word(__m256i lanes)
+{
+	return (struct wide){shuffle_bytes(lanes, 0x0100010001000100, 0x0504050405040504),
+	                     shuffle_bytes(lanes, 0x0908090809080908, 0x0d0c0d0c0d0c0d0c)};
+}
+
+static ALWAYS_INLINE struct wide spread_high_word(__m256i lanes)
+{
+	return (struct wide){shuffle_bytes(lanes, 0x0302030203020302, 0x0706070607060706),
+	                     shuffle_bytes(lanes, 0x0b0a0b0a0b0a0b0a, 0x0f0e0f0e0f0e0f0e)};
+}
+
+static void fill(uint32_t *out, uint32_t color, int count)
+{
+	int i = 0;
+	for (; i + 8 <= count; i += 8)
+		store8(out + i, _mm256_set1_epi32((int)color));
+	for (; i < count; i++)
+		out[i] = color;
+}
+
+static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count)
+{
+	if (weight == 0 || weight == 256) {
+		memmove(out, weight ? b : a, count * sizeof(*out));
+		return;
+	}
+	/* pmaddubsw wants one side signed. The weights need all 8 bits, so the pixels are biased. */
+	__m256i weights = _mm256_set1_epi16((int16_t)(weight << 8 | (256 - weight)));
+	__m256i bias = _mm256_set1_epi8(-128), round = _mm256_set1_epi16(128);
+	int i = 0;
+	for (; i + 8 <= count; i += 8) {
+		__m256i from = _mm256_xor_si256(load8(a + i), bias);
+		__m256i to = _mm256_xor_si256(load8(b + i), bias);
+		__m256i low = _mm256_maddubs_epi16(weights, _mm256_unpacklo_epi8(from, to));
+		__m256i high = _mm256_maddubs_epi16(weights, _mm256_unpackhi_epi8(from, to));
+		__m256i mixed =
+			_mm256_packs_epi16(_mm256_mulhrs_epi16(low, round), _mm256_mulhrs_epi16(high, round));
+		store8(out + i, _mm256_xor_si256(mixed, bias));
+	}
+	if (i < count)
+		pixel_kernels_c.mix(out + i, a + i, b + i, weight, count - i);
+}
+
+static ALWAYS_INLINE __m256i mix_half(__m256i from, __m256i to, __m256i weight_q14)
+{
+	__m256i change = _mm256_sub_epi16(to, from);
+	return _mm256_add_epi16(from,
+	                        _mm256_mulhrs_epi16(_mm256_add_epi16(change, change), weight_q14));
+}
+
+static void mix_each(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint8_t *weights,
+                     int count)
+{
+	int i = 0;
+	for (; i + 8 <= count; i += 8) {
+		__m256i weight = load8_bytes(weights + i);
+		weight = _mm256_slli_epi32(_mm256_add_epi32(weight, _mm256_srli_epi32(weight, 7)), 6);
+		struct wide weight_q14 = spread_low_word(weight);
+		struct wide from = widen(load8(a + i)), to = widen(load8(b + i));
+		store8(out + i, _mm256_packus_epi16(mix_half(from.low, to.low, weight_q14.low),
+		                                    mix_half(from.high, to.high, weight_q14.high)));
+	}
+	if (i < count)
+		pixel_kernels_c.mix_each(out + i, a + i, b + i, weights + i, count - i);
+}
+
+static ALWAYS_INLINE __m256i scale_half(__m256i channels, __m256i factor)
+{
+	__m256i product =
+		_mm256_add_epi16(_mm256_mullo_epi16(channels, factor), _mm256_set1_epi16(128));
+	return _mm256_mulhi_epu16(product, _mm256_set1_epi16(257));
+}
+
+static ALWAYS_INLINE __m256i scale(__m256i pixels, struct wide factors)
+{
+	struct wide channels = widen(pixels);
+	return _mm256_packus_epi16(scale_half(channels.low, factors.low),
+	                           scale_half(channels.high, factors.high));
+}
+
+static void over(uint32_t *out, const uint32_t *top, const uint32_t *bottom, int opacity, int count)
+{
+	__m256i factor = _mm256_set1_epi16((int16_t)opacity);
+	int i = 0;
+	for (; i + 8 <= count; i += 8) {
+		__m256i upper = load8(top + i), lower = load8(bottom + i);
+		/* Most of a logo or a line of text is clear. */
+		if (!_mm256_testz_si256(upper, upper)) {
+			if (opacity != 255)
+				upper = scale(upper, (struct wide){factor, factor});
+			__m256i left = _mm256_sub_epi32(_mm256_set1_epi32(255), _mm256_srli_epi32(upper, 24));
+			lower = _mm256_add_epi32(upper, scale(lower, spread_low_word(left)));
+		}
+		store8(out + i, lower);
+	}
+	if (i < count)
+		pixel_kernels_c.over(out + i, top + i, bottom + i, opacity, count - i);
+}
+
+/* `pairs` interleaves the bytes of the pixels' own colours and those they turn into. */
+static ALWAYS_INLINE __m256i shade_half(__m256i pairs, __m256i amount, __m256i dither)
+{
+	__m256i gap_q6 = _mm256_maddubs_epi16(pairs, _mm256_set1_epi16(0x40c0)); /* -64, 64 */
+	__m256i change_q6 = _mm256_add_epi16(_mm256_mulhrs_epi16(gap_q6, amount), dither);
+	return _mm256_add_epi16(_mm256_and_si256(pairs, _mm256_set1_epi16(0xff)),
+	                        _mm256_srai_epi16(change_q6, 6));
+}
+
+static void shade(uint32_t *out, const uint32_t *colors, const int16_t *light,
+                  const struct lighting *lighting, const uint8_t *dither, int count)
+{
+	__m256 shadow = _mm256_castsi256_ps(_mm256_set1_epi32((int)lighting->shadow));
+	__m256 highlight = _mm256_castsi256_ps(_mm256_set1_epi32((int)lighting->highlight));
+	struct wide thresholds = spread_low_word(load8_bytes(dither));
+	int i = 0;
+	for (; i + 8 <= count; i += 8) {
+		__m256i lights = _mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)(light + i)));
+		__m256i goal =
+			_mm256_castps_si256(_mm256_blendv_ps(highlight, shadow, _mm256_castsi256_ps(lights)));
+		struct wide amount = spread_low_word(_mm256_abs_epi32(lights));
+		__m256i own = load8(colors + i);
+		__m256i low = shade_half(_mm256_unpacklo_epi8(own, goal), amount.low, thresholds.low);
+		__m256i high = shade_half(_mm256_unpackhi_epi8(own, goal), amount.high, thresholds.high);
+		store8(out + i, _mm256_packus_epi16(low, high));
+	}
+	if (i < count)
+		pixel_kernels_c.shade(out + i, colors + i, light + i, lighting, dither, count - i);
+}
+
+/* A level's constants, in pairs of words to match positions: u and v go through together. */
+struct sampler {
+	__m256i period_texels, half_texel, steps;
+};
+
+static ALWAYS_INLINE struct sampler sampler_for(const struct surface *level, enum texture_wrap wrap)
+{
+	struct sample_axis across = sample_axis(level->width, wrap);
+	struct sample_axis down = sample_axis(level->height, wrap);
+	return (struct sampler){
+		_mm256_set1_epi32((int)texture_position(across.period_texels, down.period_texels)),
+		_mm256_set1_epi32((int)texture_position(across.half_texel, down.half_texel)),
+		_mm256_set1_epi32((int)texture_position(1, (uint32_t)level->stride)),
+	};
+}
+
+static ALWAYS_INLINE __m256i fold(__m256i positions)
+{
+	return _mm256_xor_si256(positions, _mm256_srai_epi16(positions, 15));
+}
+
+/*
+ * Texels are fetched with plain loads, since gathers are slow on AMD and on Intel with current
+ * microcode. Offsets reach the scalar side through memory, which is cheaper than extracting them.
+ */
+static ALWAYS_INLINE void find_offsets(uint32_t (*offsets)[8], const struct sampler *sampler,
+                                       __m256i positions)
+{
+	__m256i texels = _mm256_mulhi_epu16(positions, sampler->period_texels);
+	store8(*offsets, _mm256_madd_epi16(texels, sampler->steps));
+	__asm__("" : "+m"(*offsets));
+}
+
+static ALWAYS_INLINE __m256i broadcast_texel(const uint32_t *texel)
+{
+	return _mm256_set1_epi32((int)*texel);
+}
+
+static void sample_nearest(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
+                           const uint32_t *positions, int count)
+{
+	struct sampler sampler = sampler_for(level, wrap);
+	const uint32_t *texels = level->pixels;
+	int i = 0;
+	for (; i + 8 <= count; i += 8) {
+		__m256i position = load8(positions + i);
+		uint32_t at[8];
+		find_offsets(&at, &sampler, wrap == TEXTURE_MIRROR ? fold(position) : position);
+		__m256i colors = broadcast_texel(texels + at[0]);
+		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[1]), 0x02);
+		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[2]), 0x04);
+		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[3]), 0x08);
+		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[4]), 0x10);
+		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[5]), 0x20);
+		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[6]), 0x40);
+		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[7]), 0x80);
+		store8(out + i, colors);
+	}
+	if (i < count)
+		pixel_kernels_c.sample_nearest(out + i, level, wrap, positions + i, count - i);
+}
+
+static ALWAYS_INLINE __m256i broadcast_pair(const uint32_t *texels)
+{
+	int64_t pair;
+	memcpy(&pair, texels, sizeof(pair));
+	return _mm256_set1_epi64x(pair);
+}
+
+/* For four pixels, the weighted sum of a texel and its right neighbour. */
+static ALWAYS_INLINE __m256i blend_across(const uint32_t *texels, const uint32_t *at,
+                                          __m256i weights)
+{
+	__m256i pairs = broadcast_pair(texels + at[0]);
+	pairs = _mm256_blend_epi32(pairs, broadcast_pair(texels + at[1]), 0x0c);
+	pairs = _mm256_blend_epi32(pairs, broadcast_pair(texels + at[4]), 0x30);
+	pairs = _mm256_blend_epi32(pairs, broadcast_pair(texels + at[5]), 0xc0);
+	pairs = shuffle_bytes(pairs, 0x0703060205010400, 0x0f0b0e0a0d090c08);
+	return _mm256_maddubs_epi16(pairs, weights);
+}
+
+static ALWAYS_INLINE __m256i bilinear_half(const uint32_t *upper, const uint32_t *lower,
+                                           const uint32_t *at, __m256i across, __m256i down_q15)
+{
+	__m256i above = blend_across(upper, at, across), below = blend_across(lower, at, across);
+	__m256i sum_q6 =
+		_mm256_add_epi16(above, _mm256_mulhrs_epi16(_mm256_sub_epi16(below, above), down_q15));
+	return _mm256_mulhrs_epi16(sum_q6, _mm256_set1_epi16(512));
+}
+
+static void sample_bilinear(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
+                            const uint32_t *positions, int count)
+{
+	struct sampler sampler = sampler_for(level, wrap);
+	const uint32_t *upper = level->pixels, *lower = upper + level->stride;
+	int i = 0;
+	for (; i + 8 <= count; i += 8) {
+		__m256i position = load8(positions + i);
+		position = wrap == TEXTURE_MIRROR ? _mm256_subs_epu16(fold(position), sampler.half_texel)
+		                                  : _mm256_sub_epi16(position, sampler.half_texel);
+		uint32_t at[8];
+		find_offsets(&at, &sampler, position);
+
+		__m256i between_q15 =
+			_mm256_srli_epi16(_mm256_mullo_epi16(position, sampler.period_texels), 1);
+		__m256i right_q6 = _mm256_mulhrs_epi16(between_q15, _mm256_set1_epi16(64));
+		/* 255 r + 64 has the bytes 64 - r and r. */
+		struct wide across = spread_low_word(_mm256_add_epi16(
+			_mm256_mullo_epi16(right_q6, _mm256_set1_epi16(255)), _mm256_set1_epi16(64)));
+		struct wide down = spread_high_word(between_q15);
+		store8(out + i,
+		       _mm256_packus_epi16(bilinear_half(upper, lower, at, across.low, down.low),
+		                           bilinear_half(upper, lower, at + 2, across.high, down.high)));
+	}
+	if (i < count)
+		pixel_kernels_c.sample_bilinear(out + i, level, wrap, positions + i, count - i);
+}
+
+static void reverse(uint32_t *out, const uint32_t *in, int count)
+{
+	int i = 0;
+	for (; i + 8 <= count; i += 8)
+		store8(out + i, reverse8(load8(in + count - 8 - i)));
+	pixel_kernels_c.reverse(out + i, in, count - i);
+}
+
+static void swap_red_blue(uint32_t *out, const uint32_t *in, int count)
+{
+	int i = 0;
+	for (; i + 8 <= count; i += 8)
+		store8(out + i, shuffle_bytes(load8(in + i), 0x0704050603000102, 0x0f0c0d0e0b08090a));
+	pixel_kernels_c.swap_red_blue(out + i, in + i, count - i);
+}
+
+/* The bits of `mask` in the value shifted right. */
+static ALWAYS_INLINE __m256i bits_at(__m256i value, int shift, int mask)
+{
+	return _mm256_and_si256(_mm256_srli_epi32(value, shift), _mm256_set1_epi32(mask));
+}
+
+static void pack_565(uint16_t *out, const uint32_t *in, const uint8_t *dither, int count)
+{
+	__m256i thresholds = _mm256_mullo_epi32(load8_bytes(dither), _mm256_set1_epi32(0x010101));
+	thresholds = _mm256_or_si256(bits_at(thresholds, 3, 0x070007), bits_at(thresholds, 4, 0x0300));
+	int i = 0;
+	for (; i + 8 <= count; i += 8) {
+		__m256i color = load8(in + i);
+		__m256i room = _mm256_or_si256(bits_at(color, 5, 0x070007), bits_at(color, 6, 0x0300));
+		color = _mm256_add_epi8(_mm256_sub_epi8(color, room), thresholds);
+		color =
+			_mm256_or_si256(_mm256_or_si256(bits_at(color, 8, 0xf800), bits_at(color, 5, 0x07e0)),
+		                    bits_at(color, 3, 0x001f));
+		_mm_storeu_si128((void *)(out + i), _mm_packus_epi32(_mm256_castsi256_si128(color),
+		                                                     _mm256_extracti128_si256(color, 1)));
+	}
+	pixel_kernels_c.pack_565(out + i, in + i, dither, count - i);
+}
+
+/* Four columns of eight rows. Rows 4 to 7 load into the upper halves, which saves a shuffle. */
+static ALWAYS_INLINE void transpose_block(uint32_t *out, ptrdiff_t out_stride, const uint32_t *in,
+                                          ptrdiff_t in_stride)
+{
+	__m256i rows[4];
+	for (int i = 0; i < 4; i++)
+		rows[i] = _mm256_loadu2_m128i((const void *)(in + (i + 4) * in_stride),
+		                              (const void *)(in + i * in_stride));
+	__m256i left_01 = _mm256_unpacklo_epi32(rows[0], rows[1]);
+	__m256i left_23 = _mm256_unpacklo_epi32(rows[2], rows[3]);
+	__m256i right_01 = _mm256_unpackhi_epi32(rows[0], rows[1]);
+	__m256i right_23 = _mm256_unpackhi_epi32(rows[2], rows[3]);
+	store8(out, _mm256_unpacklo_epi64(left_01, left_23));
+	store8(out + out_stride, _mm256_unpackhi_epi64(left_01, left_23));
+	store8(out + 2 * out_stride, _mm256_unpacklo_epi64(right_01, right_23));
+	store8(out + 3 * out_stride, _mm256_unpackhi_epi64(right_01, right_23));
+}
+
+static void transpose(uint32_t *out, ptrdiff_t out_stride, const uint32_t *in, ptrdiff_t in_stride,
+                      struct size out_size)
+{
+	struct size blocks = {out_size.width & ~7, out_size.height & ~3};
+	for (int x = 0; x < blocks.width; x += 8) {
+		for (int y = 0; y < blocks.height; y += 4)
+			transpose_block(out + y * out_stride + x, out_stride, in + x * in_stride + y,
+			                in_stride);
+	}
+	transpose_edges(out, out_stride, in, in_stride, out_size, blocks);
+}
+
+const struct pixel_kernels pixel_kernels_avx2 = {
+	.fill = fill,
+	.mix = mix,
+	.mix_each = mix_each,
+	.over = over,
+	.shade = shade,
+	.sample_nearest = sample_nearest,
+	.sample_bilinear = sample_bilinear,
+	.reverse = reverse,
+	.swap_red_blue = swap_red_blue,
+	.pack_565 = pack_565,
+	.transpose = transpose,
+};
