@@ -41,11 +41,19 @@ struct display_mode {
 	int refresh_millihertz; /* zero for any */
 };
 
+enum display_rgb_range {
+	DISPLAY_RGB_RANGE_AUTO,
+	DISPLAY_RGB_RANGE_FULL,
+	DISPLAY_RGB_RANGE_LIMITED,
+};
+
 struct display_config {
 	struct heading heading;
 	const char *connector; /* NULL for the first that is connected */
 	struct display_mode mode;
-	int rotation; /* enum rotation */
+	int rotation;       /* enum rotation, or KEY_UNSET for the way the panel is mounted */
+	int touch_rotation; /* enum rotation, or KEY_UNSET to follow the picture */
+	int rgb_range;      /* enum display_rgb_range */
 	struct length margin;
 	struct rule on;
 	bool cec;
@@ -69,6 +77,7 @@ struct system_config {
 	int input;                     /* enum system_input */
 	bool usb;
 	bool log_slides;
+	int64_t resume_after_ns; /* how long a pause by a visitor lasts; 0 for no limit */
 };
 
 /* Part of the canvas, or of the enclosing zone. */
@@ -183,7 +192,8 @@ const struct display_config *show_find_display(const struct show *show, const ch
 bool show_names_equal(const char *a, const char *b);
 
 /* What is left of a panel once it is turned and has its margin: the canvas for view_centered. */
-struct size display_canvas(const struct display_config *display, struct size panel);
+struct size display_canvas(const struct display_config *display, struct size panel,
+                           enum rotation rotation);
 
 /* Never empty, though it may reach outside the stage. */
 struct rect area_rect(const struct area *area, struct size stage);
