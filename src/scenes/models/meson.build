@@ -1,1 +1,1 @@
-engine_sources += files('registry.c')
+engine_sources += files('object.c', 'registry.c')

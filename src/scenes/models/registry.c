@@ -1,5 +1,5 @@
 #include "scenes/registry.h"
 
 const struct scene_class *const model_classes[] = {
-    NULL,
+	NULL,
 };

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "geometry/vector.h"
+#include "media/mesh.h"
+
+#define NO_TWIN UINT32_MAX
+
+/*
+ * How triangles join, judged by where their corners lie. Side 3t + k is the edge from corner k of
+ * triangle t to the next, and also names that corner.
+ */
+struct topology {
+	const struct mesh_vertex *vertices;
+	struct mesh_triangle *triangles;
+	size_t vertex_count, triangle_count;
+	uint32_t *places; /* of each vertex: the same number for the same position */
+	uint32_t *twins;  /* of each side: the same edge in the next triangle, or NO_TWIN */
+	bool closed;
+};
+
+/*
+ * Given the first four members, finds the rest. It turns triangles over until neighbours agree
+ * which side is the front, and closed surfaces face outward.
+ */
+bool topology_build(struct topology *topology, struct error *error);
+void topology_finish(struct topology *topology);
+
+static inline uint32_t side_next(uint32_t side)
+{
+	return side % 3 == 2 ? side - 2 : side + 1;
+}
+
+static inline uint32_t side_previous(uint32_t side)
+{
+	return side % 3 == 0 ? side + 2 : side - 1;
+}
+
+static inline uint32_t *topology_corner(const struct topology *topology, uint32_t side)
+{
+	return &topology->triangles[side / 3].corners[side % 3];
+}
+
+static inline uint32_t *topology_edge(const struct topology *topology, uint32_t side)
+{
+	return &topology->triangles[side / 3].edges[side % 3];
+}
+
+static inline vec3s topology_position(const struct topology *topology, uint32_t side)
+{
+	return vector_of(topology->vertices[*topology_corner(topology, side)].position);
+}
+
+/* Of the side's triangle, and twice its area long. */
+static inline vec3s topology_normal(const struct topology *topology, uint32_t side)
+{
+	return triangle_normal(topology_position(topology, side),
+	                       topology_position(topology, side_next(side)),
+	                       topology_position(topology, side_previous(side)));
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "geometry/array.h"
+#include "media/mesh.h"
+
+/* Vertices of which no two are the same, in order of arrival. Zero is empty. */
+struct vertex_set {
+	ARRAY_OF(struct mesh_vertex) all;
+	uint32_t *slots; /* a hash table of indices plus one */
+	size_t slot_count;
+};
+
+/* Finds the vertex, or adds it. */
+bool vertex_set_add(struct vertex_set *set, const struct mesh_vertex *vertex, uint32_t *index,
+                    struct error *error);
+void vertex_set_finish(struct vertex_set *set);

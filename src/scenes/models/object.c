@@ -1,0 +1,191 @@
+#include "scenes/models/object.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "geometry/shapes.h"
+#include "geometry/style.h"
+
+#define PATTERN_BITS 32
+
+static bool parse_model(const struct key *key, const char *text, struct key_context *context,
+                        void *value, struct error *error)
+{
+	struct model_source *source = value;
+	*source = (struct model_source){0};
+	for (size_t i = 0; shape_at(i); i++)
+		if (key_word_is(text, shape_at(i)->name))
+			source->shape = shape_at(i);
+	if (source->shape)
+		return true;
+	if (strpbrk(text, "./"))
+		return key_path.parse(key, text, context, &source->path, error);
+
+	/* A bare word is a mistyped shape, for which key_choice has the right message. */
+	const char *names[SHAPE_COUNT + 1] = {0};
+	for (size_t i = 0; shape_at(i); i++)
+		names[i] = shape_at(i)->name;
+	int choice;
+	return key_choice.parse(&(struct key){.name = key->name, .choices = names}, text, context,
+	                        &choice, error);
+}
+
+const struct key_type key_model = {.name = "model", .parse = parse_model};
+
+static bool parse_parent(const struct key *key UNUSED, const char *text,
+                         struct key_context *context, void *value, struct error *error)
+{
+	return context->link(context, "object", text, value, error);
+}
+
+static const struct key_type key_parent = {.name = "object", .parse = parse_parent};
+
+static bool parse_scale(const struct key *key, const char *text, struct key_context *context,
+                        void *value, struct error *error)
+{
+	float *scale = value;
+	if (strpbrk(text, " \t"))
+		return key_vector.parse(key, text, context, scale, error);
+	if (!key_number.parse(key, text, context, scale, error))
+		return false;
+	scale[1] = scale[2] = scale[0];
+	return true;
+}
+
+static const struct key_type key_scale = {.name = "number or vector", .parse = parse_scale};
+
+static bool parse_depth_cue(const struct key *key, const char *text, struct key_context *context,
+                            void *value, struct error *error)
+{
+	const float usual_strength = 0.8f;
+	float *strength = value;
+	bool on;
+	if (key_switch.parse(key, text, context, &on, error)) {
+		*strength = on ? usual_strength : 0;
+		return true;
+	}
+	if (strchr(text, '%'))
+		return key_percentage.parse(key, text, context, strength, error);
+	if (isalpha((unsigned char)*text))
+		return error_set(error, "expected yes, no or a percentage, not '%s'", text);
+	return key_number.parse(key, text, context, strength, error);
+}
+
+static void unset_depth_cue(void *value)
+{
+	*(float *)value = NAN;
+}
+
+static const struct key_type key_depth_cue = {
+	.name = "switch or percentage",
+	.parse = parse_depth_cue,
+	.unset = unset_depth_cue,
+};
+
+static bool parse_line_pattern(const struct key *key UNUSED, const char *text,
+                               struct key_context *context UNUSED, void *value, struct error *error)
+{
+	static const struct {
+		const char *name, *digits;
+	} named[] = {
+		{"solid", "1"},
+		{"dashed", "1111110000"},
+		{"dotted", "100"},
+		{"dash-dot", "111111000100"},
+	};
+	for (size_t i = 0; i < LENGTH_OF(named); i++)
+		if (key_word_is(text, named[i].name))
+			text = named[i].digits;
+
+	size_t length = strlen(text);
+	if (length >= PATTERN_BITS || strspn(text, "01") != length || !strchr(text, '1'))
+		return error_set(error,
+		                 "expected solid, dashed, dotted, dash-dot, or up to %d ones and zeros "
+		                 "such as 11100, not '%s'",
+		                 PATTERN_BITS - 1, text);
+	uint32_t pattern = 1;
+	while (length--)
+		pattern = pattern << 1 | (text[length] == '1');
+	*(uint32_t *)value = pattern;
+	return true;
+}
+
+static const struct key_type key_line_pattern = {.name = "pattern", .parse = parse_line_pattern};
+
+#define SURFACE(member) offsetof(struct surface_config, member)
+
+const struct key surface_keys[] = {
+	{"color", &key_color, SURFACE(color), NULL, "the surface's colour"},
+	{"texture", &key_texture, SURFACE(texture), NULL, "a picture on the surface"},
+	{"solid", &key_choice, SURFACE(solid), NULL, "a material to carve it from",
+     .choices = solid_names},
+	{"bump", &key_texture, SURFACE(bump), NULL, "a picture of heights"},
+	{"bump-depth", &key_number, SURFACE(bump_depth), NULL, "how steep the bumps are", -10, 10},
+	{"style", &key_choice, SURFACE(style), NULL, "how it is drawn", .choices = style_names},
+	{"gloss", &key_percentage, SURFACE(gloss), NULL, "the strength of highlights", 0, 1},
+	{"cull", &key_choice, SURFACE(cull), NULL, "which faces are left out", .choices = cull_names},
+	{"depth-cue", &key_depth_cue, SURFACE(depth_cue), NULL, "fade with distance", 0, 1},
+	{"line-width", &key_length, SURFACE(line_width), NULL, "of wires and points"},
+	{"line-pattern", &key_line_pattern, SURFACE(line_pattern), NULL, "the dashes of wires"},
+	{0},
+};
+
+#define OBJECT(member) offsetof(struct object_config, member)
+
+const struct key turning_keys[] = {
+	{"rotation", &key_vector, OBJECT(rotation), NULL, "degrees about X, then Y, then Z"},
+	{"spin", &key_vector, OBJECT(spin), NULL, "degrees per second about each axis"},
+	{0},
+};
+
+static const struct key placing_keys[] = {
+	{"model", &key_model, OBJECT(model), NULL, "a file or a built-in shape"},
+	{"position", &key_vector, OBJECT(position), "0 0 0", "where its origin lies"},
+	{"scale", &key_scale, OBJECT(scale), "1", "negative numbers mirror"},
+	{"shear", &key_vector, OBJECT(shear), "0 0 0", "x by y, x by z, and y by z"},
+	{"parent", &key_parent, OBJECT(parent), NULL, "an object that carries it"},
+	{"detail", &key_model, OBJECT(detail), NULL, "a model that lies on its surface"},
+	{"detail-distance", &key_number, OBJECT(detail_distance), NULL,
+     "how near the camera comes before the detail shows", 0, 1e9},
+	{0},
+};
+
+const struct key_group object_keys[] = {
+	{placing_keys, 0},
+	{turning_keys, 0},
+	{surface_keys, OBJECT(surface)},
+	{0},
+};
+
+static int choice_or(int own, int inherited)
+{
+	return own == KEY_UNSET ? inherited : own;
+}
+
+static float number_or(float own, float inherited)
+{
+	return isnan(own) ? inherited : own;
+}
+
+struct surface_config surface_config_merged(const struct surface_config *own,
+                                            const struct surface_config *inherited)
+{
+	/* A texture and a solid exclude each other, so either one overrides both. */
+	const struct surface_config *covering =
+		texture_source_is_set(&own->texture) || own->solid != KEY_UNSET ? own : inherited;
+	return (struct surface_config){
+		.color = own->color ? own->color : inherited->color,
+		.texture = covering->texture,
+		.solid = covering->solid,
+		.bump = texture_source_is_set(&own->bump) ? own->bump : inherited->bump,
+		.bump_depth = number_or(own->bump_depth, inherited->bump_depth),
+		.style = choice_or(own->style, inherited->style),
+		.cull = choice_or(own->cull, inherited->cull),
+		.gloss = number_or(own->gloss, inherited->gloss),
+		.depth_cue = number_or(own->depth_cue, inherited->depth_cue),
+		.line_width = isnan(own->line_width.amount) ? inherited->line_width : own->line_width,
+		.line_pattern = own->line_pattern ? own->line_pattern : inherited->line_pattern,
+	};
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "scenes/texture_feed.h"
+
+/* The value of `model` or `detail`: one of these two, or neither if it is unset. */
+struct model_source {
+	const struct shape *shape;
+	const char *path;
+};
+
+/* How an object looks. What it leaves unset comes from its slide, and then from its model. */
+struct surface_config {
+	uint32_t color; /* not premultiplied; 0 if unset */
+	struct texture_source texture, bump;
+	float bump_depth;
+	int solid; /* enum solid_kind */
+	int style; /* enum style */
+	int cull;  /* enum cull */
+	float gloss;
+	float depth_cue;
+	struct length line_width;
+	uint32_t line_pattern; /* see struct stroke_style; 0 if unset */
+};
+
+/* An [object] section. */
+struct object_config {
+	struct model_source model, detail;
+	float detail_distance;
+	float position[3], rotation[3], scale[3], shear[3], spin[3];
+	const void *parent; /* a struct object_config, or NULL */
+	struct surface_config surface;
+};
+
+extern const struct key_group object_keys[];
+
+/* The parts of those that a slide shares. */
+extern const struct key_type key_model; /* struct model_source */
+extern const struct key turning_keys[]; /* `rotation` and `spin`, of a struct object_config */
+extern const struct key surface_keys[]; /* of a struct surface_config */
+
+/* `own`, with whatever it leaves unset taken from `inherited`. */
+struct surface_config surface_config_merged(const struct surface_config *own,
+                                            const struct surface_config *inherited);
