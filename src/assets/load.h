@@ -1,0 +1,28 @@
+#pragma once
+
+#include "assets/assets.h"
+#include "media/blob.h"
+
+/* One request to a loader, and where its answer goes. */
+struct load {
+	const char *loader; /* such as "picture", for vitrine-load-picture */
+	uint32_t kind;
+	const char *path; /* absolute; NULL if no file is read */
+	int part;         /* such as a page: parts of one file fail separately */
+	bool brief;       /* the file is written in a moment, so it settles sooner */
+
+	const void *parameters; /* at most PROTOCOL_BODY_BYTES, as are the facts */
+	size_t parameters_size;
+	const void *input; /* optional, and of any size */
+	size_t input_size;
+
+	void *facts;
+	size_t facts_size;
+	struct blob blob; /* the caller finishes it after a load that succeeded */
+};
+
+/*
+ * Blocks. The claim takes the file, any others that the loader opened, and its warnings. Errors
+ * begin with the path. The facts and the blob are as the loader sent them: check them.
+ */
+bool asset_load(struct asset_claim *claim, struct load *load, struct error *error);

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "assets/assets.h"
+#include "media/blob.h"
+#include "media/picture.h"
+#include "pixel/palette.h"
+
+/* All of these block. */
+
+/* Upright, in sRGB and premultiplied. Zero is none. */
+struct picture {
+	struct surface surface; /* read-only */
+	bool opaque;
+	bool animated; /* then this is its first frame */
+	struct blob blob;
+};
+
+struct picture_request {
+	const char *path;
+	int page; /* from 0 */
+
+	/* In place of a path: a picture file's contents. */
+	const void *bytes;
+	size_t byte_count;
+
+	struct size box;
+	enum picture_fit fit;
+};
+
+bool picture_load(struct picture *picture, struct asset_claim *claim,
+                  const struct picture_request *request, struct error *error);
+void picture_finish(struct picture *picture);
+
+/* The opaque colours of an indexed PCX, GIF, PNG or BMP file, in its own order. */
+bool picture_load_palette(struct asset_claim *claim, const char *path,
+                          uint32_t colors[PALETTE_SIZE], int *count, struct error *error);
+
+/* Writes a PNG file, ignoring alpha. */
+bool picture_write_png(const struct surface *surface, int fd, struct error *error);

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "media/blob.h"
+#include "media/protocol.h"
+
+/* One request, as a loader's handler sees it. */
+struct job {
+	const char *path;       /* NULL if the request names no file */
+	const void *parameters; /* PROTOCOL_BODY_BYTES, as are the facts, which start as zeros */
+	struct blob input;
+	void *facts;
+
+	const struct request_message *request;
+	struct reply_message *reply;
+	struct blob_draft output;
+};
+
+/* The error gives only the cause: whoever asked adds the path. */
+typedef bool job_handler(struct job *job, struct error *error);
+
+/* A loader's `main`: limits the process, then answers requests. `handlers` is indexed by kind. */
+_Noreturn void jobs_serve(job_handler *const *handlers, size_t count);
+
+/*
+ * Opens a regular file for reading, or returns -1. All of a user's files are opened through this:
+ * it keeps to the request's root, and has the file watched even if it is missing.
+ */
+int job_open(struct job *job, const char *path, struct error *error);
+
+/* Zeroed memory that becomes the reply's blob. `size` is not 0. */
+void *job_output(struct job *job, size_t size, struct error *error);
+
+void job_warn(struct job *job, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Call before work that takes much memory: waits until no other loader is doing such work. */
+void job_take_turn(void);

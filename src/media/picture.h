@@ -1,0 +1,44 @@
+#pragma once
+
+#include "base/rect.h"
+
+/* What the picture loader is asked, and answers. */
+
+#define PICTURE_MAX_MEGAPIXELS 120
+#define PICTURE_MAX_PAGES 1000
+
+enum picture_kind {
+	PICTURE_DECODE,      /* picture_parameters to picture_facts and pixels */
+	PICTURE_COUNT_PAGES, /* to an int32_t */
+	PICTURE_PALETTE,     /* to palette_facts */
+	PICTURE_ENCODE_PNG,  /* a size and pixels to a file's contents */
+};
+
+/* How a picture is sized for a box. An animation's frames are never enlarged or cropped. */
+enum picture_fit {
+	PICTURE_WITHIN,  /* no larger than the box; only drawings, such as SVG, are enlarged */
+	PICTURE_CONTAIN, /* as large as fits */
+	PICTURE_COVER,   /* the box's size, cropped about the centre */
+	PICTURE_STRETCH, /* the box's size */
+};
+
+struct picture_parameters {
+	struct size box;
+	int32_t fit;
+	int32_t page;
+	int64_t time_ns; /* which frame of an animation, which loops */
+};
+
+struct picture_facts {
+	struct size size;
+	int32_t opaque, animated;
+	int64_t from_ns, until_ns; /* when an animation shows this frame */
+};
+
+struct palette_facts {
+	int32_t count;
+	uint32_t colors[256];
+};
+
+/* The largest size of that shape in the box, and at least one pixel. */
+struct size size_contained(double width, double height, struct size box);

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <limits.h>
+
+#include "base/error.h"
+
+/*
+ * A loader is a child process that answers requests, one at a time, on a SOCK_SEQPACKET socket
+ * until that closes. Each message is one of the two structures below, and may carry a blob.
+ */
+
+/* Raise it with any change to a structure in this folder: an upgrade replaces loaders in use. */
+#define PROTOCOL_VERSION 1
+
+/* The descriptors that a loader starts with. */
+#define PROTOCOL_SOCKET_FD 3
+#define PROTOCOL_TURN_FD 4 /* shared by all loaders; whoever locks it may decode a large file */
+
+#define PROTOCOL_BODY_BYTES 1280
+#define PROTOCOL_NOTE_BYTES 16384
+#define PROTOCOL_MAX_BLOB_BYTES ((size_t)1 << 30)
+
+struct request_message {
+	uint32_t version;
+	uint32_t kind;       /* each loader numbers its own */
+	char path[PATH_MAX]; /* may be empty */
+	char root[PATH_MAX]; /* unless empty, the folder outside which no file may be read */
+	_Alignas(8) uint8_t parameters[PROTOCOL_BODY_BYTES];
+};
+
+enum outcome {
+	OUTCOME_DONE,
+	OUTCOME_REFUSED, /* the same file would fail again */
+	OUTCOME_TROUBLE, /* an I/O error or the like, which may pass */
+};
+
+/* A note is one of these letters, some text and a NUL. */
+enum note_kind {
+	NOTE_WARNING = 'w',
+	NOTE_FILE = 'f', /* another file that was read, or looked for */
+};
+
+struct reply_message {
+	uint32_t version;
+	uint32_t outcome;
+	struct error error;
+	char notes[PROTOCOL_NOTE_BYTES]; /* up to an empty one */
+	_Alignas(8) uint8_t facts[PROTOCOL_BODY_BYTES];
+};
+
+/* `blob_fd` is -1 for none. */
+bool message_send(int socket, const void *message, size_t size, int blob_fd, struct error *error);
+
+enum receipt {
+	RECEIPT_MESSAGE,
+	RECEIPT_CLOSED,
+	RECEIPT_INVALID,
+};
+
+/* Checks size and version. The caller closes `*blob_fd` unless that is -1. */
+enum receipt message_receive(int socket, void *message, size_t size, int *blob_fd,
+                             struct error *error);
