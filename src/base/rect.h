@@ -74,6 +74,19 @@ static inline struct rect rect_union(struct rect a, struct rect b)
 	                     max_int(rect_bottom(a), rect_bottom(b)) - y};
 }
 
+/* The four parts of `outer` that lie around `inner`, which it holds. Some may be empty. */
+static inline void rect_surround(struct rect outer, struct rect inner, struct rect parts[4])
+{
+	if (rect_empty(inner))
+		inner = (struct rect){outer.x, outer.y, 0, 0};
+	parts[0] = (struct rect){outer.x, outer.y, outer.width, inner.y - outer.y};
+	parts[1] = (struct rect){outer.x, inner.y, inner.x - outer.x, inner.height};
+	parts[2] = (struct rect){rect_right(inner), inner.y, rect_right(outer) - rect_right(inner),
+	                         inner.height};
+	parts[3] = (struct rect){outer.x, rect_bottom(inner), outer.width,
+	                         rect_bottom(outer) - rect_bottom(inner)};
+}
+
 static inline bool rect_contains(struct rect outer, struct rect inner)
 {
 	return rect_empty(inner) || rect_equal(rect_intersection(outer, inner), inner);

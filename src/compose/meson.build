@@ -1,0 +1,5 @@
+engine_sources += files(
+  'compositor.c',
+  'tree.c',
+  'tree_draw.c',
+)

@@ -32,3 +32,27 @@ static ALWAYS_INLINE __m256i shuffle_bytes(__m256i value, int64_t low, int64_t h
 {
 	return _mm256_shuffle_epi8(value, _mm256_setr_epi64x(low, high, low, high));
 }
+
+/* Eight pixels with 16 bits for each channel: 0, 1, 4 and 5 in `low`, the others in `high`. */
+struct wide {
+	__m256i low, high;
+};
+
+static ALWAYS_INLINE struct wide widen(__m256i pixels)
+{
+	__m256i zero = _mm256_setzero_si256();
+	return (struct wide){_mm256_unpacklo_epi8(pixels, zero), _mm256_unpackhi_epi8(pixels, zero)};
+}
+
+/* The low word of each pixel's lane, for all four of its channels. */
+static ALWAYS_INLINE struct wide spread_low_word(__m256i lanes)
+{
+	return (struct wide){shuffle_bytes(lanes, 0x0100010001000100, 0x0504050405040504),
+	                     shuffle_bytes(lanes, 0x0908090809080908, 0x0d0c0d0c0d0c0d0c)};
+}
+
+static ALWAYS_INLINE struct wide spread_high_word(__m256i lanes)
+{
+	return (struct wide){shuffle_bytes(lanes, 0x0302030203020302, 0x0706070607060706),
+	                     shuffle_bytes(lanes, 0x0b0a0b0a0b0a0b0a, 0x0f0e0f0e0f0e0f0e)};
+}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define DITHER_SIDE 8
@@ -13,3 +14,8 @@ const uint8_t *dither_at(int x, int y);
 
 /* In the same form: one half everywhere, which rounds to nearest. */
 extern const uint8_t dither_none[DITHER_SIDE];
+
+static inline const uint8_t *dither_if(bool wanted, int x, int y)
+{
+	return wanted ? dither_at(x, y) : dither_none;
+}

@@ -28,6 +28,10 @@ struct pixel_kernels {
 	void (*sample_bilinear)(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
 	                        const uint32_t *positions, int count);
 
+	/* Reads `in` between pixels, from `x_q16` on, and so one past the last; `out` is not `in`. */
+	void (*stretch)(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t step_q16,
+	                int count);
+
 	/* For the store into a target; `out` is never an input. */
 	void (*reverse)(uint32_t *out, const uint32_t *in, int count);
 	void (*swap_red_blue)(uint32_t *out, const uint32_t *in, int count);

@@ -3,30 +3,6 @@
 #include "pixel/avx2.h"
 #include "pixel/kernels.h"
 
-/* Eight pixels with 16 bits for each channel: 0, 1, 4 and 5 in `low`, the others in `high`. */
-struct wide {
-	__m256i low, high;
-};
-
-static ALWAYS_INLINE struct wide widen(__m256i pixels)
-{
-	__m256i zero = _mm256_setzero_si256();
-	return (struct wide){_mm256_unpacklo_epi8(pixels, zero), _mm256_unpackhi_epi8(pixels, zero)};
-}
-
-/* The low word of each pixel's lane, for all four of its channels. */
-static ALWAYS_INLINE struct wide spread_low_word(__m256i lanes)
-{
-	return (struct wide){shuffle_bytes(lanes, 0x0100010001000100, 0x0504050405040504),
-	                     shuffle_bytes(lanes, 0x0908090809080908, 0x0d0c0d0c0d0c0d0c)};
-}
-
-static ALWAYS_INLINE struct wide spread_high_word(__m256i lanes)
-{
-	return (struct wide){shuffle_bytes(lanes, 0x0302030203020302, 0x0706070607060706),
-	                     shuffle_bytes(lanes, 0x0b0a0b0a0b0a0b0a, 0x0f0e0f0e0f0e0f0e)};
-}
-
 static void fill(uint32_t *out, uint32_t color, int count)
 {
 	int i = 0;
@@ -263,6 +239,32 @@ static void sample_bilinear(uint32_t *out, const struct surface *level, enum tex
 		pixel_kernels_c.sample_bilinear(out + i, level, wrap, positions + i, count - i);
 }
 
+static ALWAYS_INLINE __m256i stretch_half(const uint32_t *in, uint32_t x_q16, uint32_t step_q16,
+                                          __m256i weight_q14)
+{
+	__m256i pairs = broadcast_pair(in + (x_q16 >> 16));
+	pairs = _mm256_blend_epi32(pairs, broadcast_pair(in + ((x_q16 + step_q16) >> 16)), 0x0c);
+	pairs = _mm256_blend_epi32(pairs, broadcast_pair(in + ((x_q16 + 4 * step_q16) >> 16)), 0x30);
+	pairs = _mm256_blend_epi32(pairs, broadcast_pair(in + ((x_q16 + 5 * step_q16) >> 16)), 0xc0);
+	struct wide sides = widen(_mm256_shuffle_epi32(pairs, _MM_SHUFFLE(3, 1, 2, 0)));
+	return mix_half(sides.low, sides.high, weight_q14);
+}
+
+static void stretch(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t step_q16, int count)
+{
+	__m256i steps = _mm256_mullo_epi32(_mm256_set1_epi32((int)step_q16),
+	                                   _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+	int i = 0;
+	for (; i + 8 <= count; i += 8, x_q16 += 8 * step_q16) {
+		__m256i xs = _mm256_add_epi32(_mm256_set1_epi32((int)x_q16), steps);
+		struct wide weight_q14 = spread_low_word(_mm256_slli_epi16(_mm256_srli_epi16(xs, 8), 6));
+		store8(out + i, _mm256_packus_epi16(
+							stretch_half(in, x_q16, step_q16, weight_q14.low),
+							stretch_half(in, x_q16 + 2 * step_q16, step_q16, weight_q14.high)));
+	}
+	pixel_kernels_c.stretch(out + i, in, x_q16, step_q16, count - i);
+}
+
 static void reverse(uint32_t *out, const uint32_t *in, int count)
 {
 	int i = 0;
@@ -341,6 +343,7 @@ const struct pixel_kernels pixel_kernels_avx2 = {
 	.shade = shade,
 	.sample_nearest = sample_nearest,
 	.sample_bilinear = sample_bilinear,
+	.stretch = stretch,
 	.reverse = reverse,
 	.swap_red_blue = swap_red_blue,
 	.pack_565 = pack_565,

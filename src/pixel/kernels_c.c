@@ -102,6 +102,12 @@ static void sample_bilinear(uint32_t *out, const struct surface *level, enum tex
 	}
 }
 
+static void stretch(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t step_q16, int count)
+{
+	for (int i = 0; i < count; i++, x_q16 += step_q16)
+		out[i] = color_mix(in[x_q16 >> 16], in[(x_q16 >> 16) + 1], (int)(x_q16 >> 8 & 0xff));
+}
+
 static void reverse(uint32_t *out, const uint32_t *in, int count)
 {
 	for (int i = 0; i < count; i++)
@@ -158,6 +164,7 @@ const struct pixel_kernels pixel_kernels_c = {
 	.shade = shade,
 	.sample_nearest = sample_nearest,
 	.sample_bilinear = sample_bilinear,
+	.stretch = stretch,
 	.reverse = reverse,
 	.swap_red_blue = swap_red_blue,
 	.pack_565 = pack_565,

@@ -226,6 +226,22 @@ static void sample_bilinear(uint32_t *out, const struct surface *level, enum tex
 		pixel_kernels_c.sample_bilinear(out + done, level, wrap, positions + done, count - done);
 }
 
+static void stretch(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t step_q16, int count)
+{
+	uint16x8_t fractions =
+		vcombine_u16(vdup_n_u16((uint16_t)x_q16), vdup_n_u16((uint16_t)(x_q16 + step_q16)));
+	int i = 0;
+	for (; i + 2 <= count; i += 2, x_q16 += 2 * step_q16) {
+		uint32x2x2_t sides =
+			vzip_u32(vld1_u32(in + (x_q16 >> 16)), vld1_u32(in + ((x_q16 + step_q16) >> 16)));
+		uint8x8_t left = vreinterpret_u8_u32(sides.val[0]), weight = vshrn_n_u16(fractions, 8);
+		uint16x8_t sum = vmlal_u8(vshll_n_u8(left, 8), vreinterpret_u8_u32(sides.val[1]), weight);
+		vst1_u8((uint8_t *)(out + i), vrshrn_n_u16(vmlsl_u8(sum, left, weight), 8));
+		fractions = vaddq_u16(fractions, vdupq_n_u16((uint16_t)(2 * step_q16)));
+	}
+	pixel_kernels_c.stretch(out + i, in, x_q16, step_q16, count - i);
+}
+
 static void reverse(uint32_t *out, const uint32_t *in, int count)
 {
 	int i = 0;
@@ -297,6 +313,7 @@ const struct pixel_kernels pixel_kernels_neon = {
 	.shade = shade,
 	.sample_nearest = sample_nearest,
 	.sample_bilinear = sample_bilinear,
+	.stretch = stretch,
 	.reverse = reverse,
 	.swap_red_blue = swap_red_blue,
 	.pack_565 = pack_565,

@@ -46,7 +46,9 @@ static bool choose_colors(struct palette *palette, const struct palette_recipe *
 		total_weight += recipe->swatches[i].weight;
 
 	int pinned = 0, sampled = 0;
-	if (recipe->lighting.darkest == -LIGHT_FULL)
+	palette->colors[pinned++] = recipe->background | COLOR_BLACK;
+	if (recipe->lighting.darkest == -LIGHT_FULL &&
+	    (recipe->lighting.shadow | COLOR_BLACK) != palette->colors[0])
 		palette->colors[pinned++] = recipe->lighting.shadow | COLOR_BLACK;
 	for (size_t i = 0; i < recipe->swatch_count; i++) {
 		const struct swatch *swatch = &recipe->swatches[i];
@@ -89,6 +91,11 @@ static int cube_index(int red, int green, int blue)
 	       blue >> CUBE_SHIFT;
 }
 
+static uint8_t coarse_index(const struct palette *palette, uint32_t color)
+{
+	return palette->cube[cube_index(color_red(color), color_green(color), color_blue(color))];
+}
+
 static void build_cube(struct palette *palette)
 {
 	const int step = 1 << CUBE_SHIFT;
@@ -124,8 +131,6 @@ struct palette *palette_create(const struct palette_recipe *recipe, struct error
 		free(palette);
 		return NULL;
 	}
-	if (palette->count == 0)
-		palette->colors[palette->count++] = COLOR_BLACK;
 
 	nearest_finder_init(&palette->finder, palette->colors, palette->count);
 	build_light_table(palette);
@@ -160,14 +165,17 @@ bool palette_index_texture(const struct palette *palette, struct texture *textur
 	uint8_t *out = texture->indices;
 	for (int i = 0; i < texture->level_count; i++) {
 		const struct surface *level = &texture->levels[i];
-		for (int y = 0; y <= level->height; y++) {
-			const uint32_t *row = surface_row(level, y);
-			for (int x = 0; x <= level->width; x++)
-				*out++ = palette_nearest(palette,
-				                         dither ? dither_color(row[x], *dither_at(x, y)) : row[x]);
-		}
+		for (int y = 0; y <= level->height; y++, out += level->stride)
+			palette_map_exactly(palette, out, surface_row(level, y), dither_if(dither, 0, y),
+			                    level->width + 1);
 	}
 	return true;
+}
+
+void palette_reindex_texture(const struct palette *palette, struct texture *texture)
+{
+	palette_map(palette, texture->indices, texture->levels[0].pixels, dither_none,
+	            (int)texture->texel_count);
 }
 
 void palette_map(const struct palette *palette, uint8_t *out, const uint32_t *colors,
@@ -177,8 +185,15 @@ void palette_map(const struct palette *palette, uint8_t *out, const uint32_t *co
 		uint32_t color = colors[i];
 		if (dither != dither_none)
 			color = dither_color(color, dither[i % DITHER_SIDE]);
-		out[i] = palette->cube[cube_index(color_red(color), color_green(color), color_blue(color))];
+		out[i] = coarse_index(palette, color);
 	}
+}
+
+void palette_map_exactly(const struct palette *palette, uint8_t *out, const uint32_t *colors,
+                         const uint8_t *dither, int count)
+{
+	for (int i = 0; i < count; i++)
+		out[i] = palette_nearest(palette, dither_color(colors[i], dither[i % DITHER_SIDE]));
 }
 
 void palette_shade(const struct palette *palette, uint8_t *out, const uint8_t *indices,
@@ -206,4 +221,28 @@ void palette_mid(const struct palette *palette, uint8_t *out, const uint8_t *a, 
 {
 	for (int i = 0; i < count; i++)
 		out[i] = palette->mid[a[i]][b[i]];
+}
+
+/* The colours may have changed since the tables were built, which leaves only a plain search. */
+static uint8_t index_of(const struct palette *palette, uint32_t color)
+{
+	uint8_t index = coarse_index(palette, color);
+	if (palette->colors[index] != color)
+		index = palette_nearest(palette, color);
+	for (int i = 0; palette->colors[index] != color && i < palette->count; i++) {
+		if (palette->colors[i] == color)
+			index = (uint8_t)i;
+	}
+	return index;
+}
+
+void palette_half_over(const struct palette *palette, uint32_t *colors, const uint32_t *top,
+                       int count)
+{
+	for (int i = 0; i < count; i++) {
+		if (top[i] == 0)
+			continue;
+		uint8_t above = coarse_index(palette, color_over(top[i], colors[i]));
+		colors[i] = palette->colors[palette->mid[index_of(palette, colors[i])][above]];
+	}
 }

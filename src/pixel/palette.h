@@ -31,8 +31,9 @@ struct swatch {
 struct palette_recipe {
 	const struct swatch *swatches;
 	size_t swatch_count;
+	uint32_t background;          /* always among the colours */
 	const uint32_t *fixed_colors; /* if not NULL, the palette itself: swatches are not read */
-	int fixed_count;
+	int fixed_count;              /* at least 1 */
 	struct lighting lighting;
 	int level_count;
 };
@@ -47,11 +48,17 @@ uint8_t palette_nearest(const struct palette *palette, uint32_t color);
 bool palette_index_texture(const struct palette *palette, struct texture *texture, bool dither,
                            struct error *error);
 
+/* Refreshes the indices of a texture that has them, fast enough for every frame. */
+void palette_reindex_texture(const struct palette *palette, struct texture *texture);
+
 /* In the following, `dither` comes from dither_at, or is dither_none. */
 
 /* Fast enough for every frame, through `cube`. */
 void palette_map(const struct palette *palette, uint8_t *out, const uint32_t *colors,
                  const uint8_t *dither, int count);
+/* Exact, and some ten times slower. */
+void palette_map_exactly(const struct palette *palette, uint8_t *out, const uint32_t *colors,
+                         const uint8_t *dither, int count);
 /* Through the light table. `out` may be `indices`. */
 void palette_shade(const struct palette *palette, uint8_t *out, const uint8_t *indices,
                    const int16_t *light, const uint8_t *dither, int count);
@@ -60,3 +67,6 @@ void palette_expand(const struct palette *palette, uint32_t *out, const uint8_t 
 /* Through the mid-colour table. `out` may be `a`. */
 void palette_mid(const struct palette *palette, uint8_t *out, const uint8_t *a, const uint8_t *b,
                  int count);
+/* Lays `top` at half opacity on `colors`, which are the palette's, by the mid-colour table. */
+void palette_half_over(const struct palette *palette, uint32_t *colors, const uint32_t *top,
+                       int count);

@@ -53,6 +53,17 @@ void texture_finish(struct texture *texture)
 	*texture = (struct texture){0};
 }
 
+size_t texture_bytes(struct size size)
+{
+	return sizeof(uint32_t) * (size.width + 1) * (size.height + 1);
+}
+
+struct texture texture_in_memory(struct size size, enum texture_wrap wrap, uint32_t *memory)
+{
+	struct surface level = {memory, size.width, size.height, size.width + 1};
+	return (struct texture){wrap, 1, {level}, texels_with_border(&level)};
+}
+
 static void fill_border(const struct surface *level, enum texture_wrap wrap)
 {
 	bool mirror = wrap == TEXTURE_MIRROR;

@@ -39,6 +39,10 @@ bool texture_init(struct texture *texture, struct size size, enum texture_wrap w
                   struct error *error);
 void texture_finish(struct texture *texture);
 
+/* One level, in memory that the caller keeps: for a frame, which may not allocate. */
+size_t texture_bytes(struct size size);
+struct texture texture_in_memory(struct size size, enum texture_wrap wrap, uint32_t *memory);
+
 /* Remakes the smaller levels and all borders from levels[0]. */
 void texture_update(struct texture *texture);
 

@@ -44,6 +44,12 @@ static inline struct tile tile_part(const struct tile *tile, struct rect part)
 	return (struct tile){part, tile_at(tile, part.x, part.y), tile->stride, tile->scratch};
 }
 
+static inline struct index_tile index_tile_part(const struct index_tile *tile, struct rect part)
+{
+	return (struct index_tile){part, index_tile_at(tile, part.x, part.y), tile->stride,
+	                           tile->scratch};
+}
+
 /* A temporary tile in `scratch`, which keeps what is left. */
 static inline struct tile tile_take(struct scratch *scratch, struct rect area)
 {
@@ -56,3 +62,20 @@ static inline struct index_tile index_tile_take(struct scratch *scratch, struct 
 	uint8_t *indices = scratch_take(scratch, (size_t)area.width * area.height);
 	return (struct index_tile){area, indices, area.width, *scratch};
 }
+
+/*
+ * An area cut into tiles. The cuts are anchored to the canvas, at multiples of 8, where kernels
+ * run fastest; so tiles at the edges are smaller.
+ */
+struct tiling {
+	struct rect area;
+	struct size step;
+	int columns, count;
+};
+
+/* Bands as wide as fit in cache; or, for `square`, tiles that stay compact when turned. */
+struct tiling tiling_of(struct rect area, bool square);
+struct rect tiling_at(const struct tiling *tiling, int index);
+
+/* Sets the pixels of the tile that lie outside `inner`, a part of its area. */
+void tile_fill_around(const struct tile *tile, struct rect inner, uint32_t color);

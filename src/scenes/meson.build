@@ -1,4 +1,16 @@
-engine_sources += files('registry.c')
+engine_sources += files(
+  'filters/enlarge.c',
+  'filters/filters.c',
+  'filters/neighbours.c',
+  'filters/to_indices.c',
+  'look.c',
+  'noise.c',
+  'patterns.c',
+  'registry.c',
+  'scene.c',
+  'texture_feed.c',
+  'texture_key.c',
+)
 subdir('content')
 subdir('effects')
 subdir('models')

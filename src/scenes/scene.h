@@ -9,7 +9,7 @@
 struct asset_claim;
 struct media_item;
 
-/* Something to show, as the configuration describes it. It must outlive its scenes. */
+/* Something to show, as the configuration describes it. Its config must outlive its scenes. */
 struct source {
 	const struct scene_class *class;
 	const void *config; /* filled from the class's keys */
@@ -46,6 +46,13 @@ struct scene_frame {
 	bool wait;            /* rendering offline: block for media rather than show what is at hand */
 	struct rect viewport; /* the part of the canvas that `draw` will be asked for */
 	struct pool *pool;
+
+	/* In a `morph` transition: the other slide, whose grid this one's is to lean toward. */
+	struct morph_partner {
+		const struct scene *scene;
+		int64_t time_ns;
+		float weight;
+	} morph;
 };
 
 /* What `prepare` found. It starts out saying: all of the canvas, translucent, always changing. */
@@ -63,12 +70,18 @@ struct scene_report {
 
 /* The first member of each class's own state. */
 struct scene {
-	const struct scene_class *class;
-	struct size size;
-	uint64_t serial;            /* never the same for two scenes */
-	struct scene_report report; /* the latest */
 	/* Set by a class's `create` if it draws indices. The colours may change in `prepare`. */
 	const struct palette *palette;
+
+	/* scene_create and scene_prepare keep the rest. */
+	const struct scene_class *class;
+	const void *config;
+	struct size size;
+	uint64_t serial;            /* never the same for two scenes */
+	struct scene_report report; /* the class's latest */
+	uint32_t background;
+	struct scene_report shown; /* the same, with the background under it */
+	struct scene *inner;       /* if this scene is a filter, what it filters */
 };
 
 /* A folder, glob or document whose items each get a turn of their own. */
@@ -109,7 +122,7 @@ struct scene_class {
 	 */
 	void (*draw_indices)(const struct scene *scene, const struct index_tile *tile);
 
-	/* Optional: set by effects that the grid mapper draws, and that can therefore morph. */
+	/* Optional: set by effects that can be stated as a grid, and can therefore morph. */
 	const struct grid_effect *grid;
 };
 
@@ -120,8 +133,15 @@ void scene_destroy(struct scene *scene);
 
 const struct scene_report *scene_prepare(struct scene *scene, const struct scene_frame *frame);
 
-/* Sets every pixel of a tile of at most TILE_MAX_PIXELS, inside the viewport last prepared. */
+/* Sets every pixel of a tile inside the viewport last prepared. */
 void scene_draw(const struct scene *scene, const struct tile *tile);
+/* The same, for a scene that has a palette. */
+void scene_draw_indices(const struct scene *scene, const struct index_tile *tile);
+/* The same pixels, to read: the scene's own where it holds them, else drawn in `scratch`. */
+struct surface scene_fetch(const struct scene *scene, struct rect area, struct scratch *scratch);
+
+/* What lies under all of a scene's filters. */
+const struct scene *scene_core(const struct scene *scene);
 
 /* Draws `area` of the canvas onto a surface of that size, on the pool's threads. */
 void scene_render(const struct scene *scene, struct rect area, const struct surface *surface,

@@ -34,6 +34,7 @@ struct texture_feed {
 	struct texture texture;
 	float aspect; /* of the picture: its width over its height */
 	bool opaque;
+	bool once;          /* a poster: meant to cover the canvas, not to repeat */
 	struct scene *live; /* NULL unless it is a layer's scene */
 };
 

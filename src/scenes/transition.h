@@ -1,11 +1,21 @@
 #pragma once
 
 #include "base/keys/values.h"
+#include "pixel/tile.h"
+#include "warp/formula.h"
+
+/* Which way a wipe's edge or a push travels. */
+enum direction {
+	DIRECTION_LEFT,
+	DIRECTION_RIGHT,
+	DIRECTION_UP,
+	DIRECTION_DOWN,
+};
 
 /* How one slide gives way to the next, as configured. */
 struct transition_config {
 	const struct transition_class *class; /* NULL for `cut` */
-	int direction;
+	int direction;                        /* enum direction */
 	uint32_t color;
 };
 
@@ -14,3 +24,36 @@ extern const struct key transition_keys[];
 
 /* The values of `transition` in turn, each with a few words; NULL past the last. */
 const char *transition_name_at(size_t index, const char **summary);
+
+enum side {
+	SIDE_OUTGOING,
+	SIDE_INCOMING,
+};
+
+/* One moment of a transition. */
+struct transition {
+	const struct transition_class *class;
+	enum direction direction;
+	uint32_t color; /* premultiplied */
+	struct size size;
+	float progress;
+
+	/* One side's pixels, to read. They may take from `scratch`. */
+	struct surface (*fetch)(const void *context, enum side side, struct rect area,
+	                        struct scratch *scratch);
+	const void *context;
+};
+
+struct transition_class {
+	const char *name, *summary;
+	/* Sets every pixel of the tile, and never reads it. */
+	void (*draw)(const struct transition *transition, const struct tile *tile);
+	/* Optional: bends what `draw` made, through the grid mapper. The context is the transition. */
+	void (*warp)(const void *context, const struct warp_row *row);
+	bool moves;  /* `draw` fetches other areas than its tile's */
+	bool morphs; /* the sides' grids lean toward each other */
+};
+
+/* All but the fetching. `random` makes its choices by the seed. */
+struct transition transition_at(const struct transition_config *config, struct size size,
+                                float progress, uint32_t seed);

@@ -14,6 +14,7 @@
 
 static const struct kernel_check *const check_lists[] = {
 	pixel_checks,
+	warp_checks,
 };
 
 struct trial_memory {

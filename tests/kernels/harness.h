@@ -29,3 +29,4 @@ int trial_int(struct trial *trial, int low, int high);
 
 /* Each list ends with a check that has no name. */
 extern const struct kernel_check pixel_checks[];
+extern const struct kernel_check warp_checks[];

@@ -79,6 +79,13 @@ static void check_sample_bilinear(struct trial *trial)
 	check_sampler(trial, pixel_kernels()->sample_bilinear);
 }
 
+static void check_stretch(struct trial *trial)
+{
+	uint32_t x_q16 = trial_int(trial, 0, 3 << 16), step_q16 = trial_int(trial, 0, 3 << 16);
+	uint32_t *in = trial_pixels(trial, ((x_q16 + trial->count * step_q16) >> 16) + 2);
+	pixel_kernels()->stretch(trial_pixels(trial, trial->count), in, x_q16, step_q16, trial->count);
+}
+
 static void check_reverse(struct trial *trial)
 {
 	uint32_t *in = trial_pixels(trial, trial->count);
@@ -126,6 +133,7 @@ const struct kernel_check pixel_checks[] = {
 	{"shade", check_shade},
 	{"sample_nearest", check_sample_nearest},
 	{"sample_bilinear", check_sample_bilinear},
+	{"stretch", check_stretch},
 	{"reverse", check_reverse},
 	{"swap_red_blue", check_swap_red_blue},
 	{"pack_565", check_pack_565},

@@ -1,0 +1,6 @@
+engine_sources += files(
+  'blends.c',
+  'edges.c',
+  'registry.c',
+  'warps.c',
+)

@@ -1,0 +1,216 @@
+#include "compose/tree.h"
+
+struct preparation {
+	struct tree *tree;
+	struct tree_setup setup;
+	struct frame_report report;
+};
+
+/* Where a node stands, and what it is asked for. */
+struct placement {
+	int x, y;             /* of the node on the canvas */
+	struct rect viewport; /* in the node's coordinates */
+	struct morph_partner morph;
+};
+
+static void prepare_node(struct preparation *preparation, int index, struct placement placement);
+
+static void add_damage(struct preparation *preparation, const struct placement *placement,
+                       struct rect damage)
+{
+	damage = rect_moved(rect_intersection(damage, placement->viewport), placement->x, placement->y);
+	region_add(&preparation->report.damage, rect_intersection(damage, preparation->setup.viewport));
+}
+
+static void prepare_scene(struct preparation *preparation, int index, struct placement placement)
+{
+	const struct frame *frame = &preparation->tree->frame;
+	const struct node *node = &frame->nodes[index];
+	struct scene_frame moment = {
+		.time_ns = node->time_ns,
+		.wall_ns = frame->wall_ns,
+		.wall_trusted = frame->wall_trusted,
+		.wait = preparation->setup.wait,
+		.viewport = rect_intersection(placement.viewport, rect_of_size(node->scene->size)),
+		.pool = preparation->setup.pool,
+		.morph = placement.morph,
+	};
+	const struct scene_report *report = scene_prepare(node->scene, &moment);
+	preparation->tree->prepared[index] = (struct prepared){report->bounds, report->opaque};
+	preparation->report.still_ns = min_int64(preparation->report.still_ns, report->still_ns);
+	add_damage(preparation, &placement, report->damage);
+}
+
+static void prepare_child(struct preparation *preparation, int child, struct placement placement)
+{
+	struct rect area = preparation->tree->frame.nodes[child].area;
+	placement.x += area.x;
+	placement.y += area.y;
+	placement.viewport = rect_moved(rect_intersection(placement.viewport, area), -area.x, -area.y);
+	prepare_node(preparation, child, placement);
+}
+
+static void prepare_stack(struct preparation *preparation, int index, struct placement placement)
+{
+	struct tree *tree = preparation->tree;
+	struct rect bounds = {0}, solid = {0};
+	for (int child = index + 1; child < next_sibling(&tree->frame, index);
+	     child = next_sibling(&tree->frame, child)) {
+		const struct node *node = &tree->frame.nodes[child];
+		prepare_child(preparation, child, placement);
+		placement.morph = (struct morph_partner){0};
+
+		struct rect covered = rect_moved(tree->prepared[child].bounds, node->area.x, node->area.y);
+		bounds = rect_union(bounds, covered);
+		if (tree->prepared[child].opaque && node->opacity == 255 && rect_contains(covered, solid))
+			solid = covered;
+	}
+	tree->prepared[index] = (struct prepared){bounds, rect_contains(solid, bounds)};
+}
+
+/* The node at the bottom of a side, if it is an effect that can morph. */
+static const struct node *grid_effect_under(const struct frame *frame, int side)
+{
+	const struct node *node = &frame->nodes[side];
+	while (node->kind == NODE_STACK && node->descendants > 0)
+		node++;
+	return node->kind == NODE_SCENE && scene_core(node->scene)->class->grid ? node : NULL;
+}
+
+struct flattening {
+	const struct transition *transition;
+	struct tile whole;
+	struct tiling tiling;
+};
+
+static void flatten_tile(void *context, int index, struct scratch scratch)
+{
+	const struct flattening *flattening = context;
+	struct tile tile = tile_part(&flattening->whole, tiling_at(&flattening->tiling, index));
+	tile.scratch = scratch;
+	flattening->transition->class->draw(flattening->transition, &tile);
+}
+
+size_t bent_bytes(struct size size)
+{
+	return align_up(sizeof(struct bent), 64) + align_up(texture_bytes(size), 64) +
+	       align_up(grid_bytes(size), 64);
+}
+
+static const struct bent *bend(struct tree_setup *setup, const struct transition *transition,
+                               struct rect viewport)
+{
+	struct size size = transition->size;
+	struct scratch *memory = &setup->offscreen;
+	if (max_int(size.width, size.height) > TEXTURE_MAX_SIDE ||
+	    bent_bytes(size) > (size_t)(memory->end - memory->next))
+		return NULL;
+	struct bent *bent = scratch_take(memory, sizeof(*bent));
+	bent->texture =
+		texture_in_memory(size, TEXTURE_MIRROR, scratch_take(memory, texture_bytes(size)));
+	grid_init(&bent->grid, size, scratch_take(memory, grid_bytes(size)));
+
+	const struct surface *texels = &bent->texture.levels[0];
+	struct flattening flattening = {transition,
+	                                {rect_of_size(size), texels->pixels, texels->stride},
+	                                tiling_of(rect_of_size(size), false)};
+	pool_run(setup->pool, flattening.tiling.count, flatten_tile, &flattening);
+	texture_update(&bent->texture);
+
+	/* The picture is half of a mirrored period, so its centre lies at a quarter. */
+	float half_unit = 0.5f * (float)min_int(size.width, size.height);
+	struct grid_update update = {
+		.warp = {transition->class->warp, transition, &bent->texture, half_unit / (float)size.width,
+	             half_unit / (float)size.height},
+		.u_offset = 1u << 30,
+		.v_offset = 1u << 30,
+		.viewport = viewport,
+	};
+	grid_update(&bent->grid, &update, setup->pool);
+	return bent;
+}
+
+static void prepare_transition(struct preparation *preparation, int index,
+                               struct placement placement)
+{
+	struct tree *tree = preparation->tree;
+	const struct node *node = &tree->frame.nodes[index];
+	struct rect whole = rect_of_size(rect_size(node->area));
+	struct prepared *prepared = &tree->prepared[index];
+	struct transition *transition = &prepared->transition;
+
+	*prepared = (struct prepared){.bounds = whole};
+	*transition = transition_at(node->transition, rect_size(whole), node->progress, node->seed);
+	tree->branches[index] = (struct branch){tree, index};
+	transition->fetch = tree_fetch_side;
+	transition->context = &tree->branches[index];
+
+	int sides[2] = {index + 1, next_sibling(&tree->frame, index + 1)};
+	const struct node *effects[2] = {grid_effect_under(&tree->frame, sides[0]),
+	                                 grid_effect_under(&tree->frame, sides[1])};
+	float lean = smoothstep(0, 1, transition->progress);
+	prepared->opaque = color_alpha(transition->color) == 255;
+	for (int i = 0; i < 2; i++) {
+		struct placement inner = {placement.x, placement.y, placement.viewport};
+		if (transition->class->moves || transition->class->warp)
+			inner.viewport = whole;
+		if (transition->class->morphs && effects[0] && effects[1])
+			inner.morph = (struct morph_partner){scene_core(effects[!i]->scene),
+			                                     effects[!i]->time_ns, i ? 1 - lean : lean};
+		prepare_child(preparation, sides[i], inner);
+		const struct prepared *side = &tree->prepared[sides[i]];
+		prepared->opaque &= side->opaque && rect_equal(side->bounds, inner.viewport);
+	}
+	if (transition->class->warp)
+		prepared->bent = bend(&preparation->setup, transition, placement.viewport);
+	preparation->report.still_ns = 0;
+	add_damage(preparation, &placement, whole);
+}
+
+static void prepare_node(struct preparation *preparation, int index, struct placement placement)
+{
+	const struct node *node = &preparation->tree->frame.nodes[index];
+	struct prepared *prepared = &preparation->tree->prepared[index];
+	if (rect_empty(placement.viewport) || node->opacity == 0) {
+		*prepared = (struct prepared){0};
+		return;
+	}
+	if (node->kind == NODE_SCENE)
+		prepare_scene(preparation, index, placement);
+	else if (node->kind == NODE_STACK)
+		prepare_stack(preparation, index, placement);
+	else
+		prepare_transition(preparation, index, placement);
+	prepared->bounds = rect_intersection(prepared->bounds, placement.viewport);
+}
+
+/* Takes in the frame, and returns whether its nodes are those of the last, if at other times. */
+static bool replace_frame(struct tree *tree, const struct frame *frame)
+{
+	bool same = frame->node_count == tree->frame.node_count;
+	for (int i = 0; i < frame->node_count; i++) {
+		const struct node *node = &frame->nodes[i], *old = &tree->frame.nodes[i];
+		uint64_t serial = node->kind == NODE_SCENE ? node->scene->serial : 0;
+		same = same && node->kind == old->kind && rect_equal(node->area, old->area) &&
+		       node->opacity == old->opacity && node->descendants == old->descendants &&
+		       serial == tree->serials[i];
+		tree->frame.nodes[i] = *node;
+		tree->serials[i] = serial;
+	}
+	tree->frame.node_count = frame->node_count;
+	tree->frame.wall_ns = frame->wall_ns;
+	tree->frame.wall_trusted = frame->wall_trusted;
+	return same;
+}
+
+struct frame_report tree_prepare(struct tree *tree, const struct frame *frame,
+                                 const struct tree_setup *setup)
+{
+	struct preparation preparation = {tree, *setup, {.still_ns = TIME_NEVER}};
+	if (!replace_frame(tree, frame))
+		region_add(&preparation.report.damage, setup->viewport);
+	tree->prepared[0] = (struct prepared){0};
+	if (frame->node_count > 0)
+		prepare_child(&preparation, 0, (struct placement){.viewport = setup->viewport});
+	return preparation.report;
+}

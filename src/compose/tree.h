@@ -1,0 +1,56 @@
+#pragma once
+
+#include "compose/compositor.h"
+#include "warp/grid.h"
+
+/* A transition's picture, drawn whole so that the grid mapper can bend it. */
+struct bent {
+	struct texture texture;
+	struct grid grid;
+};
+
+/* What preparing a node found, in the node's own coordinates. */
+struct prepared {
+	struct rect bounds; /* all is clear outside; empty if the node is out of sight */
+	bool opaque;        /* inside the bounds */
+	struct transition transition;
+	const struct bent *bent;
+};
+
+/* A frame description that is ready to draw. */
+struct tree {
+	struct frame frame;
+	uint64_t serials[FRAME_MAX_NODES]; /* of the scenes, which may be gone by the next frame */
+	struct prepared prepared[FRAME_MAX_NODES];
+	struct branch {
+		const struct tree *tree;
+		int node;
+	} branches[FRAME_MAX_NODES]; /* what transitions fetch through */
+};
+
+struct tree_setup {
+	struct rect viewport;
+	struct pool *pool;
+	bool wait;
+	struct scratch offscreen; /* for bent pictures; one that does not fit stays straight */
+};
+
+/* Bytes of `offscreen` that bending a picture of that size takes. */
+size_t bent_bytes(struct size size);
+
+/* Replaces the tree's frame. The damage is in the canvas's coordinates. */
+struct frame_report tree_prepare(struct tree *tree, const struct frame *frame,
+                                 const struct tree_setup *setup);
+
+/* Sets every pixel of a tile, in the node's own coordinates. */
+void tree_draw(const struct tree *tree, int node, const struct tile *tile);
+/* Whether tree_draw would leave that tile unread. */
+bool tree_only_writes(const struct tree *tree, int node, struct rect area);
+/* A `struct transition`'s fetch, whose context is a branch. */
+struct surface tree_fetch_side(const void *context, enum side side, struct rect area,
+                               struct scratch *scratch);
+
+static inline int next_sibling(const struct frame *frame, int node)
+{
+	return node + 1 + frame->nodes[node].descendants;
+}

@@ -1,0 +1,170 @@
+#include "compose/tree.h"
+#include "pixel/kernels.h"
+
+/* What a child covers of an area of its parent, in the parent's coordinates. */
+static struct rect covered_by(const struct tree *tree, int child, struct rect area)
+{
+	struct rect place = tree->frame.nodes[child].area;
+	return rect_intersection(rect_moved(tree->prepared[child].bounds, place.x, place.y), area);
+}
+
+static struct rect in_child(const struct tree *tree, int child, struct rect area)
+{
+	struct rect place = tree->frame.nodes[child].area;
+	return rect_moved(area, -place.x, -place.y);
+}
+
+static bool is_solid(const struct tree *tree, int node)
+{
+	return tree->prepared[node].opaque && tree->frame.nodes[node].opacity == 255;
+}
+
+/* The children that show in an area: `first`, and `count` - 1 of those after it. */
+struct showing {
+	int first, count;
+};
+
+static struct showing find_showing(const struct tree *tree, int stack, struct rect area)
+{
+	struct showing showing = {0};
+	for (int child = stack + 1; child < next_sibling(&tree->frame, stack);
+	     child = next_sibling(&tree->frame, child)) {
+		struct rect covered = covered_by(tree, child, area);
+		if (rect_empty(covered))
+			continue;
+		if (showing.count == 0 || (is_solid(tree, child) && rect_equal(covered, area)))
+			showing = (struct showing){child, 0};
+		showing.count++;
+	}
+	return showing;
+}
+
+/* The child that alone makes all of an area of a stack, or 0. */
+static int sole_child(const struct tree *tree, int stack, struct rect area)
+{
+	struct showing showing = find_showing(tree, stack, area);
+	bool alone = showing.count == 1 && tree->frame.nodes[showing.first].opacity == 255 &&
+	             rect_equal(covered_by(tree, showing.first, area), area);
+	return alone ? showing.first : 0;
+}
+
+static struct surface fetch(const struct tree *tree, int index, struct rect area,
+                            struct scratch *scratch)
+{
+	const struct node *node = &tree->frame.nodes[index];
+	if (node->kind == NODE_SCENE && rect_contains(tree->prepared[index].bounds, area))
+		return scene_fetch(node->scene, area, scratch);
+	int child = node->kind == NODE_STACK && rect_contains(tree->prepared[index].bounds, area)
+	                ? sole_child(tree, index, area)
+	                : 0;
+	if (child)
+		return fetch(tree, child, in_child(tree, child, area), scratch);
+
+	struct tile tile = tile_take(scratch, area);
+	tree_draw(tree, index, &tile);
+	return tile_surface(&tile);
+}
+
+struct surface tree_fetch_side(const void *context, enum side side, struct rect area,
+                               struct scratch *scratch)
+{
+	const struct branch *branch = context;
+	int child = branch->node + 1;
+	if (side == SIDE_INCOMING)
+		child = next_sibling(&branch->tree->frame, child);
+	return fetch(branch->tree, child, area, scratch);
+}
+
+/* The palette of the slide at the bottom of a stack, if it has one. */
+static const struct palette *palette_under(const struct tree *tree, int stack)
+{
+	const struct node *node = &tree->frame.nodes[stack];
+	while (node->kind == NODE_STACK && node->descendants > 0)
+		node++;
+	if (node->kind != NODE_SCENE)
+		return NULL;
+	const struct scene *scene = node->scene;
+	while (!scene->palette && scene->inner)
+		scene = scene->inner;
+	return scene->palette;
+}
+
+static void lay_over(const struct tree *tree, int stack, int child, const struct tile *tile)
+{
+	struct scratch scratch = tile->scratch;
+	struct surface top = fetch(tree, child, in_child(tree, child, tile->area), &scratch);
+	struct surface bottom = tile_surface(tile);
+	int opacity = tree->frame.nodes[child].opacity;
+	const struct palette *palette =
+		opacity == 127 || opacity == 128 ? palette_under(tree, stack) : NULL;
+	for (int y = 0; y < bottom.height; y++) {
+		uint32_t *row = surface_row(&bottom, y);
+		if (palette)
+			palette_half_over(palette, row, surface_row(&top, y), bottom.width);
+		else
+			pixel_kernels()->over(row, surface_row(&top, y), row, opacity, bottom.width);
+	}
+}
+
+static void draw_stack(const struct tree *tree, int stack, const struct tile *tile)
+{
+	struct showing showing = find_showing(tree, stack, tile->area);
+	int first = showing.first;
+	bool drawn_first = showing.count > 0 && tree->frame.nodes[first].opacity == 255;
+	tile_fill_around(tile, drawn_first ? covered_by(tree, first, tile->area) : (struct rect){0}, 0);
+
+	for (int child = first; showing.count > 0; child = next_sibling(&tree->frame, child)) {
+		struct rect covered = covered_by(tree, child, tile->area);
+		if (rect_empty(covered))
+			continue;
+		showing.count--;
+		struct tile part = tile_part(tile, covered);
+		if (is_solid(tree, child) || (child == first && drawn_first)) {
+			part.area = in_child(tree, child, covered);
+			tree_draw(tree, child, &part);
+		} else {
+			lay_over(tree, stack, child, &part);
+		}
+	}
+}
+
+static void draw_transition(const struct prepared *prepared, const struct tile *tile)
+{
+	if (!prepared->bent) {
+		prepared->transition.class->draw(&prepared->transition, tile);
+		return;
+	}
+	struct paint paint = {&prepared->bent->texture, FILTER_BILINEAR};
+	/* Light on a zone's clear parts would outline the zone. */
+	if (prepared->opaque)
+		paint.lighting = (struct lighting){COLOR_BLACK, COLOR_WHITE, -LIGHT_FULL, LIGHT_FULL};
+	struct span_source spans = grid_spans(&prepared->bent->grid);
+	paint_tile(&paint, &spans, tile);
+}
+
+void tree_draw(const struct tree *tree, int index, const struct tile *tile)
+{
+	const struct node *node = &tree->frame.nodes[index];
+	struct rect inside = rect_intersection(tile->area, tree->prepared[index].bounds);
+	tile_fill_around(tile, inside, 0);
+	if (rect_empty(inside))
+		return;
+	struct tile part = tile_part(tile, inside);
+	if (node->kind == NODE_SCENE)
+		scene_draw(node->scene, &part);
+	else if (node->kind == NODE_STACK)
+		draw_stack(tree, index, &part);
+	else
+		draw_transition(&tree->prepared[index], &part);
+}
+
+bool tree_only_writes(const struct tree *tree, int index, struct rect area)
+{
+	const struct node *node = &tree->frame.nodes[index];
+	if (rect_empty(tree->prepared[index].bounds) || node->kind == NODE_TRANSITION)
+		return true;
+	if (node->kind == NODE_SCENE)
+		return node->scene->shown.write_only;
+	int child = sole_child(tree, index, area);
+	return child && tree_only_writes(tree, child, in_child(tree, child, area));
+}

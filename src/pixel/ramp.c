@@ -1,0 +1,23 @@
+#include "pixel/ramp.h"
+
+#include <math.h>
+
+#include "pixel/color.h"
+
+/* Half-way to linear light: blends keep their brightness, and dark ends still get their share. */
+#define GAMMA 1.4f
+
+void ramp_init(struct ramp *ramp, const uint32_t *stops, int count)
+{
+	for (int i = 0; i < RAMP_SIZE; i++) {
+		float position = (float)(i * (count - 1)) / (RAMP_SIZE - 1);
+		int before = (int)position, after = min_int(before + 1, count - 1);
+		ramp->colors[i] = COLOR_BLACK;
+		for (int c = 0; c < 3; c++) {
+			float from = powf((float)color_channel(stops[before], c), GAMMA);
+			float to = powf((float)color_channel(stops[after], c), GAMMA);
+			float value = powf(from + (to - from) * (position - (float)before), 1 / GAMMA);
+			ramp->colors[i] |= (uint32_t)(value + 0.5f) << 8 * c;
+		}
+	}
+}

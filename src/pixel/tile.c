@@ -1,0 +1,41 @@
+#include "pixel/tile.h"
+
+#define BAND_MAX_WIDTH 2048
+#define BAND_MAX_HEIGHT 64
+
+struct tiling tiling_of(struct rect area, bool square)
+{
+	if (rect_empty(area))
+		return (struct tiling){0};
+	/* A width of 256 would put each column in a few cache sets, and columns are read to turn. */
+	struct size step = {240, 128};
+	if (!square) {
+		int rows = TILE_MAX_PIXELS / min_int(area.width, BAND_MAX_WIDTH) & ~7;
+		step = (struct size){BAND_MAX_WIDTH, min_int(rows, BAND_MAX_HEIGHT)};
+	}
+	int columns = divide_up(rect_right(area), step.width) - area.x / step.width;
+	int rows = divide_up(rect_bottom(area), step.height) - area.y / step.height;
+	return (struct tiling){area, step, columns, columns * rows};
+}
+
+struct rect tiling_at(const struct tiling *tiling, int index)
+{
+	struct size step = tiling->step;
+	int column = tiling->area.x / step.width + index % tiling->columns;
+	int row = tiling->area.y / step.height + index / tiling->columns;
+	struct rect cell = {column * step.width, row * step.height, step.width, step.height};
+	return rect_intersection(cell, tiling->area);
+}
+
+void tile_fill_around(const struct tile *tile, struct rect inner, uint32_t color)
+{
+	struct rect parts[4];
+	rect_surround(tile->area, inner, parts);
+	for (int i = 0; i < 4; i++) {
+		if (rect_empty(parts[i]))
+			continue;
+		struct tile part = tile_part(tile, parts[i]);
+		struct surface surface = tile_surface(&part);
+		surface_fill(&surface, color);
+	}
+}

@@ -1,0 +1,130 @@
+/* Transitions in which an edge crosses the picture. */
+
+#include "pixel/kernels.h"
+#include "scenes/transitions/transitions.h"
+
+/* The width of a soft edge, as a share of the way it travels. */
+#define SOFTNESS 0.12f
+
+static bool is_vertical(enum direction direction)
+{
+	return direction == DIRECTION_UP || direction == DIRECTION_DOWN;
+}
+
+static bool is_backward(enum direction direction)
+{
+	return direction == DIRECTION_LEFT || direction == DIRECTION_UP;
+}
+
+/* Fills in when the edge reaches each of `count` pixels from (x, y), from 0 to 1. */
+typedef void arrival_row(const struct transition *transition, float *restrict arrivals, int x,
+                         int y, int count);
+
+static void draw_soft_edge(const struct transition *transition, const struct tile *tile,
+                           arrival_row *find_arrivals)
+{
+	struct rect area = tile->area;
+	struct scratch scratch = tile->scratch;
+	float *arrivals = scratch_take(&scratch, area.width * sizeof(*arrivals));
+	struct index_tile weights = index_tile_take(&scratch, area);
+	float front = smoothstep(0, 1, transition->progress) * (1 + SOFTNESS);
+
+	uint8_t any_bits = 0, all_bits = 0xff;
+	for (int y = area.y; y < rect_bottom(area); y++) {
+		uint8_t *restrict row = index_tile_at(&weights, area.x, y);
+		find_arrivals(transition, arrivals, area.x, y, area.width);
+		for (int i = 0; i < area.width; i++) {
+			row[i] = (uint8_t)(int)(smoothstep(0, 1, (front - arrivals[i]) * (1 / SOFTNESS)) * 255 +
+			                        0.5f);
+			any_bits |= row[i];
+			all_bits &= row[i];
+		}
+	}
+
+	/* Away from the edge one side is enough. */
+	if (any_bits == 0 || all_bits == 0xff) {
+		transition_crossfade(transition, tile, any_bits ? 1 : 0);
+		return;
+	}
+	struct surface from = transition->fetch(transition->context, SIDE_OUTGOING, area, &scratch);
+	struct surface to = transition->fetch(transition->context, SIDE_INCOMING, area, &scratch);
+	for (int y = 0; y < area.height; y++)
+		pixel_kernels()->mix_each(tile_at(tile, area.x, area.y + y), surface_row(&from, y),
+		                          surface_row(&to, y), index_tile_at(&weights, area.x, area.y + y),
+		                          area.width);
+}
+
+/* Narrow strips, so that most lie wholly on one side of the edge. */
+static void draw_in_strips(const struct transition *transition, const struct tile *tile,
+                           arrival_row *find_arrivals)
+{
+	const int width = 256;
+	for (int x = tile->area.x; x < rect_right(tile->area); x += width) {
+		struct rect strip = {x, tile->area.y, min_int(width, rect_right(tile->area) - x),
+		                     tile->area.height};
+		struct tile part = tile_part(tile, strip);
+		draw_soft_edge(transition, &part, find_arrivals);
+	}
+}
+
+static void wipe_arrivals(const struct transition *transition, float *restrict arrivals, int x,
+                          int y, int count)
+{
+	bool vertical = is_vertical(transition->direction),
+		 backward = is_backward(transition->direction);
+	int side = vertical ? transition->size.height : transition->size.width;
+	int first = vertical ? y : x, step = vertical ? 0 : 1;
+	float start = backward ? 1 : 0, scale = (backward ? -1.f : 1.f) / (float)side;
+	for (int i = 0; i < count; i++)
+		arrivals[i] = start + ((float)(first + i * step) + 0.5f) * scale;
+}
+
+static void iris_arrivals(const struct transition *transition, float *restrict arrivals, int x,
+                          int y, int count)
+{
+	struct size size = transition->size;
+	float scale = 1 / distance((float)size.width, (float)size.height);
+	for (int i = 0; i < count; i++)
+		arrivals[i] = scale * distance((float)(2 * (x + i) + 1 - size.width),
+		                               (float)(2 * y + 1 - size.height));
+}
+
+static void draw_wipe(const struct transition *transition, const struct tile *tile)
+{
+	draw_in_strips(transition, tile, wipe_arrivals);
+}
+
+static void draw_iris(const struct transition *transition, const struct tile *tile)
+{
+	draw_in_strips(transition, tile, iris_arrivals);
+}
+
+static void draw_push(const struct transition *transition, const struct tile *tile)
+{
+	bool vertical = is_vertical(transition->direction);
+	int length = vertical ? transition->size.height : transition->size.width;
+	int travelled = (int)(smoothstep(0, 1, transition->progress) * (float)length + 0.5f);
+	for (enum side side = SIDE_OUTGOING; side <= SIDE_INCOMING; side++) {
+		int shift = side == SIDE_OUTGOING ? travelled : travelled - length;
+		if (is_backward(transition->direction))
+			shift = -shift;
+		int dx = vertical ? 0 : shift, dy = vertical ? shift : 0;
+		struct rect area =
+			rect_intersection(rect_moved(rect_of_size(transition->size), dx, dy), tile->area);
+		if (rect_empty(area))
+			continue;
+		struct tile part = tile_part(tile, area);
+		struct surface to = tile_surface(&part);
+		struct surface from =
+			transition->fetch(transition->context, side, rect_moved(area, -dx, -dy), &part.scratch);
+		surface_copy(&to, &from);
+	}
+}
+
+const struct transition_class transition_wipe = {"wipe", "a soft edge sweeps across", draw_wipe};
+
+const struct transition_class transition_iris = {"iris", "a soft circle opens from the centre",
+                                                 draw_iris};
+
+const struct transition_class transition_push = {"push", "the new slide pushes the old one off",
+                                                 draw_push, .moves = true};

@@ -1,0 +1,178 @@
+#include "warp/grid.h"
+
+#include "pixel/dither.h"
+#include "pixel/kernels.h"
+#include "warp/kernels.h"
+
+/* Corners in one job. Each job evaluates one more column and row, for slopes. */
+#define BLOCK_COLUMNS (WARP_ROW_MAX - 8)
+#define BLOCK_ROWS 18
+
+/* Differences between corners must fit 31 bits. Nothing this far out is ever more than a blur. */
+#define MAX_PERIODS 63.f
+
+static struct size corners_of(struct size canvas)
+{
+	return (struct size){divide_up(canvas.width, CELL_SIDE) + 1,
+	                     divide_up(canvas.height, CELL_SIDE) + 1};
+}
+
+size_t grid_bytes(struct size canvas)
+{
+	struct size corners = corners_of(canvas);
+	return (size_t)corners.width * corners.height *
+	       (3 * sizeof(uint32_t) + sizeof(int16_t) + sizeof(uint8_t));
+}
+
+void grid_init(struct grid *grid, struct size canvas, void *memory)
+{
+	struct size corners = corners_of(canvas);
+	size_t count = (size_t)corners.width * corners.height;
+	*grid = (struct grid){.canvas = canvas, .stride = corners.width, .u = memory};
+	grid->v = grid->u + count;
+	grid->colors = grid->v + count;
+	grid->half_light = (int16_t *)(grid->colors + count);
+	grid->lods = (uint8_t *)(grid->half_light + count);
+}
+
+static void evaluate_corners(const struct grid *grid, const struct warp *warp, int column, int row,
+                             int count, struct warp_points *points)
+{
+	warp_evaluate(warp, grid->canvas,
+	              (float)(column * CELL_SIDE) + 0.5f * (float)(1 - grid->canvas.width),
+	              (float)(row * CELL_SIDE) + 0.5f * (float)(1 - grid->canvas.height), CELL_SIDE,
+	              count, points);
+}
+
+static void store_coordinates(uint32_t *restrict out, const float *values, float periods,
+                              uint32_t offset, int count)
+{
+	for (int i = 0; i < count; i++) {
+		float position = clamp_float(values[i] * periods, -MAX_PERIODS, MAX_PERIODS);
+		out[i] = (uint32_t)(int32_t)(position * 0x1p24f) + (offset >> 8);
+	}
+}
+
+static void store_lods(uint8_t *restrict out, const struct warp *warp,
+                       const struct warp_points *here, const struct warp_points *below, int count)
+{
+	struct texel_scale scale = warp_texel_scale(warp);
+	float u = scale.u / CELL_SIDE, v = scale.v / CELL_SIDE;
+	for (int i = 0; i < count; i++)
+		out[i] =
+			level_of_detail((here->u[i + 1] - here->u[i]) * u, (here->v[i + 1] - here->v[i]) * v,
+		                    (below->u[i] - here->u[i]) * u, (below->v[i] - here->v[i]) * v);
+}
+
+static void paint_corners(const struct grid *grid, const struct paint *paint, size_t first,
+                          int count)
+{
+	uint32_t positions[WARP_ROW_MAX], *colors = grid->colors + first;
+	int16_t light[WARP_ROW_MAX];
+	for (int i = 0; i < count; i++) {
+		positions[i] = texture_position(grid->u[first + i] >> 8, grid->v[first + i] >> 8);
+		light[i] = (int16_t)(2 * grid->half_light[first + i]);
+	}
+	texture_sample(paint->texture, FILTER_BILINEAR, colors, positions, NULL, count);
+	pixel_kernels()->shade(colors, colors, light, &paint->lighting, dither_none, count);
+}
+
+struct blocks {
+	struct grid *grid;
+	const struct grid_update *update;
+	struct rect corners;
+	int columns;
+};
+
+static void update_block(void *context, int index, struct scratch scratch UNUSED)
+{
+	const struct blocks *blocks = context;
+	const struct grid *grid = blocks->grid;
+	const struct grid_update *update = blocks->update;
+	const struct warp *warp = &update->warp;
+	struct rect block = {blocks->corners.x + index % blocks->columns * BLOCK_COLUMNS,
+	                     blocks->corners.y + index / blocks->columns * BLOCK_ROWS, BLOCK_COLUMNS,
+	                     BLOCK_ROWS};
+	block = rect_intersection(block, blocks->corners);
+
+	struct warp_points rows[2];
+	evaluate_corners(grid, warp, block.x, block.y, block.width + 1, &rows[block.y % 2]);
+	for (int y = block.y; y < rect_bottom(block); y++) {
+		struct warp_points *here = &rows[y % 2], *below = &rows[(y + 1) % 2];
+		evaluate_corners(grid, warp, block.x, y + 1, block.width + 1, below);
+
+		size_t first = y * grid->stride + block.x;
+		store_coordinates(grid->u + first, here->u, warp->u_periods, update->u_offset, block.width);
+		store_coordinates(grid->v + first, here->v, warp->v_periods, update->v_offset, block.width);
+		for (int i = 0; i < block.width; i++)
+			grid->half_light[first + i] =
+				(int16_t)(clamp_float(here->light[i], -1, 1) * (LIGHT_FULL >> 1));
+		if (update->corner_paint)
+			paint_corners(grid, update->corner_paint, first, block.width);
+		else
+			store_lods(grid->lods + first, warp, here, below, block.width);
+	}
+}
+
+void grid_update(struct grid *grid, const struct grid_update *update, struct pool *pool)
+{
+	struct rect viewport = update->viewport;
+	struct blocks blocks = {grid, update, {viewport.x / CELL_SIDE, viewport.y / CELL_SIDE}};
+	struct size end = corners_of((struct size){rect_right(viewport), rect_bottom(viewport)});
+	blocks.corners.width = end.width - blocks.corners.x;
+	blocks.corners.height = end.height - blocks.corners.y;
+	blocks.columns = divide_up(blocks.corners.width, BLOCK_COLUMNS);
+	pool_run(pool, blocks.columns * divide_up(blocks.corners.height, BLOCK_ROWS), update_block,
+	         &blocks);
+}
+
+static size_t corner_above(const struct grid *grid, int x, int y)
+{
+	return y / CELL_SIDE * grid->stride + x / CELL_SIDE;
+}
+
+static void fill_span(const void *context, const struct paint *paint, struct span *span, int x,
+                      int y, int cells)
+{
+	const struct grid *grid = context;
+	const struct warp_kernels *kernels = warp_kernels();
+	size_t above = corner_above(grid, x, y), below = above + grid->stride;
+	int row = y % CELL_SIDE;
+
+	kernels->cell_positions(span->positions, (struct corner_row){grid->u + above, grid->v + above},
+	                        (struct corner_row){grid->u + below, grid->v + below}, row, cells);
+	if (paint_is_lit(paint))
+		kernels->cell_light(span->light, grid->half_light + above, grid->half_light + below, row,
+		                    cells);
+	if (paint->filter == FILTER_MIPMAP) {
+		const uint8_t *restrict upper = grid->lods + above, *restrict lower = grid->lods + below;
+		for (int i = 0; i < cells; i++)
+			span->lods[i] =
+				(uint8_t)((uint16_t)(upper[i] * (CELL_SIDE - row) + lower[i] * row) / CELL_SIDE);
+	}
+}
+
+struct span_source grid_spans(const struct grid *grid)
+{
+	_Static_assert(CELL_SIDE == LOD_GROUP, "a cell's row is one group");
+	_Static_assert(SPAN_CAPACITY <= CELL_RUN_MAX * CELL_SIDE, "a span is one run of cells");
+	return (struct span_source){fill_span, grid, 0};
+}
+
+void grid_draw_colors(const struct grid *grid, const struct tile *tile)
+{
+	struct rect area = tile->area;
+	int skip = area.x % CELL_SIDE, cells = divide_up(skip + area.width, CELL_SIDE);
+	bool whole_cells = cells * CELL_SIDE == area.width;
+	struct scratch scratch = tile->scratch;
+	uint32_t *wider = scratch_take(&scratch, cells * CELL_SIDE * sizeof(*wider));
+
+	for (int y = area.y; y < rect_bottom(area); y++) {
+		const uint32_t *above = grid->colors + corner_above(grid, area.x, y);
+		uint32_t *out = tile_at(tile, area.x, y);
+		warp_kernels()->cell_colors(whole_cells ? out : wider, above, above + grid->stride,
+		                            y % CELL_SIDE, dither_at(0, y), cells);
+		if (!whole_cells)
+			memcpy(out, wider + skip, area.width * sizeof(*out));
+	}
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/pool.h"
+#include "warp/formula.h"
+#include "warp/paint.h"
+
+/*
+ * The grid mapper: a formula is evaluated only at the corners of 8x8 cells, and interpolated in
+ * between. A cell's corner is the centre of its top left pixel.
+ */
+struct grid {
+	struct size canvas;
+	ptrdiff_t stride; /* corners in a row of each plane */
+	uint32_t *u, *v;
+	int16_t *half_light;
+	uint8_t *lods;
+	uint32_t *colors;
+};
+
+/* The grid lives in `memory`, which holds grid_bytes. */
+size_t grid_bytes(struct size canvas);
+void grid_init(struct grid *grid, struct size canvas, void *memory);
+
+struct grid_update {
+	struct warp warp;
+	uint32_t u_offset, v_offset; /* added to every corner, in 2^-32 of a period */
+	struct rect viewport;
+	/* If set, corners also get their colour in this paint, for grid_draw_colors. */
+	const struct paint *corner_paint;
+};
+
+void grid_update(struct grid *grid, const struct grid_update *update, struct pool *pool);
+
+struct span_source grid_spans(const struct grid *grid);
+
+/* Interpolates the corners' colours: for pictures so smooth that no pixel needs a texel. */
+void grid_draw_colors(const struct grid *grid, const struct tile *tile);

@@ -1,0 +1,64 @@
+#include "harness.h"
+#include "pixel/dither.h"
+#include "pixel/light.h"
+#include "warp/kernels.h"
+
+static int cell_count(const struct trial *trial)
+{
+	return trial->count % (CELL_RUN_MAX + 1);
+}
+
+static struct corner_row any_corners(struct trial *trial)
+{
+	uint32_t *u = trial_buffer(trial, cell_count(trial) + 1, sizeof(*u));
+	return (struct corner_row){u, trial_buffer(trial, cell_count(trial) + 1, sizeof(*u))};
+}
+
+static void check_cell_positions(struct trial *trial)
+{
+	struct corner_row above = any_corners(trial), below = any_corners(trial);
+	uint32_t *out = trial_buffer(trial, cell_count(trial) * CELL_SIDE, sizeof(*out));
+	warp_kernels()->cell_positions(out, above, below, trial_int(trial, 0, 7), cell_count(trial));
+}
+
+static void check_cell_light(struct trial *trial)
+{
+	int cells = cell_count(trial);
+	int16_t *corners = trial_buffer(trial, 2 * (cells + 1), sizeof(*corners));
+	for (int i = 0; i < 2 * (cells + 1); i++)
+		corners[i] = (int16_t)trial_int(trial, -LIGHT_FULL / 2, LIGHT_FULL / 2);
+	int16_t *out = trial_buffer(trial, cells * CELL_SIDE, sizeof(*out));
+	warp_kernels()->cell_light(out, corners, corners + cells + 1, trial_int(trial, 0, 7), cells);
+}
+
+static void check_cell_colors(struct trial *trial)
+{
+	int cells = trial->count, row = trial_int(trial, 0, 7);
+	uint32_t *above = trial_pixels(trial, cells + 1), *below = trial_pixels(trial, cells + 1);
+	uint32_t *out = trial_pixels(trial, cells * CELL_SIDE);
+	warp_kernels()->cell_colors(out, above, below, row, dither_at(0, row), cells);
+}
+
+static void check_shift_positions(struct trial *trial)
+{
+	int count = 8 * cell_count(trial);
+	uint32_t *table = trial_buffer(trial, count, sizeof(*table));
+	uint32_t *out = trial_buffer(trial, count, sizeof(*out));
+	struct movelist_shift shift = {.flip = trial_int(trial, 0, 1) * 0xffff};
+	shift.offset = random_bits(&trial->random);
+	shift.twist = (int16_t)trial_int(trial, -8, 8);
+	warp_kernels()->shift_positions(out, table, shift, trial_int(trial, 0, 1), count);
+}
+
+static void check_reverse_light(struct trial *trial)
+{
+	int count = 8 * cell_count(trial);
+	int16_t *table = trial_buffer(trial, count, sizeof(*table));
+	warp_kernels()->reverse_light(trial_buffer(trial, count, sizeof(*table)), table, count);
+}
+
+const struct kernel_check warp_checks[] = {
+	{"cell_positions", check_cell_positions}, {"cell_light", check_cell_light},
+	{"cell_colors", check_cell_colors},       {"shift_positions", check_shift_positions},
+	{"reverse_light", check_reverse_light},   {0},
+};
