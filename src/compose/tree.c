@@ -117,15 +117,9 @@ static const struct bent *bend(struct tree_setup *setup, const struct transition
 	pool_run(setup->pool, flattening.tiling.count, flatten_tile, &flattening);
 	texture_update(&bent->texture);
 
-	/* The picture is half of a mirrored period, so its centre lies at a quarter. */
-	float half_unit = 0.5f * (float)min_int(size.width, size.height);
-	struct grid_update update = {
-		.warp = {transition->class->warp, transition, &bent->texture, half_unit / (float)size.width,
-	             half_unit / (float)size.height},
-		.u_offset = 1u << 30,
-		.v_offset = 1u << 30,
-		.viewport = viewport,
-	};
+	struct grid_update update = {.warp = {transition->class->warp, transition},
+	                             .viewport = viewport};
+	grid_update_cover(&update, &bent->texture);
 	grid_update(&bent->grid, &update, setup->pool);
 	return bent;
 }

@@ -31,6 +31,7 @@ struct scene *scene_create(const struct source *source, const struct scene_setup
 {
 	const struct look *look = &source->look;
 	struct scene_setup core = *setup;
+	core.class = source->class;
 	core.look = look;
 	core.pixel_scale = 1;
 	if (look->resolution.width > 0) {

@@ -33,7 +33,8 @@ struct scene_setup {
 	struct asset_claim *claim;     /* through which all media is loaded */
 	const struct media_item *item; /* which of a collection's items; NULL for other sources */
 
-	/* scene_create sets these two. */
+	/* scene_create sets the rest. */
+	const struct scene_class *class;
 	const struct look *look;
 	float pixel_scale; /* canvas pixels in a configured `1px`: below 1 under `resolution` */
 };

@@ -114,6 +114,17 @@ static void update_block(void *context, int index, struct scratch scratch UNUSED
 	}
 }
 
+void grid_update_cover(struct grid_update *update, const struct texture *texture)
+{
+	/* The picture is half of a period, so its centre lies at a quarter. */
+	struct size size = surface_size(&texture->levels[0]);
+	float half_unit = 0.5f * (float)min_int(size.width, size.height);
+	update->warp.texture = texture;
+	update->warp.u_periods = half_unit / (float)size.width;
+	update->warp.v_periods = half_unit / (float)size.height;
+	update->u_offset = update->v_offset = 1u << 30;
+}
+
 void grid_update(struct grid *grid, const struct grid_update *update, struct pool *pool)
 {
 	struct rect viewport = update->viewport;

@@ -29,6 +29,9 @@ struct grid_update {
 	const struct paint *corner_paint;
 };
 
+/* Sets the scale and offsets so that a mirrored texture of the canvas's size just covers it. */
+void grid_update_cover(struct grid_update *update, const struct texture *texture);
+
 void grid_update(struct grid *grid, const struct grid_update *update, struct pool *pool);
 
 struct span_source grid_spans(const struct grid *grid);

@@ -1,5 +1,26 @@
 #include "scenes/registry.h"
 
-const struct scene_class *const effect_classes[] = {
-    NULL,
-};
+// clang-format off
+#define EFFECTS(ROW) \
+	ROW(feedback) \
+	ROW(flag) \
+	ROW(kaleidoscope) \
+	ROW(lens) \
+	ROW(metaballs) \
+	ROW(morph) \
+	ROW(planes) \
+	ROW(plasma) \
+	ROW(ripple) \
+	ROW(rotozoom) \
+	ROW(spotlight) \
+	ROW(starfield) \
+	ROW(tunnel) \
+	ROW(wave)
+// clang-format on
+
+#define DECLARE(name) extern const struct scene_class effect_##name;
+#define LIST(name) &effect_##name,
+
+EFFECTS(DECLARE)
+
+const struct scene_class *const effect_classes[] = {EFFECTS(LIST) NULL};

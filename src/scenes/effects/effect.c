@@ -1,0 +1,48 @@
+#include "scenes/effects/effect.h"
+
+#include "base/random.h"
+
+const struct key effect_keys[] = {
+	{"speed", &key_number, EFFECT_AT(speed), "1", "how fast it moves", 0, 20},
+	{"seed", &key_integer, EFFECT_AT(seed), "0", "picks another variation", 0, INT32_MAX},
+	{"tint", &key_colors, EFFECT_AT(tint), NULL, "colours to paint it in, from dark to light"},
+	{"tint-to", &key_colors, EFFECT_AT(tint_to), NULL, "a second tint to blend to and back"},
+	{"tint-time", &key_time, EFFECT_AT(tint_ns), "10s", "how long that blend takes each way", 1,
+     86400},
+	{0},
+};
+
+bool effect_validate(const void *config, const char **key, struct error *error)
+{
+	const struct effect_config *effect = config;
+	*key = "tint-to";
+	if (effect->tint_to.count > 0 && effect->tint.count == 0)
+		return error_set(error, "there is no 'tint' to blend from");
+	return true;
+}
+
+struct motion motion_at(const struct effect_config *config, int64_t time_ns)
+{
+	return (struct motion){time_ns, config->speed, (uint32_t)config->seed};
+}
+
+float cycle(const struct motion *motion, double hertz)
+{
+	uint32_t start = hash32(motion->seed) * (uint32_t)llround(hertz * 1e6);
+	return unit_from_bits(phase_at(motion->time_ns, hertz * motion->speed) + start);
+}
+
+struct episode episode_at(const struct motion *motion, double hertz, uint32_t series)
+{
+	uint32_t series_luck = hash_pair(motion->seed, series);
+	/* The golden ratio spreads any number of series evenly. */
+	uint64_t place_q32 = (uint32_t)(series * 0x9e3779b9u);
+	if (motion->speed > 0) {
+		int64_t period_ns = llround(fmin(1e9 / (hertz * motion->speed), 1e18));
+		place_q32 += (uint64_t)(motion->time_ns / period_ns) << 32;
+		place_q32 +=
+			(uint64_t)llround((double)(motion->time_ns % period_ns) / (double)period_ns * 0x1p32);
+	}
+	return (struct episode){unit_from_bits((uint32_t)place_q32),
+	                        hash_pair(series_luck, (uint32_t)(place_q32 >> 32))};
+}

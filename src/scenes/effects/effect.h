@@ -1,0 +1,95 @@
+#pragma once
+
+/* What all effects share: their common keys, their motion, and their statement as a grid. */
+
+#include "scenes/texture_feed.h"
+#include "warp/formula.h"
+
+/* The first member of every effect's configuration. */
+struct effect_config {
+	float speed;
+	int seed;
+	struct color_list tint, tint_to;
+	int64_t tint_ns;
+
+	/* Zero in effects that lack the keys. */
+	struct texture_source texture;
+	int filter; /* enum texture_filter, or KEY_UNSET */
+	float zoom;
+	float strength;
+	uint32_t fog;
+	float fog_amount;
+};
+
+extern const struct key effect_keys[];
+
+#define EFFECT_AT(member) offsetof(struct effect_config, member)
+
+// clang-format off
+/* Rows for an effect's own table, since the defaults are its own. */
+#define TEXTURE_KEYS(name) \
+	{"texture", &key_texture, EFFECT_AT(texture), name, "a built-in texture, a picture or layer:NAME"}, \
+	{"filter", &key_choice, EFFECT_AT(filter), NULL, "mipmap, or nearest with 256 colours", \
+	 .choices = texture_filter_names}, \
+	{"zoom", &key_number, EFFECT_AT(zoom), "1", "how large the texture appears", 0.1, 10}
+
+#define STRENGTH_KEY \
+	{"strength", &key_percentage, EFFECT_AT(strength), "100%", "how far the picture bends", 0, 3}
+
+#define FOG_KEYS \
+	{"fog", &key_percentage, EFFECT_AT(fog_amount), "100%", "how far the distance fades", 0, 1}, \
+	{"fog-color", &key_color, EFFECT_AT(fog), "black", "what the distance fades to"}
+
+/* The members of a `struct scene_class` that follow from an effect's name and keys. */
+#define EFFECT_CLASS(name, config_type, own_keys) \
+	.key = "effect", \
+	.choice = (name), \
+	.config_size = sizeof(config_type), \
+	.keys = (const struct key_group[]){{(own_keys)}, {effect_keys}, {0}}, \
+	.validate = effect_validate
+// clang-format on
+
+bool effect_validate(const void *config, const char **key, struct error *error);
+
+/* An effect's moment. Formulas see time only as phases, which never lose precision. */
+struct motion {
+	int64_t time_ns;
+	float speed;
+	uint32_t seed;
+};
+
+struct motion motion_at(const struct effect_config *config, int64_t time_ns);
+
+/* From 0 to 1, `hertz` times a second at speed 1. The seed decides where it starts. */
+float cycle(const struct motion *motion, double hertz);
+
+/* The same as a sine, from -1 to 1. */
+static inline float sway(const struct motion *motion, double hertz)
+{
+	return sin_turns(cycle(motion, hertz));
+}
+
+/* For something that happens again and again, differently each time. */
+struct episode {
+	float progress; /* from 0 to 1 */
+	uint32_t luck;  /* random bits that last as long as the episode */
+};
+
+/* `series` tells such things apart, and staggers them. */
+struct episode episode_at(const struct motion *motion, double hertz, uint32_t series);
+
+/* An effect as a formula for the grid mapper. */
+struct grid_effect {
+	/* Its u and v are distances on the texture, from the centre, in the same unit as x and y. */
+	void (*formula)(const void *config, const struct motion *motion, const struct warp_row *row);
+	float darkest, brightest; /* the range of its light */
+	/* How far a repeating texture slides each second. Apart from the formula, it can wrap. */
+	float drift_u, drift_v;
+	enum texture_use use;
+
+	/* For effects that have no `texture` key: one to draw, mirrored and 1 by 1 in u and v. */
+	struct size texture_size;
+	uint32_t (*texel)(float u, float v);
+	/* The picture is so smooth that colours can be interpolated between corners. */
+	bool colors_at_corners;
+};

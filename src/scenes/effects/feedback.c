@@ -1,0 +1,335 @@
+/*
+ * Each step warps the last picture, dims it, and stamps part of a texture on it. Eight-bit feedback
+ * never quite forgets, so no moment could be found without playing up to it. Therefore two
+ * generations run side by side and restart in turn; each counts for nothing as it restarts.
+ */
+
+#include <stdlib.h>
+
+#include "pixel/dither.h"
+#include "pixel/kernels.h"
+#include "scenes/effects/stamps.h"
+#include "warp/grid.h"
+
+#define STEPS_PER_SECOND 60
+#define GENERATION_STEPS 360
+/* The pictures have this many pixels whatever the canvas has. */
+#define PICTURE_PIXELS (640 * 360)
+
+enum flow {
+	FLOW_SWIRL,
+	FLOW_ZOOM,
+	FLOW_SMOKE,
+	FLOW_LIQUID,
+};
+
+static const char *const flows[] = {"swirl", "zoom", "smoke", "liquid", NULL};
+
+struct config {
+	struct effect_config effect;
+	int flow;
+	float blur, decay;
+};
+
+static const struct key keys[] = {
+	TEXTURE_KEYS("stripes"),
+	{"warp", &key_choice, offsetof(struct config, flow), "swirl", "how the picture flows",
+     .choices = flows},
+	{"blur", &key_percentage, offsetof(struct config, blur), "25%",
+     "how much of each step stays put", 0, 0.9},
+	{"decay", &key_percentage, offsetof(struct config, decay), "0.6%", "how much each step dims", 0,
+     0.2},
+	{0},
+};
+
+struct feedback {
+	struct scene scene;
+	struct skin skin;
+	struct config config; /* with the background as its fog, which is what trails fade to */
+	struct grid grid;
+	struct texture pictures[2][2]; /* by generation, and by the step's parity */
+	int64_t step;
+	int second_weight; /* of the second generation, out of 256 */
+	struct stamps stamps;
+};
+
+/* One step of the generations that are running. */
+struct step {
+	struct feedback *feedback;
+	struct motion motion;
+	bool running[2];
+	struct stamps stamps;
+	struct tiling tiling;
+};
+
+/* Where each point's colour comes from: a step upstream. */
+static void flow(const void *context, const struct warp_row *row)
+{
+	const struct step *step = context;
+	const struct config *config = &step->feedback->config;
+	const struct motion *motion = &step->motion;
+	static const struct {
+		float spread, twist, rise, eddies;
+	} mixes[] = {
+		[FLOW_SWIRL] = {0.011f, 0.016f, 0, 0.0012f},
+		[FLOW_ZOOM] = {0.022f, 0.002f, 0, 0},
+		[FLOW_SMOKE] = {0.003f, 0, 0.0032f, 0.0018f},
+		[FLOW_LIQUID] = {0.006f, 0.002f, 0, 0.0036f},
+	};
+	float pace = min_float(motion->speed, 4), y = row->y;
+	float spread = pace * mixes[config->flow].spread, rise = pace * mixes[config->flow].rise;
+	float twist = pace * mixes[config->flow].twist * cos_turns(cycle(motion, 0.023));
+	float eddies = pace * mixes[config->flow].eddies;
+	float phases[] = {cycle(motion, 0.07) + 2.1f * y, cycle(motion, -0.05) + 0.6f * y};
+	for (int i = 0; i < row->count; i++) {
+		float x = row->x[i], turn = twist / (0.6f + 2 * (x * x + y * y));
+		row->u[i] = x - spread * x + turn * y + eddies * sin_turns(0.7f * x + phases[0]);
+		row->v[i] = y - spread * y - turn * x + rise + eddies * sin_turns(1.9f * x + phases[1]);
+		row->light[i] = -config->decay;
+	}
+}
+
+static void step_colors(const struct step *step, const struct paint *paint,
+                        const struct surface *next, struct rect area, struct scratch scratch)
+{
+	const struct config *config = &step->feedback->config;
+	const struct surface *last = &paint->texture->levels[0];
+	struct span_source spans = grid_spans(&step->feedback->grid);
+	struct tile tile = {area, surface_row(next, area.y) + area.x, next->stride, scratch};
+	paint_tile(paint, &spans, &tile);
+	for (int y = area.y; y < rect_bottom(area); y++)
+		pixel_kernels()->mix(tile_at(&tile, area.x, y), tile_at(&tile, area.x, y),
+		                     surface_row(last, y) + area.x, (int)(256 * config->blur), area.width);
+	stamps_draw(&step->stamps, surface_size(next), &tile);
+}
+
+static void step_indices(const struct step *step, const struct paint *paint,
+                         const struct texture *next, struct rect area, struct scratch scratch)
+{
+	const struct config *config = &step->feedback->config;
+	ptrdiff_t stride = next->levels[0].stride, first = area.y * stride + area.x;
+	struct span_source spans = grid_spans(&step->feedback->grid);
+	struct index_tile tile = {area, next->indices + first, stride, scratch};
+	paint_index_tile(paint, &spans, &tile);
+	for (int y = 0; config->blur > 0 && y < area.height; y++)
+		palette_mid(paint->palette, tile.indices + y * stride, tile.indices + y * stride,
+		            paint->texture->indices + first + y * stride, area.width);
+	stamps_draw_indices(&step->stamps, surface_size(&next->levels[0]), &tile);
+}
+
+static void step_tile(void *context, int index, struct scratch scratch)
+{
+	const struct step *step = context;
+	const struct feedback *feedback = step->feedback;
+	struct rect area = tiling_at(&step->tiling, index);
+	for (int i = 0; i < 2; i++) {
+		if (!step->running[i])
+			continue;
+		const struct texture *pictures = feedback->pictures[i],
+							 *next = &pictures[feedback->step & 1];
+		struct paint paint = {&pictures[~feedback->step & 1], FILTER_BILINEAR,
+		                      feedback->skin.paint.lighting, feedback->scene.palette, true};
+		if (paint.palette)
+			step_indices(step, &paint, next, area, scratch);
+		else
+			step_colors(step, &paint, &next->levels[0], area, scratch);
+	}
+}
+
+static int64_t step_at(int64_t time_ns)
+{
+	/* Rounding keeps the frames of a 60 Hz display clear of the boundaries between steps. */
+	return time_ns / NS_PER_S * STEPS_PER_SECOND +
+	       (time_ns % NS_PER_S * STEPS_PER_SECOND + NS_PER_S / 2) / NS_PER_S;
+}
+
+/* In steps. At time 0 the first generation is half-way through its life, and so counts fully. */
+static int age_of(int generation, int64_t step)
+{
+	int64_t age = (step + (generation ? 0 : GENERATION_STEPS / 2)) % GENERATION_STEPS;
+	return (int)(age < 0 ? age + GENERATION_STEPS : age);
+}
+
+static void clear_picture(const struct feedback *feedback, struct texture *picture)
+{
+	if (feedback->scene.palette)
+		memset(picture->indices,
+		       palette_nearest(feedback->scene.palette, feedback->config.effect.fog),
+		       picture->texel_count);
+	else
+		pixel_kernels()->fill(picture->levels[0].pixels, feedback->config.effect.fog,
+		                      (int)picture->texel_count);
+}
+
+/* A generation that will restart before `goal` need not run. */
+static void take_step(struct feedback *feedback, int64_t goal, struct pool *pool)
+{
+	int64_t number = ++feedback->step;
+	struct size size = feedback->grid.canvas;
+	int64_t time_ns = number / STEPS_PER_SECOND * NS_PER_S +
+	                  number % STEPS_PER_SECOND * NS_PER_S / STEPS_PER_SECOND;
+	struct step step = {feedback, motion_at(feedback->skin.config, time_ns)};
+	step.stamps = stamps_at(&feedback->skin, &step.motion, size);
+	step.tiling = tiling_of(rect_of_size(size), false);
+	for (int i = 0; i < 2; i++) {
+		step.running[i] = goal - number <= age_of(i, goal);
+		if (age_of(i, number) == 0)
+			clear_picture(feedback, &feedback->pictures[i][~number & 1]);
+	}
+
+	struct grid_update update = {.warp = {flow, &step}, .viewport = rect_of_size(size)};
+	grid_update_cover(&update, &feedback->pictures[0][0]);
+	grid_update(&feedback->grid, &update, pool);
+	pool_run(pool, step.tiling.count, step_tile, &step);
+	for (int i = 0; i < 2; i++)
+		texture_update(&feedback->pictures[i][number & 1]);
+}
+
+static void seek(struct feedback *feedback, int64_t goal, struct pool *pool)
+{
+	int64_t oldest_start = goal - max_int(age_of(0, goal), age_of(1, goal));
+	if (goal < feedback->step || feedback->step < oldest_start)
+		feedback->step = oldest_start - 1;
+	while (feedback->step < goal)
+		take_step(feedback, goal, pool);
+	feedback->second_weight =
+		(int)(128.5f - 128 * cos_turns((float)age_of(1, goal) / GENERATION_STEPS));
+}
+
+static void prepare(struct scene *scene, const struct scene_frame *frame,
+                    struct scene_report *report)
+{
+	struct feedback *feedback = CONTAINER_OF(scene, struct feedback, scene);
+	struct motion motion = motion_at(scene->config, frame->time_ns);
+	skin_prepare(&feedback->skin, frame, report);
+	report->write_only = false;
+	seek(feedback, motion.speed > 0 ? step_at(frame->time_ns) : 0, frame->pool);
+	feedback->stamps = stamps_at(&feedback->skin, &motion, scene->size);
+}
+
+static const struct texture *picture_of(const struct feedback *feedback, int generation)
+{
+	return &feedback->pictures[generation][feedback->step & 1];
+}
+
+/* From one of the canvas's pixels to the next, in the picture's. The outermost ones coincide. */
+static uint32_t step_q16(int picture_side, int canvas_side)
+{
+	return ((uint32_t)(picture_side - 1) << 16) / (uint32_t)max_int(canvas_side - 1, 1);
+}
+
+static void draw(const struct scene *scene, const struct tile *tile)
+{
+	const struct feedback *feedback = CONTAINER_OF(scene, struct feedback, scene);
+	const struct pixel_kernels *kernels = pixel_kernels();
+	struct rect area = tile->area;
+	struct size size = feedback->grid.canvas;
+	uint32_t across = step_q16(size.width, scene->size.width),
+			 down = step_q16(size.height, scene->size.height);
+
+	struct rect read = {(int)(area.x * across >> 16), (int)(area.y * down >> 16)};
+	read.width = (int)((rect_right(area) - 1) * across >> 16) + 2 - read.x;
+	read.height = (int)((rect_bottom(area) - 1) * down >> 16) + 2 - read.y;
+	struct scratch scratch = tile->scratch;
+	uint32_t *between = scratch_take(&scratch, read.width * sizeof(*between));
+	struct tile both = tile_take(&scratch, read);
+	for (int y = read.y; y < rect_bottom(read); y++)
+		kernels->mix(tile_at(&both, read.x, y),
+		             surface_row(picture_of(feedback, 0)->levels, y) + read.x,
+		             surface_row(picture_of(feedback, 1)->levels, y) + read.x,
+		             feedback->second_weight, read.width);
+
+	for (int y = area.y; y < rect_bottom(area); y++) {
+		const uint32_t *above = tile_at(&both, read.x, (int)(y * down >> 16));
+		kernels->mix(between, above, above + both.stride, (int)(y * down >> 8 & 0xff), read.width);
+		kernels->stretch(tile_at(tile, area.x, y), between, area.x * across & 0xffff, across,
+		                 area.width);
+	}
+	/* Once more at full size, so that a logo is sharp. */
+	stamps_draw(&feedback->stamps, scene->size, tile);
+}
+
+static void draw_indices(const struct scene *scene, const struct index_tile *tile)
+{
+	const struct feedback *feedback = CONTAINER_OF(scene, struct feedback, scene);
+	struct size size = feedback->grid.canvas;
+	uint32_t across = step_q16(size.width, scene->size.width),
+			 down = step_q16(size.height, scene->size.height);
+	for (int y = tile->area.y; y < rect_bottom(tile->area); y++) {
+		ptrdiff_t row =
+			(ptrdiff_t)((y * down + 0x8000) >> 16) * picture_of(feedback, 0)->levels[0].stride;
+		const uint8_t *first = picture_of(feedback, 0)->indices + row,
+					  *second = picture_of(feedback, 1)->indices + row;
+		const uint8_t *dither = dither_at(0, y);
+		for (int x = tile->area.x; x < rect_right(tile->area); x++) {
+			/* Each pixel is one generation, the other, or their mid colour. */
+			uint32_t at = (x * across + 0x8000) >> 16;
+			int halves = (feedback->second_weight + 2 * dither[x % DITHER_SIDE]) / 128;
+			*index_tile_at(tile, x, y) =
+				scene->palette
+					->mid[halves < 2 ? first[at] : second[at]][halves < 1 ? first[at] : second[at]];
+		}
+	}
+	stamps_draw_indices(&feedback->stamps, scene->size, tile);
+}
+
+static void destroy(struct scene *scene)
+{
+	struct feedback *feedback = CONTAINER_OF(scene, struct feedback, scene);
+	for (int i = 0; i < 4; i++)
+		texture_finish(&feedback->pictures[i / 2][i % 2]);
+	skin_finish(&feedback->skin);
+	free(feedback);
+}
+
+static bool init_pictures(struct feedback *feedback, struct size size, struct error *error)
+{
+	for (int i = 0; i < 4; i++) {
+		struct texture *picture = &feedback->pictures[i / 2][i % 2];
+		if (!texture_init(picture, size, TEXTURE_MIRROR, false, error))
+			return false;
+		if (feedback->scene.palette &&
+		    !(picture->indices = allocate(picture->texel_count, 1, error)))
+			return false;
+	}
+	/* The steps before time 0 are taken here, off the frame loop. */
+	struct pool *pool = pool_create(1, error);
+	if (pool)
+		seek(feedback, 0, pool);
+	pool_destroy(pool);
+	return pool != NULL;
+}
+
+static struct scene *create(const void *config, const struct scene_setup *setup,
+                            struct error *error)
+{
+	float aspect = clamp_float((float)setup->size.width / (float)setup->size.height, 0.02f, 50);
+	struct size size = {(int)lroundf(sqrtf(PICTURE_PIXELS * aspect)),
+	                    (int)lroundf(sqrtf(PICTURE_PIXELS / aspect))};
+	struct feedback *feedback = allocate(1, sizeof(*feedback) + grid_bytes(size), error);
+	if (!feedback)
+		return NULL;
+	grid_init(&feedback->grid, size, feedback + 1);
+	feedback->step = INT64_MAX;
+	feedback->config = *(const struct config *)config;
+	feedback->config.effect.fog = color_premultiply(setup->look->background) | COLOR_BLACK;
+
+	static const struct grid_effect paint = {.darkest = -1, .use = TEXTURE_USE_SURFACE};
+	bool made = skin_init(&feedback->skin, &feedback->config.effect, &paint, setup, error);
+	feedback->scene.palette = feedback->skin.palette;
+	if (!made || !init_pictures(feedback, size, error)) {
+		destroy(&feedback->scene);
+		return NULL;
+	}
+	return &feedback->scene;
+}
+
+const struct scene_class effect_feedback = {
+	EFFECT_CLASS("feedback", struct config, keys),
+	.summary = "a picture leaves flowing trails",
+	.create = create,
+	.destroy = destroy,
+	.prepare = prepare,
+	.draw = draw,
+	.draw_indices = draw_indices,
+};

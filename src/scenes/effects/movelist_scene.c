@@ -1,0 +1,59 @@
+#include "scenes/effects/movelist_scene.h"
+
+#include <stdlib.h>
+
+struct scene *movelist_scene_create(const void *config, const struct grid_effect *effect,
+                                    void (*complete)(struct movelist_plan *plan,
+                                                     const void *config),
+                                    const struct scene_setup *setup, struct error *error)
+{
+	struct movelist_scene *self = allocate(1, sizeof(*self), error);
+	if (!self)
+		return NULL;
+	struct skin *skin = &self->skin;
+	if (!skin_init(skin, config, effect, setup, error)) {
+		free(self);
+		return NULL;
+	}
+
+	/* Half a step of light: of the light table's, or of the 256 that a channel has. */
+	int steps = skin->palette ? skin->palette->level_count : 256;
+	struct movelist_plan plan = {
+		.warp = {.texture = skin->paint.texture,
+	             .u_periods = skin->u_periods,
+	             .v_periods = skin->v_periods},
+		.canvas = setup->size,
+		.light_noise = LIGHT_FULL / (2 * steps),
+	};
+	complete(&plan, config);
+	if (!movelist_init(&self->movelist, &plan, error)) {
+		movelist_scene_destroy(&self->scene);
+		return NULL;
+	}
+	self->pose =
+		(struct movelist_pose){&self->movelist, setup->size.width / 2, setup->size.height / 2};
+	self->scene.palette = skin->palette;
+	return &self->scene;
+}
+
+void movelist_scene_destroy(struct scene *scene)
+{
+	struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
+	movelist_finish(&self->movelist);
+	skin_finish(&self->skin);
+	free(self);
+}
+
+void movelist_scene_draw(const struct scene *scene, const struct tile *tile)
+{
+	const struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
+	struct span_source spans = movelist_spans(&self->pose);
+	paint_tile(&self->skin.paint, &spans, tile);
+}
+
+void movelist_scene_draw_indices(const struct scene *scene, const struct index_tile *tile)
+{
+	const struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
+	struct span_source spans = movelist_spans(&self->pose);
+	paint_index_tile(&self->skin.paint, &spans, tile);
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "scenes/effects/skin.h"
+#include "warp/movelist.h"
+
+/* The scene of an effect that is a movelist. Its class's `prepare` only sets the pose. */
+struct movelist_scene {
+	struct scene scene;
+	struct skin skin;
+	struct movelist movelist;
+	struct movelist_pose pose;
+};
+
+/* `complete` gets a plan that has its texture, scale and canvas, and adds the rest. */
+struct scene *movelist_scene_create(const void *config, const struct grid_effect *effect,
+                                    void (*complete)(struct movelist_plan *plan,
+                                                     const void *config),
+                                    const struct scene_setup *setup, struct error *error);
+void movelist_scene_destroy(struct scene *scene);
+void movelist_scene_draw(const struct scene *scene, const struct tile *tile);
+void movelist_scene_draw_indices(const struct scene *scene, const struct index_tile *tile);
+
+// clang-format off
+#define MOVELIST_SCENE_METHODS \
+	.destroy = movelist_scene_destroy, \
+	.draw = movelist_scene_draw, \
+	.draw_indices = movelist_scene_draw_indices
+// clang-format on

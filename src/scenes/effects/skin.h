@@ -1,0 +1,30 @@
+#pragma once
+
+#include "pixel/ramp.h"
+#include "scenes/effects/effect.h"
+#include "warp/paint.h"
+
+/* An effect's paint: its texture, tinted and, with 256 colours, mapped to a palette. */
+struct skin {
+	struct paint paint;
+	float u_periods, v_periods; /* of the texture, in a formula's distance of 1 */
+	uint32_t centre;            /* of the picture, in 2^-32 of a period */
+	struct texture_feed feed;
+
+	const struct effect_config *config;
+	struct texture tinted;
+	struct palette *palette;
+	struct ramp tints[2];
+	uint32_t palette_ends[2][PALETTE_SIZE];
+	int tint_weight;
+	int64_t time_ns;
+};
+
+/* Of the effect it reads only the texture and the light. It may block. */
+bool skin_init(struct skin *skin, const struct effect_config *config,
+               const struct grid_effect *effect, const struct scene_setup *setup,
+               struct error *error);
+void skin_finish(struct skin *skin);
+
+/* Brings the paint up to date, and reports on an effect that covers its canvas with it. */
+void skin_prepare(struct skin *skin, const struct scene_frame *frame, struct scene_report *report);
