@@ -6,6 +6,7 @@ portable_sources += files(
   'log.c',
   'pool.c',
   'region.c',
+  'task.c',
   'time.c',
 )
 subdir('keys')

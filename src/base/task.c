@@ -1,0 +1,83 @@
+#include "base/task.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "base/time.h"
+
+int wakeup_create(struct error *error)
+{
+	int fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	if (fd < 0)
+		error_set_errno(error, errno, "cannot create an eventfd");
+	return fd;
+}
+
+void wakeup_signal(int fd)
+{
+	eventfd_write(fd, 1);
+}
+
+bool wakeup_clear(int fd)
+{
+	eventfd_t count;
+	return eventfd_read(fd, &count) == 0;
+}
+
+void poll_until(struct pollfd *fds, size_t count, int64_t deadline_ns)
+{
+	/* An hour fits any time_t, and callers look at the clock again in any case. */
+	int64_t wait_ns = min_int64(deadline_ns - monotonic_ns(), 3600 * NS_PER_S);
+	struct timespec timeout = timespec_from_ns(max_int64(wait_ns, 0));
+	ppoll(fds, count, &timeout, NULL);
+}
+
+static void *run_task(void *argument)
+{
+	struct task *task = argument;
+	int wakeup_fd = task->wakeup_fd;
+	task->run(task);
+	if (atomic_exchange(&task->one_side_done, true))
+		task->destroy(task);
+	else
+		wakeup_signal(wakeup_fd);
+	close(wakeup_fd);
+	return NULL;
+}
+
+bool task_start(struct task *task, int wakeup_fd, struct error *error)
+{
+	atomic_init(&task->one_side_done, false);
+	/* A released task may outlive its owner's descriptor. */
+	task->wakeup_fd = fcntl(wakeup_fd, F_DUPFD_CLOEXEC, 0);
+	int code = task->wakeup_fd < 0 ? errno : pthread_create(&task->thread, NULL, run_task, task);
+	if (code == 0)
+		return true;
+	if (task->wakeup_fd >= 0)
+		close(task->wakeup_fd);
+	task->destroy(task);
+	return error_set_errno(error, code, "cannot start a thread");
+}
+
+bool task_finished(const struct task *task)
+{
+	return atomic_load(&task->one_side_done);
+}
+
+void task_join(struct task *task)
+{
+	pthread_join(task->thread, NULL);
+	task->destroy(task);
+}
+
+void task_release(struct task *task)
+{
+	pthread_t thread = task->thread;
+	if (atomic_exchange(&task->one_side_done, true))
+		task_join(task);
+	else
+		pthread_detach(thread);
+}
