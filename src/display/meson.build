@@ -1,0 +1,23 @@
+libdrm = dependency('libdrm', version: '>= 2.4.114')
+libudev = dependency('libudev')
+
+display_library = static_library('display',
+  files(
+    'cec.c',
+    'console.c',
+    'devices.c',
+    'display.c',
+    'fbdev.c',
+    'finder.c',
+    'headless.c',
+    'kms.c',
+    'kms_atomic.c',
+    'kms_card.c',
+    'kms_legacy.c',
+    'mode.c',
+    'pacer.c',
+    'survey.c',
+  ),
+  dependencies: [portable, libdrm, libudev],
+)
+display = declare_dependency(link_with: display_library, dependencies: [portable, libdrm, libudev])

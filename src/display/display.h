@@ -1,0 +1,68 @@
+#pragma once
+
+#include "display/output.h"
+
+/* What the configuration asks of a display. Zero leaves everything open. */
+struct display_wish {
+	char connector[PANEL_NAME_BYTES];
+	struct mode_wish mode;
+	enum rgb_range rgb_range;
+};
+
+enum display_state {
+	DISPLAY_SEARCHING,  /* the first survey is under way */
+	DISPLAY_ABSENT,     /* nothing is connected, or it does not work */
+	DISPLAY_OBSTRUCTED, /* another program has it, or we may not open it */
+	DISPLAY_OFF,
+	DISPLAY_ON,
+};
+
+struct display_status {
+	enum display_state state;
+	struct error problem; /* why it is absent, or not as wished; else empty */
+	uint64_t frames, missed_frames;
+
+	/* Of the panel in use, or the last that was. `method` is NULL before the first. */
+	struct panel_identity panel;
+	const char *method;
+	struct mode mode;
+};
+
+/*
+ * One screen, for as long as the program runs: it finds a panel, paces frames, and recovers from
+ * whatever happens to the panel. One thread at a time may use it, in this manner:
+ *
+ *     display_wait(display, fd, display_frame_start(display, wanted_ns));
+ *     if (monotonic_ns() >= display_frame_start(display, wanted_ns)) {
+ *         prepare the picture for the time display_begin_frame(display, wanted_ns);
+ *         if ((buffer = display_acquire(display, &damage)))
+ *             draw buffer->damage, then display_present(display);
+ *     }
+ */
+struct display;
+
+/* The size counts only for OUTPUT_HEADLESS. No device is opened before the first display_wait. */
+struct display *display_create(enum output_kind kind, struct size headless_size,
+                               struct error *error);
+/* Restores the console. */
+void display_destroy(struct display *display);
+
+void display_configure(struct display *display, const struct display_wish *wish);
+void display_set_power(struct display *display, bool on);
+const struct display_status *display_status(const struct display *display);
+
+/* When display_wait will return at the latest, to see to the display itself. */
+int64_t display_deadline(const struct display *display);
+/* Sleeps until `fd` is readable, `deadline_ns` comes, or something happens to the display. */
+void display_wait(struct display *display, int fd, int64_t deadline_ns);
+
+/*
+ * When to begin the next frame, if the picture next changes at `wanted_ns`. TIME_NEVER while no
+ * frame can be shown.
+ */
+int64_t display_frame_start(const struct display *display, int64_t wanted_ns);
+/* Returns when the frame will be seen. */
+int64_t display_begin_frame(struct display *display, int64_t wanted_ns);
+/* Given what changed since the frame before: the buffer to draw, or NULL if all is up to date. */
+const struct output_buffer *display_acquire(struct display *display, const struct region *damage);
+void display_present(struct display *display);

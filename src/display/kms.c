@@ -1,0 +1,170 @@
+#include "display/kms.h"
+
+#include <drm_fourcc.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+struct kms_property kms_rgb_range(const struct kms_output *output, enum rgb_range range)
+{
+	static const char *const choices[] = {
+		[RGB_RANGE_AUTO] = "Automatic",
+		[RGB_RANGE_FULL] = "Full",
+		[RGB_RANGE_LIMITED] = "Limited 16:235",
+	};
+	return kms_card_choice(output->card, output->connector_id, "Broadcast RGB", choices[range]);
+}
+
+static int create_buffer(int fd, struct size size, struct kms_buffer *buffer, struct target *target)
+{
+	uint32_t width = (uint32_t)size.width, height = (uint32_t)size.height;
+	uint32_t pitch_bytes;
+	uint64_t size_bytes, map_offset;
+	if (drmModeCreateDumbBuffer(fd, width, height, 32, 0, &buffer->handle, &pitch_bytes,
+	                            &size_bytes) != 0)
+		return errno;
+
+	uint32_t handles[4] = {buffer->handle}, pitches[4] = {pitch_bytes}, offsets[4] = {0};
+	if (drmModeAddFB2(fd, width, height, DRM_FORMAT_XRGB8888, handles, pitches, offsets,
+	                  &buffer->framebuffer_id, 0) != 0 ||
+	    drmModeMapDumbBuffer(fd, buffer->handle, &map_offset) != 0)
+		return errno;
+
+	buffer->size_bytes = (size_t)size_bytes;
+	void *bytes =
+		mmap(NULL, buffer->size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)map_offset);
+	if (bytes == MAP_FAILED)
+		return errno;
+	*target = (struct target){bytes, size, pitch_bytes, PIXEL_FORMAT_XRGB8888};
+	return 0;
+}
+
+static void destroy_buffers(struct kms_output *output)
+{
+	for (int i = 0; i < output->base.buffer_count; i++) {
+		struct kms_buffer *buffer = &output->buffers[i];
+		struct target *target = &output->base.buffers[i].target;
+		if (target->bytes)
+			munmap(target->bytes, buffer->size_bytes);
+		if (buffer->framebuffer_id)
+			drmModeRmFB(output->card->fd, buffer->framebuffer_id);
+		if (buffer->handle)
+			drmModeDestroyDumbBuffer(output->card->fd, buffer->handle);
+		*buffer = (struct kms_buffer){0};
+		*target = (struct target){0};
+	}
+}
+
+static int try_mode(struct kms_output *output, const struct mode *mode)
+{
+	output->base.mode = *mode;
+	int code = 0;
+	for (int i = 0; i < output->base.buffer_count && code == 0; i++)
+		code = create_buffer(output->card->fd, mode->size, &output->buffers[i],
+		                     &output->base.buffers[i].target);
+	if (code == 0)
+		code = output->interface->try_mode(output);
+	if (code != 0)
+		destroy_buffers(output);
+	return code;
+}
+
+static bool set_mode(struct kms_output *output, const struct panel *panel, bool frugal,
+                     struct error *error)
+{
+	for (int i = 0; i < panel->mode_count; i++) {
+		const struct mode *mode = &panel->modes[i];
+		int code = try_mode(output, mode);
+		if (code == 0)
+			return true;
+		if (i == 0)
+			error_set_errno(error, code, "cannot set %dx%d", mode->size.width, mode->size.height);
+		if (code != EINVAL && code != ERANGE && code != ENOSPC && !(code == ENOMEM && frugal))
+			break;
+	}
+	return false;
+}
+
+/* Best is the one that feeds the connector already, then one that feeds no other. */
+static int crtc_merit(const struct kms_output *output, const drmModeRes *resources, uint32_t id)
+{
+	int merit = 2;
+	for (int i = 0; i < resources->count_connectors; i++) {
+		if (kms_card_crtc_of(output->card, resources->connectors[i]) != id)
+			continue;
+		if (resources->connectors[i] == output->connector_id)
+			return 3;
+		merit = 1;
+	}
+	return merit;
+}
+
+static bool choose_crtc(struct kms_output *output, struct error *error)
+{
+	int fd = output->card->fd;
+	drmModeRes *resources = drmModeGetResources(fd);
+	drmModeConnector *connector = drmModeGetConnectorCurrent(fd, output->connector_id);
+	uint32_t possible = connector ? drmModeConnectorGetPossibleCrtcs(fd, connector) : 0;
+	int best = 0;
+	for (int i = 0; resources && i < resources->count_crtcs; i++) {
+		int merit = possible >> i & 1 ? crtc_merit(output, resources, resources->crtcs[i]) : 0;
+		if (merit > best) {
+			best = merit;
+			output->crtc_id = resources->crtcs[i];
+			output->crtc_index = i;
+		}
+	}
+	drmModeFreeConnector(connector);
+	drmModeFreeResources(resources);
+	return best > 0 || error_set(error, "no CRTC can drive it");
+}
+
+static int kms_commit(struct output *base, const struct commit *commit)
+{
+	struct kms_output *output = CONTAINER_OF(base, struct kms_output, base);
+	output->card->changed = true;
+	int code = output->interface->commit(output, commit);
+	/* These wait for earlier flips, whose events must not be taken for the next one's. */
+	if (commit->kind != COMMIT_FLIP)
+		kms_card_read_flip(output->card, output->crtc_id);
+	return code;
+}
+
+static bool kms_read_flip(struct output *base, struct flip *flip)
+{
+	struct kms_output *output = CONTAINER_OF(base, struct kms_output, base);
+	struct kms_card *card = output->card;
+	if (!kms_card_read_flip(card, output->crtc_id))
+		return false;
+	*flip = (struct flip){card->latest_flip.sequence, card->latest_flip.time_ns};
+	return true;
+}
+
+static void kms_close(struct output *base)
+{
+	struct kms_output *output = CONTAINER_OF(base, struct kms_output, base);
+	destroy_buffers(output);
+	kms_card_unref(output->card);
+	free(output);
+}
+
+struct output *kms_open(const struct panel *panel, bool frugal, struct error *error)
+{
+	static const struct output_backend backend = {kms_commit, kms_read_flip, kms_close};
+	struct kms_output *output = allocate(1, sizeof(*output), error);
+	if (!output)
+		return NULL;
+	output->card = kms_card_ref(panel->card);
+	output->interface = output->card->atomic ? &kms_atomic : &kms_legacy;
+	output->connector_id = panel->identity.connector_id;
+	output->base = (struct output){
+		.backend = &backend,
+		.method = output->interface->name,
+		.buffer_count = LENGTH_OF(output->buffers),
+		.event_fd = output->card->fd,
+	};
+	if (choose_crtc(output, error) && set_mode(output, panel, frugal, error))
+		return &output->base;
+	kms_close(&output->base);
+	return NULL;
+}

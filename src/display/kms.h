@@ -1,0 +1,35 @@
+#pragma once
+
+#include "display/kms_card.h"
+#include "display/output.h"
+
+struct kms_buffer {
+	uint32_t handle, framebuffer_id;
+	size_t size_bytes;
+};
+
+struct kms_output {
+	struct output base;
+	const struct kms_interface *interface;
+	struct kms_card *card;
+	uint32_t connector_id, crtc_id;
+	int crtc_index;
+	struct kms_buffer buffers[2];
+
+	/* Atomic only. */
+	uint32_t plane_id;
+	uint32_t framebuffer_property, damage_property;
+};
+
+/* Each returns 0 or an errno value. */
+struct kms_interface {
+	const char *name;
+	/* Finds out whether the driver takes the output's mode and buffers. */
+	int (*try_mode)(struct kms_output *output);
+	int (*commit)(struct kms_output *output, const struct commit *commit);
+};
+
+extern const struct kms_interface kms_atomic, kms_legacy;
+
+/* Its id is 0 if the connector offers no such choice. */
+struct kms_property kms_rgb_range(const struct kms_output *output, enum rgb_range range);

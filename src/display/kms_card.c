@@ -1,0 +1,192 @@
+#include "display/kms_card.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <xf86drm.h>
+
+#include "base/time.h"
+
+uint32_t kms_card_crtc_of(const struct kms_card *card, uint32_t connector_id)
+{
+	drmModeConnector *connector = drmModeGetConnectorCurrent(card->fd, connector_id);
+	drmModeEncoder *encoder = connector && connector->encoder_id
+	                              ? drmModeGetEncoder(card->fd, connector->encoder_id)
+	                              : NULL;
+	uint32_t crtc_id = encoder ? encoder->crtc_id : 0;
+	drmModeFreeEncoder(encoder);
+	drmModeFreeConnector(connector);
+	return crtc_id;
+}
+
+static void save_console(struct kms_card *card)
+{
+	drmModeRes *resources = drmModeGetResources(card->fd);
+	int count = resources ? min_int(resources->count_connectors, CARD_MAX_CONNECTORS) : 0;
+	for (int i = 0; i < count; i++) {
+		uint32_t crtc_id = kms_card_crtc_of(card, resources->connectors[i]);
+		drmModeCrtc *crtc = crtc_id ? drmModeGetCrtc(card->fd, crtc_id) : NULL;
+		if (crtc && crtc->mode_valid && crtc->buffer_id)
+			card->consoles[card->console_count++] =
+				(struct kms_console){resources->connectors[i], crtc};
+		else
+			drmModeFreeCrtc(crtc);
+	}
+	drmModeFreeResources(resources);
+}
+
+void kms_card_restore_console(struct kms_card *card)
+{
+	/* If this fails, the kernel does the same once the last program has closed the card. */
+	for (int i = 0; card->changed && i < card->console_count; i++) {
+		struct kms_console *console = &card->consoles[i];
+		drmModeCrtc *crtc = console->crtc;
+		drmModeSetCrtc(card->fd, crtc->crtc_id, crtc->buffer_id, crtc->x, crtc->y,
+		               &console->connector_id, 1, &crtc->mode);
+	}
+	card->changed = false;
+}
+
+struct kms_card *kms_card_open(const struct device *device, struct error *error)
+{
+	struct kms_card *card = allocate(1, sizeof(*card), error);
+	if (!card)
+		return NULL;
+	card->fd = open(device->path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
+	if (card->fd < 0) {
+		error_set_errno(error, errno, "cannot open %s", device->path);
+		free(card);
+		return NULL;
+	}
+	atomic_init(&card->references, 1);
+	card->device = *device;
+	card->atomic = drmSetClientCap(card->fd, DRM_CLIENT_CAP_ATOMIC, 1) == 0;
+
+	drmVersion *version = drmGetVersion(card->fd);
+	snprintf(card->driver, sizeof(card->driver), "%s", version ? version->name : "");
+	drmFreeVersion(version);
+	save_console(card);
+	return card;
+}
+
+struct kms_card *kms_card_ref(struct kms_card *card)
+{
+	atomic_fetch_add(&card->references, 1);
+	return card;
+}
+
+void kms_card_unref(struct kms_card *card)
+{
+	if (atomic_fetch_sub(&card->references, 1) > 1)
+		return;
+	for (int i = 0; i < card->console_count; i++)
+		drmModeFreeCrtc(card->consoles[i].crtc);
+	close(card->fd);
+	free(card);
+}
+
+/* Events carry the card, not the output, since one may arrive after its output has gone. */
+static void note_flip(int fd UNUSED, unsigned sequence, unsigned seconds, unsigned microseconds,
+                      unsigned crtc_id, void *data)
+{
+	struct kms_card *card = data;
+	card->latest_flip =
+		(struct kms_flip){crtc_id, sequence, seconds * NS_PER_S + microseconds * INT64_C(1000)};
+}
+
+bool kms_card_read_flip(struct kms_card *card, uint32_t crtc_id)
+{
+	drmEventContext handlers = {.version = 3, .page_flip_handler2 = note_flip};
+	card->latest_flip.crtc_id = 0;
+	drmHandleEvent(card->fd, &handlers);
+	return card->latest_flip.crtc_id == crtc_id;
+}
+
+struct kms_property kms_card_property(const struct kms_card *card, uint32_t object_id,
+                                      const char *name)
+{
+	struct kms_property found = {0};
+	drmModeObjectProperties *all =
+		drmModeObjectGetProperties(card->fd, object_id, DRM_MODE_OBJECT_ANY);
+	for (uint32_t i = 0; all && i < all->count_props && !found.id; i++) {
+		drmModePropertyRes *property = drmModeGetProperty(card->fd, all->props[i]);
+		if (property && strcmp(property->name, name) == 0)
+			found = (struct kms_property){all->props[i], all->prop_values[i]};
+		drmModeFreeProperty(property);
+	}
+	drmModeFreeObjectProperties(all);
+	return found;
+}
+
+struct kms_property kms_card_choice(const struct kms_card *card, uint32_t object_id,
+                                    const char *name, const char *choice)
+{
+	struct kms_property found = {0};
+	uint32_t id = kms_card_property(card, object_id, name).id;
+	drmModePropertyRes *property = id ? drmModeGetProperty(card->fd, id) : NULL;
+	for (int i = 0; property && i < property->count_enums; i++) {
+		if (strcmp(property->enums[i].name, choice) == 0)
+			found = (struct kms_property){id, property->enums[i].value};
+	}
+	drmModeFreeProperty(property);
+	return found;
+}
+
+static enum rotation read_orientation(const struct kms_card *card, uint32_t connector_id)
+{
+	/* The property's values: normal, upside down, left side up, right side up. */
+	static const enum rotation turns[] = {ROTATION_0, ROTATION_180, ROTATION_270, ROTATION_90};
+	uint64_t value = kms_card_property(card, connector_id, "panel orientation").value;
+	return value < LENGTH_OF(turns) ? turns[value] : ROTATION_0;
+}
+
+static bool carries_edid(uint32_t type)
+{
+	return type == DRM_MODE_CONNECTOR_HDMIA || type == DRM_MODE_CONNECTOR_HDMIB ||
+	       type == DRM_MODE_CONNECTOR_DisplayPort || type == DRM_MODE_CONNECTOR_DVID ||
+	       type == DRM_MODE_CONNECTOR_DVII || type == DRM_MODE_CONNECTOR_VGA;
+}
+
+static bool describe_panel(struct kms_card *card, const drmModeConnector *connector,
+                           struct panel *panel)
+{
+	uint32_t id = connector->connector_id;
+	*panel = (struct panel){
+		.identity = {.kind = OUTPUT_KMS, .device = card->device, .connector_id = id},
+		.connection = connector->connection == DRM_MODE_CONNECTED      ? CONNECTION_PRESENT
+	                  : connector->connection == DRM_MODE_DISCONNECTED ? CONNECTION_NONE
+	                                                                   : CONNECTION_UNKNOWN,
+		.provisional = strcmp(card->driver, "simpledrm") == 0,
+		.lacks_edid =
+			carries_edid(connector->connector_type) && !kms_card_property(card, id, "EDID").value,
+		.card = card,
+		.mode_count = connector->count_modes,
+		.modes = calloc((size_t)connector->count_modes + 1, sizeof(struct mode)),
+	};
+	if (!panel->modes)
+		return false;
+	for (int i = 0; i < panel->mode_count; i++)
+		panel->modes[i] = mode_from_timings(&connector->modes[i]);
+
+	struct panel_identity *identity = &panel->identity;
+	const char *type = drmModeGetConnectorTypeName(connector->connector_type);
+	snprintf(identity->name, sizeof(identity->name), "%s-%u", type ? type : "Unknown",
+	         connector->connector_type_id);
+	memcpy(identity->driver, card->driver, sizeof(identity->driver));
+	identity->orientation = read_orientation(card, id);
+	return true;
+}
+
+bool kms_card_read_panel(struct kms_card *card, uint32_t connector_id, bool probe,
+                         struct panel *panel)
+{
+	drmModeConnector *connector = probe ? drmModeGetConnector(card->fd, connector_id)
+	                                    : drmModeGetConnectorCurrent(card->fd, connector_id);
+	bool found = connector && connector->connector_type != DRM_MODE_CONNECTOR_WRITEBACK &&
+	             describe_panel(card, connector, panel);
+	drmModeFreeConnector(connector);
+	return found;
+}

@@ -1,0 +1,116 @@
+#include "display/mode.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/time.h"
+
+/* Every pixel is drawn by the processor, so a larger mode is used only on request. */
+#define COMFORTABLE_PIXELS (1920 * 1200)
+#define USUAL_MILLIHERTZ 60000
+#define SMOOTH_MILLIHERTZ 49000
+/* Wide enough for `60` to name 59.94 Hz. */
+#define RATE_TOLERANCE_MILLIHERTZ 500
+
+struct ranking {
+	struct mode_wish wish;
+	struct size native; /* zero if the panel prefers none */
+};
+
+/* Compared from the first; more is better. */
+struct merits {
+	int values[11];
+};
+
+struct mode mode_from_timings(const drmModeModeInfo *timings)
+{
+	bool interlaced = timings->flags & DRM_MODE_FLAG_INTERLACE;
+	int64_t clocks = (int64_t)timings->htotal * timings->vtotal;
+	if (timings->flags & DRM_MODE_FLAG_DBLSCAN)
+		clocks *= 2;
+	int64_t millihertz =
+		clocks ? (timings->clock * INT64_C(1000000) * (interlaced ? 2 : 1) + clocks / 2) / clocks
+			   : 0;
+	/* SPI panels make their timings up. */
+	if (millihertz < 10000 || millihertz > 1000000)
+		millihertz = USUAL_MILLIHERTZ;
+	return (struct mode){
+		.size = {timings->hdisplay, timings->vdisplay},
+		.refresh_millihertz = (int)millihertz,
+		.interlaced = interlaced,
+		.preferred = timings->type & DRM_MODE_TYPE_PREFERRED,
+		.timings = *timings,
+	};
+}
+
+struct mode mode_at_60_hertz(struct size size)
+{
+	return (struct mode){.size = size, .refresh_millihertz = USUAL_MILLIHERTZ, .preferred = true};
+}
+
+int64_t mode_period_ns(const struct mode *mode)
+{
+	return 1000 * NS_PER_S / mode->refresh_millihertz;
+}
+
+bool mode_equal(const struct mode *a, const struct mode *b)
+{
+	return size_equal(a->size, b->size) &&
+	       memcmp(&a->timings, &b->timings, offsetof(drmModeModeInfo, type)) == 0;
+}
+
+bool mode_grants(const struct mode *mode, struct mode_wish wish)
+{
+	return (!wish.size.width || size_equal(mode->size, wish.size)) &&
+	       (!wish.refresh_millihertz ||
+	        abs(mode->refresh_millihertz - wish.refresh_millihertz) <= RATE_TOLERANCE_MILLIHERTZ);
+}
+
+/* Within 2%, since 1366x768 is not quite 16:9. */
+static bool same_shape(struct size a, struct size b)
+{
+	int64_t one = (int64_t)a.width * b.height, other = (int64_t)b.width * a.height;
+	return llabs(one - other) * 50 <= one;
+}
+
+static struct merits merits_of(const struct mode *mode, const struct ranking *ranking)
+{
+	struct mode_wish wish = ranking->wish;
+	int pixels = mode->size.width * mode->size.height;
+	bool comfortable = pixels <= COMFORTABLE_PIXELS;
+	bool granted = mode_grants(mode, wish);
+	int best_rate = granted && wish.refresh_millihertz ? wish.refresh_millihertz : USUAL_MILLIHERTZ;
+	return (struct merits){{
+		granted,
+		size_equal(mode->size, wish.size),
+		!mode->interlaced,
+		comfortable,
+		mode->refresh_millihertz >= SMOOTH_MILLIHERTZ,
+		size_equal(mode->size, ranking->native),
+		same_shape(mode->size, ranking->native),
+		comfortable ? pixels : -pixels,
+		-abs(mode->refresh_millihertz - best_rate),
+		mode->preferred,
+		-(int)mode->timings.clock,
+	}};
+}
+
+static int compare_modes(const void *a, const void *b, void *ranking)
+{
+	struct merits first = merits_of(a, ranking), second = merits_of(b, ranking);
+	for (size_t i = 0; i < LENGTH_OF(first.values); i++) {
+		if (first.values[i] != second.values[i])
+			return first.values[i] > second.values[i] ? -1 : 1;
+	}
+	return 0;
+}
+
+void modes_rank(struct mode *modes, int count, struct mode_wish wish)
+{
+	struct ranking ranking = {.wish = wish};
+	for (int i = count - 1; i >= 0; i--) {
+		if (modes[i].preferred)
+			ranking.native = modes[i].size;
+	}
+	qsort_r(modes, (size_t)count, sizeof(*modes), compare_modes, &ranking);
+}

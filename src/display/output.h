@@ -1,0 +1,64 @@
+#pragma once
+
+#include "base/region.h"
+#include "display/panel.h"
+
+/* The levels sent over HDMI. Pictures are always drawn from 0 to 255. */
+enum rgb_range {
+	RGB_RANGE_AUTO,
+	RGB_RANGE_FULL,
+	RGB_RANGE_LIMITED,
+};
+
+struct output_buffer {
+	struct target target;
+	struct region damage; /* what has changed since it was last drawn */
+};
+
+enum commit_kind {
+	COMMIT_FLIP,    /* show the buffer at the next vertical blank */
+	COMMIT_MODESET, /* light the panel, whatever state it is in, with the buffer */
+	COMMIT_OFF,
+};
+
+struct commit {
+	enum commit_kind kind;
+	int buffer;
+	enum rgb_range rgb_range;
+};
+
+struct flip {
+	uint32_t sequence;
+	int64_t time_ns;
+};
+
+/* An open panel: the first member of each backend's own state. */
+struct output {
+	const struct output_backend *backend;
+	const char *method; /* `atomic`, `legacy`, `fbdev` or `headless` */
+	struct mode mode;
+	int buffer_count;
+	struct output_buffer buffers[2];
+	int event_fd;      /* -1 if commits finish at once */
+	bool flip_pending; /* set by `commit` if an event will follow */
+};
+
+struct output_backend {
+	/* Returns 0 or an errno value. */
+	int (*commit)(struct output *output, const struct commit *commit);
+	/* Called when `event_fd` is readable. */
+	bool (*read_flip)(struct output *output, struct flip *flip);
+	void (*close)(struct output *output);
+};
+
+/*
+ * Takes the first of the panel's modes that the driver accepts. A lack of memory may pass, so it
+ * is a reason to go on to a smaller mode only with `frugal`.
+ */
+struct output *kms_open(const struct panel *panel, bool frugal, struct error *error);
+
+/* The caller frees the panel's modes. */
+bool fbdev_read_panel(const struct device *device, struct panel *panel, struct error *error);
+struct output *fbdev_open(const struct panel *panel, struct error *error);
+
+struct output *headless_open(const struct panel *panel, struct error *error);

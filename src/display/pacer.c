@@ -1,0 +1,42 @@
+#include "display/pacer.h"
+
+#include "base/time.h"
+
+struct pacer pacer_make(int64_t period_ns, int64_t now_ns)
+{
+	return (struct pacer){.period_ns = period_ns, .slot_ns = now_ns};
+}
+
+/* The latest point of the grid at or before `time_ns`, but never one before the latest frame. */
+static int64_t slot_before(const struct pacer *pacer, int64_t time_ns)
+{
+	int64_t ahead_ns = max_int64(time_ns - pacer->slot_ns, 0);
+	return pacer->slot_ns + ahead_ns - ahead_ns % pacer->period_ns;
+}
+
+int64_t pacer_start_for(const struct pacer *pacer, int64_t wanted_ns)
+{
+	return wanted_ns == TIME_NEVER ? TIME_NEVER : slot_before(pacer, wanted_ns - 1);
+}
+
+int64_t pacer_begin(struct pacer *pacer, int64_t now_ns, int64_t wanted_ns)
+{
+	int64_t start_ns = slot_before(pacer, now_ns);
+	int64_t late_ns = start_ns - pacer_start_for(pacer, wanted_ns);
+	pacer->slot_ns = start_ns + pacer->period_ns;
+	return max_int64(late_ns, 0) / pacer->period_ns;
+}
+
+int64_t pacer_note_flip(struct pacer *pacer, uint32_t sequence, int64_t time_ns)
+{
+	/* Drivers without a vblank interrupt answer at once, mostly with a sequence of zero. */
+	bool counted = sequence != pacer->vblank_sequence;
+	pacer->false_vblanks |= counted && time_ns - pacer->vblank_ns < pacer->period_ns * 7 / 8;
+	pacer->vblank_sequence = sequence;
+	pacer->vblank_ns = time_ns;
+	if (!counted || pacer->false_vblanks)
+		return 0;
+	int64_t late_ns = time_ns - pacer->slot_ns;
+	pacer->slot_ns = time_ns;
+	return max_int64(late_ns + pacer->period_ns / 2, 0) / pacer->period_ns;
+}

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/util.h"
+
+/*
+ * Gives each frame a slot on a grid of refresh periods. The grid follows the panel's vertical
+ * blanks where the driver reports them, and runs on by itself where it does not.
+ */
+struct pacer {
+	int64_t period_ns;
+	int64_t slot_ns; /* of the latest frame; the next may not begin before it */
+	int64_t vblank_ns;
+	uint32_t vblank_sequence;
+	bool false_vblanks; /* the driver counts flips that come faster than the panel refreshes */
+};
+
+struct pacer pacer_make(int64_t period_ns, int64_t now_ns);
+
+/* When to begin the first frame that will be seen at or after `wanted_ns`. */
+int64_t pacer_start_for(const struct pacer *pacer, int64_t wanted_ns);
+
+/* Moves to the first slot after `now_ns`. Returns how many have passed since `wanted_ns`. */
+int64_t pacer_begin(struct pacer *pacer, int64_t now_ns, int64_t wanted_ns);
+
+/* Returns how many slots late the flip was. */
+int64_t pacer_note_flip(struct pacer *pacer, uint32_t sequence, int64_t time_ns);

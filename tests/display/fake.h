@@ -1,0 +1,78 @@
+#pragma once
+
+/*
+ * A machine with one DRM card and one framebuffer, behind the interfaces of libdrm and of
+ * display/devices.h. Like the kernel, it refuses what is invalid.
+ */
+
+#include <linux/fb.h>
+
+#include "display/panel.h"
+
+#define FAKE_CONNECTORS 2
+#define FAKE_CARD "/dev/fake/card0"
+#define FAKE_FRAMEBUFFER "/dev/fake/fb0"
+
+struct fake_monitor {
+	bool connected, has_edid;
+	struct size sizes[4]; /* the first is preferred */
+};
+
+/* Change it only between fake_lock and fake_unlock, since surveys run on another thread. */
+struct fake {
+	bool has_card, legacy_only, cannot_flip;
+	bool other_master, permission_denied;
+	struct fake_monitor monitors[FAKE_CONNECTORS]; /* HDMI-A-1 and HDMI-A-2 */
+	int panel_orientation;
+	int pitch_padding_bytes;
+	int memory_limit_bytes; /* for one buffer; 0 for none */
+	int widest_mode;        /* 0 for no limit */
+	int commits_to_refuse, refusal;
+	int flips_to_lose;
+	bool hold_flips; /* until fake_complete_flip */
+
+	bool has_framebuffer, framebuffer_has_card, cannot_blank;
+	struct fb_fix_screeninfo fixed;
+	struct fb_var_screeninfo variable;
+
+	/* What has happened. */
+	int opens, open_descriptors, buffers, buffers_created, blobs;
+	int probes, probes_on_main_thread;
+	int modesets, flips;
+	int rgb_range;
+	struct rect damage_bounds; /* of the latest flip */
+	bool blanked, console_hidden;
+};
+
+extern struct fake fake;
+
+void fake_reset(void);
+void fake_lock(void);
+void fake_unlock(void);
+#define FAKE_SET(member, ...) (fake_lock(), fake.member = __VA_ARGS__, fake_unlock())
+#define FAKE_GET(member)                              \
+	({                                                \
+		fake_lock();                                  \
+		__typeof__(fake.member) value_ = fake.member; \
+		fake_unlock();                                \
+		value_;                                       \
+	})
+
+void fake_send_udev_event(void);
+void fake_skip_time(int64_t time_ns);
+void fake_complete_flip(void);
+/* The descriptor that is master stops being so, as when root takes the card away. */
+void fake_revoke_master(void);
+
+/* What a monitor shows; without bytes if it is dark, or shows the console. */
+struct target fake_scanout(int connector);
+bool fake_shows_console(int connector);
+bool fake_cursor_visible(void);
+uint8_t *fake_framebuffer_memory(void);
+
+/* Between the two halves of the fake. */
+void fake_card_reset(void);
+int fake_card_open(void);
+void fake_card_close(int fd);
+void *fake_card_map(int fd, uint64_t offset);
+bool fake_card_owns(const void *bytes);

@@ -1,0 +1,675 @@
+/* libdrm. As in the kernel, the legacy calls work on the same properties as atomic commits. */
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+#include <xf86drm.h>
+
+#include "base/task.h"
+#include "base/time.h"
+#include "fake.h"
+
+/* Object ids: each kind has one for each connector, and the planes end with a cursor. */
+enum {
+	CONNECTOR = 10,
+	WRITEBACK = CONNECTOR + FAKE_CONNECTORS,
+	ENCODER = 20,
+	CRTC = 30,
+	PLANE = 40,
+	CURSOR = PLANE + FAKE_CONNECTORS,
+	OBJECTS,
+};
+
+enum property {
+	CRTC_ID = 1,
+	EDID,
+	DPMS,
+	ORIENTATION,
+	RGB_RANGE,
+	MODE_ID,
+	ACTIVE,
+	TYPE,
+	FB_ID,
+	SRC_X,
+	SRC_Y,
+	SRC_W,
+	SRC_H,
+	CRTC_X,
+	CRTC_Y,
+	CRTC_W,
+	CRTC_H,
+	DAMAGE,
+	PROPERTIES,
+};
+
+static const char *const property_names[PROPERTIES] = {
+	"",
+	"CRTC_ID",
+	"EDID",
+	"DPMS",
+	"panel orientation",
+	"Broadcast RGB",
+	"MODE_ID",
+	"ACTIVE",
+	"type",
+	"FB_ID",
+	"SRC_X",
+	"SRC_Y",
+	"SRC_W",
+	"SRC_H",
+	"CRTC_X",
+	"CRTC_Y",
+	"CRTC_W",
+	"CRTC_H",
+	"FB_DAMAGE_CLIPS",
+};
+
+#define MAX_BUFFERS 8
+#define CONSOLE_BUFFER MAX_BUFFERS
+#define CONSOLE_SIZE ((struct size){64, 48})
+
+struct state {
+	uint64_t values[OBJECTS][PROPERTIES];
+	struct size modes[FAKE_CONNECTORS];
+};
+
+struct _drmModeAtomicReq {
+	int count;
+	struct {
+		uint32_t object, property;
+		uint64_t value;
+	} items[64];
+};
+
+static struct card {
+	int master_fd;
+	bool is_open[1024];
+	struct state state;
+	struct fake_monitor probed[FAKE_CONNECTORS];
+	struct target buffers[MAX_BUFFERS + 1]; /* by handle, which is also the framebuffer's id */
+	uint8_t blob[sizeof(struct drm_mode_rect) * 16];
+	size_t blob_bytes;
+
+	struct {
+		bool pending, event_waiting;
+		uint32_t crtc_id, old_buffer;
+		void *data;
+	} flip;
+} card;
+
+static void unlock(const int *unused UNUSED)
+{
+	fake_unlock();
+}
+
+#define LOCKED __attribute__((cleanup(unlock), unused)) int locked = (fake_lock(), 0)
+
+static int refuse(int code)
+{
+	errno = code;
+	return -code;
+}
+
+/* Replies are single blocks: a structure, with room for its arrays behind it. */
+static void *new_reply(size_t size)
+{
+	void *reply = calloc(1, size + 1024);
+	if (!reply)
+		abort();
+	return reply;
+}
+
+static uint32_t *ids_after(void *reply, size_t size, int at, uint32_t first, int count)
+{
+	uint32_t *ids = (uint32_t *)((char *)reply + size) + at;
+	for (int i = 0; i < count; i++)
+		ids[i] = first + (uint32_t)i;
+	return ids;
+}
+
+static drmModeModeInfo timings_of(struct size size, bool preferred)
+{
+	return (drmModeModeInfo){
+		.clock = 148500,
+		.hdisplay = (uint16_t)size.width,
+		.htotal = 2200,
+		.vdisplay = (uint16_t)size.height,
+		.vtotal = 1125,
+		.type = preferred ? DRM_MODE_TYPE_PREFERRED : 0,
+	};
+}
+
+static void light(struct state *state, uint32_t connector, uint32_t crtc, uint32_t buffer,
+                  struct size size)
+{
+	uint64_t *plane = state->values[PLANE + crtc - CRTC];
+	state->values[connector][CRTC_ID] = plane[CRTC_ID] = crtc;
+	state->values[crtc][ACTIVE] = 1;
+	state->modes[crtc - CRTC] = size;
+	plane[FB_ID] = buffer;
+	plane[SRC_W] = (plane[CRTC_W] = (uint64_t)size.width) << 16;
+	plane[SRC_H] = (plane[CRTC_H] = (uint64_t)size.height) << 16;
+}
+
+/* The console is on the first connector, by way of the second CRTC, with a cursor left over. */
+void fake_card_reset(void)
+{
+	card = (struct card){.master_fd = -1, .buffers[CONSOLE_BUFFER].size = CONSOLE_SIZE};
+	light(&card.state, CONNECTOR, CRTC + 1, CONSOLE_BUFFER, CONSOLE_SIZE);
+	card.state.values[PLANE][TYPE] = card.state.values[PLANE + 1][TYPE] = DRM_PLANE_TYPE_PRIMARY;
+	card.state.values[CURSOR][TYPE] = DRM_PLANE_TYPE_CURSOR;
+	card.state.values[CURSOR][CRTC_ID] = CRTC + 1;
+}
+
+int fake_card_open(void)
+{
+	LOCKED;
+	if (fake.permission_denied) {
+		errno = EACCES;
+		return -1;
+	}
+	int fd = eventfd(0, EFD_NONBLOCK);
+	if (fd < 0 || fd >= (int)LENGTH_OF(card.is_open))
+		abort();
+	card.is_open[fd] = true;
+	fake.opens++;
+	fake.open_descriptors++;
+	if (card.master_fd < 0 && !fake.other_master)
+		card.master_fd = fd;
+	return fd;
+}
+
+void fake_card_close(int fd)
+{
+	if (fd < 0 || fd >= (int)LENGTH_OF(card.is_open) || !card.is_open[fd])
+		return;
+	card.is_open[fd] = false;
+	fake.open_descriptors--;
+	if (fd == card.master_fd)
+		fake_revoke_master();
+}
+
+void fake_revoke_master(void)
+{
+	LOCKED;
+	card.master_fd = -1;
+	card.flip.pending = card.flip.event_waiting = false;
+}
+
+static uint32_t shown_buffer(int connector)
+{
+	uint64_t crtc = card.state.values[CONNECTOR + connector][CRTC_ID];
+	if (!crtc || !card.state.values[crtc][ACTIVE])
+		return 0;
+	if (card.flip.pending && card.flip.crtc_id == crtc)
+		return card.flip.old_buffer;
+	return (uint32_t)card.state.values[PLANE + crtc - CRTC][FB_ID];
+}
+
+struct target fake_scanout(int connector)
+{
+	LOCKED;
+	return card.buffers[shown_buffer(connector)];
+}
+
+bool fake_shows_console(int connector)
+{
+	LOCKED;
+	return shown_buffer(connector) == CONSOLE_BUFFER;
+}
+
+bool fake_cursor_visible(void)
+{
+	LOCKED;
+	return card.state.values[CURSOR][CRTC_ID];
+}
+
+int drmIsKMS(int fd UNUSED)
+{
+	return FAKE_GET(has_card);
+}
+
+int drmIsMaster(int fd)
+{
+	LOCKED;
+	return fd == card.master_fd;
+}
+
+int drmSetClientCap(int fd UNUSED, uint64_t capability UNUSED, uint64_t value UNUSED)
+{
+	return FAKE_GET(legacy_only) ? refuse(EOPNOTSUPP) : 0;
+}
+
+drmVersionPtr drmGetVersion(int fd UNUSED)
+{
+	drmVersion *version = new_reply(sizeof(*version));
+	version->name = "fake";
+	return version;
+}
+
+drmModeResPtr drmModeGetResources(int fd UNUSED)
+{
+	drmModeRes *all = new_reply(sizeof(*all));
+	all->count_connectors = FAKE_CONNECTORS + 1;
+	all->connectors = ids_after(all, sizeof(*all), 0, CONNECTOR, all->count_connectors);
+	all->count_crtcs = FAKE_CONNECTORS;
+	all->crtcs = ids_after(all, sizeof(*all), 8, CRTC, all->count_crtcs);
+	return all;
+}
+
+drmModeConnectorPtr drmModeGetConnectorCurrent(int fd UNUSED, uint32_t id)
+{
+	LOCKED;
+	static const struct fake_monitor writeback = {true, false, {{32, 32}}};
+	const struct fake_monitor *monitor =
+		id == WRITEBACK ? &writeback : &card.probed[id - CONNECTOR];
+	drmModeConnector *connector = new_reply(sizeof(*connector));
+	*connector = (drmModeConnector){
+		.connector_id = id,
+		.encoder_id = card.state.values[id][CRTC_ID] ? id - CONNECTOR + ENCODER : 0,
+		.connector_type = id == WRITEBACK ? DRM_MODE_CONNECTOR_WRITEBACK : DRM_MODE_CONNECTOR_HDMIA,
+		.connector_type_id = id - CONNECTOR + 1,
+		.connection = monitor->connected ? DRM_MODE_CONNECTED : DRM_MODE_DISCONNECTED,
+		.modes = (drmModeModeInfo *)(connector + 1),
+	};
+	for (size_t i = 0; monitor->connected && i < LENGTH_OF(monitor->sizes); i++) {
+		if (monitor->sizes[i].width)
+			connector->modes[connector->count_modes++] = timings_of(monitor->sizes[i], i == 0);
+	}
+	card.state.values[id][EDID] = monitor->has_edid;
+	card.state.values[id][ORIENTATION] = (uint64_t)fake.panel_orientation;
+	return connector;
+}
+
+drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t id)
+{
+	LOCKED;
+	if (id != WRITEBACK && fd == card.master_fd)
+		card.probed[id - CONNECTOR] = fake.monitors[id - CONNECTOR];
+	fake.probes += id == CONNECTOR;
+	fake.probes_on_main_thread += gettid() == getpid();
+	return drmModeGetConnectorCurrent(fd, id);
+}
+
+uint32_t drmModeConnectorGetPossibleCrtcs(int fd UNUSED, const drmModeConnector *connector UNUSED)
+{
+	return (1 << FAKE_CONNECTORS) - 1;
+}
+
+const char *drmModeGetConnectorTypeName(uint32_t type)
+{
+	return type == DRM_MODE_CONNECTOR_HDMIA ? "HDMI-A" : "Writeback";
+}
+
+drmModeEncoderPtr drmModeGetEncoder(int fd UNUSED, uint32_t id)
+{
+	LOCKED;
+	drmModeEncoder *encoder = new_reply(sizeof(*encoder));
+	encoder->crtc_id = (uint32_t)card.state.values[id - ENCODER + CONNECTOR][CRTC_ID];
+	return encoder;
+}
+
+drmModeCrtcPtr drmModeGetCrtc(int fd UNUSED, uint32_t id)
+{
+	LOCKED;
+	drmModeCrtc *crtc = new_reply(sizeof(*crtc));
+	crtc->crtc_id = id;
+	crtc->buffer_id = (uint32_t)card.state.values[PLANE + id - CRTC][FB_ID];
+	crtc->mode_valid = card.state.modes[id - CRTC].width > 0;
+	crtc->mode = timings_of(card.state.modes[id - CRTC], false);
+	return crtc;
+}
+
+drmModePlaneResPtr drmModeGetPlaneResources(int fd UNUSED)
+{
+	drmModePlaneRes *all = new_reply(sizeof(*all));
+	all->count_planes = FAKE_CONNECTORS + 1;
+	all->planes = ids_after(all, sizeof(*all), 0, PLANE, FAKE_CONNECTORS + 1);
+	return all;
+}
+
+drmModePlanePtr drmModeGetPlane(int fd UNUSED, uint32_t id)
+{
+	LOCKED;
+	drmModePlane *plane = new_reply(sizeof(*plane));
+	plane->plane_id = id;
+	plane->crtc_id = (uint32_t)card.state.values[id][CRTC_ID];
+	plane->possible_crtcs = id == CURSOR ? (1 << FAKE_CONNECTORS) - 1 : 1u << (id - PLANE);
+	return plane;
+}
+
+static bool has_property(uint32_t object, uint32_t property)
+{
+	if (object >= PLANE && object < OBJECTS)
+		return property == CRTC_ID || (property >= TYPE && property < PROPERTIES);
+	if (object >= CRTC && object < CRTC + FAKE_CONNECTORS)
+		return property == MODE_ID || property == ACTIVE;
+	return object >= CONNECTOR && object <= WRITEBACK && property >= CRTC_ID &&
+	       property <= RGB_RANGE;
+}
+
+drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd UNUSED, uint32_t id,
+                                                      uint32_t type UNUSED)
+{
+	LOCKED;
+	drmModeObjectProperties *all = new_reply(sizeof(*all));
+	all->prop_values = (uint64_t *)(all + 1);
+	all->props = (uint32_t *)(all->prop_values + PROPERTIES);
+	for (uint32_t property = 1; property < PROPERTIES; property++) {
+		if (has_property(id, property)) {
+			all->prop_values[all->count_props] = card.state.values[id][property];
+			all->props[all->count_props++] = property;
+		}
+	}
+	return all;
+}
+
+drmModePropertyPtr drmModeGetProperty(int fd UNUSED, uint32_t id)
+{
+	static struct drm_mode_property_enum ranges[] = {
+		{0, "Automatic"}, {1, "Full"}, {2, "Limited 16:235"}};
+	drmModePropertyRes *property = new_reply(sizeof(*property));
+	snprintf(property->name, sizeof(property->name), "%s", property_names[id]);
+	property->enums = ranges;
+	property->count_enums = id == RGB_RANGE ? LENGTH_OF(ranges) : 0;
+	return property;
+}
+
+int drmModeCreateDumbBuffer(int fd UNUSED, uint32_t width, uint32_t height, uint32_t bits,
+                            uint32_t flags UNUSED, uint32_t *handle, uint32_t *pitch,
+                            uint64_t *size)
+{
+	LOCKED;
+	uint32_t slot = 1;
+	while (slot < MAX_BUFFERS && card.buffers[slot].bytes)
+		slot++;
+	*pitch = width * bits / 8 + (uint32_t)fake.pitch_padding_bytes;
+	*size = (uint64_t)*pitch * height;
+	if (slot == MAX_BUFFERS || (fake.memory_limit_bytes && (int)*size > fake.memory_limit_bytes))
+		return refuse(ENOMEM);
+	card.buffers[slot] = (struct target){new_reply(*size), {(int)width, (int)height}, *pitch};
+	fake.buffers++;
+	fake.buffers_created++;
+	*handle = slot;
+	return 0;
+}
+
+int drmModeDestroyDumbBuffer(int fd UNUSED, uint32_t handle)
+{
+	LOCKED;
+	free(card.buffers[handle].bytes);
+	card.buffers[handle] = (struct target){0};
+	fake.buffers--;
+	return 0;
+}
+
+int drmModeMapDumbBuffer(int fd UNUSED, uint32_t handle, uint64_t *offset)
+{
+	*offset = (uint64_t)handle << 32;
+	return 0;
+}
+
+void *fake_card_map(int fd, uint64_t offset)
+{
+	LOCKED;
+	return card.is_open[fd] ? card.buffers[offset >> 32].bytes : NULL;
+}
+
+bool fake_card_owns(const void *bytes)
+{
+	LOCKED;
+	for (int i = 1; i < MAX_BUFFERS; i++) {
+		if (card.buffers[i].bytes == bytes)
+			return true;
+	}
+	return false;
+}
+
+int drmModeAddFB2(int fd UNUSED, uint32_t width UNUSED, uint32_t height UNUSED,
+                  uint32_t format UNUSED, const uint32_t handles[4], const uint32_t pitches[4],
+                  const uint32_t offsets[4] UNUSED, uint32_t *id, uint32_t flags UNUSED)
+{
+	LOCKED;
+	if (pitches[0] != card.buffers[handles[0]].pitch_bytes)
+		return refuse(EINVAL);
+	*id = handles[0];
+	return 0;
+}
+
+int drmModeRmFB(int fd UNUSED, uint32_t id)
+{
+	LOCKED;
+	for (uint32_t i = 0; i < FAKE_CONNECTORS; i++) {
+		uint64_t *plane = card.state.values[PLANE + i];
+		if (plane[FB_ID] == id) {
+			plane[FB_ID] = plane[CRTC_ID] = card.state.values[CRTC + i][ACTIVE] = 0;
+			card.flip.pending = false;
+		}
+	}
+	return 0;
+}
+
+int drmModeCreatePropertyBlob(int fd UNUSED, const void *data, size_t size, uint32_t *id)
+{
+	LOCKED;
+	if (size == 0 || size > sizeof(card.blob))
+		return refuse(EINVAL);
+	memcpy(card.blob, data, size);
+	card.blob_bytes = size;
+	*id = (uint32_t)++fake.blobs;
+	return 0;
+}
+
+int drmModeDestroyPropertyBlob(int fd UNUSED, uint32_t id UNUSED)
+{
+	LOCKED;
+	fake.blobs--;
+	return 0;
+}
+
+static bool is_valid(const struct state *state)
+{
+	for (int i = 0; i < FAKE_CONNECTORS; i++) {
+		const uint64_t *plane = state->values[PLANE + i];
+		struct size mode = state->modes[i];
+		int connectors = 0;
+		for (int c = 0; c < FAKE_CONNECTORS; c++)
+			connectors += state->values[CONNECTOR + c][CRTC_ID] == (uint64_t)(CRTC + i);
+		if (state->values[CRTC + i][ACTIVE] &&
+		    (connectors != 1 || (fake.widest_mode && mode.width > fake.widest_mode) ||
+		     plane[CRTC_ID] != (uint64_t)(CRTC + i) ||
+		     !size_equal(card.buffers[plane[FB_ID]].size, mode) ||
+		     !size_equal((struct size){(int)plane[CRTC_W], (int)plane[CRTC_H]}, mode) ||
+		     plane[SRC_W] != plane[CRTC_W] << 16 || plane[SRC_H] != plane[CRTC_H] << 16))
+			return false;
+	}
+	return true;
+}
+
+static int check(int fd, const struct state *state)
+{
+	if (!fake.has_card)
+		return refuse(ENODEV);
+	if (fd != card.master_fd)
+		return refuse(EACCES);
+	return is_valid(state) ? 0 : refuse(EINVAL);
+}
+
+static int check_real(int fd, const struct state *state)
+{
+	if (fake.commits_to_refuse == 0)
+		return check(fd, state);
+	fake.commits_to_refuse--;
+	return refuse(fake.refusal);
+}
+
+static int set_mode(int fd, const struct state *state)
+{
+	int result = check_real(fd, state);
+	if (result != 0)
+		return result;
+	if (fake.hold_flips)
+		fake_complete_flip();
+	card.flip.pending = false;
+	card.state = *state;
+	fake.modesets++;
+	fake.rgb_range = (int)state->values[CONNECTOR][RGB_RANGE];
+	return 0;
+}
+
+static int flip(int fd, const struct state *state, uint32_t crtc, void *data)
+{
+	int result = check_real(fd, state);
+	if (result != 0)
+		return result;
+	if (card.flip.pending)
+		return refuse(EBUSY);
+	if (!card.state.values[crtc][ACTIVE])
+		return refuse(EINVAL);
+	card.flip.pending = true;
+	card.flip.crtc_id = crtc;
+	card.flip.old_buffer = (uint32_t)card.state.values[PLANE + crtc - CRTC][FB_ID];
+	card.flip.data = data;
+	card.state = *state;
+	fake.flips++;
+	if (fake.flips_to_lose > 0)
+		fake.flips_to_lose--;
+	else if (!fake.hold_flips)
+		fake_complete_flip();
+	return 0;
+}
+
+void fake_complete_flip(void)
+{
+	LOCKED;
+	if (!card.flip.pending)
+		return;
+	card.flip.pending = false;
+	card.flip.event_waiting = true;
+	wakeup_signal(card.master_fd);
+}
+
+int drmHandleEvent(int fd, drmEventContextPtr context)
+{
+	LOCKED;
+	if (!wakeup_clear(fd) || !card.flip.event_waiting)
+		return -1;
+	card.flip.event_waiting = false;
+	struct timespec now = timespec_from_ns(monotonic_ns());
+	context->page_flip_handler2(fd, 0, (unsigned)now.tv_sec, (unsigned)now.tv_nsec / 1000,
+	                            card.flip.crtc_id, card.flip.data);
+	return 0;
+}
+
+drmModeAtomicReqPtr drmModeAtomicAlloc(void)
+{
+	return new_reply(sizeof(drmModeAtomicReq));
+}
+
+int drmModeAtomicAddProperty(drmModeAtomicReqPtr request, uint32_t object, uint32_t property,
+                             uint64_t value)
+{
+	if (!object || !property || request->count == LENGTH_OF(request->items))
+		return -EINVAL;
+	request->items[request->count].object = object;
+	request->items[request->count].property = property;
+	request->items[request->count].value = value;
+	return ++request->count;
+}
+
+static void note_damage(void)
+{
+	fake.damage_bounds = (struct rect){0};
+	for (size_t at = 0; at < card.blob_bytes; at += sizeof(struct drm_mode_rect)) {
+		struct drm_mode_rect clip;
+		memcpy(&clip, card.blob + at, sizeof(clip));
+		struct rect rect = {clip.x1, clip.y1, clip.x2 - clip.x1, clip.y2 - clip.y1};
+		fake.damage_bounds = rect_union(fake.damage_bounds, rect);
+	}
+}
+
+int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, void *data)
+{
+	LOCKED;
+	struct state state = card.state;
+	uint32_t crtc = 0;
+	for (int i = 0; i < request->count; i++) {
+		uint32_t object = request->items[i].object, property = request->items[i].property;
+		bool changes_mode = object < PLANE;
+		if (fake.legacy_only || !has_property(object, property) ||
+		    (changes_mode && !(flags & DRM_MODE_ATOMIC_ALLOW_MODESET)))
+			return refuse(EINVAL);
+		state.values[object][property] = request->items[i].value;
+		if (property == MODE_ID) {
+			drmModeModeInfo mode;
+			memcpy(&mode, card.blob, sizeof(mode));
+			state.modes[object - CRTC] = (struct size){mode.hdisplay, mode.vdisplay};
+		} else if (property == DAMAGE) {
+			note_damage();
+		} else if (property == FB_ID) {
+			crtc = object - PLANE + CRTC;
+		}
+	}
+	if (flags & DRM_MODE_ATOMIC_TEST_ONLY)
+		return check(fd, &state);
+	return flags & DRM_MODE_PAGE_FLIP_EVENT ? flip(fd, &state, crtc, data) : set_mode(fd, &state);
+}
+
+int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t buffer, uint32_t x UNUSED, uint32_t y UNUSED,
+                   uint32_t *connectors, int count UNUSED, drmModeModeInfoPtr mode)
+{
+	LOCKED;
+	struct state state = card.state;
+	light(&state, connectors[0], crtc, buffer, (struct size){mode->hdisplay, mode->vdisplay});
+	return set_mode(fd, &state);
+}
+
+int drmModePageFlip(int fd, uint32_t crtc, uint32_t buffer, uint32_t flags UNUSED, void *data)
+{
+	LOCKED;
+	struct state state = card.state;
+	state.values[PLANE + crtc - CRTC][FB_ID] = buffer;
+	return fake.cannot_flip ? refuse(EINVAL) : flip(fd, &state, crtc, data);
+}
+
+int drmModeConnectorSetProperty(int fd, uint32_t connector, uint32_t property, uint64_t value)
+{
+	LOCKED;
+	struct state state = card.state;
+	state.values[connector][property] = value;
+	if (property == DPMS)
+		state.values[state.values[connector][CRTC_ID]][ACTIVE] = value == DRM_MODE_DPMS_ON;
+	int result = check(fd, &state);
+	if (result == 0)
+		card.state = state;
+	return result;
+}
+
+int drmModeSetCursor(int fd UNUSED, uint32_t crtc, uint32_t handle, uint32_t width UNUSED,
+                     uint32_t height UNUSED)
+{
+	LOCKED;
+	if (!handle && card.state.values[CURSOR][CRTC_ID] == crtc)
+		card.state.values[CURSOR][CRTC_ID] = 0;
+	return 0;
+}
+
+#define FREES(name, type) \
+	void name(type ptr)   \
+	{                     \
+		free(ptr);        \
+	}
+
+FREES(drmFreeVersion, drmVersionPtr)
+FREES(drmModeFreeResources, drmModeResPtr)
+FREES(drmModeFreeConnector, drmModeConnectorPtr)
+FREES(drmModeFreeEncoder, drmModeEncoderPtr)
+FREES(drmModeFreeCrtc, drmModeCrtcPtr)
+FREES(drmModeFreePlane, drmModePlanePtr)
+FREES(drmModeFreePlaneResources, drmModePlaneResPtr)
+FREES(drmModeFreeProperty, drmModePropertyPtr)
+FREES(drmModeFreeObjectProperties, drmModeObjectPropertiesPtr)
+FREES(drmModeAtomicFree, drmModeAtomicReqPtr)
