@@ -95,3 +95,10 @@ bool local_time_parse(const char *text, struct tm *local)
 	}
 	return false;
 }
+
+int days_in_month(int year, int month)
+{
+	static const int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+	bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+	return days[month - 1] + (month == 2 && leap);
+}

@@ -24,3 +24,6 @@ int64_t local_time_to_wall_ns(struct tm local);
 
 /* Reads `YYYY-MM-DD`, then optionally `HH:MM` or `HH:MM:SS`; refuses dates that do not exist. */
 bool local_time_parse(const char *text, struct tm *local);
+
+/* January is month 1. */
+int days_in_month(int year, int month);

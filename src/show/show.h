@@ -5,18 +5,21 @@
 #include "pixel/target.h"
 #include "scenes/scene.h"
 #include "scenes/transition.h"
+#include "show/problems.h"
 #include "show/rule.h"
 
 #define SHOW_MAX_BYTES (4 << 20)
 #define SHOW_MAX_LINE_BYTES 65536
 #define SHOW_MAX_SECTIONS 10000
 #define SHOW_MAX_NAME_BYTES 200
+#define SHOW_MAX_DURATION_S 86400
 /* Layers on one slide, and how far zones, textures and objects may lie inside one another. */
 #define SHOW_MAX_LAYERS 32
 #define SHOW_MAX_NESTING 32
 
 /* What every kind of section starts with. */
 struct heading {
+	const char *word; /* such as "slide" */
 	const char *name; /* as typed; empty for a plain [display] */
 	int line;
 };
@@ -57,7 +60,7 @@ struct display_config {
 	struct length margin;
 	struct rule on;
 	bool cec;
-	struct playlist_list playlists; /* none if it may choose any */
+	struct playlist_list playlists; /* those that it chooses from, in the file's order */
 };
 
 enum system_clock {
@@ -86,28 +89,30 @@ struct area {
 	struct length x, y, width, height;
 };
 
-struct layer {
-	struct heading heading;
-	struct source source;           /* no class if the layer is a zone */
-	struct source caption;          /* no class if there is none */
-	struct playlist_list playlists; /* a zone's */
-	uint32_t background;
-	struct area area;
-	float opacity;
-	struct rule when;
-};
-
 struct slide {
 	struct heading heading;
-	struct source source;  /* no class if there are only layers */
+	size_t index; /* below the show's `content_count` */
+	struct source source;
+	bool only_background;  /* it names no source, so that is a flat colour */
 	struct source caption; /* no class if there is none */
-	uint32_t background;
-	int64_t duration_ns, transition_ns;
+	int64_t duration_ns;
+	int64_t transition_ns; /* 0 for a cut */
 	struct transition_config transition;
 	struct layer_list layers;
 	struct layer_list zone_layers; /* what it has inside a zone: none of those from [defaults] */
 	struct rule when;
 	int key_code; /* as in linux/input-event-codes.h; 0 for none */
+	bool listed;  /* by some playlist */
+};
+
+struct layer {
+	struct heading heading;
+	bool is_zone;
+	struct slide content;           /* its source, or a zone's background */
+	struct playlist_list playlists; /* a zone's, or one that holds just the content */
+	struct area area;
+	float opacity;
+	struct rule when;
 };
 
 enum playlist_order {
@@ -132,7 +137,7 @@ struct playlist {
 /* A path that the file names. */
 struct file_use {
 	const char *path;
-	int line;
+	int line, section_line;
 	const struct file_use *next;
 };
 
@@ -154,7 +159,10 @@ struct show {
 
 	struct playlist unlisted; /* the slides that have no `key` and are in no playlist */
 	struct slide blank;       /* the default background, for when rules leave nothing */
+	size_t content_count; /* of slides, with the blank one and the contents of layers */
+
 	const struct file_use *files;
+	const struct problem *warnings;
 
 	atomic_int references;
 	struct arena arena;
@@ -190,6 +198,9 @@ const struct display_config *show_find_display(const struct show *show, const ch
 
 /* Whether two names of sections are the same, whatever their case. */
 bool show_names_equal(const char *a, const char *b);
+
+/* Where the layer is in the list; the list's count if it is not. */
+size_t layer_list_find(const struct layer_list *list, const struct layer *layer);
 
 /* What is left of a panel once it is turned and has its margin: the canvas for view_centered. */
 struct size display_canvas(const struct display_config *display, struct size panel,

@@ -1,0 +1,200 @@
+/* The ways of coming by a show. */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "show/reader.h"
+#include "show/unicode.h"
+
+/* From etc/vitrine.ini; see embed.sh. */
+extern const unsigned char builtin_show[];
+extern const size_t builtin_show_length;
+
+static bool leaves_folder(const char *path, const char *folder)
+{
+	size_t length = strlen(folder);
+	if (strncmp(path, folder, length) != 0 || (path[length] != '/' && length > 1))
+		return true;
+	/* As a glob, a part that starts with a dot could match "..". */
+	for (const char *part = path + length - 1; (part = strstr(part, "/.")); part++) {
+		size_t plain = strcspn(part + 1, "/*?[{");
+		if (plain <= 2 && strspn(part + 1, ".") == plain &&
+		    (plain == 2 || (part[2] && part[2] != '/')))
+			return true;
+	}
+	return false;
+}
+
+static bool use_path(struct key_context *context, const char *path, struct error *error)
+{
+	struct reader *reader = reader_of(context);
+	if (reader->confined && leaves_folder(path, context->base_folder))
+		return error_set(error, "this show may only name files inside its own folder");
+
+	struct file_use *use = arena_allocate(context->arena, 1, sizeof(*use), error);
+	if (!use)
+		return false;
+	*use = (struct file_use){path, reader->line, reader->section->line, reader->show->files};
+	reader->show->files = use;
+	return true;
+}
+
+static void report_problems(const struct problems *problems, const char *name,
+                            const struct show_options *options, struct error *error)
+{
+	const struct problem *first = problems->first;
+	for (const struct problem *each = first; each && options->report; each = each->next) {
+		error_set(error, "%s:%d: %s%s", name, each->line, each->cause,
+		          !each->next && problems_full(problems) ? " (too many problems to go on)" : "");
+		options->report(options->context, error->message);
+	}
+	if (!first)
+		error_no_memory(error);
+	else if (problems->count == 1)
+		error_set(error, "%s:%d: %s", name, first->line, first->cause);
+	else
+		error_set(error, "%s:%d: %s (and %d more)", name, first->line, first->cause,
+		          problems->count - 1);
+}
+
+static struct show *create_show(const char *text, size_t length, const char *name,
+                                const char *base_folder, struct error *error)
+{
+	struct show *show = allocate(1, sizeof(*show), error);
+	if (!show)
+		return NULL;
+	atomic_init(&show->references, 1);
+	size_t folder_length = strlen(base_folder);
+	while (folder_length > 1 && base_folder[folder_length - 1] == '/')
+		folder_length--;
+	show->name = arena_copy_text(&show->arena, name, strlen(name), error);
+	show->base_folder = arena_copy_text(&show->arena, base_folder, folder_length, error);
+	show->text = arena_copy_text(&show->arena, text, length, error);
+	show->text_length = length;
+	if (show->name && show->base_folder && show->text)
+		return show;
+	show_unref(show);
+	return NULL;
+}
+
+struct show *show_parse(const char *text, size_t length, const char *name, const char *base_folder,
+                        const struct show_options *options, struct error *error)
+{
+	static const struct show_options no_options;
+	options = options ? options : &no_options;
+	struct show *show = create_show(text, length, name, base_folder, error);
+	if (!show)
+		return NULL;
+
+	struct arena scratch = {0};
+	struct reader reader = {
+	    .context = {&show->arena, show->base_folder, .link = references_link, .use_path = use_path},
+	    .show = show,
+	    .confined = options->confined,
+	    .problems = {&scratch},
+	    .warnings = {&show->arena},
+	    .line = 1,
+	};
+	struct document document;
+	if (length > SHOW_MAX_BYTES)
+		problems_add(&reader.problems, 1, "the file is larger than %d MiB", SHOW_MAX_BYTES >> 20);
+	else if (document_parse(&document, text, length, &reader.problems))
+		reader_read(&reader, &document);
+
+	show->warnings = reader.warnings.first;
+	if (reader.problems.count > 0) {
+		report_problems(&reader.problems, name, options, error);
+		show_unref(show);
+		show = NULL;
+	}
+	arena_finish(&scratch);
+	return show;
+}
+
+/* Reads one byte more than a show may have, if there is that much. */
+static bool read_file(const char *path, char *text, size_t *length, struct error *error)
+{
+	FILE *file = fopen(path, "re");
+	if (!file)
+		return error_for_path(error, errno, path);
+	*length = fread(text, 1, SHOW_MAX_BYTES + 1, file);
+	bool failed = ferror(file);
+	if (failed)
+		error_set_errno(error, errno, "%s", path);
+	fclose(file);
+	return !failed;
+}
+
+/* Links stay unresolved, so that paths follow a folder that is swapped for another. */
+static bool find_folder(const char *path, char folder[PATH_MAX], struct error *error)
+{
+	char here[PATH_MAX] = "";
+	if (path[0] != '/' && !getcwd(here, sizeof(here)))
+		return error_set_errno(error, errno, "cannot find the current folder");
+	if (strncmp(path, "./", 2) == 0)
+		path += 2;
+	const char *slash = path[0] == '/' || strcmp(here, "/") == 0 ? "" : "/";
+	if (snprintf(folder, PATH_MAX, "%s%s%s", here, slash, path) >= PATH_MAX)
+		return error_set_errno(error, ENAMETOOLONG, "%s", path);
+	strrchr(folder, '/')[1] = '\0';
+	return true;
+}
+
+struct show *show_load(const char *path, const struct show_options *options, struct error *error)
+{
+	char folder[PATH_MAX];
+	size_t length = 0;
+	char *text = allocate(SHOW_MAX_BYTES + 1, 1, error);
+	struct show *show = NULL;
+	if (text && find_folder(path, folder, error) && read_file(path, text, &length, error))
+		show = show_parse(text, length, path, folder, options, error);
+	else if (options && options->report)
+		options->report(options->context, error->message);
+	free(text);
+	return show;
+}
+
+struct show *show_builtin(struct error *error)
+{
+	return show_parse((const char *)builtin_show, builtin_show_length, "the built-in show", "/",
+	                  NULL, error);
+}
+
+struct show *show_of_message(const char *text, struct error *error)
+{
+	if (!is_utf8(text)) {
+		error_set(error, "the message is not UTF-8");
+		return NULL;
+	}
+	char *file = NULL;
+	size_t length;
+	FILE *stream = open_memstream(&file, &length);
+	if (!stream) {
+		error_no_memory(error);
+		return NULL;
+	}
+	/* A `text` line takes anything but a line end as it is, and `{{` is a brace. */
+	fputs("[slide message]\nbackground = #101828\ntext = ", stream);
+	for (const char *c = text; *c; c++) {
+		if (*c == '\n')
+			fputs("\ntext = ", stream);
+		else if (*c == '{')
+			fputs("{{", stream);
+		else if (*c != '\r')
+			fputc(*c, stream);
+	}
+
+	struct show *show = NULL;
+	if (fclose(stream) != 0 || !file)
+		error_no_memory(error);
+	else
+		show = show_parse(file, length, "the message", "/", NULL, error);
+	free(file);
+	return show;
+}

@@ -1,0 +1,306 @@
+/* Gives a document's sections their meaning, and checks them against each other. */
+
+#include "show/reader.h"
+
+#include <linux/input-event-codes.h>
+#include <string.h>
+
+#include "base/keys/words.h"
+
+void *reader_allocate(struct reader *reader, size_t count, size_t size)
+{
+	struct error error;
+	void *memory = arena_allocate(&reader->show->arena, count, size, &error);
+	if (!memory)
+		problems_add(&reader->problems, reader->line, "%s", error.message);
+	return memory;
+}
+
+static bool find_kind(const struct document_section *raw, enum section_kind *kind,
+                      struct error *error)
+{
+	struct suggestion suggestion = {.typed = raw->word};
+	for (*kind = 0; *kind < SECTION_KIND_COUNT; ++*kind) {
+		if (key_word_is(raw->word, section_classes[*kind].word))
+			return true;
+		suggestion_consider(&suggestion, section_classes[*kind].word);
+	}
+	if (suggestion.nearest[0])
+		return error_unknown(error, "section", &suggestion);
+	return error_set(error, "unknown section '%.100s'; a slide is written [slide NAME]", raw->word);
+}
+
+static bool check_name(enum section_kind kind, const char *name, struct error *error)
+{
+	const struct section_class *class = &section_classes[kind];
+	if (class->naming == NAME_NONE && *name)
+		return error_set(error, "[%s] takes no name", class->word);
+	if (class->naming == NAME_REQUIRED && !*name)
+		return error_set(error, "the %s needs a name: [%s NAME]", class->word, class->word);
+	if (strlen(name) > SHOW_MAX_NAME_BYTES)
+		return error_set(error, "the name is longer than %d bytes", SHOW_MAX_NAME_BYTES);
+	if (strchr(name, ','))
+		return error_set(error, "a name cannot hold a comma, which separates names in lists");
+	if (kind == SECTION_LAYER && key_word_is(name, "none"))
+		return error_set(error, "a layer cannot be named 'none', which means no layers");
+	return true;
+}
+
+/* Every section gets its structure first, so that any key can point to any of them. */
+static bool declare_section(struct reader *reader, const struct document_section *raw)
+{
+	enum section_kind kind;
+	struct error error;
+	reader->line = raw->line;
+	if (!find_kind(raw, &kind, &error) || !check_name(kind, raw->name, &error)) {
+		problems_add(&reader->problems, raw->line, "%s", error.message);
+		return true;
+	}
+
+	char *name = reader_allocate(reader, strlen(raw->name) + 1, 1);
+	void *value = kind == SECTION_SYSTEM ? &reader->show->system
+	                                     : reader_allocate(reader, 1, section_classes[kind].size);
+	if (!name || !value)
+		return false;
+	strcpy(name, raw->name);
+	reader->sections[reader->section_count++] =
+	    (struct section){kind, name, raw->line, raw->entries, value};
+
+	struct show *show = reader->show;
+	struct heading heading = {section_classes[kind].word, name, raw->line};
+	if (kind == SECTION_DISPLAY)
+		show->displays[show->display_count++] = value;
+	else if (kind == SECTION_SLIDE)
+		show->slides.items[show->slides.count++] = value;
+	else if (kind == SECTION_LAYER)
+		show->layers.items[show->layers.count++] = value;
+	else if (kind == SECTION_PLAYLIST)
+		show->playlists.items[show->playlists.count++] = value;
+	else if (kind == SECTION_DEFAULTS && !reader->defaults)
+		reader->defaults = raw->entries;
+	if (kind != SECTION_SYSTEM && kind != SECTION_DEFAULTS && kind != SECTION_OBJECT)
+		*(struct heading *)value = heading;
+	return true;
+}
+
+/* A section that the file leaves out is there all the same, with its defaults. */
+static bool declare_if_absent(struct reader *reader, enum section_kind kind)
+{
+	for (size_t i = 0; i < reader->section_count; i++) {
+		if (reader->sections[i].kind == kind)
+			return true;
+	}
+	return declare_section(reader, &(struct document_section){section_classes[kind].word, "", 1});
+}
+
+static bool declare_sections(struct reader *reader, const struct document *document)
+{
+	struct show *show = reader->show;
+	size_t most = document->section_count + SECTION_KIND_COUNT;
+	reader->sections = problems_allocate(&reader->problems, 1, most, sizeof(struct section));
+	show->displays = reader_allocate(reader, most, sizeof(void *));
+	show->slides.items = reader_allocate(reader, most, sizeof(void *));
+	show->layers.items = reader_allocate(reader, most, sizeof(void *));
+	show->playlists.items = reader_allocate(reader, most, sizeof(void *));
+	show->unlisted.slides.items = reader_allocate(reader, most, sizeof(void *));
+	if (!reader->sections || !show->displays || !show->slides.items || !show->layers.items ||
+	    !show->playlists.items || !show->unlisted.slides.items)
+		return false;
+
+	for (const struct document_section *raw = document->sections; raw; raw = raw->next) {
+		if (!declare_section(reader, raw))
+			return false;
+	}
+	return declare_if_absent(reader, SECTION_DISPLAY) && declare_if_absent(reader, SECTION_SYSTEM) &&
+	       declare_if_absent(reader, SECTION_DEFAULTS) && references_index(reader);
+}
+
+static int line_of(const struct section *section, const char *key)
+{
+	const struct entry *entry = entries_find(section->entries, key);
+	return entry ? entry->line : section->line;
+}
+
+/* What slides and the contents of layers have in common, once their keys are in. */
+static void finish_content(struct reader *reader, struct slide *slide, int problems_before)
+{
+	const struct section *section = reader->section;
+	if (reader->problems.count == problems_before)
+		sources_validate(reader, slide);
+	if (!slide->source.class)
+		sources_use_background(reader, slide);
+
+	if (slide->transition_ns > slide->duration_ns && entries_find(section->entries, "transition-time"))
+		problems_add(&reader->warnings, line_of(section, "transition-time"),
+		             "transition-time is longer than the duration, and is cut to it");
+	slide->transition_ns =
+	    slide->transition.class ? min_int64(slide->transition_ns, slide->duration_ns) : 0;
+	slide->index = reader->show->content_count++;
+}
+
+static void read_slide(struct reader *reader, struct bindings *bindings, struct slide *slide)
+{
+	const struct section *section = reader->section;
+	int problems_before = reader->problems.count;
+	bindings_add(reader, bindings, slide_timing_keys, slide, true);
+	bindings_add(reader, bindings, slide_look_keys, slide, true);
+	sources_bind(reader, bindings, slide);
+	bindings_apply(reader, bindings);
+
+	if (entries_find(section->entries, "layers"))
+		slide->zone_layers = slide->layers;
+	if (!slide->source.class && slide->layers.count == 0 && !bindings->source_unknown &&
+	    reader->problems.count == problems_before)
+		problems_add(&reader->problems, section->line,
+		             "the slide has nothing to show: give it a source, such as 'image', or layers");
+	finish_content(reader, slide, problems_before);
+}
+
+/* A layer with a source plays a playlist of its own, so that every layer plays like a zone. */
+static void give_own_playlist(struct reader *reader, struct layer *layer)
+{
+	struct own {
+		struct playlist playlist;
+		const struct playlist *playlists[1];
+		const struct slide *slides[1];
+	} *own = reader_allocate(reader, 1, sizeof(*own));
+	if (!own)
+		return;
+	*own = (struct own){{layer->heading, {1, own->slides}}, {&own->playlist}, {&layer->content}};
+	layer->playlists = (struct playlist_list){1, own->playlists};
+}
+
+static void read_layer(struct reader *reader, struct bindings *bindings, struct layer *layer)
+{
+	const struct section *section = reader->section;
+	struct slide *content = &layer->content;
+	int problems_before = reader->problems.count;
+	content->heading = layer->heading;
+	content->duration_ns = SHOW_MAX_DURATION_S * NS_PER_S;
+	bindings_add(reader, bindings, slide_look_keys, content, false);
+	sources_bind(reader, bindings, content);
+	if (content->source.class && content->source.class->collection)
+		bindings_add(reader, bindings, slide_timing_keys, content, true);
+	bindings_apply(reader, bindings);
+
+	layer->is_zone = entries_find(section->entries, "playlist");
+	bool has_source = content->source.class || bindings->source_unknown;
+	if (layer->is_zone && has_source)
+		problems_add(&reader->problems, line_of(section, "playlist"),
+		             "a layer has either a source or a playlist, not both");
+	else if (!layer->is_zone && !has_source && reader->problems.count == problems_before)
+		problems_add(&reader->problems, section->line,
+		             "the layer has nothing to show: give it a source, such as 'text', or a playlist");
+	finish_content(reader, content, problems_before);
+	if (!layer->is_zone)
+		give_own_playlist(reader, layer);
+}
+
+/* The blank slide takes its background and its way of coming in from [defaults]. */
+static void read_defaults(struct reader *reader)
+{
+	bindings_check_defaults(reader);
+
+	struct slide *blank = &reader->show->blank;
+	struct section *defaults = reader->section;
+	reader->section = &(struct section){.kind = SECTION_SLIDE, .line = defaults->line};
+	struct bindings bindings = {0};
+	bindings_add(reader, &bindings, section_classes[SECTION_SLIDE].keys, blank, true);
+	bindings_add(reader, &bindings, slide_timing_keys, blank, true);
+	bindings_apply(reader, &bindings);
+	blank->heading = (struct heading){"slide", "", defaults->line};
+	blank->layers = (struct layer_list){0};
+	blank->when = (struct rule){0};
+	finish_content(reader, blank, reader->problems.count);
+	reader->section = defaults;
+}
+
+static void read_section(struct reader *reader, struct section *section)
+{
+	reader->section = section;
+	struct bindings bindings = {0};
+	bindings_add(reader, &bindings, section_classes[section->kind].keys, section->value,
+	             section->kind == SECTION_SLIDE);
+	if (section->kind == SECTION_SLIDE)
+		read_slide(reader, &bindings, section->value);
+	else if (section->kind == SECTION_LAYER)
+		read_layer(reader, &bindings, section->value);
+	else if (section->kind == SECTION_DEFAULTS)
+		read_defaults(reader);
+	else
+		bindings_apply(reader, &bindings);
+
+	if (section->kind == SECTION_PLAYLIST && !entries_find(section->entries, "slides"))
+		problems_add(&reader->problems, section->line, "the playlist has no 'slides'");
+}
+
+static void check_key_codes(struct reader *reader)
+{
+	const struct section *owners[KEY_CNT] = {0};
+	for (size_t i = 0; i < reader->section_count; i++) {
+		const struct section *section = &reader->sections[i];
+		int code = section->kind == SECTION_SLIDE ? ((struct slide *)section->value)->key_code : 0;
+		if (code && owners[code])
+			problems_add(&reader->problems, line_of(section, "key"),
+			             "key: slide '%s' has that key already", owners[code]->name);
+		owners[code] = section;
+	}
+}
+
+/* Notes which playlists are zones', and which slides some playlist lists. */
+static void mark_members(struct reader *reader)
+{
+	for (size_t i = 0; i < reader->section_count; i++) {
+		const struct section *section = &reader->sections[i];
+		for (const struct reference *each = section->references; each; each = each->next) {
+			if (each->target->kind == SECTION_SLIDE)
+				((struct slide *)each->target->value)->listed = true;
+			else if (each->target->kind == SECTION_PLAYLIST && section->kind == SECTION_LAYER)
+				((struct playlist *)each->target->value)->in_zone = true;
+		}
+	}
+}
+
+static void choose_screen_playlists(struct reader *reader, const struct section *section)
+{
+	const struct playlist_list *all = &reader->show->playlists;
+	struct playlist_list *list = &((struct display_config *)section->value)->playlists;
+	for (size_t i = 0; i < list->count; i++) {
+		if (list->items[i]->in_zone)
+			problems_add(&reader->problems, line_of(section, "playlists"),
+			             "playlists: '%s' plays in a zone, so not on the whole screen",
+			             list->items[i]->heading.name);
+	}
+	if (list->count > 0)
+		return;
+	list->items = reader_allocate(reader, all->count, sizeof(void *));
+	for (size_t i = 0; list->items && i < all->count; i++) {
+		if (!all->items[i]->in_zone)
+			list->items[list->count++] = all->items[i];
+	}
+}
+
+void reader_read(struct reader *reader, const struct document *document)
+{
+	if (!declare_sections(reader, document))
+		return;
+	for (size_t i = 0; i < reader->section_count && !problems_full(&reader->problems); i++)
+		read_section(reader, &reader->sections[i]);
+	references_check(reader);
+	check_key_codes(reader);
+	mark_members(reader);
+	for (size_t i = 0; i < reader->section_count; i++) {
+		if (reader->sections[i].kind == SECTION_DISPLAY)
+			choose_screen_playlists(reader, &reader->sections[i]);
+	}
+
+	struct show *show = reader->show;
+	show->unlisted.heading = (struct heading){"playlist", "", 1};
+	for (size_t i = 0; i < show->slides.count; i++) {
+		const struct slide *slide = show->slides.items[i];
+		if (!slide->listed && !slide->key_code)
+			show->unlisted.slides.items[show->unlisted.slides.count++] = slide;
+	}
+	if (show->slides.count == 0 && reader->problems.count == 0)
+		problems_add(&reader->problems, 1, "there are no slides: add a [slide NAME] section");
+}

@@ -1,0 +1,92 @@
+#pragma once
+
+/* What the files that turn a document into a show have in common. */
+
+#include "show/document.h"
+#include "show/sections.h"
+#include "show/show.h"
+
+struct section {
+	enum section_kind kind;
+	const char *name;
+	int line;
+	const struct entry *entries;
+	void *value; /* the structure of its kind, in the show */
+
+	struct reference *references;
+	enum { UNVISITED, VISITING, VISITED } visit;
+	int nesting; /* how many sections lie below it at the most */
+};
+
+/* A mention of another section. */
+struct reference {
+	struct section *target;
+	int line;
+	bool as_texture;
+	struct reference *next;
+};
+
+struct reader {
+	struct key_context context;
+	struct show *show;
+	bool confined;
+	struct problems problems, warnings;
+
+	size_t section_count;
+	struct section *sections; /* in the file's order */
+	struct section **by_name;
+	const struct entry *defaults;
+
+	/* What is being parsed. */
+	struct section *section;
+	int line;
+};
+
+static inline struct reader *reader_of(struct key_context *context)
+{
+	return CONTAINER_OF(context, struct reader, context);
+}
+
+/* reader.c: fills the show, or finds problems. */
+void reader_read(struct reader *reader, const struct document *document);
+/* Zeroed memory that lasts as long as the show; failure is a problem of the current line. */
+void *reader_allocate(struct reader *reader, size_t count, size_t size);
+
+/* references.c */
+bool references_index(struct reader *reader);
+/* Finds a section that the current line names, and notes that it does. */
+struct section *references_follow(struct reader *reader, enum section_kind kind, const char *name,
+                                  struct error *error);
+bool references_link(struct key_context *context, const char *word, const char *name,
+                     const void **target, struct error *error);
+void references_check(struct reader *reader);
+
+/* binding.c: a section's entries go to whichever of these structures has their key. */
+struct binding {
+	const struct key_group *groups;
+	void *base;
+	bool takes_defaults;
+};
+
+#define BINDINGS_MAX 8
+
+struct bindings {
+	int count;
+	struct binding items[BINDINGS_MAX];
+	const char *selector; /* a key that has done its work by choosing the source */
+	bool source_unknown;  /* so any source's key may be meant */
+};
+
+/* Adds the structure, and gives its keys their built-in defaults. */
+void bindings_add(struct reader *reader, struct bindings *bindings, const struct key_group *groups,
+                  void *base, bool takes_defaults);
+void bindings_apply(struct reader *reader, const struct bindings *bindings);
+/* Tries the values in [defaults], since there may be no slide that takes them. */
+void bindings_check_defaults(struct reader *reader);
+
+/* sources.c: finds the current section's source and caption, and binds their keys. */
+void sources_bind(struct reader *reader, struct bindings *bindings, struct slide *slide);
+void sources_validate(struct reader *reader, const struct slide *slide);
+bool is_source_key(const char *key);
+/* Makes the slide's background its source. */
+void sources_use_background(struct reader *reader, struct slide *slide);

@@ -1,0 +1,76 @@
+#include "show/show.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/keys/words.h"
+#include "show/unicode.h"
+
+struct show *show_ref(struct show *show)
+{
+	atomic_fetch_add(&show->references, 1);
+	return show;
+}
+
+void show_unref(struct show *show)
+{
+	if (show && atomic_fetch_sub(&show->references, 1) == 1) {
+		arena_finish(&show->arena);
+		free(show);
+	}
+}
+
+bool show_names_equal(const char *a, const char *b)
+{
+	return names_compare(a, b) == 0;
+}
+
+/* `sections` is an array of pointers to structures that start with a heading. */
+static const void *find_named(const void *sections, size_t count, const char *word,
+                              const char *name, struct error *error)
+{
+	const void *const *items = sections;
+	for (size_t i = 0; i < count; i++) {
+		if (show_names_equal(((const struct heading *)items[i])->name, name))
+			return items[i];
+	}
+	struct suggestion suggestion = {.typed = name};
+	for (size_t i = 0; i < count; i++)
+		suggestion_consider(&suggestion, ((const struct heading *)items[i])->name);
+	error_unknown(error, word, &suggestion);
+	return NULL;
+}
+
+const struct slide *show_find_slide(const struct show *show, const char *name, struct error *error)
+{
+	return find_named(show->slides.items, show->slides.count, "slide", name, error);
+}
+
+const struct display_config *show_find_display(const struct show *show, const char *name,
+                                               struct error *error)
+{
+	if (!name)
+		return show->displays[0];
+	return find_named(show->displays, show->display_count, "display", name, error);
+}
+
+size_t layer_list_find(const struct layer_list *list, const struct layer *layer)
+{
+	size_t index = 0;
+	while (index < list->count && list->items[index] != layer)
+		index++;
+	return index;
+}
+
+static int inside_margin(struct length margin, int side)
+{
+	return side - 2 * min_int((int)lroundf(length_pixels(margin, side)), (side - 1) / 2);
+}
+
+struct size display_canvas(const struct display_config *display, struct size panel,
+                           enum rotation rotation)
+{
+	struct size turned = size_rotated(panel, rotation);
+	return (struct size){inside_margin(display->margin, turned.width),
+	                     inside_margin(display->margin, turned.height)};
+}
