@@ -1,0 +1,15 @@
+engine_sources += files(
+  'actor.c',
+  'builder.c',
+  'describe.c',
+  'inherit.c',
+  'performance.c',
+  'plan.c',
+  'player.c',
+  'schedule.c',
+  'sequence.c',
+  'shuffle.c',
+  'stock.c',
+  'turn.c',
+  'zone.c',
+)

@@ -91,7 +91,10 @@ struct player_status {
 /* As of the last frame. */
 void player_get_status(struct player *player, struct player_status *status);
 
-/* Calls `visit`, which must not call the player, for all that is being skipped as broken. */
+/*
+ * Calls `visit`, which must not call the player, for each slide or layer that is skipped for a
+ * reason other than a broken file, such as an empty folder. The assets list the files.
+ */
 void player_list_skipped(struct player *player,
                          void (*visit)(void *context, const char *section, const char *cause),
                          void *context);

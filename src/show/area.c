@@ -30,8 +30,8 @@ enum preset {
 };
 
 static const char *const preset_names[] = {
-    "full",     "top",       "bottom",      "left",         "right", "center",
-    "top-left", "top-right", "bottom-left", "bottom-right", NULL,
+	"full",     "top",       "bottom",      "left",         "right", "center",
+	"top-left", "top-right", "bottom-left", "bottom-right", NULL,
 };
 
 static bool parse_preset(const char *text, struct area *area, struct error *error)
@@ -64,7 +64,8 @@ static bool parse_area(UNUSED const struct key *key, const char *text,
 		rest += strspn(rest, ", \t");
 	}
 	if (count < LENGTH_OF(lengths) || *rest || (commas != 0 && commas != count - 1))
-		return error_set(error, "'%.100s' is not x y width height, such as 0 80%% 100%% 20%%", text);
+		return error_set(error, "'%.100s' is not x y width height, such as 0 80%% 100%% 20%%",
+		                 text);
 	if (area->width.amount <= 0 || area->height.amount <= 0)
 		return error_set(error, "%.100s is out of range: width and height must be above 0", text);
 	return true;

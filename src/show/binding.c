@@ -170,7 +170,8 @@ static void check_default(struct reader *reader, const struct entry *entry)
 			continue;
 		}
 		char *trial = problems_allocate(&reader->problems, entry->line, 1, table.size);
-		if (!trial || (!key->type->repeats && !check_not_repeated(reader, reader->defaults, entry)) ||
+		if (!trial ||
+		    (!key->type->repeats && !check_not_repeated(reader, reader->defaults, entry)) ||
 		    parse_entry(reader, key, entry, trial + offset, &error))
 			return;
 		if (!first_error.message[0])

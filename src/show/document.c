@@ -72,7 +72,8 @@ static const char *keep(struct parser *parser, struct span span)
 /* If a quotation starts `span`, finds what it holds and returns where it ends. */
 static const char *find_quotation(struct span span, struct span *inside)
 {
-	for (const struct quotes *pair = quote_pairs; pair < quote_pairs + LENGTH_OF(quote_pairs); pair++) {
+	for (const struct quotes *pair = quote_pairs; pair < quote_pairs + LENGTH_OF(quote_pairs);
+	     pair++) {
 		size_t open = strlen(pair->open), close = strlen(pair->close);
 		if (span_length(span) < open || memcmp(span.start, pair->open, open) != 0)
 			continue;
@@ -126,10 +127,10 @@ static int add_entry(void *context, UNUSED const char *section, const char *key,
 		return true;
 	struct span rest = trimmed(span_of(value));
 	*entry = (struct entry){
-	    .key = keep(parser, trimmed(span_of(key))),
-	    .line_rest = keep(parser, rest),
-	    .value = keep(parser, unquoted(without_comment(rest))),
-	    .line = parser->line,
+		.key = keep(parser, trimmed(span_of(key))),
+		.line_rest = keep(parser, rest),
+		.value = keep(parser, unquoted(without_comment(rest))),
+		.line = parser->line,
 	};
 	*parser->next_entry = entry;
 	parser->next_entry = &entry->next;
@@ -159,13 +160,13 @@ static bool add_section(struct parser *parser, const char *line)
 	while (word.end < inside.end && trimmed((struct span){word.end, inside.end}).start == word.end)
 		word.end++;
 	struct document_section *section =
-	    problems_allocate(parser->problems, parser->line, 1, sizeof(*section));
+		problems_allocate(parser->problems, parser->line, 1, sizeof(*section));
 	if (!section)
 		return false;
 	*section = (struct document_section){
-	    .word = keep(parser, word),
-	    .name = keep(parser, unquoted(trimmed((struct span){word.end, inside.end}))),
-	    .line = parser->line,
+		.word = keep(parser, word),
+		.name = keep(parser, unquoted(trimmed((struct span){word.end, inside.end}))),
+		.line = parser->line,
 	};
 	*parser->next_section = section;
 	parser->next_section = &section->next;
@@ -200,9 +201,8 @@ static bool copy_line(struct parser *parser, struct span line, char *buffer)
 	line = trimmed(line);
 	memcpy(buffer, line.start, span_length(line));
 	buffer[span_length(line)] = '\0';
-	return is_utf8(buffer) ||
-	       problems_add(parser->problems, parser->line,
-	                    "the file's encoding is not UTF-8; save it as UTF-8");
+	return is_utf8(buffer) || problems_add(parser->problems, parser->line,
+	                                       "the file's encoding is not UTF-8; save it as UTF-8");
 }
 
 static char *feed_line(char *buffer, UNUSED int size, void *context)
@@ -246,11 +246,11 @@ bool document_parse(struct document *document, const char *text, size_t length,
 		return problems_add(problems, 1, "the file's encoding is UTF-16; save it as UTF-8");
 
 	struct parser parser = {
-	    .rest = text,
-	    .end = text + length,
-	    .document = document,
-	    .next_section = &document->sections,
-	    .problems = problems,
+		.rest = text,
+		.end = text + length,
+		.document = document,
+		.next_section = &document->sections,
+		.problems = problems,
 	};
 	if (ini_parse_stream(feed_line, &parser, add_entry, &parser) < 0)
 		return problems_add(problems, 1, "out of memory");

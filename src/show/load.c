@@ -34,7 +34,7 @@ static bool leaves_folder(const char *path, const char *folder)
 static bool use_path(struct key_context *context, const char *path, struct error *error)
 {
 	struct reader *reader = reader_of(context);
-	if (reader->confined && leaves_folder(path, context->base_folder))
+	if (reader->show->confined && leaves_folder(path, context->base_folder))
 		return error_set(error, "this show may only name files inside its own folder");
 
 	struct file_use *use = arena_allocate(context->arena, 1, sizeof(*use), error);
@@ -92,14 +92,14 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 	if (!show)
 		return NULL;
 
+	show->confined = options->confined;
 	struct arena scratch = {0};
 	struct reader reader = {
-	    .context = {&show->arena, show->base_folder, .link = references_link, .use_path = use_path},
-	    .show = show,
-	    .confined = options->confined,
-	    .problems = {&scratch},
-	    .warnings = {&show->arena},
-	    .line = 1,
+		.context = {&show->arena, show->base_folder, .link = references_link, .use_path = use_path},
+		.show = show,
+		.problems = {&scratch},
+		.warnings = {&show->arena},
+		.line = 1,
 	};
 	struct document document;
 	if (length > SHOW_MAX_BYTES)
@@ -122,7 +122,7 @@ static bool read_file(const char *path, char *text, size_t *length, struct error
 {
 	FILE *file = fopen(path, "re");
 	if (!file)
-		return error_for_path(error, errno, path);
+		return error_set_errno(error, errno, "%s", path);
 	*length = fread(text, 1, SHOW_MAX_BYTES + 1, file);
 	bool failed = ferror(file);
 	if (failed)

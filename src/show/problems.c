@@ -23,7 +23,8 @@ bool problems_add(struct problems *problems, int line, const char *format, ...)
 
 	problems->count++;
 	struct problem *problem = arena_allocate(problems->arena, 1, sizeof(*problem), &error);
-	const char *copy = arena_copy_text(problems->arena, cause.message, strlen(cause.message), &error);
+	const char *copy =
+		arena_copy_text(problems->arena, cause.message, strlen(cause.message), &error);
 	if (problem && copy) {
 		*problem = (struct problem){line, copy, *place};
 		*place = problem;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/keys/words.h"
+#include "pixel/color.h"
 
 void *reader_allocate(struct reader *reader, size_t count, size_t size)
 {
@@ -64,7 +65,7 @@ static bool declare_section(struct reader *reader, const struct document_section
 		return false;
 	strcpy(name, raw->name);
 	reader->sections[reader->section_count++] =
-	    (struct section){kind, name, raw->line, raw->entries, value};
+		(struct section){kind, name, raw->line, raw->entries, value};
 
 	struct show *show = reader->show;
 	struct heading heading = {section_classes[kind].word, name, raw->line};
@@ -111,7 +112,8 @@ static bool declare_sections(struct reader *reader, const struct document *docum
 		if (!declare_section(reader, raw))
 			return false;
 	}
-	return declare_if_absent(reader, SECTION_DISPLAY) && declare_if_absent(reader, SECTION_SYSTEM) &&
+	return declare_if_absent(reader, SECTION_DISPLAY) &&
+	       declare_if_absent(reader, SECTION_SYSTEM) &&
 	       declare_if_absent(reader, SECTION_DEFAULTS) && references_index(reader);
 }
 
@@ -130,11 +132,12 @@ static void finish_content(struct reader *reader, struct slide *slide, int probl
 	if (!slide->source.class)
 		sources_use_background(reader, slide);
 
-	if (slide->transition_ns > slide->duration_ns && entries_find(section->entries, "transition-time"))
+	if (slide->transition_ns > slide->duration_ns &&
+	    entries_find(section->entries, "transition-time"))
 		problems_add(&reader->warnings, line_of(section, "transition-time"),
 		             "transition-time is longer than the duration, and is cut to it");
 	slide->transition_ns =
-	    slide->transition.class ? min_int64(slide->transition_ns, slide->duration_ns) : 0;
+		slide->transition.class ? min_int64(slide->transition_ns, slide->duration_ns) : 0;
 	slide->index = reader->show->content_count++;
 }
 
@@ -189,8 +192,10 @@ static void read_layer(struct reader *reader, struct bindings *bindings, struct 
 		problems_add(&reader->problems, line_of(section, "playlist"),
 		             "a layer has either a source or a playlist, not both");
 	else if (!layer->is_zone && !has_source && reader->problems.count == problems_before)
-		problems_add(&reader->problems, section->line,
-		             "the layer has nothing to show: give it a source, such as 'text', or a playlist");
+		problems_add(
+			&reader->problems, section->line,
+			"the layer has nothing to show: give it a source, such as 'text', or a playlist");
+	layer->has_backdrop = layer->is_zone && color_alpha(content->source.look.background) > 0;
 	finish_content(reader, content, problems_before);
 	if (!layer->is_zone)
 		give_own_playlist(reader, layer);

@@ -14,7 +14,11 @@ struct section {
 	void *value; /* the structure of its kind, in the show */
 
 	struct reference *references;
-	enum { UNVISITED, VISITING, VISITED } visit;
+	enum {
+		UNVISITED,
+		VISITING,
+		VISITED
+	} visit;
 	int nesting; /* how many sections lie below it at the most */
 };
 
@@ -29,7 +33,6 @@ struct reference {
 struct reader {
 	struct key_context context;
 	struct show *show;
-	bool confined;
 	struct problems problems, warnings;
 
 	size_t section_count;

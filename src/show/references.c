@@ -61,7 +61,7 @@ static struct section *follow(struct reader *reader, enum section_kind kind, con
 {
 	const struct section *wanted = &(struct section){.kind = kind, .name = name};
 	struct section **found =
-	    bsearch(&wanted, reader->by_name, reader->section_count, sizeof(void *), compare_names);
+		bsearch(&wanted, reader->by_name, reader->section_count, sizeof(void *), compare_names);
 	if (!found) {
 		explain_unknown(reader, kind, name, error);
 		return NULL;
@@ -70,7 +70,8 @@ static struct section *follow(struct reader *reader, enum section_kind kind, con
 	if (reader->context.from_defaults && !as_texture)
 		return *found;
 
-	struct reference *reference = arena_allocate(reader->problems.arena, 1, sizeof(*reference), error);
+	struct reference *reference =
+		arena_allocate(reader->problems.arena, 1, sizeof(*reference), error);
 	if (!reference)
 		return NULL;
 	*reference = (struct reference){*found, reader->line, as_texture, reader->section->references};
@@ -88,8 +89,8 @@ bool references_link(struct key_context *context, const char *word, const char *
                      const void **target, struct error *error)
 {
 	bool is_layer = strcmp(word, section_classes[SECTION_LAYER].word) == 0;
-	const struct section *section =
-	    follow(reader_of(context), is_layer ? SECTION_LAYER : SECTION_OBJECT, name, is_layer, error);
+	const struct section *section = follow(
+		reader_of(context), is_layer ? SECTION_LAYER : SECTION_OBJECT, name, is_layer, error);
 	if (section)
 		*target = is_layer ? &((struct layer *)section->value)->content.source : section->value;
 	return section;

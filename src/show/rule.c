@@ -9,8 +9,8 @@
 static struct rule_day day_of(const struct tm *time)
 {
 	return (struct rule_day){
-	    .date = (time->tm_year + 1900) * YEAR + (time->tm_mon + 1) * 100 + time->tm_mday,
-	    .weekday = (time->tm_wday + 6) % 7,
+		.date = (time->tm_year + 1900) * YEAR + (time->tm_mon + 1) * 100 + time->tm_mday,
+		.weekday = (time->tm_wday + 6) % 7,
 	};
 }
 
@@ -28,7 +28,8 @@ static struct rule_day day_before(struct tm time)
 struct rule_moment rule_moment_at(int64_t wall_ns)
 {
 	struct tm local = local_time_at(wall_ns);
-	return (struct rule_moment){day_of(&local), day_before(local), local.tm_hour * 60 + local.tm_min};
+	return (struct rule_moment){day_of(&local), day_before(local),
+	                            local.tm_hour * 60 + local.tm_min};
 }
 
 static bool dates_include(const struct date_range *range, int full_date)
@@ -81,4 +82,30 @@ int rule_last_date(const struct rule *rule)
 			last = max_int(last, range->first < YEAR ? INT_MAX : range->last);
 	}
 	return last;
+}
+
+int rule_steady_minutes(const struct rule *rule, const struct rule_moment *moment)
+{
+	int edge = MINUTES_PER_DAY;
+	for (const struct rule_line *line = rule->lines; line; line = line->next) {
+		for (const struct time_range *time = line->times; time; time = time->next) {
+			if (time->start > moment->minute)
+				edge = min_int(edge, time->start);
+			if (time->end > moment->minute)
+				edge = min_int(edge, time->end);
+		}
+	}
+	return rule->lines ? edge - moment->minute : INT_MAX;
+}
+
+int64_t rule_wall_after(int64_t wall_ns, const struct rule_moment *moment, int minutes)
+{
+	if (minutes == INT_MAX)
+		return TIME_NEVER;
+	for (;; minutes /= 2) {
+		int64_t later_ns = (wall_ns / NS_PER_MINUTE + minutes) * NS_PER_MINUTE;
+		if (minutes == 1 ||
+		    rule_moment_at(later_ns).minute == (moment->minute + minutes) % MINUTES_PER_DAY)
+			return later_ns;
+	}
 }

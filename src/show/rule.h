@@ -24,7 +24,8 @@ struct date_range {
 	const struct date_range *next;
 };
 
-/* Minutes after midnight, the end excluded. It lies on the next day unless it is after the start. */
+/* Minutes after midnight, the end excluded. It lies on the next day unless it is after the start.
+ */
 struct time_range {
 	int start, end;
 	const struct time_range *next;
@@ -55,3 +56,12 @@ bool rule_holds(const struct rule *rule, const struct rule_moment *moment);
 
 /* The last day that its dates allow, as YYYYMMDD; INT_MAX if they do not end. */
 int rule_last_date(const struct rule *rule);
+
+/* For how many of the clock's minutes the rule is sure to stay as it is; INT_MAX if it is unset. */
+int rule_steady_minutes(const struct rule *rule, const struct rule_moment *moment);
+
+/*
+ * When the clock, which shows `moment` at `wall_ns`, has gone on by that many minutes; or earlier,
+ * if it is put forward or back on the way. TIME_NEVER for INT_MAX.
+ */
+int64_t rule_wall_after(int64_t wall_ns, const struct rule_moment *moment, int minutes);

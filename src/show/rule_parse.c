@@ -31,9 +31,9 @@ static const struct {
 	const char *name;
 	unsigned weekdays;
 } day_groups[] = {
-    {"weekdays", 0x1f},          {"weekends", 0x60},         {"weekend", 0x60},
-    {"daily", ALL_WEEKDAYS},     {"everyday", ALL_WEEKDAYS}, {"every day", ALL_WEEKDAYS},
-    {"always", ALL_WEEKDAYS},
+	{"weekdays", 0x1f},       {"weekends", 0x60},         {"weekend", 0x60},
+	{"daily", ALL_WEEKDAYS},  {"everyday", ALL_WEEKDAYS}, {"every day", ALL_WEEKDAYS},
+	{"always", ALL_WEEKDAYS},
 };
 
 static size_t count_letters(const char *text)
@@ -98,7 +98,8 @@ static int take_day(struct scanner *scanner)
 {
 	const char *word = scanner->rest;
 	size_t length = count_letters(word);
-	size_t singular = length > 6 && tolower((unsigned char)word[length - 1]) == 's' ? length - 1 : length;
+	size_t singular =
+		length > 6 && tolower((unsigned char)word[length - 1]) == 's' ? length - 1 : length;
 	for (int day = 0; day < 7 && length >= 2; day++) {
 		if (strncasecmp(word, day_names[day], singular) == 0) {
 			scanner->rest += length + (word[length] == '.' && word[length + 1] != '.');
@@ -111,7 +112,8 @@ static int take_day(struct scanner *scanner)
 	struct suggestion suggestion = {.typed = typed};
 	for (int day = 0; day < 7; day++) {
 		const char *name = day_names[day];
-		suggestion_consider(&suggestion, length > 4 ? name : (char[]){name[0], name[1], name[2], 0});
+		suggestion_consider(&suggestion,
+		                    length > 4 ? name : (char[]){name[0], name[1], name[2], 0});
 	}
 	suggestion_consider(&suggestion, "except");
 	if (suggestion.nearest[0])
@@ -279,7 +281,8 @@ static bool take_line(struct scanner *scanner, struct rule_line *line)
 			return false;
 		/* "Mon-Fri 9am-5pm, Sat 10am-2pm" does not mean both times on all six days. */
 		if (seen & ~previous & 1u << part)
-			return refuse(scanner, text, "starts another rule: repeat the key on a line of its own");
+			return refuse(scanner, text,
+			              "starts another rule: repeat the key on a line of its own");
 		previous = 1u << part;
 		seen |= previous;
 	}

@@ -94,7 +94,8 @@ static bool parse_mode(UNUSED const struct key *key, const char *text, struct ke
 
 	at += 1 + strspn(at + 1, " ");
 	const char *unit = strcasestr(at, "hz");
-	snprintf(rate, sizeof(rate), "%.*s", (int)(unit && !unit[2] ? (size_t)(unit - at) : strlen(at)), at);
+	snprintf(rate, sizeof(rate), "%.*s", (int)(unit && !unit[2] ? (size_t)(unit - at) : strlen(at)),
+	         at);
 	float hertz;
 	if (!key_number.parse(&(struct key){.min = 1, .max = 1000}, rate, context, &hertz, error))
 		return error_prefix(error, "the refresh rate");
@@ -103,7 +104,8 @@ static bool parse_mode(UNUSED const struct key *key, const char *text, struct ke
 }
 
 /* A choice whose `yes` and `no` may be spelt as any switch's. */
-static bool parse_input(const struct key *key, const char *text, struct key_context *context, void *value, struct error *error)
+static bool parse_input(const struct key *key, const char *text, struct key_context *context,
+                        void *value, struct error *error)
 {
 	bool on;
 	if (key_switch.parse(key, text, context, &on, error))
@@ -117,93 +119,105 @@ static const struct key_type key_layers = {"names", parse_layers};
 static const struct key_type key_playlists = {"names", parse_playlists};
 static const struct key_type key_mode = {"mode", parse_mode};
 
-#define CHOICES(...) .choices = (const char *const[]){__VA_ARGS__, NULL}
+#define CHOICES(...)                 \
+	.choices = (const char *const[]) \
+	{                                \
+		__VA_ARGS__, NULL            \
+	}
 
 static const char *const rotations[] = {"0", "90", "180", "270", NULL};
 
 #define AT(member) offsetof(struct display_config, member)
 static const struct key display_keys[] = {
-    {"connector", &key_string, AT(connector), NULL, "the output to use, such as HDMI-A-1"},
-    {"mode", &key_mode, AT(mode), "auto", "size and rate, such as 1920x1080@60"},
-    {"rotate", &key_choice, AT(rotation), NULL, "degrees clockwise", .choices = rotations},
-    {"touch-rotate", &key_choice, AT(touch_rotation), NULL,
+	{"connector", &key_string, AT(connector), NULL, "the output to use, such as HDMI-A-1"},
+	{"mode", &key_mode, AT(mode), "auto", "size and rate, such as 1920x1080@60"},
+	{"rotate", &key_choice, AT(rotation), NULL, "degrees clockwise", .choices = rotations},
+	{"touch-rotate", &key_choice, AT(touch_rotation), NULL,
      "for a touch screen that does not match the picture", .choices = rotations},
-    {"rgb-range", &key_choice, AT(rgb_range), "auto", "the levels sent to the screen",
+	{"rgb-range", &key_choice, AT(rgb_range), "auto", "the levels sent to the screen",
      CHOICES("auto", "full", "limited")},
-    {"margin", &key_length, AT(margin), "0", "a black border against overscan", 0, 400},
-    {"on", &key_rule, AT(on), NULL, "when the screen is on"},
-    {"cec", &key_switch, AT(cec), "no", "switch the TV on and off over HDMI"},
-    {"playlists", &key_playlists, AT(playlists), NULL, "the only ones that it may choose from"},
-    {0},
+	{"margin", &key_length, AT(margin), "0", "a black border against overscan", 0, 400},
+	{"on", &key_rule, AT(on), NULL, "when the screen is on"},
+	{"cec", &key_switch, AT(cec), "no", "switch the TV on and off over HDMI"},
+	{"playlists", &key_playlists, AT(playlists), NULL, "the only ones that it may choose from"},
+	{0},
 };
 #undef AT
 
 #define AT(member) offsetof(struct system_config, member)
 static const struct key system_keys[] = {
-    {"timezone", &key_time_zone, AT(timezone), NULL, "for rules and clocks, such as Europe/Paris"},
-    {"locale", &key_string, AT(locale), NULL, "for dates in text, such as fr_FR"},
-    {"clock", &key_choice, AT(clock), "auto", "whether the time is taken to be right",
+	{"timezone", &key_time_zone, AT(timezone), NULL, "for rules and clocks, such as Europe/Paris"},
+	{"locale", &key_string, AT(locale), NULL, "for dates in text, such as fr_FR"},
+	{"clock", &key_choice, AT(clock), "auto", "whether the time is taken to be right",
      CHOICES("auto", "trust")},
-    {"input", &key_input, AT(input), "yes", "what visitors may do", CHOICES("yes", "no", "keys")},
-    {"resume-after", &key_time, AT(resume_after_ns), "60s",
+	{"input", &key_input, AT(input), "yes", "what visitors may do", CHOICES("yes", "no", "keys")},
+	{"resume-after", &key_time, AT(resume_after_ns), "60s",
      "how long a visitor's pause lasts; 0 for ever", 0, 86400},
-    {"usb", &key_switch, AT(usb), "no", "play a USB stick while it is inserted"},
-    {"log-slides", &key_switch, AT(log_slides), "no", "log the start of each slide"},
-    {0},
+	{"usb", &key_switch, AT(usb), "no", "play a USB stick while it is inserted"},
+	{"log-slides", &key_switch, AT(log_slides), "no", "log the start of each slide"},
+	{0},
 };
 #undef AT
 
 #define AT(member) offsetof(struct slide, member)
 static const struct key timing_keys[] = {
-    {"duration", &key_time, AT(duration_ns), "10s", "how long it plays", 0.1, SHOW_MAX_DURATION_S},
-    {"transition-time", &key_time, AT(transition_ns), "1s", "how long it takes to come in", 0,
+	{"duration", &key_time, AT(duration_ns), "10s", "how long it plays", 0.1, SHOW_MAX_DURATION_S},
+	{"transition-time", &key_time, AT(transition_ns), "1s", "how long it takes to come in", 0,
      SHOW_MAX_DURATION_S},
-    {0},
+	{0},
 };
 
 static const struct key slide_keys[] = {
-    {"layers", &key_layers, AT(layers), "none", "what lies over it, later ones on top"},
-    {"when", &key_rule, AT(when), NULL, "when it may play"},
-    {"key", &key_input_key, AT(key_code), NULL, "the key that calls it up"},
-    {"background", &key_color, AT(source.look.background), "black", "what lies under it"},
-    {0},
+	{"layers", &key_layers, AT(layers), "none", "what lies over it, later ones on top"},
+	{"when", &key_rule, AT(when), NULL, "when it may play"},
+	{"key", &key_input_key, AT(key_code), NULL, "the key that calls it up"},
+	{"background", &key_color, AT(source.look.background), "black", "what lies under it"},
+	{0},
 };
 
-const struct key_group slide_timing_keys[] = {{timing_keys}, {transition_keys, AT(transition)}, {0}};
+const struct key_group slide_timing_keys[] = {
+	{timing_keys}, {transition_keys, AT(transition)}, {0}};
 const struct key_group slide_look_keys[] = {{look_keys, AT(source.look)}, {0}};
 #undef AT
 
 #define AT(member) offsetof(struct layer, member)
 static const struct key layer_keys[] = {
-    {"playlist", &key_playlists, AT(playlists), NULL, "makes it a zone that plays these"},
-    {"area", &key_area, AT(area), "full", "a corner, an edge or x y width height"},
-    {"opacity", &key_percentage, AT(opacity), "100%", "how much it hides what is below", 0, 1},
-    {"when", &key_rule, AT(when), NULL, "when it shows"},
-    {"background", &key_color, AT(content.source.look.background), "clear", "fills its area"},
-    {0},
+	{"playlist", &key_playlists, AT(playlists), NULL, "makes it a zone that plays these"},
+	{"area", &key_area, AT(area), "full", "a corner, an edge or x y width height"},
+	{"opacity", &key_percentage, AT(opacity), "100%", "how much it hides what is below", 0, 1},
+	{"when", &key_rule, AT(when), NULL, "when it shows"},
+	{"background", &key_color, AT(content.source.look.background), "clear", "fills its area"},
+	{0},
 };
 #undef AT
 
 #define AT(member) offsetof(struct playlist, member)
 static const struct key playlist_keys[] = {
-    {"slides", &key_slides, AT(slides), NULL, "what it plays"},
-    {"when", &key_rule, AT(when), NULL, "when it takes over"},
-    {"order", &key_choice, AT(order), "listed", "of its slides", CHOICES("listed", "shuffle")},
-    {"start", &key_choice, AT(start), "now", "whether it lets the slide on screen finish",
+	{"slides", &key_slides, AT(slides), NULL, "what it plays"},
+	{"when", &key_rule, AT(when), NULL, "when it takes over"},
+	{"order", &key_choice, AT(order), "listed", "of its slides", CHOICES("listed", "shuffle")},
+	{"start", &key_choice, AT(start), "now", "whether it lets the slide on screen finish",
      CHOICES("now", "after-slide")},
-    {0},
+	{0},
 };
 #undef AT
 
-#define GROUP(keys) (const struct key_group[]){{keys}, {0}}
+#define GROUP(keys)            \
+	(const struct key_group[]) \
+	{                          \
+		{keys},                \
+		{                      \
+			0                  \
+		}                      \
+	}
 
 const struct section_class section_classes[] = {
-    [SECTION_DISPLAY] = {"display", NAME_OPTIONAL, sizeof(struct display_config),
+	[SECTION_DISPLAY] = {"display", NAME_OPTIONAL, sizeof(struct display_config),
                          GROUP(display_keys)},
-    [SECTION_SYSTEM] = {"system", NAME_NONE, sizeof(struct system_config), GROUP(system_keys)},
-    [SECTION_DEFAULTS] = {"defaults", NAME_NONE, 0, GROUP(NULL)},
-    [SECTION_SLIDE] = {"slide", NAME_REQUIRED, sizeof(struct slide), GROUP(slide_keys)},
-    [SECTION_LAYER] = {"layer", NAME_REQUIRED, sizeof(struct layer), GROUP(layer_keys)},
-    [SECTION_PLAYLIST] = {"playlist", NAME_REQUIRED, sizeof(struct playlist), GROUP(playlist_keys)},
-    [SECTION_OBJECT] = {"object", NAME_REQUIRED, sizeof(struct object_config), object_keys},
+	[SECTION_SYSTEM] = {"system", NAME_NONE, sizeof(struct system_config), GROUP(system_keys)},
+	[SECTION_DEFAULTS] = {"defaults", NAME_NONE, 0, GROUP(NULL)},
+	[SECTION_SLIDE] = {"slide", NAME_REQUIRED, sizeof(struct slide), GROUP(slide_keys)},
+	[SECTION_LAYER] = {"layer", NAME_REQUIRED, sizeof(struct layer), GROUP(layer_keys)},
+	[SECTION_PLAYLIST] = {"playlist", NAME_REQUIRED, sizeof(struct playlist), GROUP(playlist_keys)},
+	[SECTION_OBJECT] = {"object", NAME_REQUIRED, sizeof(struct object_config), object_keys},
 };

@@ -15,7 +15,11 @@ enum section_kind {
 
 struct section_class {
 	const char *word;
-	enum { NAME_NONE, NAME_OPTIONAL, NAME_REQUIRED } naming;
+	enum {
+		NAME_NONE,
+		NAME_OPTIONAL,
+		NAME_REQUIRED
+	} naming;
 	size_t size;
 	const struct key_group *keys; /* besides those below, and those of a source */
 };

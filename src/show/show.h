@@ -108,6 +108,7 @@ struct slide {
 struct layer {
 	struct heading heading;
 	bool is_zone;
+	bool has_backdrop;              /* a zone, on a background that is not clear */
 	struct slide content;           /* its source, or a zone's background */
 	struct playlist_list playlists; /* a zone's, or one that holds just the content */
 	struct area area;
@@ -147,6 +148,7 @@ struct show {
 	const char *base_folder; /* absolute */
 	const char *text;        /* the file as it was read */
 	size_t text_length;
+	bool confined; /* to its base folder */
 
 	struct system_config system;
 	size_t display_count; /* at least one */
@@ -159,7 +161,7 @@ struct show {
 
 	struct playlist unlisted; /* the slides that have no `key` and are in no playlist */
 	struct slide blank;       /* the default background, for when rules leave nothing */
-	size_t content_count; /* of slides, with the blank one and the contents of layers */
+	size_t content_count;     /* of slides, with the blank one and the contents of layers */
 
 	const struct file_use *files;
 	const struct problem *warnings;
@@ -208,3 +210,9 @@ struct size display_canvas(const struct display_config *display, struct size pan
 
 /* Never empty, though it may reach outside the stage. */
 struct rect area_rect(const struct area *area, struct size stage);
+
+/* The folder that its files must lie in, or NULL. */
+static inline const char *show_root(const struct show *show)
+{
+	return show->confined ? show->base_folder : NULL;
+}

@@ -77,7 +77,8 @@ static int find_sources(struct reader *reader, struct candidate *sources)
 	struct candidate candidates[CANDIDATES_MAX];
 	int count = 0;
 	const struct entry *entries = reader->section->entries;
-	for (const struct entry *entry = entries; entry && count < CANDIDATES_MAX; entry = entry->next) {
+	for (const struct entry *entry = entries; entry && count < CANDIDATES_MAX;
+	     entry = entry->next) {
 		if (is_source_key(entry->key) && entries_find(entries, entry->key) == entry)
 			candidates[count++] = (struct candidate){entry, select_class(reader, entry)};
 	}

@@ -1,0 +1,251 @@
+#include "player/builder.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* More than one, so that a slow file holds up only its own slide. */
+#define THREAD_COUNT 3
+#define THREAD_NICENESS 5
+/* For a failure that no file explains, such as a lack of memory. */
+#define RETRY_AFTER_NS (60 * NS_PER_S)
+
+struct build {
+	struct builder *builder;
+	struct build_order order;
+	struct asset_claim *claim;
+
+	atomic_bool ended;
+	int64_t ended_ns;
+	struct scene *scene;
+	struct error error;
+
+	/* Under the builder's lock. */
+	bool released;
+	struct build *next;
+};
+
+struct builder {
+	struct assets *assets;
+	void (*wake)(void *context);
+	void *context;
+
+	pthread_mutex_t lock;
+	pthread_cond_t has_work;
+	struct build *waiting, **waiting_end;
+	struct build *discarded;
+	bool stopping;
+
+	int thread_count;
+	pthread_t threads[THREAD_COUNT];
+};
+
+static void make_scene(struct build *build)
+{
+	const struct build_order *order = &build->order;
+	struct scene_setup setup = {
+		.size = order->size,
+		.stage = order->stage,
+		.role = order->role,
+		.duration_ns = order->duration_ns,
+		.locale = order->show->system.locale,
+		.claim = build->claim,
+		.item = order->item,
+	};
+	build->scene = scene_create(order->source, &setup, &build->error);
+	build->ended_ns = monotonic_ns();
+}
+
+static void destroy_build(struct build *build)
+{
+	if (build->scene)
+		scene_destroy(build->scene);
+	asset_claim_destroy(build->claim);
+	listing_unref(build->order.listing);
+	show_unref(build->order.show);
+	free(build);
+}
+
+static void discard(struct builder *builder, struct build *build)
+{
+	build->next = builder->discarded;
+	builder->discarded = build;
+}
+
+/* These two are called with the lock, and work without it. */
+static void destroy_next(struct builder *builder)
+{
+	struct build *build = builder->discarded;
+	builder->discarded = build->next;
+	pthread_mutex_unlock(&builder->lock);
+	destroy_build(build);
+	pthread_mutex_lock(&builder->lock);
+}
+
+static void make_next(struct builder *builder)
+{
+	struct build *build = builder->waiting;
+	builder->waiting = build->next;
+	if (!builder->waiting)
+		builder->waiting_end = &builder->waiting;
+	if (!build->released) {
+		pthread_mutex_unlock(&builder->lock);
+		make_scene(build);
+		pthread_mutex_lock(&builder->lock);
+	}
+	atomic_store(&build->ended, true);
+	if (build->released) {
+		discard(builder, build);
+	} else if (builder->wake) {
+		pthread_mutex_unlock(&builder->lock);
+		builder->wake(builder->context);
+		pthread_mutex_lock(&builder->lock);
+	}
+}
+
+static void *work(void *context)
+{
+	struct builder *builder = context;
+	pthread_setname_np(pthread_self(), "builder");
+	/* On Linux this lowers one thread, so frames come first. */
+	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + THREAD_NICENESS);
+
+	pthread_mutex_lock(&builder->lock);
+	while (builder->discarded || builder->waiting || !builder->stopping) {
+		/* Old scenes go first, which keeps the peak of memory low. */
+		if (builder->discarded)
+			destroy_next(builder);
+		else if (builder->waiting)
+			make_next(builder);
+		else
+			pthread_cond_wait(&builder->has_work, &builder->lock);
+	}
+	pthread_mutex_unlock(&builder->lock);
+	return NULL;
+}
+
+static bool start_threads(struct builder *builder, struct error *error)
+{
+	sigset_t all, before;
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	int code = 0;
+	while (code == 0 && builder->thread_count < THREAD_COUNT) {
+		code = pthread_create(&builder->threads[builder->thread_count], NULL, work, builder);
+		builder->thread_count += code == 0;
+	}
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return code == 0 || error_set_errno(error, code, "cannot start a thread");
+}
+
+struct builder *builder_create(struct assets *assets, bool wait, void (*wake)(void *context),
+                               void *context, struct error *error)
+{
+	struct builder *builder = allocate(1, sizeof(*builder), error);
+	if (!builder)
+		return NULL;
+	*builder = (struct builder){
+		.assets = assets,
+		.wake = wake,
+		.context = context,
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+		.has_work = PTHREAD_COND_INITIALIZER,
+		.waiting_end = &builder->waiting,
+	};
+	if (wait || start_threads(builder, error))
+		return builder;
+	builder_destroy(builder);
+	return NULL;
+}
+
+void builder_destroy(struct builder *builder)
+{
+	pthread_mutex_lock(&builder->lock);
+	builder->stopping = true;
+	pthread_cond_broadcast(&builder->has_work);
+	pthread_mutex_unlock(&builder->lock);
+	for (int i = 0; i < builder->thread_count; i++)
+		pthread_join(builder->threads[i], NULL);
+	free(builder);
+}
+
+struct build *build_start(struct builder *builder, const struct build_order *order)
+{
+	struct build *build = calloc(1, sizeof(*build));
+	if (!build)
+		return NULL;
+	build->claim = asset_claim_create(builder->assets, show_root(order->show), &build->error);
+	if (!build->claim) {
+		free(build);
+		return NULL;
+	}
+	build->builder = builder;
+	build->order = *order;
+	show_ref(order->show);
+	if (order->listing)
+		listing_ref(order->listing);
+
+	if (builder->thread_count == 0) {
+		make_scene(build);
+		atomic_store(&build->ended, true);
+		return build;
+	}
+	pthread_mutex_lock(&builder->lock);
+	*builder->waiting_end = build;
+	builder->waiting_end = &build->next;
+	pthread_cond_signal(&builder->has_work);
+	pthread_mutex_unlock(&builder->lock);
+	return build;
+}
+
+void build_release(struct build *build)
+{
+	if (!build)
+		return;
+	struct builder *builder = build->builder;
+	if (builder->thread_count == 0) {
+		destroy_build(build);
+		return;
+	}
+	if (!build_has_ended(build))
+		asset_claim_cancel(build->claim);
+	pthread_mutex_lock(&builder->lock);
+	build->released = true;
+	if (build_has_ended(build)) {
+		discard(builder, build);
+		pthread_cond_signal(&builder->has_work);
+	}
+	pthread_mutex_unlock(&builder->lock);
+}
+
+bool build_has_ended(const struct build *build)
+{
+	return atomic_load(&build->ended);
+}
+
+struct scene *build_scene(const struct build *build)
+{
+	return build->scene;
+}
+
+const char *build_cause(const struct build *build)
+{
+	return build->error.message;
+}
+
+const struct asset_claim *build_claim(const struct build *build)
+{
+	return build->claim;
+}
+
+bool build_is_stale(const struct build *build)
+{
+	/* Offline, the pictures must not depend on how long it takes to draw them. */
+	if (build->builder->thread_count == 0)
+		return false;
+	return asset_claim_is_stale(build->claim) ||
+	       (!build->scene && !asset_claim_has_skipped(build->claim) &&
+	        monotonic_ns() - build->ended_ns > RETRY_AFTER_NS);
+}

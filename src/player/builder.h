@@ -1,0 +1,40 @@
+#pragma once
+
+#include "assets/catalog.h"
+#include "show/show.h"
+
+/* Makes and destroys scenes, which may block, away from the thread that makes frames. */
+struct builder;
+
+/* With `wait` there are no threads: every call does its work before it returns. */
+struct builder *builder_create(struct assets *assets, bool wait, void (*wake)(void *context),
+                               void *context, struct error *error);
+/* After all its builds are released. */
+void builder_destroy(struct builder *builder);
+
+struct build_order {
+	struct show *show;
+	const struct source *source;
+	struct size size, stage;
+	enum scene_role role;
+	int64_t duration_ns;
+	const struct listing *listing; /* with the item; both NULL unless the source is a collection */
+	const struct media_item *item;
+};
+
+/* One attempt at a scene. It keeps its show and its listing alive. */
+struct build;
+
+/* NULL if memory ran out. `wake` is called when it has ended. */
+struct build *build_start(struct builder *builder, const struct build_order *order);
+/* At any time; takes NULL too. */
+void build_release(struct build *build);
+
+bool build_has_ended(const struct build *build);
+
+/* These are for a build that has ended. Without a scene there is a cause. */
+struct scene *build_scene(const struct build *build);
+const char *build_cause(const struct build *build);
+const struct asset_claim *build_claim(const struct build *build);
+/* Whether another attempt may end differently. */
+bool build_is_stale(const struct build *build);

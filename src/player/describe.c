@@ -1,0 +1,150 @@
+/* Writes a tree of zones as the nodes of a frame. */
+
+#include <math.h>
+#include <string.h>
+
+#include "player/zone.h"
+
+struct writer {
+	struct frame *frame;
+	int64_t now_ns;
+	bool cuts; /* leaves out transitions, which double the nodes */
+	bool overflowed;
+};
+
+static void describe_zone(struct writer *writer, const struct zone *zone, float opacity);
+
+/* NULL if the frame is full. */
+static struct node *open_node(struct writer *writer, enum node_kind kind, struct rect area)
+{
+	struct frame *frame = writer->frame;
+	if (frame->node_count == FRAME_MAX_NODES) {
+		writer->overflowed = true;
+		return NULL;
+	}
+	struct node *node = &frame->nodes[frame->node_count++];
+	*node = (struct node){.kind = kind, .area = area, .opacity = UINT8_MAX};
+	return node;
+}
+
+/* A stack of one plain child is that child. */
+static void close_node(struct writer *writer, struct node *node)
+{
+	if (!node)
+		return;
+	struct frame *frame = writer->frame;
+	node->descendants = (int)(&frame->nodes[frame->node_count] - node) - 1;
+
+	struct node *child = node + 1;
+	if (node->kind == NODE_STACK && node->descendants > 0 &&
+	    child->descendants == node->descendants - 1 && child->opacity == UINT8_MAX &&
+	    rect_equal(child->area, rect_of_size(rect_size(node->area)))) {
+		child->area = node->area;
+		child->opacity = node->opacity;
+		memmove(node, child, (size_t)node->descendants * sizeof(*node));
+		frame->node_count--;
+	}
+}
+
+static void describe_actor(struct writer *writer, const struct actor *actor, int64_t time_ns)
+{
+	struct scene *scene = actor_scene(actor);
+	struct node *node =
+		scene ? open_node(writer, NODE_SCENE, rect_of_size(actor->order.size)) : NULL;
+	if (node) {
+		node->scene = scene;
+		node->time_ns = time_ns;
+	}
+}
+
+static void describe_layer(struct writer *writer, const struct zone *zone, const struct turn *turn,
+                           size_t index, float opacity)
+{
+	const struct layer *layer = turn->layers->items[index];
+	if (turn->zones[index] && zone_shows_layer(zone, layer, writer->now_ns))
+		describe_zone(writer, turn->zones[index], layer->opacity * opacity);
+}
+
+/* The turn's own picture, with its layers below `layer_count`. */
+static void describe_turn(struct writer *writer, const struct zone *zone, const struct turn *turn,
+                          size_t layer_count)
+{
+	struct node *stack = open_node(writer, NODE_STACK, rect_of_size(rect_size(zone->area)));
+	describe_actor(writer, &turn->source, writer->now_ns - turn->start_ns);
+	describe_actor(writer, &turn->caption, writer->now_ns - turn->start_ns);
+	for (size_t i = 0; i < layer_count; i++)
+		describe_layer(writer, zone, turn, i, 1);
+	close_node(writer, stack);
+}
+
+/* The first layer from `index` on that the other turn has too, or the count of layers. */
+static size_t next_shared(const struct turn *turn, const struct turn *other, size_t index)
+{
+	while (index < turn->layers->count &&
+	       layer_list_find(other->layers, turn->layers->items[index]) == other->layers->count)
+		index++;
+	return index;
+}
+
+static void describe_unshared(struct writer *writer, const struct zone *zone,
+                              const struct turn *turn, const struct turn *other, size_t after,
+                              float opacity)
+{
+	for (size_t i = after + 1, end = next_shared(turn, other, i); i < end; i++)
+		describe_layer(writer, zone, turn, i, opacity);
+}
+
+/*
+ * Layers that both slides have lie over the transition, so that they stay still. Other layers go
+ * with their slide, unless they lie on one of those: then they fade where they are.
+ */
+static void describe_transition(struct writer *writer, const struct zone *zone)
+{
+	const struct turn *out = zone->outgoing, *in = zone->current;
+	const struct slide *slide = in->cursor.slide;
+	float progress =
+		(float)((double)(writer->now_ns - in->start_ns) / (double)slide->transition_ns);
+
+	struct node *node = open_node(writer, NODE_TRANSITION, rect_of_size(rect_size(zone->area)));
+	if (!node)
+		return;
+	node->transition = &slide->transition;
+	node->progress = progress;
+	node->seed = in->seed;
+	describe_turn(writer, zone, out, next_shared(out, in, 0));
+	describe_turn(writer, zone, in, next_shared(in, out, 0));
+	close_node(writer, node);
+
+	for (size_t i = 0; (i = next_shared(in, out, i)) < in->layers->count; i++) {
+		describe_layer(writer, zone, in, i, 1);
+		describe_unshared(writer, zone, out, in, layer_list_find(out->layers, in->layers->items[i]),
+		                  1 - progress);
+		describe_unshared(writer, zone, in, out, i, progress);
+	}
+}
+
+static void describe_zone(struct writer *writer, const struct zone *zone, float opacity)
+{
+	struct node *stack = open_node(writer, NODE_STACK, zone->area);
+	if (!stack)
+		return;
+	stack->opacity = (uint8_t)lroundf(opacity * UINT8_MAX);
+	describe_actor(writer, &zone->backdrop, 0);
+	if (zone->outgoing && !writer->cuts)
+		describe_transition(writer, zone);
+	else if (zone->current)
+		describe_turn(writer, zone, zone->current, zone->current->layers->count);
+	close_node(writer, stack);
+}
+
+void zone_describe(const struct zone *screen, struct frame *frame)
+{
+	struct writer writer = {frame, screen->venue->clock.now_ns};
+	frame->node_count = 0;
+	describe_zone(&writer, screen, 1);
+	if (writer.overflowed) {
+		writer.cuts = true;
+		frame->node_count = 0;
+		describe_zone(&writer, screen, 1);
+	}
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "player/stock.h"
+
+/* The playlists that the screen or a zone chooses from. */
+struct repertoire {
+	const struct playlist_list *playlists;
+	const struct playlist *unlisted; /* the last resort; NULL in a zone */
+};
+
+struct choice {
+	const struct playlist *playlist; /* NULL if there is nothing to show */
+	bool knows_time;                 /* otherwise rules count as not holding */
+	bool all_broken;                 /* the rules leave something, but none of it can play */
+};
+
+/* Without a stock every slide can play. */
+struct choice schedule_choose(const struct repertoire *repertoire, const struct rule_moment *moment,
+                              bool trusted, struct stock *stock);
+
+/* As rule_steady_minutes, for all the rules that a choice depends on. */
+int schedule_steady_minutes(const struct repertoire *repertoire, const struct rule_moment *moment);
