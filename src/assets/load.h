@@ -8,8 +8,8 @@ struct load {
 	const char *loader; /* such as "picture", for vitrine-load-picture */
 	uint32_t kind;
 	const char *path; /* absolute; NULL if no file is read */
-	int part;         /* such as a page: parts of one file fail separately */
-	bool brief;       /* the file is written in a moment, so it settles sooner */
+	int part; /* such as a page. Each part of a file, and each kind of request, fails separately */
+	bool brief; /* the file is written in a moment, so it settles sooner */
 
 	const void *parameters; /* at most PROTOCOL_BODY_BYTES, as are the facts */
 	size_t parameters_size;

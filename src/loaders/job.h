@@ -8,6 +8,7 @@ struct job {
 	const char *path;       /* NULL if the request names no file */
 	const void *parameters; /* PROTOCOL_BODY_BYTES, as are the facts, which start as zeros */
 	struct blob input;
+	int input_fd; /* the same bytes, or -1 */
 	void *facts;
 
 	const struct request_message *request;

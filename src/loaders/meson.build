@@ -1,0 +1,8 @@
+loader_support = declare_dependency(
+  link_with: static_library('loader', files('job.c'), dependencies: portable),
+  dependencies: engine,
+)
+
+# Each is built as NAME/vitrine-load-NAME, which is where a program in the build tree looks.
+loaders = []
+subdir('picture')

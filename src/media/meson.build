@@ -1,0 +1,1 @@
+engine_sources += files('blob.c', 'path.c', 'picture.c', 'protocol.c')

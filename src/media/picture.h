@@ -11,7 +11,7 @@ enum picture_kind {
 	PICTURE_DECODE,      /* picture_parameters to picture_facts and pixels */
 	PICTURE_COUNT_PAGES, /* to an int32_t */
 	PICTURE_PALETTE,     /* to palette_facts */
-	PICTURE_ENCODE_PNG,  /* a size and pixels to a file's contents */
+	PICTURE_ENCODE_PNG,  /* encode_parameters and pixels to a file's contents */
 };
 
 /* How a picture is sized for a box. An animation's frames are never enlarged or cropped. */
@@ -33,6 +33,11 @@ struct picture_facts {
 	struct size size;
 	int32_t opaque, animated;
 	int64_t from_ns, until_ns; /* when an animation shows this frame */
+};
+
+struct encode_parameters {
+	struct size size;
+	int32_t stride;
 };
 
 struct palette_facts {

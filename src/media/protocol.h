@@ -16,6 +16,7 @@
 #define PROTOCOL_SOCKET_FD 3
 #define PROTOCOL_TURN_FD 4 /* shared by all loaders; whoever locks it may decode a large file */
 
+#define PROTOCOL_DEADLINE_S 60 /* for each answer */
 #define PROTOCOL_BODY_BYTES 1280
 #define PROTOCOL_NOTE_BYTES 16384
 #define PROTOCOL_MAX_BLOB_BYTES ((size_t)1 << 30)

@@ -1,1 +1,1 @@
-engine_sources += files('registry.c')
+engine_sources += files('backdrop.c', 'color.c', 'image.c', 'projection.c', 'registry.c')

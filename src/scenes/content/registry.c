@@ -1,5 +1,9 @@
 #include "scenes/registry.h"
 
+#include "scenes/content/classes.h"
+
 const struct scene_class *const content_classes[] = {
-    NULL,
+	&image_class,
+	&color_class,
+	NULL,
 };

@@ -1,0 +1,208 @@
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "assets/hash.h"
+#include "assets/skipped.h"
+#include "assets/watch.h"
+
+/* Of the other files that one load names, so many are watched. */
+#define MAX_NOTED_FILES 16
+
+struct asset_claim *asset_claim_create(struct assets *assets, const char *root, struct error *error)
+{
+	size_t root_size = root ? strlen(root) + 1 : 0;
+	struct asset_claim *claim = allocate(1, sizeof(*claim) + root_size, error);
+	if (!claim)
+		return NULL;
+	claim->assets = assets;
+	claim->root = root ? memcpy(claim + 1, root, root_size) : NULL;
+	claim->cancel.parent = &assets->cancel;
+	return claim;
+}
+
+void asset_claim_destroy(struct asset_claim *claim)
+{
+	if (!claim)
+		return;
+	pthread_mutex_lock(&claim->assets->lock);
+	file_uses_release(claim);
+	pthread_mutex_unlock(&claim->assets->lock);
+	for (size_t i = 0; i < claim->warning_count; i++)
+		free(claim->warnings[i]);
+	free(claim);
+}
+
+void asset_claim_cancel(struct asset_claim *claim)
+{
+	claim->cancel.requested = true;
+}
+
+bool asset_claim_is_stale(const struct asset_claim *claim)
+{
+	return claim->stale;
+}
+
+bool asset_claim_has_skipped(const struct asset_claim *claim)
+{
+	return claim->has_skipped;
+}
+
+static void add_warning(struct asset_claim *claim, const char *warning)
+{
+	for (size_t i = 0; i < claim->warning_count; i++) {
+		if (strcmp(claim->warnings[i], warning) == 0)
+			return;
+	}
+	assets_log_warning(claim->assets, warning);
+	char *copy = claim->warning_count < CLAIM_MAX_WARNINGS ? strdup(warning) : NULL;
+	if (copy)
+		claim->warnings[claim->warning_count++] = copy;
+}
+
+void asset_claim_warn(struct asset_claim *claim, const char *format, ...)
+{
+	struct error warning;
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(warning.message, sizeof(warning.message), format, arguments);
+	va_end(arguments);
+
+	pthread_mutex_lock(&claim->assets->lock);
+	add_warning(claim, warning.message);
+	pthread_mutex_unlock(&claim->assets->lock);
+}
+
+const char *asset_claim_warning(const struct asset_claim *claim, size_t index)
+{
+	pthread_mutex_lock(&claim->assets->lock);
+	const char *warning = index < claim->warning_count ? claim->warnings[index] : NULL;
+	pthread_mutex_unlock(&claim->assets->lock);
+	return warning;
+}
+
+/* With the lock held. Returns whether the loader named other files. */
+static bool take_notes(struct asset_claim *claim, const char *path, const char *notes)
+{
+	int file_count = 0;
+	for (const char *note = notes; *note; note += strlen(note) + 1) {
+		struct error error;
+		if (*note == NOTE_WARNING) {
+			error_set(&error, "%s%s%s", path ? path : "", path ? ": " : "", note + 1);
+			add_warning(claim, error.message);
+		} else if (*note == NOTE_FILE && file_count++ < MAX_NOTED_FILES) {
+			struct file_use *use = file_use_get(claim, note + 1, SETTLE_NS, &error);
+			struct stamp stamp;
+			if (use) {
+				file_use_look(use, false, &stamp);
+				file_use_arm(use, &stamp, TIME_NEVER);
+			}
+		}
+	}
+	return file_count > 0;
+}
+
+/* With the lock held, which it releases while the loader works. */
+static bool call(struct asset_claim *claim, struct loader *loader, struct load *load,
+                 enum outcome *outcome, struct error *error)
+{
+	struct reply_message reply;
+	pthread_mutex_unlock(&claim->assets->lock);
+	bool done = loader_call(loader, load, &reply);
+	pthread_mutex_lock(&claim->assets->lock);
+
+	/* The fault may lie in another file, and then this one need not change to be cured. */
+	bool used_others = take_notes(claim, load->path, reply.notes);
+	*outcome = !done && used_others ? OUTCOME_TROUBLE : reply.outcome;
+	*error = reply.error;
+	return done;
+}
+
+/* A photo is no palette and no model, yet it remains a good picture. */
+static uint32_t part_of(const struct load *load)
+{
+	return hash_pair(hash_pair(hash_text(load->loader), load->kind), (uint32_t)load->part) | 1;
+}
+
+/* Each of these arms the use, and fails with a cause that lacks the path. */
+
+static bool fail_unsettled(struct file_use *use, const struct load *load, enum sight sight,
+                           struct error *error)
+{
+	const struct stamp unknown = {0};
+	file_use_arm(use, &unknown, TIME_NEVER);
+	if (cancel_is_requested(&use->claim->cancel))
+		return error_set(error, "loading was cancelled");
+	if (sight != SIGHT_STALLED)
+		return error_set(error, "is still being written");
+	skipped_add(use->claim->assets, load->path, part_of(load), &unknown, OUTCOME_TROUBLE,
+	            STALL_MESSAGE);
+	return error_set(error, STALL_MESSAGE);
+}
+
+static bool load_version(struct file_use *use, const struct stamp *stamp, struct loader *loader,
+                         struct load *load, struct error *error)
+{
+	struct asset_claim *claim = use->claim;
+	enum outcome outcome;
+	bool done = call(claim, loader, load, &outcome, error);
+
+	struct stamp after;
+	enum sight sight = file_use_look(use, false, &after);
+	if (!stamp_equal(stamp, &after) || cancel_is_requested(&claim->cancel)) {
+		blob_finish(&load->blob);
+		return fail_unsettled(use, load, sight, error);
+	}
+	int64_t retry_ns = TIME_NEVER;
+	if (done)
+		skipped_remove(claim->assets, load->path, part_of(load));
+	else
+		retry_ns =
+			skipped_add(claim->assets, load->path, part_of(load), stamp, outcome, error->message);
+	file_use_arm(use, stamp, retry_ns);
+	return done;
+}
+
+static bool load_file(struct file_use *use, struct loader *loader, struct load *load,
+                      struct error *error)
+{
+	struct stamp stamp;
+	enum sight sight = file_use_look(use, true, &stamp);
+	if (sight != SIGHT_SETTLED)
+		return fail_unsettled(use, load, sight, error);
+
+	const struct skipped *skipped =
+		skipped_find(use->claim->assets, load->path, part_of(load), &stamp);
+	if (!skipped || monotonic_ns() >= skipped->retry_ns)
+		return load_version(use, &stamp, loader, load, error);
+	file_use_arm(use, &stamp, skipped->retry_ns);
+	return error_set(error, "%s", skipped->cause);
+}
+
+bool claim_load(struct asset_claim *claim, struct loader *loader, struct load *load,
+                struct error *error)
+{
+	bool done;
+	pthread_mutex_lock(&claim->assets->lock);
+	if (load->path) {
+		int64_t settle_ns = load->brief ? BRIEF_SETTLE_NS : SETTLE_NS;
+		struct file_use *use = file_use_get(claim, load->path, settle_ns, error);
+		done = use && load_file(use, loader, load, error);
+		if (use && !done)
+			claim->has_skipped = true;
+	} else {
+		enum outcome outcome;
+		done = call(claim, loader, load, &outcome, error);
+	}
+	pthread_mutex_unlock(&claim->assets->lock);
+	return done || (load->path && error_prefix(error, "%s", load->path));
+}
+
+bool asset_load(struct asset_claim *claim, struct load *load, struct error *error)
+{
+	struct loader loader = {.root = claim->root, .cancel = &claim->cancel};
+	bool done = claim_load(claim, &loader, load, error);
+	loader_stop(&loader);
+	return done;
+}

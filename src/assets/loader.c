@@ -1,0 +1,206 @@
+#include "assets/loader.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "config.h"
+
+#define MAX_UNDEAD 32
+#define BUILD_TREE_DEPTH 3
+
+/* Loaders that were killed and have yet to die. */
+static atomic_int undead_count;
+
+/* A program that runs from a build tree uses that tree's loaders, if they have the same owner. */
+static void find_program(const char *name, char path[PATH_MAX])
+{
+	char folder[PATH_MAX / 2] = "";
+	struct stat self, found;
+	if (readlink("/proc/self/exe", folder, sizeof(folder) - 1) > 0 &&
+	    stat("/proc/self/exe", &self) == 0) {
+		char *slash;
+		for (int depth = 0; depth < BUILD_TREE_DEPTH && (slash = strrchr(folder, '/')); depth++) {
+			*slash = '\0';
+			snprintf(path, PATH_MAX, "%s/src/loaders/%s/vitrine-load-%s", folder, name, name);
+			if (stat(path, &found) == 0 && found.st_uid == self.st_uid)
+				return;
+		}
+	}
+	snprintf(path, PATH_MAX, "%s/vitrine-load-%s", VITRINE_LIBEXECDIR, name);
+}
+
+/* Renumbers a descriptor so that setting up the child's own cannot overwrite it. */
+static int move_clear(int fd)
+{
+	int moved = fcntl(fd, F_DUPFD_CLOEXEC, PROTOCOL_TURN_FD + 1);
+	close(fd);
+	return moved;
+}
+
+/* One for the life of the process; -1 with errno if it cannot be made yet. */
+static int turn_fd(void)
+{
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	static int shared = -1;
+	pthread_mutex_lock(&lock);
+	if (shared < 0)
+		shared = move_clear(memfd_create("vitrine-turn", MFD_CLOEXEC));
+	int fd = shared;
+	pthread_mutex_unlock(&lock);
+	return fd;
+}
+
+/* Returns an errno value. */
+static int spawn(pid_t *pid, char *program, int socket)
+{
+	posix_spawn_file_actions_t files;
+	posix_spawnattr_t attributes;
+	posix_spawn_file_actions_init(&files);
+	posix_spawnattr_init(&attributes);
+	sigset_t none, all;
+	sigemptyset(&none);
+	sigfillset(&all);
+	posix_spawnattr_setsigmask(&attributes, &none);
+	posix_spawnattr_setsigdefault(&attributes, &all);
+	/* In a group of its own, it does not get the signals that a terminal means for its parent. */
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+	                                          POSIX_SPAWN_SETPGROUP);
+
+	int code = EMFILE;
+	if (posix_spawn_file_actions_adddup2(&files, socket, PROTOCOL_SOCKET_FD) == 0 &&
+	    posix_spawn_file_actions_adddup2(&files, turn_fd(), PROTOCOL_TURN_FD) == 0 &&
+	    posix_spawn_file_actions_addclosefrom_np(&files, PROTOCOL_TURN_FD + 1) == 0 &&
+	    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDWR, 0) == 0 &&
+	    posix_spawn_file_actions_adddup2(&files, STDIN_FILENO, STDOUT_FILENO) == 0)
+		code = posix_spawn(pid, program, &files, &attributes, (char *[]){program, NULL}, environ);
+	posix_spawnattr_destroy(&attributes);
+	posix_spawn_file_actions_destroy(&files);
+	return code;
+}
+
+static bool start(struct loader *loader, const char *name, struct error *error)
+{
+	if (undead_count >= MAX_UNDEAD)
+		return error_set(error, "too many loaders are stuck on a stalled disk or mount");
+	int sockets[2];
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
+		return error_set_errno(error, errno, "cannot start the %s loader", name);
+
+	char program[PATH_MAX];
+	find_program(name, program);
+	pid_t pid = 0;
+	int code = spawn(&pid, program, sockets[1]);
+	close(sockets[1]);
+	if (code != 0) {
+		close(sockets[0]);
+		return error_set_errno(error, code, "cannot start %s", program);
+	}
+	loader->pid = pid;
+	loader->socket = sockets[0];
+	return true;
+}
+
+static void *reap(void *pid)
+{
+	TEMP_FAILURE_RETRY(waitpid((pid_t)(intptr_t)pid, NULL, 0));
+	undead_count--;
+	return NULL;
+}
+
+void loader_stop(struct loader *loader)
+{
+	if (!loader->pid)
+		return;
+	kill(loader->pid, SIGKILL);
+	close(loader->socket);
+	undead_count++;
+	struct error error;
+	if (!thread_start(NULL, reap, (void *)(intptr_t)loader->pid, &error))
+		undead_count--;
+	loader->pid = 0;
+}
+
+static bool send_request(const struct loader *loader, const struct load *load, struct error *error)
+{
+	struct request_message request = {.version = PROTOCOL_VERSION, .kind = load->kind};
+	if (snprintf(request.path, PATH_MAX, "%s", load->path ? load->path : "") >= PATH_MAX ||
+	    snprintf(request.root, PATH_MAX, "%s", loader->root ? loader->root : "") >= PATH_MAX)
+		return error_set(error, "the name is too long");
+	if (load->parameters)
+		memcpy(request.parameters, load->parameters, load->parameters_size);
+	if (!load->input_size)
+		return message_send(loader->socket, &request, sizeof(request), -1, error);
+
+	struct blob_draft draft;
+	if (!blob_draft_init(&draft, load->input_size, error))
+		return false;
+	memcpy(draft.bytes, load->input, load->input_size);
+	int fd = blob_draft_seal(&draft, error);
+	if (fd < 0)
+		return false;
+	bool sent = message_send(loader->socket, &request, sizeof(request), fd, error);
+	close(fd);
+	return sent;
+}
+
+static bool await_reply(const struct loader *loader, struct error *error)
+{
+	int64_t patience_ns =
+		loader->patience_ns ? loader->patience_ns : PROTOCOL_DEADLINE_S * NS_PER_S;
+	int64_t deadline_ns = monotonic_ns() + patience_ns;
+	struct pollfd ready = {.fd = loader->socket, .events = POLLIN};
+	while (!cancel_is_requested(loader->cancel)) {
+		if (poll(&ready, 1, CANCEL_POLL_NS / NS_PER_MS) > 0)
+			return true;
+		if (monotonic_ns() > deadline_ns)
+			return error_set(error, "did not load within %g s", (double)patience_ns / NS_PER_S);
+	}
+	return error_set(error, "loading was cancelled");
+}
+
+static bool receive_reply(const struct loader *loader, struct load *load,
+                          struct reply_message *reply, struct error *error)
+{
+	int fd;
+	enum receipt receipt = message_receive(loader->socket, reply, sizeof(*reply), &fd, error);
+	bool valid = receipt == RECEIPT_MESSAGE;
+	if (receipt == RECEIPT_CLOSED)
+		error_set(error, "the %s loader crashed or ran out of memory", load->loader);
+	else if (valid && reply->outcome > OUTCOME_TROUBLE)
+		valid = error_set(error, "the %s loader's answer is malformed", load->loader);
+	else if (valid && reply->outcome == OUTCOME_DONE && fd >= 0)
+		valid = blob_map(&load->blob, fd, PROTOCOL_MAX_BLOB_BYTES, error);
+	if (fd >= 0)
+		close(fd);
+	return valid;
+}
+
+bool loader_call(struct loader *loader, struct load *load, struct reply_message *reply)
+{
+	assert(load->parameters_size <= PROTOCOL_BODY_BYTES && load->facts_size <= PROTOCOL_BODY_BYTES);
+	load->blob = (struct blob){0};
+	struct error error;
+	if (!(loader->pid || start(loader, load->loader, &error)) ||
+	    !send_request(loader, load, &error) || !await_reply(loader, &error) ||
+	    !receive_reply(loader, load, reply, &error)) {
+		loader_stop(loader);
+		*reply = (struct reply_message){.outcome = OUTCOME_TROUBLE, .error = error};
+		return false;
+	}
+	reply->error.message[sizeof(reply->error.message) - 1] = '\0';
+	memset(reply->notes + PROTOCOL_NOTE_BYTES - 2, 0, 2);
+	if (load->facts)
+		memcpy(load->facts, reply->facts, load->facts_size);
+	return reply->outcome == OUTCOME_DONE;
+}

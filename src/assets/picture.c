@@ -1,0 +1,121 @@
+#include "assets/picture.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "assets/loader.h"
+#include "assets/picture_reply.h"
+#include "pixel/color.h"
+
+bool picture_adopt(struct picture *picture, struct blob blob, struct size size, struct size limit,
+                   struct error *error)
+{
+	if (size.width < 0 || size.width > limit.width || size.height < 0 ||
+	    size.height > limit.height ||
+	    blob.size != (uint64_t)size.width * (uint64_t)size.height * sizeof(uint32_t)) {
+		blob_finish(&blob);
+		return error_set(error, "a loader's picture is malformed");
+	}
+	*picture = (struct picture){
+		.surface = {(uint32_t *)blob.bytes, size.width, size.height, size.width}, .blob = blob};
+	return true;
+}
+
+struct load picture_describe_load(const struct picture_request *request,
+                                  struct picture_parameters *parameters,
+                                  struct picture_facts *facts)
+{
+	*parameters = (struct picture_parameters){request->box, request->fit, request->page};
+	return (struct load){.loader = "picture",
+	                     .kind = PICTURE_DECODE,
+	                     .path = request->path,
+	                     .part = request->page,
+	                     .parameters = parameters,
+	                     .parameters_size = sizeof(*parameters),
+	                     .input = request->bytes,
+	                     .input_size = request->byte_count,
+	                     .facts = facts,
+	                     .facts_size = sizeof(*facts)};
+}
+
+bool picture_from_load(struct picture *picture, const struct load *load, struct error *error)
+{
+	const struct picture_parameters *parameters = load->parameters;
+	const struct picture_facts *facts = load->facts;
+	if (!load->blob.size)
+		return error_set(error, "a loader's picture is missing");
+	if (!picture_adopt(picture, load->blob, facts->size, parameters->box, error))
+		return false;
+	picture->opaque = facts->opaque;
+	picture->animated = facts->animated;
+	return true;
+}
+
+bool picture_load(struct picture *picture, struct asset_claim *claim,
+                  const struct picture_request *request, struct error *error)
+{
+	struct picture_parameters parameters;
+	struct picture_facts facts;
+	struct load load = picture_describe_load(request, &parameters, &facts);
+	return asset_load(claim, &load, error) && picture_from_load(picture, &load, error);
+}
+
+void picture_finish(struct picture *picture)
+{
+	blob_finish(&picture->blob);
+	*picture = (struct picture){0};
+}
+
+bool picture_load_palette(struct asset_claim *claim, const char *path,
+                          uint32_t colors[PALETTE_SIZE], int *count, struct error *error)
+{
+	struct palette_facts facts;
+	struct load load = {.loader = "picture",
+	                    .kind = PICTURE_PALETTE,
+	                    .path = path,
+	                    .facts = &facts,
+	                    .facts_size = sizeof(facts)};
+	if (!asset_load(claim, &load, error))
+		return false;
+	blob_finish(&load.blob);
+	if (facts.count < 1 || facts.count > PALETTE_SIZE)
+		return error_set(error, "%s: the loader's palette is malformed", path);
+	*count = facts.count;
+	for (int i = 0; i < facts.count; i++)
+		colors[i] = facts.colors[i] | COLOR_BLACK;
+	return true;
+}
+
+static bool write_blob(struct blob blob, int fd, struct error *error)
+{
+	for (size_t done = 0; done < blob.size;) {
+		ssize_t written =
+			TEMP_FAILURE_RETRY(write(fd, (const char *)blob.bytes + done, blob.size - done));
+		if (written < 0)
+			return error_set_errno(error, errno, "cannot write the picture");
+		done += (size_t)written;
+	}
+	return true;
+}
+
+bool picture_write_png(const struct surface *surface, int fd, struct error *error)
+{
+	struct encode_parameters parameters = {surface_size(surface), (int32_t)surface->stride};
+	size_t pixel_count = (size_t)surface->stride * (surface->height - 1) + surface->width;
+	struct load load = {.loader = "picture",
+	                    .kind = PICTURE_ENCODE_PNG,
+	                    .parameters = &parameters,
+	                    .parameters_size = sizeof(parameters),
+	                    .input = surface->pixels,
+	                    .input_size = pixel_count * sizeof(uint32_t)};
+	struct loader loader = {0};
+	struct reply_message reply;
+	bool done = loader_call(&loader, &load, &reply);
+	loader_stop(&loader);
+	if (!done)
+		return error_set(error, "cannot make a PNG file: %s", reply.error.message);
+	done = write_blob(load.blob, fd, error);
+	blob_finish(&load.blob);
+	return done;
+}

@@ -1,0 +1,267 @@
+#include "assets/scan.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "assets/catalog.h"
+#include "media/path.h"
+
+#define MAX_DEPTH 32
+#define DIGITS "0123456789"
+
+static const char *const picture_extensions[] = {
+	"avif", "bmp", "gif", "heic", "heif", "jfif", "jpe",  "jpeg", "jpg",
+	"pcx",  "pdf", "png", "svg",  "svgz", "tif",  "tiff", "webp", NULL,
+};
+
+/* Where systems keep deleted files and thumbnails. */
+static const char *const system_folders[] = {
+	"#recycle", "$RECYCLE.BIN", "@eaDir", "__MACOSX", "lost+found", "System Volume Information",
+	NULL,
+};
+
+static bool is_among(const char *word, const char *const *words)
+{
+	while (*words && strcasecmp(word, *words) != 0)
+		words++;
+	return *words != NULL;
+}
+
+static const char *extension_of(const char *path)
+{
+	const char *dot = strrchr(basename(path), '.');
+	return dot ? dot + 1 : "";
+}
+
+bool path_names_document(const char *path)
+{
+	return strcasecmp(extension_of(path), "pdf") == 0;
+}
+
+/* A name sorts before any that extends it: `menu/a.jpg`, `menu.jpg`, `menu 2.jpg`. */
+static int rank_of(char letter)
+{
+	if (letter == '/' || letter == '.')
+		return letter == '/' ? 1 : 2;
+	if (letter >= 'A' && letter <= 'Z')
+		letter += 'a' - 'A';
+	return letter ? (uint8_t)letter + 2 : 0;
+}
+
+/* Passes over both numbers. They may be of any length. */
+static int compare_numbers(const char **a, const char **b)
+{
+	const char *digits_a = *a + strspn(*a, "0"), *digits_b = *b + strspn(*b, "0");
+	size_t length_a = strspn(digits_a, DIGITS), length_b = strspn(digits_b, DIGITS);
+	*a = digits_a + length_a;
+	*b = digits_b + length_b;
+	return length_a == length_b ? memcmp(digits_a, digits_b, length_a) : (int)(length_a - length_b);
+}
+
+static bool is_digit(char letter)
+{
+	return letter >= '0' && letter <= '9';
+}
+
+int natural_compare(const char *a, const char *b)
+{
+	for (const char *in_a = a, *in_b = b; *in_a || *in_b;) {
+		int order = is_digit(*in_a) && is_digit(*in_b) ? compare_numbers(&in_a, &in_b)
+		                                               : rank_of(*in_a++) - rank_of(*in_b++);
+		if (order != 0)
+			return order;
+	}
+	return strcmp(a, b);
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+	return natural_compare(((const struct scan_entry *)a)->path,
+	                       ((const struct scan_entry *)b)->path);
+}
+
+struct walk {
+	struct scan *scan;
+	const char *root;
+	_Atomic int64_t *progress_ns;
+	bool stopped;
+	int depth;
+	char path[PATH_MAX];
+};
+
+/* Keeps the first. Subfolders are named; the path that was asked for goes without saying. */
+static void note_problem(struct walk *walk, const struct error *cause)
+{
+	if (*walk->scan->problem.message)
+		return;
+	walk->scan->problem = *cause;
+	if (walk->depth > 0)
+		error_prefix(&walk->scan->problem, "%s", walk->path);
+}
+
+static void note_unreadable(struct walk *walk, int code)
+{
+	struct error error;
+	error_set_unreadable(&error, walk->path, code);
+	note_problem(walk, &error);
+}
+
+static bool make_room(struct scan_list *list, struct error *error)
+{
+	if (list->count == CATALOG_MAX_ITEMS)
+		return error_set(error, "holds more than the limit of %d files", CATALOG_MAX_ITEMS);
+	if (list->count < list->capacity)
+		return true;
+	size_t capacity = list->capacity * 2 + 16;
+	struct scan_entry *entries = reallocarray(list->entries, capacity, sizeof(*entries));
+	if (!entries)
+		return error_no_memory(error);
+	list->entries = entries;
+	list->capacity = capacity;
+	return true;
+}
+
+static void add_entry(struct walk *walk, struct scan_list *list, const struct stamp *stamp)
+{
+	struct scan *scan = walk->scan;
+	const char *path = NULL;
+	if (make_room(list, &scan->problem))
+		path = arena_copy_text(&scan->arena, walk->path, strlen(walk->path), &scan->problem);
+	if (path)
+		list->entries[list->count++] = (struct scan_entry){path, *stamp};
+	else
+		walk->stopped = true;
+}
+
+static bool was_visited(const struct scan *scan, const struct stamp *folder)
+{
+	for (size_t i = 0; i < scan->landmarks.count; i++) {
+		const struct stamp *other = &scan->landmarks.entries[i].stamp;
+		if (other->inode == folder->inode && other->device == folder->device)
+			return true;
+	}
+	return false;
+}
+
+/* Returns the length to cut the path back to, or 0 if there is no room. */
+static size_t descend(struct walk *walk, const char *name, size_t name_length)
+{
+	size_t length = strlen(walk->path);
+	if (length + name_length + 2 > sizeof(walk->path))
+		return 0;
+	snprintf(walk->path + length, sizeof(walk->path) - length, "%s%.*s", length > 1 ? "/" : "",
+	         (int)name_length, name);
+	return length;
+}
+
+static void visit(struct walk *walk, const char *rest);
+
+/* Visits the entries of the folder that match `glob`. */
+static void visit_entries(struct walk *walk, const char *glob, const char *rest)
+{
+	DIR *folder = opendir(walk->path);
+	if (!folder) {
+		note_unreadable(walk, errno);
+		return;
+	}
+	walk->depth++;
+	for (const struct dirent *entry; !walk->stopped && (entry = readdir(folder));) {
+		const char *name = entry->d_name;
+		*walk->progress_ns = monotonic_ns();
+		if (*name == '.' || is_among(name, system_folders) ||
+		    (entry->d_type == DT_REG && !is_among(extension_of(name), picture_extensions)) ||
+		    fnmatch(glob, name, FNM_CASEFOLD) != 0)
+			continue;
+		size_t length = descend(walk, name, strlen(name));
+		if (length > 0) {
+			visit(walk, rest);
+			walk->path[length] = '\0';
+		}
+	}
+	walk->depth--;
+	closedir(folder);
+}
+
+/* Follows the pattern up to its next wildcard. A name that exists is never taken for a glob. */
+static const char *follow_plain_names(struct walk *walk, const char *rest)
+{
+	while (*(rest += strspn(rest, "/"))) {
+		size_t name_length = strcspn(rest, "/");
+		size_t length = descend(walk, rest, name_length);
+		if (length == 0)
+			break;
+		if (strcspn(rest, "*?[") < name_length && stamp_of(walk->path).error) {
+			walk->path[length] = '\0';
+			break;
+		}
+		rest += name_length;
+	}
+	return rest;
+}
+
+static void visit_file(struct walk *walk, const struct stamp *stamp)
+{
+	bool named = walk->depth == 0;
+	if (!named && !(S_ISREG(stamp->mode) && is_among(extension_of(walk->path), picture_extensions)))
+		return;
+	add_entry(walk, &walk->scan->files, stamp);
+	if (named || path_names_document(walk->path))
+		add_entry(walk, &walk->scan->landmarks, stamp);
+}
+
+/* `rest` is what remains of the pattern. This may lengthen the path. */
+static void visit(struct walk *walk, const char *rest)
+{
+	rest = follow_plain_names(walk, rest);
+	struct stamp stamp = stamp_of(walk->path);
+	struct error error;
+	if (stamp.error || path_escapes(walk->path, walk->root)) {
+		if (!stamp.error) {
+			error_set(&error, "lies outside %s", walk->root);
+			note_problem(walk, &error);
+		} else if (walk->depth == 0 || (stamp.error != ENOENT && stamp.error != ENOTDIR)) {
+			note_unreadable(walk, stamp.error);
+		}
+		add_entry(walk, &walk->scan->landmarks, &stamp);
+	} else if (!S_ISDIR(stamp.mode)) {
+		if (!*rest)
+			visit_file(walk, &stamp);
+	} else if (walk->depth < MAX_DEPTH && !was_visited(walk->scan, &stamp)) {
+		add_entry(walk, &walk->scan->landmarks, &stamp);
+		char glob[NAME_MAX + 1] = "*";
+		size_t glob_length = strcspn(rest, "/");
+		if (glob_length > 0)
+			snprintf(glob, sizeof(glob), "%.*s", (int)glob_length, rest);
+		visit_entries(walk, glob, rest + glob_length);
+	}
+}
+
+void scan_run(struct scan *scan, const char *pattern, const char *root,
+              _Atomic int64_t *progress_ns)
+{
+	*scan = (struct scan){0};
+	*progress_ns = monotonic_ns();
+	struct walk walk = {scan, root, progress_ns, .path = "/"};
+	visit(&walk, pattern);
+	if (scan->files.count > 0)
+		qsort(scan->files.entries, scan->files.count, sizeof(struct scan_entry), compare_entries);
+}
+
+void scan_finish(struct scan *scan)
+{
+	free(scan->files.entries);
+	free(scan->landmarks.entries);
+	arena_finish(&scan->arena);
+}
+
+const struct scan_entry *scan_find(const struct scan *scan, const char *path)
+{
+	if (scan->files.count == 0)
+		return NULL;
+	return bsearch(&(struct scan_entry){path}, scan->files.entries, scan->files.count,
+	               sizeof(struct scan_entry), compare_entries);
+}

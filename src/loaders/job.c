@@ -1,0 +1,201 @@
+#include "loaders/job.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "media/path.h"
+
+#ifdef __has_feature
+#define SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED 1
+#else
+#define SANITIZED 0
+#endif
+
+#define MEMORY_SHARE 0.6
+#define NICENESS 5
+
+/* A loader gives way to the show: for the processor, and when memory runs out. */
+static void limit_process(void)
+{
+	setpriority(PRIO_PROCESS, 0, max_int(getpriority(PRIO_PROCESS, 0), NICENESS));
+	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+	FILE *score = fopen("/proc/self/oom_score_adj", "we");
+	if (score) {
+		fputs("1000", score);
+		fclose(score);
+	}
+	/* A sanitizer's shadow memory would count as data, and its reports must be seen. */
+	if (SANITIZED)
+		return;
+
+	double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+	rlim_t bytes =
+		memory * MEMORY_SHARE < UINT32_MAX ? (rlim_t)(memory * MEMORY_SHARE) : UINT32_MAX;
+	setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, bytes});
+	/* Libraries chatter about every odd file. What matters goes in the reply. */
+	dup2(STDOUT_FILENO, STDERR_FILENO);
+}
+
+/* Drops a note for which there is no room. */
+static void add_note(struct job *job, enum note_kind kind, const char *text)
+{
+	char *note = job->reply->notes;
+	for (; *note; note += strlen(note) + 1) {
+		if (*note == (char)kind && strcmp(note + 1, text) == 0)
+			return;
+	}
+	size_t room = PROTOCOL_NOTE_BYTES - (size_t)(note - job->reply->notes);
+	if (strlen(text) + 3 <= room)
+		snprintf(note, room, "%c%s", kind, text);
+}
+
+void job_warn(struct job *job, const char *format, ...)
+{
+	struct error warning;
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(warning.message, sizeof(warning.message), format, arguments);
+	va_end(arguments);
+	add_note(job, NOTE_WARNING, warning.message);
+}
+
+/* A pipe or a device could block for ever, and even opening one may have effects. */
+static bool check_file(const struct job *job, const char *path, struct error *error)
+{
+	struct stat status;
+	if (stat(path, &status) != 0)
+		return error_set_unreadable(error, path, errno);
+	if (path_escapes(path, *job->request->root ? job->request->root : NULL))
+		return error_set(error, "lies outside %s", job->request->root);
+	if (!S_ISREG(status.st_mode))
+		return error_set(error, S_ISDIR(status.st_mode) ? "is a folder" : "is not a regular file");
+	return true;
+}
+
+int job_open(struct job *job, const char *path, struct error *error)
+{
+	if (!job->path || strcmp(path, job->path) != 0)
+		add_note(job, NOTE_FILE, path);
+	if (!check_file(job, path, error))
+		return -1;
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	if (fd < 0) {
+		job->reply->outcome = OUTCOME_TROUBLE;
+		error_set_unreadable(error, path, errno);
+	}
+	return fd;
+}
+
+void *job_output(struct job *job, size_t size, struct error *error)
+{
+	blob_draft_finish(&job->output);
+	if (size > PROTOCOL_MAX_BLOB_BYTES) {
+		error_set(error, "is too large");
+		return NULL;
+	}
+	return blob_draft_init(&job->output, size, error) ? job->output.bytes : NULL;
+}
+
+static void lock_turn(short type)
+{
+	TEMP_FAILURE_RETRY(fcntl(PROTOCOL_TURN_FD, F_SETLKW, &(struct flock){.l_type = type}));
+}
+
+void job_take_turn(void)
+{
+	lock_turn(F_WRLCK);
+}
+
+/* Decoders report a failed read as a damaged file. Only reading it again tells the two apart. */
+static bool is_unreadable(struct job *job)
+{
+	static char buffer[1 << 16];
+	struct error error;
+	int fd = job_open(job, job->path, &error);
+	if (fd < 0)
+		return false;
+	ssize_t got = 1;
+	for (int blocks = 0; got > 0 && blocks < 1024; blocks++)
+		got = read(fd, buffer, sizeof(buffer));
+	if (got < 0)
+		error_set_unreadable(&job->reply->error, job->path, errno);
+	close(fd);
+	return got < 0;
+}
+
+/* Returns the descriptor of the reply's blob, or -1. */
+static int run(struct job *job, job_handler *handler)
+{
+	struct reply_message *reply = job->reply;
+	bool done = (job->input_fd < 0 ||
+	             blob_map(&job->input, job->input_fd, PROTOCOL_MAX_BLOB_BYTES, &reply->error)) &&
+	            handler(job, &reply->error);
+	blob_finish(&job->input);
+	lock_turn(F_UNLCK);
+	if (!done) {
+		blob_draft_finish(&job->output);
+		if (reply->outcome != OUTCOME_TROUBLE)
+			reply->outcome = job->path && is_unreadable(job) ? OUTCOME_TROUBLE : OUTCOME_REFUSED;
+		return -1;
+	}
+	reply->outcome = OUTCOME_DONE;
+	if (!job->output.bytes)
+		return -1;
+	int fd = blob_draft_seal(&job->output, &reply->error);
+	if (fd < 0)
+		reply->outcome = OUTCOME_TROUBLE;
+	return fd;
+}
+
+static bool serve_one(job_handler *const *handlers, size_t count)
+{
+	static struct request_message request;
+	static struct reply_message reply;
+	reply = (struct reply_message){.version = PROTOCOL_VERSION, .outcome = OUTCOME_REFUSED};
+	struct job job = {.parameters = request.parameters,
+	                  .facts = reply.facts,
+	                  .request = &request,
+	                  .reply = &reply};
+	enum receipt receipt =
+		message_receive(PROTOCOL_SOCKET_FD, &request, sizeof(request), &job.input_fd, &reply.error);
+	if (receipt == RECEIPT_CLOSED)
+		return false;
+
+	int output_fd = -1;
+	if (receipt == RECEIPT_MESSAGE && request.kind < count) {
+		job.path = *request.path ? request.path : NULL;
+		/* In case whoever should kill it at the deadline has died. */
+		alarm(2 * PROTOCOL_DEADLINE_S);
+		output_fd = run(&job, handlers[request.kind]);
+		alarm(0);
+	}
+	struct error error;
+	bool sent = message_send(PROTOCOL_SOCKET_FD, &reply, sizeof(reply), output_fd, &error);
+	if (output_fd >= 0)
+		close(output_fd);
+	if (job.input_fd >= 0)
+		close(job.input_fd);
+	return sent;
+}
+
+void jobs_serve(job_handler *const *handlers, size_t count)
+{
+	struct stat status;
+	if (fstat(PROTOCOL_SOCKET_FD, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+		log_error("this program is part of Vitrine, which starts it when it needs it");
+		_exit(2);
+	}
+	limit_process();
+	while (serve_one(handlers, count))
+		continue;
+	_exit(0);
+}

@@ -1,0 +1,119 @@
+#include "loaders/picture/animation.h"
+
+#include <stdlib.h>
+#include <webp/demux.h>
+
+#include "base/time.h"
+
+/* Files rely on browsers showing a frame with next to no delay for this long. */
+#define NO_DELAY_MS 10
+#define USUAL_DELAY_MS 100
+
+struct animation {
+	const struct document *document;
+	struct size size;
+	int next_frame; /* the first that has not been decoded */
+
+	VipsImage *strip;      /* a GIF's frames */
+	WebPAnimDecoder *webp; /* libvips would decode all of a WebP's frames at once */
+
+	int frame_count;
+	int64_t starts_ns[]; /* of each frame, and of the next loop */
+};
+
+struct animation *animation_create(const struct document *document, VipsImage *header,
+                                   struct error *error)
+{
+	int count = vips_image_get_n_pages(header);
+	int *delays_ms = NULL, delay_count = 0;
+	if (vips_image_get_typeof(header, "delay"))
+		vips_image_get_array_int(header, "delay", &delays_ms, &delay_count);
+	struct animation *animation =
+		allocate(1, sizeof(*animation) + sizeof(int64_t) * ((size_t)count + 1), error);
+	if (!animation)
+		return NULL;
+	animation->document = document;
+	animation->size = (struct size){vips_image_get_width(header), vips_image_get_height(header)};
+	animation->frame_count = count;
+	for (int i = 0; i < count; i++) {
+		int delay_ms =
+			i < delay_count && delays_ms[i] > NO_DELAY_MS ? delays_ms[i] : USUAL_DELAY_MS;
+		animation->starts_ns[i + 1] = animation->starts_ns[i] + delay_ms * NS_PER_MS;
+	}
+	return animation;
+}
+
+static void rewind_decoder(struct animation *animation)
+{
+	g_clear_object(&animation->strip);
+	g_clear_pointer(&animation->webp, WebPAnimDecoderDelete);
+	animation->next_frame = 0;
+}
+
+void animation_destroy(struct animation *animation)
+{
+	if (!animation)
+		return;
+	rewind_decoder(animation);
+	free(animation);
+}
+
+static VipsImage *decode_gif(struct animation *animation, int index, struct error *error)
+{
+	if (!animation->strip &&
+	    !(animation->strip = document_read(animation->document, ALL_PAGES, 1, error)))
+		return NULL;
+	struct size size = animation->size;
+	VipsImage *frame = NULL;
+	if (vips_crop(animation->strip, &frame, 0, index * size.height, size.width, size.height, NULL))
+		error_from_vips(error);
+	return frame;
+}
+
+static VipsImage *decode_webp(struct animation *animation, int index, struct error *error)
+{
+	if (!animation->webp) {
+		WebPData data;
+		data.bytes = vips_source_map(animation->document->source, &data.size);
+		animation->webp = data.bytes ? WebPAnimDecoderNew(&data, NULL) : NULL;
+	}
+	uint8_t *rgba = NULL;
+	int end_ms;
+	WebPAnimInfo info;
+	bool decoded = animation->webp && WebPAnimDecoderGetInfo(animation->webp, &info);
+	for (int i = animation->next_frame; decoded && i <= index; i++)
+		decoded = WebPAnimDecoderGetNext(animation->webp, &rgba, &end_ms);
+	if (!decoded) {
+		error_set(error, "is damaged or incomplete at frame %d", index + 1);
+		return NULL;
+	}
+	int width = (int)info.canvas_width, height = (int)info.canvas_height;
+	VipsImage *frame = vips_image_new_from_memory(rgba, (size_t)4 * width * height, width, height,
+	                                              4, VIPS_FORMAT_UCHAR);
+	if (!frame) {
+		error_from_vips(error);
+		return NULL;
+	}
+	frame->Type = VIPS_INTERPRETATION_sRGB;
+	return frame;
+}
+
+VipsImage *animation_frame(struct animation *animation, int64_t time_ns,
+                           struct picture_facts *facts, struct error *error)
+{
+	int64_t loop_start_ns = time_ns - time_ns % animation->starts_ns[animation->frame_count];
+	int index = 0;
+	while (loop_start_ns + animation->starts_ns[index + 1] <= time_ns)
+		index++;
+	facts->animated = true;
+	facts->from_ns = loop_start_ns + animation->starts_ns[index];
+	facts->until_ns = loop_start_ns + animation->starts_ns[index + 1];
+
+	if (index < animation->next_frame)
+		rewind_decoder(animation);
+	VipsImage *frame = animation->document->format == FORMAT_GIF
+	                       ? decode_gif(animation, index, error)
+	                       : decode_webp(animation, index, error);
+	animation->next_frame = frame ? index + 1 : animation->frame_count;
+	return frame;
+}

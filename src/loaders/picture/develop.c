@@ -1,0 +1,127 @@
+#include "loaders/picture/develop.h"
+
+#include <math.h>
+
+#include "pixel/color.h"
+
+struct sizing sizing_for(VipsImage *image, struct size box, enum picture_fit fit)
+{
+	struct size own = {vips_image_get_width(image), vips_image_get_height(image)};
+	if (vips_image_get_orientation_swap(image))
+		box = (struct size){box.height, box.width};
+
+	if (fit == PICTURE_STRETCH)
+		return (struct sizing){box, box};
+	if (fit == PICTURE_COVER) {
+		double scale = fmax((double)box.width / own.width, (double)box.height / own.height);
+		struct size scaled = {(int)fmin(round(own.width * scale), VIPS_MAX_COORD),
+		                      (int)fmin(round(own.height * scale), VIPS_MAX_COORD)};
+		return (struct sizing){scaled, box};
+	}
+	if (fit == PICTURE_WITHIN && own.width <= box.width && own.height <= box.height)
+		return (struct sizing){own, own};
+	struct size contained = size_contained(own.width, own.height, box);
+	return (struct sizing){contained, contained};
+}
+
+/* A chain of operations, each of which replaces the image. */
+struct chain {
+	VipsImage *image, *next;
+};
+
+/* Takes the status of an operation that wrote to `next`. */
+static bool advance(struct chain *chain, int status)
+{
+	if (status != 0)
+		return false;
+	g_object_unref(chain->image);
+	chain->image = chain->next;
+	return true;
+}
+
+#define APPLY(chain, operation, ...) \
+	advance(chain, operation((chain)->image, &(chain)->next, __VA_ARGS__))
+
+/* Computes the pixels, after which they can be read in any order. */
+static bool realize(struct chain *chain)
+{
+	chain->next = vips_image_copy_memory(chain->image);
+	return advance(chain, chain->next == NULL);
+}
+
+static bool convert_to_srgb(struct chain *chain)
+{
+	/* As in a browser, a picture with a broken profile is shown as if it had none. */
+	if (vips_image_get_typeof(chain->image, VIPS_META_ICC_NAME) &&
+	    !APPLY(chain, vips_icc_transform, "srgb", "embedded", TRUE, "depth", 8, NULL)) {
+		vips_error_clear();
+		if (!APPLY(chain, vips_copy, NULL))
+			return false;
+		vips_image_remove(chain->image, VIPS_META_ICC_NAME);
+	}
+	return APPLY(chain, vips_colourspace, VIPS_INTERPRETATION_sRGB, NULL) &&
+	       APPLY(chain, vips_extract_band, 0, "n", MIN(vips_image_get_bands(chain->image), 4),
+	             NULL);
+}
+
+static bool resize(struct chain *chain, struct sizing sizing)
+{
+	double across = (double)sizing.scaled.width / vips_image_get_width(chain->image);
+	double down = (double)sizing.scaled.height / vips_image_get_height(chain->image);
+	if (down > 1 && !realize(chain))
+		return false;
+	if ((across != 1 || down != 1) && !APPLY(chain, vips_resize, across, "vscale", down, NULL))
+		return false;
+	return APPLY(chain, vips_gravity, VIPS_COMPASS_DIRECTION_CENTRE, sizing.kept.width,
+	             sizing.kept.height, "extend", VIPS_EXTEND_COPY, NULL);
+}
+
+/* Gives premultiplied sRGB in three or four bands of bytes. */
+static bool run_chain(struct chain *chain, struct sizing sizing)
+{
+	bool done;
+	if (vips_image_hasalpha(chain->image)) {
+		/* Clear pixels must not lend their colour to their neighbours. Casting rounds down. */
+		done = convert_to_srgb(chain) && APPLY(chain, vips_premultiply, NULL) &&
+		       resize(chain, sizing) && APPLY(chain, vips_linear1, 1.0, 0.5, NULL);
+	} else {
+		/* Colour management is slow, so it comes after most pixels are gone. */
+		done = resize(chain, sizing) && convert_to_srgb(chain);
+	}
+	return done && APPLY(chain, vips_cast_uchar, NULL) && realize(chain) &&
+	       APPLY(chain, vips_autorot, NULL) && realize(chain);
+}
+
+static bool deliver(struct job *job, VipsImage *image, struct error *error)
+{
+	struct picture_facts *facts = job->facts;
+	facts->size = (struct size){vips_image_get_width(image), vips_image_get_height(image)};
+	int bands = vips_image_get_bands(image);
+	const uint8_t *in = vips_image_get_data(image);
+	if (!in || bands < 3)
+		return error_set(error, "has colours of an unknown kind");
+	size_t count = (size_t)facts->size.width * facts->size.height;
+	uint32_t *out = job_output(job, count * sizeof(*out), error);
+	if (!out)
+		return false;
+
+	int least_alpha = 255;
+	for (size_t i = 0; i < count; i++, in += bands) {
+		/* A sharp filter overshoots, which could leave a colour brighter than its alpha. */
+		int alpha = bands == 4 ? in[3] : 255;
+		out[i] =
+			color_pack(alpha, min_int(in[0], alpha), min_int(in[1], alpha), min_int(in[2], alpha));
+		least_alpha = min_int(least_alpha, alpha);
+	}
+	facts->opaque = least_alpha == 255;
+	return true;
+}
+
+bool develop(struct job *job, VipsImage *image, struct sizing sizing, struct error *error)
+{
+	struct chain chain = {image};
+	bool done =
+		run_chain(&chain, sizing) ? deliver(job, chain.image, error) : error_from_vips(error);
+	g_object_unref(chain.image);
+	return done;
+}

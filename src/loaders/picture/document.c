@@ -1,0 +1,150 @@
+#include "loaders/picture/document.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* libvips reads many more formats, with decoders that see less scrutiny than these. */
+static const char *const loader_classes[] = {
+	[FORMAT_JPEG] = "VipsForeignLoadJpegSource", [FORMAT_PNG] = "VipsForeignLoadPngSource",
+	[FORMAT_WEBP] = "VipsForeignLoadWebpSource", [FORMAT_GIF] = "VipsForeignLoadNsgifSource",
+	[FORMAT_TIFF] = "VipsForeignLoadTiffSource", [FORMAT_HEIF] = "VipsForeignLoadHeifSource",
+	[FORMAT_SVG] = "VipsForeignLoadSvgSource",   [FORMAT_PDF] = "VipsForeignLoadPdfSource",
+};
+
+bool error_from_vips(struct error *error)
+{
+	/* The first line is the cause. It starts with the name of the code that found it. */
+	const char *line = vips_error_buffer();
+	size_t name_length = strcspn(line, " \n");
+	if (name_length > 0 && line[name_length - 1] == ':')
+		line += name_length + 1;
+	if (strcasestr(line, "memory"))
+		error_set(error, "is too large for this machine's memory");
+	else
+		error_set(error, "is damaged or incomplete: %.*s", (int)strcspn(line, "\n"),
+		          *line ? line : "unreadable");
+	vips_error_clear();
+	return false;
+}
+
+static bool identify(struct document *document, struct error *error)
+{
+	uint8_t magic[3] = {0};
+	if (pread(document->fd, magic, sizeof(magic), 0) == 0)
+		return error_set(error, "is empty");
+	bool is_bmp = magic[0] == 'B' && magic[1] == 'M';
+	bool is_pcx = magic[0] == 10 && magic[1] <= 5 && magic[2] <= 1;
+	if (is_bmp || is_pcx) {
+		document->format = is_bmp ? FORMAT_BMP : FORMAT_PCX;
+		return true;
+	}
+	const char *class = vips_foreign_find_load_source(document->source);
+	vips_error_clear();
+	for (size_t i = 0; class && i < LENGTH_OF(loader_classes); i++) {
+		if (strcmp(class, loader_classes[i]) == 0) {
+			document->format = (enum format)i;
+			return true;
+		}
+	}
+	return error_set(error, "is not a JPEG, PNG, WebP, GIF, TIFF, BMP, PCX, SVG, HEIC, AVIF or "
+	                        "PDF file");
+}
+
+bool document_open(struct document *document, struct job *job, struct error *error)
+{
+	int fd = -1;
+	if (job->path)
+		fd = job_open(job, job->path, error);
+	else if ((fd = fcntl(job->input_fd, F_DUPFD_CLOEXEC, 0)) < 0)
+		error_set(error, "is empty");
+	if (fd < 0)
+		return false;
+
+	/* With no name to go by, an SVG file cannot refer to others. */
+	*document = (struct document){fd, vips_source_new_from_descriptor(fd)};
+	if (!document->source) {
+		close(fd);
+		return error_from_vips(error);
+	}
+	if (identify(document, error))
+		return true;
+	document_close(document);
+	return false;
+}
+
+void document_close(struct document *document)
+{
+	if (document->source) {
+		g_object_unref(document->source);
+		close(document->fd);
+	}
+	*document = (struct document){0};
+}
+
+/* Decoding at a fraction is a box filter, so the last halving is left to a better one. */
+static int jpeg_shrink(double scale)
+{
+	int shrink = 1;
+	while (shrink < 8 && scale * shrink <= 0.25)
+		shrink *= 2;
+	return shrink;
+}
+
+/* ImageMagick wants a path. Its prefix keeps it from choosing a decoder by itself. */
+static int read_with_magick(const struct document *document, VipsImage **image)
+{
+	char name[64];
+	snprintf(name, sizeof(name), "%s:/proc/self/fd/%d",
+	         document->format == FORMAT_BMP ? "bmp" : "pcx", document->fd);
+	return vips_magickload(name, image, NULL);
+}
+
+/* Unless told, libvips fills in what a half-copied file lacks. */
+#define STRICTLY "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", VIPS_FAIL_ON_TRUNCATED, NULL
+
+static int read_image(const struct document *document, int page, double scale, VipsImage **image)
+{
+	VipsSource *source = document->source;
+	switch (document->format) {
+	case FORMAT_JPEG:
+		return vips_jpegload_source(source, image, "shrink", jpeg_shrink(scale), STRICTLY);
+	case FORMAT_PNG:
+		return vips_pngload_source(source, image, STRICTLY);
+	case FORMAT_WEBP:
+		return vips_webpload_source(source, image, "scale", MIN(2 * scale, 1.0), STRICTLY);
+	case FORMAT_GIF:
+		return vips_gifload_source(source, image, "n", page == ALL_PAGES ? -1 : 1, STRICTLY);
+	case FORMAT_TIFF:
+		return vips_tiffload_source(source, image, STRICTLY);
+	case FORMAT_HEIF:
+		return vips_heifload_source(source, image, STRICTLY);
+	case FORMAT_SVG:
+		return vips_svgload_source(source, image, "scale", scale, STRICTLY);
+	case FORMAT_PDF:
+		return vips_pdfload_source(source, image, "page", page, "scale", scale, STRICTLY);
+	default:
+		return read_with_magick(document, image);
+	}
+}
+
+VipsImage *document_read(const struct document *document, int page, double scale,
+                         struct error *error)
+{
+	VipsImage *image = NULL;
+	if (vips_source_rewind(document->source) != 0 ||
+	    read_image(document, page, scale, &image) != 0) {
+		error_from_vips(error);
+		return NULL;
+	}
+	double megapixels = 1e-6 * vips_image_get_width(image) * vips_image_get_page_height(image);
+	if (megapixels > PICTURE_MAX_MEGAPIXELS && !document_is_drawing(document)) {
+		error_set(error, "has %dx%d pixels; the limit is %d megapixels",
+		          vips_image_get_width(image), vips_image_get_page_height(image),
+		          PICTURE_MAX_MEGAPIXELS);
+		g_object_unref(image);
+		return NULL;
+	}
+	return image;
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vips/vips.h>
+
+#include "loaders/job.h"
+#include "media/picture.h"
+
+enum format {
+	FORMAT_JPEG,
+	FORMAT_PNG,
+	FORMAT_WEBP,
+	FORMAT_GIF,
+	FORMAT_TIFF,
+	FORMAT_HEIF,
+	FORMAT_SVG,
+	FORMAT_PDF,
+	FORMAT_BMP,
+	FORMAT_PCX,
+};
+
+/* An open picture file. Its format is told from its contents, never from its name. */
+struct document {
+	int fd;
+	VipsSource *source; /* NULL while it is closed */
+	enum format format;
+};
+
+/* Opens the job's file, or else its input. */
+bool document_open(struct document *document, struct job *job, struct error *error);
+void document_close(struct document *document);
+
+static inline bool document_is_drawing(const struct document *document)
+{
+	return document->format == FORMAT_SVG || document->format == FORMAT_PDF;
+}
+
+/* For `page`: all frames of a GIF, one below the other. */
+#define ALL_PAGES (-1)
+
+/*
+ * Reads the header; pixels are decoded as they are asked for, which must be from the top down.
+ * Drawings come at `scale`, and formats that can shrink as they decode at no less than that.
+ */
+VipsImage *document_read(const struct document *document, int page, double scale,
+                         struct error *error);
+
+/* Reports libvips's last error, and returns false. */
+bool error_from_vips(struct error *error);

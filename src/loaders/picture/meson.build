@@ -1,0 +1,10 @@
+loaders += executable('vitrine-load-picture',
+  files('animation.c', 'develop.c', 'document.c', 'main.c', 'palette.c'),
+  dependencies: [
+    loader_support,
+    dependency('vips', version: '>= 8.14', include_type: 'system'),
+    dependency('libwebpdemux'),
+  ],
+  install: true,
+  install_dir: libexecdir,
+)

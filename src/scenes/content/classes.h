@@ -1,0 +1,5 @@
+#pragma once
+
+#include "scenes/scene.h"
+
+extern const struct scene_class color_class, image_class;

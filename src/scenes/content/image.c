@@ -1,0 +1,258 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "assets/catalog.h"
+#include "assets/feed.h"
+#include "assets/hash.h"
+#include "base/maths.h"
+#include "scenes/content/backdrop.h"
+#include "scenes/content/classes.h"
+#include "scenes/content/projection.h"
+
+#define PAN_ZOOM 1.14
+/* A brief slide gets only the start of a move, rather than a hurried one. */
+#define PAN_SHORTEST_NS (8 * NS_PER_S)
+#define PAN_ENDLESS_NS (20 * NS_PER_S)
+
+enum fit {
+	FIT_CONTAIN,
+	FIT_COVER,
+	FIT_STRETCH
+};
+enum fill {
+	FILL_NONE,
+	FILL_BLUR
+};
+enum order {
+	ORDER_LISTED,
+	ORDER_SHUFFLE
+};
+enum motion {
+	MOTION_NONE,
+	MOTION_PAN
+};
+
+struct image_config {
+	const char *path;
+	int fit, fill, order, motion;
+};
+
+#define AT(member) offsetof(struct image_config, member)
+
+static const struct key image_keys[] = {
+	{"image", &key_path, AT(path), .summary = "a picture, a PDF, a folder or a glob"},
+	{"fit", &key_choice, AT(fit), "contain", "how a picture of another shape is sized",
+     .choices = (const char *const[]){"contain", "cover", "stretch", NULL}},
+	{"fill", &key_choice, AT(fill), "none", "what lies beside a contained picture",
+     .choices = (const char *const[]){"none", "blur", NULL}},
+	{"order", &key_choice, AT(order), "listed", "the order of a folder's pictures",
+     .choices = (const char *const[]){"listed", "shuffle", NULL}},
+	{"motion", &key_choice, AT(motion), "none", "whether a picture drifts and zooms",
+     .choices = (const char *const[]){"none", "pan", NULL}},
+	{0},
+};
+
+struct image {
+	struct scene scene;
+	const struct image_config *config;
+	struct picture_request request;
+	struct feed *feed; /* NULL once the picture is part of `composed` */
+	struct rect area;  /* of the picture */
+	uint32_t seed;
+	double pan_hertz;
+
+	struct surface backdrop;
+	struct projection behind;
+	struct surface composed; /* a still picture on its backdrop */
+
+	struct projection projection;
+	bool opaque, shown;
+};
+
+static struct collection collection(const void *settings)
+{
+	const struct image_config *config = settings;
+	return (struct collection){config->path, config->order == ORDER_SHUFFLE};
+}
+
+static bool fetch(void *context, struct feed *feed, struct moment at, struct feed_item *item,
+                  struct error *error)
+{
+	const struct image *image = context;
+	return feed_load_picture(feed, &image->request, at.time_ns, item, error);
+}
+
+/* The view moves between the whole window and a closer one toward a corner, and back. */
+static struct window pan(const struct image *image, struct window window, int64_t time_ns)
+{
+	float turns = 0.05f + turns_at(time_ns, image->pan_hertz) + (image->seed & 1 ? 0.5f : 0);
+	double closeness = 0.5 - 0.5 * cos_turns(turns);
+	double spare = (1 - 1 / PAN_ZOOM) * closeness;
+	/* Heads are usually in the upper half, so less is taken from the top. */
+	double across = image->seed & 2 ? 0.1 : 0.9, down = image->seed & 4 ? 0.15 : 0.6;
+	return (struct window){window.x + window.width * spare * across,
+	                       window.y + window.height * spare * down, window.width * (1 - spare),
+	                       window.height * (1 - spare)};
+}
+
+static void project(struct image *image, int64_t time_ns)
+{
+	const struct picture *picture = &feed_current(image->feed)->picture;
+	struct size size = surface_size(&picture->surface);
+	struct window window =
+		window_covering(size, image->config->fit == FIT_COVER ? rect_size(image->area) : size);
+	if (image->config->motion == MOTION_PAN)
+		window = pan(image, window, time_ns);
+	image->projection = projection_of(&picture->surface, window, image->area);
+	image->opaque = picture->opaque;
+}
+
+static void draw_backdrop_around(const struct image *image, const struct tile *tile,
+                                 struct rect hole)
+{
+	struct rect area = tile->area;
+	if (rect_empty(hole))
+		hole = (struct rect){area.x, area.y, 0, 0};
+	const struct rect parts[] = {
+		{area.x, area.y, area.width, hole.y - area.y},
+		{area.x, hole.y, hole.x - area.x, hole.height},
+		{rect_right(hole), hole.y, rect_right(area) - rect_right(hole), hole.height},
+		{area.x, rect_bottom(hole), area.width, rect_bottom(area) - rect_bottom(hole)},
+	};
+	for (size_t i = 0; i < LENGTH_OF(parts); i++) {
+		if (!rect_empty(parts[i])) {
+			struct tile part = tile_part(tile, parts[i]);
+			projection_draw(&image->behind, &part);
+		}
+	}
+}
+
+static void draw(const struct scene *scene, const struct tile *tile)
+{
+	const struct image *image = (const struct image *)scene;
+	struct rect inside = rect_intersection(tile->area, image->area);
+	if (image->backdrop.pixels)
+		draw_backdrop_around(image, tile, inside);
+	if (!rect_empty(inside)) {
+		struct tile part = tile_part(tile, inside);
+		projection_draw(&image->projection, &part);
+	}
+}
+
+/* Draws a still picture and its backdrop once and for all. */
+static bool compose(struct image *image, struct size canvas, struct error *error)
+{
+	size_t scratch_size = sizeof(uint32_t) * 2 * CANVAS_MAX_SIDE;
+	uint8_t *memory = allocate(scratch_size, 1, error);
+	bool ready = memory && surface_init(&image->composed, canvas, error);
+	if (ready) {
+		project(image, 0);
+		draw(&image->scene, &(struct tile){rect_of_size(canvas),
+		                                   image->composed.pixels,
+		                                   image->composed.stride,
+		                                   {memory, memory + scratch_size}});
+		feed_destroy(image->feed);
+		image->feed = NULL;
+	}
+	free(memory);
+	return ready;
+}
+
+static bool arrange(struct image *image, struct size canvas, struct error *error)
+{
+	const struct image_config *config = image->config;
+	const struct picture *picture = &feed_current(image->feed)->picture;
+	struct size size = canvas;
+	if (config->fit == FIT_CONTAIN)
+		size = size_contained(picture->surface.width, picture->surface.height, canvas);
+	image->area = (struct rect){(canvas.width - size.width) / 2, (canvas.height - size.height) / 2,
+	                            size.width, size.height};
+
+	/* A picture with clear parts has no edge for a backdrop to continue. */
+	if (config->fill == FILL_NONE || size_equal(size, canvas) || !picture->opaque)
+		return true;
+	if (!backdrop_init(&image->backdrop, &picture->surface, canvas, error))
+		return false;
+	struct window whole = {0, 0, image->backdrop.width, image->backdrop.height};
+	image->behind = projection_of(&image->backdrop, whole, rect_of_size(canvas));
+	return picture->animated || config->motion == MOTION_PAN || compose(image, canvas, error);
+}
+
+static void destroy(struct scene *scene)
+{
+	struct image *image = (struct image *)scene;
+	feed_destroy(image->feed);
+	surface_finish(&image->backdrop);
+	surface_finish(&image->composed);
+	free(image);
+}
+
+static struct scene *create(const void *settings, const struct scene_setup *setup,
+                            struct error *error)
+{
+	static const enum picture_fit fits[] = {PICTURE_CONTAIN, PICTURE_COVER, PICTURE_STRETCH};
+	const struct image_config *config = settings;
+	struct media_item item = setup->item ? *setup->item : (struct media_item){config->path};
+	size_t path_size = strlen(item.path) + 1;
+	struct image *image = allocate(1, sizeof(*image) + path_size, error);
+	if (!image)
+		return NULL;
+	image->config = config;
+
+	double zoom = config->motion == MOTION_PAN ? PAN_ZOOM : 1;
+	image->request = (struct picture_request){
+		.path = memcpy(image + 1, item.path, path_size),
+		.page = item.page,
+		.box = {(int)lround(setup->size.width * zoom), (int)lround(setup->size.height * zoom)},
+		.fit = fits[config->fit],
+	};
+	image->seed = hash_pair(hash_text(basename(item.path)), (uint32_t)item.page);
+	/* A third of a turn in the slide's time leaves it moving the same way as it fades out. */
+	int64_t move_ns =
+		setup->duration_ns ? max_int64(setup->duration_ns, PAN_SHORTEST_NS) : PAN_ENDLESS_NS;
+	image->pan_hertz = (double)NS_PER_S / (3 * (double)move_ns);
+
+	image->feed = feed_create(setup->claim, fetch, image, error);
+	if (image->feed && arrange(image, setup->size, error))
+		return &image->scene;
+	destroy(&image->scene);
+	return NULL;
+}
+
+static void prepare(struct scene *scene, const struct scene_frame *frame,
+                    struct scene_report *report)
+{
+	struct image *image = (struct image *)scene;
+	bool pans = image->config->motion == MOTION_PAN, changed = pans;
+	report->surface = image->composed;
+	report->still_ns = TIME_NEVER;
+	if (image->feed) {
+		changed |= feed_seek(image->feed, (struct moment){frame->time_ns, frame->wall_ns},
+		                     frame->wait, &report->still_ns);
+		project(image, frame->time_ns);
+	}
+	if (!image->backdrop.pixels) {
+		report->bounds = image->area;
+		if (!pans && size_equal(surface_size(&image->projection.picture), rect_size(image->area)))
+			report->surface = image->projection.picture;
+	}
+	if (pans)
+		report->still_ns = 0;
+	if (image->shown)
+		report->damage = changed ? image->area : (struct rect){0};
+	report->opaque = image->opaque;
+	report->write_only = true;
+	image->shown = true;
+}
+
+const struct scene_class image_class = {
+	.key = "image",
+	.summary = "a picture, or each one of a folder in turn",
+	.config_size = sizeof(struct image_config),
+	.keys = (const struct key_group[]){{image_keys}, {0}},
+	.collection = collection,
+	.create = create,
+	.destroy = destroy,
+	.prepare = prepare,
+	.draw = draw,
+};
