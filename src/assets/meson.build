@@ -9,6 +9,7 @@ engine_sources += files(
   'scan.c',
   'skipped.c',
   'stamp.c',
+  'text.c',
   'thread.c',
   'watch.c',
 )

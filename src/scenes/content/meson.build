@@ -1,1 +1,11 @@
-engine_sources += files('backdrop.c', 'color.c', 'image.c', 'projection.c', 'registry.c')
+engine_sources += files(
+  'backdrop.c',
+  'color.c',
+  'fields.c',
+  'image.c',
+  'projection.c',
+  'qr.c',
+  'registry.c',
+  'text.c',
+  'text_config.c',
+)

@@ -1,0 +1,113 @@
+/* The text loader: reads text files, sets type with Pango, and draws QR codes. */
+
+#include <errno.h>
+#include <qrencode.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "loaders/text/setters.h"
+#include "loaders/text/typeface.h"
+#include "pixel/color.h"
+
+#define BYTE_ORDER_MARK "\ufeff"
+#define QR_QUIET_MODULES 4
+
+/* Line ends become LF; other control characters, and blank lines at either end, go. */
+static char *clean(const char *bytes, size_t size)
+{
+	char *text = g_utf8_make_valid(size ? bytes : "", (gssize)size), *out = text;
+	const char *in = g_str_has_prefix(text, BYTE_ORDER_MARK) ? g_utf8_next_char(text) : text;
+	for (; *in; in++) {
+		if (*in == '\n' || (*in == '\r' && in[1] != '\n')) {
+			if (out > text)
+				*out++ = '\n';
+		} else if (*in == '\t' || !g_ascii_iscntrl(*in)) {
+			*out++ = *in;
+		}
+	}
+	*out = '\0';
+	return g_strchomp(text);
+}
+
+static bool read_file(struct job *job, struct error *error)
+{
+	int fd = job_open(job, job->path, error);
+	if (fd < 0)
+		return false;
+	static char bytes[TEXT_FILE_MAX_BYTES + 1];
+	size_t size = 0;
+	ssize_t got;
+	while ((got = read(fd, bytes + size, sizeof(bytes) - size)) > 0)
+		size += (size_t)got;
+	close(fd);
+	if (got < 0)
+		return error_set_errno(error, errno, "cannot be read");
+	if (size > TEXT_FILE_MAX_BYTES)
+		return error_set(error, "is larger than the limit of %d bytes", TEXT_FILE_MAX_BYTES);
+	if (!g_utf8_validate_len(bytes, size, NULL))
+		return error_set(error, "is not UTF-8 text; save it in that encoding");
+
+	g_autofree char *text = clean(bytes, size);
+	size = strlen(text) + 1;
+	char *out = job_output(job, size, error);
+	if (out)
+		memcpy(out, text, size);
+	return out != NULL;
+}
+
+static bool set_text(struct job *job, struct error *error)
+{
+	g_autofree char *text = clean(job->input.bytes, job->input.size);
+	if (!typeface_choose(job, error))
+		return false;
+	if (!*text)
+		return true;
+	return (job->request->kind == TEXT_STRIP ? set_strip : set_block)(job, text, error);
+}
+
+/* Modules are a whole number of pixels wide, which is what a camera reads best. */
+static bool paint_code(struct job *job, const QRcode *code, struct error *error)
+{
+	struct size box = ((const struct text_parameters *)job->parameters)->box;
+	int modules = code->width + 2 * QR_QUIET_MODULES;
+	int scale = min_int(box.width, box.height) / modules, side = scale * modules;
+	if (scale == 0)
+		return error_set(error, "this QR code needs an area of at least %dx%d pixels", modules,
+		                 modules);
+	uint32_t *out = job_output(job, sizeof(*out) * side * side, error);
+	if (!out)
+		return false;
+	for (int y = 0; y < side; y++) {
+		for (int x = 0; x < side; x++) {
+			int column = x / scale - QR_QUIET_MODULES, row = y / scale - QR_QUIET_MODULES;
+			bool inside = min_int(column, row) >= 0 && max_int(column, row) < code->width;
+			*out++ =
+				inside && code->data[row * code->width + column] & 1 ? COLOR_BLACK : COLOR_WHITE;
+		}
+	}
+	((struct text_facts *)job->facts)->area =
+		(struct rect){(box.width - side) / 2, (box.height - side) / 2, side, side};
+	return true;
+}
+
+static bool draw_qr(struct job *job, struct error *error)
+{
+	QRcode *code = QRcode_encodeData((int)job->input.size, job->input.bytes, 0, QR_ECLEVEL_M);
+	if (!code)
+		return error_set_errno(error, errno, "cannot make a QR code");
+	bool painted = paint_code(job, code, error);
+	QRcode_free(code);
+	return painted;
+}
+
+int main(void)
+{
+	static job_handler *const handlers[] = {
+		[TEXT_READ_FILE] = read_file,
+		[TEXT_BLOCK] = set_text,
+		[TEXT_STRIP] = set_text,
+		[TEXT_QR] = draw_qr,
+	};
+	jobs_serve(handlers, LENGTH_OF(handlers));
+}

@@ -1,0 +1,224 @@
+#include "loaders/text/paint.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "pixel/color.h"
+
+/* As fractions of the type's size. */
+#define OUTLINE_WIDTH 0.055
+#define EDGE_BLUR 0.014
+#define HALO_BLUR 0.075
+#define HALO_DROP 0.04
+#define DOT_RADIUS 0.04
+#define DOT_PITCH 0.32
+
+#define BLUR_PASSES 3
+
+struct page page_create(double size_px)
+{
+	return (struct page){size_px, g_array_new(false, false, sizeof(struct piece)),
+	                     g_array_new(false, false, sizeof(struct leader))};
+}
+
+void page_destroy(struct page *page)
+{
+	g_array_unref(page->pieces);
+	g_array_unref(page->leaders);
+}
+
+double aligned(enum text_align align, double spare)
+{
+	return align == ALIGN_START ? 0 : align == ALIGN_END ? spare : spare / 2;
+}
+
+static int whole_pixels(const struct page *page, double fraction)
+{
+	return max_int((int)lround(page->size_px * fraction), 1);
+}
+
+/* How far from its glyphs the backing reaches. */
+static int reach_of(const struct page *page, enum text_backing backing)
+{
+	if (backing == BACKING_SHADOW)
+		return BLUR_PASSES * whole_pixels(page, HALO_BLUR) + whole_pixels(page, HALO_DROP) + 1;
+	return backing == BACKING_OUTLINE ? whole_pixels(page, OUTLINE_WIDTH) + 2 : 1;
+}
+
+static struct rect rect_around(struct extent extent, int margin)
+{
+	if (extent.width <= 0 || extent.height <= 0)
+		return (struct rect){0};
+	int x = (int)floor(extent.x) - margin, y = (int)floor(extent.y) - margin;
+	return (struct rect){x, y, (int)ceil(extent.x + extent.width) + margin - x,
+	                     (int)ceil(extent.y + extent.height) + margin - y};
+}
+
+static struct rect piece_bounds(const struct piece *piece, int reach)
+{
+	struct extent ink = layout_ink(piece->layout);
+	ink.x += piece->x;
+	ink.y += piece->y;
+	return rect_around(ink, reach);
+}
+
+struct rect page_bounds(const struct page *page, enum text_backing backing)
+{
+	struct rect bounds = {0};
+	for (unsigned i = 0; i < page->pieces->len; i++) {
+		const struct piece *piece = &g_array_index(page->pieces, struct piece, i);
+		bounds = rect_union(bounds, piece_bounds(piece, reach_of(page, backing)));
+	}
+	if (backing == BACKING_PANEL && !rect_empty(bounds))
+		bounds = rect_union(bounds, rect_around(page->panel, 0));
+	return bounds;
+}
+
+static void set_color(cairo_t *cairo, uint32_t color, double opacity)
+{
+	cairo_set_source_rgba(cairo, color_red(color) / 255.0, color_green(color) / 255.0,
+	                      color_blue(color) / 255.0, opacity * color_alpha(color) / 255.0);
+}
+
+static void trace_pieces(cairo_t *cairo, const struct page *page,
+                         void (*trace)(cairo_t *, PangoLayout *))
+{
+	for (unsigned i = 0; i < page->pieces->len; i++) {
+		const struct piece *piece = &g_array_index(page->pieces, struct piece, i);
+		cairo_move_to(cairo, piece->x, piece->y);
+		trace(cairo, piece->layout);
+	}
+}
+
+static void paint_glyphs(cairo_t *cairo, const struct page *page, uint32_t color)
+{
+	set_color(cairo, color, 1);
+	trace_pieces(cairo, page, pango_cairo_show_layout);
+
+	/* All rows share one grid of dots. */
+	double pitch = page->size_px * DOT_PITCH, radius = page->size_px * DOT_RADIUS;
+	cairo_new_path(cairo);
+	for (unsigned i = 0; i < page->leaders->len; i++) {
+		const struct leader *leader = &g_array_index(page->leaders, struct leader, i);
+		for (int dot = (int)ceil(leader->from_x / pitch); dot * pitch < leader->to_x; dot++) {
+			cairo_new_sub_path(cairo);
+			cairo_arc(cairo, dot * pitch, leader->y - radius, radius, 0, 2 * M_PI);
+		}
+	}
+	set_color(cairo, color, 0.45);
+	cairo_fill(cairo);
+}
+
+static void paint_outline(cairo_t *cairo, const struct page *page)
+{
+	trace_pieces(cairo, page, pango_cairo_layout_path);
+	cairo_set_line_width(cairo, 2 * fmax(page->size_px * OUTLINE_WIDTH, 1));
+	cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
+	cairo_stroke_preserve(cairo);
+	cairo_fill(cairo);
+}
+
+static void paint_panel(cairo_t *cairo, const struct page *page)
+{
+	struct extent panel = page->panel;
+	double radius = page->panel_radius;
+	for (int corner = 0; corner < 4; corner++) {
+		double x = corner == 0 || corner == 3 ? panel.x + panel.width - radius : panel.x + radius;
+		double y = corner < 2 ? panel.y + panel.height - radius : panel.y + radius;
+		cairo_arc(cairo, x, y, radius, corner * M_PI_2, (corner + 1) * M_PI_2);
+	}
+	cairo_fill(cairo);
+}
+
+/* A box blur along rows that writes columns, so that doing it twice blurs both ways. */
+static void blur_transposing(uint8_t *out, const uint8_t *in, int width, int height, int radius)
+{
+	uint32_t reciprocal_q16 = 65536 / (2 * (uint32_t)radius + 1);
+	for (int y = 0; y < height; y++, in += width) {
+		uint32_t sum = 0;
+		for (int x = -radius; x < width; x++) {
+			sum += x + radius < width ? in[x + radius] : 0;
+			if (x >= 0)
+				out[(size_t)x * height + y] = (uint8_t)((sum * reciprocal_q16 + 32768) >> 16);
+			sum -= x >= radius ? in[x - radius] : 0;
+		}
+	}
+}
+
+static void blur_alpha(uint8_t *out, const uint32_t *pixels, struct size size, int radius)
+{
+	size_t count = (size_t)size.width * size.height;
+	g_autofree uint8_t *turned = g_malloc(count);
+	for (size_t i = 0; i < count; i++)
+		out[i] = (uint8_t)color_alpha(pixels[i]);
+	for (int pass = 0; pass < BLUR_PASSES; pass++) {
+		blur_transposing(turned, out, size.width, size.height, radius);
+		blur_transposing(out, turned, size.height, size.width, radius);
+	}
+}
+
+/* A close edge parts each letter from what is behind it, and a wide halo calms that down. */
+static void add_shadow(uint32_t *pixels, struct size size, const struct page *page, uint32_t color)
+{
+	size_t count = (size_t)size.width * size.height;
+	g_autofree uint8_t *edge = g_malloc(count), *halo = g_malloc(count);
+	blur_alpha(edge, pixels, size, whole_pixels(page, EDGE_BLUR));
+	blur_alpha(halo, pixels, size, whole_pixels(page, HALO_BLUR));
+
+	size_t drop = (size_t)size.width * whole_pixels(page, HALO_DROP);
+	color = color_premultiply(color);
+	for (size_t i = 0; i < count; i++) {
+		int near = min_int(edge[i] * 2, 170);
+		int far = i < drop ? 0 : 255 - halo[i - drop];
+		far = i < drop ? 0 : (255 - far * far / 255) * 220 / 255;
+		pixels[i] = color_over(pixels[i], color_scale(color, near + far - near * far / 255));
+	}
+}
+
+static void paint(cairo_surface_t *surface, const struct page *page, struct rect area,
+                  const struct text_parameters *wanted)
+{
+	cairo_t *cairo = cairo_create(surface);
+	cairo_translate(cairo, -area.x, -area.y);
+	set_color(cairo, wanted->backing_color, 1);
+	if (wanted->backing == BACKING_OUTLINE)
+		paint_outline(cairo, page);
+	else if (wanted->backing == BACKING_PANEL)
+		paint_panel(cairo, page);
+	paint_glyphs(cairo, page, wanted->color);
+	cairo_destroy(cairo);
+	cairo_surface_flush(surface);
+	if (wanted->backing == BACKING_SHADOW)
+		add_shadow((uint32_t *)cairo_image_surface_get_data(surface), rect_size(area), page,
+		           wanted->backing_color);
+}
+
+bool page_paint(const struct page *page, struct rect area, struct job *job, struct error *error)
+{
+	const struct text_parameters *wanted = job->parameters;
+	if (rect_empty(area))
+		return true;
+	uint32_t *out = job_output(job, sizeof(*out) * area.width * area.height, error);
+	if (!out)
+		return false;
+
+	/* Glyphs just outside cast shadows inside, and a ticker's strips must join without a seam. */
+	int reach = reach_of(page, wanted->backing);
+	struct rect wider = {area.x - reach, area.y - reach, area.width + 2 * reach,
+	                     area.height + 2 * reach};
+	cairo_surface_t *surface =
+		cairo_image_surface_create(CAIRO_FORMAT_ARGB32, wider.width, wider.height);
+	cairo_status_t status = cairo_surface_status(surface);
+	if (status == CAIRO_STATUS_SUCCESS) {
+		paint(surface, page, wider, wanted);
+		const uint32_t *pixels = (const uint32_t *)cairo_image_surface_get_data(surface);
+		for (size_t y = 0; y < (size_t)area.height; y++)
+			memcpy(out + y * area.width, pixels + (y + reach) * wider.width + reach,
+			       sizeof(*out) * area.width);
+		((struct text_facts *)job->facts)->area = area;
+	}
+	cairo_surface_destroy(surface);
+	return status == CAIRO_STATUS_SUCCESS ||
+	       error_set(error, "cannot draw text: %s", cairo_status_to_string(status));
+}

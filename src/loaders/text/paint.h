@@ -1,0 +1,33 @@
+#pragma once
+
+#include "loaders/text/typeface.h"
+
+/* Text in its place. */
+struct piece {
+	PangoLayout *layout;
+	double x, y;
+};
+
+/* A row of dots that leads the eye to a price. */
+struct leader {
+	double from_x, to_x, y;
+};
+
+struct page {
+	double size_px;
+	GArray *pieces, *leaders;
+	struct extent panel;
+	double panel_radius;
+};
+
+struct page page_create(double size_px);
+void page_destroy(struct page *page);
+
+/* All that painting it may touch. */
+struct rect page_bounds(const struct page *page, enum text_backing backing);
+
+/* Paints `area` of the page, with the job's colours and backing, as the job's output. */
+bool page_paint(const struct page *page, struct rect area, struct job *job, struct error *error);
+
+/* Where something starts that has `spare` room beside it. */
+double aligned(enum text_align align, double spare);

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "loaders/job.h"
+
+/* The ways to set text. It is valid UTF-8 with no control characters but tabs and line feeds. */
+
+/* Wrapped and shrunk to fit the box. */
+bool set_block(struct job *job, const char *text, struct error *error);
+/* As one endless line, of which a strip is drawn. */
+bool set_strip(struct job *job, const char *text, struct error *error);

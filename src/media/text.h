@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/rect.h"
+
+/* What the text loader is asked, and answers. */
+
+#define TEXT_FILE_MAX_BYTES 65536
+#define TEXT_MAX_SIZE_PX 1000
+#define FONT_NAME_BYTES 256
+#define QR_MAX_BYTES 2331 /* the most that a code holds at medium error correction */
+
+/* Text is the request's input. The path of a request for pixels is that of a font, if any. */
+enum text_kind {
+	TEXT_READ_FILE, /* to UTF-8 with LF for line ends, and a NUL */
+	TEXT_BLOCK,     /* text_parameters to text_facts and pixels */
+	TEXT_STRIP,     /* the same, for part of a ticker */
+	TEXT_QR,        /* the same, from only the box */
+};
+
+enum text_align {
+	ALIGN_CENTER,
+	ALIGN_START,
+	ALIGN_END
+};
+
+enum text_backing {
+	BACKING_NONE,
+	BACKING_SHADOW,
+	BACKING_OUTLINE,
+	BACKING_PANEL
+};
+
+struct text_parameters {
+	struct size box;
+	float margin_px;               /* inside the box; the backing may reach into it */
+	float size_px;                 /* the most */
+	int32_t align, vertical_align; /* from the left, and from the top */
+	int32_t backing;
+	uint32_t color, backing_color; /* not premultiplied */
+	int32_t unwrapped;
+	char font[FONT_NAME_BYTES]; /* a family and a style; empty for the default */
+	char language[32];          /* decides between the forms of Chinese and Japanese characters */
+
+	/* A ticker is an endless tape that starts at 0 and repeats its text. */
+	int64_t strip_start;
+	int32_t strip_width;
+};
+
+struct text_facts {
+	struct rect area;      /* of the pixels, in the box; empty if there is nothing to see */
+	int32_t right_to_left; /* a strip then starts at its right edge */
+};

@@ -1,0 +1,81 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "assets/text.h"
+#include "scenes/content/classes.h"
+
+struct qr_config {
+	const char *text;
+};
+
+static const struct key qr_keys[] = {
+	{"qr", &key_string, offsetof(struct qr_config, text), .summary = "a QR code of the value"},
+	{0},
+};
+
+struct qr {
+	struct scene scene;
+	struct text_request request;
+	struct feed *feed;
+	bool shown;
+};
+
+static bool validate(const void *settings, const char **key, struct error *error)
+{
+	const struct qr_config *config = settings;
+	*key = "qr";
+	return strlen(config->text) <= QR_MAX_BYTES ||
+	       error_set(error, "a QR code holds at most %d bytes", QR_MAX_BYTES);
+}
+
+static bool fetch(void *request, struct feed *feed, struct moment at UNUSED, struct feed_item *item,
+                  struct error *error)
+{
+	return feed_load_text(feed, request, item, error);
+}
+
+static struct scene *create(const void *settings, const struct scene_setup *setup,
+                            struct error *error)
+{
+	const struct qr_config *config = settings;
+	struct qr *qr = allocate(1, sizeof(*qr), error);
+	if (!qr)
+		return NULL;
+	qr->request = (struct text_request){TEXT_QR, config->text, .parameters.box = setup->size};
+	if ((qr->feed = feed_create(setup->claim, fetch, &qr->request, error)))
+		return &qr->scene;
+	free(qr);
+	return NULL;
+}
+
+static void destroy(struct scene *scene)
+{
+	feed_destroy(((struct qr *)scene)->feed);
+	free(scene);
+}
+
+static void prepare(struct scene *scene, const struct scene_frame *frame UNUSED,
+                    struct scene_report *report)
+{
+	struct qr *qr = (struct qr *)scene;
+	const struct feed_item *item = feed_current(qr->feed);
+	report->surface = item->picture.surface;
+	report->bounds =
+		(struct rect){(int)item->x, item->y, report->surface.width, report->surface.height};
+	report->opaque = true;
+	report->still_ns = TIME_NEVER;
+	if (qr->shown)
+		report->damage = (struct rect){0};
+	qr->shown = true;
+}
+
+const struct scene_class qr_class = {
+	.key = "qr",
+	.summary = "a QR code",
+	.config_size = sizeof(struct qr_config),
+	.keys = (const struct key_group[]){{qr_keys}, {0}},
+	.validate = validate,
+	.create = create,
+	.destroy = destroy,
+	.prepare = prepare,
+};

@@ -1,0 +1,214 @@
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "assets/text.h"
+#include "pixel/kernels.h"
+#include "scenes/content/classes.h"
+#include "scenes/content/fields.h"
+#include "scenes/content/text_config.h"
+
+/* A ticker's strip covers its canvas for as long as it takes to move half way across, or these. */
+#define STRIP_SHORTEST_NS (500 * NS_PER_MS)
+#define STRIP_LONGEST_NS (60 * NS_PER_S)
+
+struct text {
+	struct scene scene;
+	char *file_text;
+	const char *template;
+	locale_t locale;
+	struct text_request request;
+	struct feed *feed;
+
+	/* Of a ticker. */
+	double pixels_per_ns;
+	int64_t strip_ns;
+	struct surface strip;
+	int offset_q8; /* of the canvas's left edge in the strip */
+
+	struct rect shown;
+};
+
+/* Where on the tape the canvas starts. At first the text lies just beyond its far edge. */
+static double tape_position(const struct text *text, int64_t time_ns)
+{
+	return text->pixels_per_ns * (double)max_int64(time_ns, 0) - text->request.parameters.box.width;
+}
+
+static bool fetch(void *context, struct feed *feed, struct moment at, struct feed_item *item,
+                  struct error *error)
+{
+	const struct text *text = context;
+	struct text_request request = text->request;
+	struct expansion expansion;
+	if (!fields_expand(&expansion, text->template, at.wall_ns, text->locale, error))
+		return false;
+	item->from.wall_ns = expansion.from_ns;
+	item->until.wall_ns = expansion.until_ns;
+	if (request.kind == TEXT_STRIP) {
+		int64_t start_ns = max_int64(at.time_ns - at.time_ns % text->strip_ns, 0);
+		item->from.time_ns = start_ns > 0 ? start_ns : INT64_MIN;
+		item->until.time_ns = start_ns + text->strip_ns;
+		request.parameters.strip_start = (int64_t)floor(tape_position(text, start_ns));
+	}
+	request.text = expansion.text;
+	bool loaded = feed_load_text(feed, &request, item, error);
+	item->x += request.parameters.strip_start;
+	free(expansion.text);
+	return loaded;
+}
+
+static void set_up_ticker(struct text *text, struct length scroll, const struct scene_setup *setup)
+{
+	double speed =
+		length_pixels(scroll, setup->stage.width) * (scroll.is_fraction ? 1 : setup->pixel_scale);
+	if (!(speed > 0) || !*text->template)
+		return;
+	text->pixels_per_ns = speed / NS_PER_S;
+	double half_way_ns = setup->size.width / 2.0 / text->pixels_per_ns;
+	text->strip_ns = (int64_t)fmax(fmin(half_way_ns, STRIP_LONGEST_NS), STRIP_SHORTEST_NS);
+	text->request.kind = TEXT_STRIP;
+	text->request.parameters.strip_width =
+		setup->size.width + (int)ceil(text->pixels_per_ns * (double)text->strip_ns) + 2;
+}
+
+/* Month names must come in UTF-8, whatever encoding the locale's name asks for. */
+static locale_t open_locale(const struct scene_setup *setup)
+{
+	char name[128] = "";
+	if (setup->locale)
+		snprintf(name, sizeof(name), "%.*s.UTF-8%s", (int)strcspn(setup->locale, ".@"),
+		         setup->locale, strchrnul(setup->locale, '@'));
+	locale_t locale = newlocale(LC_TIME_MASK, name, (locale_t)0);
+	if (locale)
+		return locale;
+	if (setup->locale)
+		asset_claim_warn(setup->claim,
+		                 "the locale %s is not installed, so dates are in English; "
+		                 "add it with dpkg-reconfigure locales",
+		                 name);
+	return newlocale(LC_TIME_MASK, "C", (locale_t)0);
+}
+
+static bool set_up(struct text *text, const struct text_config *config,
+                   const struct scene_setup *setup, struct error *error)
+{
+	text->template = config->text;
+	if (config->path) {
+		if (!(text->template = text->file_text = text_load_file(setup->claim, config->path, error)))
+			return false;
+		if (!fields_check(text->template, error))
+			asset_claim_warn(setup->claim, "%s: %s", config->path, error->message);
+	}
+	if (!(text->locale = open_locale(setup)))
+		return error_no_memory(error);
+	text->request = (struct text_request){TEXT_BLOCK, .font_path = config->font.path,
+	                                      .parameters = text_parameters_for(config, setup)};
+	set_up_ticker(text, config->scroll, setup);
+	text->feed = feed_create(setup->claim, fetch, text, error);
+	return text->feed != NULL;
+}
+
+static void destroy(struct scene *scene)
+{
+	struct text *text = (struct text *)scene;
+	feed_destroy(text->feed);
+	if (text->locale)
+		freelocale(text->locale);
+	free(text->file_text);
+	free(text);
+}
+
+static struct scene *create(const void *config, const struct scene_setup *setup,
+                            struct error *error)
+{
+	struct text *text = allocate(1, sizeof(*text), error);
+	if (!text)
+		return NULL;
+	if (set_up(text, config, setup, error))
+		return &text->scene;
+	destroy(&text->scene);
+	return NULL;
+}
+
+/* If the next strip is late, the ticker stops at the end of this one. */
+static struct rect scroll(struct text *text, const struct feed_item *item, int64_t time_ns)
+{
+	text->strip = item->picture.surface;
+	int last_q8 = (text->strip.width - text->scene.size.width) * 256;
+	double offset_q8 = round((tape_position(text, time_ns) - (double)item->x) * 256);
+	offset_q8 = item->reversed ? last_q8 - offset_q8 : offset_q8;
+	text->offset_q8 = (int)fmax(fmin(offset_q8, last_q8), 0);
+	return (struct rect){0, item->y, text->scene.size.width, text->strip.height};
+}
+
+static void prepare(struct scene *scene, const struct scene_frame *frame,
+                    struct scene_report *report)
+{
+	struct text *text = (struct text *)scene;
+	struct moment at = {frame->time_ns, frame->wall_trusted ? frame->wall_ns : WALL_UNKNOWN};
+	bool changed = feed_seek(text->feed, at, frame->wait, &report->still_ns);
+	const struct feed_item *item = feed_current(text->feed);
+	const struct surface *surface = &item->picture.surface;
+
+	/* Not even for the moment that the loader needs does an untrusted clock show. */
+	if (!surface->pixels || (!frame->wall_trusted && item->from.wall_ns > WALL_UNKNOWN_BELOW)) {
+		report->bounds = (struct rect){0};
+	} else if (text->request.kind == TEXT_STRIP) {
+		int offset_before_q8 = text->offset_q8;
+		report->bounds = scroll(text, item, frame->time_ns);
+		report->still_ns = 0;
+		changed |= text->offset_q8 != offset_before_q8;
+	} else {
+		report->bounds = (struct rect){(int)item->x, item->y, surface->width, surface->height};
+		report->surface = *surface;
+	}
+	changed |= !rect_equal(report->bounds, text->shown);
+	report->damage = changed ? rect_union(text->shown, report->bounds) : (struct rect){0};
+	report->write_only = true;
+	text->shown = report->bounds;
+}
+
+/* Only a ticker is drawn; other text is a surface. */
+static void draw(const struct scene *scene, const struct tile *tile)
+{
+	const struct text *text = (const struct text *)scene;
+	struct rect area = tile->area;
+	int weight = text->offset_q8 & 255;
+	for (int y = area.y; y < rect_bottom(area); y++) {
+		const uint32_t *row =
+			surface_row(&text->strip, y - text->shown.y) + area.x + (text->offset_q8 >> 8);
+		pixel_kernels()->mix(tile_at(tile, area.x, y), row, row + (weight > 0), weight, area.width);
+	}
+}
+
+static bool validate(const void *settings, const char **key, struct error *error)
+{
+	const struct text_config *config = settings;
+	*key = "text";
+	return fields_check(config->text, error);
+}
+
+const struct scene_class text_class = {
+	.key = "text",
+	.summary = "text, a clock, a countdown or a ticker",
+	.config_size = sizeof(struct text_config),
+	.keys = text_key_groups,
+	.validate = validate,
+	.create = create,
+	.destroy = destroy,
+	.prepare = prepare,
+	.draw = draw,
+};
+
+const struct scene_class text_file_class = {
+	.key = "text-file",
+	.summary = "the same, from a file",
+	.config_size = sizeof(struct text_config),
+	.keys = text_file_key_groups,
+	.create = create,
+	.destroy = destroy,
+	.prepare = prepare,
+	.draw = draw,
+};

@@ -1,0 +1,130 @@
+#include "scenes/content/text_config.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "pixel/color.h"
+
+/* As fractions of the stage's shorter side. */
+#define HEADLINE_SIZE 0.12f
+#define CAPTION_SIZE 0.06f
+#define MARGIN 0.05f
+/* The most margin, as a fraction of the area's shorter side. */
+#define MARGIN_IN_AREA 0.08f
+
+#define PANEL_ALPHA 0xb8
+#define DARK_LUMA 100
+#define AMPLE_CONTRAST 80
+
+static bool names_file(const char *text)
+{
+	static const char *const extensions[] = {".otf", ".ttc", ".ttf", ".woff", ".woff2"};
+	const char *dot = strrchr(text, '.');
+	for (size_t i = 0; dot && i < LENGTH_OF(extensions); i++) {
+		if (strcasecmp(dot, extensions[i]) == 0)
+			return true;
+	}
+	return strchr(text, '/') != NULL;
+}
+
+static bool parse_font(const struct key *key, const char *text, struct key_context *context,
+                       void *value, struct error *error)
+{
+	struct font *font = value;
+	*font = (struct font){0};
+	if (names_file(text))
+		return key_path.parse(key, text, context, &font->path, error);
+	if (strlen(text) >= FONT_NAME_BYTES)
+		return error_set(error, "the name is longer than %d bytes", FONT_NAME_BYTES - 1);
+	return key_string.parse(key, text, context, &font->name, error);
+}
+
+static const struct key_type key_font = {.name = "font", .parse = parse_font};
+
+#define AT(member) offsetof(struct text_config, member)
+
+static const struct key text_keys[] = {
+	{"text", &key_text, AT(text), .summary = "plain text, with {time}, {date} and {countdown:...}"},
+	{0},
+};
+
+static const struct key text_file_keys[] = {
+	{"text-file", &key_path, AT(path), .summary = "text from a file, which is followed"},
+	{0},
+};
+
+/* The choices are in the order of media/text.h. */
+static const struct key style_keys[] = {
+	{"font", &key_font, AT(font), .summary = "a family and style, or a font file"},
+	{"size", &key_length, AT(size), NULL, "the largest size of the type", 1, TEXT_MAX_SIZE_PX},
+	{"text-color", &key_color, AT(color), "white", "the colour of the text"},
+	{"align", &key_choice, AT(align), "center", "where lines lie across the area",
+     .choices = (const char *const[]){"center", "left", "right", NULL}},
+	{"vertical-align", &key_choice, AT(vertical_align), NULL, "where the text lies down the area",
+     .choices = (const char *const[]){"middle", "top", "bottom", NULL}},
+	{"backing", &key_choice, AT(backing), NULL, "what makes the text read over a picture",
+     .choices = (const char *const[]){"none", "shadow", "outline", "panel", NULL}},
+	{"backing-color", &key_color, AT(backing_color), .summary = "the colour of the backing"},
+	{"scroll", &key_length, AT(scroll), NULL, "a ticker's speed, as a length per second", 0, 4000},
+	{0},
+};
+
+const struct key_group text_key_groups[] = {{text_keys}, {style_keys}, {0}};
+const struct key_group text_file_key_groups[] = {{text_file_keys}, {style_keys}, {0}};
+
+static enum text_backing usual_backing(const struct text_config *config,
+                                       const struct scene_setup *setup)
+{
+	uint32_t background = setup->look->background;
+	if (setup->role == SCENE_ROLE_CAPTION)
+		return BACKING_PANEL;
+	bool stands_out = color_alpha(background) >= PANEL_ALPHA &&
+	                  abs(color_luma(background) - color_luma(config->color)) >= AMPLE_CONTRAST;
+	return stands_out ? BACKING_NONE : BACKING_SHADOW;
+}
+
+static uint32_t usual_backing_color(uint32_t text_color, enum text_backing backing)
+{
+	int level = color_luma(text_color) < DARK_LUMA ? 255 : 0;
+	return color_pack(backing == BACKING_PANEL ? PANEL_ALPHA : 255, level, level, level);
+}
+
+static float size_px(const struct text_config *config, const struct scene_setup *setup)
+{
+	int side = min_int(setup->stage.width, setup->stage.height);
+	if (!isnan(config->size.amount))
+		return length_pixels(config->size, side) *
+		       (config->size.is_fraction ? 1 : setup->pixel_scale);
+	if (setup->role == SCENE_ROLE_TEXTURE)
+		return TEXT_MAX_SIZE_PX;
+	return (float)side * (setup->role == SCENE_ROLE_CAPTION ? CAPTION_SIZE : HEADLINE_SIZE);
+}
+
+struct text_parameters text_parameters_for(const struct text_config *config,
+                                           const struct scene_setup *setup)
+{
+	struct text_parameters parameters = {
+		.box = setup->size,
+		.margin_px = min_float(MARGIN * min_int(setup->stage.width, setup->stage.height),
+	                           MARGIN_IN_AREA * min_int(setup->size.width, setup->size.height)),
+		.size_px = max_float(size_px(config, setup), 1),
+		.align = config->align,
+		.vertical_align = config->vertical_align,
+		.backing = config->backing,
+		.color = config->color,
+		.backing_color = config->backing_color,
+	};
+	if (config->vertical_align == KEY_UNSET)
+		parameters.vertical_align = setup->role == SCENE_ROLE_CAPTION ? ALIGN_END : ALIGN_CENTER;
+	if (config->backing == KEY_UNSET)
+		parameters.backing = usual_backing(config, setup);
+	if (!config->backing_color)
+		parameters.backing_color = usual_backing_color(config->color, parameters.backing);
+	if (config->font.name)
+		snprintf(parameters.font, sizeof(parameters.font), "%s", config->font.name);
+	if (setup->locale)
+		snprintf(parameters.language, sizeof(parameters.language), "%s", setup->locale);
+	return parameters;
+}

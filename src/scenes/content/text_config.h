@@ -1,0 +1,23 @@
+#pragma once
+
+#include "media/text.h"
+#include "scenes/scene.h"
+
+/* One of the two, or neither for the default. */
+struct font {
+	const char *name, *path;
+};
+
+struct text_config {
+	const char *text, *path;
+	struct font font;
+	struct length size, scroll;
+	uint32_t color, backing_color;
+	int align, vertical_align, backing;
+};
+
+extern const struct key_group text_key_groups[], text_file_key_groups[];
+
+/* How the text is to be set, with whatever the file leaves open chosen to suit the scene's role. */
+struct text_parameters text_parameters_for(const struct text_config *config,
+                                           const struct scene_setup *setup);
