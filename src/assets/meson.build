@@ -5,6 +5,7 @@ engine_sources += files(
   'feed.c',
   'listing.c',
   'loader.c',
+  'model.c',
   'picture.c',
   'scan.c',
   'skipped.c',

@@ -1,11 +1,36 @@
+portable_sources += files('fill_c.c')
+avx2_sources += files('fill_avx2.c')
+neon_sources += files('fill_neon.c')
+if get_option('kernels_only')
+  subdir_done()
+endif
+
 engine_deps += dependency('cglm').partial_dependency(compile_args: true, includes: true)
 engine_sources += files(
   'array.c',
+  'bins.c',
+  'bump.c',
+  'clip.c',
+  'draw.c',
+  'faces.c',
+  'facet.c',
+  'lens.c',
+  'mappers.c',
   'mesh_builder.c',
+  'outlines.c',
+  'placement.c',
   'polygon.c',
+  'project.c',
+  'renderer.c',
+  'runs.c',
+  'shade.c',
   'shapes.c',
+  'solid.c',
+  'strokes.c',
+  'studio.c',
   'style.c',
   'topology.c',
   'vertex_set.c',
+  'visibility.c',
+  'wires.c',
 )
-engine_sources += files('../media/mesh.c')

@@ -289,18 +289,18 @@ static void build_twist(struct mesh_builder *builder, float aspect UNUSED)
 }
 
 static const struct shape shapes[SHAPE_COUNT] = {
-	{"cube", "the whole texture on each face", build_cube, true},
-	{"slab", "a thin box in the proportions of its texture", build_slab, false},
-	{"plane", "a square that faces along Z", build_plane, false},
-	{"pyramid", "on a square base", build_pyramid, false},
-	{"sphere", "takes a map of the world", build_sphere, false},
-	{"cylinder", "with both ends closed", build_cylinder, false},
-	{"cone", "with its base closed", build_cone, false},
-	{"torus", "a ring round the Y axis", build_torus, true},
-	{"twist", "a ring with twisted ridges", build_twist, true},
-	{"knot", "a trefoil", build_knot, true},
-	{"octahedron", "eight triangles", build_octahedron, true},
-	{"icosahedron", "twenty triangles", build_icosahedron, true},
+	{"cube", "the whole texture on each face", build_cube, true, "glass"},
+	{"slab", "a thin box in the proportions of its texture", build_slab, false, "mosaic"},
+	{"plane", "a square that faces along Z", build_plane, false, "checker"},
+	{"pyramid", "on a square base", build_pyramid, false, "bricks"},
+	{"sphere", "takes a map of the world", build_sphere, false, "marble"},
+	{"cylinder", "with both ends closed", build_cylinder, false, "mosaic"},
+	{"cone", "with its base closed", build_cone, false, "stripes"},
+	{"torus", "a ring round the Y axis", build_torus, true, "hexagons"},
+	{"twist", "a ring with twisted ridges", build_twist, true, "marble"},
+	{"knot", "a trefoil", build_knot, true, "scales"},
+	{"octahedron", "eight triangles", build_octahedron, true, "mosaic"},
+	{"icosahedron", "twenty triangles", build_icosahedron, true, "marble"},
 };
 
 const struct shape *shape_at(size_t index)

@@ -11,7 +11,8 @@ struct shape {
 	const char *name;
 	const char *summary;
 	void (*build)(struct mesh_builder *builder, float aspect);
-	bool tumbles; /* it has no up, so it looks best turning about several axes */
+	bool tumbles;        /* it has no up, so it looks best turning about several axes */
+	const char *texture; /* the built-in one that suits it */
 };
 
 /* The shapes in turn; NULL past the last. */

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stdbool.h>
+
 /* The choices that the configuration has about 3D drawing. Each list of names ends with NULL. */
 
 enum style {
@@ -51,11 +53,16 @@ enum mapping {
 	MAPPING_COUNT,
 };
 
-/* A way to map textures. Only `triangles` and `adaptive-spans` have a tolerance. */
+/* A way to map textures. */
 struct mapper {
 	enum mapping mapping;
 	float tolerance_pixels;
 };
+
+static inline bool mapping_has_tolerance(enum mapping mapping)
+{
+	return mapping == MAPPING_TRIANGLES || mapping == MAPPING_ADAPTIVE_SPANS;
+}
 
 extern const char *const style_names[], *const cull_names[], *const solid_names[];
 extern const char *const projection_names[], *const visibility_names[], *const mapping_names[];

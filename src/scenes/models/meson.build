@@ -1,1 +1,11 @@
-engine_sources += files('object.c', 'registry.c')
+engine_sources += files(
+  'cast.c',
+  'config.c',
+  'dress.c',
+  'framing.c',
+  'mapper_trial.c',
+  'object.c',
+  'props.c',
+  'registry.c',
+  'scene3d.c',
+)

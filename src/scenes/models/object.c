@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/keys/words.h"
 #include "geometry/shapes.h"
 #include "geometry/style.h"
 
@@ -15,21 +16,16 @@ static bool parse_model(const struct key *key, const char *text, struct key_cont
 {
 	struct model_source *source = value;
 	*source = (struct model_source){0};
-	for (size_t i = 0; shape_at(i); i++)
-		if (key_word_is(text, shape_at(i)->name))
-			source->shape = shape_at(i);
-	if (source->shape)
-		return true;
-	if (strpbrk(text, "./"))
+	if (strpbrk(text, "./\\"))
 		return key_path.parse(key, text, context, &source->path, error);
 
-	/* A bare word is a mistyped shape, for which key_choice has the right message. */
+	/* A bare word can only be a shape. */
 	const char *names[SHAPE_COUNT + 1] = {0};
 	for (size_t i = 0; shape_at(i); i++)
 		names[i] = shape_at(i)->name;
-	int choice;
-	return key_choice.parse(&(struct key){.name = key->name, .choices = names}, text, context,
-	                        &choice, error);
+	int choice = choice_find(text, names, error);
+	source->shape = choice < 0 ? NULL : shape_at(choice);
+	return source->shape;
 }
 
 const struct key_type key_model = {.name = "model", .parse = parse_model};

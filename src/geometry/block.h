@@ -1,0 +1,61 @@
+#pragma once
+
+#include "geometry/pipeline.h"
+#include "pixel/color.h"
+
+#define BLOCK_MAX_WIDTH 1024
+
+enum block_output {
+	BLOCK_COLORS,
+	BLOCK_INDICES, /* one in each uint32_t */
+	BLOCK_POSITIONS,
+};
+
+/* Part of one band while it is drawn. All its pixel arrays are laid out as the depth buffer is. */
+struct block {
+	const struct renderer *renderer;
+	enum block_output output;
+	int band;
+	struct rect wanted; /* the buffer's area is this and a margin */
+	struct depth_buffer buffer;
+	uint32_t *pixels;
+	uint32_t *positions; /* only for constant-z */
+};
+
+static inline uint32_t face_id(size_t batch_index, uint32_t entry_value)
+{
+	return (uint32_t)(batch_index + 1) << FACE_BITS | (entry_value & FACE_MASK);
+}
+
+static inline const struct batch *batch_of_id(const struct renderer *renderer, uint32_t id)
+{
+	return &renderer->batches.items[(id >> FACE_BITS) - 1];
+}
+
+/* `top` over `weight` 256ths of a pixel. Indices can only be one, the other or their mid colour. */
+static inline uint32_t block_blend(const struct block *block, uint32_t bottom, uint32_t top,
+                                   int weight)
+{
+	if (block->output != BLOCK_INDICES)
+		return color_mix(bottom, top, weight);
+	return weight < 64    ? bottom
+	       : weight > 192 ? top
+	                      : block->renderer->shot.palette->mid[bottom][top];
+}
+
+/* The stages of `draw`, in order. */
+void find_visible_faces(const struct block *block, struct scratch scratch);
+void shade_faces(const struct block *block, struct scratch scratch);
+/* Reads the block's pixels, and blends into `smoothed`, which starts as a copy. */
+void smooth_outlines(const struct block *block, uint32_t *smoothed);
+void draw_strokes(const struct block *block);
+
+/* The one depth by which the painter's order ranks a face. */
+float face_rank(const struct renderer *renderer, const struct pose *pose,
+                const struct screen_vertex *const corners[3]);
+
+/* Whether an instance's faces hide each other by rank, and not pixel by pixel. */
+static inline bool pose_is_ranked(const struct renderer *renderer, const struct pose *pose)
+{
+	return renderer->shot.visibility == VISIBILITY_SORT && pose->shading != SHADING_BLANK;
+}

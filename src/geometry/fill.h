@@ -1,0 +1,126 @@
+#pragma once
+
+#include "base/cpu.h"
+#include "geometry/scan.h"
+
+/* Kernels may read this many elements past the end of any row, and write them in their output. */
+#define FILL_SLACK 8
+
+/* Which triangle is nearest at each pixel of `area`. Greater depths are nearer. */
+struct depth_buffer {
+	struct rect area;
+	ptrdiff_t stride; /* at least FILL_SLACK more than the width */
+	int32_t *depths;
+	uint32_t *ids;
+};
+
+static inline ptrdiff_t depth_buffer_offset(const struct depth_buffer *buffer, int x, int y)
+{
+	return (y - buffer->area.y) * buffer->stride + (x - buffer->area.x);
+}
+
+struct depth_triangle {
+	struct screen_point corners[3];
+	/* Its depth at the canvas's first pixel and from one to the next, all modulo 2^32. */
+	uint32_t depth, depth_dx, depth_dy;
+	uint32_t id;
+};
+
+static inline uint32_t depth_triangle_at(const struct depth_triangle *triangle, int x, int y)
+{
+	return triangle->depth + triangle->depth_dx * (uint32_t)x + triangle->depth_dy * (uint32_t)y;
+}
+
+/* What varies over a triangle. All but affine texture coordinates and light are times q = 1/w. */
+enum plane {
+	PLANE_U, /* in 2^-16 of the texture's period */
+	PLANE_V,
+	PLANE_Q,
+	PLANE_SHADE,                  /* a normal; or diffuse light, then gloss */
+	PLANE_BODY = PLANE_SHADE + 3, /* a colour, or a point in a solid texture */
+	PLANE_COUNT = PLANE_BODY + 3,
+};
+
+struct planes {
+	int x, y; /* the pixel at which the values are `at` */
+	float least_q;
+	float at[PLANE_COUNT], dx[PLANE_COUNT], dy[PLANE_COUNT];
+};
+
+/* A plane's value in row `y`, below the planes' own pixel. */
+static inline float plane_in_row(const struct planes *planes, int plane, int y)
+{
+	return planes->at[plane] + planes->dy[plane] * (float)(y - planes->y);
+}
+
+static inline float plane_at(const struct planes *planes, int plane, int x, int y)
+{
+	return plane_in_row(planes, plane, y) + planes->dx[plane] * (float)(x - planes->x);
+}
+
+/* Neighbouring pixels of one row that show the same triangle. */
+struct run {
+	const struct planes *planes;
+	int x, count;
+};
+
+/* Runs that follow one another without a gap. A kernel's output starts at the first one's pixel. */
+struct stretch {
+	const struct run *runs;
+	int run_count;
+	int y;
+};
+
+/* Directions are toward the light, in the camera's space. */
+struct light_rig {
+	float key[3], fill[3], rim[3];
+	float ambient, sky; /* light from everywhere, and how much more of it comes from above */
+	float key_power, fill_power;
+};
+
+/* Rows of surface points. Neither vector need have length 1; the way to the eye has z = 1. */
+struct surface_rows {
+	const float *normal[3];
+	const float *to_eye[2];
+};
+
+struct sheen {
+	float gloss, shininess;
+};
+
+/* For each of blue, green and red: colour times (shadow + lit x diffuse), plus shine x gloss. */
+struct tint {
+	float shadow[3], lit[3], shine[3];
+};
+
+/* The inner loops of the 3D fill. fill_lanes.h defines the results. */
+struct fill_kernels {
+	/* Takes the pixels where the triangle is nearer than what they hold. */
+	void (*fill_depth)(const struct depth_buffer *buffer, const struct depth_triangle *triangle);
+	/* Lists each index but 0 whose id is not its predecessor's, and returns how many there are. */
+	int (*find_changes)(int *changes, const uint32_t *ids, int count);
+
+	/* Texture positions, by a division at each pixel. */
+	void (*map_exact)(uint32_t *positions, const struct stretch *stretch);
+	/* Texture positions in even steps, from coordinates in 2^-32 of the period. */
+	void (*map_linear)(uint32_t *positions, uint32_t u, uint32_t v, uint32_t u_step,
+	                   uint32_t v_step, int count);
+	/* Fills a row, `stride` after the last, for each of `plane_count` planes from `first`. */
+	void (*interpolate)(float *rows, ptrdiff_t stride, enum plane first, int plane_count,
+	                    const struct stretch *stretch);
+
+	void (*light)(float *diffuse, float *gloss, const struct surface_rows *surface,
+	              const struct light_rig *rig, struct sheen sheen, int count);
+	/* Where in a picture of a mirror ball each point's reflection lies. */
+	void (*reflect)(uint32_t *positions, const struct surface_rows *surface, int count);
+	/* Makes opaque pixels. */
+	void (*apply_light)(uint32_t *out, const uint32_t *colors, const float *diffuse,
+	                    const float *gloss, const struct tint *tint, int count);
+};
+
+extern const struct fill_kernels fill_kernels_c, fill_kernels_avx2, fill_kernels_neon;
+
+static inline const struct fill_kernels *fill_kernels(void)
+{
+	return KERNELS_FOR_TIER(fill_kernels, cpu_tier());
+}

@@ -1,0 +1,5 @@
+#include "geometry/lanes_neon.h"
+
+#include "geometry/fill_lanes.h"
+
+const struct fill_kernels fill_kernels_neon = FILL_KERNELS;

@@ -1,0 +1,51 @@
+#pragma once
+
+/* See lanes_c.h. */
+
+#include <immintrin.h>
+
+#include "base/util.h"
+
+#define LANES 8
+
+typedef __m256 floats;
+typedef __m256i ints;
+
+// clang-format off
+static ALWAYS_INLINE floats f_all(float value) { return _mm256_set1_ps(value); }
+static ALWAYS_INLINE floats f_load(const float *from) { return _mm256_loadu_ps(from); }
+static ALWAYS_INLINE void f_store(float *to, floats a) { _mm256_storeu_ps(to, a); }
+static ALWAYS_INLINE floats f_add(floats a, floats b) { return _mm256_add_ps(a, b); }
+static ALWAYS_INLINE floats f_sub(floats a, floats b) { return _mm256_sub_ps(a, b); }
+static ALWAYS_INLINE floats f_mul(floats a, floats b) { return _mm256_mul_ps(a, b); }
+static ALWAYS_INLINE floats f_div(floats a, floats b) { return _mm256_div_ps(a, b); }
+static ALWAYS_INLINE floats f_max(floats a, floats b) { return _mm256_max_ps(a, b); }
+static ALWAYS_INLINE floats f_min(floats a, floats b) { return _mm256_min_ps(a, b); }
+static ALWAYS_INLINE floats f_from_ints(ints a) { return _mm256_cvtepi32_ps(a); }
+static ALWAYS_INLINE ints f_truncate(floats a) { return _mm256_cvttps_epi32(a); }
+static ALWAYS_INLINE ints f_bits(floats a) { return _mm256_castps_si256(a); }
+static ALWAYS_INLINE floats f_from_bits(ints a) { return _mm256_castsi256_ps(a); }
+
+static ALWAYS_INLINE ints i_all(uint32_t value) { return _mm256_set1_epi32((int)value); }
+static ALWAYS_INLINE ints i_lane_numbers(void) { return _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7); }
+static ALWAYS_INLINE ints i_load(const void *from) { return _mm256_loadu_si256(from); }
+static ALWAYS_INLINE void i_store(void *to, ints a) { _mm256_storeu_si256(to, a); }
+static ALWAYS_INLINE ints i_add(ints a, ints b) { return _mm256_add_epi32(a, b); }
+static ALWAYS_INLINE ints i_sub(ints a, ints b) { return _mm256_sub_epi32(a, b); }
+static ALWAYS_INLINE ints i_mul(ints a, ints b) { return _mm256_mullo_epi32(a, b); }
+static ALWAYS_INLINE ints i_and(ints a, ints b) { return _mm256_and_si256(a, b); }
+static ALWAYS_INLINE ints i_or(ints a, ints b) { return _mm256_or_si256(a, b); }
+static ALWAYS_INLINE ints i_left(ints a, int bits) { return _mm256_slli_epi32(a, bits); }
+static ALWAYS_INLINE ints i_right(ints a, int bits) { return _mm256_srli_epi32(a, bits); }
+static ALWAYS_INLINE ints i_greater(ints a, ints b) { return _mm256_cmpgt_epi32(a, b); }
+// clang-format on
+
+static ALWAYS_INLINE ints i_choose(ints mask, ints set, ints clear)
+{
+	return f_bits(_mm256_blendv_ps(f_from_bits(clear), f_from_bits(set), f_from_bits(mask)));
+}
+
+static ALWAYS_INLINE unsigned i_differences(ints a, ints b)
+{
+	return (unsigned)_mm256_movemask_ps(f_from_bits(_mm256_cmpeq_epi32(a, b))) ^ 0xff;
+}

@@ -1,0 +1,63 @@
+#pragma once
+
+/*
+ * See lanes_c.h. ARMv7's NEON flushes denormals to zero, which changes no pixel: wherever one can
+ * arise, a far larger number is added to it or it is truncated.
+ */
+
+#include <arm_neon.h>
+
+#include "base/util.h"
+
+#define LANES 4
+
+typedef float32x4_t floats;
+typedef uint32x4_t ints;
+
+// clang-format off
+static ALWAYS_INLINE int32x4_t as_signed(ints a) { return vreinterpretq_s32_u32(a); }
+
+static ALWAYS_INLINE floats f_all(float value) { return vdupq_n_f32(value); }
+static ALWAYS_INLINE floats f_load(const float *from) { return vld1q_f32(from); }
+static ALWAYS_INLINE void f_store(float *to, floats a) { vst1q_f32(to, a); }
+static ALWAYS_INLINE floats f_add(floats a, floats b) { return vaddq_f32(a, b); }
+static ALWAYS_INLINE floats f_sub(floats a, floats b) { return vsubq_f32(a, b); }
+static ALWAYS_INLINE floats f_mul(floats a, floats b) { return vmulq_f32(a, b); }
+static ALWAYS_INLINE floats f_max(floats a, floats b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+static ALWAYS_INLINE floats f_min(floats a, floats b) { return vminq_f32(a, b); }
+static ALWAYS_INLINE floats f_from_ints(ints a) { return vcvtq_f32_s32(as_signed(a)); }
+static ALWAYS_INLINE ints f_truncate(floats a) { return vreinterpretq_u32_s32(vcvtq_s32_f32(a)); }
+static ALWAYS_INLINE ints f_bits(floats a) { return vreinterpretq_u32_f32(a); }
+static ALWAYS_INLINE floats f_from_bits(ints a) { return vreinterpretq_f32_u32(a); }
+
+static ALWAYS_INLINE ints i_all(uint32_t value) { return vdupq_n_u32(value); }
+static ALWAYS_INLINE ints i_lane_numbers(void) { return (ints){0, 1, 2, 3}; }
+static ALWAYS_INLINE ints i_load(const void *from) { return vld1q_u32(from); }
+static ALWAYS_INLINE void i_store(void *to, ints a) { vst1q_u32(to, a); }
+static ALWAYS_INLINE ints i_add(ints a, ints b) { return vaddq_u32(a, b); }
+static ALWAYS_INLINE ints i_sub(ints a, ints b) { return vsubq_u32(a, b); }
+static ALWAYS_INLINE ints i_mul(ints a, ints b) { return vmulq_u32(a, b); }
+static ALWAYS_INLINE ints i_and(ints a, ints b) { return vandq_u32(a, b); }
+static ALWAYS_INLINE ints i_or(ints a, ints b) { return vorrq_u32(a, b); }
+static ALWAYS_INLINE ints i_left(ints a, int bits) { return a << bits; }
+static ALWAYS_INLINE ints i_right(ints a, int bits) { return a >> bits; }
+static ALWAYS_INLINE ints i_greater(ints a, ints b) { return vcgtq_s32(as_signed(a), as_signed(b)); }
+static ALWAYS_INLINE ints i_choose(ints mask, ints set, ints clear) { return vbslq_u32(mask, set, clear); }
+// clang-format on
+
+static ALWAYS_INLINE floats f_div(floats a, floats b)
+{
+#ifdef __aarch64__
+	return vdivq_f32(a, b);
+#else
+	/* ARMv7 divides exactly only one lane at a time. */
+	return (floats){a[0] / b[0], a[1] / b[1], a[2] / b[2], a[3] / b[3]};
+#endif
+}
+
+static ALWAYS_INLINE unsigned i_differences(ints a, ints b)
+{
+	ints bits = vbicq_u32((ints){1, 2, 4, 8}, vceqq_u32(a, b));
+	uint32x2_t pairs = vorr_u32(vget_low_u32(bits), vget_high_u32(bits));
+	return vget_lane_u32(vpadd_u32(pairs, pairs), 0);
+}

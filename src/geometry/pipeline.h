@@ -1,0 +1,163 @@
+#pragma once
+
+/*
+ * What the renderer's stages share. `prepare` poses each instance, projects its vertices and bins
+ * its triangles and strokes by band. `draw` then works block by block: it finds the nearest
+ * triangle at each pixel, shades only those in long rows, smooths outlines, and adds strokes.
+ */
+
+#include "geometry/bins.h"
+#include "geometry/clip.h"
+#include "geometry/fill.h"
+#include "geometry/renderer.h"
+
+/* How a surface gets its light. */
+enum shading {
+	SHADING_NO_FACES,
+	SHADING_BLANK, /* faces only hide what lies behind them */
+	SHADING_UNLIT,
+	SHADING_FACE,
+	SHADING_VERTEX,
+	SHADING_PIXEL,
+	SHADING_MIRROR,
+};
+
+struct projected_vertex {
+	struct screen_vertex screen; /* only if the outcode is 0 */
+	float shade[3];              /* what PLANE_SHADE is to carry */
+	uint32_t outcode;
+};
+
+/* An instance in this frame. */
+struct pose {
+	const struct instance *instance;
+	vec3s centre; /* with `radius`, a sphere round the mesh in its own space */
+	float radius;
+	struct projected_vertex *vertices;
+
+	bool visible;
+	bool needs_clipping;
+	bool mirrored;
+	bool culls_back;
+	enum shading shading;
+	mat4s to_view, normals_to_view;
+	float nearest, farthest; /* the sphere's distances */
+};
+
+/* Part of a triangle that was clipped or split. */
+struct piece {
+	uint32_t triangle;
+	bool from_behind;
+	struct screen_vertex corners[3];
+	float weights[3][3]; /* of each corner: its share of each of the triangle's */
+};
+
+/*
+ * A face is a triangle or a piece. Its id is its batch's number from 1, then FACE_BITS that count
+ * the batch's triangles and, from BATCH_TRIANGLES, its pieces. The id 0 is the background.
+ */
+#define BATCH_TRIANGLES 4096
+#define FACE_BITS 18
+#define FACE_MASK ((1u << FACE_BITS) - 1)
+#define MAX_BATCHES ((1u << (32 - FACE_BITS)) - 1)
+
+/* Above those bits, a bin's entry says whether the face fills pixels and which edges to smooth. */
+#define ENTRY_FILLS (1u << FACE_BITS)
+#define ENTRY_OUTLINE_SHIFT (FACE_BITS + 1)
+
+/* Triangles of one part of one instance, which one worker prepares. */
+struct batch {
+	const struct pose *pose;
+	const struct material *material;
+	const struct mesh_triangle *triangles;
+	uint32_t triangle_count;
+	ARRAY_OF(struct piece) pieces;
+	struct bins bins;
+};
+
+/* Vertices of one instance, which one worker projects. */
+struct vertex_batch {
+	const struct pose *pose;
+	uint32_t first, count;
+};
+
+struct stroke_end {
+	float x, y; /* in pixels */
+	float depth;
+	float clarity; /* what depth cueing leaves of it, from 0 to 1 */
+	uint32_t color;
+};
+
+/* A line, or a point if its ends are the same. */
+struct stroke {
+	struct stroke_end ends[2];
+	const struct stroke_style *style;
+};
+
+struct strokes {
+	ARRAY_OF(struct stroke) all;
+	ARRAY_OF(struct bin_item) sorted;
+	struct bins bins;
+};
+
+struct renderer {
+	struct size canvas;
+	size_t pose_count;
+	struct pose *poses;
+	ARRAY_OF(struct vertex_batch) vertex_batches;
+	ARRAY_OF(struct batch) batches;
+
+	struct shot shot;
+	struct lens lens;
+	struct light_rig rig;
+	float nearest, farthest; /* the distances between which depth cueing fades */
+	struct rect reach;       /* the viewport, and the margin that drawing it needs */
+	uint32_t background;     /* a colour or an index */
+	struct strokes strokes;
+};
+
+static inline struct clip_point pose_project(const struct renderer *renderer,
+                                             const struct pose *pose, uint32_t vertex)
+{
+	vec3s position = vector_of(pose->instance->mesh->vertices[vertex].position);
+	return lens_project(&renderer->lens, transform_point(&pose->to_view, position));
+}
+
+/* From 1 for the nearest things down to what the instance's depth cue leaves of the farthest. */
+static inline float pose_clarity(const struct renderer *renderer, const struct pose *pose,
+                                 float distance)
+{
+	float share = (distance - renderer->nearest) / (renderer->farthest - renderer->nearest);
+	return 1 - pose->instance->depth_cue * clamp_float(share, 0, 1);
+}
+
+/* The tolerance to which faces are split. */
+static inline float shot_split_pixels(const struct shot *shot)
+{
+	return shot->mapper.mapping == MAPPING_TRIANGLES ? shot->mapper.tolerance_pixels : INFINITY;
+}
+
+static inline const struct piece *batch_piece(const struct batch *batch, uint32_t face)
+{
+	return face < BATCH_TRIANGLES ? NULL : &batch->pieces.items[face - BATCH_TRIANGLES];
+}
+
+static inline void batch_corners(const struct batch *batch, uint32_t face,
+                                 const struct screen_vertex *corners[3])
+{
+	const struct piece *piece = batch_piece(batch, face);
+	for (int k = 0; k < 3; k++)
+		corners[k] = piece ? &piece->corners[k]
+		                   : &batch->pose->vertices[batch->triangles[face].corners[k]].screen;
+}
+
+static inline bool material_is_mapped(const struct material *material)
+{
+	return material->texture || material->slopes;
+}
+
+/* The stages of `prepare`. */
+void project_vertices(const struct renderer *renderer, const struct vertex_batch *batch);
+void bin_faces(const struct renderer *renderer, struct batch *batch, struct scratch scratch);
+void bin_strokes(struct renderer *renderer, struct scratch scratch);
+void strokes_finish(struct strokes *strokes);

@@ -1,0 +1,43 @@
+#include "geometry/lit_points.h"
+
+/* Vertices belong to no part, so they are all as glossy as the first. */
+static void light_vertices(const struct renderer *renderer, const struct pose *pose,
+                           struct lit_points *points, struct projected_vertex *out, int count)
+{
+	lit_points_light(points, &renderer->rig, pose->instance->materials, count);
+	for (int i = 0; i < count; i++) {
+		out[i].shade[0] = points->diffuse[i];
+		out[i].shade[1] = points->gloss[i];
+	}
+}
+
+static void project_some(const struct renderer *renderer, const struct pose *pose, uint32_t first,
+                         int count)
+{
+	const struct lens lens = renderer->lens;
+	const mat4s to_view = pose->to_view, normals_to_view = pose->normals_to_view;
+	const struct mesh_vertex *in = pose->instance->mesh->vertices + first;
+	struct projected_vertex *restrict out = pose->vertices + first;
+	struct lit_points points;
+	for (int i = 0; i < count; i++) {
+		vec3s position = transform_point(&to_view, vector_of(in[i].position));
+		vec3s normal = transform_direction(&normals_to_view, vector_of(in[i].normal));
+		struct clip_point point = lens_project(&lens, position);
+		out[i] = (struct projected_vertex){
+			lens_screen(&lens, point),
+			{normal.x, normal.y, normal.z},
+			pose->needs_clipping ? lens_outcode(&lens, point, GUARD_PIXELS) : 0,
+		};
+		if (pose->shading == SHADING_VERTEX)
+			lit_points_set(&points, i, &lens, position, normal);
+	}
+	if (pose->shading == SHADING_VERTEX)
+		light_vertices(renderer, pose, &points, out, count);
+}
+
+void project_vertices(const struct renderer *renderer, const struct vertex_batch *batch)
+{
+	for (uint32_t done = 0; batch->pose->visible && done < batch->count; done += LIT_POINTS_MAX)
+		project_some(renderer, batch->pose, batch->first + done,
+		             min_int(LIT_POINTS_MAX, batch->count - done));
+}

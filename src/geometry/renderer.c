@@ -1,0 +1,221 @@
+#include "geometry/renderer.h"
+
+#include "geometry/pipeline.h"
+#include "geometry/studio.h"
+
+#define BATCH_VERTICES 4096
+
+static bool add_batches(struct renderer *renderer, const struct pose *pose, struct error *error)
+{
+	const struct mesh *mesh = pose->instance->mesh;
+	for (uint32_t first = 0; first < mesh->header.vertex_count; first += BATCH_VERTICES) {
+		struct vertex_batch batch = {pose, first,
+		                             min_int(BATCH_VERTICES, mesh->header.vertex_count - first)};
+		if (!ARRAY_APPEND(renderer->vertex_batches, batch))
+			return error_no_memory(error);
+	}
+	const struct mesh_triangle *next = mesh->triangles;
+	for (uint32_t part = 0; part < mesh->header.part_count; part++) {
+		for (int left = mesh->parts[part].triangle_count; left > 0; left -= BATCH_TRIANGLES) {
+			struct batch batch = {pose, &pose->instance->materials[part], next,
+			                      min_int(left, BATCH_TRIANGLES)};
+			if (renderer->batches.count == MAX_BATCHES)
+				return error_set(error, "the scene has more than %u parts of up to %d triangles",
+				                 MAX_BATCHES, BATCH_TRIANGLES);
+			if (!ARRAY_APPEND(renderer->batches, batch))
+				return error_no_memory(error);
+			next += batch.triangle_count;
+		}
+	}
+	return true;
+}
+
+static bool pose_init(struct pose *pose, const struct instance *instance, struct error *error)
+{
+	const struct mesh *mesh = instance->mesh;
+	pose->instance = instance;
+	pose->centre = glms_vec3_center(vector_of(mesh->low), vector_of(mesh->high));
+	float most = 0;
+	for (uint32_t i = 0; i < mesh->header.vertex_count; i++)
+		most = max_float(most,
+		                 glms_vec3_distance2(vector_of(mesh->vertices[i].position), pose->centre));
+	pose->radius = sqrtf(most);
+	pose->vertices = allocate(mesh->header.vertex_count, sizeof(*pose->vertices), error);
+	return pose->vertices;
+}
+
+struct renderer *renderer_create(const struct instance *instances, size_t count, struct size canvas,
+                                 struct error *error)
+{
+	struct renderer *renderer = allocate(1, sizeof(*renderer), error);
+	if (!renderer)
+		return NULL;
+	renderer->canvas = canvas;
+	renderer->poses = allocate(count + 1, sizeof(*renderer->poses), error);
+	bool ok = renderer->poses;
+	for (size_t i = 0; ok && i < count; i++) {
+		struct pose *pose = &renderer->poses[renderer->pose_count++];
+		ok = pose_init(pose, &instances[i], error) && add_batches(renderer, pose, error);
+	}
+	if (!ok) {
+		renderer_destroy(renderer);
+		return NULL;
+	}
+	return renderer;
+}
+
+void renderer_destroy(struct renderer *renderer)
+{
+	if (!renderer)
+		return;
+	strokes_finish(&renderer->strokes);
+	for (size_t i = 0; i < renderer->batches.count; i++) {
+		bins_finish(&renderer->batches.items[i].bins);
+		free(renderer->batches.items[i].pieces.items);
+	}
+	free(renderer->batches.items);
+	free(renderer->vertex_batches.items);
+	for (size_t i = 0; i < renderer->pose_count; i++)
+		free(renderer->poses[i].vertices);
+	free(renderer->poses);
+	free(renderer);
+}
+
+static bool any_material(const struct instance *instance, bool (*test)(const struct material *))
+{
+	for (uint32_t part = 0; part < instance->mesh->header.part_count; part++)
+		if (test(&instance->materials[part]))
+			return true;
+	return false;
+}
+
+static bool is_bumpy(const struct material *material)
+{
+	return material->slopes;
+}
+
+static bool has_holes(const struct material *material)
+{
+	return material->alpha == TEXELS_CUTOUT;
+}
+
+static enum shading shading_for(const struct instance *instance, enum lamps lamps)
+{
+	switch (instance->style) {
+	case STYLE_POINTS:
+	case STYLE_WIRE:
+		return SHADING_NO_FACES;
+	case STYLE_HIDDEN_LINE:
+		return SHADING_BLANK;
+	case STYLE_CHROME:
+		return SHADING_MIRROR;
+	default:
+		if (lamps == LAMPS_NONE)
+			return SHADING_UNLIT;
+		if (instance->style == STYLE_PHONG || any_material(instance, is_bumpy))
+			return SHADING_PIXEL;
+		return instance->style == STYLE_FLAT ? SHADING_FACE : SHADING_VERTEX;
+	}
+}
+
+static void place(struct pose *pose, const mat4s *view, enum lamps lamps)
+{
+	pose->to_view = glms_mat4_mul(*view, pose->instance->placement);
+	pose->normals_to_view = transform_for_normals(&pose->to_view);
+	pose->mirrored = transform_mirrors(&pose->to_view);
+	pose->shading = shading_for(pose->instance, lamps);
+	float distance = -transform_point(&pose->to_view, pose->centre).z;
+	float radius = pose->radius * transform_stretch(&pose->to_view);
+	pose->nearest = distance - radius;
+	pose->farthest = distance + radius;
+	pose->visible = !pose->instance->hidden && pose->farthest > 0 && isfinite(pose->farthest);
+}
+
+/* By the box round its bounding sphere. */
+static void cull_whole(const struct lens *lens, struct pose *pose)
+{
+	vec3s centre = transform_point(&pose->to_view, pose->centre);
+	float radius = (pose->farthest - pose->nearest) / 2;
+	uint32_t off_canvas = UINT32_MAX, past_guard = 0;
+	for (int bits = 0; bits < 8; bits++) {
+		vec3s corner = centre;
+		for (int axis = 0; axis < 3; axis++)
+			corner.raw[axis] += bits >> axis & 1 ? radius : -radius;
+		struct clip_point point = lens_project(lens, corner);
+		off_canvas &= lens_outcode(lens, point, pose->instance->stroke.width_pixels + 2);
+		past_guard |= lens_outcode(lens, point, GUARD_PIXELS);
+	}
+	/* The fan tears space apart, so the box says nothing of what is in it. */
+	bool torn = lens->projection == PROJECTION_FAN;
+	pose->visible &= torn || !off_canvas;
+	pose->needs_clipping = torn || past_guard;
+
+	const struct instance *instance = pose->instance;
+	bool backs_hidden = instance->mesh->header.flags & MESH_CLOSED && !torn &&
+	                    pose->shading != SHADING_NO_FACES && pose->nearest >= lens->near &&
+	                    !any_material(instance, has_holes);
+	pose->culls_back = instance->cull == CULL_BACK || (instance->cull == CULL_AUTO && backs_hidden);
+}
+
+static void set_the_stage(struct renderer *renderer)
+{
+	const struct shot *shot = &renderer->shot;
+	mat4s view = camera_view(&shot->camera);
+	float nearest = INFINITY, farthest = 0;
+	for (size_t i = 0; i < renderer->pose_count; i++) {
+		struct pose *pose = &renderer->poses[i];
+		place(pose, &view, shot->lamps);
+		if (pose->visible) {
+			nearest = min_float(nearest, pose->nearest);
+			farthest = max_float(farthest, pose->farthest);
+		}
+	}
+	struct lens *lens = &renderer->lens;
+	*lens = lens_for(&shot->camera, renderer->canvas, nearest, farthest);
+	renderer->nearest = max_float(nearest, lens->near);
+	renderer->farthest = min_float(farthest, lens->far);
+	for (size_t i = 0; i < renderer->pose_count; i++) {
+		renderer->poses[i].visible &= lens->near < lens->far;
+		cull_whole(lens, &renderer->poses[i]);
+	}
+	renderer->rig = shot->lamps == LAMPS_ONE
+	                    ? single_lamp_rig(transform_direction(&view, shot->toward_lamp))
+	                    : studio_rig();
+}
+
+static void project_job(void *context, int index, struct scratch scratch UNUSED)
+{
+	struct renderer *renderer = context;
+	project_vertices(renderer, &renderer->vertex_batches.items[index]);
+}
+
+static void bin_job(void *context, int index, struct scratch scratch)
+{
+	struct renderer *renderer = context;
+	if (index == 0)
+		bin_strokes(renderer, scratch);
+	else
+		bin_faces(renderer, &renderer->batches.items[index - 1], scratch);
+}
+
+struct rect renderer_prepare(struct renderer *renderer, const struct shot *shot,
+                             struct rect viewport, struct pool *pool)
+{
+	/* Smoothing looks one pixel further, whose level of detail depends on its whole group. */
+	const int margin = 1 + LOD_GROUP;
+	renderer->shot = *shot;
+	renderer->reach =
+		rect_intersection((struct rect){viewport.x - margin, viewport.y - margin,
+	                                    viewport.width + 2 * margin, viewport.height + 2 * margin},
+	                      rect_of_size(renderer->canvas));
+	renderer->background =
+		shot->palette ? palette_nearest(shot->palette, shot->background) : shot->background;
+	set_the_stage(renderer);
+	pool_run(pool, (int)renderer->vertex_batches.count, project_job, renderer);
+	pool_run(pool, (int)renderer->batches.count + 1, bin_job, renderer);
+
+	struct rect bounds = renderer->strokes.bins.bounds;
+	for (size_t i = 0; i < renderer->batches.count; i++)
+		bounds = rect_union(bounds, renderer->batches.items[i].bins.bounds);
+	return rect_intersection(bounds, viewport);
+}

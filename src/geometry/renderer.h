@@ -1,0 +1,96 @@
+#pragma once
+
+#include "base/pool.h"
+#include "geometry/lens.h"
+#include "media/mesh.h"
+#include "pixel/color.h"
+#include "pixel/palette.h"
+#include "pixel/tile.h"
+
+/* What a texture's transparency means. */
+enum texel_alpha {
+	TEXELS_OPAQUE,
+	TEXELS_DECAL,  /* the material's colour shows through */
+	TEXELS_CUTOUT, /* there are holes */
+};
+
+struct material {
+	uint32_t color;                /* opaque; unless under a decal, it multiplies all else */
+	const struct texture *texture; /* or NULL */
+	enum texel_alpha alpha;
+	int cutoff;                /* the least alpha of a cut-out that is not a hole */
+	const struct solid *solid; /* or NULL */
+	bool vertex_colors;
+	const struct texture *slopes; /* or NULL; see bump.h */
+	float bump_depth;
+	float gloss, shininess;
+	const struct texture *surroundings; /* what chrome reflects: a picture of a mirror ball */
+};
+
+/* Opaque. */
+static inline uint32_t color_product(uint32_t a, uint32_t b)
+{
+	return color_pack(255, color_red(a) * color_red(b) / 255, color_green(a) * color_green(b) / 255,
+	                  color_blue(a) * color_blue(b) / 255);
+}
+
+struct stroke_style {
+	float width_pixels;
+	/* From the lowest bit, whether each step of one width is drawn; then a 1 that ends them. */
+	uint32_t pattern;
+};
+
+#define PATTERN_SOLID 3u
+
+/* A mesh, placed in the world. */
+struct instance {
+	const struct mesh *mesh;
+	const struct material *materials; /* one for each part, and at least one */
+
+	/* These may change before each renderer_prepare. */
+	mat4s placement;
+	bool hidden;
+	bool is_detail; /* it lies on another's surface, and wins there */
+	enum style style;
+	enum cull cull;
+	float depth_cue; /* how much of the farthest things fades away, from 0 to 1 */
+	struct stroke_style stroke;
+};
+
+enum lamps {
+	LAMPS_STUDIO, /* key, fill and rim lights that move with the camera */
+	LAMPS_ONE,
+	LAMPS_NONE, /* surfaces show their own colours */
+};
+
+/* How one frame is taken. */
+struct shot {
+	struct camera camera;
+	enum lamps lamps;
+	vec3s toward_lamp; /* in the world, for LAMPS_ONE */
+	struct mapper mapper;
+	enum texture_filter filter;
+	enum visibility visibility;
+	bool antialias;
+	uint32_t background;
+	const struct palette *palette; /* for renderer_draw_indices; textures then have indices */
+	bool dither;                   /* between the levels of its light table */
+};
+
+/* Draws instances on a canvas. It keeps the pointer to them. */
+struct renderer *renderer_create(const struct instance *instances, size_t count, struct size canvas,
+                                 struct error *error);
+void renderer_destroy(struct renderer *renderer);
+
+/*
+ * Transforms, clips and bins for the part of the canvas that will be drawn. Returns the bounds of
+ * all that is not background there. Its lists grow to what the fullest frame needs, and stay so.
+ */
+struct rect renderer_prepare(struct renderer *renderer, const struct shot *shot,
+                             struct rect viewport, struct pool *pool);
+
+/* Each of these sets every pixel of the tile, without reading it, from any thread. */
+void renderer_draw(const struct renderer *renderer, const struct tile *tile);
+void renderer_draw_indices(const struct renderer *renderer, const struct index_tile *tile);
+/* For judging mappers: where a textured face shows, its pixel is the position in the texture. */
+void renderer_draw_positions(const struct renderer *renderer, const struct tile *tile);

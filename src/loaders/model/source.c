@@ -1,0 +1,198 @@
+#include "loaders/model/source.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "loaders/model/survey.h"
+
+/* Assimp takes some tens of times a file's size. */
+#define LARGE_FILE_BYTES (2 << 20)
+
+static const struct {
+	const char *ending;
+	enum format format;
+} formats[] = {
+	{".obj", FORMAT_OBJ},   {".stl", FORMAT_STL},  {".ply", FORMAT_PLY},
+	{".gltf", FORMAT_GLTF}, {".glb", FORMAT_GLTF},
+};
+
+/* Assimp's way to files. It gets the model under a bare name, so others are relative to that. */
+struct reader {
+	struct aiFileIO io;
+	const struct source *source;
+	const char *name;
+	FILE *model;
+	struct error complaint; /* the first that assimp logged */
+};
+
+/* It keeps its own place, since assimp opens the model more than once at a time. */
+struct open_file {
+	struct aiFile file;
+	int fd;
+	size_t place;
+};
+
+static struct open_file *open_file_of(struct aiFile *file)
+{
+	return CONTAINER_OF(file, struct open_file, file);
+}
+
+static size_t read_items(struct aiFile *file, char *out, size_t size, size_t count)
+{
+	struct open_file *self = open_file_of(file);
+	ssize_t got = pread(self->fd, out, size * count, (off_t)self->place);
+	if (got <= 0)
+		return 0;
+	self->place += got;
+	return got / size;
+}
+
+static size_t tell(struct aiFile *file)
+{
+	return open_file_of(file)->place;
+}
+
+static size_t size_of_fd(int fd)
+{
+	struct stat status;
+	return fstat(fd, &status) == 0 ? status.st_size : 0;
+}
+
+static size_t size_of(struct aiFile *file)
+{
+	return size_of_fd(open_file_of(file)->fd);
+}
+
+static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin)
+{
+	size_t base = origin == aiOrigin_SET ? 0 : origin == aiOrigin_CUR ? tell(file) : size_of(file);
+	open_file_of(file)->place = base + offset;
+	return aiReturn_SUCCESS;
+}
+
+static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode UNUSED)
+{
+	const struct reader *reader = CONTAINER_OF(io, struct reader, io);
+	struct error ignored; /* assimp says which file it lacks */
+	struct open_file *self = allocate(1, sizeof(*self), &ignored);
+	if (!self)
+		return NULL;
+	self->fd = strcmp(name, reader->name) == 0 ? dup(fileno(reader->model))
+	                                           : source_open_beside(reader->source, name, &ignored);
+	if (self->fd < 0) {
+		free(self);
+		return NULL;
+	}
+	self->file = (struct aiFile){
+		.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek};
+	return &self->file;
+}
+
+static void close_file(struct aiFileIO *io UNUSED, struct aiFile *file)
+{
+	close(open_file_of(file)->fd);
+	free(open_file_of(file));
+}
+
+/* Lines look like "Error, T0: cause". What is logged so does not always stop the import. */
+static void hear(const char *line, char *context)
+{
+	struct reader *reader = (struct reader *)(void *)context;
+	const char *cause = strstr(line, ": ");
+	if (strncmp(line, "Error", strlen("Error")) == 0 && cause && !*reader->complaint.message)
+		error_set(&reader->complaint, "%.*s", (int)strcspn(cause + 2, "\n"), cause + 2);
+}
+
+/* Turns backslashes into slashes and, in a URI, %20 into a blank. */
+static void clean_name(char out[PATH_MAX], const char *name, bool is_uri)
+{
+	for (char *end = out + PATH_MAX - 1; *name && out < end; name++) {
+		if (is_uri && *name == '%' && strspn(name + 1, "0123456789abcdefABCDEF") >= 2) {
+			*out++ = (char)strtol((char[]){name[1], name[2], 0}, NULL, 16);
+			name += 2;
+		} else {
+			*out++ = *name == '\\' ? '/' : *name;
+		}
+	}
+	*out = 0;
+}
+
+int source_open_beside(const struct source *source, const char *name, struct error *error)
+{
+	char clean[PATH_MAX];
+	clean_name(clean, name, source->format == FORMAT_GLTF);
+	const char *model = source->job->path;
+	int folder_length = (int)(basename(model) - model);
+
+	/* A path from the maker's own disk usually ends in a file that came along with the model. */
+	const char *tries[][2] = {{"", clean}, {"", basename(clean)}, {"textures/", basename(clean)}};
+	for (size_t i = 0; i < LENGTH_OF(tries); i++) {
+		char path[3 * PATH_MAX];
+		snprintf(path, sizeof(path), "%.*s%s%s", *tries[i][1] == '/' ? 0 : folder_length, model,
+		         tries[i][0], tries[i][1]);
+		int fd = job_open(source->job, path, i == 0 ? error : &(struct error){0});
+		if (fd >= 0)
+			return fd;
+	}
+	return -1;
+}
+
+static bool find_format(struct source *source, struct error *error)
+{
+	const char *ending = strrchr(source->job->path, '.');
+	for (size_t i = 0; ending && i < LENGTH_OF(formats); i++) {
+		source->format = formats[i].format;
+		if (strcasecmp(ending, formats[i].ending) == 0)
+			return true;
+	}
+	return error_set(error, "a model's name must end in .obj, .stl, .ply, .gltf or .glb");
+}
+
+static bool import(struct source *source, struct reader *reader, struct error *error)
+{
+	size_t size = size_of_fd(fileno(reader->model));
+	if (size == 0)
+		return error_set(error, "the file is empty");
+	if (!survey(&reader->model, source->format, error))
+		return false;
+	if (size >= LARGE_FILE_BYTES || source->format == FORMAT_GLTF)
+		job_take_turn();
+
+	aiAttachLogStream(&(struct aiLogStream){hear, (char *)reader});
+	source->scene = aiImportFileEx(reader->name, 0, &reader->io);
+	aiDetachAllLogStreams();
+	if (!source->scene || !source->scene->mRootNode)
+		return error_set(error, "cannot read the model: %s", aiGetErrorString());
+	if (*reader->complaint.message)
+		job_warn(source->job, "%s", reader->complaint.message);
+	return true;
+}
+
+bool source_read(struct source *source, struct job *job, struct error *error)
+{
+	*source = (struct source){job};
+	if (!job->path)
+		return error_set(error, "no model was named");
+	int fd = job_open(job, job->path, error);
+	if (fd < 0)
+		return false;
+	struct reader reader = {{open_file, close_file}, source, basename(job->path), fdopen(fd, "r")};
+	if (!reader.model) {
+		close(fd);
+		return error_no_memory(error);
+	}
+	bool read = find_format(source, error) && import(source, &reader, error);
+	fclose(reader.model);
+	return read;
+}
+
+void source_finish(struct source *source)
+{
+	aiReleaseImport(source->scene);
+}

@@ -1,0 +1,154 @@
+#include "scenes/models/config.h"
+
+#include <string.h>
+
+#include "base/keys/words.h"
+#include "geometry/renderer.h"
+
+static bool parse_objects(const struct key *key, const char *text, struct key_context *context,
+                          void *value, struct error *error)
+{
+	struct object_list *objects = value;
+	struct name_list names = {0};
+	if (!key_names.parse(key, text, context, &names, error))
+		return false;
+	if (names.count == 0 || names.count > MAX_OBJECTS)
+		return error_set(error, "expected from 1 to %d names of objects", MAX_OBJECTS);
+	objects->count = names.count;
+	objects->items = arena_allocate(context->arena, names.count, sizeof(*objects->items), error);
+	for (size_t i = 0; objects->items && i < names.count; i++)
+		if (!context->link(context, "object", names.names[i], &objects->items[i], error))
+			return false;
+	return objects->items;
+}
+
+static const struct key_type key_objects = {.name = "objects", .parse = parse_objects};
+
+static bool parse_light(const struct key *key UNUSED, const char *text,
+                        struct key_context *context UNUSED, void *value, struct error *error)
+{
+	struct light_config *light = value;
+	*light = (struct light_config){key_word_is(text, "studio") ? LAMPS_STUDIO
+	                               : key_word_is(text, "none") ? LAMPS_NONE
+	                                                           : LAMPS_ONE};
+	if (light->lamps == LAMPS_ONE && (numbers_scan(text, light->toward_lamp, 3) != 3 ||
+	                                  glms_vec3_eq(vector_of(light->toward_lamp), 0)))
+		return error_set(error, "expected studio, none or a direction such as -1 1 1, not '%s'",
+		                 text);
+	return true;
+}
+
+static const struct key_type key_light = {.name = "direction", .parse = parse_light};
+
+/* A number of pixels, with or without its unit. */
+static bool parse_tolerance(const struct key *key UNUSED, const char *text,
+                            struct key_context *context UNUSED, void *value, struct error *error)
+{
+	struct length length;
+	const char *rest = text + strspn(text, " \t");
+	if (!length_scan(&rest, &length) || *rest || length.is_fraction ||
+	    length.amount < (float)MIN_TOLERANCE_PIXELS || length.amount > MAX_TOLERANCE_PIXELS)
+		return error_set(error, "expected a tolerance from %g to %d pixels, not '%s'",
+		                 MIN_TOLERANCE_PIXELS, MAX_TOLERANCE_PIXELS, text);
+	*(float *)value = length.amount;
+	return true;
+}
+
+static const struct key_type key_tolerance = {.name = "pixels", .parse = parse_tolerance};
+
+static bool parse_mapper(const char *text, struct key_context *context, struct mapper *mapper,
+                         struct error *error)
+{
+	const char *colon = strchrnul(text, ':');
+	const char *name = arena_copy_text(context->arena, text, strcspn(text, ": \t"), error);
+	int mapping = name ? choice_find(*colon ? name : text, mapping_names, error) : -1;
+	if (mapping < 0)
+		return false;
+	*mapper = (struct mapper){mapping, NAN};
+	return !*colon || parse_tolerance(NULL, colon + 1, context, &mapper->tolerance_pixels, error);
+}
+
+static bool parse_compare(const struct key *key, const char *text, struct key_context *context,
+                          void *value, struct error *error)
+{
+	struct mapper_list *list = value;
+	struct name_list names = {0};
+	if (!key_names.parse(key, text, context, &names, error))
+		return false;
+	if (names.count > MAX_PANES)
+		return error_set(error, "at most %d mappings fit side by side", MAX_PANES);
+	list->count = (int)names.count;
+	for (int i = 0; i < list->count; i++)
+		if (!parse_mapper(names.names[i], context, &list->mappers[i], error))
+			return false;
+	return true;
+}
+
+static const struct key_type key_compare = {.name = "mappings", .parse = parse_compare};
+
+#define AT(member) offsetof(struct scene3d_config, member)
+
+static const struct key model_key[] = {
+	{"model", &key_model, AT(lone.model), NULL, "a file or a built-in shape"},
+	{0},
+};
+
+static const struct key objects_key[] = {
+	{"objects", &key_objects, AT(objects), NULL, "the [object] sections to show"},
+	{0},
+};
+
+static const struct key shot_keys[] = {
+	{"camera", &key_vector, AT(camera), NULL, "its position; else it frames everything"},
+	{"look-at", &key_vector, AT(look_at), NULL, "the point that it aims at"},
+	{"camera-rotation", &key_vector, AT(camera_rotation), NULL, "its turn, in place of look-at"},
+	{"orbit", &key_number, AT(orbit), "0", "degrees per second round what it aims at", -3600, 3600},
+	{"fov", &key_number, AT(fov), "35", "the vertical field of view, in degrees", 1, 170},
+	{"zoom", &key_number, AT(zoom), "1", "how many times nearer it stands", 0.01, 100},
+	{"projection", &key_choice, AT(projection), "perspective", "how space is flattened",
+     .choices = projection_names},
+	{"slant", &key_number, AT(slant), NULL, "how far depth moves things, in oblique and fan", -2,
+     2},
+	{"near", &key_number, AT(near), NULL, "nothing nearer shows", 0, 1e12},
+	{"far", &key_number, AT(far), NULL, "nothing farther shows", 1e-12, 1e12},
+	{"light", &key_light, AT(light), "studio", "the direction toward a lamp, or none"},
+	{"filter", &key_choice, AT(filter), NULL, "how textures are sampled",
+     .choices = texture_filter_names},
+	{"antialias", &key_optional_switch, AT(antialias), NULL, "smooth outlines and wires"},
+	{"depth", &key_choice, AT(visibility), "buffer", "how faces hide one another",
+     .choices = visibility_names},
+	{"mapping", &key_choice, AT(mapping), "exact", "how textures follow perspective",
+     .choices = mapping_names},
+	{"tolerance", &key_tolerance, AT(tolerance_pixels), "1", "how far a mapping may stray"},
+	{"compare", &key_compare, AT(compare), NULL, "mappings to show side by side"},
+	{0},
+};
+
+const struct key_group model_keys[] = {
+	{model_key, 0}, {turning_keys, AT(lone)}, {surface_keys, AT(lone.surface)}, {shot_keys, 0}, {0},
+};
+
+const struct key_group objects_keys[] = {
+	{objects_key, 0},
+	{surface_keys, AT(lone.surface)},
+	{shot_keys, 0},
+	{0},
+};
+
+bool scene3d_config_validate(const void *untyped, const char **key, struct error *error)
+{
+	const struct scene3d_config *config = untyped;
+	if (!isnan(config->look_at[0]) && !isnan(config->camera_rotation[0])) {
+		*key = "camera-rotation";
+		return error_set(error, "the camera takes look-at or camera-rotation, not both");
+	}
+	if (glms_vec3_eqv(vector_of(config->camera), vector_of(config->look_at))) {
+		*key = "look-at";
+		return error_set(error, "the camera cannot look at its own position");
+	}
+	if (config->near >= config->far) {
+		*key = "far";
+		return error_set(error, "far must be greater than near");
+	}
+	return true;
+}

@@ -1,0 +1,226 @@
+/* Turns what the configuration and a model's own file say of a surface into materials. */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "geometry/mesh_builder.h"
+#include "geometry/shapes.h"
+#include "geometry/studio.h"
+#include "pixel/color.h"
+#include "scenes/models/cast.h"
+#include "scenes/patterns.h"
+
+/* Of the canvas's shorter side. */
+#define USUAL_LINE_WIDTH 0.002f
+#define USUAL_POINT_WIDTH 0.005f
+#define MAX_LINE_PIXELS 256
+#define PALETTE_SAMPLES 32768
+
+/* What the configuration puts on an actor. Any of these may be NULL. */
+struct costume {
+	enum style style;
+	const struct texture_feed *feed;
+	const struct solid *solid;
+	const struct texture *slopes, *surroundings;
+};
+
+static bool is_filled(enum style style)
+{
+	return style >= STYLE_FLAT;
+}
+
+static bool has_own_texture(const struct model *model)
+{
+	for (uint32_t part = 0; part < model->mesh.header.part_count; part++)
+		if (model_texture_of(model, &model->mesh.parts[part].material))
+			return true;
+	return false;
+}
+
+/* A built-in shape that is shown alone, with nothing said of its surface, gets a texture. */
+static struct texture_source texture_for(const struct cast *cast, const struct actor *actor,
+                                         enum style style)
+{
+	const struct surface_config *surface = &actor->surface;
+	const struct shape *shape = actor->prop->source.shape;
+	bool overruled = surface->solid != KEY_UNSET || style == STYLE_CHROME ||
+	                 has_own_texture(&actor->prop->model);
+	if (texture_source_is_set(&surface->texture))
+		return surface->texture.from_defaults && overruled ? (struct texture_source){0}
+		                                                   : surface->texture;
+	if (cast->is_lone && shape && is_filled(style) && !overruled && !surface->color &&
+	    !texture_source_is_set(&surface->bump))
+		for (size_t i = 0; pattern_at(i); i++)
+			if (strcmp(pattern_name(pattern_at(i)), shape->texture) == 0)
+				return (struct texture_source){pattern_at(i)};
+	return (struct texture_source){0};
+}
+
+static bool gather(struct cast *cast, const struct actor *actor, struct costume *costume,
+                   struct error *error)
+{
+	const struct surface_config *surface = &actor->surface;
+	struct props *props = &cast->props;
+	struct texture_source texture = texture_for(cast, actor, costume->style);
+	if (texture_source_is_set(&texture) && !(costume->feed = props_texture(props, &texture, error)))
+		return false;
+	if (!is_filled(costume->style))
+		return true;
+	if (texture_source_is_set(&surface->bump) &&
+	    !(costume->slopes = props_slopes(props, &surface->bump, error)))
+		return false;
+	if (costume->style == STYLE_CHROME) {
+		costume->surroundings =
+			costume->feed ? &costume->feed->texture : props_studio(props, error);
+		costume->feed = NULL;
+		return costume->surroundings;
+	}
+	return surface->solid == KEY_UNSET ||
+	       (costume->solid = props_solid(props, surface->solid, error));
+}
+
+/* What a logo stands out best against. */
+static uint32_t ground_for(const struct texture *texture)
+{
+	const uint32_t slate = 0xff1b2230;
+	uint32_t mean = texture->levels[texture->level_count - 1].pixels[0];
+	return 3 * color_luma(mean) > 2 * color_alpha(mean) ? slate : COLOR_WHITE;
+}
+
+static void put_on_texture(struct material *material, const struct texture *texture, bool opaque,
+                           float cutoff)
+{
+	material->texture = texture;
+	material->alpha = opaque ? TEXELS_OPAQUE : cutoff > 0 ? TEXELS_CUTOUT : TEXELS_DECAL;
+	material->cutoff = max_int((int)lroundf(255 * cutoff), 1);
+}
+
+static struct material material_for(const struct actor *actor, const struct costume *costume,
+                                    const struct mesh_material *own)
+{
+	const struct surface_config *surface = &actor->surface;
+	const struct model *model = &actor->prop->model;
+	bool covered = costume->feed || costume->solid || costume->surroundings;
+	struct material material = {
+		.color = surface->color ? surface->color | COLOR_BLACK
+	             : covered      ? COLOR_WHITE
+	                            : own->color,
+		.solid = costume->solid,
+		.vertex_colors = !covered && !surface->color && model->mesh.header.flags & MESH_HAS_COLORS,
+		.slopes = costume->slopes,
+		.bump_depth = isnan(surface->bump_depth) ? 1 : surface->bump_depth,
+		.gloss = isnan(surface->gloss) ? own->gloss : surface->gloss,
+		.shininess = own->shininess,
+		.surroundings = costume->surroundings,
+	};
+	const struct model_texture *own_texture = model_texture_of(model, own);
+	if (costume->feed) {
+		/* A plane has no body to show through a picture, so it takes the picture's outline. */
+		bool bodiless = actor->prop->source.shape == shape_named("plane") && !surface->color;
+		put_on_texture(&material, &costume->feed->texture, costume->feed->opaque,
+		               bodiless ? 0.5f : own->cutoff);
+		if (material.alpha == TEXELS_DECAL && !surface->color)
+			material.color = ground_for(material.texture);
+	} else if (own_texture && !covered) {
+		put_on_texture(&material, &own_texture->texture, own_texture->opaque, own->cutoff);
+	}
+	return material;
+}
+
+static float line_pixels(const struct scene_setup *setup, struct length width, bool points)
+{
+	float side = (float)min_int(setup->size.width, setup->size.height);
+	if (isnan(width.amount))
+		return max_float(side * (points ? USUAL_POINT_WIDTH : USUAL_LINE_WIDTH), 1);
+	return clamp_float(width.amount * (width.is_fraction ? side : setup->pixel_scale), 0,
+	                   MAX_LINE_PIXELS);
+}
+
+static bool dress_actor(struct cast *cast, const struct actor *actor, struct instance *instance,
+                        int style, struct error *error)
+{
+	const struct surface_config *surface = &actor->surface;
+	const struct mesh_header *counts = &instance->mesh->header;
+	style = style != KEY_UNSET ? style : surface->style != KEY_UNSET ? surface->style : STYLE_PHONG;
+	if (counts->triangle_count == 0 && style != STYLE_POINTS)
+		style = counts->line_count > 0 ? STYLE_WIRE : STYLE_POINTS;
+	struct costume costume = {style};
+	if (!gather(cast, actor, &costume, error))
+		return false;
+	actor->materials[0] = material_for(actor, &costume, &mesh_material_plain);
+	for (uint32_t part = 0; part < counts->part_count; part++)
+		actor->materials[part] =
+			material_for(actor, &costume, &instance->mesh->parts[part].material);
+	instance->style = style;
+	instance->cull = surface->cull == KEY_UNSET ? CULL_AUTO : surface->cull;
+	instance->depth_cue = isnan(surface->depth_cue) ? 0 : surface->depth_cue;
+	instance->stroke = (struct stroke_style){
+		line_pixels(&cast->props.setup, surface->line_width, style == STYLE_POINTS),
+		surface->line_pattern ? surface->line_pattern : PATTERN_SOLID,
+	};
+	return true;
+}
+
+bool cast_dress(struct cast *cast, int style, struct error *error)
+{
+	for (size_t i = 0; i < cast->count; i++)
+		if (!dress_actor(cast, &cast->actors[i], &cast->instances[i], style, error))
+			return false;
+	return true;
+}
+
+/* Some of the colours that a material shows before it is lit. */
+static void sample_material(const struct surface *out, const struct material *material,
+                            const struct mesh *mesh)
+{
+	const struct texture *texture = material->texture ? material->texture : material->surroundings;
+	for (int i = 0; i < out->width; i++) {
+		uint32_t bits = hash32(i), color = material->color;
+		if (texture) {
+			uint32_t texel;
+			texture_sample(texture, FILTER_NEAREST, &texel, &bits, NULL, 1);
+			color = material->alpha == TEXELS_DECAL ? color_over(texel, color)
+			                                        : color_product(texel, color);
+		}
+		if (material->solid) {
+			uint32_t carved;
+			float point[] = {unit_from_bits(bits), unit_from_bits(hash32(bits)), 0};
+			solid_sample(material->solid, &carved, point, point + 1, point + 2, 1);
+			color = color_product(color, carved);
+		}
+		if (material->vertex_colors)
+			color = color_product(color, mesh->vertices[bits % mesh->header.vertex_count].color);
+		out->pixels[i] = color;
+	}
+}
+
+struct palette *cast_create_palette(struct cast *cast, bool lit, struct error *error)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < cast->count; i++)
+		count += max_int(cast->instances[i].mesh->header.part_count, 1);
+	int length = max_int((int)(PALETTE_SAMPLES / (count + 1)), 1);
+	struct swatch *swatches = allocate(count + 1, sizeof(*swatches), error);
+	uint32_t *colors = allocate(count + 1, length * sizeof(*colors), error);
+	struct palette *palette = NULL;
+	if (swatches && colors) {
+		size_t used = 0;
+		for (size_t i = 0; i < cast->count; i++) {
+			const struct instance *instance = &cast->instances[i];
+			bool shaded = lit && is_filled(instance->style) && instance->style != STYLE_CHROME;
+			for (int part = 0; part < max_int(instance->mesh->header.part_count, 1);
+			     part++, used++) {
+				swatches[used] = (struct swatch){{colors + used * length, length, 1, length},
+				                                 1.0f / count,
+				                                 !shaded && instance->depth_cue == 0};
+				sample_material(&swatches[used].surface, &instance->materials[part],
+				                instance->mesh);
+			}
+		}
+		palette = scene_create_palette(&cast->props.setup, swatches, count, studio_lighting, error);
+	}
+	free(colors);
+	free(swatches);
+	return palette;
+}
