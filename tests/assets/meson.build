@@ -1,0 +1,23 @@
+asset_fixture = declare_dependency(
+  link_with: static_library('fixture', files('fixture.c'), dependencies: test_support),
+  dependencies: test_support,
+)
+
+foreach name, suites : {
+  'corpus': [],
+  'loaders': ['threads'],
+  'pictures': [],
+  'watching': ['threads'],
+}
+  test(name,
+    executable('test-' + name, files(name + '.c'),
+      dependencies: asset_fixture,
+      link_args: name == 'watching' ? ['-Wl,--wrap=stamp_of'] : [],
+    ),
+    suite: ['assets'] + suites,
+    depends: loaders,
+    env: test_env,
+    protocol: 'tap',
+    timeout: 180,
+  )
+endforeach

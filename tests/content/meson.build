@@ -1,0 +1,10 @@
+foreach name : ['images', 'text']
+  test(name,
+    executable('test-' + name, files(name + '.c', 'stage.c'), dependencies: asset_fixture),
+    suite: ['content', 'threads'],
+    depends: loaders,
+    env: test_env,
+    protocol: 'tap',
+    timeout: 180,
+  )
+endforeach

@@ -51,9 +51,12 @@ static bool realize(struct chain *chain)
 
 static bool convert_to_srgb(struct chain *chain)
 {
-	/* As in a browser, a picture with a broken profile is shown as if it had none. */
-	if (vips_image_get_typeof(chain->image, VIPS_META_ICC_NAME) &&
-	    !APPLY(chain, vips_icc_transform, "srgb", "embedded", TRUE, "depth", 8, NULL)) {
+	/* Without compensation, a print's black would come out as the grey that ink is. */
+	bool is_print = vips_image_get_interpretation(chain->image) == VIPS_INTERPRETATION_CMYK;
+	if ((is_print || vips_image_get_typeof(chain->image, VIPS_META_ICC_NAME)) &&
+	    !APPLY(chain, vips_icc_transform, "srgb", "embedded", TRUE, "depth", 8,
+	           "black_point_compensation", TRUE, is_print ? "input_profile" : NULL, "cmyk", NULL)) {
+		/* As in a browser, a picture with a broken profile is shown as if it had none. */
 		vips_error_clear();
 		if (!APPLY(chain, vips_copy, NULL))
 			return false;
@@ -64,15 +67,32 @@ static bool convert_to_srgb(struct chain *chain)
 	             NULL);
 }
 
+static VipsInterpolate *bicubic(void)
+{
+	static VipsInterpolate *shared;
+	return shared ? shared : (shared = vips_interpolate_new("bicubic"));
+}
+
+/* vips_resize would enlarge half a pixel off centre. */
+static bool enlarge(struct chain *chain, struct size size)
+{
+	double across = (double)size.width / vips_image_get_width(chain->image);
+	double down = (double)size.height / vips_image_get_height(chain->image);
+	if (across == 1 && down == 1)
+		return true;
+	return realize(chain) && APPLY(chain, vips_affine, across, 0, 0, down, "interpolate", bicubic(),
+	                               "idx", 0.5, "idy", 0.5, "odx", -0.5, "ody", -0.5, "extend",
+	                               VIPS_EXTEND_COPY, "premultiplied", TRUE, NULL);
+}
+
 static bool resize(struct chain *chain, struct sizing sizing)
 {
-	double across = (double)sizing.scaled.width / vips_image_get_width(chain->image);
-	double down = (double)sizing.scaled.height / vips_image_get_height(chain->image);
-	if (down > 1 && !realize(chain))
+	double across = fmin((double)sizing.scaled.width / vips_image_get_width(chain->image), 1);
+	double down = fmin((double)sizing.scaled.height / vips_image_get_height(chain->image), 1);
+	if ((across < 1 || down < 1) && !APPLY(chain, vips_resize, across, "vscale", down, NULL))
 		return false;
-	if ((across != 1 || down != 1) && !APPLY(chain, vips_resize, across, "vscale", down, NULL))
-		return false;
-	return APPLY(chain, vips_gravity, VIPS_COMPASS_DIRECTION_CENTRE, sizing.kept.width,
+	return enlarge(chain, sizing.scaled) &&
+	       APPLY(chain, vips_gravity, VIPS_COMPASS_DIRECTION_CENTRE, sizing.kept.width,
 	             sizing.kept.height, "extend", VIPS_EXTEND_COPY, NULL);
 }
 

@@ -20,24 +20,29 @@ bool error_from_vips(struct error *error)
 	size_t name_length = strcspn(line, " \n");
 	if (name_length > 0 && line[name_length - 1] == ':')
 		line += name_length + 1;
-	if (strcasestr(line, "memory"))
+	int length = (int)strcspn(line, "\n");
+	if (strcasestr(line, "memory") || strstr(line, "resources exhausted"))
 		error_set(error, "is too large for this machine's memory");
 	else
-		error_set(error, "is damaged or incomplete: %.*s", (int)strcspn(line, "\n"),
-		          *line ? line : "unreadable");
+		error_set(error, "is damaged or incomplete%s%.*s", length ? ": " : "", length, line);
 	vips_error_clear();
 	return false;
 }
 
 static bool identify(struct document *document, struct error *error)
 {
-	uint8_t magic[3] = {0};
+	uint8_t magic[12] = {0};
 	if (pread(document->fd, magic, sizeof(magic), 0) == 0)
 		return error_set(error, "is empty");
 	bool is_bmp = magic[0] == 'B' && magic[1] == 'M';
 	bool is_pcx = magic[0] == 10 && magic[1] <= 5 && magic[2] <= 1;
 	if (is_bmp || is_pcx) {
 		document->format = is_bmp ? FORMAT_BMP : FORMAT_PCX;
+		return true;
+	}
+	/* libvips does not know an animated AVIF by its brand, but can read its still picture. */
+	if (memcmp(magic + 4, "ftypavis", 8) == 0) {
+		document->format = FORMAT_HEIF;
 		return true;
 	}
 	const char *class = vips_foreign_find_load_source(document->source);

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <unistd.h>
+
+#include "assets/picture.h"
+#include "base/time.h"
+#include "support/test.h"
+
+/* Each case runs in an empty folder of its own. */
+#define CASE(function) cmocka_unit_test_setup_teardown(function, fixture_set_up, fixture_tear_down)
+int fixture_set_up(void **state);
+int fixture_tear_down(void **state);
+
+/* The deadline only bounds a failure. */
+#define eventually(condition)                                                              \
+	for (int64_t deadline_ns = monotonic_ns() + 60 * NS_PER_S; !(condition); usleep(2000)) \
+	require_that(monotonic_ns() < deadline_ns, "never happened: %s", #condition)
+
+#define require_mention(text, part) \
+	require_that(strstr(text, part), "'%s' does not say '%s'", text, part)
+
+/* Text that lasts until the case ends. */
+char *text_of(const char *format, ...) PRINTF_LIKE(1, 2);
+/* The absolute path of a file in the case's folder. */
+const char *here(const char *name);
+/* Runs a command, which must succeed. */
+void shell(const char *command);
+void write_file(const char *name, const char *text);
+/* Pages of 200 by 100 points, each filled with one of red, green and blue in turn. */
+void write_pdf(const char *name, int page_count);
+
+/* A new claim, on assets that last until the case ends. */
+struct asset_claim *new_claim(const char *root);
+/* Replaces the case's assets by ones that follow files. */
+struct assets *follow_files(void);
+struct assets *case_assets(void);
+int wake_count(void);
+int skipped_count(void);
+
+/* What ImageMagick makes of its arguments, which must be this large. */
+struct surface reference_of(const char *arguments, struct size size);
+/* Over all four channels, from 0 to 255. */
+double mean_difference(const struct surface *a, const struct surface *b);
+void require_color_near(uint32_t color, uint32_t expected, int tolerance);
