@@ -1,0 +1,49 @@
+#pragma once
+
+#include "compose/compositor.h"
+#include "support/stage.h"
+
+#define FULL_HD ((struct size){1920, 1080})
+
+/* Something that draws frames, into its two buffers in turn as the daemon does. */
+struct contender {
+	void (*draw)(void *context, int frame_number);
+	void *context;
+	double median_ms; /* set by `race` */
+};
+
+/* Times them in alternating short bursts, so that a noisy machine slows them alike. */
+void race(struct contender *contenders, int count);
+
+/* Each prints a row with a ratio. `least` and `most` are its target, or 0 if it has none. */
+void report_speedup(const char *work, double own_ms, const char *peer, double peer_ms, double least);
+void report_cost(const char *work, double own_ms, const char *base, double base_ms, double most);
+
+_Noreturn void bench_fail(const struct error *error);
+
+/* Vitrine as a contender: one slide or a transition between two, through the compositor. */
+struct rig {
+	struct stage stages[2];
+	struct surface buffers[2];
+	struct compositor *compositor;
+	struct frame frame;
+	int64_t step_ns; /* between frames; at first so long that a race sees a whole slide */
+};
+
+struct rig_options {
+	const char *slide, *next_slide; /* INI lines; the second is optional and names the transition */
+	struct size size;               /* of the canvas; zero for 1080p */
+	enum rotation rotation;
+	int threads; /* 0 for one */
+};
+
+struct rig *rig_create(struct rig_options options);
+void rig_destroy(struct rig *rig);
+struct contender rig_contender(struct rig *rig);
+
+void bench_rotozoom(void);
+void bench_crossfade(void);
+void bench_effects(void);
+void bench_transitions(void);
+void bench_scaling(void);
+void bench_palette(void);

@@ -1,0 +1,116 @@
+/* Measures Vitrine beside its peers in one process. Only ratios from one run mean anything. */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/cpu.h"
+#include "bench.h"
+#include "support/pictures.h"
+
+#define BURSTS 8
+#define BURST_FRAMES 4
+
+static const struct {
+	const char *name;
+	void (*run)(void);
+} groups[] = {
+	{"rotozoom", bench_rotozoom},
+	{"crossfade", bench_crossfade},
+	{"effects", bench_effects},
+	{"transitions", bench_transitions},
+	{"scaling", bench_scaling},
+	{"palette", bench_palette},
+};
+
+static int missed_targets;
+
+static int compare_times(const void *a, const void *b)
+{
+	int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
+	return (first > second) - (first < second);
+}
+
+void race(struct contender *contenders, int count)
+{
+	struct error error;
+	int64_t(*times_ns)[BURSTS * BURST_FRAMES] = allocate(count, sizeof(*times_ns), &error);
+	if (!times_ns)
+		bench_fail(&error);
+	for (int burst = 0; burst < BURSTS; burst++) {
+		for (int i = 0; i < count; i++) {
+			/* Each burst starts with a frame that warms the caches and does not count. */
+			int number = burst * (BURST_FRAMES + 1);
+			contenders[i].draw(contenders[i].context, number);
+			for (int frame = 0; frame < BURST_FRAMES; frame++) {
+				int64_t start_ns = monotonic_ns();
+				contenders[i].draw(contenders[i].context, ++number);
+				times_ns[i][burst * BURST_FRAMES + frame] = monotonic_ns() - start_ns;
+			}
+		}
+	}
+	for (int i = 0; i < count; i++) {
+		qsort(times_ns[i], LENGTH_OF(times_ns[i]), sizeof(int64_t), compare_times);
+		int64_t median_ns = times_ns[i][LENGTH_OF(times_ns[i]) / 2];
+		contenders[i].median_ms = (double)median_ns / NS_PER_MS;
+	}
+	free(times_ns);
+}
+
+static void end_row(const char *bound, double target, bool met)
+{
+	if (target > 0) {
+		printf("  (%s %g: %s)", bound, target, met ? "met" : "MISSED");
+		missed_targets += !met;
+	}
+	putchar('\n');
+	fflush(stdout);
+}
+
+void report_speedup(const char *work, double own_ms, const char *peer, double peer_ms, double least)
+{
+	printf("%-34s %6.2f ms  %5.2f times as fast as %s, %.2f ms", work, own_ms, peer_ms / own_ms, peer, peer_ms);
+	end_row("at least", least, peer_ms / own_ms >= least);
+}
+
+void report_cost(const char *work, double own_ms, const char *base, double base_ms, double most)
+{
+	printf("%-34s %6.2f ms  %5.2f times as long as %s, %.2f ms", work, own_ms, own_ms / base_ms, base, base_ms);
+	end_row("at most", most, own_ms / base_ms <= most);
+}
+
+void bench_fail(const struct error *error)
+{
+	fprintf(stderr, "vitrine-bench: %s\n", error->message);
+	exit(EXIT_FAILURE);
+}
+
+static void run_group(const char *name)
+{
+	for (size_t i = 0; i < LENGTH_OF(groups); i++) {
+		if (strcmp(name, groups[i].name) == 0) {
+			groups[i].run();
+			return;
+		}
+	}
+	fputs("usage: vitrine-bench [GROUP]...\ngroups:", stderr);
+	for (size_t i = 0; i < LENGTH_OF(groups); i++)
+		fprintf(stderr, " %s", groups[i].name);
+	fputc('\n', stderr);
+	exit(2);
+}
+
+int main(int argc, char **argv)
+{
+	struct error error;
+	if (!cpu_choose_tier_from_environment(&error))
+		bench_fail(&error);
+	printf("Median time of a frame; %s kernels; 1920x1080 and one thread unless stated.\n", cpu_tier_name(cpu_tier()));
+	require(enter_scratch_folder(NULL) == 0);
+	for (int i = 1; i < argc; i++)
+		run_group(argv[i]);
+	for (size_t i = 0; argc == 1 && i < LENGTH_OF(groups); i++)
+		groups[i].run();
+	leave_scratch_folder(NULL);
+	return missed_targets ? EXIT_FAILURE : EXIT_SUCCESS;
+}
