@@ -1,0 +1,180 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "composing.h"
+
+static const struct size canvas = {330, 186};
+
+struct pair {
+	struct stage stages[2];
+	struct frame frame;
+};
+
+static struct pair *open_pair(const char *outgoing, const char *incoming, const char *transition)
+{
+	struct pair *pair = calloc(1, sizeof(*pair));
+	require(pair);
+	pair->stages[0] = open_stage(canvas, "%s", outgoing);
+	pair->stages[1] = open_stage(canvas, "%s\ntransition = %s", incoming, transition);
+	pair->frame.nodes[pair->frame.node_count++] =
+		(struct node){NODE_TRANSITION, rect_of_size(canvas), 255, 2,
+	                  .transition = &stage_slide(&pair->stages[1])->transition};
+	for (int i = 0; i < 2; i++) {
+		add_scene(&pair->frame, &pair->stages[i], 0, 0, 255);
+		stage_draw(&pair->stages[i], SECONDS(1));
+	}
+	return pair;
+}
+
+static void close_pair(struct pair *pair)
+{
+	stage_finish(&pair->stages[0]);
+	stage_finish(&pair->stages[1]);
+	free(pair);
+}
+
+static struct surface picture_at(struct pair *pair, float progress)
+{
+	pair->frame.nodes[0].progress = progress;
+	return composed(&pair->frame, pair->stages[0].pool);
+}
+
+static struct difference distance_from(struct pair *pair, float progress,
+                                       const struct surface *other)
+{
+	struct surface picture = picture_at(pair, progress);
+	struct difference difference = difference_of(&picture, other);
+	surface_finish(&picture);
+	return difference;
+}
+
+static void check_viewport(struct pair *pair, const struct surface *whole, struct rect viewport)
+{
+	struct surface part = new_surface(rect_size(viewport)),
+				   expected = surface_part(whole, viewport);
+	struct target target = target_of(&part);
+	compose_onto(&target, &pair->frame, &(struct view){viewport, ROTATION_0, rect_size(viewport)},
+	             pair->stages[0].pool);
+	assert_int_equal(difference_of(&part, &expected).worst, 0);
+	surface_finish(&part);
+}
+
+static void each_leads_from_one_slide_to_the_other(void **state UNUSED)
+{
+	for (size_t i = 1; transition_name_at(i, NULL); i++) {
+		const char *name = transition_name_at(i, NULL);
+		struct pair *pair =
+			open_pair("effect = rotozoom\ntexture = checker", "effect = plasma", name);
+		for (int end = 0; end < 2; end++) {
+			struct difference jump = distance_from(pair, (float)end, &pair->stages[end].picture);
+			require_that(jump.mean < 0.2 && jump.worst <= 4, "%s jumps by %d at %d", name,
+			             jump.worst, end);
+			require_that(distance_from(pair, 0.5f, &pair->stages[end].picture).mean > 10,
+			             "%s is a cut", name);
+		}
+		struct surface middle = picture_at(pair, 0.45f);
+		check_viewport(pair, &middle, (struct rect){21, 7, 301, 170});
+		surface_finish(&middle);
+		close_pair(pair);
+	}
+}
+
+static uint32_t color_at(struct pair *pair, float progress, int x, int y)
+{
+	struct surface picture = picture_at(pair, progress);
+	uint32_t color = pixel_at(&picture, x, y) & 0xffffff;
+	surface_finish(&picture);
+	return color;
+}
+
+static void fade_is_even_and_dip_passes_through_its_colour(void **state UNUSED)
+{
+	struct pair *pair = open_pair("color = #c80000", "color = #0000c8", "fade");
+	assert_int_equal(color_at(pair, 0.25f, 9, 9), 0x960032);
+	close_pair(pair);
+	pair = open_pair("color = #c80000", "color = #0000c8", "dip\ntransition-color = #00c800");
+	assert_int_equal(color_at(pair, 0.25f, 9, 9), 0x646400);
+	assert_int_equal(color_at(pair, 0.5f, 9, 9), 0x00c800);
+	assert_int_equal(color_at(pair, 0.75f, 9, 9), 0x006464);
+	close_pair(pair);
+}
+
+static void wipe_and_push_go_the_way_they_are_told(void **state UNUSED)
+{
+	const struct {
+		const char *name;
+		int dx, dy;
+	} ways[] = {{"left", -1, 0}, {"right", 1, 0}, {"up", 0, -1}, {"down", 0, 1}};
+	for (size_t i = 0; i < LENGTH_OF(ways); i++) {
+		char lines[64];
+		int dx = ways[i].dx * canvas.width / 2, dy = ways[i].dy * canvas.height / 2;
+		int x = canvas.width / 2, y = canvas.height / 2;
+		snprintf(lines, sizeof(lines), "wipe\ntransition-direction = %s", ways[i].name);
+		struct pair *pair = open_pair("color = red", "color = blue", lines);
+		assert_int_equal(color_at(pair, 0.5f, x + dx / 2, y + dy / 2), 0xff0000);
+		assert_int_equal(color_at(pair, 0.5f, x - dx / 2, y - dy / 2), 0x0000ff);
+		close_pair(pair);
+
+		memcpy(lines, "push", strlen("wipe"));
+		pair = open_pair("effect = plasma", "effect = metaballs", lines);
+		struct surface picture = picture_at(pair, 0.5f);
+		for (int p = 0; p < canvas.width * canvas.height; p++) {
+			x = p % canvas.width - dx;
+			y = p / canvas.width - dy;
+			bool outgoing = rect_contains(rect_of_size(canvas), (struct rect){x, y, 1, 1});
+			assert_int_equal(picture.pixels[p],
+			                 outgoing ? pixel_at(&pair->stages[0].picture, x, y)
+			                          : pixel_at(&pair->stages[1].picture, x + 2 * dx, y + 2 * dy));
+		}
+		surface_finish(&picture);
+		close_pair(pair);
+	}
+}
+
+static double morph_beside_fade(const char *outgoing, const char *incoming)
+{
+	struct pair *fade = open_pair(outgoing, incoming, "fade"),
+				*morph = open_pair(outgoing, incoming, "morph");
+	struct surface faded = picture_at(fade, 0.5f);
+	double difference = distance_from(morph, 0.5f, &faded).mean;
+	surface_finish(&faded);
+	close_pair(fade);
+	close_pair(morph);
+	return difference;
+}
+
+static void morph_is_a_fade_unless_both_are_grids(void **state UNUSED)
+{
+	require(morph_beside_fade("effect = rotozoom", "color = blue") == 0);
+	require(morph_beside_fade("effect = rotozoom", "effect = planes") > 10);
+	require(morph_beside_fade("effect = rotozoom\nresolution = 110x62",
+	                          "effect = planes\ncolors = 256") > 10);
+}
+
+static void random_picks_each_and_keeps_to_its_seed(void **state UNUSED)
+{
+	struct pair *pair = open_pair("color = red", "color = blue", "random");
+	const struct transition_config *config = pair->frame.nodes[0].transition;
+	for (size_t i = 1; transition_name_at(i + 1, NULL); i++) {
+		int picked = 0;
+		for (uint32_t seed = 0; seed < 200; seed++) {
+			const struct transition_class *class = transition_at(config, canvas, 0.1f, seed).class;
+			require(class == transition_at(config, canvas, 0.9f, seed).class);
+			picked += strcmp(class->name, transition_name_at(i, NULL)) == 0;
+		}
+		assert_in_range(picked, 8, 45);
+	}
+	close_pair(pair);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(each_leads_from_one_slide_to_the_other),
+		cmocka_unit_test(fade_is_even_and_dip_passes_through_its_colour),
+		cmocka_unit_test(wipe_and_push_go_the_way_they_are_told),
+		cmocka_unit_test(morph_is_a_fade_unless_both_are_grids),
+		cmocka_unit_test(random_picks_each_and_keeps_to_its_seed),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
