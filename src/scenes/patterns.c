@@ -165,6 +165,12 @@ static struct shade scales(float u, float v, uint32_t seed)
 	return (struct shade){tone, mix_float(light, -0.6f, smoothstep(0.97f, 1, radius))};
 }
 
+static struct shade aurora(float u, float v, uint32_t seed)
+{
+	float bands = u + 0.35f * noise_at(u, v, 2, 2, seed);
+	return (struct shade){there_and_back(bands), 0.35f * smoothstep(0.7f, 1, there_and_back(4 * bands))};
+}
+
 static struct shade checker(float u, float v, uint32_t seed UNUSED)
 {
 	return (struct shade){(float)(((int)(u * 8) ^ (int)(v * 8)) & 1), 0};
@@ -180,10 +186,10 @@ static struct shade stripes(float u, float v, uint32_t seed UNUSED)
 
 static struct shade wood(float u, float v, uint32_t seed)
 {
-	float rings = 7 * v + 0.9f * noise_at(u, v, 2, 2, seed);
-	float fibre = noise_at(u, 16 * v, 4, 2, seed + 1);
+	float rings = 11 * v + 0.9f * noise_at(u, 2 * v, 1, 2, seed);
+	float fibre = noise_at(u, 16 * v, 2, 3, seed + 1);
 	return (struct shade){
-		0.2f + 0.65f * there_and_back(rings + 0.12f * sin_turns(rings)) + 0.2f * fibre, 0};
+		0.25f + 0.45f * there_and_back(rings + 0.12f * sin_turns(rings)) + 0.2f * fibre, 0};
 }
 
 static struct shade bricks(float u, float v, uint32_t seed)
@@ -198,9 +204,10 @@ static struct shade bricks(float u, float v, uint32_t seed)
 }
 
 static const struct pattern patterns[] = {
-	{"bricks", bricks, {0x6e2416, 0xa8402a, 0xc9683c}},
+	{"aurora", aurora, {0x00f0d0, 0x00a8ff, 0x5a4dff, 0xd12dff, 0xff2e7e}},
+{"bricks", bricks, {0x6e2416, 0xa8402a, 0xc9683c}},
 	{"checker", checker, {0x16265c, 0xf6f1e4}},
-	{"clouds", clouds, {0x03030f, 0x140f45, 0x4d1c8c, 0xc2368f, 0xff8c61, 0xffe9c2}},
+	{"clouds", clouds, {0x02020d, 0x081a5c, 0x2b2fc4, 0x9a2fe0, 0xff4fc3, 0xffd6f5}},
 	{"glass", glass, {0x1230b8, 0x0a9fe0, 0x7a2bd6, 0xe8216b, 0xff7a1a, 0xffd23f}},
 	{"hexagons", hexagons, {0x8f0f3c, 0xe0341f, 0xff8c12, 0xffc933, 0xfff0a8}},
 	{"marble", marble, {0x06183f, 0x0b4f9e, 0x12b5c9, 0xf5efd9, 0xffb03a, 0xe8452c}},

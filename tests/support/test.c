@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 void test_fail(const char *file, int line, const char *format, ...)
@@ -12,7 +13,9 @@ void test_fail(const char *file, int line, const char *format, ...)
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
 
-	print_error("%s\n", message);
+	/* As a TAP comment, which keeps it beside its case. */
+	for (char *part = strtok(message, "\n"); part; part = strtok(NULL, "\n"))
+		print_message("# %s\n", part);
 	_fail(file, line);
 	abort();
 }
@@ -23,7 +26,7 @@ const char *corpus_path(const char *name)
 	const char *corpus = getenv("VITRINE_CORPUS");
 	snprintf(path, sizeof(path), "%s/%s", corpus ? corpus : "", name);
 	if (!corpus || access(path, R_OK) != 0) {
-		print_message("%s is not under VITRINE_CORPUS\n", name);
+		print_message("# %s is not under VITRINE_CORPUS\n", name);
 		skip();
 	}
 	return path;

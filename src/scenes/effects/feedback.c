@@ -32,12 +32,12 @@ struct config {
 };
 
 static const struct key keys[] = {
-	TEXTURE_KEYS("stripes"),
+	TEXTURE_KEYS("aurora"),
 	{"warp", &key_choice, offsetof(struct config, flow), "swirl", "how the picture flows",
      .choices = flows},
-	{"blur", &key_percentage, offsetof(struct config, blur), "25%",
+	{"blur", &key_percentage, offsetof(struct config, blur), "10%",
      "how much of each step stays put", 0, 0.9},
-	{"decay", &key_percentage, offsetof(struct config, decay), "0.6%", "how much each step dims", 0,
+	{"decay", &key_percentage, offsetof(struct config, decay), "0.3%", "how much each step dims", 0,
      0.2},
 	{0},
 };
@@ -71,7 +71,7 @@ static void flow(const void *context, const struct warp_row *row)
 	static const struct {
 		float spread, twist, rise, eddies;
 	} mixes[] = {
-		[FLOW_SWIRL] = {0.011f, 0.016f, 0, 0.0012f},
+		[FLOW_SWIRL] = {0.016f, 0.018f, 0, 0.0008f},
 		[FLOW_ZOOM] = {0.022f, 0.002f, 0, 0},
 		[FLOW_SMOKE] = {0.003f, 0, 0.0032f, 0.0018f},
 		[FLOW_LIQUID] = {0.006f, 0.002f, 0, 0.0036f},

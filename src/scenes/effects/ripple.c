@@ -2,7 +2,7 @@
 
 #define WAVELENGTH 0.085f
 #define REACH 0.75f
-#define TRAIN_LENGTH 0.3f
+#define TRAIN_LENGTH 0.5f
 
 struct config {
 	struct effect_config effect;
@@ -10,7 +10,7 @@ struct config {
 };
 
 static const struct key keys[] = {
-	TEXTURE_KEYS("mosaic"),
+	TEXTURE_KEYS("marble"),
 	STRENGTH_KEY,
 	{"drops", &key_integer, offsetof(struct config, drops), "4", "how many spread at once", 0, 16},
 	{0},
@@ -21,7 +21,7 @@ static void add_rings(const struct warp_row *row, struct episode drop)
 {
 	float x = 0.85f * row->half_width * (float)(int16_t)drop.luck * 0x1p-15f;
 	float dy = row->y - 0.85f * row->half_height * (float)(int16_t)(drop.luck >> 16) * 0x1p-15f;
-	float front = REACH * drop.progress, height = 1.3f * (1 - drop.progress) * (1 - drop.progress);
+	float front = REACH * drop.progress, height = 1.7f * (1 - drop.progress) * (1 - 0.5f * drop.progress);
 	for (int i = 0; fabsf(dy) < front && i < row->count; i++) {
 		float dx = row->x[i] - x, radius = distance(dx, dy);
 		float in_train = clamp_float((front - radius) * (1 / TRAIN_LENGTH), 0, 1);
@@ -48,8 +48,8 @@ static void formula(const void *context, const struct motion *motion, const stru
 	for (int i = 0; i < row->count; i++) {
 		row->light[i] =
 			clamp_float(-strength * (0.2f * row->u[i] + 0.27f * row->v[i]), -0.4f, 0.4f);
-		row->u[i] = row->x[i] + 0.014f * strength * row->u[i];
-		row->v[i] = row->y + 0.014f * strength * row->v[i];
+		row->u[i] = row->x[i] + 0.011f * strength * row->u[i];
+		row->v[i] = row->y + 0.011f * strength * row->v[i];
 	}
 }
 

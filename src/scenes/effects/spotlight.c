@@ -1,7 +1,7 @@
 #include "scenes/effects/grid_scene.h"
 
 #define MAX_LIGHTS 8
-#define RADIUS 0.4f
+#define RADIUS 0.37f
 
 struct config {
 	struct effect_config effect;
@@ -10,10 +10,10 @@ struct config {
 };
 
 static const struct key keys[] = {
-	TEXTURE_KEYS("bricks"),
+	TEXTURE_KEYS("glass"),
 	{"lights", &key_integer, offsetof(struct config, lights), "3", "how many there are", 1,
      MAX_LIGHTS},
-	{"ambient", &key_percentage, offsetof(struct config, ambient), "16%", "the light between them",
+	{"ambient", &key_percentage, offsetof(struct config, ambient), "20%", "the light between them",
      0, 1},
 	{0},
 };
@@ -33,7 +33,7 @@ static void formula(const void *context, const struct motion *motion, const stru
 			0.6f * row->half_height * sin_turns(cycle(motion, 0.097 - 0.009 * n) + 1.7f * spread);
 		for (int i = 0; fabsf(row->y - y) < RADIUS && i < row->count; i++) {
 			float off = distance(row->x[i] - x, row->y - y) / RADIUS;
-			row->light[i] += 0.8f * smoothstep(1, 0.62f, off) + 0.55f * smoothstep(0.8f, 0, off);
+			row->light[i] += 0.85f * smoothstep(1, 0.8f, off) + 0.5f * smoothstep(0.9f, 0, off);
 		}
 	}
 	/* Past full light, colours turn white more and more slowly. */

@@ -3,23 +3,20 @@
 #include "pixel/kernels.h"
 
 /* Beads on a curve that keeps changing, each a small spot of the texture. */
-static void place_beads(struct stamps *stamps, const struct motion *motion, float half_width,
-                        float half_height)
+static void place_beads(struct stamps *stamps, const struct motion *motion)
 {
-	float turn = cycle(motion, 0.09), breath = cycle(motion, 0.13), drift = cycle(motion, 0.02);
+	float turn = cycle(motion, 0.11), breath = cycle(motion, 0.37), drift = cycle(motion, 0.03);
 	stamps->count = MAX_STAMPS;
 	for (int i = 0; i < MAX_STAMPS; i++) {
-		float share = (float)i / MAX_STAMPS, reach = 0.36f + 0.24f * sin_turns(breath + 2 * share);
-		float radius = 0.052f + 0.018f * sin_turns(turn + 3 * share);
+		float share = (float)i / MAX_STAMPS, swing = sin_turns(breath + 3 * share);
+		float reach = 0.26f + 0.17f * swing, radius = 0.013f + 0.005f * swing;
 		stamps->list[i] = (struct stamp){
-			.x = half_width * reach * cos_turns(turn + share),
-			.y = half_height * reach * sin_turns(turn + share),
+			.x = reach * cos_turns(turn + share),
+			.y = reach * sin_turns(turn + share),
 			.half_width = radius,
 			.half_height = radius,
 			.u = drift + share,
-			.v = 3 * share,
-			.half_u = 0.06f,
-			.half_v = 0.06f,
+			.v = share, .half_u = 0.02f, .half_v = 0.02f,
 		};
 	}
 }
@@ -36,7 +33,7 @@ struct stamps stamps_at(const struct skin *skin, const struct motion *motion, st
 	                       .v = 0.5f};
 
 	if (skin->config->texture.pattern) {
-		place_beads(&stamps, motion, half_width, half_height);
+		place_beads(&stamps, motion);
 		for (int i = 0; i < stamps.count; i++)
 			stamps.list[i].half_width = stamps.list[i].half_height *= zoom;
 	} else if (stamps.discs) {

@@ -2,7 +2,7 @@
 
 #include "scenes/effects/skin.h"
 
-#define MAX_STAMPS 7
+#define MAX_STAMPS 24
 
 /* Parts of a picture that feedback puts back at every step, so that it never dies out. */
 struct stamps {

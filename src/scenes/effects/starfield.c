@@ -11,7 +11,7 @@ struct config {
 
 static const struct key keys[] = {
 	TEXTURE_KEYS("clouds"),
-	{"stars", &key_integer, offsetof(struct config, stars), "1200", "how many there are", 1,
+	{"stars", &key_integer, offsetof(struct config, stars), "1000", "how many there are", 1,
      MAX_STARS},
 	{0},
 };
@@ -31,14 +31,12 @@ struct starfield {
 
 static void sky(const void *config UNUSED, const struct motion *motion, const struct warp_row *row)
 {
-	float angle = cycle(motion, 0.003), cosine = 0.5f * cos_turns(angle),
-		  sine = 0.5f * sin_turns(angle);
+	float angle = cycle(motion, 0.003), cosine = 0.62f * cos_turns(angle), sine = 0.62f * sin_turns(angle);
 	for (int i = 0; i < row->count; i++) {
 		row->u[i] = row->x[i] * cosine - row->y * sine;
 		row->v[i] = row->x[i] * sine + row->y * cosine;
 		row->light[i] =
-			-0.35f -
-			0.55f * smoothstep(0, 1.1f, distance(0.7f * row->x[i], row->y + 0.3f * row->x[i]));
+			-0.12f - 0.78f * smoothstep(0, 0.85f, distance(0.7f * row->x[i], row->y + 0.3f * row->x[i]));
 	}
 }
 
@@ -56,7 +54,7 @@ static struct star star_at(struct episode pass, struct size canvas)
 	float x = reach * random_between(&random, -0.8f, 0.8f),
 		  y = reach * random_between(&random, -0.8f, 0.8f);
 	float depth = 1.04f - pass.progress, size = random_between(&random, 0.6f, 1.4f);
-	float radius = unit * 0.0016f * size / sqrtf(depth), trail = 1 / (depth + 0.022f) - 1 / depth;
+	float radius = unit * 0.0023f * size / sqrtf(depth), trail = 1 / (depth + 0.022f) - 1 / depth;
 
 	/* A star smaller than a pixel would twinkle as it moved, so it dims instead. */
 	struct star star = {
