@@ -143,11 +143,11 @@ static void wave_is_sums_of_sines(void **state UNUSED)
 
 static struct point morph(const struct stage *stage, double x, double y, double t)
 {
-	struct point from = rotozoom(stage, x, y, t), to = planes(stage, x, y, t);
-	double weight = eased(0.35, 1, t / 6);
+	struct point from = rotozoom(stage, x, y, t), to = wave(stage, x, y, t);
+	double weight = eased(0.35, 1, t / 6), cover = (double)canvas.width / canvas.height;
 	return (struct point){
-		0.05 * t + (1 - weight) * (from.u - 0.05 * t) + weight * (to.u - 0.06 * t),
-		-0.2 * t + (1 - weight) * (from.v - 0.03 * t) + weight * (to.v + 0.32 * t),
+		0.5 + 0.05 * t + (1 - weight) * (from.u - 0.5 - 0.05 * t) + weight * cover * (to.u - 0.5),
+		0.5 - 0.2 * t + (1 - weight) * (from.v - 0.5 - 0.03 * t) + weight * cover * (to.v - 0.5),
 		weight * to.light};
 }
 
@@ -216,12 +216,11 @@ static void spotlights_reach_from_ambient_to_white(void **state UNUSED)
 static void morph_blends_two_grids(void **state UNUSED)
 {
 	struct stage stage = open_stage(
-		canvas,
-		"effect = morph\nbetween = rotozoom, planes\ntexture = tile.png\nfilter = bilinear");
+		canvas, "effect = morph\nbetween = rotozoom, wave\ntexture = tile.png\nfilter = bilinear");
 	const struct texture *texture =
 		CONTAINER_OF(stage.scene, struct grid_scene, scene)->skin.paint.texture;
 	check_statement(&stage, morph, 1, texture->levels, TEXTURE_REPEAT, 0.5, 1);
-	check_statement(&stage, morph, 4.05, texture->levels, TEXTURE_REPEAT, 3, 255);
+	check_statement(&stage, morph, 4.05, texture->levels, TEXTURE_REPEAT, 0.5, 2);
 	stage_finish(&stage);
 }
 

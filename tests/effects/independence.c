@@ -16,6 +16,11 @@ static const char *const samples[] = {
 	"image = photo.png",
 	"image = logo.svg\nbackground = navy",
 	"model = torus",
+	"objects = a, b\n[object a]\nmodel = cube\nspin = 9 20 0\n[object b]\nmodel = knot\nposition = 1 0 0",
+	"text = Café {time}",
+	"text = A ticker that is wider than its canvas\nscroll = 400px",
+	"text-file = lines.txt",
+	"qr = Vitrine",
 };
 
 static const char *const looks[] = {
@@ -66,7 +71,7 @@ static void check_part(struct stage *stage, const struct surface *whole, struct 
 static void check_slide(const char *source, const char *look)
 {
 	char slide[256];
-	snprintf(slide, sizeof(slide), "%s\n%s", source, look);
+	snprintf(slide, sizeof(slide), "%s\n%s", look, source);
 	const int64_t time_ns = SECONDS(0.43);
 	struct stage stage;
 	struct error error;
@@ -131,10 +136,10 @@ static void every_kind_of_texture(void **state UNUSED)
 	check_slide("effect = planes\ntexture = photo.png", "colors = 256\nfilter = mipmap");
 	check_slide("effect = flag\ntexture = photo.png",
 	            "tint = navy, gold\ntint-to = red\ntint-time = 1s");
-	check_slide("effect = wave\ntexture = layer:live",
-	            "tint = teal\n[layer live]\neffect = tunnel");
-	check_slide("effect = lens\ntexture = layer:live",
-	            "colors = 256\n[layer live]\neffect = plasma");
+	check_slide("effect = wave\ntexture = layer:live\n[layer live]\neffect = tunnel",
+	            "tint = teal");
+	check_slide("effect = lens\ntexture = layer:live\n[layer live]\neffect = plasma",
+	            "colors = 256");
 	check_slide("effect = plasma", "resolution = 64x40\ncolors = 256\nsoften = yes");
 }
 

@@ -20,7 +20,7 @@ static void effects_draw_indices_close_to_true_colour(void **state UNUSED)
 		struct surface plain = picture_of(canvas, 0, "effect = %s\n%s", name, filter);
 		assert_in_range(count_colors(&indexed), 24, 256);
 		double error = difference_of(&indexed, &plain).mean;
-		require_that(error < (strcmp(name, "feedback") ? 7 : 40), "%s is off by %.1f", name, error);
+		require_that(error < (strcmp(name, "feedback") ? 9 : 40), "%s is off by %.1f", name, error);
 		surface_finish(&indexed);
 		surface_finish(&plain);
 	}

@@ -14,7 +14,7 @@ static uint32_t checkerboard(int x, int y)
 
 static uint32_t dim_grey(int x UNUSED, int y UNUSED)
 {
-	return 0xff282828;
+	return 0xff080808;
 }
 
 static uint32_t smooth_tile(int x, int y)
@@ -133,35 +133,33 @@ static void every_effect_fills_any_canvas(void **state UNUSED)
 	}
 }
 
-/* Undithered, a slow gradient is wide bands, and the means of 8x8 blocks are whole levels. */
-static double share_of_blocks_between_levels(const struct surface *picture)
+/* Undithered, a slow gradient is wide bands of one level. Black is left out. */
+static double share_in_bands(const struct surface *picture)
 {
-	int between = 0, sloped = 0;
+	int flat = 0, graded = 0;
 	for (int top = 0; top + 8 <= picture->height; top += 8) {
-		for (int left = 0, before = 0; left + 8 <= picture->width; left += 8) {
-			int sum = 0;
+		for (int left = 0; left + 8 <= picture->width; left += 8) {
+			int level = color_green(pixel_at(picture, left, top)), same = 0;
 			for (int i = 0; i < 64; i++)
-				sum += color_green(pixel_at(picture, left + i % 8, top + i / 8));
-			if (sum > 10 * 64 && sum < 38 * 64 && abs(sum - before) < 16) {
-				sloped++;
-				between += sum % 64 != 0;
-			}
-			before = sum;
+				same += color_green(pixel_at(picture, left + i % 8, top + i / 8)) == level;
+			graded += level > 0 && level < 8;
+			flat += level > 0 && level < 8 && same == 64;
 		}
 	}
-	require(sloped > 100);
-	return (double)between / sloped;
+	require(graded > 1000);
+	return (double)flat / graded;
 }
 
 static void slow_gradients_have_no_bands(void **state UNUSED)
 {
 	const char *slides[] = {"effect = tunnel\ntexture = grey.png",
 	                        "effect = planes\ntexture = grey.png",
-	                        "effect = plasma\ntint = black, #282828"};
+	                        "effect = spotlight\ntexture = grey.png\nambient = 0%",
+	                        "effect = plasma\ntint = black, #080808"};
 	for (size_t i = 0; i < LENGTH_OF(slides); i++) {
 		struct surface picture = picture_of((struct size){1920, 1080}, SECONDS(2), "%s", slides[i]);
-		double share = share_of_blocks_between_levels(&picture);
-		require_that(share > 0.7, "only %.2f of the blocks are dithered in:\n%s", share, slides[i]);
+		double share = share_in_bands(&picture);
+		require_that(share < 0.25, "%.2f of the gradient is flat in:\n%s", share, slides[i]);
 		surface_finish(&picture);
 	}
 }

@@ -13,6 +13,8 @@
 
 #define STEPS_PER_SECOND 60
 #define GENERATION_STEPS 360
+#define ECHO_STEPS 15
+#define ECHO_OPACITY 80
 /* The pictures have this many pixels whatever the canvas has. */
 #define PICTURE_PIXELS (640 * 360)
 
@@ -170,6 +172,11 @@ static void take_step(struct feedback *feedback, int64_t goal, struct pool *pool
 	                  number % STEPS_PER_SECOND * NS_PER_S / STEPS_PER_SECOND;
 	struct step step = {feedback, motion_at(feedback->skin.config, time_ns)};
 	step.stamps = stamps_at(&feedback->skin, &step.motion, size);
+	/* A logo would drown in an unbroken trail of itself, so it leaves faint echoes. */
+	if (!step.stamps.discs) {
+		step.stamps.opacity = ECHO_OPACITY;
+		step.stamps.count = number % ECHO_STEPS == 0;
+	}
 	step.tiling = tiling_of(rect_of_size(size), false);
 	for (int i = 0; i < 2; i++) {
 		step.running[i] = goal - number <= age_of(i, goal);

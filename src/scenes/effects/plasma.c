@@ -5,10 +5,10 @@ static const struct key keys[] = {{0}};
 /* Red, green and blue are sines of the field, out of step: from azure through violet to gold. */
 static uint32_t texel(float u, float v UNUSED)
 {
-	float red = 0.5f + 0.56f * sin_turns(0.62f * u - 0.28f);
-	float green = 0.5f + 0.46f * sin_turns(0.98f * u + 0.32f);
-	float blue = 0.56f + 0.44f * sin_turns(0.6f * u + 0.2f) - 0.5f * smoothstep(0.2f, 0, fabsf(u - 0.3f));
-	return color_pack(255, (int)(255 * clamp_float(red, 0, 1)), (int)(255 * green), (int)(255 * blue));
+	float red = 0.5f + 0.5f * sin_turns(0.6f * u - 0.25f);
+	float green = 0.47f + 0.39f * sin_turns(0.88f * u + 0.31f);
+	float blue = 0.62f + 0.37f * sin_turns(0.55f * u + 0.2f);
+	return color_pack(255, (int)(255 * red), (int)(255 * green), (int)(255 * blue));
 }
 
 static void formula(const void *config UNUSED, const struct motion *motion,
@@ -26,11 +26,11 @@ static void formula(const void *config UNUSED, const struct motion *motion,
 		float a = sin_turns(0.62f * bent_x + 0.2f * bent_y + phases[0]);
 		float b = sin_turns(0.85f * bent_y - 0.3f * bent_x + phases[1]);
 		float c = sin_turns(1.1f * sqrtf(dx * dx + dy * dy + 0.06f) + phases[2]);
-		float field = 0.36f * (a + b + c) + 0.1f * a * b;
+		float field = 0.33f * (a + b + c);
 		row->u[i] = field;
 		row->v[i] = 0.3f * (a - b);
 		float sheen = 0.5f + 0.5f * sin_turns(1.5f * field + 0.25f * (a - c));
-row->light[i] = 0.22f * sheen * sheen * sheen * sheen;
+		row->light[i] = 0.22f * sheen * sheen * sheen * sheen;
 	}
 }
 

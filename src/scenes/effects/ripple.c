@@ -10,7 +10,7 @@ struct config {
 };
 
 static const struct key keys[] = {
-	TEXTURE_KEYS("marble"),
+	TEXTURE_KEYS("mosaic"),
 	STRENGTH_KEY,
 	{"drops", &key_integer, offsetof(struct config, drops), "4", "how many spread at once", 0, 16},
 	{0},
@@ -21,7 +21,8 @@ static void add_rings(const struct warp_row *row, struct episode drop)
 {
 	float x = 0.85f * row->half_width * (float)(int16_t)drop.luck * 0x1p-15f;
 	float dy = row->y - 0.85f * row->half_height * (float)(int16_t)(drop.luck >> 16) * 0x1p-15f;
-	float front = REACH * drop.progress, height = 1.7f * (1 - drop.progress) * (1 - 0.5f * drop.progress);
+	float front = REACH * drop.progress,
+		  height = 1.7f * (1 - drop.progress) * (1 - 0.5f * drop.progress);
 	for (int i = 0; fabsf(dy) < front && i < row->count; i++) {
 		float dx = row->x[i] - x, radius = distance(dx, dy);
 		float in_train = clamp_float((front - radius) * (1 / TRAIN_LENGTH), 0, 1);

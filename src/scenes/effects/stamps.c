@@ -16,7 +16,9 @@ static void place_beads(struct stamps *stamps, const struct motion *motion)
 			.half_width = radius,
 			.half_height = radius,
 			.u = drift + share,
-			.v = share, .half_u = 0.02f, .half_v = 0.02f,
+			.v = share,
+			.half_u = 0.02f,
+			.half_v = 0.02f,
 		};
 	}
 }
@@ -27,7 +29,7 @@ struct stamps stamps_at(const struct skin *skin, const struct motion *motion, st
 	float half_width = 0.5f * (float)canvas.width / unit,
 		  half_height = 0.5f * (float)canvas.height / unit;
 	float zoom = skin->config->zoom;
-	struct stamps stamps = {&skin->paint, skin->feed.opaque, 1};
+	struct stamps stamps = {&skin->paint, skin->feed.opaque, 255, 1};
 	struct stamp *only = &stamps.list[0];
 	*only = (struct stamp){0.07f * sway(motion, 0.11), 0.05f * sway(motion, 0.17), .u = 0.5f,
 	                       .v = 0.5f};
@@ -111,13 +113,15 @@ static void stamp_rows(const struct stamps *stamps, struct size canvas, struct r
 				int count = min_int(SPAN_PIXELS, rect_right(imprint.area) - x);
 				sample_span(stamps, &imprint, x, y, count, &span, colors);
 				if (tile) {
-					pixel_kernels()->over(tile_at(tile, x, y), colors, tile_at(tile, x, y), 255,
-					                      count);
+					pixel_kernels()->over(tile_at(tile, x, y), colors, tile_at(tile, x, y),
+					                      stamps->opacity, count);
 					continue;
 				}
 				uint8_t *out = index_tile_at(index_tile, x, y);
 				texture_sample_indices(stamps->paint->texture, indices, span.positions, NULL,
 				                       count);
+				if (stamps->opacity < 255)
+					palette_mid(stamps->paint->palette, indices, indices, out, count);
 				for (int i = 0; i < count; i++)
 					out[i] = color_alpha(colors[i]) >= 128 ? indices[i] : out[i];
 			}

@@ -7,7 +7,8 @@
 /* Parts of a picture that feedback puts back at every step, so that it never dies out. */
 struct stamps {
 	const struct paint *paint;
-	bool discs; /* else the picture's own transparency shapes them */
+	bool discs;  /* else the picture's own transparency shapes them */
+	int opacity; /* out of 255 */
 	int count;
 	struct stamp {
 		float x, y, half_width, half_height; /* in a formula's units */
