@@ -90,6 +90,8 @@ static void drawings_are_drawn_at_the_size_asked_for(void **state UNUSED)
 	assert_int_equal(surface_row(&picture.surface, 9)[200], BLUE);
 	require_picture(picture, (struct size){800, 400}, BLUE, 0);
 
+	require_picture(load((struct picture_request){here("a.svg"), .box = {333, 333}}), (struct size){333, 167}, BLUE, 0);
+
 	write_pdf("a.pdf", 3);
 	require_picture(load((struct picture_request){here("a.pdf"), 1, .box = {600, 600}}),
 	                (struct size){600, 300}, GREEN, 0);

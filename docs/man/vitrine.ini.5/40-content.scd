@@ -1,1 +1,155 @@
-# PICTURES AND TEXT
+# PICTURES
+
+*image* = _file_ | _folder_ | _glob_
+	Shows a picture, or each picture of a folder or glob in turn, each for
+	the slide's whole *duration*. Each page of a PDF file is a picture.
+
+	The formats are JPEG, PNG, WebP, GIF, TIFF, BMP, PCX, SVG, HEIC, AVIF and
+	PDF. Pictures are turned as their EXIF data says, and converted to sRGB
+	by their ICC profile. SVG and PDF are drawn at the size they are shown
+	at; an SVG file cannot include other files. Animated GIF and WebP files
+	play in a loop. Of a TIFF, HEIC or AVIF file, one picture shows.
+
+*fit* = contain | cover | stretch
+	How a picture of another shape is sized: whole, cropped about its centre
+	to fill the area, or distorted to fill it. Default: _contain_.
+
+*fill* = none | blur
+	What lies beside a contained picture: the *background*, or a blurred and
+	dimmed copy of the picture. A picture with clear parts always has the
+	background. Default: _none_.
+
+*order* = listed | shuffle
+	The order of a folder's pictures. _listed_ goes by name, ignoring case,
+	with _2.jpg_ before _10.jpg_. _shuffle_ shows each once in every round.
+	Default: _listed_.
+
+*motion* = none | pan
+	_pan_ drifts and zooms slowly within the picture's own frame, by up to
+	14%. The file's name decides which way. Default: _none_.
+
+*color* = _colour_
+	A source of one flat colour.
+
+## Folders and globs
+
+A folder includes its subfolders, and links are followed. Only files with the
+extension of one of the formats count, in either case. Names that start with a
+dot are passed over, as are the folders in which Windows, macOS and file servers
+keep deleted files and thumbnails.
+
+A glob may have \*, ? and [...] in any part of the path, and ignores case. A
+name that exists is never taken for a glob.
+
+## Files that change
+
+Pictures, folders, text files and fonts are followed without a reload, whether
+they are rewritten, renamed into place, or reached through a link that is
+swapped. This works on network mounts too. A change shows within about two
+seconds; a folder with many thousands of files or subfolders takes longer.
+
+A file is used only after it has stayed the same for a second (a text file, for
+a tenth of one), and a picture that ends early is refused. Until then the
+previous picture stays.
+
+A file that cannot be loaded is skipped, logged once and listed by *vitrine
+status*. It is tried again when it changes, and after an I/O error also at
+intervals that grow from 5 seconds to about 20 minutes. An empty or missing
+folder is skipped until it has pictures, and so is a disk or mount that takes
+more than 4 seconds to answer.
+
+# TEXT
+
+*text* = _text_
+	Shows text; repeat the key for more lines. Beside another source it is
+	that source's caption. Text is never markup: _<b>_, _&_ and _%s_ appear
+	as typed. It may be in any script for which a font is installed, and may
+	hold emoji.
+
+	Text is wrapped, and shrunk until it fits its area. It shrinks by up to
+	about a quarter if that keeps every line whole.
+
+	What follows a tab is set at the right edge, for prices. A line may have
+	up to four such columns. Several tabs in a row count as one.
+
+*text-file* = _file_
+	The same, from a UTF-8 file. An empty file shows nothing.
+
+*font* = _family_ [_style_] | _file_
+	Such as _Noto Serif_, _DejaVu Sans Bold Oblique_ or _fonts/brand.otf_;
+	*fc-list*(1) lists the families. Characters that the font lacks come from
+	other fonts. Default: _Noto Sans Bold_.
+
+*size* = _length_
+	The largest size of the type, up to 1000px. A percentage is of the
+	shorter side of the screen, or of the enclosing zone. Default: _12%_; for
+	a caption _6%_; for a texture, as large as fits.
+
+*text-color* = _colour_
+	Default: _white_.
+
+*align* = center | left | right
+	Where lines lie across the area. Lines with a tab always start at the
+	left. Default: _center_.
+
+*vertical-align* = middle | top | bottom
+	Where the text lies down the area. Default: _middle_; for a caption,
+	_bottom_.
+
+*backing* = none | shadow | outline | panel
+	What makes the text read over a picture or an effect. Default: _none_ if
+	the text stands out from its own *background*; _panel_ for a caption, and
+	for a ticker in a layer; otherwise _shadow_.
+
+*backing-color* = _colour_
+	Default: black, or white behind dark text. A panel is slightly clear.
+
+*scroll* = _length_
+	Makes a ticker that moves this far each second, up to 4000px; a
+	percentage is of the width. The lines are joined with bullets. The text
+	enters from the right edge, or from the left if it reads from right to
+	left, and repeats. Default: no scrolling.
+
+*qr* = _text_
+	A source that shows a QR code of the value, black on white. It is as
+	large as fits a layer; on a slide it leaves room for a caption.
+
+## Clocks and countdowns
+
+These fields are filled in, in *text* and in a *text-file*. Write _{{_ for a
+brace that would otherwise start one. While the clock is not trusted, lines
+with a field are left out.
+
+[[ *Field*
+:[ *Shows*
+|  {time}
+:  Hours and minutes, in the 12 or 24 hours of the *locale*
+|  {date}
+:  The weekday, day and month, in the *locale*
+|  {time:%H:%M:%S}
+:  Any format of *strftime*(3); so does {date:...}
+|  {countdown:2030-01-01 00:00}
+:  The time left, such as 6d 05:04:03; it stops at zero
+|  {countdown:20:00}
+:  The time left until that hour next comes
+
+## Limits of pictures and text
+
+Whatever is past a limit is refused with a message that names it.
+
+[[ *What*
+:[ *Limit*
+|  A picture
+:  120 megapixels; BMP and PCX, as ImageMagick's policy allows
+|  Memory for decoding
+:  60% of the machine's, and at most 4 GB
+|  Time for decoding
+:  60 seconds
+|  A PDF file
+:  1000 pages
+|  A folder or glob
+:  100,000 pictures; folders more than 32 deep are passed over
+|  A text or text file
+:  65,536 bytes and 256 fields
+|  A QR code
+:  2331 bytes, and at least one pixel for each of its squares

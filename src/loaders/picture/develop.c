@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "pixel/color.h"
+#include "pixel/surface.h"
 
 struct sizing sizing_for(VipsImage *image, struct size box, enum picture_fit fit)
 {
@@ -112,7 +113,34 @@ static bool run_chain(struct chain *chain, struct sizing sizing)
 	       APPLY(chain, vips_autorot, NULL) && realize(chain);
 }
 
-static bool deliver(struct job *job, VipsImage *image, struct error *error)
+static bool is_opaque(const struct surface *surface)
+{
+	uint32_t all = COLOR_WHITE;
+	for (int y = 0; y < surface->height; y++) {
+		for (int x = 0; x < surface->width; x++)
+			all &= surface_row(surface, y)[x];
+	}
+	return color_alpha(all) == 255;
+}
+
+/* A drawing that fills its page still covers only part of the pixels in which the page ends. */
+static void close_edges(const struct surface *surface)
+{
+	struct rect inner = {1, 1, surface->width - 2, surface->height - 2};
+	if (rect_empty(inner))
+		return;
+	struct surface inside = surface_part(surface, inner);
+	if (!is_opaque(&inside))
+		return;
+	for (int y = 0; y < surface->height; y++) {
+		const uint32_t *nearest = surface_row(surface, clamp_int(y, 1, inner.height));
+		uint32_t *row = surface_row(surface, y);
+		for (int x = 0; x < surface->width; x++)
+			row[x] = color_over(row[x], nearest[clamp_int(x, 1, inner.width)]);
+	}
+}
+
+static bool deliver(struct job *job, VipsImage *image, bool is_drawing, struct error *error)
 {
 	struct picture_facts *facts = job->facts;
 	facts->size = (struct size){vips_image_get_width(image), vips_image_get_height(image)};
@@ -125,15 +153,16 @@ static bool deliver(struct job *job, VipsImage *image, struct error *error)
 	if (!out)
 		return false;
 
-	int least_alpha = 255;
 	for (size_t i = 0; i < count; i++, in += bands) {
 		/* A sharp filter overshoots, which could leave a colour brighter than its alpha. */
 		int alpha = bands == 4 ? in[3] : 255;
 		out[i] =
 			color_pack(alpha, min_int(in[0], alpha), min_int(in[1], alpha), min_int(in[2], alpha));
-		least_alpha = min_int(least_alpha, alpha);
-	}
-	facts->opaque = least_alpha == 255;
+		}
+	struct surface surface = {out, facts->size.width, facts->size.height, facts->size.width};
+	if (is_drawing)
+		close_edges(&surface);
+	facts->opaque = is_opaque(&surface);
 	return true;
 }
 
@@ -141,7 +170,7 @@ bool develop(struct job *job, VipsImage *image, struct sizing sizing, struct err
 {
 	struct chain chain = {image};
 	bool done =
-		run_chain(&chain, sizing) ? deliver(job, chain.image, error) : error_from_vips(error);
+		run_chain(&chain, sizing) ? deliver(job, chain.image, sizing.is_drawing, error) : error_from_vips(error);
 	g_object_unref(chain.image);
 	return done;
 }

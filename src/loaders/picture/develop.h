@@ -7,6 +7,7 @@
 struct sizing {
 	struct size scaled; /* the whole image */
 	struct size kept;   /* its middle */
+	bool is_drawing;
 };
 
 /* Both sizes are those of the image as it is stored, before it is turned upright. */

@@ -37,6 +37,7 @@ static bool decode_still(struct job *job, VipsImage *image, struct error *error)
 	enum picture_fit fit =
 		is_drawing && wanted->fit == PICTURE_WITHIN ? PICTURE_CONTAIN : wanted->fit;
 	struct sizing sizing = sizing_for(image, wanted->box, fit);
+	sizing.is_drawing = is_drawing;
 	double width = vips_image_get_width(image), height = vips_image_get_height(image);
 	if (width * height > LARGE_PIXELS)
 		job_take_turn();

@@ -258,12 +258,11 @@ bool set_block(struct job *job, const char *text, struct error *error)
 	if (!fit(&block, text))
 		job_warn(job, "a text is cut short: it does not fit its area even in the smallest type");
 
-	struct page page = page_create(block.size_px);
+	struct page page = page_create(block.size_px, rect_of_size(block.wanted->box));
 	place(&block, &page);
 	for (unsigned i = 0; i < page.pieces->len; i++)
 		typeface_check(job, g_array_index(page.pieces, struct piece, i).layout);
-	struct rect area = rect_intersection(page_bounds(&page, block.wanted->backing),
-	                                     rect_of_size(block.wanted->box));
+	struct rect area = rect_intersection(page_bounds(&page, block.wanted->backing), page.box);
 	bool painted = page_paint(&page, area, job, error);
 	page_destroy(&page);
 	finish(&block);

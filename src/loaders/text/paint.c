@@ -9,16 +9,18 @@
 /* As fractions of the type's size. */
 #define OUTLINE_WIDTH 0.055
 #define EDGE_BLUR 0.014
-#define HALO_BLUR 0.075
+#define HALO_BLUR 0.13
 #define HALO_DROP 0.04
 #define DOT_RADIUS 0.04
 #define DOT_PITCH 0.32
 
 #define BLUR_PASSES 3
+#define EDGE_ALPHA 150
+#define HALO_ALPHA 190
 
-struct page page_create(double size_px)
+struct page page_create(double size_px, struct rect box)
 {
-	return (struct page){size_px, g_array_new(false, false, sizeof(struct piece)),
+	return (struct page){size_px, box, g_array_new(false, false, sizeof(struct piece)),
 	                     g_array_new(false, false, sizeof(struct leader))};
 }
 
@@ -149,7 +151,7 @@ static void blur_transposing(uint8_t *out, const uint8_t *in, int width, int hei
 static void blur_alpha(uint8_t *out, const uint32_t *pixels, struct size size, int radius)
 {
 	size_t count = (size_t)size.width * size.height;
-	g_autofree uint8_t *turned = g_malloc(count);
+	g_autofree uint8_t *turned = g_malloc0(count);
 	for (size_t i = 0; i < count; i++)
 		out[i] = (uint8_t)color_alpha(pixels[i]);
 	for (int pass = 0; pass < BLUR_PASSES; pass++) {
@@ -158,21 +160,33 @@ static void blur_alpha(uint8_t *out, const uint32_t *pixels, struct size size, i
 	}
 }
 
-/* A close edge parts each letter from what is behind it, and a wide halo calms that down. */
-static void add_shadow(uint32_t *pixels, struct size size, const struct page *page, uint32_t color)
+/* Out of 255: how much of the halo is left at a place. The edge of the box must not cut it off. */
+static int fade_at(int place, int start, int length, int distance)
 {
-	size_t count = (size_t)size.width * size.height;
-	g_autofree uint8_t *edge = g_malloc(count), *halo = g_malloc(count);
-	blur_alpha(edge, pixels, size, whole_pixels(page, EDGE_BLUR));
-	blur_alpha(halo, pixels, size, whole_pixels(page, HALO_BLUR));
+	return clamp_int(min_int(place - start, start + length - 1 - place) * 255 / distance, 0, 255);
+}
 
-	size_t drop = (size_t)size.width * whole_pixels(page, HALO_DROP);
+/* A close edge parts each letter from what is behind it, and a wide halo calms that down. */
+static void add_shadow(uint32_t *pixels, struct rect area, const struct page *page, uint32_t color)
+{
+	size_t count = (size_t)area.width * area.height;
+	int radius = whole_pixels(page, HALO_BLUR), drop = whole_pixels(page, HALO_DROP);
+	g_autofree uint8_t *edge = g_malloc(count), *halo = g_malloc(count);
+	blur_alpha(edge, pixels, rect_size(area), whole_pixels(page, EDGE_BLUR));
+	blur_alpha(halo, pixels, rect_size(area), radius);
+
 	color = color_premultiply(color);
-	for (size_t i = 0; i < count; i++) {
-		int near = min_int(edge[i] * 2, 170);
-		int far = i < drop ? 0 : 255 - halo[i - drop];
-		far = i < drop ? 0 : (255 - far * far / 255) * 220 / 255;
-		pixels[i] = color_over(pixels[i], color_scale(color, near + far - near * far / 255));
+	for (int y = drop; y < area.height; y++) {
+		int row_fade = fade_at(area.y + y, page->box.y, page->box.height, 2 * radius);
+		for (int x = 0; x < area.width; x++) {
+			size_t i = (size_t)y * area.width + x;
+			int fade =
+				row_fade * fade_at(area.x + x, page->box.x, page->box.width, 2 * radius) / 255;
+			int clear = 255 - halo[i - (size_t)drop * area.width];
+			int far = (255 - clear * clear * clear / (255 * 255)) * fade / 255 * HALO_ALPHA / 255;
+			int near = min_int(edge[i] * 2, EDGE_ALPHA);
+			pixels[i] = color_over(pixels[i], color_scale(color, near + far - near * far / 255));
+		}
 	}
 }
 
@@ -190,7 +204,7 @@ static void paint(cairo_surface_t *surface, const struct page *page, struct rect
 	cairo_destroy(cairo);
 	cairo_surface_flush(surface);
 	if (wanted->backing == BACKING_SHADOW)
-		add_shadow((uint32_t *)cairo_image_surface_get_data(surface), rect_size(area), page,
+		add_shadow((uint32_t *)cairo_image_surface_get_data(surface), area, page,
 		           wanted->backing_color);
 }
 

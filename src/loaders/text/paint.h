@@ -15,12 +15,13 @@ struct leader {
 
 struct page {
 	double size_px;
+	struct rect box; /* nothing shows outside it */
 	GArray *pieces, *leaders;
 	struct extent panel;
 	double panel_radius;
 };
 
-struct page page_create(double size_px);
+struct page page_create(double size_px, struct rect box);
 void page_destroy(struct page *page);
 
 /* All that painting it may touch. */

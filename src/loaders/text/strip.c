@@ -115,7 +115,8 @@ bool set_strip(struct job *job, const char *text, struct error *error)
 	struct rect band = band_of(wanted, size_px);
 	int baseline = (int)lround(band.y + band.height / 2.0 + BASELINE_BELOW_MIDDLE * size_px);
 	int64_t period = max_int64(tape.length + llround(REPEAT_GAP * size_px), wanted->box.width);
-	struct page page = page_create(size_px);
+	struct rect endless = {-CANVAS_MAX_SIDE, band.y, band.width + 2 * CANVAS_MAX_SIDE, band.height};
+	struct page page = page_create(size_px, endless);
 	page.panel = (struct extent){0, band.y, band.width, band.height};
 	int64_t first_copy = max_int64(wanted->strip_start / period - 1, 0);
 	for (int64_t offset = first_copy * period - wanted->strip_start; offset < band.width + period;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define DEFAULT_FONT "Noto Sans, Sans Bold"
+#define DEFAULT_FAMILIES "Noto Sans, Noto Sans Arabic, Noto Sans Hebrew, Sans"
 #define FILE_FAMILY "Vitrine Font File"
 
 static PangoContext *context;
@@ -46,7 +46,7 @@ static bool is_installed(const char *family)
 static PangoFontDescription *describe(struct job *job, const char *name)
 {
 	if (!*name)
-		return pango_font_description_from_string(DEFAULT_FONT);
+		return pango_font_description_from_string(DEFAULT_FAMILIES " Bold");
 
 	/* A comma ends the family, and a size keeps a last word such as "3" from being taken for one.
 	 */
@@ -55,7 +55,7 @@ static PangoFontDescription *describe(struct job *job, const char *name)
 	PangoFontDescription *description = pango_font_description_from_string(text);
 	const char *family = pango_font_description_get_family(description);
 	if (!family)
-		pango_font_description_set_family(description, "Noto Sans, Sans");
+		pango_font_description_set_family(description, DEFAULT_FAMILIES);
 	else if (!whole && !strchr(family, ',') && !is_installed(family))
 		job_warn(job, "the font '%s' is not installed, so another stands in", family);
 	return description;

@@ -4,6 +4,9 @@
 #include "assets/text.h"
 #include "scenes/content/classes.h"
 
+/* Of a slide, so that a caption never covers the code. */
+#define SLIDE_SHARE 0.68
+
 struct qr_config {
 	const char *text;
 };
@@ -17,6 +20,7 @@ struct qr {
 	struct scene scene;
 	struct text_request request;
 	struct feed *feed;
+	struct rect box;
 	bool shown;
 };
 
@@ -41,7 +45,14 @@ static struct scene *create(const void *settings, const struct scene_setup *setu
 	struct qr *qr = allocate(1, sizeof(*qr), error);
 	if (!qr)
 		return NULL;
-	qr->request = (struct text_request){TEXT_QR, config->text, .parameters.box = setup->size};
+	qr->box = rect_of_size(setup->size);
+	if (setup->role == SCENE_ROLE_SLIDE) {
+		int side = (int)(SLIDE_SHARE * min_int(qr->box.width, qr->box.height));
+		qr->box =
+			(struct rect){(qr->box.width - side) / 2, (qr->box.height - side) / 2, side, side};
+	}
+	qr->request =
+		(struct text_request){TEXT_QR, config->text, .parameters.box = rect_size(qr->box)};
 	if ((qr->feed = feed_create(setup->claim, fetch, &qr->request, error)))
 		return &qr->scene;
 	free(qr);
@@ -60,8 +71,8 @@ static void prepare(struct scene *scene, const struct scene_frame *frame UNUSED,
 	struct qr *qr = (struct qr *)scene;
 	const struct feed_item *item = feed_current(qr->feed);
 	report->surface = item->picture.surface;
-	report->bounds =
-		(struct rect){(int)item->x, item->y, report->surface.width, report->surface.height};
+	report->bounds = (struct rect){qr->box.x + (int)item->x, qr->box.y + item->y,
+	                               report->surface.width, report->surface.height};
 	report->opaque = true;
 	report->still_ns = TIME_NEVER;
 	if (qr->shown)
