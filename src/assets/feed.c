@@ -7,6 +7,7 @@
 
 /* The current item and the latest, which stand in when the two that are wanted come late. */
 #define SLOT_COUNT 4
+#define FORESIGHT_NS (86400 * NS_PER_S)
 #define LATE_POLL_NS (10 * NS_PER_MS)
 #define FIRST_RETRY_NS (250 * NS_PER_MS)
 #define LAST_RETRY_NS (30 * NS_PER_S)
@@ -109,12 +110,12 @@ static void work(struct feed *feed)
 	struct moment at = feed->cursor;
 	at.wall_ns += live ? monotonic_ns() - feed->cursor_set_ns : 0;
 
-	struct slot *now = find_slot(feed, at), *next = NULL, *vacant = NULL;
+	struct slot *now = find_slot(feed, at);
 	int64_t remaining_ns = now ? item_remaining_ns(&now->item, at) : 0;
 	int64_t wall_remaining_ns = now ? time_between(at.wall_ns, now->item.until.wall_ns) : 0;
-	if (now && remaining_ns != TIME_NEVER)
+	if (now && remaining_ns <= FORESIGHT_NS)
 		at = (struct moment){at.time_ns + remaining_ns, at.wall_ns + remaining_ns};
-	next = find_slot(feed, at);
+	struct slot *next = find_slot(feed, at), *vacant = NULL;
 
 	for (struct slot *slot = feed->slots; slot < feed->slots + SLOT_COUNT; slot++) {
 		if (!slot->filled) {
@@ -224,7 +225,7 @@ bool feed_load_picture(struct feed *feed, const struct picture_request *request,
 		return false;
 	if (facts.animated) {
 		item->from.time_ns = facts.from_ns > 0 ? facts.from_ns : INT64_MIN;
-		item->until.time_ns = min_int64(facts.until_ns, time_ns + 86400 * NS_PER_S);
+		item->until.time_ns = min_int64(facts.until_ns, time_ns + FORESIGHT_NS);
 	}
 	return true;
 }

@@ -89,5 +89,5 @@ static void every_picture_matches_another_decoder(void **state UNUSED)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {CASE(every_picture_matches_another_decoder)};
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -20,12 +20,13 @@ static atomic_int wakes;
 
 int fixture_set_up(void **state UNUSED)
 {
-	const char *temporary = getenv("TMPDIR");
-	snprintf(fixture.folder, PATH_MAX, "%s/vitrine-test-XXXXXX", temporary ? temporary : "/tmp");
+	char name[] = "case-XXXXXX";
 	struct error error;
 	fixture.assets = assets_create(&(struct assets_options){0}, &error);
 	wakes = 0;
-	return fixture.assets && mkdtemp(fixture.folder) ? chdir(fixture.folder) : -1;
+	return fixture.assets && mkdtemp(name) && chdir(name) == 0 && getcwd(fixture.folder, PATH_MAX)
+	           ? 0
+	           : -1;
 }
 
 int fixture_tear_down(void **state UNUSED)
@@ -33,10 +34,8 @@ int fixture_tear_down(void **state UNUSED)
 	while (fixture.claim_count > 0)
 		asset_claim_destroy(fixture.claims[--fixture.claim_count]);
 	assets_destroy(fixture.assets);
-	int status = chdir("/");
-	shell(text_of("rm -rf '%s'", fixture.folder));
 	arena_finish(&fixture.arena);
-	return status;
+	return chdir("..");
 }
 
 char *text_of(const char *format, ...)
@@ -62,14 +61,6 @@ const char *here(const char *name)
 void shell(const char *command)
 {
 	require_that(system(command) == 0, "failed: %s", command);
-}
-
-void write_file(const char *name, const char *text)
-{
-	FILE *file = fopen(name, "we");
-	require(file);
-	fputs(text, file);
-	require(fclose(file) == 0);
 }
 
 /* Readers rebuild the table of offsets that this leaves out. */

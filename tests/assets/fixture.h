@@ -4,9 +4,9 @@
 
 #include "assets/picture.h"
 #include "base/time.h"
-#include "support/test.h"
+#include "support/pictures.h"
 
-/* Each case runs in an empty folder of its own. */
+/* Each case runs in an empty folder of its own, inside the group's scratch folder. */
 #define CASE(function) cmocka_unit_test_setup_teardown(function, fixture_set_up, fixture_tear_down)
 int fixture_set_up(void **state);
 int fixture_tear_down(void **state);
@@ -25,7 +25,6 @@ char *text_of(const char *format, ...) PRINTF_LIKE(1, 2);
 const char *here(const char *name);
 /* Runs a command, which must succeed. */
 void shell(const char *command);
-void write_file(const char *name, const char *text);
 /* Pages of 200 by 100 points, each filled with one of red, green and blue in turn. */
 void write_pdf(const char *name, int page_count);
 

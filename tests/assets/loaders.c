@@ -116,5 +116,5 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {CASE(every_answer_is_checked),
 	                                   CASE(a_hung_or_dead_loader_costs_one_call)};
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

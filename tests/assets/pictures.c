@@ -82,7 +82,7 @@ static void a_profile_is_applied(void **state UNUSED)
 
 static void drawings_are_drawn_at_the_size_asked_for(void **state UNUSED)
 {
-	write_file("a.svg",
+	write_text("a.svg",
 	           "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 4 2'>"
 	           "<path d='M0 0h4v2H0z' fill='#00f'/><path d='M0 0h1v2H0z' fill='red'/></svg>");
 	struct picture picture = load((struct picture_request){here("a.svg"), .box = {800, 800}});
@@ -90,7 +90,8 @@ static void drawings_are_drawn_at_the_size_asked_for(void **state UNUSED)
 	assert_int_equal(surface_row(&picture.surface, 9)[200], BLUE);
 	require_picture(picture, (struct size){800, 400}, BLUE, 0);
 
-	require_picture(load((struct picture_request){here("a.svg"), .box = {333, 333}}), (struct size){333, 167}, BLUE, 0);
+	require_picture(load((struct picture_request){here("a.svg"), .box = {333, 333}}),
+	                (struct size){333, 167}, BLUE, 0);
 
 	write_pdf("a.pdf", 3);
 	require_picture(load((struct picture_request){here("a.pdf"), 1, .box = {600, 600}}),
@@ -100,7 +101,7 @@ static void drawings_are_drawn_at_the_size_asked_for(void **state UNUSED)
 static void a_drawing_cannot_include_other_files(void **state UNUSED)
 {
 	shell("convert -size 4x4 xc:red other.png");
-	write_file("a.svg", text_of("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 4 4'>"
+	write_text("a.svg", text_of("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 4 4'>"
 	                            "<path d='M0 0h4v4H0z' fill='#00f'/>"
 	                            "<image width='4' height='4' href='other.png'/>"
 	                            "<image width='4' height='4' href='file://%s'/></svg>",
@@ -197,5 +198,5 @@ int main(void)
 		CASE(palettes_are_read),
 		CASE(a_png_reads_back),
 	};
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -67,12 +67,12 @@ static void a_failed_file_is_retried_when_it_changes(void **state UNUSED)
 {
 	follow_files();
 	struct asset_claim *claim = require_failure("f", "no such file");
-	write_file("f", "caf\xe9");
+	write_text("f", "caf\xe9");
 	eventually(asset_claim_is_stale(claim));
 	require_failure("f", "not UTF-8");
 	claim = require_failure("f", "not UTF-8");
 	assert_int_equal(skipped_count(), 1);
-	write_file("f", "\xef\xbb\xbf"
+	write_text("f", "\xef\xbb\xbf"
 	                "caf\xc3\xa9\r\ntea\r\n\r\n");
 	eventually(asset_claim_is_stale(claim));
 	require_text("f", "caf\xc3\xa9\ntea");
@@ -214,5 +214,5 @@ int main(void)
 		CASE(a_new_file_is_used_only_once_it_has_settled),
 		CASE(a_stalled_mount_holds_up_nothing_else),
 	};
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -47,3 +47,4 @@ void bench_effects(void);
 void bench_transitions(void);
 void bench_scaling(void);
 void bench_palette(void);
+void bench_content(void);

@@ -21,6 +21,7 @@ static const struct {
 	{"transitions", bench_transitions},
 	{"scaling", bench_scaling},
 	{"palette", bench_palette},
+	{"content", bench_content},
 };
 
 static int missed_targets;

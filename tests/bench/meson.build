@@ -1,6 +1,7 @@
 peers = [dependency('pixman-1')]
 executable('vitrine-bench',
   files(
+    'content.c',
     'effects.c',
     'main.c',
     'rig.c',

@@ -1,48 +1,48 @@
 #include <math.h>
 
-#include "content/stage.h"
+#include "content/sign.h"
 #include "pixel/color.h"
 
 static void require_steady(void)
 {
-	stage_draw(5);
-	require(rect_empty(stage.report.damage) && stage.report.still_ns == TIME_NEVER);
+	sign_draw(5);
+	require(rect_empty(sign.report.damage) && sign.report.still_ns == TIME_NEVER);
 }
 
 static void a_colour_is_flat_and_still(void **state UNUSED)
 {
-	stage_open("color=#ff000080", 40, 30);
-	stage_draw(0);
-	assert_int_equal(stage_pixel(39, 29), 0x80800000);
-	require(!stage.report.opaque);
+	sign_open("color=#ff000080", 40, 30);
+	sign_draw(0);
+	assert_int_equal(sign_pixel(39, 29), 0x80800000);
+	require(!sign.report.opaque);
 	require_steady();
 }
 
 static void a_still_picture_is_a_surface(void **state UNUSED)
 {
 	shell("convert -size 20x40 xc:'#c08040' a.png");
-	stage_open("image=a.png", 160, 90);
-	stage_draw(0);
-	require(rect_equal(stage.report.bounds, (struct rect){57, 0, 45, 90}));
-	require(stage.report.opaque && stage.scene->report.surface.pixels);
+	sign_open("image=a.png", 160, 90);
+	sign_draw(0);
+	require(rect_equal(sign.report.bounds, (struct rect){57, 0, 45, 90}));
+	require(sign.report.opaque && sign.scene->report.surface.pixels);
 	require_steady();
 
-	stage_open("image=a.png\nfill=blur", 160, 90);
-	stage_draw(0);
-	require(stage.report.opaque && stage.scene->report.surface.width == 160);
-	assert_int_equal(stage_pixel(57, 0), 0xffc08040);
-	require_color_near(stage_pixel(56, 0), 0xff734d26, 1);
-	require_color_near(stage_pixel(159, 89), 0xff734d26, 1);
+	sign_open("image=a.png\nfill=blur", 160, 90);
+	sign_draw(0);
+	require(sign.report.opaque && sign.scene->report.surface.width == 160);
+	assert_int_equal(sign_pixel(57, 0), 0xffc08040);
+	require_color_near(sign_pixel(56, 0), 0xff734d26, 1);
+	require_color_near(sign_pixel(159, 89), 0xff734d26, 1);
 	require_steady();
 }
 
 static double centre_of_light(void)
 {
 	double sum = 0, moment = 0;
-	for (int y = 0; y < stage.surface.height; y++) {
-		for (int x = 0; x < stage.surface.width; x++) {
-			sum += color_green(stage_pixel(x, y));
-			moment += (double)x * color_green(stage_pixel(x, y));
+	for (int y = 0; y < sign.surface.height; y++) {
+		for (int x = 0; x < sign.surface.width; x++) {
+			sum += color_green(sign_pixel(x, y));
+			moment += (double)x * color_green(sign_pixel(x, y));
 		}
 	}
 	return moment / sum;
@@ -52,20 +52,20 @@ static void panning_moves_by_fractions_of_a_pixel(void **state UNUSED)
 {
 	shell(
 		"convert -size 320x180 xc:black -fill white -draw 'circle 160,90 160,110' -blur 0x2 a.png");
-	stage_open("image=a.png\nfit=cover\nmotion=pan", 320, 180);
-	stage_draw(4);
+	sign_open("image=a.png\nfit=cover\nmotion=pan", 320, 180);
+	sign_draw(4);
 	double start = centre_of_light(), before = start;
-	stage_draw(4.5);
+	sign_draw(4.5);
 	double step = (centre_of_light() - start) / 30;
 	require(fabs(step) > 0.01 && fabs(step) < 0.2);
 	for (int frame = 1; frame <= 30; frame++) {
-		stage_draw(4 + frame / 60.0);
+		sign_draw(4 + frame / 60.0);
 		double now = centre_of_light();
 		require_that(fabs(now - before - step) < fabs(step) / 2, "a step of %g among ones of %g",
 		             now - before, step);
 		before = now;
 	}
-	assert_int_equal(stage.report.still_ns, 0);
+	assert_int_equal(sign.report.still_ns, 0);
 }
 
 static void panning_never_shows_an_edge(void **state UNUSED)
@@ -73,11 +73,11 @@ static void panning_never_shows_an_edge(void **state UNUSED)
 	static const char *const settings[] = {"fit=cover", "fit=stretch", "fill=blur"};
 	shell("convert -size 3x7 xc:'#c08040' a.png");
 	for (size_t i = 0; i < LENGTH_OF(settings); i++) {
-		stage_open(text_of("image=a.png\nmotion=pan\n%s", settings[i]), 61, 35);
+		sign_open(text_of("image=a.png\nmotion=pan\n%s", settings[i]), 61, 35);
 		for (int second = 0; second < 40; second++) {
-			stage_draw(second);
-			assert_int_equal(stage_pixel(30, 0), 0xffc08040);
-			assert_int_equal(color_alpha(stage_pixel(0, 0) & stage_pixel(60, 34)), 255);
+			sign_draw(second);
+			assert_int_equal(sign_pixel(30, 0), 0xffc08040);
+			assert_int_equal(color_alpha(sign_pixel(0, 0) & sign_pixel(60, 34)), 255);
 		}
 	}
 }
@@ -93,25 +93,25 @@ static void animations_keep_time_and_seek(void **state UNUSED)
 	shell(
 		"convert -size 8x8 -delay 20 xc:red -delay 50 xc:lime -delay 0 xc:blue a.gif && vips copy a.gif[n=-1] a.webp[lossless]");
 	for (int format = 0; format < 2; format++) {
-		stage_open(format ? "image=a.webp" : "image=a.gif", 60, 40);
+		sign_open(format ? "image=a.webp" : "image=a.gif", 60, 40);
 		for (size_t i = 0; i < LENGTH_OF(moments); i++) {
-			stage_draw(moments[i].seconds);
-			assert_int_equal(stage_pixel(10, 0), moments[i].color);
-			assert_int_equal(stage.report.still_ns, moments[i].still_ms * NS_PER_MS);
+			sign_draw(moments[i].seconds);
+			assert_int_equal(sign_pixel(10, 0), moments[i].color);
+			assert_int_equal(sign.report.still_ns, moments[i].still_ms * NS_PER_MS);
 		}
 	}
 }
 
 static bool shows_without_waiting(int64_t time_ms, uint32_t color)
 {
-	stage_draw_frame((struct scene_frame){time_ms * NS_PER_MS});
-	return stage_pixel(0, 0) == color;
+	sign_draw_frame((struct scene_frame){time_ms * NS_PER_MS});
+	return sign_pixel(0, 0) == color;
 }
 
 static void an_animation_outlives_its_loader(void **state UNUSED)
 {
 	shell("convert -size 8x8 -delay 10 xc:red xc:lime xc:blue xc:white a.gif");
-	stage_open("image=a.gif", 8, 8);
+	sign_open("image=a.gif", 8, 8);
 	eventually(shows_without_waiting(100, 0xff00ff00));
 	shell(text_of(
 		"for child in $(cat /proc/%d/task/*/children); do "
@@ -125,19 +125,19 @@ static void gif_disposal_matches_another_decoder(void **state UNUSED)
 	for (int file = 0; file < 2; file++) {
 		const char *path =
 			corpus_path(file ? "images/gif/dispose_prev.gif" : "images/gif/dispose_bgnd.gif");
-		stage_open(text_of("image=%s", path), 100, 100);
+		sign_open(text_of("image=%s", path), 100, 100);
 		double seconds = 0;
 		for (int frame = 0; frame < 5; frame++) {
-			stage_draw(seconds);
-			seconds += (double)stage.report.still_ns / NS_PER_S;
+			sign_draw(seconds);
+			seconds += (double)sign.report.still_ns / NS_PER_S;
 			/* ImageMagick clears where GIF's specification says to restore the background colour.
 			 */
 			struct surface expected = reference_of(
 				text_of(
 					"'%s' -coalesce '(' -clone %d ')' -delete 0--2 -background dodgerblue -alpha remove",
 					path, frame),
-				stage.scene->size);
-			require_that(mean_difference(&stage.surface, &expected) == 0, "%s, frame %d", path,
+				sign.scene->size);
+			require_that(mean_difference(&sign.surface, &expected) == 0, "%s, frame %d", path,
 			             frame);
 		}
 	}
@@ -154,5 +154,5 @@ int main(void)
 		CASE(an_animation_outlives_its_loader),
 		CASE(gif_disposal_matches_another_decoder),
 	};
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -1,6 +1,6 @@
 foreach name : ['images', 'text']
   test(name,
-    executable('test-' + name, files(name + '.c', 'stage.c'), dependencies: asset_fixture),
+    executable('test-' + name, files(name + '.c', 'sign.c'), dependencies: asset_fixture),
     suite: ['content', 'threads'],
     depends: loaders,
     env: test_env,

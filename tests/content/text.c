@@ -3,14 +3,21 @@
 
 #include "assets/label.h"
 #include "base/local_time.h"
-#include "content/stage.h"
+#include "content/sign.h"
 #include "pixel/color.h"
 #include "scenes/content/fields.h"
 
+/* glibc's newlocale leaks its copy of LOCPATH. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+	return "leak:argz_add_sep";
+}
+
 static void show(const char *lines)
 {
-	stage_open(lines, 480, 270);
-	stage_draw(0);
+	sign_open(lines, 480, 270);
+	sign_draw(0);
 }
 
 static void require_expansion(const char *text, int64_t wall_ns, const char *expected,
@@ -42,66 +49,65 @@ static void fields_are_filled_in(void **state UNUSED)
 	require_expansion("Open\nIt is {time} now\nWelcome", WALL_UNKNOWN, "Open\nWelcome", 0);
 
 	struct error error;
-	require(!stage_try("text={countdown:03/04/2027}", (struct scene_setup){{9, 9}}, &error));
+	require(!sign_try("text={countdown:03/04/2027}", (struct scene_setup){{9, 9}}, &error));
 	require_mention(error.message, "YYYY-MM-DD");
 }
 
 static void a_clock_changes_on_the_second(void **state UNUSED)
 {
 	show("text=12:00:01");
-	uint32_t expected = stage_hash();
-	stage_open("text={time:%T}", 480, 270);
+	uint32_t expected = sign_hash();
+	sign_open("text={time:%T}", 480, 270);
 	struct scene_frame frame = {.wall_ns = wall_ns_of("2027-01-01 12:00:00"), true, true};
-	stage_draw_frame(frame);
+	sign_draw_frame(frame);
 	frame.wall_ns += NS_PER_S - 1;
-	stage_draw_frame(frame);
-	require(rect_empty(stage.report.damage) && stage.report.still_ns == 1 &&
-	        stage_hash() != expected);
+	sign_draw_frame(frame);
+	require(rect_empty(sign.report.damage) && sign.report.still_ns == 1 && sign_hash() != expected);
 	frame.wall_ns++;
-	stage_draw_frame(frame);
-	require(stage_hash() == expected && stage.report.damage.height < 270 / 4);
+	sign_draw_frame(frame);
+	require(sign_hash() == expected && sign.report.damage.height < 270 / 4);
 
-	stage_draw_frame((struct scene_frame){.wall_ns = frame.wall_ns, .wall_trusted = false});
-	require(rect_empty(stage.report.bounds));
+	sign_draw_frame((struct scene_frame){.wall_ns = frame.wall_ns, .wall_trusted = false});
+	require(rect_empty(sign.report.bounds));
 	frame.wait = false;
-	eventually((stage_draw_frame(frame), stage_hash() == expected));
+	eventually((sign_draw_frame(frame), sign_hash() == expected));
 }
 
 static void dates_follow_the_locale(void **state UNUSED)
 {
 	show("text=Montag, 1. M\u00e4rz");
-	uint32_t expected = stage_hash();
+	uint32_t expected = sign_hash();
 	struct scene_setup setup = {{480, 270}, .locale = "xx_XX"};
 	struct error error;
-	require_ok(stage_try("text={date}", setup, &error), error);
-	require_mention(asset_claim_warning(stage.claim, 0), "xx_XX.UTF-8 is not installed");
+	require_ok(sign_try("text={date}", setup, &error), error);
+	require_mention(asset_claim_warning(sign.claim, 0), "xx_XX.UTF-8 is not installed");
 
 	shell("localedef -i de_DE -f UTF-8 ./de_DE.UTF-8");
 	setenv("LOCPATH", here("."), true);
 	setup.locale = "de_DE";
-	require_ok(stage_try("text={date}", setup, &error), error);
+	require_ok(sign_try("text={date}", setup, &error), error);
 	unsetenv("LOCPATH");
-	stage_draw_frame((struct scene_frame){.wall_ns = wall_ns_of("2027-03-01"), true, true});
-	assert_int_equal(stage_hash(), expected);
+	sign_draw_frame((struct scene_frame){.wall_ns = wall_ns_of("2027-03-01"), true, true});
+	assert_int_equal(sign_hash(), expected);
 }
 
 static void text_is_never_markup(void **state UNUSED)
 {
 	show("text=x");
-	int width = stage_all_ink().width;
+	int width = sign_all_ink().width;
 	show("text=<b>x</b>");
-	require(stage_all_ink().width > 6 * width);
+	require(sign_all_ink().width > 6 * width);
 }
 
 static void every_script_has_its_glyphs(void **state UNUSED)
 {
 	show(
 		"text=Caf\u00e9 \u0645\u0631\u062d\u0628\u0627 \u05e9\u05dc\u05d5\u05dd \u6b22\u8fce \ud55c");
-	require(!asset_claim_warning(stage.claim, 0));
+	require(!asset_claim_warning(sign.claim, 0));
 	show("text=\U0001f7e5\nsize=50%");
-	require(color_red(stage_pixel(240, 135)) > 2 * color_green(stage_pixel(240, 135)));
+	require(color_red(sign_pixel(240, 135)) > 2 * color_green(sign_pixel(240, 135)));
 	show("text=\U0010fff0");
-	require_mention(asset_claim_warning(stage.claim, 0), "no installed font");
+	require_mention(asset_claim_warning(sign.claim, 0), "no installed font");
 }
 
 static void long_text_wraps_and_shrinks_to_fit(void **state UNUSED)
@@ -113,26 +119,26 @@ static void long_text_wraps_and_shrinks_to_fit(void **state UNUSED)
 	}
 	for (int i = 0; i < 2; i++) {
 		show(text_of("text=%s\nsize=40%%", i ? word : words));
-		struct rect ink = stage_all_ink();
+		struct rect ink = sign_all_ink();
 		require(rect_contains((struct rect){10, 10, 460, 250}, ink));
-		require(ink.width > 400 && ink.height > 200 && !asset_claim_warning(stage.claim, 0));
+		require(ink.width > 400 && ink.height > 200 && !asset_claim_warning(sign.claim, 0));
 	}
 }
 
 static void prices_line_up_on_the_right(void **state UNUSED)
 {
-	write_file("menu", "Tea\t2.50\r\nHot chocolate\t\t13.50\r\n");
+	write_text("menu", "Tea\t2.50\r\nHot chocolate\t\t13.50\r\n");
 	show("text-file=menu");
-	struct rect first = stage_ink((struct rect){0, 0, 480, 135}),
-				second = stage_ink((struct rect){0, 135, 480, 135});
+	struct rect first = sign_ink((struct rect){0, 0, 480, 135}),
+				second = sign_ink((struct rect){0, 135, 480, 135});
 	require(first.x < 20 && second.x < 20 && rect_right(first) > 460);
 	require(abs(rect_right(first) - rect_right(second)) <= 1);
-	stage_draw(9);
-	require(rect_empty(stage.report.damage) && stage.report.still_ns == TIME_NEVER);
+	sign_draw(9);
+	require(rect_empty(sign.report.damage) && sign.report.still_ns == TIME_NEVER);
 
-	write_file("menu", "\n");
+	write_text("menu", "\n");
 	show("text-file=menu");
-	require(rect_empty(stage.report.bounds));
+	require(rect_empty(sign.report.bounds));
 }
 
 static void alignment_is_the_same_in_either_direction(void **state UNUSED)
@@ -140,14 +146,14 @@ static void alignment_is_the_same_in_either_direction(void **state UNUSED)
 	for (int hebrew = 0; hebrew < 2; hebrew++) {
 		show(text_of("text=%s\nalign=left\nvertical-align=top",
 		             hebrew ? "\u05e9\u05dc\u05d5\u05dd" : "Hello"));
-		require(rect_contains((struct rect){10, 10, 120, 60}, stage_all_ink()));
+		require(rect_contains((struct rect){10, 10, 120, 60}, sign_all_ink()));
 	}
 	struct error error;
-	require_ok(stage_try("text=Hello", (struct scene_setup){{480, 270}, .role = SCENE_ROLE_CAPTION},
-	                     &error),
+	require_ok(sign_try("text=Hello", (struct scene_setup){{480, 270}, .role = SCENE_ROLE_CAPTION},
+	                    &error),
 	           error);
-	stage_draw(0);
-	require(rect_contains((struct rect){190, 220, 100, 45}, stage.report.bounds));
+	sign_draw(0);
+	require(rect_contains((struct rect){190, 220, 100, 45}, sign.report.bounds));
 }
 
 static void every_backing_darkens_white_beside_the_letters(void **state UNUSED)
@@ -155,7 +161,7 @@ static void every_backing_darkens_white_beside_the_letters(void **state UNUSED)
 	static const char *const backings[] = {"", "\nbacking=outline", "\nbacking=panel"};
 	for (size_t i = 0; i < LENGTH_OF(backings); i++) {
 		show(text_of("text=l\nsize=30%%%s", backings[i]));
-		uint32_t beside = stage_pixel(stage_all_ink().x - 2, 135);
+		uint32_t beside = sign_pixel(sign_all_ink().x - 2, 135);
 		require_that(color_luma(color_over(beside, COLOR_WHITE)) < 128, "%08x", beside);
 	}
 }
@@ -164,33 +170,30 @@ static void fonts_come_by_family_or_file(void **state UNUSED)
 {
 	shell("cp \"$(fc-match -f '%{file}' 'Noto Serif:bold')\" own.ttf && echo text >bad.ttf");
 	show("text=Hello");
-	uint32_t usual = stage_hash();
+	uint32_t usual = sign_hash();
 	show("text=Hello\nfont=noto serif bold");
-	uint32_t serif = stage_hash();
-	require(serif != usual && !asset_claim_warning(stage.claim, 0));
+	uint32_t serif = sign_hash();
+	require(serif != usual && !asset_claim_warning(sign.claim, 0));
 	show("text=Hello\nfont=own.ttf");
-	assert_int_equal(stage_hash(), serif);
+	assert_int_equal(sign_hash(), serif);
 	show("text=Hello\nfont=No Such Face");
-	require_mention(asset_claim_warning(stage.claim, 0), "'No Such Face' is not installed");
+	require_mention(asset_claim_warning(sign.claim, 0), "'No Such Face' is not installed");
 	struct error error;
-	require(!stage_try("text=Hello\nfont=bad.ttf", (struct scene_setup){{9, 9}}, &error));
+	require(!sign_try("text=Hello\nfont=bad.ttf", (struct scene_setup){{9, 9}}, &error));
 	require_mention(error.message, "bad.ttf: is not a font file");
 }
 
 /* Requires the frame a tenth of a second later to be this one, moved by `shift` pixels. */
 static void require_shift(double seconds, int shift)
 {
-	struct rect kept = {max_int(-shift, 0), 0, stage.surface.width - abs(shift),
-	                    stage.surface.height};
-	struct surface before;
-	struct error error;
-	stage_draw(seconds);
-	require(!rect_empty(stage_all_ink()));
-	require_ok(surface_init(&before, rect_size(kept), &error), error);
-	struct surface part = surface_part(&stage.surface, kept);
-	surface_copy(&before, &part);
-	stage_draw(seconds + 0.1);
-	part = surface_part(&stage.surface, rect_moved(kept, shift, 0));
+	struct rect kept = {max_int(-shift, 0), 0, sign.surface.width - abs(shift),
+	                    sign.surface.height};
+	sign_draw(seconds);
+	require(!rect_empty(sign_all_ink()));
+	struct surface part = surface_part(&sign.surface, kept);
+	struct surface before = copy_of(&part);
+	sign_draw(seconds + 0.1);
+	part = surface_part(&sign.surface, rect_moved(kept, shift, 0));
 	double difference = mean_difference(&before, &part);
 	surface_finish(&before);
 	require_that(difference < 0.01, "off by %g at %g s", difference, seconds);
@@ -199,21 +202,21 @@ static void require_shift(double seconds, int shift)
 static void a_ticker_moves_evenly_at_any_length(void **state UNUSED)
 {
 	shell("seq -s ' ' 12000 >long");
-	stage_open("text-file=long\nscroll=200px", 320, 180);
-	stage_draw(0);
-	require(rect_empty(stage_all_ink()));
+	sign_open("text-file=long\nscroll=200px", 320, 180);
+	sign_draw(0);
+	require(rect_empty(sign_all_ink()));
 	/* Strips end every 0.8 s. The text is over half a million pixels long. */
 	static const double starts[] = {1, 35, 3000, 3e8};
 	for (size_t i = 0; i < LENGTH_OF(starts); i++) {
 		for (int step = 0; step < 9; step++)
 			require_shift(starts[i] + 0.1 * step, -20);
 	}
-	require(stage.report.damage.height < 45 && stage.report.still_ns == 0);
-	uint32_t whole_pixel = stage_hash();
-	stage_draw(3e8 + 0.901);
-	require(stage_hash() != whole_pixel);
+	require(sign.report.damage.height < 45 && sign.report.still_ns == 0);
+	uint32_t whole_pixel = sign_hash();
+	sign_draw(3e8 + 0.901);
+	require(sign_hash() != whole_pixel);
 
-	stage_open("text=\u05e9\u05dc\u05d5\u05dd\nscroll=200px", 320, 40);
+	sign_open("text=\u05e9\u05dc\u05d5\u05dd\nscroll=200px", 320, 40);
 	for (int step = 0; step < 9; step++)
 		require_shift(0.5 + 0.1 * step, 20);
 }
@@ -222,12 +225,12 @@ static void a_decoder_reads_the_qr_code(void **state UNUSED)
 {
 	const char *address = "https://example.org/menu?table=12&lang=fr#%s";
 	show(text_of("qr=%s", address));
-	stage_save("qr.png");
+	sign_save("qr.png");
 	shell(text_of("test \"$(zbarimg -q --raw --nodbus qr.png)\" = '%s'", address));
 	struct error error;
-	require(!stage_try("qr=x", (struct scene_setup){{20, 20}}, &error));
+	require(!sign_try("qr=x", (struct scene_setup){{20, 20}}, &error));
 	require_mention(error.message, "at least 29x29");
-	require(!stage_try(text_of("qr=%2332d", 1), (struct scene_setup){{999, 999}}, &error));
+	require(!sign_try(text_of("qr=%02332d", 1), (struct scene_setup){{999, 999}}, &error));
 	require_mention(error.message, "at most 2331 bytes");
 }
 
@@ -260,5 +263,5 @@ int main(void)
 		CASE(a_decoder_reads_the_qr_code),
 		CASE(a_label_keeps_to_one_line_in_its_box),
 	};
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -65,7 +65,8 @@ static bool convert_to_srgb(struct chain *chain)
 	}
 	return APPLY(chain, vips_colourspace, VIPS_INTERPRETATION_sRGB, NULL) &&
 	       APPLY(chain, vips_extract_band, 0, "n", MIN(vips_image_get_bands(chain->image), 4),
-	             NULL);
+	             NULL) &&
+	       APPLY(chain, vips_cast_uchar, NULL);
 }
 
 static VipsInterpolate *bicubic(void)
@@ -97,20 +98,49 @@ static bool resize(struct chain *chain, struct sizing sizing)
 	             sizing.kept.height, "extend", VIPS_EXTEND_COPY, NULL);
 }
 
+static int premultiply_region(VipsRegion *out, void *in, void *image UNUSED, void *unused UNUSED,
+                              gboolean *stop UNUSED)
+{
+	VipsRect *area = &out->valid;
+	if (vips_region_prepare(in, area) != 0)
+		return -1;
+	for (int y = area->top; y < VIPS_RECT_BOTTOM(area); y++) {
+		const uint32_t *from = (const uint32_t *)VIPS_REGION_ADDR((VipsRegion *)in, area->left, y);
+		uint32_t *to = (uint32_t *)VIPS_REGION_ADDR(out, area->left, y);
+		for (int x = 0; x < area->width; x++)
+			to[x] = color_premultiply(from[x]);
+	}
+	return 0;
+}
+
+/* Of four bands of bytes. vips_premultiply gives floats, which make all that follows slow. */
+static bool premultiply(struct chain *chain)
+{
+	VipsImage *in = chain->image;
+	/* The new image takes over the reference to its input. */
+	chain->image = vips_image_new();
+	vips_object_local(chain->image, in);
+	return vips_image_pipelinev(chain->image, VIPS_DEMAND_STYLE_THINSTRIP, in, NULL) == 0 &&
+	       vips_image_generate(chain->image, vips_start_one, premultiply_region, vips_stop_one, in,
+	                           NULL) == 0;
+}
+
 /* Gives premultiplied sRGB in three or four bands of bytes. */
 static bool run_chain(struct chain *chain, struct sizing sizing)
 {
 	bool done;
 	if (vips_image_hasalpha(chain->image)) {
-		/* Clear pixels must not lend their colour to their neighbours. Casting rounds down. */
-		done = convert_to_srgb(chain) && APPLY(chain, vips_premultiply, NULL) &&
-		       resize(chain, sizing) && APPLY(chain, vips_linear1, 1.0, 0.5, NULL);
+		/* Clear pixels must not lend their colour to their neighbours. */
+		done = convert_to_srgb(chain) &&
+		       (vips_image_get_bands(chain->image) < 4 || premultiply(chain)) &&
+		       resize(chain, sizing);
 	} else {
 		/* Colour management is slow, so it comes after most pixels are gone. */
 		done = resize(chain, sizing) && convert_to_srgb(chain);
 	}
-	return done && APPLY(chain, vips_cast_uchar, NULL) && realize(chain) &&
-	       APPLY(chain, vips_autorot, NULL) && realize(chain);
+	if (done && vips_image_get_orientation(chain->image) != 1)
+		done = realize(chain) && APPLY(chain, vips_autorot, NULL);
+	return done && realize(chain);
 }
 
 static bool is_opaque(const struct surface *surface)
@@ -158,7 +188,7 @@ static bool deliver(struct job *job, VipsImage *image, bool is_drawing, struct e
 		int alpha = bands == 4 ? in[3] : 255;
 		out[i] =
 			color_pack(alpha, min_int(in[0], alpha), min_int(in[1], alpha), min_int(in[2], alpha));
-		}
+	}
 	struct surface surface = {out, facts->size.width, facts->size.height, facts->size.width};
 	if (is_drawing)
 		close_edges(&surface);
@@ -169,8 +199,8 @@ static bool deliver(struct job *job, VipsImage *image, bool is_drawing, struct e
 bool develop(struct job *job, VipsImage *image, struct sizing sizing, struct error *error)
 {
 	struct chain chain = {image};
-	bool done =
-		run_chain(&chain, sizing) ? deliver(job, chain.image, sizing.is_drawing, error) : error_from_vips(error);
+	bool done = run_chain(&chain, sizing) ? deliver(job, chain.image, sizing.is_drawing, error)
+	                                      : error_from_vips(error);
 	g_object_unref(chain.image);
 	return done;
 }

@@ -123,6 +123,7 @@ int main(int argc UNUSED, char **argv)
 	/* Large pictures would otherwise spill into temporary files, and wear out an SD card. */
 	setenv("VIPS_DISC_THRESHOLD", "100g", true);
 	setenv("MAGICK_DISK_LIMIT", "0", true);
+	setenv("VIPS_WARNING", "0", true);
 	if (VIPS_INIT(argv[0]) != 0)
 		vips_error_exit(NULL);
 	vips_concurrency_set(1);

@@ -133,31 +133,43 @@ static void paint_panel(cairo_t *cairo, const struct page *page)
 	cairo_fill(cairo);
 }
 
-/* A box blur along rows that writes columns, so that doing it twice blurs both ways. */
-static void blur_transposing(uint8_t *out, const uint8_t *in, int width, int height, int radius)
+/* Whole rows at a time, which vectorises. Beyond the edges it is clear. */
+static void blur_columns(uint8_t *restrict out, const uint8_t *restrict in, size_t width,
+                         int height, int radius)
 {
 	uint32_t reciprocal_q16 = 65536 / (2 * (uint32_t)radius + 1);
-	for (int y = 0; y < height; y++, in += width) {
-		uint32_t sum = 0;
-		for (int x = -radius; x < width; x++) {
-			sum += x + radius < width ? in[x + radius] : 0;
-			if (x >= 0)
-				out[(size_t)x * height + y] = (uint8_t)((sum * reciprocal_q16 + 32768) >> 16);
-			sum -= x >= radius ? in[x - radius] : 0;
-		}
+	g_autofree uint32_t *sums = g_new0(uint32_t, width);
+	for (int y = -radius; y < height; y++) {
+		for (size_t x = 0; y + radius < height && x < width; x++)
+			sums[x] += in[(y + radius) * width + x];
+		for (size_t x = 0; y >= 0 && x < width; x++)
+			out[y * width + x] = (uint8_t)((sums[x] * reciprocal_q16 + 32768) >> 16);
+		for (size_t x = 0; y >= radius && x < width; x++)
+			sums[x] -= in[(y - radius) * width + x];
 	}
 }
 
-static void blur_alpha(uint8_t *out, const uint32_t *pixels, struct size size, int radius)
+/* Three box blurs are close to a Gaussian. It leaves rows as columns, so twice blurs both ways. */
+static void blur_and_transpose(uint8_t *plane, int width, int height, int radius)
 {
-	size_t count = (size_t)size.width * size.height;
-	g_autofree uint8_t *turned = g_malloc0(count);
-	for (size_t i = 0; i < count; i++)
-		out[i] = (uint8_t)color_alpha(pixels[i]);
-	for (int pass = 0; pass < BLUR_PASSES; pass++) {
-		blur_transposing(turned, out, size.width, size.height, radius);
-		blur_transposing(out, turned, size.height, size.width, radius);
+	g_autofree uint8_t *other = g_malloc0_n(width, height);
+	blur_columns(other, plane, width, height, radius);
+	blur_columns(plane, other, width, height, radius);
+	blur_columns(other, plane, width, height, radius);
+	for (size_t x = 0; x < (size_t)width; x++) {
+		for (size_t y = 0; y < (size_t)height; y++)
+			plane[x * height + y] = other[y * width + x];
 	}
+}
+
+static uint8_t *blurred_alpha(const uint32_t *pixels, struct size size, int radius)
+{
+	uint8_t *plane = g_malloc0_n(size.width, size.height);
+	for (size_t i = 0; i < (size_t)size.width * size.height; i++)
+		plane[i] = (uint8_t)color_alpha(pixels[i]);
+	blur_and_transpose(plane, size.width, size.height, radius);
+	blur_and_transpose(plane, size.height, size.width, radius);
+	return plane;
 }
 
 /* Out of 255: how much of the halo is left at a place. The edge of the box must not cut it off. */
@@ -169,19 +181,20 @@ static int fade_at(int place, int start, int length, int distance)
 /* A close edge parts each letter from what is behind it, and a wide halo calms that down. */
 static void add_shadow(uint32_t *pixels, struct rect area, const struct page *page, uint32_t color)
 {
-	size_t count = (size_t)area.width * area.height;
 	int radius = whole_pixels(page, HALO_BLUR), drop = whole_pixels(page, HALO_DROP);
-	g_autofree uint8_t *edge = g_malloc(count), *halo = g_malloc(count);
-	blur_alpha(edge, pixels, rect_size(area), whole_pixels(page, EDGE_BLUR));
-	blur_alpha(halo, pixels, rect_size(area), radius);
+	g_autofree uint8_t *edge =
+		blurred_alpha(pixels, rect_size(area), whole_pixels(page, EDGE_BLUR));
+	g_autofree uint8_t *halo = blurred_alpha(pixels, rect_size(area), radius);
+	g_autofree uint8_t *column_fades = g_malloc(area.width);
+	for (int x = 0; x < area.width; x++)
+		column_fades[x] = (uint8_t)fade_at(area.x + x, page->box.x, page->box.width, 2 * radius);
 
 	color = color_premultiply(color);
 	for (int y = drop; y < area.height; y++) {
 		int row_fade = fade_at(area.y + y, page->box.y, page->box.height, 2 * radius);
 		for (int x = 0; x < area.width; x++) {
 			size_t i = (size_t)y * area.width + x;
-			int fade =
-				row_fade * fade_at(area.x + x, page->box.x, page->box.width, 2 * radius) / 255;
+			int fade = row_fade * column_fades[x] / 255;
 			int clear = 255 - halo[i - (size_t)drop * area.width];
 			int far = (255 - clear * clear * clear / (255 * 255)) * fade / 255 * HALO_ALPHA / 255;
 			int near = min_int(edge[i] * 2, EDGE_ALPHA);
