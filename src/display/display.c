@@ -314,8 +314,8 @@ static void follow_flip(struct display *display, short events)
 	if (events & POLLIN && output->backend->read_flip(output, &flip) && output->flip_pending) {
 		output->flip_pending = false;
 		display->remedy = REMEDY_NONE;
-		/* Some drivers give the time at which the blank will end. */
-		int64_t time_ns = min_int64(flip.time_ns, monotonic_ns());
+		/* The time may be that at which the blank will end, but no later. */
+		int64_t time_ns = min_int64(flip.time_ns, monotonic_ns() + display->pacer.period_ns);
 		display->status.missed_frames +=
 			(uint64_t)pacer_note_flip(&display->pacer, flip.sequence, time_ns);
 		note_frame_shown(display);

@@ -31,7 +31,7 @@ int64_t pacer_note_flip(struct pacer *pacer, uint32_t sequence, int64_t time_ns)
 {
 	/* Drivers without a vblank interrupt answer at once, mostly with a sequence of zero. */
 	bool counted = sequence != pacer->vblank_sequence;
-	pacer->false_vblanks |= counted && time_ns - pacer->vblank_ns < pacer->period_ns * 7 / 8;
+	pacer->false_vblanks |= counted && time_ns - pacer->vblank_ns < pacer->period_ns * 31 / 32;
 	pacer->vblank_sequence = sequence;
 	pacer->vblank_ns = time_ns;
 	if (!counted || pacer->false_vblanks)
