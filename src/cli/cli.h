@@ -1,6 +1,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <time.h>
 
 #include "base/keys/values.h"
 
@@ -34,6 +35,17 @@ struct command {
 		"json", &key_switch, offsetof(type, member), NULL, "print JSON" \
 	}
 
+/* A local date, perhaps with a time. */
+struct date_option {
+	bool given, has_time;
+	struct tm local;
+};
+
+extern const struct key_type key_date_option;
+
+/* In the time zone that is in use; now, if it was not given. */
+int64_t date_option_wall_ns(const struct date_option *date);
+
 extern const struct command command_check;
 extern const struct command command_list;
 extern const struct command command_plan;
@@ -43,8 +55,13 @@ extern const struct command command_render;
 int cli_fail(const struct error *error);
 int cli_misuse(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Takes over `item`. If memory has run out, the array is released and becomes NULL. */
+void cli_append(json_t **array, json_t *item);
 /* Prints and releases a value, which is NULL if memory ran out. Returns the exit status. */
 int cli_print_json(json_t *value);
+
+/* Prints "FILE:LINE: cause" as it is, for editors to jump to. */
+void cli_print_problem(void *context, const char *problem);
 
 /* Loads a show and applies its time zone; or prints every problem and returns NULL. */
 struct show *cli_load_show(const char *path);

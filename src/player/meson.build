@@ -2,6 +2,7 @@ engine_sources += files(
   'actor.c',
   'builder.c',
   'describe.c',
+  'forecast.c',
   'inherit.c',
   'performance.c',
   'plan.c',

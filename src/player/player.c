@@ -11,6 +11,7 @@
 /* Folders, broken files and steps of the wall clock are noticed at least this often. */
 #define TICK_NS NS_PER_S
 #define STEPS_MAX 1000
+#define MESSAGE_SLIDE "[slide message]\nbackground = #101828\n"
 
 /* Something that a command switches on, perhaps for a time that counts from the next frame. */
 struct timed_state {
@@ -324,7 +325,7 @@ bool player_hold_slide(struct player *player, const char *name, struct error *er
 bool player_show_message(struct player *player, const char *text, int64_t duration_ns,
                          struct error *error)
 {
-	struct show *message = show_of_message(text, error);
+	struct show *message = show_of_text(MESSAGE_SLIDE, text, error);
 	if (!message)
 		return false;
 	pthread_mutex_lock(&player->lock);

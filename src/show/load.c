@@ -166,10 +166,10 @@ struct show *show_builtin(struct error *error)
 	                  NULL, error);
 }
 
-struct show *show_of_message(const char *text, struct error *error)
+struct show *show_of_text(const char *start, const char *text, struct error *error)
 {
 	if (!is_utf8(text)) {
-		error_set(error, "the message is not UTF-8");
+		error_set(error, "the text is not UTF-8");
 		return NULL;
 	}
 	char *file = NULL;
@@ -180,7 +180,7 @@ struct show *show_of_message(const char *text, struct error *error)
 		return NULL;
 	}
 	/* A `text` line takes anything but a line end as it is, and `{{` is a brace. */
-	fputs("[slide message]\nbackground = #101828\ntext = ", stream);
+	fprintf(stream, "%stext = ", start);
 	for (const char *c = text; *c; c++) {
 		if (*c == '\n')
 			fputs("\ntext = ", stream);
@@ -194,7 +194,7 @@ struct show *show_of_message(const char *text, struct error *error)
 	if (fclose(stream) != 0 || !file)
 		error_no_memory(error);
 	else
-		show = show_parse(file, length, "the message", "/", NULL, error);
+		show = show_parse(file, length, "the text", "/", NULL, error);
 	free(file);
 	return show;
 }

@@ -186,8 +186,8 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
                         const struct show_options *options, struct error *error);
 /* The show that was compiled in. It needs no file. */
 struct show *show_builtin(struct error *error);
-/* A show of one slide, named "message", that shows plain text. */
-struct show *show_of_message(const char *text, struct error *error);
+/* The show of `start`, which ends in a section that is to have `text` exactly as it is. */
+struct show *show_of_text(const char *start, const char *text, struct error *error);
 
 struct show *show_ref(struct show *show);
 /* Takes NULL too. */
@@ -203,6 +203,11 @@ bool show_names_equal(const char *a, const char *b);
 
 /* Where the layer is in the list; the list's count if it is not. */
 size_t layer_list_find(const struct layer_list *list, const struct layer *layer);
+
+static inline enum rotation display_rotation(const struct display_config *display, enum rotation mounted)
+{
+	return display->rotation == KEY_UNSET ? mounted : (enum rotation)display->rotation;
+}
 
 /* What is left of a panel once it is turned and has its margin: the canvas for view_centered. */
 struct size display_canvas(const struct display_config *display, struct size panel,

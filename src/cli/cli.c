@@ -1,0 +1,84 @@
+#include "cli/cli.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/local_time.h"
+#include "base/log.h"
+#include "show/show.h"
+
+static bool parse_date(UNUSED const struct key *key, const char *text,
+                       UNUSED struct key_context *context, void *value, struct error *error)
+{
+	struct date_option *date = value;
+	date->given = true;
+	date->has_time = strchr(text, ':');
+	return local_time_parse(text, &date->local) ||
+	       error_set(error, "'%.100s' is not a date such as 2027-03-31 or '2027-03-31 14:30'", text);
+}
+
+const struct key_type key_date_option = {"date", parse_date};
+
+int64_t date_option_wall_ns(const struct date_option *date)
+{
+	return date->given ? local_time_to_wall_ns(date->local) : realtime_ns();
+}
+
+int cli_fail(const struct error *error)
+{
+	log_error("%s", error->message);
+	return EXIT_FAILURE;
+}
+
+int cli_misuse(const char *format, ...)
+{
+	struct error error;
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(error.message, sizeof(error.message), format, arguments);
+	va_end(arguments);
+	cli_fail(&error);
+	return EXIT_USAGE;
+}
+
+void cli_append(json_t **array, json_t *item)
+{
+	if (json_array_append_new(*array, item) != 0) {
+		json_decref(*array);
+		*array = NULL;
+	}
+}
+
+int cli_print_json(json_t *value)
+{
+	char *text = json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+	json_decref(value);
+	if (!text)
+		return cli_fail(&(struct error){"out of memory"});
+	puts(text);
+	free(text);
+	return EXIT_SUCCESS;
+}
+
+void cli_print_problem(UNUSED void *context, const char *problem)
+{
+	/* It quotes the file, which must not be able to drive the terminal. */
+	struct error line;
+	error_set(&line, "%s", problem);
+	for (char *c = line.message; *c; c++) {
+		if ((unsigned char)*c < ' ' || *c == '\x7f')
+			*c = ' ';
+	}
+	fprintf(stderr, "%s\n", line.message);
+}
+
+struct show *cli_load_show(const char *path)
+{
+	struct error error;
+	struct show *show = show_load(path, &(struct show_options){.report = cli_print_problem}, &error);
+	if (show)
+		local_time_use_zone(show->system.timezone);
+	return show;
+}

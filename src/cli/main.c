@@ -1,0 +1,94 @@
+#include <errno.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/cpu.h"
+#include "base/keys/words.h"
+#include "cli/arguments.h"
+#include "config.h"
+
+/* Pictures and tables are larger, so they go back to the system as soon as they are freed. */
+#define MMAP_THRESHOLD_BYTES (128 << 10)
+
+static const struct command *const commands[] = {
+    &command_check,
+    &command_render,
+    &command_plan,
+    &command_list,
+    NULL,
+};
+
+static void print_commands(FILE *stream)
+{
+	fputs("Usage: vitrine COMMAND [OPTION...]\n\nCommands:\n", stream);
+	for (const struct command *const *command = commands; *command; command++)
+		fprintf(stream, "  %-12s%s\n", (*command)->name, (*command)->summary);
+	fputs("\nSee 'vitrine COMMAND --help', and the manual pages vitrine(1) and vitrine.ini(5).\n",
+	      stream);
+}
+
+static const struct command *find_command(const char *name)
+{
+	struct suggestion suggestion = {.typed = name};
+	for (const struct command *const *command = commands; *command; command++) {
+		if (strcmp(name, (*command)->name) == 0)
+			return *command;
+		suggestion_consider(&suggestion, (*command)->name);
+	}
+	struct error error;
+	error_unknown(&error, "command", &suggestion);
+	cli_misuse("%s", error.message);
+	return NULL;
+}
+
+static int run_command(const struct command *command, char **words)
+{
+	struct arguments arguments;
+	struct error error;
+	int status = EXIT_SUCCESS;
+	if (!arguments_parse(&arguments, command, words, &error))
+		status = cli_misuse("%s; see 'vitrine %s --help'", error.message, command->name);
+	else if (arguments.wants_help)
+		arguments_print_help(command);
+	else if (!cpu_choose_tier_from_environment(&error))
+		status = cli_fail(&error);
+	else
+		status = command->run(arguments.options, arguments.operands);
+	arguments_finish(&arguments);
+	return status;
+}
+
+static int dispatch(char **words)
+{
+	if (!words[0]) {
+		print_commands(stderr);
+		return EXIT_USAGE;
+	}
+	if (strcmp(words[0], "--version") == 0) {
+		puts("vitrine " VITRINE_VERSION);
+		return EXIT_SUCCESS;
+	}
+	bool help = strcmp(words[0], "help") == 0 || arguments_is_help(words[0]);
+	if (help && !words[1]) {
+		print_commands(stdout);
+		return EXIT_SUCCESS;
+	}
+	const struct command *command = find_command(words[help]);
+	if (!command)
+		return EXIT_USAGE;
+	return run_command(command, help ? (char *[]){"--help", NULL} : words + 1);
+}
+
+int main(int argc, char **argv)
+{
+	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
+	int status = dispatch(argv + (argc > 0));
+	if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
+		struct error error;
+		error_set_errno(&error, errno, "cannot write to standard output");
+		return cli_fail(&error);
+	}
+	return status;
+}
