@@ -1,0 +1,17 @@
+# systemd and udev look under both /usr/lib and /usr/local/lib.
+unit_dir = prefix / 'lib/systemd/system'
+
+foreach unit : ['vitrine.service', 'vitrine-usb@.service']
+  configure_file(
+    input: unit + '.in',
+    output: unit,
+    configuration: {'bindir': bindir, 'libexecdir': libexecdir},
+    install_dir: unit_dir,
+  )
+endforeach
+
+install_data('vitrine-usb@.path', install_dir: unit_dir)
+install_data('usb-stick', install_dir: libexecdir, install_mode: 'rwxr-xr-x')
+install_data('70-vitrine-usb.rules', install_dir: prefix / 'lib/udev/rules.d')
+install_data('sysusers.conf', rename: 'vitrine.conf', install_dir: prefix / 'lib/sysusers.d')
+install_data('tmpfiles.conf', rename: 'vitrine.conf', install_dir: prefix / 'lib/tmpfiles.d')

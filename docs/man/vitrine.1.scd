@@ -3,3 +3,258 @@ vitrine(1)
 # NAME
 
 vitrine - play a show on a bare display
+
+# SYNOPSIS
+
+*vitrine* _command_ [_option_...] [_operand_...]
+
+# DESCRIPTION
+
+Vitrine turns a Linux machine into a sign. It takes a display through KMS or a
+framebuffer, with no desktop, and plays the show that one file describes: see
+*vitrine.ini*(5). It normally runs as *vitrine.service*.
+
+*--help* after a command lists its options, and *vitrine --version* prints the
+version. The exit status is 0 for success, 1 for failure and 2 for wrong usage.
+Messages go to standard error.
+
+# PLAYING
+
+*run* [_config_]
+	Runs the daemon in the foreground. _config_ defaults to
+	_/etc/vitrine/vitrine.ini_. It starts without a display, and takes one when it is
+	plugged in or another program lets go of it. SIGHUP reloads the file. SIGTERM and
+	SIGINT restore the console and exit with 0.
+
+	*--output* _auto_|_kms_|_fbdev_|_headless_
+		Where to draw. _auto_, the default, prefers KMS, and otherwise takes a
+		framebuffer that belongs to no KMS device. _headless_ draws into memory at 60
+		Hz, and uses neither input devices nor CEC.
+
+	*--size* _width_x_height_
+		The size of a headless output. Default: 1920x1080.
+
+	*--threads* _n_
+		How many threads draw. Default: one for each processor.
+
+	*--socket* _path_
+		The control socket. See FILES.
+
+	*--state-dir* _folder_
+		Where the last good configuration is kept. See FILES.
+
+	*--usb-dir* _folder_
+		The folder on whose subfolders USB sticks are mounted. Default:
+		_/run/vitrine-usb_.
+
+A bad file never stops the show. On a reload the running show goes on. At the
+start the last good file plays: the last that played for a minute, or until a
+clean exit. Without one, the built-in show plays. After three crashes in a row,
+each within a minute of starting, the last good file plays in place of the
+configuration, and after five the built-in show, until the next reload.
+
+# CONTROLLING THE DAEMON
+
+These commands are open to root and to the group _vitrine_. Each takes
+*--socket* _path_.
+
+*status* [*--json*]
+	Says what is playing, or why nothing is. See STATUS.
+
+*reload*
+	Reads the configuration again, and fails with the cause if it is bad. The current
+	slide keeps its place and its time if it still exists.
+
+*next*
+	Goes to the next slide.
+
+*previous*
+	Goes to the previous slide.
+
+*pause*
+	Holds the picture until *resume*.
+
+*resume*
+	Goes on after a pause.
+
+*show* _slide_
+	Plays that slide once; then the show resumes.
+
+*message* _text_ [*--for* _time_]
+	Wakes the screen and covers everything with plain text, for a time such as _30s_
+	or _10min_, or until it is cleared.
+
+*message* *--clear*
+	Takes the message down.
+
+*screenshot* _file.png_
+	Saves what the panel receives, rotation included. It is black in the off hours,
+	and fails without a display.
+
+# WORKING ON A SHOW
+
+These commands need no daemon.
+
+*check* _config_
+	Validates the file and loads its media. Prints every problem as _file_:_line_:
+	_cause_.
+
+*render* _config_ *-o* _out_
+	Draws what the panel would receive. It waits for media, and skips bad files as
+	the daemon does.
+
+	*-o*, *--output* _out_
+		A _.png_ file; or _-_ for raw frames on standard output, each pixel as the
+		bytes blue, green, red and one unused.
+
+	*--size* _width_x_height_
+		The panel's size. Default: 1920x1080.
+
+	*--date* '_YYYY-MM-DD HH:MM_[_:SS_]'
+		The local time at which the show starts. Default: now.
+
+	*--time* _seconds_
+		How long after that the first frame is. Default: 0.
+
+	*--frames* _n_, *--fps* _n_
+		How many frames to draw, and how many there are in a second. Defaults: 1 and
+		60.
+
+	*--slide* _name_
+		Holds that slide alone, from its own time 0.
+
+	*--display* _name_
+		Which *[display]* section to follow. Default: the first.
+
+	*--sheet*
+		Makes a labelled contact sheet.
+
+	*--threads* _n_
+		As for *run*.
+
+*plan* _config_ [*--from* _date_] [*--to* _date_] [*--display* _name_] [*--json*]
+	Prints what plays, and when the screen is off. Default: the coming week.
+
+*preview* _config_
+	Plays the show in a desktop window, and reloads it when the file is saved.
+
+*list* [*--json*]
+	Lists effects, transitions, shapes, textures and keys.
+
+*displays* [*--json*]
+	Lists connectors and framebuffers with their modes, the default mode first.
+
+*bench* [_config_] [*--size* _width_x_height_] [*--threads* _n_] [*--json*]
+	Measures what each slide costs on this machine.
+
+# INPUT
+
+Keyboards, presenters, GPIO buttons, touch screens and, with *cec*, the TV's
+remote may come and go while the show plays. A key that a slide names plays that
+slide. Otherwise:
+
+[[ *Action*
+:[ *Keys*
+:[ *Touch*
+|  Next
+:  Right, Down, Page Down, Forward, Channel Up
+:  Tap, or swipe left
+|  Previous
+:  Left, Up, Page Up, Rewind, Channel Down
+:  Tap the left third, or swipe right
+|  Pause, resume
+:  Space, B, full stop, OK, Play, Pause
+:  Hold for a second, and lift
+
+No key reaches the console behind the show, and none quits it; only the
+machine's own power button keeps working. The exception is a daemon that was
+started by hand at that console, which Ctrl+C stops.
+
+# STATUS
+
+*vitrine status --json* prints one object. A field that does not apply is null.
+
+*screen*
+	_on_, _off_ in the off hours, or _absent_.
+
+*display*
+	Its *connector*, *device* and *driver*; *output*, which is _atomic_, _legacy_,
+	_fbdev_ or _headless_; and *width*, *height*, *refresh_hz* and *rotate*.
+
+*display_error*
+	Why the display is absent, or not in the mode asked for.
+
+*cec*
+	_no-adapter_, _no-answer_, or _acknowledged_ if the TV received the last command.
+
+*slide*, *playlist*, *file*
+	What is playing.
+
+*paused*, *message*
+	Whether the show is paused, and whether a message covers it.
+
+*frames*, *missed_frames*, *fps*
+	Frames presented so far; refreshes for which a new frame came too late; frames in
+	the last second. A still picture is one frame.
+
+*source*
+	Where the show comes from: _config_, _last-good_, _built-in_ or _usb_.
+
+*config*, *config_error*
+	The configuration's path, and why it was last refused.
+
+*usb_error*
+	Why the stick is not playing.
+
+*skipped*
+	Up to 200 objects, each with a *file* or a *section*, and the *cause*.
+
+*clock*
+	The local *time*; whether it is *trusted*; and its *source*: _ntp_, _rtc_ or
+	_set_.
+
+*temperature_celsius*, *under_voltage*
+	The processor's temperature, and a Raspberry Pi's alarm for a weak power supply.
+
+*uptime_seconds*, *version*
+	The daemon's.
+
+# THE CONTROL SOCKET
+
+A client connects to the stream socket, sends one JSON object on one line, and
+reads one back. A reply with an _error_ member is a failure. The member _command_
+is _status_, _reload_, _next_, _previous_, _pause_, _resume_, _clear-message_,
+_show_ with _slide_, or _message_ with _text_ and optionally _seconds_:
+
+```
+{"command": "message", "text": "Back in 5 minutes", "seconds": 300}
+```
+
+A request has at most 64 KiB and must arrive within 20 seconds. With more than 32
+clients at once, the oldest is dropped.
+
+# ENVIRONMENT
+
+_VITRINE_SIMD_
+	Forces a tier of drawing kernels: _c_, _avx2_ or _neon_.
+
+# FILES
+
+_/etc/vitrine/vitrine.ini_
+	The show.
+
+_/srv/vitrine_
+	A folder for media, which the group _vitrine_ may write.
+
+_/run/vitrine/control_
+	The control socket of the service, or of a daemon that root starts. Another
+	user's is _$XDG_RUNTIME_DIR/vitrine/control_, or lies in the state folder; that
+	user's commands try it first.
+
+_/var/lib/vitrine_
+	The service's state folder. A daemon started by hand uses
+	_$XDG_STATE_HOME/vitrine_, by default _~/.local/state/vitrine_.
+
+# SEE ALSO
+
+*vitrine.ini*(5), *systemctl*(1), *journalctl*(1)

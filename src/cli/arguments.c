@@ -62,7 +62,8 @@ bool arguments_parse(struct arguments *arguments, const struct command *command,
 	struct arena *arena = &arguments->arena;
 	struct key_context context = {arena, "."};
 	arguments->options = arena_allocate(arena, 1, command->options_size, error);
-	arguments->operands = arena_allocate(arena, (size_t)command->max_operands + 1, sizeof(char *), error);
+	arguments->operands =
+		arena_allocate(arena, (size_t)command->max_operands + 1, sizeof(char *), error);
 	if (!arguments->options || !arguments->operands ||
 	    !keys_set_defaults((const struct key_group[]){{options_of(command)}, {0}},
 	                       arguments->options, &context, error))

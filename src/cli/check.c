@@ -61,7 +61,8 @@ static void try_build(struct inspection *inspection, const struct heading *headi
 		fail(inspection, heading, build_cause(build));
 	const char *warning;
 	for (size_t i = 0; (warning = asset_claim_warning(build_claim(build), i)); i++)
-		problems_add(&inspection->warnings, line_to_blame(inspection->show, heading, warning), "%s", warning);
+		problems_add(&inspection->warnings, line_to_blame(inspection->show, heading, warning), "%s",
+		             warning);
 	build_release(build);
 }
 
@@ -86,8 +87,8 @@ static void try_collection(struct inspection *inspection, const struct heading *
 		try_build(inspection, heading, &order);
 		order.size = order.stage = THUMBNAIL;
 		if (reachable && !service_can_read(&inspection->account, order.item->path, &error))
-			problems_add(&inspection->warnings, line_to_blame(inspection->show, heading, path), "%s",
-			             error.message);
+			problems_add(&inspection->warnings, line_to_blame(inspection->show, heading, path),
+			             "%s", error.message);
 	}
 	listing_unref(listing);
 	catalog_destroy(catalog);
@@ -96,7 +97,8 @@ static void try_collection(struct inspection *inspection, const struct heading *
 static void try_slide(struct inspection *inspection, const struct slide *slide, struct size size,
                       enum scene_role role)
 {
-	struct build_order order = {inspection->show, &slide->source, size, CANVAS, role, slide->duration_ns};
+	struct build_order order = {inspection->show, &slide->source, size,
+	                            CANVAS,           role,           slide->duration_ns};
 	if (slide->source.class->collection)
 		try_collection(inspection, &slide->heading, order);
 	else
@@ -162,5 +164,5 @@ static int check(UNUSED const void *options, char **operands)
 }
 
 const struct command command_check = {
-    "check", "CONFIG", 1, 1, "validate a show and load its media", .run = check,
+	"check", "CONFIG", 1, 1, "validate a show and load its media", .run = check,
 };

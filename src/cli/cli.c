@@ -16,7 +16,8 @@ static bool parse_date(UNUSED const struct key *key, const char *text,
 	date->given = true;
 	date->has_time = strchr(text, ':');
 	return local_time_parse(text, &date->local) ||
-	       error_set(error, "'%.100s' is not a date such as 2027-03-31 or '2027-03-31 14:30'", text);
+	       error_set(error, "'%.100s' is not a date such as 2027-03-31 or '2027-03-31 14:30'",
+	                 text);
 }
 
 const struct key_type key_date_option = {"date", parse_date};
@@ -77,7 +78,8 @@ void cli_print_problem(UNUSED void *context, const char *problem)
 struct show *cli_load_show(const char *path)
 {
 	struct error error;
-	struct show *show = show_load(path, &(struct show_options){.report = cli_print_problem}, &error);
+	struct show *show =
+		show_load(path, &(struct show_options){.report = cli_print_problem}, &error);
 	if (show)
 		local_time_use_zone(show->system.timezone);
 	return show;

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "base/keys/values.h"
+#include "pixel/surface.h"
 
 #define EXIT_USAGE 2
 
@@ -47,9 +48,20 @@ extern const struct key_type key_date_option;
 int64_t date_option_wall_ns(const struct date_option *date);
 
 extern const struct command command_check;
+extern const struct command command_displays;
 extern const struct command command_list;
+extern const struct command command_message;
+extern const struct command command_next;
+extern const struct command command_pause;
 extern const struct command command_plan;
+extern const struct command command_previous;
+extern const struct command command_reload;
 extern const struct command command_render;
+extern const struct command command_resume;
+extern const struct command command_run;
+extern const struct command command_screenshot;
+extern const struct command command_show;
+extern const struct command command_status;
 
 /* These report on standard error, and return the exit status. */
 int cli_fail(const struct error *error);
@@ -65,3 +77,5 @@ void cli_print_problem(void *context, const char *problem);
 
 /* Loads a show and applies its time zone; or prints every problem and returns NULL. */
 struct show *cli_load_show(const char *path);
+
+bool cli_save_png(const struct surface *picture, const char *path, struct error *error);

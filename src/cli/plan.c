@@ -50,8 +50,8 @@ static bool look_alike(const struct forecast *a, const struct forecast *b)
 static struct forecast forecast_for(const struct show *show, const struct display_config *display,
                                     int64_t wall_ns)
 {
-	struct forecast forecast =
-	    forecast_at(&(struct repertoire){&display->playlists, &show->unlisted}, &display->on, wall_ns);
+	struct forecast forecast = forecast_at(
+		&(struct repertoire){&display->playlists, &show->unlisted}, &display->on, wall_ns);
 	if (!forecast.screen_on)
 		forecast.playlist = NULL;
 	return forecast;
@@ -112,7 +112,7 @@ static void print_period(const struct forecast *period, int64_t midnight_ns)
 static int64_t midnight_after(struct tm day, int days)
 {
 	return local_time_to_wall_ns(
-	    (struct tm){.tm_year = day.tm_year, .tm_mon = day.tm_mon, .tm_mday = day.tm_mday + days});
+		(struct tm){.tm_year = day.tm_year, .tm_mon = day.tm_mon, .tm_mday = day.tm_mday + days});
 }
 
 static int print_plan(const struct show *show, const struct display_config *display,
@@ -121,7 +121,8 @@ static int print_plan(const struct show *show, const struct display_config *disp
 	int64_t from_ns = date_option_wall_ns(&options->from);
 	if (!options->from.given)
 		from_ns -= from_ns % NS_PER_MINUTE;
-	int64_t to_ns = !options->to.given     ? midnight_after(local_time_at(from_ns), DEFAULT_DAYS + !options->from.given)
+	int64_t to_ns = !options->to.given     ? midnight_after(local_time_at(from_ns),
+	                                                        DEFAULT_DAYS + !options->from.given)
 	                : options->to.has_time ? date_option_wall_ns(&options->to)
 	                                       : midnight_after(options->to.local, 1);
 	if (to_ns <= from_ns)
@@ -141,8 +142,8 @@ static int print_plan(const struct show *show, const struct display_config *disp
 			print_period(&period, midnight_ns);
 		start_ns = period.end_ns;
 	}
-	return options->json ? cli_print_json(json_pack("{ss ss so}", "from", stamp_of(from_ns).text, "to",
-	                                                stamp_of(to_ns).text, "periods", periods))
+	return options->json ? cli_print_json(json_pack("{ss ss so}", "from", stamp_of(from_ns).text,
+	                                                "to", stamp_of(to_ns).text, "periods", periods))
 	                     : EXIT_SUCCESS;
 }
 
@@ -161,14 +162,20 @@ static int plan(const void *given, char **operands)
 
 #define AT(member) offsetof(struct plan_options, member)
 static const struct key plan_keys[] = {
-    {"from", &key_date_option, AT(from), NULL, "the first day, or a moment (default: now)"},
-    {"to", &key_date_option, AT(to), NULL, "the last day, or a moment (default: a week later)"},
-    {"display", &key_string, AT(display), NULL, "which [display NAME] (default: the first)"},
-    OPTION_JSON(struct plan_options, json),
-    {0},
+	{"from", &key_date_option, AT(from), NULL, "the first day, or a moment (default: now)"},
+	{"to", &key_date_option, AT(to), NULL, "the last day, or a moment (default: a week later)"},
+	{"display", &key_string, AT(display), NULL, "which [display NAME] (default: the first)"},
+	OPTION_JSON(struct plan_options, json),
+	{0},
 };
 
 const struct command command_plan = {
-    "plan", "CONFIG", 1, 1, "print what plays when, and when the screen is off",
-    plan_keys, sizeof(struct plan_options), plan,
+	"plan",
+	"CONFIG",
+	1,
+	1,
+	"print what plays when, and when the screen is off",
+	plan_keys,
+	sizeof(struct plan_options),
+	plan,
 };

@@ -9,15 +9,16 @@ static bool set_up(struct rehearsal *rehearsal, const struct rehearsal_options *
 {
 	enum rotation rotation = display_rotation(options->display, ROTATION_0);
 	struct size canvas = display_canvas(options->display, options->panel, rotation);
-	struct view view = options->upright
-	                       ? view_centered(canvas, ROTATION_0, size_rotated(options->panel, rotation))
-	                       : view_centered(canvas, rotation, options->panel);
+	struct view view =
+		options->upright ? view_centered(canvas, ROTATION_0, size_rotated(options->panel, rotation))
+						 : view_centered(canvas, rotation, options->panel);
 
 	if (!surface_init(&rehearsal->picture, view.panel, error) ||
 	    !(rehearsal->pool = pool_create(options->threads, error)) ||
 	    !(rehearsal->compositor = compositor_create(&view, rehearsal->pool, true, error)) ||
 	    !(rehearsal->assets = assets_create(&(struct assets_options){.log = true}, error)) ||
-	    !(rehearsal->player = player_create(&(struct player_options){rehearsal->assets, true}, error)))
+	    !(rehearsal->player =
+	          player_create(&(struct player_options){rehearsal->assets, true}, error)))
 		return false;
 	player_set_show(rehearsal->player, options->show, options->display, canvas);
 	rehearsal->start_wall_ns = options->start_wall_ns;

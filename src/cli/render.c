@@ -45,12 +45,13 @@ static bool write_raw(const struct surface *picture, struct error *error)
 	return true;
 }
 
-static bool write_png(const struct surface *picture, const char *path, struct error *error)
+bool cli_save_png(const struct surface *picture, const char *path, struct error *error)
 {
 	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
 	if (fd < 0)
 		return error_set_errno(error, errno, "cannot write %s", path);
-	bool written = picture_write_png(picture, fd, error) || error_prefix(error, "cannot write %s", path);
+	bool written =
+		picture_write_png(picture, fd, error) || error_prefix(error, "cannot write %s", path);
 	if (close(fd) != 0 && written)
 		return error_set_errno(error, errno, "cannot write %s", path);
 	return written;
@@ -59,12 +60,14 @@ static bool write_png(const struct surface *picture, const char *path, struct er
 static bool write_picture(const struct surface *picture, const struct render_options *options,
                           struct error *error)
 {
-	return is_raw(options) ? write_raw(picture, error) : write_png(picture, options->output, error);
+	return is_raw(options) ? write_raw(picture, error)
+	                       : cli_save_png(picture, options->output, error);
 }
 
 /* Draws the frames that the options ask for, and writes them or, given a sheet, adds them to it. */
-static bool render_frames(const struct render_options *options, const struct rehearsal_options *setup,
-                          struct sheet *sheet, struct error *error)
+static bool render_frames(const struct render_options *options,
+                          const struct rehearsal_options *setup, struct sheet *sheet,
+                          struct error *error)
 {
 	struct rehearsal *rehearsal = rehearsal_create(setup, error);
 	if (!rehearsal)
@@ -80,8 +83,9 @@ static bool render_frames(const struct render_options *options, const struct reh
 		struct player_status status;
 		player_get_status(rehearsal->player, &status);
 		char label[SHOW_MAX_NAME_BYTES + 64];
-		int length = snprintf(label, sizeof(label), "%s%s", setup->slide ? setup->slide : status.slide,
-		                      status.fallback ? " (cannot play)" : "");
+		int length =
+			snprintf(label, sizeof(label), "%s%s", setup->slide ? setup->slide : status.slide,
+		             status.fallback ? " (cannot play)" : "");
 		if (options->frames > 1)
 			snprintf(label + length, sizeof(label) - (size_t)length, " at %.10g s",
 			         round((double)time_ns / NS_PER_MS) / 1000);
@@ -122,8 +126,9 @@ static int check_usage(const struct render_options *options)
 	if (options->frames / options->fps > TIME_MAX_S)
 		return cli_misuse("the frames would span more than 20 years");
 	if (is_raw(options))
-		return isatty(STDOUT_FILENO) ? cli_misuse("raw frames are for a pipe or a file, not a terminal")
-		                             : EXIT_SUCCESS;
+		return isatty(STDOUT_FILENO)
+		           ? cli_misuse("raw frames are for a pipe or a file, not a terminal")
+		           : EXIT_SUCCESS;
 	const char *extension = strrchr(options->output, '.');
 	if (!extension || strcasecmp(extension, ".png") != 0)
 		return cli_misuse("the output must be a .png file, or - for raw frames");
@@ -144,12 +149,12 @@ static int render(const void *given, char **operands)
 
 	struct error error;
 	struct rehearsal_options setup = {
-	    .show = show,
-	    .display = show_find_display(show, options->display, &error),
-	    .slide = options->slide,
-	    .panel = options->size,
-	    .threads = options->threads,
-	    .start_wall_ns = date_option_wall_ns(&options->date),
+		.show = show,
+		.display = show_find_display(show, options->display, &error),
+		.slide = options->slide,
+		.panel = options->size,
+		.threads = options->threads,
+		.start_wall_ns = date_option_wall_ns(&options->date),
 	};
 	bool done = setup.display && (options->sheet ? render_sheet(*options, setup, &error)
 	                                             : render_frames(options, &setup, NULL, &error));
@@ -159,20 +164,27 @@ static int render(const void *given, char **operands)
 
 #define AT(member) offsetof(struct render_options, member)
 static const struct key render_keys[] = {
-    {"output", &key_string, AT(output), NULL, "FILE.png, or - for raw frames (B, G, R, unused)"},
-    {"size", &key_size, AT(size), "1920x1080", "of the panel"},
-    {"date", &key_date_option, AT(date), NULL, "when the show starts, in local time (default: now)"},
-    {"time", &key_time, AT(time_ns), NULL, "how far into the show (default: 0)", 0, TIME_MAX_S},
-    {"frames", &key_integer, AT(frames), "1", "how many frames", 1, 1e9},
-    {"fps", &key_number, AT(fps), "60", "frames in a second of the show", 1e-6, 1e6},
-    {"slide", &key_string, AT(slide), NULL, "hold this slide alone, from its own time 0"},
-    {"display", &key_string, AT(display), NULL, "which [display NAME] (default: the first)"},
-    {"sheet", &key_switch, AT(sheet), NULL, "make a contact sheet of the slides, or of --frames"},
-    OPTION_THREADS(struct render_options, threads),
-    {0},
+	{"output", &key_string, AT(output), NULL, "FILE.png, or - for raw frames (B, G, R, unused)"},
+	{"size", &key_size, AT(size), "1920x1080", "of the panel"},
+	{"date", &key_date_option, AT(date), NULL,
+     "when the show starts, in local time (default: now)"},
+	{"time", &key_time, AT(time_ns), NULL, "how far into the show (default: 0)", 0, TIME_MAX_S},
+	{"frames", &key_integer, AT(frames), "1", "how many frames", 1, 1e9},
+	{"fps", &key_number, AT(fps), "60", "frames in a second of the show", 1e-6, 1e6},
+	{"slide", &key_string, AT(slide), NULL, "hold this slide alone, from its own time 0"},
+	{"display", &key_string, AT(display), NULL, "which [display NAME] (default: the first)"},
+	{"sheet", &key_switch, AT(sheet), NULL, "make a contact sheet of the slides, or of --frames"},
+	OPTION_THREADS(struct render_options, threads),
+	{0},
 };
 
 const struct command command_render = {
-    "render", "CONFIG", 1, 1, "draw what the panel would receive, with no display",
-    render_keys, sizeof(struct render_options), render,
+	"render",
+	"CONFIG",
+	1,
+	1,
+	"draw what the panel would receive, with no display",
+	render_keys,
+	sizeof(struct render_options),
+	render,
 };

@@ -15,18 +15,19 @@
 bool sheet_init(struct sheet *sheet, struct size picture, int count, struct error *error)
 {
 	if (count > SHEET_MAX_PICTURES)
-		return error_set(error, "a sheet holds at most %d pictures, not %d", SHEET_MAX_PICTURES, count);
+		return error_set(error, "a sheet holds at most %d pictures, not %d", SHEET_MAX_PICTURES,
+		                 count);
 	int side = max_int(max_int(picture.width, picture.height), PICTURE_MAX_SIDE);
 	*sheet = (struct sheet){
-	    .picture = {max_int(picture.width * PICTURE_MAX_SIDE / side, 1),
+		.picture = {max_int(picture.width * PICTURE_MAX_SIDE / side, 1),
 	                max_int(picture.height * PICTURE_MAX_SIDE / side, 1)},
-	    .columns = (int)ceil(sqrt(count)),
+		.columns = (int)ceil(sqrt(count)),
 	};
 	if (picture.height > picture.width)
 		sheet->columns = min_int(2 * sheet->columns, count);
 	struct size size = {
-	    GAP + sheet->columns * (sheet->picture.width + GAP),
-	    GAP + divide_up(count, sheet->columns) * (sheet->picture.height + LABEL_HEIGHT + GAP),
+		GAP + sheet->columns * (sheet->picture.width + GAP),
+		GAP + divide_up(count, sheet->columns) * (sheet->picture.height + LABEL_HEIGHT + GAP),
 	};
 	if (!surface_init(&sheet->surface, size, error))
 		return false;
@@ -46,11 +47,13 @@ static bool draw_label(const struct surface *surface, const char *label,
 	struct show *show = show_of_text(LABEL_SLIDE, label, error);
 	struct asset_claim *claim = show ? asset_claim_create(rehearsal->assets, NULL, error) : NULL;
 	struct scene_setup setup = {size, size, SCENE_ROLE_LAYER, .claim = claim};
-	struct scene *scene = claim ? scene_create(&show->slides.items[0]->source, &setup, error) : NULL;
+	struct scene *scene =
+		claim ? scene_create(&show->slides.items[0]->source, &setup, error) : NULL;
 	bool drawn = scene;
 	if (scene) {
-		scene_prepare(scene, &(struct scene_frame){
-		                         .wait = true, .viewport = rect_of_size(size), .pool = rehearsal->pool});
+		scene_prepare(scene, &(struct scene_frame){.wait = true,
+		                                           .viewport = rect_of_size(size),
+		                                           .pool = rehearsal->pool});
 		scene_render(scene, rect_of_size(size), surface, rehearsal->pool);
 		scene_destroy(scene);
 	}
@@ -70,7 +73,7 @@ bool sheet_add(struct sheet *sheet, const struct rehearsal *rehearsal, const cha
 	sheet->count++;
 	struct surface picture = surface_part(&sheet->surface, place);
 	struct surface caption = surface_part(
-	    &sheet->surface, (struct rect){place.x, rect_bottom(place), place.width, LABEL_HEIGHT});
+		&sheet->surface, (struct rect){place.x, rect_bottom(place), place.width, LABEL_HEIGHT});
 	return surface_resize(&picture, &rehearsal->picture, error) &&
 	       draw_label(&caption, label, rehearsal, error);
 }

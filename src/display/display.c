@@ -32,7 +32,8 @@ struct display {
 	bool powered;
 	struct display_status status;
 	struct finder *finder; /* NULL if headless */
-	int failures;          /* since a frame was last shown */
+	int failures;          /* since the last flip */
+	struct error logged;
 	int edid_probes;
 
 	/* An output outlives an unplugging: its buffers might not be had again. */
@@ -59,8 +60,11 @@ static int other_buffer(const struct display *display)
 
 static void report_problem(struct display *display, const struct error *problem)
 {
-	if (strcmp(problem->message, display->status.problem.message) != 0 && *problem->message)
+	if (*problem->message && strcmp(problem->message, display->logged.message) != 0)
 		log_warning("%s", problem->message);
+	/* Until a flip has proved the cure, the same trouble is no news. */
+	if (*problem->message || display->failures == 0)
+		display->logged = *problem;
 	display->status.problem = *problem;
 }
 
@@ -131,7 +135,7 @@ static void apply_power(struct display *display)
 static bool open_output(struct display *display, const struct panel *panel, struct error *error)
 {
 	/* Otherwise a monitor that we leave would stay lit, and black. */
-	if (display->card && strcmp(display->status.panel.name, panel->identity.name) != 0)
+	if (display->output && strcmp(display->status.panel.name, panel->identity.name) != 0)
 		commit(display, COMMIT_OFF, 0);
 	close_output(display);
 
@@ -178,8 +182,11 @@ static void report_mode(struct display *display, bool changed)
 	if (!mode_grants(&status->mode, display->wish.mode))
 		error_set(&problem, "%s does not take the mode asked for; using %dx%d at %.2f Hz",
 		          status->panel.name, size.width, size.height, hertz);
-	if (*problem.message || display->failures == 0)
-		report_problem(display, &problem);
+	else if (!mode_equal(&status->mode, &display->best_mode))
+		error_set(&problem, "%s: the driver refused %dx%d; using %dx%d at %.2f Hz",
+		          status->panel.name, display->best_mode.size.width, display->best_mode.size.height,
+		          size.width, size.height, hertz);
+	report_problem(display, &problem);
 }
 
 static void await_edid(struct display *display, const struct panel *panel)
@@ -298,13 +305,13 @@ const struct display_status *display_status(const struct display *display)
 	return &display->status;
 }
 
-static void note_frame_shown(struct display *display)
+static void note_flipped(struct display *display)
 {
 	display->status.frames++;
-	if (display->failures > 0) {
-		display->failures = 0;
-		report_mode(display, false);
-	}
+	display->remedy = REMEDY_NONE;
+	if (display->failures > 0)
+		display->logged = display->status.problem;
+	display->failures = 0;
 }
 
 static void follow_flip(struct display *display, short events)
@@ -313,12 +320,11 @@ static void follow_flip(struct display *display, short events)
 	struct flip flip;
 	if (events & POLLIN && output->backend->read_flip(output, &flip) && output->flip_pending) {
 		output->flip_pending = false;
-		display->remedy = REMEDY_NONE;
 		/* The time may be that at which the blank will end, but no later. */
 		int64_t time_ns = min_int64(flip.time_ns, monotonic_ns() + display->pacer.period_ns);
 		display->status.missed_frames +=
 			(uint64_t)pacer_note_flip(&display->pacer, flip.sequence, time_ns);
-		note_frame_shown(display);
+		note_flipped(display);
 	} else if (events & (POLLERR | POLLHUP)) {
 		recover(display, REMEDY_REOPEN, "read its events", ENODEV);
 	} else if (output->flip_pending && monotonic_ns() >= display->flip_deadline_ns) {
@@ -398,8 +404,10 @@ void display_present(struct display *display)
 
 	int64_t now_ns = monotonic_ns();
 	display->flip_deadline_ns = now_ns + FLIP_TIMEOUT_NS;
-	if (modeset)
+	if (modeset) {
 		display->pacer.slot_ns = max_int64(display->pacer.slot_ns, now_ns);
-	if (!output->flip_pending)
-		note_frame_shown(display);
+		display->status.frames++;
+	} else if (!output->flip_pending) {
+		note_flipped(display);
+	}
 }

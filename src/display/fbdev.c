@@ -28,7 +28,7 @@ struct fbdev_output {
 
 static bool framebuffer_open(struct framebuffer *framebuffer, const char *path, struct error *error)
 {
-	framebuffer->fd = open(path, O_RDWR | O_CLOEXEC);
+	*framebuffer = (struct framebuffer){open(path, O_RDWR | O_CLOEXEC)};
 	if (framebuffer->fd < 0)
 		return error_set_errno(error, errno, "cannot open %s", path);
 	if (ioctl(framebuffer->fd, FBIOGET_FSCREENINFO, &framebuffer->fixed) == 0 &&
@@ -159,7 +159,7 @@ static int fbdev_commit(struct output *base, const struct commit *commit)
 static void fbdev_close(struct output *base)
 {
 	struct fbdev_output *output = CONTAINER_OF(base, struct fbdev_output, base);
-	if (output->map) {
+	if (base->buffers[0].target.bytes) {
 		clear(&base->buffers[0].target);
 		munmap(output->map, output->map_bytes);
 		ioctl(output->framebuffer.fd, FBIOBLANK, FB_BLANK_UNBLANK);

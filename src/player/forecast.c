@@ -15,13 +15,13 @@ struct forecast forecast_at(const struct repertoire *repertoire, const struct ru
 {
 	struct rule_moment moment = rule_moment_at(wall_ns);
 	int minutes =
-	    min_int(schedule_steady_minutes(repertoire, &moment), rule_steady_minutes(on, &moment));
+		min_int(schedule_steady_minutes(repertoire, &moment), rule_steady_minutes(on, &moment));
 	return (struct forecast){
-	    .start_ns = wall_ns,
-	    .end_ns = rule_wall_after(wall_ns, &moment, minutes),
-	    .moment = moment,
-	    .screen_on = rule_holds(on, &moment),
-	    .playlist = schedule_choose(repertoire, &moment, true, NULL).playlist,
+		.start_ns = wall_ns,
+		.end_ns = rule_wall_after(wall_ns, &moment, minutes),
+		.moment = moment,
+		.screen_on = rule_holds(on, &moment),
+		.playlist = schedule_choose(repertoire, &moment, true, NULL).playlist,
 	};
 }
 
@@ -35,7 +35,8 @@ struct search {
 };
 
 /* Returns whether the rule has expired. */
-static bool check_dates(struct search *search, const struct heading *heading, const struct rule *rule)
+static bool check_dates(struct search *search, const struct heading *heading,
+                        const struct rule *rule)
 {
 	int last = rule_last_date(rule);
 	if (last != INT_MAX)
@@ -43,9 +44,10 @@ static bool check_dates(struct search *search, const struct heading *heading, co
 	/* An overnight range lasts into the next day. */
 	if (last >= search->today.today.date || rule_holds(rule, &search->today))
 		return false;
-	problems_add(search->warnings, heading->line, "[%s%s%s] has expired: its last day was %04d-%02d-%02d",
-	             heading->word, *heading->name ? " " : "", heading->name, last / 10000,
-	             last / 100 % 100, last % 100);
+	problems_add(search->warnings, heading->line,
+	             "[%s%s%s] has expired: its last day was %04d-%02d-%02d", heading->word,
+	             *heading->name ? " " : "", heading->name, last / 10000, last / 100 % 100,
+	             last % 100);
 	return true;
 }
 
@@ -59,7 +61,8 @@ static bool may_be_chosen(struct search *search, const struct playlist *playlist
 	int last_year = min_int(search->last_year + CALENDAR_CYCLE_YEARS, LAST_YEAR);
 	for (int64_t wall_ns = search->start_ns; offered && wall_ns != TIME_NEVER;) {
 		struct forecast forecast = forecast_at(repertoire, on, wall_ns);
-		search->effort += (int64_t)(search->show->slides.count + search->show->playlists.count) + 50;
+		search->effort +=
+			(int64_t)(search->show->slides.count + search->show->playlists.count) + 50;
 		if ((forecast.screen_on && forecast.playlist == playlist) || search->effort > EFFORT_MAX)
 			return true;
 		if (forecast.moment.today.date / 10000 > last_year)
@@ -74,7 +77,8 @@ static bool may_play(struct search *search, const struct playlist *playlist)
 	const struct show *show = search->show;
 	for (size_t i = 0; i < show->display_count; i++) {
 		const struct display_config *display = show->displays[i];
-		if (may_be_chosen(search, playlist, &(struct repertoire){&display->playlists}, &display->on))
+		if (may_be_chosen(search, playlist, &(struct repertoire){&display->playlists},
+		                  &display->on))
 			return true;
 	}
 	for (size_t i = 0; i < show->layers.count; i++) {
@@ -98,7 +102,8 @@ void forecast_find_idle(const struct show *show, int64_t wall_ns, struct problem
 
 	for (size_t i = 0; i < show->playlists.count; i++) {
 		const struct playlist *playlist = show->playlists.items[i];
-		if (!check_dates(&search, &playlist->heading, &playlist->when) && !may_play(&search, playlist))
+		if (!check_dates(&search, &playlist->heading, &playlist->when) &&
+		    !may_play(&search, playlist))
 			problems_add(warnings, playlist->heading.line,
 			             "[playlist %s] can never play: whenever its rules hold, another playlist "
 			             "comes first or the screen is off",

@@ -15,6 +15,7 @@ struct show *show_ref(struct show *show)
 void show_unref(struct show *show)
 {
 	if (show && atomic_fetch_sub(&show->references, 1) == 1) {
+		show_unref(show->host);
 		arena_finish(&show->arena);
 		free(show);
 	}

@@ -148,7 +148,8 @@ struct show {
 	const char *base_folder; /* absolute */
 	const char *text;        /* the file as it was read */
 	size_t text_length;
-	bool confined; /* to its base folder */
+	bool confined;     /* to its base folder */
+	struct show *host; /* as in its options */
 
 	struct system_config system;
 	size_t display_count; /* at least one */
@@ -172,6 +173,8 @@ struct show {
 
 struct show_options {
 	bool confined; /* refuse paths that lead out of the base folder */
+	/* Optional: a show whose [display] and [system] apply instead, as the screen is still its. */
+	struct show *host;
 	/* Optional: gets every problem as "FILE:LINE: cause", in the order of the lines. */
 	void (*report)(void *context, const char *problem);
 	void *context;
@@ -204,7 +207,8 @@ bool show_names_equal(const char *a, const char *b);
 /* Where the layer is in the list; the list's count if it is not. */
 size_t layer_list_find(const struct layer_list *list, const struct layer *layer);
 
-static inline enum rotation display_rotation(const struct display_config *display, enum rotation mounted)
+static inline enum rotation display_rotation(const struct display_config *display,
+                                             enum rotation mounted)
 {
 	return display->rotation == KEY_UNSET ? mounted : (enum rotation)display->rotation;
 }

@@ -282,6 +282,7 @@ static void a_refused_mode_gives_way_to_the_next(void **state UNUSED)
 	fake.widest_mode = 64;
 	start_playing();
 	assert_int_equal(fake_scanout(0).size.width, 64);
+	expect_problem(DISPLAY_ON, "the driver refused 96x54; using 64x48");
 }
 
 static void a_passing_lack_of_memory_costs_no_resolution(void **state UNUSED)

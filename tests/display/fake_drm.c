@@ -378,7 +378,7 @@ drmModePropertyPtr drmModeGetProperty(int fd UNUSED, uint32_t id)
 	return property;
 }
 
-int drmModeCreateDumbBuffer(int fd UNUSED, uint32_t width, uint32_t height, uint32_t bits,
+int drmModeCreateDumbBuffer(int fd UNUSED, uint32_t width, uint32_t height, uint32_t bpp,
                             uint32_t flags UNUSED, uint32_t *handle, uint32_t *pitch,
                             uint64_t *size)
 {
@@ -386,7 +386,7 @@ int drmModeCreateDumbBuffer(int fd UNUSED, uint32_t width, uint32_t height, uint
 	uint32_t slot = 1;
 	while (slot < MAX_BUFFERS && card.buffers[slot].bytes)
 		slot++;
-	*pitch = width * bits / 8 + (uint32_t)fake.pitch_padding_bytes;
+	*pitch = width * bpp / 8 + (uint32_t)fake.pitch_padding_bytes;
 	*size = (uint64_t)*pitch * height;
 	if (slot == MAX_BUFFERS || (fake.memory_limit_bytes && (int)*size > fake.memory_limit_bytes))
 		return refuse(ENOMEM);
@@ -477,10 +477,10 @@ static bool is_valid(const struct state *state)
 		struct size mode = state->modes[i];
 		int connectors = 0;
 		for (int c = 0; c < FAKE_CONNECTORS; c++)
-			connectors += state->values[CONNECTOR + c][CRTC_ID] == (uint64_t)(CRTC + i);
+			connectors += state->values[CONNECTOR + c][CRTC_ID] == CRTC + (uint64_t)i;
 		if (state->values[CRTC + i][ACTIVE] &&
 		    (connectors != 1 || (fake.widest_mode && mode.width > fake.widest_mode) ||
-		     plane[CRTC_ID] != (uint64_t)(CRTC + i) ||
+		     plane[CRTC_ID] != CRTC + (uint64_t)i ||
 		     !size_equal(card.buffers[plane[FB_ID]].size, mode) ||
 		     !size_equal((struct size){(int)plane[CRTC_W], (int)plane[CRTC_H]}, mode) ||
 		     plane[SRC_W] != plane[CRTC_W] << 16 || plane[SRC_H] != plane[CRTC_H] << 16))
@@ -552,15 +552,15 @@ void fake_complete_flip(void)
 	wakeup_signal(card.master_fd);
 }
 
-int drmHandleEvent(int fd, drmEventContextPtr context)
+int drmHandleEvent(int fd, drmEventContextPtr evctx)
 {
 	LOCKED;
 	if (!wakeup_clear(fd) || !card.flip.event_waiting)
 		return -1;
 	card.flip.event_waiting = false;
 	struct timespec now = timespec_from_ns(monotonic_ns());
-	context->page_flip_handler2(fd, 0, (unsigned)now.tv_sec, (unsigned)now.tv_nsec / 1000,
-	                            card.flip.crtc_id, card.flip.data);
+	evctx->page_flip_handler2(fd, 0, (unsigned)now.tv_sec, (unsigned)now.tv_nsec / 1000,
+	                          card.flip.crtc_id, card.flip.data);
 	return 0;
 }
 
@@ -627,12 +627,13 @@ int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t buffer, uint32_t x UNUSED, ui
 	return set_mode(fd, &state);
 }
 
-int drmModePageFlip(int fd, uint32_t crtc, uint32_t buffer, uint32_t flags UNUSED, void *data)
+int drmModePageFlip(int fd, uint32_t crtc_id, uint32_t fb_id, uint32_t flags UNUSED,
+                    void *user_data)
 {
 	LOCKED;
 	struct state state = card.state;
-	state.values[PLANE + crtc - CRTC][FB_ID] = buffer;
-	return fake.cannot_flip ? refuse(EINVAL) : flip(fd, &state, crtc, data);
+	state.values[PLANE + crtc_id - CRTC][FB_ID] = fb_id;
+	return fake.cannot_flip ? refuse(EINVAL) : flip(fd, &state, crtc_id, user_data);
 }
 
 int drmModeConnectorSetProperty(int fd, uint32_t connector, uint32_t property, uint64_t value)
@@ -672,4 +673,8 @@ FREES(drmModeFreePlane, drmModePlanePtr)
 FREES(drmModeFreePlaneResources, drmModePlaneResPtr)
 FREES(drmModeFreeProperty, drmModePropertyPtr)
 FREES(drmModeFreeObjectProperties, drmModeObjectPropertiesPtr)
-FREES(drmModeAtomicFree, drmModeAtomicReqPtr)
+
+void drmModeAtomicFree(drmModeAtomicReqPtr req)
+{
+	free(req);
+}

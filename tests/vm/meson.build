@@ -1,0 +1,2 @@
+# For tests/vm/run, which is too slow to be part of `meson test`.
+executable('touchscreen', 'touchscreen.c')

@@ -1,1 +1,72 @@
-# DISPLAY AND SYSTEM
+# THE DISPLAY
+
+These keys stand in *[display]*. A reload applies all of them.
+
+*connector*
+	The output to use, as *vitrine displays* names it: _HDMI-A-1_, _DSI-1_, _fb1_.
+	Default: the first that has a display connected.
+
+*mode*
+	A size, and optionally a rate: _1280x720_, _1920x1080@50_. If the display does
+	not offer it, the default is used and *vitrine status* says so. Default: _auto_,
+	the display's own size up to 1920x1200, and 1920x1080 at 60 Hz for larger ones.
+	A framebuffer keeps the size that it has.
+
+*rotate*
+	How far the picture is turned clockwise: _0_, _90_, _180_ or _270_. Default: the
+	way a built-in panel says that it is mounted, else _0_.
+
+*touch-rotate*
+	The same for a touch screen whose axes do not match its panel's. Default: touch
+	turns with the picture.
+
+*margin*
+	A black border on every side, for a TV that crops the picture: _24px_, _3%_.
+	Default: _0_.
+
+*rgb-range*
+	The levels sent over HDMI: _auto_, _full_ or _limited_. Try _full_ if black looks
+	grey, and _limited_ if dark details vanish. Default: _auto_.
+
+*on*
+	A rule for when the screen is on; repeat the key for alternatives. At other times
+	the output is off and nothing is drawn. Default: always.
+
+*cec*
+	Whether to control the TV over HDMI: standby in the off hours, and otherwise on
+	and showing this input. It also makes the TV's remote work. Default: _no_.
+
+*playlists*
+	The only playlists that this display may choose from. Default: all.
+
+# THE SYSTEM
+
+These keys stand in *[system]*.
+
+*timezone*
+	The zone of rules and clocks, such as _Europe/Paris_. Default: the system's.
+
+*locale*
+	The language of dates in text, such as _fr_FR_. Default: the system's.
+
+*clock*
+	With _auto_, the time is trusted once it comes from NTP or a valid real-time
+	clock, or has been set since the machine started. Until then the screen stays on,
+	clocks hide, and rules count as not holding; if that leaves nothing to show, the
+	saved time decides. _trust_ believes the time as it is. Default: _auto_.
+
+*input*
+	What visitors may do: _yes_ for all that *vitrine*(1) lists under INPUT, _keys_
+	for only the keys that slides name, _no_ for nothing. Default: _yes_.
+
+*resume-after*
+	How long a pause by a visitor lasts; _0_ for no limit. A pause by *vitrine pause*
+	never ends by itself. Default: _60s_.
+
+*usb*
+	Whether a USB stick plays while it is inserted. Anyone who can reach a port can
+	then take over the screen. Default: _no_.
+
+*log-slides*
+	Whether each slide that starts on a lit screen is logged, as proof of play.
+	Default: _no_.

@@ -1,0 +1,114 @@
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/control.h"
+
+static const char *text_of(const json_t *object, const char *name)
+{
+	const char *text = json_string_value(json_object_get(object, name));
+	return text ? text : "";
+}
+
+static double number_of(const json_t *object, const char *name)
+{
+	return json_number_value(json_object_get(object, name));
+}
+
+static bool is_set(const json_t *object, const char *name)
+{
+	return json_is_true(json_object_get(object, name));
+}
+
+/* Leaves out a line that would be empty. A file's name must not be able to drive the terminal. */
+PRINTF_LIKE(2, 3) static void print_line(const char *label, const char *format, ...)
+{
+	char line[4096];
+	va_list arguments;
+	va_start(arguments, format);
+	vsnprintf(line, sizeof(line), format, arguments);
+	va_end(arguments);
+	for (char *c = line; *c; c++) {
+		if ((unsigned char)*c < ' ')
+			*c = ' ';
+	}
+	if (*line)
+		printf("%-14s %s\n", label, line);
+}
+
+static void print_screen(const json_t *status)
+{
+	const char *screen = text_of(status, "screen");
+	print_line("Screen:", "%s%s", screen, strcmp(screen, "off") == 0 ? " (off hours)" : "");
+	const json_t *display = json_object_get(status, "display");
+	if (json_is_object(display))
+		print_line("Display:", "%s, %.0fx%.0f at %.2f Hz, rotated %.0f (%s)",
+		           text_of(display, "connector"), number_of(display, "width"),
+		           number_of(display, "height"), number_of(display, "refresh_hz"),
+		           number_of(display, "rotate"), text_of(display, "output"));
+	print_line("Display error:", "%s", text_of(status, "display_error"));
+	print_line("CEC:", "%s", text_of(status, "cec"));
+}
+
+static void print_show(const json_t *status)
+{
+	const char *slide = text_of(status, "slide");
+	print_line("Slide:", "%s%s%s", *slide ? slide : "none",
+	           is_set(status, "paused") ? " (paused)" : "",
+	           is_set(status, "message") ? " (a message covers the screen)" : "");
+	print_line("Playlist:", "%s", text_of(status, "playlist"));
+	print_line("File:", "%s", text_of(status, "file"));
+	print_line("Frames:", "%.0f shown, %.0f missed, %.0f in the last second",
+	           number_of(status, "frames"), number_of(status, "missed_frames"),
+	           number_of(status, "fps"));
+
+	const char *source = text_of(status, "source");
+	print_line("Playing from:", "%s",
+	           strcmp(source, "config") == 0 ? text_of(status, "config") : source);
+	print_line("Config error:", "%s", text_of(status, "config_error"));
+	print_line("USB error:", "%s", text_of(status, "usb_error"));
+	const json_t *skipped = json_object_get(status, "skipped");
+	for (size_t i = 0; i < json_array_size(skipped); i++) {
+		const json_t *item = json_array_get(skipped, i);
+		print_line("Skipped:", "%s%s: %s", text_of(item, "file"), text_of(item, "section"),
+		           text_of(item, "cause"));
+	}
+}
+
+static void print_machine(const json_t *status)
+{
+	const json_t *clock = json_object_get(status, "clock");
+	print_line("Clock:", "%s, %s", text_of(clock, "time"),
+	           is_set(clock, "trusted") ? "trusted"
+	                                    : "not trusted: schedules wait until it is set");
+	if (json_is_number(json_object_get(status, "temperature_celsius")))
+		print_line("Temperature:", "%.1f C", number_of(status, "temperature_celsius"));
+	if (is_set(status, "under_voltage"))
+		print_line("Power:", "under-voltage: the power supply is too weak");
+}
+
+static int run(const void *given, char **operands UNUSED)
+{
+	const struct control_options *options = given;
+	struct error error;
+	json_t *status = control_ask(options, json_pack("{s:s}", "command", "status"), NULL, &error);
+	if (!status)
+		return cli_fail(&error);
+	if (options->json)
+		return cli_print_json(status);
+	print_screen(status);
+	print_show(status);
+	print_machine(status);
+	json_decref(status);
+	return EXIT_SUCCESS;
+}
+
+const struct command command_status = {
+	.name = "status",
+	.operands = "",
+	.summary = "say what is playing, or why nothing is",
+	.options = (const struct key[]){OPTION_JSON(struct control_options, json), OPTION_SOCKET, {0}},
+	.options_size = sizeof(struct control_options),
+	.run = run,
+};

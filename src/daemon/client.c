@@ -1,0 +1,104 @@
+#include "daemon/client.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "daemon/control.h"
+#include "daemon/paths.h"
+
+struct connection {
+	int fd, received_fd;
+	int failure; /* an errno value */
+};
+
+static int connect_to(const char *path, struct error *error)
+{
+	struct sockaddr_un address;
+	if (!control_address(&address, path, error))
+		return -1;
+	int fd = control_connect(&address);
+	if (fd >= 0)
+		return fd;
+	if (errno == ENOENT || errno == ECONNREFUSED)
+		error_set(error, "the daemon is not running: nothing listens on %s", path);
+	else if (errno == EACCES)
+		error_set(error, "%s is open only to root and the daemon's group", path);
+	else
+		error_set_errno(error, errno, "cannot connect to %s", path);
+	return -1;
+}
+
+static int connect_to_usual(struct error *error)
+{
+	char path[PATH_MAX];
+	int fd = paths_user_socket(path, error) ? connect_to(path, error) : -1;
+	return fd >= 0 ? fd : connect_to(SYSTEM_SOCKET, error);
+}
+
+static bool send_request(int fd, const json_t *request, struct error *error)
+{
+	char line[CONTROL_MAX_REQUEST_BYTES];
+	size_t length = json_dumpb(request, line, sizeof(line), JSON_COMPACT);
+	if (length >= sizeof(line))
+		return error_set(error, "the request is longer than %zu bytes", sizeof(line));
+	line[length++] = '\n';
+	return send(fd, line, length, MSG_NOSIGNAL) == (ssize_t)length ||
+	       error_set_errno(error, errno, "cannot write to the daemon");
+}
+
+static size_t receive(void *bytes, size_t size, void *context)
+{
+	struct connection *connection = context;
+	union {
+		char bytes[CMSG_SPACE(sizeof(int))];
+		struct cmsghdr header;
+	} rights;
+	struct msghdr message = {
+		.msg_iov = &(struct iovec){bytes, size},
+		.msg_iovlen = 1,
+		.msg_control = &rights,
+		.msg_controllen = sizeof(rights),
+	};
+	ssize_t count = recvmsg(connection->fd, &message, MSG_CMSG_CLOEXEC);
+	if (count < 0) {
+		connection->failure = errno == EAGAIN ? ETIMEDOUT : errno;
+		return (size_t)-1;
+	}
+	struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+	if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS)
+		memcpy(&connection->received_fd, CMSG_DATA(header), sizeof(int));
+	return (size_t)count;
+}
+
+static json_t *receive_reply(struct connection *connection, struct error *error)
+{
+	json_t *reply = json_load_callback(receive, connection, JSON_DISABLE_EOF_CHECK, NULL);
+	if (!reply) {
+		error_set_errno(error, connection->failure, "no answer from the daemon");
+		return NULL;
+	}
+	const char *refusal = json_string_value(json_object_get(reply, "error"));
+	if (!refusal)
+		return reply;
+	error_set(error, "%s", refusal);
+	json_decref(reply);
+	return NULL;
+}
+
+json_t *client_call(const char *path, const json_t *request, int *received_fd, struct error *error)
+{
+	int fd = path ? connect_to(path, error) : connect_to_usual(error);
+	if (fd < 0)
+		return NULL;
+	struct connection connection = {fd, -1, ECONNRESET};
+	json_t *reply = send_request(fd, request, error) ? receive_reply(&connection, error) : NULL;
+	close(fd);
+	if (reply && received_fd)
+		*received_fd = connection.received_fd;
+	else if (connection.received_fd >= 0)
+		close(connection.received_fd);
+	return reply;
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "daemon/actions.h"
+#include "daemon/loop.h"
+
+struct input_listener {
+	void (*key)(void *context, int key_code);
+	void (*stroke)(void *context, struct stroke stroke);
+	void *context;
+};
+
+/*
+ * The machine's keys, buttons and touch screens, as they come and go. While it exists, nothing
+ * else hears them, unless the daemon was started from the console.
+ */
+struct input;
+
+struct input *input_create(sd_event *loop, const struct input_listener *listener,
+                           struct error *error);
+void input_destroy(struct input *input);

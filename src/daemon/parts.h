@@ -1,0 +1,41 @@
+#pragma once
+
+#include "daemon/clock.h"
+#include "daemon/control.h"
+#include "daemon/daemon.h"
+#include "daemon/input.h"
+#include "daemon/repertoire.h"
+#include "daemon/screen.h"
+#include "display/cec.h"
+
+/* All that the event loop's thread works with. */
+struct daemon {
+	const struct daemon_options *options;
+	sd_event *loop;
+	int wakeup_fd, screen_wakeup_fd, mounts_fd;
+	sd_event_source *ready_timer, *settle_timer, *watchdog_timer;
+	int64_t started_ns, watchdog_ns;
+	bool ready;
+
+	struct control *control;
+	struct repertoire *repertoire;
+	struct clock_watch *clock;
+	struct assets *assets;
+	struct screen *screen;
+	struct input *input; /* NULL while the keys may be somebody else's */
+	struct cec *cec;     /* NULL unless the show asks for it */
+	bool input_wanted;
+
+	struct show *show;            /* as given to the screen; NULL at first */
+	struct screen_status seen;    /* as of the last update */
+	struct screenshot screenshot; /* only during an update */
+};
+
+bool daemon_trusts_clock(const struct daemon *daemon);
+
+/* A control_handler; the context is the daemon. */
+json_t *commands_handle(void *context, struct control_call *call);
+json_t *status_describe(struct daemon *daemon);
+
+/* Takes or releases the input devices, as the display's state demands. */
+void visitors_update(struct daemon *daemon);

@@ -1,0 +1,376 @@
+#include "daemon/screen.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/task.h"
+#include "daemon/painter.h"
+
+/* How often the show moves on while nothing can be seen. */
+#define UNSEEN_TURN_NS (100 * NS_PER_MS)
+/* A screenshot costs as much as a frame, so no client gets them back to back. */
+#define SCREENSHOT_INTERVAL_NS (200 * NS_PER_MS)
+#define RECENT_FRAMES 256
+
+/* From the event loop to the thread. */
+struct orders {
+	struct show *show; /* NULL unless new */
+	bool clock_trusted;
+	uint64_t ticket, screenshot_ticket;
+	bool quit;
+};
+
+struct screen {
+	struct screen_options options;
+	struct player *player;
+	pthread_t thread;
+	int own_wakeup_fd;
+
+	pthread_mutex_t mutex;
+	struct orders posted;
+	struct screen_status published;
+	struct screenshot screenshot;
+	int64_t due_ns;
+	int64_t recent_frames_ns[RECENT_FRAMES];
+
+	/* The thread's own. */
+	struct orders orders;
+	struct screen_status status;
+	struct show *show;
+	struct display *display;
+	struct painter *painter;
+	struct frame frame;
+	struct layout layout; /* as given to the player; zero if it has yet to hear of the show */
+	int64_t wanted_ns;    /* when the picture may next change */
+	int64_t clock_ns;     /* of the latest turn */
+	uint64_t screenshot_ticket;
+	int64_t next_screenshot_ns;
+};
+
+static const struct display_config *display_config(const struct screen *screen)
+{
+	return screen->show->displays[0];
+}
+
+static void adopt_show(struct screen *screen, struct show *show)
+{
+	static const enum rgb_range ranges[] = {
+		[DISPLAY_RGB_RANGE_AUTO] = RGB_RANGE_AUTO,
+		[DISPLAY_RGB_RANGE_FULL] = RGB_RANGE_FULL,
+		[DISPLAY_RGB_RANGE_LIMITED] = RGB_RANGE_LIMITED,
+	};
+	show_unref(screen->show);
+	screen->show = show;
+	screen->layout = (struct layout){0};
+
+	const struct display_config *config = display_config(screen);
+	struct display_wish wish = {
+		.mode = {config->mode.size, config->mode.refresh_millihertz},
+		.rgb_range = ranges[config->rgb_range],
+	};
+	snprintf(wish.connector, sizeof(wish.connector), "%s",
+	         config->connector ? config->connector : "");
+	display_configure(screen->display, &wish);
+}
+
+static void take_orders(struct screen *screen)
+{
+	if (!wakeup_clear(screen->own_wakeup_fd))
+		return;
+	screen->wanted_ns = min_int64(screen->wanted_ns, monotonic_ns());
+	pthread_mutex_lock(&screen->mutex);
+	screen->orders = screen->posted;
+	screen->posted.show = NULL;
+	pthread_mutex_unlock(&screen->mutex);
+	if (screen->orders.show)
+		adopt_show(screen, screen->orders.show);
+}
+
+static void update_layout(struct screen *screen)
+{
+	const struct display_config *config = display_config(screen);
+	const struct display_status *display = display_status(screen->display);
+	struct layout layout = {
+		/* Without a display the show plays on, made for the likeliest one. */
+		.panel = display->method ? display->mode.size : (struct size){1920, 1080},
+		.rotation = config->rotation == KEY_UNSET ? display->panel.orientation
+	                                              : (enum rotation)config->rotation,
+	};
+	layout.canvas = display_canvas(config, layout.panel, layout.rotation);
+	if (!size_equal(layout.canvas, screen->layout.canvas))
+		player_set_show(screen->player, screen->show, config, layout.canvas);
+	screen->layout = layout;
+	screen->status.rotation = layout.rotation;
+	screen->status.touch_rotation = config->touch_rotation == KEY_UNSET
+	                                    ? layout.rotation
+	                                    : (enum rotation)config->touch_rotation;
+}
+
+static int64_t next_turn_ns(const struct screen *screen)
+{
+	enum display_state state = display_status(screen->display)->state;
+	if (state == DISPLAY_SEARCHING)
+		return TIME_NEVER;
+	if (state == DISPLAY_ON)
+		return display_frame_start(screen->display, screen->wanted_ns);
+	return max_int64(screen->wanted_ns, screen->clock_ns + UNSEEN_TURN_NS);
+}
+
+static void paint(struct screen *screen, const struct player_report *played)
+{
+	struct frame_report report;
+	if (!painter_prepare(screen->painter, &screen->frame, played->canvas, &screen->layout, &report))
+		return;
+	const struct output_buffer *buffer = display_acquire(screen->display, &report.damage);
+	if (buffer) {
+		painter_draw(screen->painter, &buffer->target, &buffer->damage);
+		display_present(screen->display);
+	}
+
+	/* In a pause only clocks move, and they tick with the wall clock's seconds. */
+	int64_t still_ns = report.still_ns;
+	if (played->paused)
+		still_ns = max_int64(still_ns, NS_PER_S - screen->frame.wall_ns % NS_PER_S);
+	if (still_ns < screen->wanted_ns - screen->clock_ns)
+		screen->wanted_ns = screen->clock_ns + still_ns;
+}
+
+static void take_turn(struct screen *screen)
+{
+	update_layout(screen);
+	bool visible = display_status(screen->display)->state == DISPLAY_ON;
+	int64_t seen_ns =
+		visible ? display_begin_frame(screen->display, screen->wanted_ns) : monotonic_ns();
+	screen->clock_ns = max_int64(screen->clock_ns, seen_ns);
+	struct player_clock clock = {
+		.now_ns = screen->clock_ns,
+		.wall_ns = realtime_ns() + (screen->clock_ns - monotonic_ns()),
+		.wall_trusted = screen->orders.clock_trusted,
+	};
+
+	painter_forget_frame(screen->painter);
+	struct player_report played = player_frame(screen->player, &clock, &screen->frame);
+	screen->wanted_ns = played.next_ns;
+	if (visible && played.screen_on && played.has_frame)
+		paint(screen, &played);
+	display_set_power(screen->display, played.screen_on);
+
+	player_get_status(screen->player, &screen->status.player);
+	screen->status.scheduled_on = played.screen_on;
+	screen->status.served_ticket = screen->orders.ticket;
+}
+
+static bool owes_screenshot(const struct screen *screen)
+{
+	return screen->orders.screenshot_ticket > screen->screenshot_ticket &&
+	       screen->orders.screenshot_ticket <= screen->status.served_ticket &&
+	       (display_status(screen->display)->state != DISPLAY_ON ||
+	        painter_has_frame(screen->painter));
+}
+
+static void take_screenshot(struct screen *screen)
+{
+	const struct display_status *display = display_status(screen->display);
+	struct screenshot shot = {screen->orders.screenshot_ticket, -1, screen->layout.panel};
+	if (display->state == DISPLAY_ON || display->state == DISPLAY_OFF)
+		shot.fd = painter_draw_to_memfd(screen->painter, shot.size, &shot.error);
+	else
+		error_set(&shot.error, "there is no picture: %s", display->problem.message);
+	screen->screenshot_ticket = shot.ticket;
+	screen->next_screenshot_ns = monotonic_ns() + SCREENSHOT_INTERVAL_NS;
+
+	pthread_mutex_lock(&screen->mutex);
+	struct screenshot uncollected = screen->screenshot;
+	screen->screenshot = shot;
+	pthread_mutex_unlock(&screen->mutex);
+	if (uncollected.fd >= 0)
+		close(uncollected.fd);
+	wakeup_signal(screen->options.wakeup_fd);
+}
+
+static void publish(struct screen *screen, int64_t due_ns)
+{
+	struct screen_status *now = &screen->status, *before = &screen->published;
+	now->display = *display_status(screen->display);
+
+	pthread_mutex_lock(&screen->mutex);
+	bool news = now->display.state != before->display.state ||
+	            now->display.panel.connector_id != before->display.panel.connector_id ||
+	            now->player.slide_starts != before->player.slide_starts ||
+	            now->scheduled_on != before->scheduled_on ||
+	            now->touch_rotation != before->touch_rotation ||
+	            now->served_ticket != before->served_ticket;
+	if (now->display.frames != before->display.frames)
+		screen->recent_frames_ns[now->display.frames % RECENT_FRAMES] = monotonic_ns();
+	*before = *now;
+	screen->due_ns = due_ns;
+	pthread_mutex_unlock(&screen->mutex);
+	if (news)
+		wakeup_signal(screen->options.wakeup_fd);
+}
+
+static void set_due(struct screen *screen, int64_t due_ns)
+{
+	pthread_mutex_lock(&screen->mutex);
+	screen->due_ns = due_ns;
+	pthread_mutex_unlock(&screen->mutex);
+}
+
+static void *run(void *argument)
+{
+	struct screen *screen = argument;
+	pthread_setname_np(pthread_self(), "screen");
+	/* The display is left alone until a show says which connector and mode it wants. */
+	while (!screen->show && !screen->orders.quit) {
+		poll_until(&(struct pollfd){screen->own_wakeup_fd, POLLIN}, 1, TIME_NEVER);
+		take_orders(screen);
+	}
+	while (!screen->orders.quit) {
+		set_due(screen, monotonic_ns());
+		if (monotonic_ns() >= next_turn_ns(screen))
+			take_turn(screen);
+		if (owes_screenshot(screen) && monotonic_ns() >= screen->next_screenshot_ns)
+			take_screenshot(screen);
+
+		int64_t due_ns = next_turn_ns(screen);
+		if (owes_screenshot(screen))
+			due_ns = min_int64(due_ns, screen->next_screenshot_ns);
+		due_ns = min_int64(due_ns, display_deadline(screen->display));
+		publish(screen, max_int64(due_ns, monotonic_ns()));
+		display_wait(screen->display, screen->own_wakeup_fd, due_ns);
+		take_orders(screen);
+	}
+	return NULL;
+}
+
+static void wake(void *context)
+{
+	struct screen *screen = context;
+	wakeup_signal(screen->own_wakeup_fd);
+}
+
+static void free_screen(struct screen *screen)
+{
+	display_destroy(screen->display);
+	painter_destroy(screen->painter);
+	if (screen->player)
+		player_destroy(screen->player);
+	show_unref(screen->show);
+	show_unref(screen->posted.show);
+	if (screen->screenshot.fd >= 0)
+		close(screen->screenshot.fd);
+	pthread_mutex_destroy(&screen->mutex);
+	free(screen);
+}
+
+static bool start(struct screen *screen, struct error *error)
+{
+	const struct screen_options *options = &screen->options;
+	struct player_options player = {.assets = options->assets, .wake = wake, .context = screen};
+	if (!(screen->display = display_create(options->output, options->headless_size, error)) ||
+	    !(screen->painter = painter_create(options->threads, error)) ||
+	    !(screen->player = player_create(&player, error)))
+		return false;
+	int code = pthread_create(&screen->thread, NULL, run, screen);
+	return code == 0 || error_set_errno(error, code, "cannot start a thread");
+}
+
+struct screen *screen_create(const struct screen_options *options, int own_wakeup_fd,
+                             struct error *error)
+{
+	struct screen *screen = allocate(1, sizeof(*screen), error);
+	if (!screen)
+		return NULL;
+	screen->options = *options;
+	screen->own_wakeup_fd = own_wakeup_fd;
+	screen->screenshot.fd = -1;
+	screen->due_ns = screen->wanted_ns = TIME_NEVER;
+	screen->status.scheduled_on = screen->published.scheduled_on = true;
+	pthread_mutex_init(&screen->mutex, NULL);
+	if (start(screen, error))
+		return screen;
+	free_screen(screen);
+	return NULL;
+}
+
+static struct orders *begin_orders(struct screen *screen)
+{
+	pthread_mutex_lock(&screen->mutex);
+	return &screen->posted;
+}
+
+static void send_orders(struct screen *screen)
+{
+	screen->due_ns = min_int64(screen->due_ns, monotonic_ns());
+	pthread_mutex_unlock(&screen->mutex);
+	wake(screen);
+}
+
+void screen_destroy(struct screen *screen)
+{
+	if (!screen)
+		return;
+	begin_orders(screen)->quit = true;
+	send_orders(screen);
+	pthread_join(screen->thread, NULL);
+	free_screen(screen);
+}
+
+struct player *screen_player(const struct screen *screen)
+{
+	return screen->player;
+}
+
+void screen_set_show(struct screen *screen, struct show *show)
+{
+	struct orders *orders = begin_orders(screen);
+	struct show *overtaken = orders->show;
+	orders->show = show_ref(show);
+	send_orders(screen);
+	show_unref(overtaken);
+}
+
+void screen_set_clock(struct screen *screen, bool trusted)
+{
+	begin_orders(screen)->clock_trusted = trusted;
+	send_orders(screen);
+}
+
+uint64_t screen_take_ticket(struct screen *screen, bool with_screenshot)
+{
+	struct orders *orders = begin_orders(screen);
+	uint64_t ticket = ++orders->ticket;
+	if (with_screenshot)
+		orders->screenshot_ticket = ticket;
+	send_orders(screen);
+	return ticket;
+}
+
+struct screenshot screen_collect_screenshot(struct screen *screen)
+{
+	pthread_mutex_lock(&screen->mutex);
+	struct screenshot shot = screen->screenshot;
+	screen->screenshot = (struct screenshot){.fd = -1};
+	pthread_mutex_unlock(&screen->mutex);
+	return shot;
+}
+
+void screen_get_status(struct screen *screen, struct screen_status *status)
+{
+	int64_t since_ns = monotonic_ns() - NS_PER_S;
+	pthread_mutex_lock(&screen->mutex);
+	*status = screen->published;
+	for (int i = 0; i < RECENT_FRAMES; i++)
+		status->frames_per_second += screen->recent_frames_ns[i] > since_ns;
+	pthread_mutex_unlock(&screen->mutex);
+}
+
+int64_t screen_overdue_ns(struct screen *screen)
+{
+	pthread_mutex_lock(&screen->mutex);
+	int64_t due_ns = screen->due_ns;
+	pthread_mutex_unlock(&screen->mutex);
+	return max_int64(monotonic_ns() - due_ns, 0);
+}

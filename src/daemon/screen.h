@@ -1,0 +1,54 @@
+#pragma once
+
+#include "display/display.h"
+#include "player/player.h"
+
+/* One display with its player and compositor, and the thread that takes frames through them. */
+struct screen;
+
+struct screen_options {
+	enum output_kind output;
+	struct size headless_size;
+	int threads;
+	struct assets *assets;
+	/* Signalled when a slide starts, the display's state changes, or a ticket is served. */
+	int wakeup_fd;
+};
+
+struct screen_status {
+	struct display_status display;
+	struct player_status player;
+	bool scheduled_on; /* false in the off hours, display or not */
+	enum rotation rotation, touch_rotation;
+	int frames_per_second;
+	uint64_t served_ticket;
+};
+
+/* What the panel receives, as XRGB8888 rows without padding. */
+struct screenshot {
+	uint64_t ticket; /* 0 if there is none */
+	int fd;          /* -1 on failure */
+	struct size size;
+	struct error error;
+};
+
+/* Its thread sleeps on `own_wakeup_fd`, so whatever may change the picture signals that. */
+struct screen *screen_create(const struct screen_options *options, int own_wakeup_fd,
+                             struct error *error);
+void screen_destroy(struct screen *screen);
+
+/* None of the rest blocks. */
+
+struct player *screen_player(const struct screen *screen);
+void screen_set_show(struct screen *screen, struct show *show);
+/* Also for when the clock has stepped. */
+void screen_set_clock(struct screen *screen, bool trusted);
+
+/* The ticket is served by the first frame that takes account of all that was asked before. */
+uint64_t screen_take_ticket(struct screen *screen, bool with_screenshot);
+/* The caller closes the descriptor. */
+struct screenshot screen_collect_screenshot(struct screen *screen);
+
+void screen_get_status(struct screen *screen, struct screen_status *status);
+/* How long the thread has owed a frame or an answer; 0 while it has nothing to do. */
+int64_t screen_overdue_ns(struct screen *screen);

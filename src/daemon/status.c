@@ -1,0 +1,143 @@
+#include "assets/assets.h"
+#include "base/local_time.h"
+#include "config.h"
+#include "daemon/parts.h"
+#include "daemon/sensors.h"
+
+#define MAX_SKIPPED 200
+
+static json_t *text_or_null(const char *text)
+{
+	return *text ? control_text(text) : json_null();
+}
+
+static const char *screen_word(enum display_state state)
+{
+	return state == DISPLAY_ON ? "on" : state == DISPLAY_OFF ? "off" : "absent";
+}
+
+static json_t *describe_display(const struct screen_status *status)
+{
+	const struct display_status *display = &status->display;
+	if (display->state != DISPLAY_ON && display->state != DISPLAY_OFF)
+		return json_null();
+	const struct panel_identity *panel = &display->panel;
+	const struct mode *mode = &display->mode;
+	return json_pack("{s:o, s:o, s:o, s:s, s:i, s:i, s:f, s:i}", "connector",
+	                 control_text(panel->name), "device", text_or_null(panel->device.path),
+	                 "driver", text_or_null(panel->driver), "output", display->method, "width",
+	                 mode->size.width, "height", mode->size.height, "refresh_hz",
+	                 mode->refresh_millihertz / 1000.0, "rotate", 90 * (int)status->rotation);
+}
+
+static json_t *describe_clock(const struct daemon *daemon)
+{
+	static const char *const sources[] = {
+		[CLOCK_SOURCE_NONE] = "",
+		[CLOCK_SOURCE_NTP] = "ntp",
+		[CLOCK_SOURCE_RTC] = "rtc",
+		[CLOCK_SOURCE_SET] = "set",
+	};
+	char time[64];
+	struct tm local = local_time_at(realtime_ns());
+	strftime(time, sizeof(time), "%FT%T%z", &local);
+	return json_pack("{s:b, s:o, s:s}", "trusted", daemon_trusts_clock(daemon), "source",
+	                 text_or_null(sources[clock_watch_source(daemon->clock)]), "time", time);
+}
+
+static json_t *describe_cec(const struct cec *cec)
+{
+	static const char *const states[] = {
+		[CEC_NO_ADAPTER] = "no-adapter",
+		[CEC_NO_ANSWER] = "no-answer",
+		[CEC_ACKNOWLEDGED] = "acknowledged",
+	};
+	return cec ? json_string(states[cec_state(cec)]) : json_null();
+}
+
+static void add_skipped(json_t *list, const char *kind, const char *name, const char *cause)
+{
+	if (json_array_size(list) < MAX_SKIPPED)
+		json_array_append_new(
+			list, json_pack("{s:o, s:o}", kind, control_text(name), "cause", control_text(cause)));
+}
+
+static void add_skipped_file(void *list, const char *path, const char *cause)
+{
+	add_skipped(list, "file", path, cause);
+}
+
+static void add_skipped_section(void *list, const char *section, const char *cause)
+{
+	add_skipped(list, "section", section, cause);
+}
+
+static json_t *describe_skipped(const struct daemon *daemon)
+{
+	json_t *list = json_array();
+	assets_visit_skipped(daemon->assets, add_skipped_file, list);
+	player_list_skipped(screen_player(daemon->screen), add_skipped_section, list);
+	return list;
+}
+
+static const char *origin_word(const struct daemon *daemon, const struct player_status *player)
+{
+	static const char *const origins[] = {
+		[ORIGIN_CONFIG] = "config",
+		[ORIGIN_LAST_GOOD] = "last-good",
+		[ORIGIN_BUILTIN] = "built-in",
+		[ORIGIN_USB] = "usb",
+	};
+	if (!daemon->show)
+		return "";
+	return origins[player->fallback ? ORIGIN_BUILTIN
+	                                : repertoire_status(daemon->repertoire)->origin];
+}
+
+json_t *status_describe(struct daemon *daemon)
+{
+	struct screen_status screen;
+	screen_get_status(daemon->screen, &screen);
+	const struct player_status *player = &screen.player;
+	const struct repertoire_status *shows = repertoire_status(daemon->repertoire);
+	double celsius;
+	bool alarm;
+
+	const struct {
+		const char *name;
+		json_t *value;
+	} members[] = {
+		{"screen", json_string(screen_word(screen.display.state))},
+		{"display", describe_display(&screen)},
+		{"display_error", text_or_null(screen.display.problem.message)},
+		{"cec", describe_cec(daemon->cec)},
+		{"slide", text_or_null(player->slide)},
+		{"playlist", text_or_null(player->playlist)},
+		{"file", text_or_null(player->file)},
+		{"paused", json_boolean(player->paused)},
+		{"message", json_boolean(player->message)},
+		{"frames", json_integer((json_int_t)screen.display.frames)},
+		{"missed_frames", json_integer((json_int_t)screen.display.missed_frames)},
+		{"fps", json_integer(screen.frames_per_second)},
+		{"source", text_or_null(origin_word(daemon, player))},
+		{"config", control_text(daemon->options->paths.config)},
+		{"config_error", text_or_null(shows->config_error.message)},
+		{"usb_error", text_or_null(shows->usb_error.message)},
+		{"skipped", describe_skipped(daemon)},
+		{"clock", describe_clock(daemon)},
+		{"temperature_celsius",
+	     sensors_temperature("/sys", &celsius) ? json_real(celsius) : json_null()},
+		{"under_voltage",
+	     sensors_under_voltage("/sys", &alarm) ? json_boolean(alarm) : json_null()},
+		{"uptime_seconds", json_integer((monotonic_ns() - daemon->started_ns) / NS_PER_S)},
+		{"version", json_string(VITRINE_VERSION)},
+	};
+	json_t *status = json_object();
+	int failed = 0;
+	for (size_t i = 0; i < LENGTH_OF(members); i++)
+		failed |= json_object_set_new(status, members[i].name, members[i].value);
+	if (!failed)
+		return status;
+	json_decref(status);
+	return control_error("out of memory");
+}

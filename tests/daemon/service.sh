@@ -1,0 +1,153 @@
+#!/bin/bash
+# The daemon as systemd and its clients see it.
+
+# shellcheck source=tests/daemon/daemon.sh
+. "$VITRINE_SOURCE/tests/daemon/daemon.sh"
+
+# Stands in for systemd's side of sd_notify.
+supervise() {
+	socat -u UNIX-RECV:notify CREATE:notices &
+	eventually test -S notify
+	export NOTIFY_SOCKET=$PWD/notify WATCHDOG_USEC=400000
+}
+
+count_pings() {
+	grep -o WATCHDOG=1 notices | wc -l
+}
+
+has_pings() {
+	(($(count_pings) >= $1))
+}
+
+# Five pings span more than the watchdog's whole interval.
+keeps_pinging() {
+	eventually has_pings $(($(count_pings) + 5))
+}
+
+has_stopped_pinging() {
+	local pings
+	pings=$(count_pings)
+	sleep 0.5
+	(($(count_pings) == pings))
+}
+
+a_still_is_healthy() {
+	write_show
+	supervise
+	start
+	eventually grep -q READY=1 notices
+	keeps_pinging
+	status_is '.frames == 1'
+	stop
+	eventually grep -q STOPPING=1 notices
+}
+
+a_pause_is_healthy() {
+	printf '[slide a]\neffect = plasma\n' >show.ini
+	supervise
+	start
+	ask pause
+	keeps_pinging
+	stop
+}
+
+an_absent_display_is_healthy() {
+	write_show '[display]' 'connector = None-1'
+	supervise
+	launch --output kms
+	eventually grep -qs READY=1 notices
+	eventually status_is '.screen == "absent" and .display_error != null and .slide == "red"'
+	keeps_pinging
+	refused 1 'there is no picture' ask screenshot screen.png
+	stop
+}
+
+an_overdue_frame_starves_the_watchdog() {
+	printf '[slide a]\neffect = plasma\n' >show.ini
+	supervise
+	start
+	local thread
+	thread=$(dirname "$(grep -lx screen "/proc/$daemon/task"/*/comm)")
+	"$VITRINE_BUILD/tests/daemon/freeze" "${thread##*/}" >frozen &
+	eventually test -s frozen
+	[[ $(<frozen) == frozen ]] || skip 'this user may not trace the daemon'
+	eventually has_stopped_pinging
+	kill $!
+	keeps_pinging
+	stop
+}
+
+the_socket_is_for_owner_and_group() {
+	write_show
+	umask 0
+	start
+	[[ $(stat -c %a socket) == 660 ]]
+	refused 1 'another daemon' "$vitrine" run show.ini --output headless --socket socket \
+		--state-dir other
+	slide_is red
+	stop
+	echo precious >socket
+	refused 1 'not a socket' "$vitrine" run show.ini --output headless --socket socket \
+		--state-dir other
+	[[ $(<socket) == precious ]]
+}
+
+say() {
+	socat -t 30 - UNIX-CONNECT:socket 2>/dev/null || true
+}
+
+bad_requests_get_answers() {
+	write_show
+	start
+	echo 'GET / HTTP/1.1' | say | grep -q 'not a JSON object'
+	echo '{}' | say | grep -q 'no string'
+	echo '{"command": "dance"}' | say | grep -q "unknown command 'dance'"
+	echo '{"command": "show", "slide": 3}' | say | grep -q 'no string'
+	echo '{"command": "message", "text": "a", "seconds": -1}' | say | grep -q 'above 0'
+	head -c 65536 /dev/zero | say | grep -q 'too long'
+	{ printf '{"command":' && sleep 0.1 && printf '"status"}'; } | say | grep -q '"slide":"red"'
+	stop
+}
+
+unruly_clients_hold_nothing_up() {
+	printf '[slide a]\neffect = plasma\n' >show.ini
+	start
+	local i
+	for i in {1..40}; do socat -u UNIX-CONNECT:socket /dev/null 2>/dev/null & done
+	yes | socat -u - UNIX-CONNECT:socket 2>/dev/null || true
+	for i in screenshot reload status; do
+		echo "{\"command\": \"$i\"}" | socat -u -t 0 - UNIX-CONNECT:socket
+	done
+	is_animating
+	ask screenshot screen.png
+	stop
+}
+
+the_unit_is_sandboxed() {
+	local report
+	report=$(systemd-analyze security --offline=true --threshold=20 \
+		"$VITRINE_BUILD/systemd/vitrine.service") || fail "$report"
+}
+
+the_manual_covers_every_command_and_status_field() {
+	local page=$VITRINE_SOURCE/docs/man/vitrine.1.scd command option name count=0
+	for command in $("$vitrine" --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p'); do
+		grep -q "^\*$command\*" "$page" || fail "no entry for $command"
+		for option in $("$vitrine" "$command" --help | grep -o -- '--[a-z][a-z-]*'); do
+			grep -qF -- "*$option*" "$page" || fail "nothing on $command $option"
+		done
+		count=$((count + 1))
+	done
+	((count > 10))
+	write_show
+	start
+	for name in $(field '(., .display, .clock) | keys[]'); do
+		grep -qF "*$name*" "$page" || fail "nothing on the status field $name"
+	done
+	stop
+}
+
+run_cases a_still_is_healthy a_pause_is_healthy an_absent_display_is_healthy \
+	an_overdue_frame_starves_the_watchdog the_socket_is_for_owner_and_group \
+	bad_requests_get_answers unruly_clients_hold_nothing_up the_unit_is_sandboxed \
+	the_manual_covers_every_command_and_status_field

@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# A QEMU machine with two graphics cards, and the means to drive it. Its files are in $work.
+
+work=$(mktemp -d)
+
+# The build, the libraries that it needs, and $work/payload/media, on a disk of their own.
+make_payload() {
+	local payload=$work/payload
+	meson install -C "$1" --no-rebuild --quiet --strip --destdir "$payload/root"
+	install -D "$1/tests/vm/touchscreen" "$payload/root/usr/bin/touchscreen"
+	mkdir "$payload/lib"
+	find "$payload/root" -type f -executable -exec ldd {} + 2>/dev/null |
+		awk '$2 == "=>" { print $3 }' | sort -u | xargs cp -t "$payload/lib" || true
+	mke2fs -q -t ext4 -d "$payload" "$work/payload.img" 1G >/dev/null
+}
+
+# It stops at the test's shell, short of multi-user.target.
+start_machine() {
+	local kernel_options=(root=/dev/vda rw console=ttyS0 quiet mitigations=off
+		modprobe.blacklist=virtio_gpu systemd.unit=test-shell.service)
+	mkfifo "$work"/{shell,monitor}.{in,out}
+	qemu-system-x86_64 -accel kvm -accel tcg -cpu max -smp 2 -m 1024 -nic none -display none \
+		-vga none -device bochs-display,id=bochs,xres=640,yres=480 \
+		-device virtio-gpu-pci,id=virtio,xres=800,yres=600 -device qemu-xhci \
+		-rtc base=2030-06-03T12:00:00 \
+		-kernel "$1/vmlinuz" -initrd "$1/initrd.img" \
+		-append "${kernel_options[*]}" \
+		-drive "file=$1/disk,format=raw,if=virtio,snapshot=on" \
+		-drive "file=$work/payload.img,format=raw,if=virtio,readonly=on" \
+		-serial "file:$work/console.log" -serial "pipe:$work/shell" \
+		-monitor "pipe:$work/monitor" 2>"$work/qemu.log" &
+	machine=$!
+	exec {shell_in}<>"$work/shell.in" {shell_out}<>"$work/shell.out"
+	exec {monitor_in}<>"$work/monitor.in" {monitor_out}<>"$work/monitor.out"
+	await_boot
+}
+
+stop_machine() {
+	[[ -z ${machine:-} ]] || kill "$machine"
+	wait
+}
+
+await_boot() {
+	local line
+	while read -r -t 180 -u "$shell_out" line; do
+		[[ $line != *ready ]] || return 0
+	done
+	cat "$work/qemu.log" "$work/console.log" >&2
+	return 1
+}
+
+# Runs shell commands in the machine as root, and passes on their output and status.
+guest() {
+	local line output='' marker=status-$RANDOM$RANDOM
+	# shellcheck disable=SC2016
+	printf '(set -e\n%s\n) </dev/null 2>&1; echo "%s $?"\n' "$*" "$marker" >&"$shell_in"
+	while IFS= read -r -t 120 -u "$shell_out" line; do
+		if [[ $line == *"$marker "* ]]; then
+			# Only now, so that a reader who leaves early cannot leave half an answer behind.
+			printf %s "$output"
+			return "${line##* }"
+		fi
+		output+=$line$'\n'
+	done
+	echo "no answer to: $*" >&2
+	return 1
+}
+
+# Gives QEMU's monitor a command, and waits until it has been carried out.
+monitor() {
+	local line marker=$((RANDOM + 1000000))
+	printf '%s\nprint/d %s+1\n' "$*" "$marker" >&"$monitor_in"
+	while read -r -t 60 -u "$monitor_out" line; do
+		[[ $line != *Error* ]] || echo "$line" >&2
+		[[ $line != $((marker + 1))* ]] || return 0
+	done
+	return 1
+}
+
+# Saves what a card scans out.
+dump_screen() {
+	monitor screendump "$PWD/$1" "${card:-bochs}"
+}
