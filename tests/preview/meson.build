@@ -1,0 +1,7 @@
+test('preview', find_program('window.sh'),
+  depends: [preview, loaders],
+  env: test_env,
+  protocol: 'tap',
+  suite: 'preview',
+  timeout: 300,
+)

@@ -1,0 +1,232 @@
+/* vitrine-preview: plays a show in a desktop window, and reloads it when it is saved. */
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "assets/assets.h"
+#include "base/cpu.h"
+#include "base/log.h"
+#include "preview/controls.h"
+#include "preview/window.h"
+
+#define EXIT_USAGE 2
+#define FRAME_NS (NS_PER_S / 60)
+#define FILE_CHECK_NS (150 * NS_PER_MS)
+#define USUAL_PANEL ((struct size){1280, 720})
+
+struct options {
+	const char *path, *slide, *display;
+	struct size size; /* of the window; zero for the usual, turned as the display is */
+};
+
+struct preview {
+	struct options options;
+	struct show *show;
+	const struct display_config *display;
+	bool file_is_bad;
+	struct stat loaded, seen; /* the file when it was last read, and when last looked at */
+	int64_t next_check_ns;
+
+	struct window window;
+	struct assets *assets;
+	struct player *player;
+	struct frame frame;
+};
+
+static bool parse_options(struct options *options, int argc, char **argv)
+{
+	static const struct option known[] = {
+		{"size", required_argument, NULL, 'z'},
+		{"slide", required_argument, NULL, 's'},
+		{"display", required_argument, NULL, 'd'},
+		{0},
+	};
+	static const struct key size_key = {"size", &key_size, .min = 1, .max = CANVAS_MAX_SIDE};
+	struct error error;
+	for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+		if (option == 's') {
+			options->slide = optarg;
+		} else if (option == 'd') {
+			options->display = optarg;
+		} else if (option != 'z') {
+			return false;
+		} else if (!key_size.parse(&size_key, optarg, NULL, &options->size, &error)) {
+			log_error("--size: %s", error.message);
+			return false;
+		}
+	}
+	options->path = argv[optind];
+	return optind == argc - 1;
+}
+
+static void print_problem(void *context UNUSED, const char *problem)
+{
+	fprintf(stderr, "%s\n", problem);
+}
+
+static struct stat look_at(const char *path)
+{
+	struct stat status;
+	return stat(path, &status) == 0 ? status : (struct stat){0};
+}
+
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_ino == b->st_ino && a->st_size == b->st_size &&
+	       a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
+}
+
+/* A bad file is reported, and leaves the show as it is. */
+static bool load(struct preview *preview)
+{
+	const struct options *options = &preview->options;
+	struct error error;
+	preview->loaded = preview->seen = look_at(options->path);
+	preview->file_is_bad = true;
+	struct show *show =
+		show_load(options->path, &(struct show_options){.report = print_problem}, &error);
+	if (!show)
+		return false;
+	const struct display_config *display = show_find_display(show, options->display, &error);
+	if (!display || (options->slide && !show_find_slide(show, options->slide, &error))) {
+		log_error("%s", error.message);
+		show_unref(show);
+		return false;
+	}
+	show_unref(preview->show);
+	preview->show = show;
+	preview->display = display;
+	preview->file_is_bad = false;
+	return true;
+}
+
+static void play(struct preview *preview)
+{
+	player_set_show(preview->player, preview->show, preview->display,
+	                window_size(&preview->window));
+}
+
+/* An editor may write in several steps, so a change counts once two looks agree. */
+static void follow_file(struct preview *preview, int64_t now_ns)
+{
+	if (now_ns < preview->next_check_ns)
+		return;
+	preview->next_check_ns = now_ns + FILE_CHECK_NS;
+	struct stat before = preview->seen;
+	preview->seen = look_at(preview->options.path);
+	if (same_file(&preview->seen, &before) && !same_file(&preview->seen, &preview->loaded) &&
+	    load(preview)) {
+		assets_forget_skipped(preview->assets);
+		play(preview);
+	}
+}
+
+static void update_title(struct preview *preview, struct player_report report)
+{
+	struct player_status status;
+	char steering[128], title[SHOW_MAX_NAME_BYTES + 256];
+	player_get_status(preview->player, &status);
+	controls_describe(steering, sizeof(steering), &preview->frame);
+	snprintf(title, sizeof(title), "%s%s%s%s - Vitrine",
+	         report.screen_on ? status.slide : "off hours", steering,
+	         status.paused ? " (paused)" : "",
+	         preview->file_is_bad ? " (the file has errors)" : "");
+	window_set_title(&preview->window, title);
+}
+
+/* Returns false when it is time to quit. */
+static bool handle_events(struct preview *preview, int64_t until_ns)
+{
+	SDL_Event event;
+	bool resized = false;
+	int wait_ms = (int)max_int64((until_ns - monotonic_ns() + NS_PER_MS - 1) / NS_PER_MS, 0);
+	for (int got = SDL_WaitEventTimeout(&event, wait_ms); got; got = SDL_PollEvent(&event)) {
+		SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : SDLK_UNKNOWN;
+		if (event.type == SDL_QUIT || key == SDLK_q || key == SDLK_ESCAPE)
+			return false;
+		if (event.type == SDL_WINDOWEVENT) {
+			preview->window.exposed = true;
+			resized |= event.window.event == SDL_WINDOWEVENT_SIZE_CHANGED;
+		}
+		controls_handle(&event, preview->player, &preview->frame);
+	}
+	if (resized)
+		play(preview);
+	return true;
+}
+
+static bool run(struct preview *preview, struct error *error)
+{
+	for (;;) {
+		int64_t now_ns = monotonic_ns(), still_ns = FRAME_NS;
+		follow_file(preview, now_ns);
+		struct player_report report = player_frame(
+			preview->player, &(struct player_clock){now_ns, realtime_ns(), true}, &preview->frame);
+		if (report.canvas.width > 0 &&
+		    !window_show(&preview->window, &preview->frame, report.canvas, &still_ns, error))
+			return false;
+		update_title(preview, report);
+
+		int64_t rest_ns = min_int64(report.paused ? TIME_NEVER : still_ns, report.next_ns - now_ns);
+		if (!handle_events(preview,
+		                   now_ns + max_int64(min_int64(rest_ns, FILE_CHECK_NS), FRAME_NS)))
+			return true;
+	}
+}
+
+static void wake(void *context UNUSED)
+{
+	SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+}
+
+static bool start(struct preview *preview, struct error *error)
+{
+	struct size size = preview->options.size;
+	if (size.width == 0)
+		size = size_rotated(USUAL_PANEL, display_rotation(preview->display, ROTATION_0));
+	if (!cpu_choose_tier_from_environment(error) || !window_init(&preview->window, size, error))
+		return false;
+	preview->assets = assets_create(&(struct assets_options){true, true, wake}, error);
+	if (!preview->assets)
+		return false;
+	preview->player = player_create(&(struct player_options){preview->assets, .wake = wake}, error);
+	if (!preview->player)
+		return false;
+	play(preview);
+	return !preview->options.slide ||
+	       player_hold_slide(preview->player, preview->options.slide, error);
+}
+
+static void stop(struct preview *preview)
+{
+	if (preview->assets)
+		assets_cancel(preview->assets);
+	player_destroy(preview->player);
+	if (preview->assets)
+		assets_destroy(preview->assets);
+	window_finish(&preview->window);
+	show_unref(preview->show);
+}
+
+int main(int argc, char **argv)
+{
+	static struct preview preview;
+	if (!parse_options(&preview.options, argc, argv)) {
+		fprintf(stderr,
+		        "usage: vitrine preview [--size WxH] [--slide NAME] [--display NAME] CONFIG\n%s",
+		        controls_help);
+		return EXIT_USAGE;
+	}
+	if (!load(&preview))
+		return EXIT_FAILURE;
+	struct error error;
+	bool ok = start(&preview, &error);
+	if (ok)
+		fputs(controls_help, stderr);
+	ok = ok && run(&preview, &error);
+	if (!ok)
+		log_error("%s", error.message);
+	stop(&preview);
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
