@@ -116,16 +116,17 @@ static uint32_t corner_beside(const struct topology *topology, uint32_t corner, 
 }
 
 /*
- * By angle, so that it does not matter how a face was cut up, and by area, so that a bevel
- * does not bend the large flat face beside it.
+ * By angle, so that it does not matter how a face was cut up, and by size, so that a bevel
+ * hardly bends the large flat face beside it.
  */
 static vec3s weighted_normal(const struct topology *topology, uint32_t corner)
 {
 	vec3s at = topology_position(topology, corner);
 	vec3s a = vector_unit(glms_vec3_sub(topology_position(topology, side_next(corner)), at));
 	vec3s b = vector_unit(glms_vec3_sub(topology_position(topology, side_previous(corner)), at));
-	return glms_vec3_scale(topology_normal(topology, corner),
-	                       acosf(clamp_float(glms_vec3_dot(a, b), -1, 1)));
+	vec3s normal = topology_normal(topology, corner), unit = vector_unit(normal);
+	return glms_vec3_scale(unit, sqrtf(glms_vec3_dot(normal, unit)) *
+	                                 acosf(clamp_float(glms_vec3_dot(a, b), -1, 1)));
 }
 
 /* Gives one normal to all the corners that meet smoothly at `start`. */

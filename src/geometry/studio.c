@@ -86,6 +86,9 @@ static uint32_t seen_toward(vec3s ray)
 		              soft_step(box->half_height - fabsf(elevation - box->elevation), 0.05f);
 		light = glms_vec3_muladds(box->glow, cover * cover, light);
 	}
+	/* All that lies behind the ball crowds into its rim, where any detail would sparkle. */
+	light =
+		glms_vec3_lerp(light, (vec3s){{0.3f, 0.45f, 0.7f}}, glm_smoothstep(0.3f, 0.97f, -ray.z));
 	int channels[3];
 	for (int i = 0; i < 3; i++)
 		channels[i] =

@@ -16,7 +16,8 @@ struct contender {
 void race(struct contender *contenders, int count);
 
 /* Each prints a row with a ratio. `least` and `most` are its target, or 0 if it has none. */
-void report_speedup(const char *work, double own_ms, const char *peer, double peer_ms, double least);
+void report_speedup(const char *work, double own_ms, const char *peer, double peer_ms,
+                    double least);
 void report_cost(const char *work, double own_ms, const char *base, double base_ms, double most);
 
 _Noreturn void bench_fail(const struct error *error);
@@ -48,3 +49,4 @@ void bench_transitions(void);
 void bench_scaling(void);
 void bench_palette(void);
 void bench_content(void);
+void bench_torus(void);

@@ -15,13 +15,9 @@ static const struct {
 	const char *name;
 	void (*run)(void);
 } groups[] = {
-	{"rotozoom", bench_rotozoom},
-	{"crossfade", bench_crossfade},
-	{"effects", bench_effects},
-	{"transitions", bench_transitions},
-	{"scaling", bench_scaling},
-	{"palette", bench_palette},
-	{"content", bench_content},
+	{"rotozoom", bench_rotozoom},       {"crossfade", bench_crossfade}, {"effects", bench_effects},
+	{"transitions", bench_transitions}, {"scaling", bench_scaling},     {"palette", bench_palette},
+	{"content", bench_content},         {"torus", bench_torus},
 };
 
 static int missed_targets;
@@ -70,13 +66,15 @@ static void end_row(const char *bound, double target, bool met)
 
 void report_speedup(const char *work, double own_ms, const char *peer, double peer_ms, double least)
 {
-	printf("%-34s %6.2f ms  %5.2f times as fast as %s, %.2f ms", work, own_ms, peer_ms / own_ms, peer, peer_ms);
+	printf("%-34s %6.2f ms  %5.2f times as fast as %s, %.2f ms", work, own_ms, peer_ms / own_ms,
+	       peer, peer_ms);
 	end_row("at least", least, peer_ms / own_ms >= least);
 }
 
 void report_cost(const char *work, double own_ms, const char *base, double base_ms, double most)
 {
-	printf("%-34s %6.2f ms  %5.2f times as long as %s, %.2f ms", work, own_ms, own_ms / base_ms, base, base_ms);
+	printf("%-34s %6.2f ms  %5.2f times as long as %s, %.2f ms", work, own_ms, own_ms / base_ms,
+	       base, base_ms);
 	end_row("at most", most, own_ms / base_ms <= most);
 }
 
@@ -106,7 +104,8 @@ int main(int argc, char **argv)
 	struct error error;
 	if (!cpu_choose_tier_from_environment(&error))
 		bench_fail(&error);
-	printf("Median time of a frame; %s kernels; 1920x1080 and one thread unless stated.\n", cpu_tier_name(cpu_tier()));
+	printf("Median time of a frame; %s kernels; 1920x1080 and one thread unless stated.\n",
+	       cpu_tier_name(cpu_tier()));
 	require(enter_scratch_folder(NULL) == 0);
 	for (int i = 1; i < argc; i++)
 		run_group(argv[i]);

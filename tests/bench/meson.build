@@ -1,10 +1,11 @@
-peers = [dependency('pixman-1')]
+peers = [dependency('osmesa'), dependency('pixman-1')]
 executable('vitrine-bench',
   files(
     'content.c',
     'effects.c',
     'main.c',
     'rig.c',
+    'torus.c',
   ),
   dependencies: [test_support, peers],
 )

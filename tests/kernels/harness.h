@@ -28,5 +28,6 @@ uint32_t *trial_pixels(struct trial *trial, size_t count);
 int trial_int(struct trial *trial, int low, int high);
 
 /* Each list ends with a check that has no name. */
+extern const struct kernel_check fill_checks[];
 extern const struct kernel_check pixel_checks[];
 extern const struct kernel_check warp_checks[];

@@ -1,0 +1,10 @@
+foreach name : ['consistency', 'files', 'staging', 'surfaces']
+  test('models ' + name,
+    executable(name, name + '.c', dependencies: test_support),
+    depends: loaders,
+    env: test_env,
+    protocol: 'tap',
+    suite: name == 'consistency' ? ['models', 'threads'] : 'models',
+    timeout: 300,
+  )
+endforeach

@@ -1,1 +1,193 @@
 # 3D
+
+Space is right-handed with Y up. Angles are degrees, and rotations apply about
+X, then Y, then Z. Counter-clockwise faces are the front. Texture coordinate
+(0, 0) is a picture's bottom left corner.
+
+## Sources
+
+*model*
+	In a slide or layer: one thing, centred, framed, lit and turning. In an
+	*[object]* section: what the object is; without it, the object only carries
+	others. The value is one of:
+
+	- An OBJ (with MTL), STL, PLY, glTF or GLB file of at most 2,500,000
+	  triangles. A missing material or texture is a warning, and leaves a plain
+	  surface. Animations and compressed (Draco, meshopt, KTX2) data are not read.
+	- A picture, such as _logo.png_, which becomes a slab of its proportions.
+	- A built-in shape: _cube_, _slab_, _plane_, _pyramid_, _sphere_,
+	  _cylinder_, _cone_, _torus_, _twist_, _knot_, _octahedron_ or
+	  _icosahedron_. Each fits the cube from -1 to 1. Shown alone, it has a
+	  texture unless a surface key says otherwise.
+
+*objects*
+	The names of up to 1000 *[object]* sections to show together. They keep
+	their file's units and origin, and stand still unless told to move. Any
+	number may share one model, which is loaded once.
+
+## [object NAME]
+
+An object is scaled, sheared, rotated and then positioned. *rotation* and *spin*
+may also stand beside a slide's *model*.
+
+*position*
+	Where its origin lies. Default: _0 0 0_.
+
+*rotation*
+	About X, Y and Z. A model made with Z up, as most STL files are, stands
+	upright with _-90 0 0_. Default: _0 0 0_; a slide's *model* with no *spin*
+	either starts from a three-quarter view.
+
+*spin*
+	Degrees per second, added to each angle of *rotation*. Default: _0 0 0_; a
+	slide's *model* turns about Y, or tumbles if it is a shape with no up.
+
+*scale*
+	One number, or one for each axis. A negative number mirrors. Default: _1_.
+
+*shear*
+	Three numbers: x gains the first times y and the second times z, and y gains
+	the third times z. Default: _0 0 0_.
+
+*parent*
+	Another object, whose placement carries this one's. It shows only if
+	*objects* lists it too. Default: none.
+
+*detail*
+	A second model in the same coordinates, such as a label or windows, that
+	lies on the surface and wins over it. Default: none.
+
+*detail-distance*
+	The detail shows while the camera is within this distance of the object's
+	middle. Default: four times the diagonal of the object's bounding box.
+
+## Surfaces
+
+These keys belong to an object, or to a slide for all its objects.
+
+*color*
+	Replaces the model's own colours, tints a texture, solid or chrome, and lies
+	under a picture that has transparency. Default: the model's own; white for a
+	built-in shape.
+
+*texture*
+	A built-in name, a picture, or _layer:NAME_. It replaces the model's own,
+	unless it comes from *[defaults]*. A model without texture coordinates is
+	mapped from the sides of a box. A _plane_ without a *color* takes the
+	outline of a picture that has transparency. Default: the model's own.
+
+*solid*
+	Carves the model from _marble_, _wood_, _granite_, _agate_ or _checker_.
+	Default: none.
+
+*bump*
+	A texture whose brightness is height. Of a layer, only the first frame
+	counts. Default: none.
+
+*bump-depth*
+	How steep the bumps are, from -10 to 10; negative turns them into dents.
+	Default: _1_.
+
+*style*
+	_points_ and _wire_ draw vertices and edges, in the colours of their
+	materials; a quad's diagonal is not an edge. _hidden-line_ is _wire_ without
+	what faces would hide. _flat_ lights each face, _gouraud_ each vertex and
+	_phong_ each pixel. _chrome_ reflects a studio or, with *texture*, that
+	picture of a mirror ball. A file's loose lines, and a file of points alone,
+	show in every style. Default: _phong_.
+
+*gloss*
+	The strength of highlights, up to 100%. Default: the material's own, or 60%.
+
+*cull*
+	_back_ leaves out faces that are seen from behind, and _none_ draws and
+	lights both sides. _auto_ looks like _none_, but skips the backs of closed
+	models seen from outside. Default: _auto_.
+
+*depth-cue*
+	How far the most distant things fade into the background, while lines grow
+	thinner: a percentage, or _yes_ for 80%. Default: _no_.
+
+*line-width*
+	Of wires and points, up to 256 pixels; a percentage is of the shorter side.
+	Default: 0.2% for wires and 0.5% for points, and at least one pixel.
+
+*line-pattern*
+	_solid_, _dashed_, _dotted_, _dash-dot_, or up to 31 ones and zeros such as
+	_11100_, each as long as the line is wide. Default: _solid_.
+
+## The camera
+
+*camera*
+	Its position. Default: just far enough back that nothing leaves the picture,
+	however it turns.
+
+*look-at*
+	The point that it aims at. Default: the origin if *camera* is given, else
+	the middle of the scene.
+
+*camera-rotation*
+	In place of *look-at*: its turn from looking along -Z. Default: none.
+
+*orbit*
+	Degrees per second round the upright axis through what it aims at. Default:
+	_0_.
+
+*fov*
+	The vertical field of view, from 1 to 170. Default: _35_.
+
+*zoom*
+	How many times nearer the camera stands to what it aims at. Default: _1_.
+
+*projection*
+	_perspective_; _parallel_; _oblique_, which moves things right and up with
+	depth; or _fan_, which moves them away from the middle with depth. Depth
+	counts from what the camera aims at, where all four give the same size.
+	Default: _perspective_.
+
+*slant*
+	How far _oblique_ and _fan_ move things for each unit of depth. Default:
+	0.4 and 0.2.
+
+*near*
+	Nothing nearer to the camera shows. Default: 1/4000 of the distance to the
+	farthest thing.
+
+*far*
+	Nothing farther shows. Default: no limit.
+
+## Drawing
+
+*light*
+	_studio_ is a key, a fill and a rim light that move with the camera. Three
+	numbers are the direction toward a single lamp, fixed in the world. _none_
+	shows surfaces in their own colours. Default: _studio_.
+
+*filter*
+	_mipmap_, _bilinear_ or _nearest_. Default: _mipmap_; _nearest_ with
+	*colors = 256*.
+
+*antialias*
+	Smooths outlines, creases and wires. Default: _yes_; _no_ with *colors =
+	256*.
+
+*depth*
+	_buffer_ finds the nearest face at each pixel. _sort_ is the painter's
+	order: whole faces cover those whose middle is farther away, which is wrong
+	where faces cross. Default: _buffer_.
+
+*mapping*
+	How textures follow perspective. _exact_ divides at each pixel. _affine_
+	never does, so textures swim. _triangles_ splits faces until affine pieces
+	are within *tolerance*; *style = wire* shows the pieces. _spans_ divides
+	every 16 pixels, and _adaptive-spans_ as often as *tolerance* needs.
+	_constant-z_ divides once for each slanted line of equal depth. _quadratic_
+	follows a parabola along each row. Default: _exact_.
+
+*tolerance*
+	How many pixels _triangles_ and _adaptive-spans_ may stray, from 0.1 to
+	1000. Default: _1_.
+
+*compare*
+	Up to nine mappings to show in labelled panes, each with an optional
+	tolerance: _affine, triangles:10, exact_. Default: none.
