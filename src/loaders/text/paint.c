@@ -15,6 +15,7 @@
 #define DOT_PITCH 0.32
 
 #define BLUR_PASSES 3
+#define MAX_BLUR_RADIUS 127 /* so that sums fit 16 bits */
 #define EDGE_ALPHA 150
 #define HALO_ALPHA 190
 
@@ -133,20 +134,29 @@ static void paint_panel(cairo_t *cairo, const struct page *page)
 	cairo_fill(cairo);
 }
 
-/* Whole rows at a time, which vectorises. Beyond the edges it is clear. */
-static void blur_columns(uint8_t *restrict out, const uint8_t *restrict in, size_t width,
-                         int height, int radius)
+static void slide_window(uint8_t *restrict means, uint16_t *restrict sums, const uint8_t *entering,
+                         const uint8_t *leaving, size_t width, uint16_t reciprocal_q16)
 {
-	uint32_t reciprocal_q16 = 65536 / (2 * (uint32_t)radius + 1);
-	g_autofree uint32_t *sums = g_new0(uint32_t, width);
-	for (int y = -radius; y < height; y++) {
-		for (size_t x = 0; y + radius < height && x < width; x++)
-			sums[x] += in[(y + radius) * width + x];
-		for (size_t x = 0; y >= 0 && x < width; x++)
-			out[y * width + x] = (uint8_t)((sums[x] * reciprocal_q16 + 32768) >> 16);
-		for (size_t x = 0; y >= radius && x < width; x++)
-			sums[x] -= in[(y - radius) * width + x];
+	for (size_t x = 0; x < width; x++) {
+		uint16_t sum = sums[x] + entering[x];
+		means[x] = (uint8_t)((uint32_t)sum * reciprocal_q16 >> 16);
+		sums[x] = sum - leaving[x];
 	}
+}
+
+/* Whole rows at a time, which vectorises. Beyond the edges it is clear. */
+static void blur_columns(uint8_t *out, const uint8_t *in, size_t width, int height, int radius)
+{
+	g_autofree uint16_t *sums = g_new(uint16_t, width);
+	g_autofree uint8_t *clear = g_malloc0(width);
+	radius = min_int(radius, MAX_BLUR_RADIUS);
+	for (size_t x = 0; x < width; x++)
+		sums[x] = (uint16_t)radius; /* for rounding */
+	for (int y = -radius; y < height; y++)
+		slide_window(out + max_int(y, 0) * width, sums,
+		             y + radius < height ? in + (y + radius) * width : clear,
+		             y >= radius ? in + (y - radius) * width : clear, width,
+		             65536 / (2 * radius + 1));
 }
 
 /* Three box blurs are close to a Gaussian. It leaves rows as columns, so twice blurs both ways. */
@@ -189,16 +199,21 @@ static void add_shadow(uint32_t *pixels, struct rect area, const struct page *pa
 	for (int x = 0; x < area.width; x++)
 		column_fades[x] = (uint8_t)fade_at(area.x + x, page->box.x, page->box.width, 2 * radius);
 
-	color = color_premultiply(color);
+	uint32_t shades[256];
+	uint8_t halo_alphas[256];
+	for (int level = 0; level < 256; level++) {
+		shades[level] = color_scale(color_premultiply(color), level);
+		halo_alphas[level] = (uint8_t)lround(HALO_ALPHA * (1 - pow(1 - level / 255.0, 3)));
+	}
 	for (int y = drop; y < area.height; y++) {
-		int row_fade = fade_at(area.y + y, page->box.y, page->box.height, 2 * radius);
+		unsigned row_fade = fade_at(area.y + y, page->box.y, page->box.height, 2 * radius);
 		for (int x = 0; x < area.width; x++) {
 			size_t i = (size_t)y * area.width + x;
-			int fade = row_fade * column_fades[x] / 255;
-			int clear = 255 - halo[i - (size_t)drop * area.width];
-			int far = (255 - clear * clear * clear / (255 * 255)) * fade / 255 * HALO_ALPHA / 255;
-			int near = min_int(edge[i] * 2, EDGE_ALPHA);
-			pixels[i] = color_over(pixels[i], color_scale(color, near + far - near * far / 255));
+			unsigned far =
+				halo_alphas[halo[i - (size_t)drop * area.width]] * row_fade * column_fades[x] >> 16;
+			unsigned near = min_int(edge[i] * 2, EDGE_ALPHA);
+			uint32_t shade = shades[near + far - near * far / 255];
+			pixels[i] = pixels[i] ? color_over(pixels[i], shade) : shade;
 		}
 	}
 }
