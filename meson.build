@@ -31,6 +31,8 @@ sysconfdir = prefix / get_option('sysconfdir') / 'vitrine'
 
 subdir('src')
 if not get_option('kernels_only')
+  # Here, so that it is built at the top of the build folder.
+  vitrine = executable('vitrine', cli_sources, dependencies: daemon, install: true)
   subdir('docs/man')
   subdir('etc')
   subdir('systemd')
