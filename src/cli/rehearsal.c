@@ -9,11 +9,14 @@ static bool set_up(struct rehearsal *rehearsal, const struct rehearsal_options *
 {
 	enum rotation rotation = display_rotation(options->display, ROTATION_0);
 	struct size canvas = display_canvas(options->display, options->panel, rotation);
+	struct rect viewport = display_viewport(options->display, options->panel, rotation);
+	struct size panel = options->upright ? size_rotated(options->panel, rotation) : options->panel;
 	struct view view =
-		options->upright ? view_centered(canvas, ROTATION_0, size_rotated(options->panel, rotation))
-						 : view_centered(canvas, rotation, options->panel);
+		view_centered(rect_size(viewport), options->upright ? ROTATION_0 : rotation, panel);
+	view.viewport = viewport;
 
-	if (!surface_init(&rehearsal->picture, view.panel, error) ||
+	if (!display_check_wall(options->display, options->panel, rotation, error) ||
+	    !surface_init(&rehearsal->picture, view.panel, error) ||
 	    !(rehearsal->pool = pool_create(options->threads, error)) ||
 	    !(rehearsal->compositor = compositor_create(&view, rehearsal->pool, true, error)) ||
 	    !(rehearsal->assets = assets_create(&(struct assets_options){.log = true}, error)) ||

@@ -46,11 +46,12 @@ static void adopt_layout(struct painter *painter, const struct layout *layout)
 {
 	const struct layout *old = &painter->layout;
 	if (size_equal(old->canvas, layout->canvas) && size_equal(old->panel, layout->panel) &&
-	    old->rotation == layout->rotation)
+	    old->rotation == layout->rotation && rect_equal(old->viewport, layout->viewport))
 		return;
 	drop_compositor(painter);
 	struct error error;
-	struct view view = view_centered(layout->canvas, layout->rotation, layout->panel);
+	struct view view = view_centered(rect_size(layout->viewport), layout->rotation, layout->panel);
+	view.viewport = layout->viewport;
 	painter->compositor = compositor_create(&view, painter->pool, false, &error);
 	if (painter->compositor)
 		painter->layout = *layout;

@@ -6,6 +6,7 @@
 struct layout {
 	struct size canvas, panel;
 	enum rotation rotation;
+	struct rect viewport; /* all of the canvas, unless that is a wall's */
 };
 
 /* A worker pool and a compositor that follows changes of layout. */

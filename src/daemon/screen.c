@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/log.h"
 #include "base/task.h"
 #include "daemon/painter.h"
 
@@ -99,8 +100,13 @@ static void update_layout(struct screen *screen)
 	                                              : (enum rotation)config->rotation,
 	};
 	layout.canvas = display_canvas(config, layout.panel, layout.rotation);
-	if (!size_equal(layout.canvas, screen->layout.canvas))
+	layout.viewport = display_viewport(config, layout.panel, layout.rotation);
+	if (!size_equal(layout.canvas, screen->layout.canvas)) {
+		struct error error;
+		if (!display_check_wall(config, layout.panel, layout.rotation, &error))
+			log_error("%s; this screen shows all of the picture", error.message);
 		player_set_show(screen->player, screen->show, config, layout.canvas);
+	}
 	screen->layout = layout;
 	screen->status.rotation = layout.rotation;
 	screen->status.touch_rotation = config->touch_rotation == KEY_UNSET

@@ -75,8 +75,8 @@ static bool may_be_chosen(struct search *search, const struct playlist *playlist
 static bool may_play(struct search *search, const struct playlist *playlist)
 {
 	const struct show *show = search->show;
-	for (size_t i = 0; i < show->display_count; i++) {
-		const struct display_config *display = show->displays[i];
+	for (size_t i = 0; i < show->all_display_count; i++) {
+		const struct display_config *display = show->all_displays[i];
 		if (may_be_chosen(search, playlist, &(struct repertoire){&display->playlists},
 		                  &display->on))
 			return true;
@@ -93,8 +93,8 @@ void forecast_find_idle(const struct show *show, int64_t wall_ns, struct problem
 {
 	struct search search = {show, wall_ns, rule_moment_at(wall_ns), .warnings = warnings};
 	search.last_year = search.today.today.date / 10000;
-	for (size_t i = 0; i < show->display_count; i++)
-		check_dates(&search, &show->displays[i]->heading, &show->displays[i]->on);
+	for (size_t i = 0; i < show->all_display_count; i++)
+		check_dates(&search, &show->all_displays[i]->heading, &show->all_displays[i]->on);
 	for (size_t i = 0; i < show->slides.count; i++)
 		check_dates(&search, &show->slides.items[i]->heading, &show->slides.items[i]->when);
 	for (size_t i = 0; i < show->layers.count; i++)

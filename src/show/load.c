@@ -83,16 +83,6 @@ static struct show *create_show(const char *text, size_t length, const char *nam
 	return NULL;
 }
 
-static void adopt_host(struct show *show, struct show *host)
-{
-	show->host = show_ref(host);
-	show->system = host->system;
-	struct display_config *display = (struct display_config *)show->displays[0];
-	struct playlist_list playlists = display->playlists;
-	*display = *host->displays[0];
-	display->playlists = playlists;
-}
-
 struct show *show_parse(const char *text, size_t length, const char *name, const char *base_folder,
                         const struct show_options *options, struct error *error)
 {
@@ -103,6 +93,7 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 		return NULL;
 
 	show->confined = options->confined;
+	show->host = options->host ? show_ref(options->host) : NULL;
 	struct arena scratch = {0};
 	struct reader reader = {
 		.context = {&show->arena, show->base_folder, .link = references_link, .use_path = use_path},
@@ -122,8 +113,6 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 		report_problems(&reader.problems, name, options, error);
 		show_unref(show);
 		show = NULL;
-	} else if (options->host) {
-		adopt_host(show, options->host);
 	}
 	arena_finish(&scratch);
 	return show;

@@ -1,6 +1,7 @@
 engine_sources += files(
   'area.c',
   'binding.c',
+  'displays.c',
   'document.c',
   'input_key.c',
   'load.c',
@@ -14,6 +15,7 @@ engine_sources += files(
   'sources.c',
   'time_zone.c',
   'unicode.c',
+  'wall.c',
 )
 engine_sources += custom_target('builtin_show.c',
   input: meson.project_source_root() / 'etc/vitrine.ini',

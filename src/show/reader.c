@@ -70,7 +70,7 @@ static bool declare_section(struct reader *reader, const struct document_section
 	struct show *show = reader->show;
 	struct heading heading = {section_classes[kind].word, name, raw->line};
 	if (kind == SECTION_DISPLAY)
-		show->displays[show->display_count++] = value;
+		show->all_displays[show->all_display_count++] = value;
 	else if (kind == SECTION_SLIDE)
 		show->slides.items[show->slides.count++] = value;
 	else if (kind == SECTION_LAYER)
@@ -99,13 +99,14 @@ static bool declare_sections(struct reader *reader, const struct document *docum
 	struct show *show = reader->show;
 	size_t most = document->section_count + SECTION_KIND_COUNT;
 	reader->sections = problems_allocate(&reader->problems, 1, most, sizeof(struct section));
+	show->all_displays = reader_allocate(reader, most, sizeof(void *));
 	show->displays = reader_allocate(reader, most, sizeof(void *));
 	show->slides.items = reader_allocate(reader, most, sizeof(void *));
 	show->layers.items = reader_allocate(reader, most, sizeof(void *));
 	show->playlists.items = reader_allocate(reader, most, sizeof(void *));
 	show->unlisted.slides.items = reader_allocate(reader, most, sizeof(void *));
-	if (!reader->sections || !show->displays || !show->slides.items || !show->layers.items ||
-	    !show->playlists.items || !show->unlisted.slides.items)
+	if (!reader->sections || !show->all_displays || !show->displays || !show->slides.items ||
+	    !show->layers.items || !show->playlists.items || !show->unlisted.slides.items)
 		return false;
 
 	for (const struct document_section *raw = document->sections; raw; raw = raw->next) {
@@ -117,7 +118,7 @@ static bool declare_sections(struct reader *reader, const struct document *docum
 	       declare_if_absent(reader, SECTION_DEFAULTS) && references_index(reader);
 }
 
-static int line_of(const struct section *section, const char *key)
+int section_line_of(const struct section *section, const char *key)
 {
 	const struct entry *entry = entries_find(section->entries, key);
 	return entry ? entry->line : section->line;
@@ -134,7 +135,7 @@ static void finish_content(struct reader *reader, struct slide *slide, int probl
 
 	if (slide->transition_ns > slide->duration_ns &&
 	    entries_find(section->entries, "transition-time"))
-		problems_add(&reader->warnings, line_of(section, "transition-time"),
+		problems_add(&reader->warnings, section_line_of(section, "transition-time"),
 		             "transition-time is longer than the duration, and is cut to it");
 	slide->transition_ns =
 		slide->transition.class ? min_int64(slide->transition_ns, slide->duration_ns) : 0;
@@ -189,7 +190,7 @@ static void read_layer(struct reader *reader, struct bindings *bindings, struct 
 	layer->is_zone = entries_find(section->entries, "playlist");
 	bool has_source = content->source.class || bindings->source_unknown;
 	if (layer->is_zone && has_source)
-		problems_add(&reader->problems, line_of(section, "playlist"),
+		problems_add(&reader->problems, section_line_of(section, "playlist"),
 		             "a layer has either a source or a playlist, not both");
 	else if (!layer->is_zone && !has_source && reader->problems.count == problems_before)
 		problems_add(
@@ -246,7 +247,7 @@ static void check_key_codes(struct reader *reader)
 		const struct section *section = &reader->sections[i];
 		int code = section->kind == SECTION_SLIDE ? ((struct slide *)section->value)->key_code : 0;
 		if (code && owners[code])
-			problems_add(&reader->problems, line_of(section, "key"),
+			problems_add(&reader->problems, section_line_of(section, "key"),
 			             "key: slide '%s' has that key already", owners[code]->name);
 		owners[code] = section;
 	}
@@ -266,25 +267,6 @@ static void mark_members(struct reader *reader)
 	}
 }
 
-static void choose_screen_playlists(struct reader *reader, const struct section *section)
-{
-	const struct playlist_list *all = &reader->show->playlists;
-	struct playlist_list *list = &((struct display_config *)section->value)->playlists;
-	for (size_t i = 0; i < list->count; i++) {
-		if (list->items[i]->in_zone)
-			problems_add(&reader->problems, line_of(section, "playlists"),
-			             "playlists: '%s' plays in a zone, so not on the whole screen",
-			             list->items[i]->heading.name);
-	}
-	if (list->count > 0)
-		return;
-	list->items = reader_allocate(reader, all->count, sizeof(void *));
-	for (size_t i = 0; list->items && i < all->count; i++) {
-		if (!all->items[i]->in_zone)
-			list->items[list->count++] = all->items[i];
-	}
-}
-
 void reader_read(struct reader *reader, const struct document *document)
 {
 	if (!declare_sections(reader, document))
@@ -294,10 +276,7 @@ void reader_read(struct reader *reader, const struct document *document)
 	references_check(reader);
 	check_key_codes(reader);
 	mark_members(reader);
-	for (size_t i = 0; i < reader->section_count; i++) {
-		if (reader->sections[i].kind == SECTION_DISPLAY)
-			choose_screen_playlists(reader, &reader->sections[i]);
-	}
+	displays_settle(reader);
 
 	struct show *show = reader->show;
 	show->unlisted.heading = (struct heading){"playlist", "", 1};

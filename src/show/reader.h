@@ -54,6 +54,11 @@ static inline struct reader *reader_of(struct key_context *context)
 void reader_read(struct reader *reader, const struct document *document);
 /* Zeroed memory that lasts as long as the show; failure is a problem of the current line. */
 void *reader_allocate(struct reader *reader, size_t count, size_t size);
+/* The line of that key; the section's own if it has none. */
+int section_line_of(const struct section *section, const char *key);
+
+/* displays.c: once all sections are read. */
+void displays_settle(struct reader *reader);
 
 /* references.c */
 bool references_index(struct reader *reader);

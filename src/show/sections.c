@@ -140,6 +140,10 @@ static const struct key display_keys[] = {
 	{"on", &key_rule, AT(on), NULL, "when the screen is on"},
 	{"cec", &key_switch, AT(cec), "no", "switch the TV on and off over HDMI"},
 	{"playlists", &key_playlists, AT(playlists), NULL, "the only ones that it may choose from"},
+	{"host", &key_string, AT(host), NULL, "the only machine on which the section applies"},
+	{"wall", &key_size, AT(wall), "1x1", "columns by rows of screens", 1, WALL_MAX_SIDE},
+	{"tile", &key_wall_tile, AT(tile), "1 1", "this screen's column and row in the wall"},
+	{"bezel", &key_bezel, AT(bezel), "0", "the whole gap between a wall's pictures"},
 	{0},
 };
 #undef AT

@@ -1,6 +1,5 @@
 #include "show/show.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/keys/words.h"
@@ -52,7 +51,7 @@ const struct display_config *show_find_display(const struct show *show, const ch
 {
 	if (!name)
 		return show->displays[0];
-	return find_named(show->displays, show->display_count, "display", name, error);
+	return find_named(show->all_displays, show->all_display_count, "display", name, error);
 }
 
 size_t layer_list_find(const struct layer_list *list, const struct layer *layer)
@@ -61,17 +60,4 @@ size_t layer_list_find(const struct layer_list *list, const struct layer *layer)
 	while (index < list->count && list->items[index] != layer)
 		index++;
 	return index;
-}
-
-static int inside_margin(struct length margin, int side)
-{
-	return side - 2 * min_int((int)lroundf(length_pixels(margin, side)), (side - 1) / 2);
-}
-
-struct size display_canvas(const struct display_config *display, struct size panel,
-                           enum rotation rotation)
-{
-	struct size turned = size_rotated(panel, rotation);
-	return (struct size){inside_margin(display->margin, turned.width),
-	                     inside_margin(display->margin, turned.height)};
 }

@@ -16,6 +16,7 @@
 /* Layers on one slide, and how far zones, textures and objects may lie inside one another. */
 #define SHOW_MAX_LAYERS 32
 #define SHOW_MAX_NESTING 32
+#define WALL_MAX_SIDE 16
 
 /* What every kind of section starts with. */
 struct heading {
@@ -50,8 +51,13 @@ enum display_rgb_range {
 	DISPLAY_RGB_RANGE_LIMITED,
 };
 
+struct wall_tile {
+	int column, row; /* from 0 */
+};
+
 struct display_config {
 	struct heading heading;
+	const char *host;      /* NULL for every machine */
 	const char *connector; /* NULL for the first that is connected */
 	struct display_mode mode;
 	int rotation;       /* enum rotation, or KEY_UNSET for the way the panel is mounted */
@@ -61,6 +67,10 @@ struct display_config {
 	struct rule on;
 	bool cec;
 	struct playlist_list playlists; /* those that it chooses from, in the file's order */
+
+	struct size wall; /* in screens */
+	struct wall_tile tile;
+	struct length bezel[2]; /* between columns, and between rows */
 };
 
 enum system_clock {
@@ -152,8 +162,9 @@ struct show {
 	struct show *host; /* as in its options */
 
 	struct system_config system;
-	size_t display_count; /* at least one */
-	const struct display_config **displays;
+	size_t display_count, all_display_count;    /* each is at least one */
+	const struct display_config **displays;     /* those that apply on this machine */
+	const struct display_config **all_displays; /* whatever their `host` */
 
 	/* In the file's order. */
 	struct slide_list slides;
@@ -173,7 +184,7 @@ struct show {
 
 struct show_options {
 	bool confined; /* refuse paths that lead out of the base folder */
-	/* Optional: a show whose [display] and [system] apply instead, as the screen is still its. */
+	/* Optional: a show whose displays and [system] apply instead, as the machine is still its. */
 	struct show *host;
 	/* Optional: gets every problem as "FILE:LINE: cause", in the order of the lines. */
 	void (*report)(void *context, const char *problem);
@@ -196,7 +207,7 @@ struct show *show_ref(struct show *show);
 /* Takes NULL too. */
 void show_unref(struct show *show);
 
-/* These suggest the nearest name if there is no such thing. NULL names the first display. */
+/* These suggest the nearest name if there is no such thing. NULL is the first display here. */
 const struct slide *show_find_slide(const struct show *show, const char *name, struct error *error);
 const struct display_config *show_find_display(const struct show *show, const char *name,
                                                struct error *error);
@@ -213,9 +224,16 @@ static inline enum rotation display_rotation(const struct display_config *displa
 	return display->rotation == KEY_UNSET ? mounted : (enum rotation)display->rotation;
 }
 
-/* What is left of a panel once it is turned and has its margin: the canvas for view_centered. */
+/*
+ * The viewport is what is left of a panel once it is turned and has its margin. It is all of the
+ * canvas, unless that is a wall's. A wall that fails the check counts as none.
+ */
 struct size display_canvas(const struct display_config *display, struct size panel,
                            enum rotation rotation);
+struct rect display_viewport(const struct display_config *display, struct size panel,
+                             enum rotation rotation);
+bool display_check_wall(const struct display_config *display, struct size panel,
+                        enum rotation rotation, struct error *error);
 
 /* Never empty, though it may reach outside the stage. */
 struct rect area_rect(const struct area *area, struct size stage);
