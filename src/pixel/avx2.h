@@ -16,6 +16,13 @@ static ALWAYS_INLINE void store8(void *to, __m256i value)
 	_mm256_storeu_si256(to, value);
 }
 
+/* Pixels may be bound for memory that no cache holds, so this asks for the lines further on. */
+static ALWAYS_INLINE void store_pixels(uint32_t *to, __m256i pixels)
+{
+	__builtin_prefetch(to + 256);
+	store8(to, pixels);
+}
+
 /* Eight bytes, each in a 32-bit lane. */
 static ALWAYS_INLINE __m256i load8_bytes(const uint8_t *from)
 {

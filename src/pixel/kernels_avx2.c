@@ -115,7 +115,7 @@ static void shade(uint32_t *out, const uint32_t *colors, const int16_t *light,
 		__m256i own = load8(colors + i);
 		__m256i low = shade_half(_mm256_unpacklo_epi8(own, goal), amount.low, thresholds.low);
 		__m256i high = shade_half(_mm256_unpackhi_epi8(own, goal), amount.high, thresholds.high);
-		store8(out + i, _mm256_packus_epi16(low, high));
+		store_pixels(out + i, _mm256_packus_epi16(low, high));
 	}
 	if (i < count)
 		pixel_kernels_c.shade(out + i, colors + i, light + i, lighting, dither, count - i);
@@ -144,19 +144,25 @@ static ALWAYS_INLINE __m256i fold(__m256i positions)
 
 /*
  * Texels are fetched with plain loads, since gathers are slow on AMD and on Intel with current
- * microcode. Offsets reach the scalar side through memory, which is cheaper than extracting them.
+ * microcode. Their offsets are found for a whole batch first, so that no load waits for its own.
  */
-static ALWAYS_INLINE void find_offsets(uint32_t (*offsets)[8], const struct sampler *sampler,
-                                       __m256i positions)
+#define BATCH 256
+
+static ALWAYS_INLINE __m256i offsets_of(const struct sampler *sampler, __m256i positions)
 {
-	__m256i texels = _mm256_mulhi_epu16(positions, sampler->period_texels);
-	store8(*offsets, _mm256_madd_epi16(texels, sampler->steps));
-	__asm__("" : "+m"(*offsets));
+	return _mm256_madd_epi16(_mm256_mulhi_epu16(positions, sampler->period_texels), sampler->steps);
 }
 
-static ALWAYS_INLINE __m256i broadcast_texel(const uint32_t *texel)
+/* Two texels, alternating over all lanes. */
+static ALWAYS_INLINE __m256i fetch_two(const uint32_t *texels, const uint32_t *at)
 {
-	return _mm256_set1_epi32((int)*texel);
+	return _mm256_blend_epi32(_mm256_set1_epi32((int)texels[at[0]]),
+	                          _mm256_set1_epi32((int)texels[at[1]]), 0xaa);
+}
+
+static ALWAYS_INLINE __m256i fetch_four(const uint32_t *texels, const uint32_t *at)
+{
+	return _mm256_blend_epi32(fetch_two(texels, at), fetch_two(texels, at + 2), 0xcc);
 }
 
 static void sample_nearest(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
@@ -164,23 +170,22 @@ static void sample_nearest(uint32_t *out, const struct surface *level, enum text
 {
 	struct sampler sampler = sampler_for(level, wrap);
 	const uint32_t *texels = level->pixels;
-	int i = 0;
-	for (; i + 8 <= count; i += 8) {
-		__m256i position = load8(positions + i);
-		uint32_t at[8];
-		find_offsets(&at, &sampler, wrap == TEXTURE_MIRROR ? fold(position) : position);
-		__m256i colors = broadcast_texel(texels + at[0]);
-		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[1]), 0x02);
-		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[2]), 0x04);
-		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[3]), 0x08);
-		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[4]), 0x10);
-		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[5]), 0x20);
-		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[6]), 0x40);
-		colors = _mm256_blend_epi32(colors, broadcast_texel(texels + at[7]), 0x80);
-		store8(out + i, colors);
+	for (int taken; (taken = min_int(count & ~7, BATCH)) > 0;
+	     out += taken, positions += taken, count -= taken) {
+		_Alignas(32) uint32_t offsets[BATCH];
+#pragma GCC unroll 4
+		for (int i = 0; i < taken; i += 8) {
+			__m256i position = load8(positions + i);
+			store8(offsets + i,
+			       offsets_of(&sampler, wrap == TEXTURE_MIRROR ? fold(position) : position));
+		}
+#pragma GCC unroll 2
+		for (int i = 0; i < taken; i += 8)
+			store_pixels(out + i, _mm256_blend_epi32(fetch_four(texels, offsets + i),
+			                                         fetch_four(texels, offsets + i + 4), 0xf0));
 	}
-	if (i < count)
-		pixel_kernels_c.sample_nearest(out + i, level, wrap, positions + i, count - i);
+	if (count > 0)
+		pixel_kernels_c.sample_nearest(out, level, wrap, positions, count);
 }
 
 static ALWAYS_INLINE __m256i broadcast_pair(const uint32_t *texels)
@@ -211,32 +216,44 @@ static ALWAYS_INLINE __m256i bilinear_half(const uint32_t *upper, const uint32_t
 	return _mm256_mulhrs_epi16(sum_q6, _mm256_set1_epi16(512));
 }
 
+/* In each lane's low word, the bytes 64 - r and r for left and right; in its high, down in Q15. */
+static ALWAYS_INLINE __m256i weights_of(const struct sampler *sampler, __m256i positions)
+{
+	__m256i between_q15 =
+		_mm256_srli_epi16(_mm256_mullo_epi16(positions, sampler->period_texels), 1);
+	__m256i right_q6 = _mm256_mulhrs_epi16(between_q15, _mm256_set1_epi16(64));
+	__m256i both = _mm256_add_epi16(_mm256_mullo_epi16(right_q6, _mm256_set1_epi16(255)),
+	                                _mm256_set1_epi16(64));
+	return _mm256_blend_epi16(both, between_q15, 0xaa);
+}
+
 static void sample_bilinear(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
                             const uint32_t *positions, int count)
 {
 	struct sampler sampler = sampler_for(level, wrap);
 	const uint32_t *upper = level->pixels, *lower = upper + level->stride;
-	int i = 0;
-	for (; i + 8 <= count; i += 8) {
-		__m256i position = load8(positions + i);
-		position = wrap == TEXTURE_MIRROR ? _mm256_subs_epu16(fold(position), sampler.half_texel)
-		                                  : _mm256_sub_epi16(position, sampler.half_texel);
-		uint32_t at[8];
-		find_offsets(&at, &sampler, position);
-
-		__m256i between_q15 =
-			_mm256_srli_epi16(_mm256_mullo_epi16(position, sampler.period_texels), 1);
-		__m256i right_q6 = _mm256_mulhrs_epi16(between_q15, _mm256_set1_epi16(64));
-		/* 255 r + 64 has the bytes 64 - r and r. */
-		struct wide across = spread_low_word(_mm256_add_epi16(
-			_mm256_mullo_epi16(right_q6, _mm256_set1_epi16(255)), _mm256_set1_epi16(64)));
-		struct wide down = spread_high_word(between_q15);
-		store8(out + i,
-		       _mm256_packus_epi16(bilinear_half(upper, lower, at, across.low, down.low),
-		                           bilinear_half(upper, lower, at + 2, across.high, down.high)));
+	for (int taken; (taken = min_int(count & ~7, BATCH)) > 0;
+	     out += taken, positions += taken, count -= taken) {
+		_Alignas(32) uint32_t offsets[BATCH], weights[BATCH];
+		for (int i = 0; i < taken; i += 8) {
+			__m256i position = load8(positions + i);
+			position = wrap == TEXTURE_MIRROR
+			               ? _mm256_subs_epu16(fold(position), sampler.half_texel)
+			               : _mm256_sub_epi16(position, sampler.half_texel);
+			store8(offsets + i, offsets_of(&sampler, position));
+			store8(weights + i, weights_of(&sampler, position));
+		}
+		for (int i = 0; i < taken; i += 8) {
+			struct wide across = spread_low_word(load8(weights + i)),
+						down = spread_high_word(load8(weights + i));
+			store_pixels(out + i,
+			             _mm256_packus_epi16(
+							 bilinear_half(upper, lower, offsets + i, across.low, down.low),
+							 bilinear_half(upper, lower, offsets + i + 2, across.high, down.high)));
+		}
 	}
-	if (i < count)
-		pixel_kernels_c.sample_bilinear(out + i, level, wrap, positions + i, count - i);
+	if (count > 0)
+		pixel_kernels_c.sample_bilinear(out, level, wrap, positions, count);
 }
 
 static ALWAYS_INLINE __m256i stretch_half(const uint32_t *in, uint32_t x_q16, uint32_t step_q16,

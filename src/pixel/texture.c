@@ -143,10 +143,18 @@ static void sample_between(const struct texture *texture, int finer, uint32_t *o
 static void sample_mipmapped(const struct texture *texture, uint32_t *out,
                              const uint32_t *positions, const uint8_t *lods, int count)
 {
+	/* Most runs keep to one level, which this finds out quicker. */
+	uint8_t least = UINT8_MAX, most = 0;
+	for (int i = 0; i < divide_up(count, LOD_GROUP); i++) {
+		least = lods[i] < least ? lods[i] : least;
+		most = lods[i] > most ? lods[i] : most;
+	}
+	bool uniform = phase_of(least, texture->level_count) == phase_of(most, texture->level_count);
+
 	for (int start = 0, end; start < count; start = end) {
 		int phase = phase_of(lods[start / LOD_GROUP], texture->level_count);
 		int limit = phase % 2 ? min_int(start + BLEND_RUN, count) : count;
-		end = start + LOD_GROUP;
+		end = uniform ? limit : start + LOD_GROUP;
 		while (end < limit && phase_of(lods[end / LOD_GROUP], texture->level_count) == phase)
 			end += LOD_GROUP;
 		end = min_int(end, limit);

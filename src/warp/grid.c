@@ -142,32 +142,33 @@ static size_t corner_above(const struct grid *grid, int x, int y)
 	return y / CELL_SIDE * grid->stride + x / CELL_SIDE;
 }
 
-static void fill_span(const void *context, const struct paint *paint, struct span *span, int x,
-                      int y, int cells)
+static void fill_spans(const void *context, const struct paint *paint, struct spans *spans,
+                       struct rect area)
 {
 	const struct grid *grid = context;
 	const struct warp_kernels *kernels = warp_kernels();
-	size_t above = corner_above(grid, x, y), below = above + grid->stride;
-	int row = y % CELL_SIDE;
+	size_t above = corner_above(grid, area.x, area.y), below = above + grid->stride;
+	int cells = area.width / CELL_SIDE;
 
-	kernels->cell_positions(span->positions, (struct corner_row){grid->u + above, grid->v + above},
-	                        (struct corner_row){grid->u + below, grid->v + below}, row, cells);
+	kernels->cell_positions(&spans->positions[0][0], SPAN_CAPACITY,
+	                        (struct corner_row){grid->u + above, grid->v + above},
+	                        (struct corner_row){grid->u + below, grid->v + below}, cells);
 	if (paint_is_lit(paint))
-		kernels->cell_light(span->light, grid->half_light + above, grid->half_light + below, row,
-		                    cells);
-	if (paint->filter == FILTER_MIPMAP) {
-		const uint8_t *restrict upper = grid->lods + above, *restrict lower = grid->lods + below;
+		kernels->cell_light(&spans->light[0][0], SPAN_CAPACITY, grid->half_light + above,
+		                    grid->half_light + below, cells);
+	const uint8_t *restrict upper = grid->lods + above, *restrict lower = grid->lods + below;
+	for (int row = 0; paint->filter == FILTER_MIPMAP && row < CELL_SIDE; row++) {
 		for (int i = 0; i < cells; i++)
-			span->lods[i] =
+			spans->lods[row][i] =
 				(uint8_t)((uint16_t)(upper[i] * (CELL_SIDE - row) + lower[i] * row) / CELL_SIDE);
 	}
 }
 
 struct span_source grid_spans(const struct grid *grid)
 {
-	_Static_assert(CELL_SIDE == LOD_GROUP, "a cell's row is one group");
-	_Static_assert(SPAN_CAPACITY <= CELL_RUN_MAX * CELL_SIDE, "a span is one run of cells");
-	return (struct span_source){fill_span, grid, 0};
+	_Static_assert(CELL_SIDE == LOD_GROUP && CELL_SIDE == SPAN_ROWS,
+	               "a cell is one group of spans");
+	return (struct span_source){fill_spans, grid, 0};
 }
 
 void grid_draw_colors(const struct grid *grid, const struct tile *tile)

@@ -4,9 +4,6 @@
 
 #define CELL_SIDE 8
 
-/* The most cells that cell_positions takes at once. */
-#define CELL_RUN_MAX 40
-
 /* Texture coordinates at a grid's corners, in 2^-24 of a period. Differences must fit 31 bits. */
 struct corner_row {
 	const uint32_t *u, *v;
@@ -20,15 +17,16 @@ struct movelist_shift {
 };
 
 /*
- * The cell kernels interpolate pixel row `row`, from 0 to 7, of a run of cells: down the sides and
- * then along. They read `cells` + 1 corners above and below. kernels_c.c defines the results.
+ * The cell kernels interpolate a run of cells from the `cells` + 1 corners above and below it.
+ * kernels_c.c defines the results.
  */
 struct warp_kernels {
-	void (*cell_positions)(uint32_t *out, struct corner_row above, struct corner_row below, int row,
-	                       int cells);
-	/* Corners hold half of their light, so that differences fit. */
-	void (*cell_light)(int16_t *out, const int16_t *above, const int16_t *below, int row,
+	/* These fill all eight rows. Corners hold half of their light, so that differences fit. */
+	void (*cell_positions)(uint32_t *out, ptrdiff_t stride, struct corner_row above,
+	                       struct corner_row below, int cells);
+	void (*cell_light)(int16_t *out, ptrdiff_t stride, const int16_t *above, const int16_t *below,
 	                   int cells);
+	/* This fills one row, since it writes finished pixels, and those must go out in order. */
 	void (*cell_colors)(uint32_t *out, const uint32_t *above, const uint32_t *below, int row,
 	                    const uint8_t *dither, int cells);
 
@@ -44,4 +42,19 @@ extern const struct warp_kernels warp_kernels_c, warp_kernels_avx2, warp_kernels
 static inline const struct warp_kernels *warp_kernels(void)
 {
 	return KERNELS_FOR_TIER(warp_kernels, cpu_tier());
+}
+
+/*
+ * One coordinate over a cell, in 2^-32 of a period, where whole periods drop out. At column i of
+ * row j it is start + i across + j (down + i turn). The slopes come from the unwrapped corners.
+ */
+struct cell_plane {
+	uint32_t start, across, down, turn;
+};
+
+static inline struct cell_plane cell_plane_of(const uint32_t *above, const uint32_t *below)
+{
+	uint32_t top = above[1] - above[0], bottom = below[1] - below[0];
+	return (struct cell_plane){(above[0] << 8) + 0x8000, top << 5, (below[0] - above[0]) << 5,
+	                           (bottom - top) << 2};
 }

@@ -1,90 +1,75 @@
+#include <string.h>
+
 #include "pixel/avx2.h"
 #include "warp/kernels.h"
 
-struct steppers {
-	__m256i start, step;
+/* One coordinate along a cell's top or bottom, in 2^-27 of a period. */
+static ALWAYS_INLINE __m256i along_edge(const uint32_t *corners)
+{
+	__m256i left = _mm256_set1_epi32((int)corners[0]), right = _mm256_set1_epi32((int)corners[1]);
+	__m256i moved = _mm256_mullo_epi32(_mm256_sub_epi32(right, left),
+	                                   _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+	return _mm256_add_epi32(_mm256_slli_epi32(left, 3), moved);
+}
+
+struct stepper {
+	__m256i value, step;
 };
 
-static ALWAYS_INLINE struct steppers steppers_for(const uint32_t *above, const uint32_t *below,
-                                                  __m256i row)
+static ALWAYS_INLINE struct stepper stepper_down(const uint32_t *above, const uint32_t *below)
 {
-	__m256i corner = load8(above), down = _mm256_sub_epi32(load8(below), corner);
-	__m256i along = _mm256_sub_epi32(load8(above + 1), corner);
-	__m256i turn = _mm256_sub_epi32(_mm256_sub_epi32(load8(below + 1), load8(above + 1)), down);
-	__m256i side = _mm256_add_epi32(_mm256_slli_epi32(corner, 8),
-	                                _mm256_slli_epi32(_mm256_mullo_epi32(down, row), 5));
-	return (struct steppers){
-		_mm256_add_epi32(side, _mm256_set1_epi32(0x8000)),
-		_mm256_add_epi32(_mm256_slli_epi32(along, 5),
-	                     _mm256_slli_epi32(_mm256_mullo_epi32(turn, row), 2)),
-	};
+	__m256i top = along_edge(above);
+	return (struct stepper){_mm256_add_epi32(_mm256_slli_epi32(top, 5), _mm256_set1_epi32(0x8000)),
+	                        _mm256_slli_epi32(_mm256_sub_epi32(along_edge(below), top), 2)};
 }
 
-static ALWAYS_INLINE __m256i high_words(__m256i u, __m256i v)
+static void cell_positions(uint32_t *out, ptrdiff_t stride, struct corner_row above,
+                           struct corner_row below, int cells)
 {
-	return _mm256_blend_epi16(_mm256_srli_epi32(u, 16), v, 0xaa);
-}
-
-/* With steps split into whole and fraction, u and v go through 16-bit multiplies together. */
-static void cell_positions(uint32_t *out, struct corner_row above, struct corner_row below, int row,
-                           int cells)
-{
-	if (cells < 8) {
-		warp_kernels_c.cell_positions(out, above, below, row, cells);
-		return;
-	}
-	int32_t starts[CELL_RUN_MAX], wholes[CELL_RUN_MAX], fractions[CELL_RUN_MAX];
-	for (int done = 0; done < cells; done += 8) {
-		int at = min_int(done, cells - 8);
-		struct steppers u = steppers_for(above.u + at, below.u + at, _mm256_set1_epi32(row));
-		struct steppers v = steppers_for(above.v + at, below.v + at, _mm256_set1_epi32(row));
-		store8(starts + at, high_words(u.start, v.start));
-		store8(wholes + at, high_words(u.step, v.step));
-		store8(fractions + at, _mm256_blend_epi16(u.step, _mm256_slli_epi32(v.step, 16), 0xaa));
-	}
-
-	__m256i pixels = _mm256_setr_epi16(0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7);
-#pragma GCC unroll 2
-	for (int cell = 0; cell < cells; cell++) {
-		__m256i moved =
-			_mm256_add_epi16(_mm256_mullo_epi16(_mm256_set1_epi32(wholes[cell]), pixels),
-		                     _mm256_mulhi_epu16(_mm256_set1_epi32(fractions[cell]), pixels));
-		store8(out + cell * CELL_SIDE, _mm256_add_epi16(_mm256_set1_epi32(starts[cell]), moved));
-	}
-}
-
-static ALWAYS_INLINE __m256i light_sides(const int16_t *above, const int16_t *below,
-                                         __m256i row_q15)
-{
-	__m256i top = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)above));
-	__m256i bottom = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)below));
-	return _mm256_add_epi16(top, _mm256_mulhrs_epi16(_mm256_sub_epi16(bottom, top), row_q15));
-}
-
-static void cell_light(int16_t *out, const int16_t *above, const int16_t *below, int row, int cells)
-{
-	if (cells < 8) {
-		warp_kernels_c.cell_light(out, above, below, row, cells);
-		return;
-	}
-	__m256i row_q15 = _mm256_set1_epi16((int16_t)(row << 12));
-	__m256i pixels_q15 =
-		_mm256_slli_epi16(_mm256_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7), 12);
-	for (int done = 0; done < cells; done += 8) {
-		int at = min_int(done, cells - 8);
-		__m256i lefts = light_sides(above + at, below + at, row_q15);
-		__m256i changes =
-			_mm256_sub_epi16(light_sides(above + at + 1, below + at + 1, row_q15), lefts);
-		/* Picks one cell's word for the lower half, and the next cell's for the upper. */
-		__m256i pick = _mm256_setr_m128i(_mm_set1_epi16(0x0100), _mm_set1_epi16(0x0302));
-		for (int cell = 0; cell < 8; cell += 2) {
-			__m256i half = _mm256_add_epi16(
-				_mm256_shuffle_epi8(lefts, pick),
-				_mm256_mulhrs_epi16(_mm256_shuffle_epi8(changes, pick), pixels_q15));
-			store8(out + (at + cell) * CELL_SIDE, _mm256_add_epi16(half, half));
-			pick = _mm256_add_epi8(pick, _mm256_set1_epi8(4));
+	for (int cell = 0; cell < cells; cell++, out += CELL_SIDE) {
+		struct stepper u = stepper_down(above.u + cell, below.u + cell);
+		struct stepper v = stepper_down(above.v + cell, below.v + cell);
+		for (int row = 0; row < CELL_SIDE; row++) {
+			store8(out + row * stride,
+			       _mm256_blend_epi16(_mm256_srli_epi32(u.value, 16), v.value, 0xaa));
+			u.value = _mm256_add_epi32(u.value, u.step);
+			v.value = _mm256_add_epi32(v.value, v.step);
 		}
 	}
+}
+
+static ALWAYS_INLINE __m256i light_between(__m256i from, __m256i to, __m256i share_q15)
+{
+	return _mm256_add_epi16(from, _mm256_mulhrs_epi16(_mm256_sub_epi16(to, from), share_q15));
+}
+
+/* Two corners, each for the eight pixels of its own half. */
+static ALWAYS_INLINE __m256i spread_corners(const int16_t *corners)
+{
+	int32_t pair;
+	memcpy(&pair, corners, sizeof(pair));
+	return _mm256_shuffle_epi8(_mm256_set1_epi32(pair),
+	                           _mm256_setr_m128i(_mm_set1_epi16(0x0100), _mm_set1_epi16(0x0302)));
+}
+
+static void cell_light(int16_t *out, ptrdiff_t stride, const int16_t *above, const int16_t *below,
+                       int cells)
+{
+	__m256i pixels_q15 =
+		_mm256_slli_epi16(_mm256_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7), 12);
+	int cell = 0;
+	for (; cell + 2 <= cells; cell += 2, out += 2 * CELL_SIDE) {
+		__m256i top = light_between(spread_corners(above + cell), spread_corners(above + cell + 1),
+		                            pixels_q15);
+		__m256i bottom = light_between(spread_corners(below + cell),
+		                               spread_corners(below + cell + 1), pixels_q15);
+		for (int row = 0; row < CELL_SIDE; row++) {
+			__m256i half = light_between(top, bottom, _mm256_set1_epi16((int16_t)(row << 12)));
+			store8(out + row * stride, _mm256_add_epi16(half, half));
+		}
+	}
+	if (cell < cells)
+		warp_kernels_c.cell_light(out, stride, above + cell, below + cell, 1);
 }
 
 /* One side's channels, times 8, for each of four pixels. */
@@ -108,9 +93,10 @@ static void cell_colors(uint32_t *out, const uint32_t *above, const uint32_t *be
 		__m256i low =
 			_mm256_add_epi16(_mm256_slli_epi16(left, 3), _mm256_mullo_epi16(step, pixels));
 		__m256i high = _mm256_add_epi16(low, _mm256_add_epi16(step, step));
-		store8(out + cell * CELL_SIDE,
-		       _mm256_packus_epi16(_mm256_srli_epi16(_mm256_add_epi16(low, thresholds.low), 6),
-		                           _mm256_srli_epi16(_mm256_add_epi16(high, thresholds.high), 6)));
+		store_pixels(
+			out + cell * CELL_SIDE,
+			_mm256_packus_epi16(_mm256_srli_epi16(_mm256_add_epi16(low, thresholds.low), 6),
+		                        _mm256_srli_epi16(_mm256_add_epi16(high, thresholds.high), 6)));
 		left = right;
 	}
 }

@@ -2,38 +2,21 @@
 #include "pixel/texture.h"
 #include "warp/kernels.h"
 
-/* In 2^-32 of a period, where whole periods drop out. */
-static uint32_t side_at(uint32_t above, uint32_t below, int row)
+static uint32_t plane_at(struct cell_plane plane, uint32_t column, uint32_t row)
 {
-	return (above << 8) + ((below - above) << 5) * (uint32_t)row;
+	return (plane.start + column * plane.across + row * (plane.down + column * plane.turn)) >> 16;
 }
 
-/* A cell's row in 16.16, whose whole part is half of a position. */
-struct stepper {
-	uint32_t start, step;
-};
-
-static struct stepper stepper_for(const uint32_t *above, const uint32_t *below, int row)
+static void cell_positions(uint32_t *out, ptrdiff_t stride, struct corner_row above,
+                           struct corner_row below, int cells)
 {
-	uint32_t along_above = above[1] - above[0], along_below = below[1] - below[0];
-	/* Taken from the corners, where the slope is still known, not from the wrapped sides. */
-	uint32_t step = (along_above << 5) + ((along_below - along_above) << 2) * (uint32_t)row;
-	return (struct stepper){side_at(above[0], below[0], row) + 0x8000, step};
-}
-
-static uint32_t step_to(struct stepper stepper, uint32_t pixel)
-{
-	return (stepper.start >> 16) + (stepper.step * pixel >> 16);
-}
-
-static void cell_positions(uint32_t *out, struct corner_row above, struct corner_row below, int row,
-                           int cells)
-{
-	for (int cell = 0; cell < cells; cell++) {
-		struct stepper u = stepper_for(above.u + cell, below.u + cell, row);
-		struct stepper v = stepper_for(above.v + cell, below.v + cell, row);
-		for (uint32_t i = 0; i < CELL_SIDE; i++)
-			*out++ = texture_position(step_to(u, i), step_to(v, i));
+	for (int cell = 0; cell < cells; cell++, out += CELL_SIDE) {
+		struct cell_plane u = cell_plane_of(above.u + cell, below.u + cell);
+		struct cell_plane v = cell_plane_of(above.v + cell, below.v + cell);
+		for (int row = 0; row < CELL_SIDE; row++) {
+			for (int i = 0; i < CELL_SIDE; i++)
+				out[row * stride + i] = texture_position(plane_at(u, i, row), plane_at(v, i, row));
+		}
 	}
 }
 
@@ -42,13 +25,15 @@ static int eighths_between(int from, int to, int eighths)
 	return from + (((to - from) * eighths + 4) >> 3);
 }
 
-static void cell_light(int16_t *out, const int16_t *above, const int16_t *below, int row, int cells)
+static void cell_light(int16_t *out, ptrdiff_t stride, const int16_t *above, const int16_t *below,
+                       int cells)
 {
-	for (int cell = 0; cell < cells; cell++) {
-		int left = eighths_between(above[cell], below[cell], row);
-		int right = eighths_between(above[cell + 1], below[cell + 1], row);
-		for (int i = 0; i < CELL_SIDE; i++)
-			*out++ = (int16_t)(2 * eighths_between(left, right, i));
+	for (int x = 0; x < cells * CELL_SIDE; x++) {
+		int cell = x / CELL_SIDE;
+		int top = eighths_between(above[cell], above[cell + 1], x % CELL_SIDE);
+		int bottom = eighths_between(below[cell], below[cell + 1], x % CELL_SIDE);
+		for (int row = 0; row < CELL_SIDE; row++)
+			out[row * stride + x] = (int16_t)(2 * eighths_between(top, bottom, row));
 	}
 }
 

@@ -1,87 +1,62 @@
 #include "pixel/neon.h"
 #include "warp/kernels.h"
 
-static const uint16_t pixel_numbers[CELL_SIDE] = {0, 1, 2, 3, 4, 5, 6, 7};
+static const int16_t pixels_q15[CELL_SIDE] = {0,      0x1000, 0x2000, 0x3000,
+                                              0x4000, 0x5000, 0x6000, 0x7000};
+static const uint32_t pixel_numbers[CELL_SIDE] = {0, 1, 2, 3, 4, 5, 6, 7};
 
-/* For four cells. */
-struct steppers {
-	uint16x4_t start;
-	uint32x4_t step;
+/* One coordinate on its way down a cell, for the cell's left and right halves. */
+struct stepper {
+	uint32x4_t values[2], steps[2];
 };
 
-static ALWAYS_INLINE struct steppers steppers_for(const uint32_t *above, const uint32_t *below,
-                                                  uint32_t row)
+static ALWAYS_INLINE struct stepper stepper_down(const uint32_t *above, const uint32_t *below)
 {
-	uint32x4_t corner = vld1q_u32(above), down = vsubq_u32(vld1q_u32(below), corner);
-	uint32x4_t along = vsubq_u32(vld1q_u32(above + 1), corner);
-	uint32x4_t turn = vsubq_u32(vsubq_u32(vld1q_u32(below + 1), vld1q_u32(above + 1)), down);
-	return (struct steppers){vrshrn_n_u32(vmlaq_n_u32(vshlq_n_u32(corner, 8), down, row << 5), 16),
-	                         vmlaq_n_u32(vshlq_n_u32(along, 5), turn, row << 2)};
-}
-
-static ALWAYS_INLINE uint16x8_t step_along(const uint16_t *start, const uint32_t *step)
-{
-	uint16x8_t pixels = vld1q_u16(pixel_numbers);
-	uint32x4_t steps = vld1q_dup_u32(step);
-	uint32x4_t first = vmulq_u32(steps, vmovl_u16(vget_low_u16(pixels)));
-	uint16x8_t moved =
-		vcombine_u16(vshrn_n_u32(first, 16), vaddhn_u32(first, vshlq_n_u32(steps, 2)));
-	return vaddq_u16(vld1q_dup_u16(start), moved);
-}
-
-static void cell_positions(uint32_t *out, struct corner_row above, struct corner_row below, int row,
-                           int cells)
-{
-	if (cells < 4) {
-		warp_kernels_c.cell_positions(out, above, below, row, cells);
-		return;
+	struct cell_plane plane = cell_plane_of(above, below);
+	struct stepper stepper;
+	for (int half = 0; half < 2; half++) {
+		uint32x4_t pixels = vld1q_u32(pixel_numbers + 4 * half);
+		stepper.values[half] = vmlaq_n_u32(vdupq_n_u32(plane.start), pixels, plane.across);
+		stepper.steps[half] = vmlaq_n_u32(vdupq_n_u32(plane.down), pixels, plane.turn);
 	}
-	uint16_t starts[2][CELL_RUN_MAX];
-	uint32_t steps[2][CELL_RUN_MAX];
-	for (int done = 0; done < cells; done += 4) {
-		int at = min_int(done, cells - 4);
-		struct steppers both[2] = {steppers_for(above.u + at, below.u + at, row),
-		                           steppers_for(above.v + at, below.v + at, row)};
-		for (int axis = 0; axis < 2; axis++) {
-			vst1_u16(starts[axis] + at, both[axis].start);
-			vst1q_u32(steps[axis] + at, both[axis].step);
+	return stepper;
+}
+
+static void cell_positions(uint32_t *out, ptrdiff_t stride, struct corner_row above,
+                           struct corner_row below, int cells)
+{
+	for (int cell = 0; cell < cells; cell++, out += CELL_SIDE) {
+		struct stepper u = stepper_down(above.u + cell, below.u + cell);
+		struct stepper v = stepper_down(above.v + cell, below.v + cell);
+		for (int row = 0; row < CELL_SIDE; row++) {
+			for (int half = 0; half < 2; half++) {
+				vst1q_u32(out + row * stride + 4 * half,
+				          vsriq_n_u32(v.values[half], u.values[half], 16));
+				u.values[half] = vaddq_u32(u.values[half], u.steps[half]);
+				v.values[half] = vaddq_u32(v.values[half], v.steps[half]);
+			}
 		}
 	}
-	for (int cell = 0; cell < cells; cell++) {
-		uint16x8x2_t positions = {{step_along(starts[0] + cell, steps[0] + cell),
-		                           step_along(starts[1] + cell, steps[1] + cell)}};
-		vst2q_u16((uint16_t *)(out + cell * CELL_SIDE), positions);
-	}
 }
 
-static ALWAYS_INLINE int16x4_t light_sides(const int16_t *above, const int16_t *below, int row)
+static ALWAYS_INLINE int16x8_t light_between(int16x8_t from, int16x8_t to, int16x8_t share_q15)
 {
-	int16x4_t top = vld1_s16(above);
-	return vadd_s16(top, vqrdmulh_n_s16(vsub_s16(vld1_s16(below), top), (int16_t)(row << 12)));
+	return vaddq_s16(from, vqrdmulhq_s16(vsubq_s16(to, from), share_q15));
 }
 
-static ALWAYS_INLINE void store_light(int16_t *out, int16x8_t left, int16x8_t change)
+static void cell_light(int16_t *out, ptrdiff_t stride, const int16_t *above, const int16_t *below,
+                       int cells)
 {
-	int16x8_t half = vaddq_s16(left, change);
-	vst1q_s16(out, vaddq_s16(half, half));
-}
-
-static void cell_light(int16_t *out, const int16_t *above, const int16_t *below, int row, int cells)
-{
-	if (cells < 4) {
-		warp_kernels_c.cell_light(out, above, below, row, cells);
-		return;
-	}
-	int16x8_t pixels_q15 = vreinterpretq_s16_u16(vshlq_n_u16(vld1q_u16(pixel_numbers), 12));
-	for (int done = 0; done < cells; done += 4) {
-		int at = min_int(done, cells - 4);
-		int16x4_t lefts = light_sides(above + at, below + at, row);
-		int16x4_t changes = vsub_s16(light_sides(above + at + 1, below + at + 1, row), lefts);
-		int16_t *to = out + at * CELL_SIDE;
-		store_light(to, vdupq_lane_s16(lefts, 0), vqrdmulhq_lane_s16(pixels_q15, changes, 0));
-		store_light(to + 8, vdupq_lane_s16(lefts, 1), vqrdmulhq_lane_s16(pixels_q15, changes, 1));
-		store_light(to + 16, vdupq_lane_s16(lefts, 2), vqrdmulhq_lane_s16(pixels_q15, changes, 2));
-		store_light(to + 24, vdupq_lane_s16(lefts, 3), vqrdmulhq_lane_s16(pixels_q15, changes, 3));
+	int16x8_t across = vld1q_s16(pixels_q15);
+	for (int cell = 0; cell < cells; cell++, out += CELL_SIDE) {
+		int16x8_t top =
+			light_between(vld1q_dup_s16(above + cell), vld1q_dup_s16(above + cell + 1), across);
+		int16x8_t bottom =
+			light_between(vld1q_dup_s16(below + cell), vld1q_dup_s16(below + cell + 1), across);
+		for (int row = 0; row < CELL_SIDE; row++) {
+			int16x8_t half = light_between(top, bottom, vdupq_n_s16(pixels_q15[row]));
+			vst1q_s16(out + row * stride, vaddq_s16(half, half));
+		}
 	}
 }
 

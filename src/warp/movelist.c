@@ -96,38 +96,47 @@ static struct movelist_shift shift_for(const struct movelist_pose *pose, bool le
 	                               (int16_t)movelist->twist};
 }
 
-static void fill_span(const void *context, const struct paint *paint, struct span *span, int x,
-                      int y, int groups)
+static void fill_span(const struct movelist_pose *pose, const struct paint *paint,
+                      struct spans *spans, int x, int y, int count)
 {
-	const struct movelist_pose *pose = context;
+	uint32_t *positions = spans->positions[y % SPAN_ROWS];
+	int16_t *light = spans->light[y % SPAN_ROWS];
+	uint8_t *lods = spans->lods[y % SPAN_ROWS];
 	const struct movelist *movelist = pose->movelist;
 	const struct warp_kernels *kernels = warp_kernels();
 	bool above = y < pose->y;
 	size_t row = (size_t)(above ? pose->y - 1 - y : y - pose->y) * movelist->size.width;
-	int count = groups * LOD_GROUP, on_left = clamp_int(pose->x - x, 0, count);
+	int on_left = clamp_int(pose->x - x, 0, count);
 
 	if (on_left > 0) {
 		size_t first = row + (pose->x - x - on_left);
-		kernels->shift_positions(span->positions, movelist->positions + first,
+		kernels->shift_positions(positions, movelist->positions + first,
 		                         shift_for(pose, true, above), true, on_left);
 		if (paint_is_lit(paint))
-			kernels->reverse_light(span->light, movelist->light + first, on_left);
+			kernels->reverse_light(light, movelist->light + first, on_left);
 		for (int i = 0, last = on_left / LOD_GROUP - 1; i <= last; i++)
-			span->lods[i] = movelist->lods[first / LOD_GROUP + last - i];
+			lods[i] = movelist->lods[first / LOD_GROUP + last - i];
 	}
 	if (on_left < count) {
 		size_t first = row + (x + on_left - pose->x);
 		int on_right = count - on_left;
-		kernels->shift_positions(span->positions + on_left, movelist->positions + first,
+		kernels->shift_positions(positions + on_left, movelist->positions + first,
 		                         shift_for(pose, false, above), false, on_right);
 		if (paint_is_lit(paint))
-			memcpy(span->light + on_left, movelist->light + first, on_right * sizeof(*span->light));
-		memcpy(span->lods + on_left / LOD_GROUP, movelist->lods + first / LOD_GROUP,
+			memcpy(light + on_left, movelist->light + first, on_right * sizeof(*light));
+		memcpy(lods + on_left / LOD_GROUP, movelist->lods + first / LOD_GROUP,
 		       on_right / LOD_GROUP);
 	}
 }
 
+static void fill_spans(const void *context, const struct paint *paint, struct spans *spans,
+                       struct rect area)
+{
+	for (int y = area.y; y < rect_bottom(area); y++)
+		fill_span(context, paint, spans, area.x, y, area.width);
+}
+
 struct span_source movelist_spans(const struct movelist_pose *pose)
 {
-	return (struct span_source){fill_span, pose, pose->x};
+	return (struct span_source){fill_spans, pose, pose->x};
 }

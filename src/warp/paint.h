@@ -6,6 +6,7 @@
 /* Pixels painted at a time: short enough that the texels under a row are still near for the next.
  */
 #define SPAN_PIXELS 256
+#define SPAN_ROWS 8
 #define SPAN_CAPACITY (SPAN_PIXELS + LOD_GROUP)
 
 /* What positions and light turn into pixels with. */
@@ -23,20 +24,21 @@ static inline bool paint_is_lit(const struct paint *paint)
 	return paint->lighting.darkest < paint->lighting.brightest;
 }
 
-struct span {
-	_Alignas(32) uint32_t positions[SPAN_CAPACITY];
-	_Alignas(32) int16_t light[SPAN_CAPACITY];
-	uint8_t lods[SPAN_CAPACITY / LOD_GROUP];
+/* Where the pixels of eight spans look. Row y of the canvas is row y % SPAN_ROWS here. */
+struct spans {
+	_Alignas(32) uint32_t positions[SPAN_ROWS][SPAN_CAPACITY];
+	_Alignas(32) int16_t light[SPAN_ROWS][SPAN_CAPACITY];
+	uint8_t lods[SPAN_ROWS][SPAN_CAPACITY / LOD_GROUP];
 };
 
 /* Whatever knows where each pixel looks: a grid, or a movelist. */
 struct span_source {
 	/*
-	 * Fills in `groups` whole groups of pixels from (x, y). The paint says which parts are needed:
-	 * light if it is lit, and levels of detail for FILTER_MIPMAP.
+	 * Fills in an area of whole groups that crosses no multiple of SPAN_ROWS. The paint says which
+	 * parts are needed: light if it is lit, and levels of detail for FILTER_MIPMAP.
 	 */
-	void (*fill)(const void *context, const struct paint *paint, struct span *span, int x, int y,
-	             int groups);
+	void (*fill)(const void *context, const struct paint *paint, struct spans *spans,
+	             struct rect area);
 	const void *context;
 	int group_x; /* where some group starts; the others follow from it */
 };

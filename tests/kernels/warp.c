@@ -5,7 +5,7 @@
 
 static int cell_count(const struct trial *trial)
 {
-	return trial->count % (CELL_RUN_MAX + 1);
+	return trial->count % 41;
 }
 
 static struct corner_row any_corners(struct trial *trial)
@@ -17,8 +17,9 @@ static struct corner_row any_corners(struct trial *trial)
 static void check_cell_positions(struct trial *trial)
 {
 	struct corner_row above = any_corners(trial), below = any_corners(trial);
-	uint32_t *out = trial_buffer(trial, cell_count(trial) * CELL_SIDE, sizeof(*out));
-	warp_kernels()->cell_positions(out, above, below, trial_int(trial, 0, 7), cell_count(trial));
+	int stride = cell_count(trial) * CELL_SIDE + trial_int(trial, 0, 9);
+	uint32_t *out = trial_buffer(trial, CELL_SIDE * stride, sizeof(*out));
+	warp_kernels()->cell_positions(out, stride, above, below, cell_count(trial));
 }
 
 static void check_cell_light(struct trial *trial)
@@ -27,8 +28,9 @@ static void check_cell_light(struct trial *trial)
 	int16_t *corners = trial_buffer(trial, 2 * (cells + 1), sizeof(*corners));
 	for (int i = 0; i < 2 * (cells + 1); i++)
 		corners[i] = (int16_t)trial_int(trial, -LIGHT_FULL / 2, LIGHT_FULL / 2);
-	int16_t *out = trial_buffer(trial, cells * CELL_SIDE, sizeof(*out));
-	warp_kernels()->cell_light(out, corners, corners + cells + 1, trial_int(trial, 0, 7), cells);
+	int stride = cells * CELL_SIDE + trial_int(trial, 0, 9);
+	int16_t *out = trial_buffer(trial, CELL_SIDE * stride, sizeof(*out));
+	warp_kernels()->cell_light(out, stride, corners, corners + cells + 1, cells);
 }
 
 static void check_cell_colors(struct trial *trial)

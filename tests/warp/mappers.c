@@ -35,22 +35,24 @@ static double position_error(uint32_t found, double periods)
 static int check_spans(const struct span_source *source, real_formula *formula, double centre_x,
                        double centre_y, double tolerance)
 {
-	struct span span;
+	struct spans spans;
 	int first = source->group_x % LOD_GROUP;
 	int groups = (canvas.width - first) / LOD_GROUP;
 	for (int y = 0; y < canvas.height; y++) {
-		source->fill(source->context, &paint, &span, first, y, groups);
+		source->fill(source->context, &paint, &spans,
+		             (struct rect){first, y, groups * LOD_GROUP, 1});
+		const uint32_t *positions = spans.positions[y % SPAN_ROWS];
 		for (int i = 0; i < groups * LOD_GROUP; i++) {
 			struct point point = formula((first + i + 0.5 - centre_x) / canvas.height,
 			                             (y + 0.5 - centre_y) / canvas.height);
-			require_that(position_error(span.positions[i], point.u) <= tolerance &&
-			                 position_error(span.positions[i] >> 16, point.v) <= tolerance,
-			             "at %d, %d: %08x for %f, %f", first + i, y, span.positions[i], point.u,
+			require_that(position_error(positions[i], point.u) <= tolerance &&
+			                 position_error(positions[i] >> 16, point.v) <= tolerance,
+			             "at %d, %d: %08x for %f, %f", first + i, y, positions[i], point.u,
 			             point.v);
-			require(fabs(span.light[i] - point.light * LIGHT_FULL) <= 8);
+			require(fabs(spans.light[y % SPAN_ROWS][i] - point.light * LIGHT_FULL) <= 8);
 		}
 	}
-	return span.lods[0];
+	return spans.lods[0][0];
 }
 
 static int check_grid(real_formula *formula)

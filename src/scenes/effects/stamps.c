@@ -76,25 +76,25 @@ static struct imprint imprint_of(const struct stamp *stamp, struct size canvas, 
 
 /* Where up to SPAN_PIXELS pixels from (x, y) look, and their colours, clear outside the stamp. */
 static void sample_span(const struct stamps *stamps, const struct imprint *imprint, int x, int y,
-                        int count, struct span *span, uint32_t *colors)
+                        int count, uint32_t *positions, uint32_t *colors)
 {
 	const struct stamp *stamp = imprint->stamp;
 	const struct texture *texture = stamps->paint->texture;
 	float period = texture->wrap == TEXTURE_MIRROR ? 0x1p15f : 0x1p16f;
 	float down = ((float)y + 0.5f - imprint->y) / imprint->half_height;
 	uint32_t v = (uint32_t)(int)(period * (stamp->v + down * stamp->half_v));
-	uint8_t coverage[SPAN_PIXELS];
+	uint8_t coverage[SPAN_PIXELS], lods[SPAN_PIXELS / LOD_GROUP];
 	for (int i = 0; i < count; i++) {
 		float across = ((float)(x + i) + 0.5f - imprint->x) * (1 / imprint->half_width);
-		span->positions[i] =
+		positions[i] =
 			texture_position((uint32_t)(int)(period * (stamp->u + across * stamp->half_u)), v);
 		coverage[i] =
 			(uint8_t)(int)(255 * clamp_float((1 - across * across - down * down) * 7, 0, 1));
 	}
 	float texels_per_pixel = stamp->half_u * (float)texture->levels[0].width / imprint->half_width;
-	memset(span->lods, level_of_detail(texels_per_pixel, 0, 0, 0), sizeof(span->lods));
+	memset(lods, level_of_detail(texels_per_pixel, 0, 0, 0), sizeof(lods));
 
-	texture_sample(texture, stamps->paint->filter, colors, span->positions, span->lods, count);
+	texture_sample(texture, stamps->paint->filter, colors, positions, lods, count);
 	static const uint32_t clear[SPAN_PIXELS];
 	if (stamps->discs)
 		pixel_kernels()->mix_each(colors, clear, colors, coverage, count);
@@ -103,23 +103,21 @@ static void sample_span(const struct stamps *stamps, const struct imprint *impri
 static void stamp_rows(const struct stamps *stamps, struct size canvas, struct rect clip,
                        const struct tile *tile, const struct index_tile *index_tile)
 {
-	struct span span;
-	uint32_t colors[SPAN_PIXELS];
+	uint32_t positions[SPAN_PIXELS], colors[SPAN_PIXELS];
 	uint8_t indices[SPAN_PIXELS];
 	for (int n = 0; n < stamps->count; n++) {
 		struct imprint imprint = imprint_of(&stamps->list[n], canvas, clip);
 		for (int y = imprint.area.y; y < rect_bottom(imprint.area); y++) {
 			for (int x = imprint.area.x; x < rect_right(imprint.area); x += SPAN_PIXELS) {
 				int count = min_int(SPAN_PIXELS, rect_right(imprint.area) - x);
-				sample_span(stamps, &imprint, x, y, count, &span, colors);
+				sample_span(stamps, &imprint, x, y, count, positions, colors);
 				if (tile) {
 					pixel_kernels()->over(tile_at(tile, x, y), colors, tile_at(tile, x, y),
 					                      stamps->opacity, count);
 					continue;
 				}
 				uint8_t *out = index_tile_at(index_tile, x, y);
-				texture_sample_indices(stamps->paint->texture, indices, span.positions, NULL,
-				                       count);
+				texture_sample_indices(stamps->paint->texture, indices, positions, NULL, count);
 				if (stamps->opacity < 255)
 					palette_mid(stamps->paint->palette, indices, indices, out, count);
 				for (int i = 0; i < count; i++)
