@@ -27,7 +27,8 @@ prefix = get_option('prefix')
 bindir = prefix / get_option('bindir')
 libexecdir = prefix / get_option('libexecdir') / 'vitrine'
 datadir = prefix / get_option('datadir') / 'vitrine'
-sysconfdir = prefix / get_option('sysconfdir') / 'vitrine'
+# A plain `meson install` should put the show where the manual says it is, not in /usr/local/etc.
+sysconfdir = (prefix == '/usr/local' ? '/' : prefix) / get_option('sysconfdir') / 'vitrine'
 
 subdir('src')
 if not get_option('kernels_only')
