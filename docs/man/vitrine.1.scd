@@ -144,8 +144,16 @@ These commands need no daemon.
 *displays* [*--json*]
 	Lists connectors and framebuffers with their modes, the default mode first.
 
-*bench* [_config_] [*--size* _width_x_height_] [*--threads* _n_] [*--json*]
-	Measures what each slide costs on this machine.
+*bench* [_config_] [*--size* _width_x_height_] [*--display* _name_] [*--threads* _n_] [*--json*]
+	Measures what each slide costs on this machine: the median and the slowest
+	of 30 frames drawn into memory, and the time to load it. A frame at 60 Hz has
+	16.7 ms. Stop the service first, or the two share the processors. Without
+	_config_ it measures the built-in show, and then each texture mapper's time
+	and error.
+
+	The JSON has _width_, _height_, _threads_, _kernels_, _slides_ (_name_,
+	_plays_, _frame_ms_, _slowest_ms_, _load_ms_) and _mappers_ (_mapping_,
+	_tolerance_, _frame_ms_, _mean_error_texels_, _worst_error_texels_).
 
 # INPUT
 

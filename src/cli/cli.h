@@ -47,6 +47,7 @@ extern const struct key_type key_date_option;
 /* In the time zone that is in use; now, if it was not given. */
 int64_t date_option_wall_ns(const struct date_option *date);
 
+extern const struct command command_bench;
 extern const struct command command_check;
 extern const struct command command_displays;
 extern const struct command command_list;

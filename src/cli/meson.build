@@ -1,5 +1,6 @@
 cli_sources = files(
   'arguments.c',
+  'bench.c',
   'check.c',
   'cli.c',
   'control.c',
