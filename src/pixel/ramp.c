@@ -9,15 +9,19 @@
 
 void ramp_init(struct ramp *ramp, const uint32_t *stops, int count)
 {
+	static const uint8_t thresholds[] = {0, 4, 2, 6, 1, 5, 3, 7};
 	for (int i = 0; i < RAMP_SIZE; i++) {
 		float position = (float)(i * (count - 1)) / (RAMP_SIZE - 1);
 		int before = (int)position, after = min_int(before + 1, count - 1);
+		/* Dithered along the ramp, or two near colours would make a few wide bands. */
+		float threshold =
+			((float)thresholds[i % LENGTH_OF(thresholds)] + 0.5f) / LENGTH_OF(thresholds);
 		ramp->colors[i] = COLOR_BLACK;
 		for (int c = 0; c < 3; c++) {
 			float from = powf((float)color_channel(stops[before], c), GAMMA);
 			float to = powf((float)color_channel(stops[after], c), GAMMA);
 			float value = powf(from + (to - from) * (position - (float)before), 1 / GAMMA);
-			ramp->colors[i] |= (uint32_t)(value + 0.5f) << 8 * c;
+			ramp->colors[i] |= (uint32_t)(value + threshold) << 8 * c;
 		}
 	}
 }
