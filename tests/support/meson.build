@@ -12,3 +12,5 @@ test_env = environment({
   'VITRINE_BUILD': meson.project_build_root(),
   'VITRINE_SOURCE': meson.project_source_root(),
 })
+
+add_test_setup('tap', exe_wrapper: find_program('run-tap'), is_default: true)
