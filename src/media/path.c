@@ -15,6 +15,18 @@ bool path_is_under(const char *path, const char *folder)
 	return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
+bool path_names_video(const char *path)
+{
+	static const char *const extensions[] = {".avi", ".avifs", ".m2ts", ".m4v", ".mkv", ".mov",
+	                                         ".mp4", ".mpeg",  ".mpg",  ".mts", ".ts",  ".webm"};
+	const char *dot = strrchr(path, '.');
+	for (size_t i = 0; dot && i < LENGTH_OF(extensions); i++) {
+		if (strcasecmp(dot, extensions[i]) == 0)
+			return true;
+	}
+	return false;
+}
+
 bool path_escapes(const char *path, const char *root)
 {
 	char real_path[PATH_MAX], real_root[PATH_MAX];

@@ -19,7 +19,8 @@ static struct scene *create_core(const struct source *source, const struct scene
 	struct scene *scene = source->class->create(source->config, setup, error);
 	if (!scene)
 		return NULL;
-	scene_adopt(scene, source->class, setup->size);
+	/* A class may leave an item to another, as `image` does with videos. */
+	scene_adopt(scene, scene->class ? scene->class : source->class, setup->size);
 	scene->config = source->config;
 	if (!scene->palette)
 		scene->background = color_premultiply(source->look.background);
@@ -44,7 +45,7 @@ struct scene *scene_create(const struct source *source, const struct scene_setup
 	struct scene *scene = create_core(source, &core, error);
 	if (scene && look->colors == LOOK_256_COLORS && !scene->palette)
 		scene = filter_to_indices(scene, &core, error);
-	if (scene && look->deinterlace)
+	if (scene && look->deinterlace && !scene_core(scene)->deinterlaces)
 		scene = filter_deinterlace(scene, error);
 	if (scene && look->soften)
 		scene = filter_soften(scene, error);

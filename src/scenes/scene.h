@@ -7,6 +7,7 @@
 #include "scenes/look.h"
 
 struct asset_claim;
+struct dmabuf_frame;
 struct media_item;
 
 /* Something to show, as the configuration describes it. Its config must outlive its scenes. */
@@ -29,6 +30,7 @@ struct scene_setup {
 	struct size stage; /* what percentages refer to: the whole canvas, or the enclosing zone */
 	enum scene_role role;
 	int64_t duration_ns;           /* how long it is meant to play; 0 if there is no end */
+	int64_t start_ns;              /* about the time of its first frame, if it joins midway */
 	const char *locale;            /* NULL for the system's */
 	struct asset_claim *claim;     /* through which all media is loaded */
 	const struct media_item *item; /* which of a collection's items; NULL for other sources */
@@ -67,12 +69,26 @@ struct scene_report {
 	bool write_only;
 	/* If it has pixels, they are the picture inside the bounds, and `draw` is not called. */
 	struct surface surface;
+
+	/*
+	 * If it has a frame, that frame's `source` stretched over the class's own bounds, which are
+	 * `area`, is the picture, and a plane may show it instead. Its pointer lasts until the next
+	 * `prepare`. Filters do not pass it on.
+	 */
+	struct plane_offer {
+		struct dmabuf_frame *frame;
+		struct rect source, area;
+	} offer;
 };
 
 /* The first member of each class's own state. */
 struct scene {
 	/* Set by a class's `create` if it draws indices. The colours may change in `prepare`. */
 	const struct palette *palette;
+	/* Set by `create` if what it shows has a length of its own, after which it starts again. */
+	int64_t length_ns;
+	/* Set by `create` if it obeys the look's `deinterlace` itself, before scaling. */
+	bool deinterlaces;
 
 	/* scene_create and scene_prepare keep the rest. */
 	const struct scene_class *class;
@@ -122,6 +138,14 @@ struct scene_class {
 	 * background included. Scenes without it are mapped to 256 colours after drawing.
 	 */
 	void (*draw_indices)(const struct scene *scene, const struct index_tile *tile);
+
+	/*
+	 * For a class that makes plane offers; call it after `prepare`. While `on_plane`, the scene
+	 * stops fetching pixels and must not be drawn. Going back, for a transition or a screenshot or
+	 * after a refusal, waits a few milliseconds for them. A scene that is never told stays
+	 * drawable.
+	 */
+	void (*set_on_plane)(struct scene *scene, bool on_plane);
 
 	/* Optional: set by effects that can be stated as a grid, and can therefore morph. */
 	const struct grid_effect *grid;
