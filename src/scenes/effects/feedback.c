@@ -15,6 +15,8 @@
 #define GENERATION_STEPS 360
 #define ECHO_STEPS 15
 #define ECHO_OPACITY 80
+#define DIMMING_STEPS 6
+#define GOLDEN_TURN_Q8 159
 /* The pictures have this many pixels whatever the canvas has. */
 #define PICTURE_PIXELS (640 * 360)
 
@@ -105,17 +107,35 @@ static void step_colors(const struct step *step, const struct paint *paint,
 	stamps_draw(&step->stamps, surface_size(next), &tile);
 }
 
+/*
+ * A palette has no entry that is a little darker, or a little nearer to another. So each pixel now
+ * and then takes a large step instead, as often as gives the same on average.
+ */
 static void step_indices(const struct step *step, const struct paint *paint,
                          const struct texture *next, struct rect area, struct scratch scratch)
 {
 	const struct config *config = &step->feedback->config;
+	const struct palette *palette = paint->palette;
 	ptrdiff_t stride = next->levels[0].stride, first = area.y * stride + area.x;
 	struct span_source spans = grid_spans(&step->feedback->grid);
 	struct index_tile tile = {area, next->indices + first, stride, scratch};
-	paint_index_tile(paint, &spans, &tile);
-	for (int y = 0; config->blur > 0 && y < area.height; y++)
-		palette_mid(paint->palette, tile.indices + y * stride, tile.indices + y * stride,
-		            paint->texture->indices + first + y * stride, area.width);
+	paint_index_tile(&(struct paint){paint->texture, FILTER_NEAREST}, &spans, &tile);
+
+	int top_level = palette->level_count - 1, drop = max_int(top_level / DIMMING_STEPS, 1);
+	const uint8_t *dimmed = palette->light[top_level - drop];
+	unsigned dimming = (unsigned)(256 * config->decay * (float)top_level / (float)drop + 0.5f);
+	unsigned blurring = (unsigned)(2 * 256 * config->blur);
+	unsigned turn = (unsigned)step->feedback->step * GOLDEN_TURN_Q8;
+	for (int y = 0; y < area.height; y++) {
+		uint8_t *row = tile.indices + y * stride;
+		const uint8_t *last = paint->texture->indices + first + y * stride;
+		const uint8_t *dither = dither_at(area.x, area.y + y);
+		for (int x = 0; x < area.width; x++) {
+			uint8_t chance = (uint8_t)(4 * dither[x % DITHER_SIDE] + turn);
+			uint8_t index = chance < blurring ? palette->mid[row[x]][last[x]] : row[x];
+			row[x] = 255u - chance < dimming ? dimmed[index] : index;
+		}
+	}
 	stamps_draw_indices(&step->stamps, surface_size(&next->levels[0]), &tile);
 }
 
@@ -130,7 +150,7 @@ static void step_tile(void *context, int index, struct scratch scratch)
 		const struct texture *pictures = feedback->pictures[i],
 							 *next = &pictures[feedback->step & 1];
 		struct paint paint = {&pictures[~feedback->step & 1], FILTER_BILINEAR,
-		                      feedback->skin.paint.lighting, feedback->scene.palette, true};
+		                      feedback->skin.paint.lighting, feedback->scene.palette};
 		if (paint.palette)
 			step_indices(step, &paint, next, area, scratch);
 		else
