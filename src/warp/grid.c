@@ -64,9 +64,10 @@ static void store_lods(uint8_t *restrict out, const struct warp *warp,
 		                    (below->u[i] - here->u[i]) * u, (below->v[i] - here->v[i]) * v);
 }
 
-static void paint_corners(const struct grid *grid, const struct paint *paint, size_t first,
+static void paint_corners(const struct grid *grid, const struct paint *paint, int x, int y,
                           int count)
 {
+	size_t first = y * grid->stride + x;
 	uint32_t positions[WARP_ROW_MAX], *colors = grid->colors + first;
 	int16_t light[WARP_ROW_MAX];
 	for (int i = 0; i < count; i++) {
@@ -74,7 +75,7 @@ static void paint_corners(const struct grid *grid, const struct paint *paint, si
 		light[i] = (int16_t)(2 * grid->half_light[first + i]);
 	}
 	texture_sample(paint->texture, FILTER_BILINEAR, colors, positions, NULL, count);
-	pixel_kernels()->shade(colors, colors, light, &paint->lighting, dither_none, count);
+	pixel_kernels()->shade(colors, colors, light, &paint->lighting, dither_at(x, y), count);
 }
 
 struct blocks {
@@ -108,7 +109,7 @@ static void update_block(void *context, int index, struct scratch scratch UNUSED
 			grid->half_light[first + i] =
 				(int16_t)(clamp_float(here->light[i], -1, 1) * (LIGHT_FULL >> 1));
 		if (update->corner_paint)
-			paint_corners(grid, update->corner_paint, first, block.width);
+			paint_corners(grid, update->corner_paint, block.x, y, block.width);
 		else
 			store_lods(grid->lods + first, warp, here, below, block.width);
 	}

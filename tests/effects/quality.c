@@ -134,18 +134,21 @@ static void every_effect_fills_any_canvas(void **state UNUSED)
 }
 
 /* Undithered, a slow gradient is wide bands of one level. Black is left out. */
-static double share_in_bands(const struct surface *picture)
+static double share_in_bands(const char *slide, int band_width)
 {
-	int flat = 0, graded = 0;
-	for (int top = 0; top + 8 <= picture->height; top += 8) {
-		for (int left = 0; left + 8 <= picture->width; left += 8) {
-			int level = color_green(pixel_at(picture, left, top)), same = 0;
-			for (int i = 0; i < 64; i++)
-				same += color_green(pixel_at(picture, left + i % 8, top + i / 8)) == level;
+	struct surface picture = picture_of((struct size){1920, 1080}, SECONDS(2), "%s", slide);
+	int flat = 0, graded = 0, area = band_width * band_width;
+	for (int top = 0; top + band_width <= picture.height; top += 8) {
+		for (int left = 0; left + band_width <= picture.width; left += 8) {
+			int level = color_green(pixel_at(&picture, left, top)), same = 0;
+			for (int i = 0; i < area; i++)
+				same += color_green(pixel_at(&picture, left + i % band_width,
+				                             top + i / band_width)) == level;
 			graded += level > 0 && level < 8;
-			flat += level > 0 && level < 8 && same == 64;
+			flat += level > 0 && level < 8 && same == area;
 		}
 	}
+	surface_finish(&picture);
 	require(graded > 1000);
 	return (double)flat / graded;
 }
@@ -154,14 +157,14 @@ static void slow_gradients_have_no_bands(void **state UNUSED)
 {
 	const char *slides[] = {"effect = tunnel\ntexture = grey.png",
 	                        "effect = planes\ntexture = grey.png",
-	                        "effect = spotlight\ntexture = grey.png\nambient = 0%",
-	                        "effect = plasma\ntint = black, #080808"};
+	                        "effect = spotlight\ntexture = grey.png\nambient = 0%"};
 	for (size_t i = 0; i < LENGTH_OF(slides); i++) {
-		struct surface picture = picture_of((struct size){1920, 1080}, SECONDS(2), "%s", slides[i]);
-		double share = share_in_bands(&picture);
+		double share = share_in_bands(slides[i], 8);
 		require_that(share < 0.25, "%.2f of the gradient is flat in:\n%s", share, slides[i]);
-		surface_finish(&picture);
 	}
+	/* Its dither is a cell wide. */
+	double share = share_in_bands("effect = plasma\ntint = black, #080808", 24);
+	require_that(share < 0.075, "%.2f of the plasma is flat", share);
 }
 
 /* How much the picture changes from one frame to the next, at least and at most, over some. */
