@@ -16,7 +16,8 @@ struct peer {
 	pixman_image_t *buffers[2], *sources[2];
 };
 
-static pixman_image_t *image_of(struct surface *surface, struct size size, const struct pattern *pattern)
+static pixman_image_t *image_of(struct surface *surface, struct size size,
+                                const struct pattern *pattern)
 {
 	struct error error;
 	if (!surface_init(surface, size, &error))
@@ -24,7 +25,8 @@ static pixman_image_t *image_of(struct surface *surface, struct size size, const
 	if (pattern)
 		pattern_draw(pattern, 0, surface);
 	/* pixman's fast paths for turned and repeated pictures want an alpha channel. */
-	return pixman_image_create_bits(PIXMAN_a8r8g8b8, size.width, size.height, surface->pixels, size.width * 4);
+	return pixman_image_create_bits(PIXMAN_a8r8g8b8, size.width, size.height, surface->pixels,
+	                                size.width * 4);
 }
 
 static void peer_init(struct peer *peer, struct size source_size)
@@ -45,19 +47,24 @@ static void peer_finish(struct peer *peer)
 		surface_finish(&peer->surfaces[i]);
 }
 
-static void composite(pixman_op_t op, pixman_image_t *source, pixman_image_t *mask, pixman_image_t *buffer)
+static void composite(pixman_op_t op, pixman_image_t *source, pixman_image_t *mask,
+                      pixman_image_t *buffer)
 {
-	pixman_image_composite32(op, source, mask, buffer, 0, 0, 0, 0, 0, 0, FULL_HD.width, FULL_HD.height);
+	pixman_image_composite32(op, source, mask, buffer, 0, 0, 0, 0, 0, 0, FULL_HD.width,
+	                         FULL_HD.height);
 }
 
 /* The same texture size, angles and zooms as the effect goes through. */
 static void pixman_rotozoom(void *context, int frame_number)
 {
 	struct peer *peer = context;
-	double seconds = frame_number / 4.0, angle = 2 * M_PI * (0.016 * seconds + 0.05 * sin(2 * M_PI * 0.043 * seconds));
-	double scale = pow(1 + 0.35 * sin(2 * M_PI * 0.067 * seconds), 2) * PATTERN_SIDE / FULL_HD.height;
+	double seconds = frame_number / 4.0,
+		   angle = 2 * M_PI * (0.016 * seconds + 0.05 * sin(2 * M_PI * 0.043 * seconds));
+	double scale =
+		pow(1 + 0.35 * sin(2 * M_PI * 0.067 * seconds), 2) * PATTERN_SIDE / FULL_HD.height;
 	pixman_transform_t transform;
-	pixman_transform_init_rotate(&transform, pixman_double_to_fixed(scale * cos(angle)), pixman_double_to_fixed(scale * sin(angle)));
+	pixman_transform_init_rotate(&transform, pixman_double_to_fixed(scale * cos(angle)),
+	                             pixman_double_to_fixed(scale * sin(angle)));
 	pixman_image_set_transform(peer->sources[0], &transform);
 	composite(PIXMAN_OP_SRC, peer->sources[0], NULL, peer->buffers[frame_number % 2]);
 }
@@ -70,7 +77,8 @@ static struct contender rotozoom_peer(struct peer *peer, pixman_filter_t filter)
 	return (struct contender){pixman_rotozoom, peer};
 }
 
-static void race_rotozoom(const char *work, const char *slide, pixman_filter_t filter, double target)
+static void race_rotozoom(const char *work, const char *slide, pixman_filter_t filter,
+                          double target)
 {
 	struct peer peer;
 	struct rig *rig = rig_create((struct rig_options){slide});
@@ -83,8 +91,10 @@ static void race_rotozoom(const char *work, const char *slide, pixman_filter_t f
 
 void bench_rotozoom(void)
 {
-	race_rotozoom("rotozoom, bilinear", "effect = rotozoom\nfilter = bilinear", PIXMAN_FILTER_BILINEAR, 5);
-	race_rotozoom("rotozoom, nearest", "effect = rotozoom\nfilter = nearest", PIXMAN_FILTER_NEAREST, 3.5);
+	race_rotozoom("rotozoom, bilinear", "effect = rotozoom\nfilter = bilinear",
+	              PIXMAN_FILTER_BILINEAR, 7);
+	race_rotozoom("rotozoom, nearest", "effect = rotozoom\nfilter = nearest", PIXMAN_FILTER_NEAREST,
+	              4);
 }
 
 static void pixman_crossfade(void *context, int frame_number)
@@ -119,9 +129,25 @@ void bench_crossfade(void)
 	struct rig *rig = picture_rig("fade");
 	struct contender both[] = {rig_contender(rig), {pixman_crossfade, &peer}};
 	race(both, 2);
-	report_speedup("crossfade of two pictures", both[0].median_ms, "pixman", both[1].median_ms, 1.4);
+	report_speedup("crossfade of two pictures", both[0].median_ms, "pixman", both[1].median_ms,
+	               1.7);
 	rig_destroy(rig);
 	peer_finish(&peer);
+}
+
+static void set_bytes(void *context, int frame_number)
+{
+	const struct surface *buffer = &((struct rig *)context)->buffers[frame_number % 2];
+	memset(buffer->pixels, frame_number, buffer->stride * buffer->height * sizeof(uint32_t));
+}
+
+void bench_plasma(void)
+{
+	struct rig *rig = rig_create((struct rig_options){"effect = plasma"});
+	struct contender both[] = {rig_contender(rig), {set_bytes, rig}};
+	race(both, 2);
+	report_cost("plasma", both[0].median_ms, "memset", both[1].median_ms, 3);
+	rig_destroy(rig);
 }
 
 #define MAX_RIGS 32
@@ -136,7 +162,8 @@ static void race_yardstick(struct rig **rigs, const char **names, int count, dou
 	all[count] = rotozoom_peer(&peer, PIXMAN_FILTER_BILINEAR);
 	race(all, count + 1);
 	for (int i = 0; i < count; i++) {
-		report_speedup(names[i], all[i].median_ms, "pixman's rotozoom", all[count].median_ms, target);
+		report_speedup(names[i], all[i].median_ms, "pixman's rotozoom", all[count].median_ms,
+		               target);
 		rig_destroy(rigs[i]);
 	}
 	peer_finish(&peer);
@@ -156,7 +183,7 @@ void bench_effects(void)
 		if (strcmp(names[count], "feedback") == 0)
 			rigs[count]->step_ns = NS_PER_S / 60;
 	}
-	race_yardstick(rigs, names, count, 3);
+	race_yardstick(rigs, names, count, 4);
 }
 
 void bench_transitions(void)
@@ -177,13 +204,17 @@ static void race_variants(const char *effect)
 		rig_create((struct rig_options){slide}),
 		rig_create((struct rig_options){slide, .threads = 2}),
 		rig_create((struct rig_options){slide, .size = portrait, .rotation = ROTATION_90}),
+		rig_create((struct rig_options){slide, .size = {3840, 2160}}),
 	};
-	struct contender all[] = {rig_contender(rigs[0]), rig_contender(rigs[1]), rig_contender(rigs[2])};
+	struct contender all[] = {rig_contender(rigs[0]), rig_contender(rigs[1]),
+	                          rig_contender(rigs[2]), rig_contender(rigs[3])};
 	race(all, LENGTH_OF(all));
 	snprintf(work, sizeof(work), "%s, two threads", effect);
-	report_speedup(work, all[1].median_ms, "one", all[0].median_ms, 1.6);
+	report_speedup(work, all[1].median_ms, "one", all[0].median_ms, 1.8);
 	snprintf(work, sizeof(work), "%s, rotated", effect);
 	report_cost(work, all[2].median_ms, "upright", all[0].median_ms, 1.25);
+	snprintf(work, sizeof(work), "%s, 4K", effect);
+	report_cost(work, all[3].median_ms, "1080p", all[0].median_ms, 4.4);
 	for (size_t i = 0; i < LENGTH_OF(rigs); i++)
 		rig_destroy(rigs[i]);
 }
@@ -215,7 +246,8 @@ void bench_palette(void)
 {
 	struct texture texture;
 	struct error error;
-	if (!texture_init(&texture, (struct size){PATTERN_SIDE, PATTERN_SIDE}, TEXTURE_REPEAT, true, &error))
+	if (!texture_init(&texture, (struct size){PATTERN_SIDE, PATTERN_SIDE}, TEXTURE_REPEAT, true,
+	                  &error))
 		bench_fail(&error);
 	pattern_draw(pattern_at(3), 0, &texture.levels[0]);
 	texture_update(&texture);

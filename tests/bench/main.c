@@ -15,9 +15,9 @@ static const struct {
 	const char *name;
 	void (*run)(void);
 } groups[] = {
-	{"rotozoom", bench_rotozoom},       {"crossfade", bench_crossfade}, {"effects", bench_effects},
-	{"transitions", bench_transitions}, {"scaling", bench_scaling},     {"palette", bench_palette},
-	{"content", bench_content},         {"torus", bench_torus},
+	{"rotozoom", bench_rotozoom}, {"crossfade", bench_crossfade},     {"plasma", bench_plasma},
+	{"effects", bench_effects},   {"transitions", bench_transitions}, {"scaling", bench_scaling},
+	{"palette", bench_palette},   {"content", bench_content},         {"torus", bench_torus},
 };
 
 static int missed_targets;
