@@ -58,8 +58,10 @@ configuration, and after five the built-in show, until the next reload.
 These commands are open to root and to the group _vitrine_. Each takes
 *--socket* _path_.
 
-*status* [*--json*]
-	Says what is playing, or why nothing is. See STATUS.
+*status* [*--json*|*--prometheus*]
+	Says what is playing, or why nothing is. See STATUS. *--prometheus* prints metrics
+	for node_exporter's text-file collector, each with its description. If the daemon
+	does not answer, the command fails and the only metric is _vitrine_up 0_.
 
 *reload*
 	Reads the configuration again, and fails with the cause if it is bad. The current

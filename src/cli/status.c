@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/control.h"
+#include "cli/prometheus.h"
 
 static const char *text_of(const json_t *object, const char *name)
 {
@@ -91,24 +92,38 @@ static void print_machine(const json_t *status)
 static int run(const void *given, char **operands UNUSED)
 {
 	const struct control_options *options = given;
+	if (options->json && options->prometheus)
+		return cli_misuse("choose either --json or --prometheus");
 	struct error error;
 	json_t *status = control_ask(options, json_pack("{s:s}", "command", "status"), NULL, &error);
+	if (options->prometheus)
+		prometheus_print(status);
 	if (!status)
 		return cli_fail(&error);
 	if (options->json)
 		return cli_print_json(status);
-	print_screen(status);
-	print_show(status);
-	print_machine(status);
+	if (!options->prometheus) {
+		print_screen(status);
+		print_show(status);
+		print_machine(status);
+	}
 	json_decref(status);
 	return EXIT_SUCCESS;
 }
+
+static const struct key status_options[] = {
+	OPTION_JSON(struct control_options, json),
+	{"prometheus", &key_switch, offsetof(struct control_options, prometheus), NULL,
+     "print metrics for Prometheus"},
+	OPTION_SOCKET,
+	{0},
+};
 
 const struct command command_status = {
 	.name = "status",
 	.operands = "",
 	.summary = "say what is playing, or why nothing is",
-	.options = (const struct key[]){OPTION_JSON(struct control_options, json), OPTION_SOCKET, {0}},
+	.options = status_options,
 	.options_size = sizeof(struct control_options),
 	.run = run,
 };

@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "daemon/control.h"
@@ -88,17 +90,47 @@ static json_t *receive_reply(struct connection *connection, struct error *error)
 	return NULL;
 }
 
-json_t *client_call(const char *path, const json_t *request, int *received_fd, struct error *error)
+int client_send(const char *path, const json_t *request, struct error *error)
 {
 	int fd = path ? connect_to(path, error) : connect_to_usual(error);
+	if (fd < 0 || send_request(fd, request, error))
+		return fd;
+	close(fd);
+	return -1;
+}
+
+json_t *client_call(const char *path, const json_t *request, int *received_fd, struct error *error)
+{
+	int fd = client_send(path, request, error);
 	if (fd < 0)
 		return NULL;
 	struct connection connection = {fd, -1, ECONNRESET};
-	json_t *reply = send_request(fd, request, error) ? receive_reply(&connection, error) : NULL;
+	json_t *reply = receive_reply(&connection, error);
 	close(fd);
 	if (reply && received_fd)
 		*received_fd = connection.received_fd;
 	else if (connection.received_fd >= 0)
 		close(connection.received_fd);
 	return reply;
+}
+
+bool client_map_screenshot(struct surface *picture, const json_t *reply, int fd,
+                           struct error *error)
+{
+	int width, height;
+	struct stat status;
+	if (json_unpack((json_t *)reply, "{s:i, s:i}", "width", &width, "height", &height) != 0 ||
+	    width <= 0 || height <= 0 || fstat(fd, &status) != 0 ||
+	    status.st_size != (off_t)width * height * (off_t)sizeof(uint32_t))
+		return error_set(error, "the daemon sent no picture");
+	void *pixels = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, fd, 0);
+	if (pixels == MAP_FAILED)
+		return error_set_errno(error, errno, "cannot read the picture");
+	*picture = (struct surface){pixels, width, height, width};
+	return true;
+}
+
+void client_unmap_screenshot(const struct surface *picture)
+{
+	munmap(picture->pixels, (size_t)picture->width * (size_t)picture->height * sizeof(uint32_t));
 }
