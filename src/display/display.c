@@ -17,6 +17,8 @@
 #define FAILURES_BEFORE_FRUGAL 4
 /* A TV that is still starting has no EDID yet, and not all signal when they do. */
 #define EDID_PROBES 5
+/* How long a driver goes without planes once it has refused some that had passed their test. */
+#define PLANES_BAN_NS (600 * NS_PER_S)
 
 /* What is tried next while commits keep failing. */
 enum remedy {
@@ -46,6 +48,10 @@ struct display {
 	bool needs_modeset;
 	int64_t flip_deadline_ns;
 	enum remedy remedy;
+
+	bool uses_planes; /* in the frame begun */
+	struct planes planes;
+	int64_t planes_banned_until_ns;
 };
 
 static bool is_present(const struct display *display)
@@ -118,7 +124,10 @@ static int commit(struct display *display, enum commit_kind kind, int buffer)
 {
 	struct output *output = display->output;
 	output->flip_pending = false;
-	return output->backend->commit(output, &(struct commit){kind, buffer, display->wish.rgb_range});
+	struct commit commit = {kind, buffer, display->wish.rgb_range};
+	if (display->uses_planes && kind != COMMIT_OFF)
+		commit.planes = &display->planes;
+	return output->backend->commit(output, &commit);
 }
 
 static void apply_power(struct display *display)
@@ -373,11 +382,25 @@ int64_t display_frame_start(const struct display *display, int64_t wanted_ns)
 
 int64_t display_begin_frame(struct display *display, int64_t wanted_ns)
 {
+	display->uses_planes = false;
 	int64_t missed = pacer_begin(&display->pacer, monotonic_ns(), wanted_ns);
 	/* Frames that had no panel to go to were not missed. */
 	if (!display->needs_modeset)
 		display->status.missed_frames += (uint64_t)missed;
 	return display->pacer.slot_ns;
+}
+
+bool display_use_planes(struct display *display, const struct planes *planes, bool changed)
+{
+	struct output *output = display->output;
+	struct commit commit = {display->needs_modeset ? COMMIT_MODESET : COMMIT_FLIP, display->back,
+	                        display->wish.rgb_range, planes};
+	display->planes = *planes;
+	display->uses_planes = output->backend->try_planes &&
+	                       monotonic_ns() >= display->planes_banned_until_ns &&
+	                       output->backend->try_planes(output, &commit) == 0;
+	display->stale |= display->uses_planes && changed;
+	return display->uses_planes;
 }
 
 const struct output_buffer *display_acquire(struct display *display, const struct region *damage)
@@ -394,6 +417,11 @@ void display_present(struct display *display)
 	struct output *output = display->output;
 	bool modeset = display->needs_modeset;
 	int code = commit(display, modeset ? COMMIT_MODESET : COMMIT_FLIP, display->back);
+	bool too_much = code == EINVAL || code == ERANGE || code == ENOSPC || code == ENOMEM;
+	if (display->uses_planes && too_much) {
+		display->planes_banned_until_ns = monotonic_ns() + PLANES_BAN_NS;
+		return;
+	}
 	if (code != 0) {
 		recover(display, REMEDY_RETRY, modeset ? "set its mode" : "flip pages", code);
 		return;

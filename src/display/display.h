@@ -63,6 +63,11 @@ void display_wait(struct display *display, int fd, int64_t deadline_ns);
 int64_t display_frame_start(const struct display *display, int64_t wanted_ns);
 /* Returns when the frame will be seen. */
 int64_t display_begin_frame(struct display *display, int64_t wanted_ns);
+/*
+ * Asks for the frame just begun to be shown on two planes; if this fails, it is the buffer alone.
+ * `changed` is about the lower picture. An underlay must be drawn whole for each presentation.
+ */
+bool display_use_planes(struct display *display, const struct planes *planes, bool changed);
 /* Given what changed since the frame before: the buffer to draw, or NULL if all is up to date. */
 const struct output_buffer *display_acquire(struct display *display, const struct region *damage);
 void display_present(struct display *display);

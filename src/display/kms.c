@@ -1,9 +1,7 @@
 #include "display/kms.h"
 
-#include <drm_fourcc.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 struct kms_property kms_rgb_range(const struct kms_output *output, enum rgb_range range)
 {
@@ -15,44 +13,10 @@ struct kms_property kms_rgb_range(const struct kms_output *output, enum rgb_rang
 	return kms_card_choice(output->card, output->connector_id, "Broadcast RGB", choices[range]);
 }
 
-static int create_buffer(int fd, struct size size, struct kms_buffer *buffer, struct target *target)
-{
-	uint32_t width = (uint32_t)size.width, height = (uint32_t)size.height;
-	uint32_t pitch_bytes;
-	uint64_t size_bytes, map_offset;
-	if (drmModeCreateDumbBuffer(fd, width, height, 32, 0, &buffer->handle, &pitch_bytes,
-	                            &size_bytes) != 0)
-		return errno;
-
-	uint32_t handles[4] = {buffer->handle}, pitches[4] = {pitch_bytes}, offsets[4] = {0};
-	if (drmModeAddFB2(fd, width, height, DRM_FORMAT_XRGB8888, handles, pitches, offsets,
-	                  &buffer->framebuffer_id, 0) != 0 ||
-	    drmModeMapDumbBuffer(fd, buffer->handle, &map_offset) != 0)
-		return errno;
-
-	buffer->size_bytes = (size_t)size_bytes;
-	void *bytes =
-		mmap(NULL, buffer->size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)map_offset);
-	if (bytes == MAP_FAILED)
-		return errno;
-	*target = (struct target){bytes, size, pitch_bytes, PIXEL_FORMAT_XRGB8888};
-	return 0;
-}
-
 static void destroy_buffers(struct kms_output *output)
 {
-	for (int i = 0; i < output->base.buffer_count; i++) {
-		struct kms_buffer *buffer = &output->buffers[i];
-		struct target *target = &output->base.buffers[i].target;
-		if (target->bytes)
-			munmap(target->bytes, buffer->size_bytes);
-		if (buffer->framebuffer_id)
-			drmModeRmFB(output->card->fd, buffer->framebuffer_id);
-		if (buffer->handle)
-			drmModeDestroyDumbBuffer(output->card->fd, buffer->handle);
-		*buffer = (struct kms_buffer){0};
-		*target = (struct target){0};
-	}
+	for (int i = 0; i < output->base.buffer_count; i++)
+		kms_buffer_destroy(output->card->fd, &output->buffers[i], &output->base.buffers[i].target);
 }
 
 static int try_mode(struct kms_output *output, const struct mode *mode)
@@ -60,8 +24,8 @@ static int try_mode(struct kms_output *output, const struct mode *mode)
 	output->base.mode = *mode;
 	int code = 0;
 	for (int i = 0; i < output->base.buffer_count && code == 0; i++)
-		code = create_buffer(output->card->fd, mode->size, &output->buffers[i],
-		                     &output->base.buffers[i].target);
+		code = kms_buffer_create(output->card->fd, mode->size, &output->buffers[i],
+		                         &output->base.buffers[i].target);
 	if (code == 0)
 		code = output->interface->try_mode(output);
 	if (code != 0)
@@ -136,21 +100,30 @@ static bool kms_read_flip(struct output *base, struct flip *flip)
 	struct kms_card *card = output->card;
 	if (!kms_card_read_flip(card, output->crtc_id))
 		return false;
+	kms_stack_note_shown(output);
 	*flip = (struct flip){card->latest_flip.sequence, card->latest_flip.time_ns};
 	return true;
+}
+
+static int kms_try_planes(struct output *base, const struct commit *commit)
+{
+	struct kms_output *output = CONTAINER_OF(base, struct kms_output, base);
+	return output->card->atomic ? kms_stack_try(output, commit) : ENOTSUP;
 }
 
 static void kms_close(struct output *base)
 {
 	struct kms_output *output = CONTAINER_OF(base, struct kms_output, base);
 	destroy_buffers(output);
+	kms_stack_finish(output);
 	kms_card_unref(output->card);
 	free(output);
 }
 
 struct output *kms_open(const struct panel *panel, bool frugal, struct error *error)
 {
-	static const struct output_backend backend = {kms_commit, kms_read_flip, kms_close};
+	static const struct output_backend backend = {kms_commit, kms_read_flip, kms_close,
+	                                              kms_try_planes};
 	struct kms_output *output = allocate(1, sizeof(*output), error);
 	if (!output)
 		return NULL;

@@ -1,12 +1,6 @@
 #pragma once
 
-#include "display/kms_card.h"
-#include "display/output.h"
-
-struct kms_buffer {
-	uint32_t handle, framebuffer_id;
-	size_t size_bytes;
-};
+#include "display/kms_stack.h"
 
 struct kms_output {
 	struct output base;
@@ -17,8 +11,8 @@ struct kms_output {
 	struct kms_buffer buffers[2];
 
 	/* Atomic only. */
-	uint32_t plane_id;
-	uint32_t framebuffer_property, damage_property;
+	struct kms_plane primary;
+	struct kms_stack stack;
 };
 
 /* Each returns 0 or an errno value. */
@@ -30,6 +24,9 @@ struct kms_interface {
 };
 
 extern const struct kms_interface kms_atomic, kms_legacy;
+
+/* Whether the driver would take the commit: 0 or an errno value. */
+int kms_atomic_test(struct kms_output *output, const struct commit *commit);
 
 /* Its id is 0 if the connector offers no such choice. */
 struct kms_property kms_rgb_range(const struct kms_output *output, enum rgb_range range);

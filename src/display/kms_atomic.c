@@ -23,6 +23,13 @@ static void request_add(struct request *request, uint32_t object_id, struct kms_
 		request->failure = property.id ? ENOMEM : ENOENT;
 }
 
+static void request_add_if_offered(struct request *request, uint32_t object_id,
+                                   struct kms_property property)
+{
+	if (property.id)
+		request_add(request, object_id, property);
+}
+
 static void request_set(struct request *request, uint32_t object_id, const char *name,
                         uint64_t value)
 {
@@ -30,11 +37,10 @@ static void request_set(struct request *request, uint32_t object_id, const char 
 	request_add(request, object_id, (struct kms_property){id, value});
 }
 
-static void request_set_if_offered(struct request *request, uint32_t object_id, const char *name,
-                                   uint64_t value)
+static void request_set_plane(struct request *request, const struct kms_plane *plane,
+                              enum plane_property property, uint64_t value)
 {
-	if (kms_card_property(request->card, object_id, name).id)
-		request_set(request, object_id, name, value);
+	request_add(request, plane->id, (struct kms_property){plane->properties[property], value});
 }
 
 /* A request has at most one. */
@@ -64,7 +70,7 @@ static void detach_other_planes(struct request *request, const struct kms_output
 	drmModePlaneRes *planes = drmModeGetPlaneResources(output->card->fd);
 	for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
 		uint32_t id = planes->planes[i];
-		if (id != output->plane_id &&
+		if (id != output->primary.id && id != output->stack.overlay.id &&
 		    kms_card_property(output->card, id, "CRTC_ID").value == output->crtc_id) {
 			request_set(request, id, "FB_ID", 0);
 			request_set(request, id, "CRTC_ID", 0);
@@ -84,23 +90,53 @@ static void detach_other_connectors(struct request *request, const struct kms_ou
 	drmModeFreeResources(resources);
 }
 
-static void place_plane(struct request *request, const struct kms_output *output, int buffer)
+static void place_plane(struct request *request, const struct kms_plane *plane, uint32_t crtc_id,
+                        uint32_t framebuffer_id, struct rect source, struct rect place)
 {
-	uint32_t plane = output->plane_id;
-	uint64_t width = (uint64_t)output->base.mode.size.width;
-	uint64_t height = (uint64_t)output->base.mode.size.height;
-	request_set(request, plane, "FB_ID", output->buffers[buffer].framebuffer_id);
-	request_set(request, plane, "CRTC_ID", output->crtc_id);
-	request_set(request, plane, "SRC_X", 0);
-	request_set(request, plane, "SRC_Y", 0);
-	request_set(request, plane, "SRC_W", width << 16);
-	request_set(request, plane, "SRC_H", height << 16);
-	request_set(request, plane, "CRTC_X", 0);
-	request_set(request, plane, "CRTC_Y", 0);
-	request_set(request, plane, "CRTC_W", width);
-	request_set(request, plane, "CRTC_H", height);
-	/* The console turns the plane on a panel that is mounted upside down. */
-	request_set_if_offered(request, plane, "rotation", DRM_MODE_ROTATE_0);
+	request_set_plane(request, plane, PLANE_FB_ID, framebuffer_id);
+	request_set_plane(request, plane, PLANE_CRTC_ID, crtc_id);
+	request_set_plane(request, plane, PLANE_SRC_X, (uint64_t)source.x << 16);
+	request_set_plane(request, plane, PLANE_SRC_Y, (uint64_t)source.y << 16);
+	request_set_plane(request, plane, PLANE_SRC_W, (uint64_t)source.width << 16);
+	request_set_plane(request, plane, PLANE_SRC_H, (uint64_t)source.height << 16);
+	request_set_plane(request, plane, PLANE_CRTC_X, (uint64_t)place.x);
+	request_set_plane(request, plane, PLANE_CRTC_Y, (uint64_t)place.y);
+	request_set_plane(request, plane, PLANE_CRTC_W, (uint64_t)place.width);
+	request_set_plane(request, plane, PLANE_CRTC_H, (uint64_t)place.height);
+	for (size_t i = 0; i < LENGTH_OF(plane->neutral); i++)
+		request_add_if_offered(request, plane->id, plane->neutral[i]);
+}
+
+static void describe_colors(struct request *request, const struct kms_plane *plane,
+                            const struct dmabuf_frame *video)
+{
+	/* A plane that cannot be told would guess, and software gets the colours right. */
+	request_add(request, plane->id, plane->encodings[video->encoding]);
+	request_add(request, plane->id, video->full_range ? plane->full_range : plane->limited_range);
+}
+
+static void place_planes(struct request *request, const struct kms_output *output,
+                         const struct commit *commit)
+{
+	const struct kms_buffer *buffer = &output->buffers[commit->buffer];
+	const struct kms_plane *overlay = &output->stack.overlay;
+	struct rect whole = rect_of_size(output->base.mode.size);
+	struct planes planes = commit->planes ? *commit->planes : (struct planes){NULL, whole, whole};
+	uint32_t lower_id = commit->planes ? kms_stack_lower_framebuffer(&output->stack, commit) : 0;
+
+	/* In a test, the buffer also stands in for an underlay that has yet to be made. */
+	place_plane(request, &output->primary, output->crtc_id,
+	            lower_id ? lower_id : buffer->framebuffer_id, planes.source, planes.place);
+	if (planes.video)
+		describe_colors(request, &output->primary, planes.video);
+
+	if (!rect_empty(planes.overlay)) {
+		place_plane(request, overlay, output->crtc_id, buffer->translucent_id, planes.overlay,
+		            planes.overlay);
+	} else if (overlay->id) {
+		request_set_plane(request, overlay, PLANE_FB_ID, 0);
+		request_set_plane(request, overlay, PLANE_CRTC_ID, 0);
+	}
 }
 
 static int modeset(struct kms_output *output, const struct commit *commit, uint32_t flags)
@@ -112,13 +148,13 @@ static int modeset(struct kms_output *output, const struct commit *commit, uint3
 	request_set(&request, output->crtc_id, "ACTIVE", commit->kind != COMMIT_OFF);
 
 	request_set(&request, output->connector_id, "CRTC_ID", output->crtc_id);
-	request_set_if_offered(&request, output->connector_id, "link-status",
-	                       DRM_MODE_LINK_STATUS_GOOD);
-	struct kms_property range = kms_rgb_range(output, commit->rgb_range);
-	if (range.id)
-		request_add(&request, output->connector_id, range);
+	uint32_t link_status = kms_card_property(output->card, output->connector_id, "link-status").id;
+	request_add_if_offered(&request, output->connector_id,
+	                       (struct kms_property){link_status, DRM_MODE_LINK_STATUS_GOOD});
+	request_add_if_offered(&request, output->connector_id,
+	                       kms_rgb_range(output, commit->rgb_range));
 
-	place_plane(&request, output, commit->buffer);
+	place_planes(&request, output, commit);
 	detach_other_planes(&request, output);
 	detach_other_connectors(&request, output);
 	return request_commit(&request, flags | DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
@@ -134,50 +170,49 @@ static void add_damage(struct request *request, const struct kms_output *output,
 		clips[i] = (struct drm_mode_rect){rect.x, rect.y, rect_right(rect), rect_bottom(rect)};
 	}
 	uint32_t blob_id = request_blob(request, clips, (size_t)damage->count * sizeof(*clips));
-	request_add(request, output->plane_id, (struct kms_property){output->damage_property, blob_id});
+	request_set_plane(request, &output->primary, PLANE_DAMAGE, blob_id);
 }
 
-static int flip(struct kms_output *output, int buffer)
+static int flip(struct kms_output *output, const struct commit *commit, uint32_t flags)
 {
 	struct request request = request_begin(output);
-	request_add(&request, output->plane_id,
-	            (struct kms_property){output->framebuffer_property,
-	                                  output->buffers[buffer].framebuffer_id});
-	if (output->damage_property)
-		add_damage(&request, output, &output->base.buffers[buffer].damage);
-	int code =
-		request_commit(&request, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, output->card);
-	output->base.flip_pending = code == 0;
-	return code;
+	if (commit->planes || output->stack.shape.format) {
+		place_planes(&request, output, commit);
+	} else {
+		request_set_plane(&request, &output->primary, PLANE_FB_ID,
+		                  output->buffers[commit->buffer].framebuffer_id);
+		const struct region *damage = &output->base.buffers[commit->buffer].damage;
+		if (output->primary.properties[PLANE_DAMAGE] && damage->count > 0)
+			add_damage(&request, output, damage);
+	}
+	return request_commit(&request, flags, output->card);
 }
 
-static void choose_plane(struct kms_output *output)
+int kms_atomic_test(struct kms_output *output, const struct commit *commit)
 {
-	const struct kms_card *card = output->card;
-	drmModePlaneRes *planes = drmModeGetPlaneResources(card->fd);
-	for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
-		drmModePlane *plane = drmModeGetPlane(card->fd, planes->planes[i]);
-		if (plane && plane->possible_crtcs >> output->crtc_index & 1 &&
-		    kms_card_property(card, plane->plane_id, "type").value == DRM_PLANE_TYPE_PRIMARY &&
-		    (plane->crtc_id == output->crtc_id || (!plane->crtc_id && !output->plane_id)))
-			output->plane_id = plane->plane_id;
-		drmModeFreePlane(plane);
-	}
-	drmModeFreePlaneResources(planes);
-	output->framebuffer_property = kms_card_property(card, output->plane_id, "FB_ID").id;
-	output->damage_property = kms_card_property(card, output->plane_id, "FB_DAMAGE_CLIPS").id;
+	return (commit->kind == COMMIT_FLIP ? flip : modeset)(output, commit,
+	                                                      DRM_MODE_ATOMIC_TEST_ONLY);
 }
 
 static int atomic_try_mode(struct kms_output *output)
 {
-	if (!output->plane_id)
-		choose_plane(output);
-	return modeset(output, &(struct commit){COMMIT_MODESET}, DRM_MODE_ATOMIC_TEST_ONLY);
+	if (!output->primary.id)
+		output->primary = kms_plane_find_primary(output->card, output->crtc_id, output->crtc_index);
+	return kms_atomic_test(output, &(struct commit){COMMIT_MODESET});
 }
 
 static int atomic_commit(struct kms_output *output, const struct commit *commit)
 {
-	return commit->kind == COMMIT_FLIP ? flip(output, commit->buffer) : modeset(output, commit, 0);
+	bool flips = commit->kind == COMMIT_FLIP;
+	int code = flips ? flip(output, commit, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT)
+	                 : modeset(output, commit, 0);
+	if (code != 0)
+		return code;
+	kms_stack_note_committed(output, commit);
+	output->base.flip_pending = flips;
+	if (!flips)
+		kms_stack_note_shown(output);
+	return 0;
 }
 
 const struct kms_interface kms_atomic = {"atomic", atomic_try_mode, atomic_commit};

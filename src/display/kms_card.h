@@ -27,6 +27,7 @@ struct kms_card {
 	bool atomic;
 	int console_count;
 	struct kms_console consoles[CARD_MAX_CONNECTORS];
+	_Atomic uint64_t claimed_planes; /* overlays serve any CRTC, but one at a time */
 
 	/* Only for the thread that commits. */
 	bool changed;

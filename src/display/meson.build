@@ -12,12 +12,15 @@ display_library = static_library('display',
     'headless.c',
     'kms.c',
     'kms_atomic.c',
+    'kms_buffer.c',
     'kms_card.c',
     'kms_legacy.c',
+    'kms_plane.c',
+    'kms_stack.c',
     'mode.c',
     'pacer.c',
     'survey.c',
   ),
   dependencies: [portable, libdrm, libudev],
 )
-display = declare_dependency(link_with: display_library, dependencies: [portable, libdrm, libudev])
+display = declare_dependency(link_with: display_library, dependencies: [engine, libdrm, libudev])

@@ -2,6 +2,7 @@
 
 #include "base/region.h"
 #include "display/panel.h"
+#include "display/planes.h"
 
 /* The levels sent over HDMI. Pictures are always drawn from 0 to 255. */
 enum rgb_range {
@@ -12,7 +13,8 @@ enum rgb_range {
 
 struct output_buffer {
 	struct target target;
-	struct region damage; /* what has changed since it was last drawn */
+	struct region damage;   /* what has changed since it was last drawn */
+	struct target underlay; /* once `struct planes` without a video have been accepted */
 };
 
 enum commit_kind {
@@ -25,6 +27,7 @@ struct commit {
 	enum commit_kind kind;
 	int buffer;
 	enum rgb_range rgb_range;
+	const struct planes *planes; /* as just tried; NULL for the buffer alone */
 };
 
 struct flip {
@@ -49,6 +52,8 @@ struct output_backend {
 	/* Called when `event_fd` is readable. */
 	bool (*read_flip)(struct output *output, struct flip *flip);
 	void (*close)(struct output *output);
+	/* Optional: finds out whether a commit with planes would succeed. 0 or an errno value. */
+	int (*try_planes)(struct output *output, const struct commit *commit);
 };
 
 /*

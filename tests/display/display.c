@@ -145,7 +145,8 @@ static int with_legacy(void **state)
 static int expect_all_released(void **state UNUSED)
 {
 	stop();
-	return fake.open_descriptors || fake.buffers || fake.blobs || fake.probes_on_main_thread;
+	return fake.open_descriptors || fake.buffers || fake.framebuffers || fake.blobs ||
+	       fake.probes_on_main_thread;
 }
 
 static void every_frame_is_whole_though_only_damage_is_drawn(void **state UNUSED)
@@ -155,6 +156,8 @@ static void every_frame_is_whole_though_only_damage_is_drawn(void **state UNUSED
 	assert_string_equal(bench.status->method, fake.legacy_only ? "legacy" : "atomic");
 	assert_string_equal(bench.status->panel.name, "HDMI-A-1");
 	assert_int_equal(fake_scanout(0).size.width, 96);
+	assert_true(rect_equal(fake_planes(0).lower.source, (struct rect){0, 0, 96, 54}));
+	assert_true(rect_equal(fake_planes(0).lower.place, (struct rect){0, 0, 96, 54}));
 	assert_false(fake_cursor_visible());
 	for (int i = 0; i < 100; i++) {
 		step();

@@ -6,6 +6,7 @@
  */
 
 #include <linux/fb.h>
+#include <sys/types.h>
 
 #include "display/panel.h"
 
@@ -31,14 +32,19 @@ struct fake {
 	int flips_to_lose;
 	bool hold_flips; /* until fake_complete_flip */
 
+	/* One overlay plane serves both CRTCs. */
+	bool no_overlay, overlay_lies_below;
+	bool cannot_scale, rgb_only, cannot_import;
+	int plane_load_limit; /* source pixels on all planes together; 0 for no limit */
+
 	bool has_framebuffer, framebuffer_has_card, cannot_blank;
 	struct fb_fix_screeninfo fixed;
 	struct fb_var_screeninfo variable;
 
 	/* What has happened. */
-	int opens, open_descriptors, buffers, buffers_created, blobs;
+	int opens, open_descriptors, buffers, buffers_created, framebuffers, blobs;
 	int probes, probes_on_main_thread;
-	int modesets, flips;
+	int modesets, flips, test_commits;
 	int rgb_range;
 	struct rect damage_bounds; /* of the latest flip */
 	bool blanked, console_hidden;
@@ -64,6 +70,29 @@ void fake_complete_flip(void);
 /* The descriptor that is master stops being so, as when root takes the card away. */
 void fake_revoke_master(void);
 
+struct fake_framebuffer {
+	uint32_t format;
+	uint64_t modifier;
+	struct target pixels; /* without bytes for a dmabuf */
+	ino_t dmabuf;
+	uint32_t chroma_offset_bytes;
+};
+
+struct fake_plane {
+	struct fake_framebuffer framebuffer; /* its format is 0 if the plane is off */
+	struct rect source, place;
+	const char *encoding, *range;
+};
+
+/* What a monitor's primary plane and the overlay show. */
+struct fake_planes {
+	struct fake_plane lower, upper;
+};
+
+struct fake_planes fake_planes(int connector);
+/* What stands for the file in a `struct fake_framebuffer`. */
+ino_t fake_dmabuf(int fd);
+
 /* What a monitor shows; without bytes if it is dark, or shows the console. */
 struct target fake_scanout(int connector);
 bool fake_shows_console(int connector);
@@ -74,5 +103,6 @@ uint8_t *fake_framebuffer_memory(void);
 void fake_card_reset(void);
 int fake_card_open(void);
 void fake_card_close(int fd);
-void *fake_card_map(int fd, uint64_t offset);
+bool fake_card_is_open(int fd);
+void *fake_card_map(uint64_t offset);
 bool fake_card_owns(const void *bytes);

@@ -10,9 +10,9 @@
 
 #include "base/task.h"
 #include "base/time.h"
-#include "fake.h"
+#include "fake_memory.h"
 
-/* Object ids: each kind has one for each connector, and the planes end with a cursor. */
+/* Object ids: each kind has one for each connector, and the planes end with shared ones. */
 enum {
 	CONNECTOR = 10,
 	WRITEBACK = CONNECTOR + FAKE_CONNECTORS,
@@ -20,6 +20,7 @@ enum {
 	CRTC = 30,
 	PLANE = 40,
 	CURSOR = PLANE + FAKE_CONNECTORS,
+	OVERLAY,
 	OBJECTS,
 };
 
@@ -42,6 +43,10 @@ enum property {
 	CRTC_W,
 	CRTC_H,
 	DAMAGE,
+	ZPOS,
+	IN_FORMATS,
+	ENCODING,
+	RANGE,
 	PROPERTIES,
 };
 
@@ -65,11 +70,17 @@ static const char *const property_names[PROPERTIES] = {
 	"CRTC_W",
 	"CRTC_H",
 	"FB_DAMAGE_CLIPS",
+	"zpos",
+	"IN_FORMATS",
+	"COLOR_ENCODING",
+	"COLOR_RANGE",
 };
 
-#define MAX_BUFFERS 8
-#define CONSOLE_BUFFER MAX_BUFFERS
-#define CONSOLE_SIZE ((struct size){64, 48})
+static struct drm_mode_property_enum choices[PROPERTIES][3] = {
+	[RGB_RANGE] = {{0, "Automatic"}, {1, "Full"}, {2, "Limited 16:235"}},
+	[ENCODING] = {{0, "ITU-R BT.601 YCbCr"}, {1, "ITU-R BT.709 YCbCr"}},
+	[RANGE] = {{0, "YCbCr limited range"}, {1, "YCbCr full range"}},
+};
 
 struct state {
 	uint64_t values[OBJECTS][PROPERTIES];
@@ -89,32 +100,24 @@ static struct card {
 	bool is_open[1024];
 	struct state state;
 	struct fake_monitor probed[FAKE_CONNECTORS];
-	struct target buffers[MAX_BUFFERS + 1]; /* by handle, which is also the framebuffer's id */
 	uint8_t blob[sizeof(struct drm_mode_rect) * 16];
 	size_t blob_bytes;
 
 	struct {
 		bool pending, event_waiting;
-		uint32_t crtc_id, old_buffer;
+		uint32_t crtc_id;
+		struct state before;
 		void *data;
 	} flip;
 } card;
 
-static void unlock(const int *unused UNUSED)
-{
-	fake_unlock();
-}
-
-#define LOCKED __attribute__((cleanup(unlock), unused)) int locked = (fake_lock(), 0)
-
-static int refuse(int code)
+int refuse(int code)
 {
 	errno = code;
 	return -code;
 }
 
-/* Replies are single blocks: a structure, with room for its arrays behind it. */
-static void *new_reply(size_t size)
+void *new_reply(size_t size)
 {
 	void *reply = calloc(1, size + 1024);
 	if (!reply)
@@ -150,6 +153,7 @@ static void light(struct state *state, uint32_t connector, uint32_t crtc, uint32
 	state->values[crtc][ACTIVE] = 1;
 	state->modes[crtc - CRTC] = size;
 	plane[FB_ID] = buffer;
+	plane[SRC_X] = plane[SRC_Y] = plane[CRTC_X] = plane[CRTC_Y] = 0;
 	plane[SRC_W] = (plane[CRTC_W] = (uint64_t)size.width) << 16;
 	plane[SRC_H] = (plane[CRTC_H] = (uint64_t)size.height) << 16;
 }
@@ -157,11 +161,15 @@ static void light(struct state *state, uint32_t connector, uint32_t crtc, uint32
 /* The console is on the first connector, by way of the second CRTC, with a cursor left over. */
 void fake_card_reset(void)
 {
-	card = (struct card){.master_fd = -1, .buffers[CONSOLE_BUFFER].size = CONSOLE_SIZE};
+	card = (struct card){.master_fd = -1};
+	fake_memory_reset();
 	light(&card.state, CONNECTOR, CRTC + 1, CONSOLE_BUFFER, CONSOLE_SIZE);
 	card.state.values[PLANE][TYPE] = card.state.values[PLANE + 1][TYPE] = DRM_PLANE_TYPE_PRIMARY;
 	card.state.values[CURSOR][TYPE] = DRM_PLANE_TYPE_CURSOR;
 	card.state.values[CURSOR][CRTC_ID] = CRTC + 1;
+	card.state.values[OVERLAY][TYPE] = DRM_PLANE_TYPE_OVERLAY;
+	for (int i = 0; i < FAKE_CONNECTORS; i++)
+		card.state.values[PLANE + i][ZPOS] = card.state.values[PLANE + i][IN_FORMATS] = 1;
 }
 
 int fake_card_open(void)
@@ -182,9 +190,15 @@ int fake_card_open(void)
 	return fd;
 }
 
+bool fake_card_is_open(int fd)
+{
+	LOCKED;
+	return fd >= 0 && fd < (int)LENGTH_OF(card.is_open) && card.is_open[fd];
+}
+
 void fake_card_close(int fd)
 {
-	if (fd < 0 || fd >= (int)LENGTH_OF(card.is_open) || !card.is_open[fd])
+	if (!fake_card_is_open(fd))
 		return;
 	card.is_open[fd] = false;
 	fake.open_descriptors--;
@@ -199,26 +213,47 @@ void fake_revoke_master(void)
 	card.flip.pending = card.flip.event_waiting = false;
 }
 
-static uint32_t shown_buffer(int connector)
+/* A plane's properties as they are on the connector's monitor, or all zero if it is not there. */
+static const uint64_t *shown_plane(int connector, bool overlay)
 {
+	static const uint64_t off[PROPERTIES];
 	uint64_t crtc = card.state.values[CONNECTOR + connector][CRTC_ID];
 	if (!crtc || !card.state.values[crtc][ACTIVE])
-		return 0;
-	if (card.flip.pending && card.flip.crtc_id == crtc)
-		return card.flip.old_buffer;
-	return (uint32_t)card.state.values[PLANE + crtc - CRTC][FB_ID];
+		return off;
+	bool flipping = card.flip.pending && card.flip.crtc_id == crtc;
+	const struct state *state = flipping ? &card.flip.before : &card.state;
+	const uint64_t *plane = state->values[overlay ? OVERLAY : PLANE + crtc - CRTC];
+	return plane[CRTC_ID] == crtc ? plane : off;
+}
+
+static struct fake_plane describe_plane(const uint64_t *plane)
+{
+	return (struct fake_plane){
+		.framebuffer = fake_framebuffer(plane[FB_ID]),
+		.source = {(int)(plane[SRC_X] >> 16), (int)(plane[SRC_Y] >> 16), (int)(plane[SRC_W] >> 16),
+	               (int)(plane[SRC_H] >> 16)},
+		.place = {(int)plane[CRTC_X], (int)plane[CRTC_Y], (int)plane[CRTC_W], (int)plane[CRTC_H]},
+		.encoding = choices[ENCODING][plane[ENCODING]].name,
+		.range = choices[RANGE][plane[RANGE]].name,
+	};
+}
+
+struct fake_planes fake_planes(int connector)
+{
+	LOCKED;
+	return (struct fake_planes){describe_plane(shown_plane(connector, false)),
+	                            describe_plane(shown_plane(connector, true))};
 }
 
 struct target fake_scanout(int connector)
 {
-	LOCKED;
-	return card.buffers[shown_buffer(connector)];
+	return fake_planes(connector).lower.framebuffer.pixels;
 }
 
 bool fake_shows_console(int connector)
 {
 	LOCKED;
-	return shown_buffer(connector) == CONSOLE_BUFFER;
+	return shown_plane(connector, false)[FB_ID] == CONSOLE_BUFFER;
 }
 
 bool fake_cursor_visible(void)
@@ -326,8 +361,8 @@ drmModeCrtcPtr drmModeGetCrtc(int fd UNUSED, uint32_t id)
 drmModePlaneResPtr drmModeGetPlaneResources(int fd UNUSED)
 {
 	drmModePlaneRes *all = new_reply(sizeof(*all));
-	all->count_planes = FAKE_CONNECTORS + 1;
-	all->planes = ids_after(all, sizeof(*all), 0, PLANE, FAKE_CONNECTORS + 1);
+	all->count_planes = OBJECTS - PLANE - FAKE_GET(no_overlay);
+	all->planes = ids_after(all, sizeof(*all), 0, PLANE, OBJECTS - PLANE);
 	return all;
 }
 
@@ -337,14 +372,17 @@ drmModePlanePtr drmModeGetPlane(int fd UNUSED, uint32_t id)
 	drmModePlane *plane = new_reply(sizeof(*plane));
 	plane->plane_id = id;
 	plane->crtc_id = (uint32_t)card.state.values[id][CRTC_ID];
-	plane->possible_crtcs = id == CURSOR ? (1 << FAKE_CONNECTORS) - 1 : 1u << (id - PLANE);
+	plane->possible_crtcs = id >= CURSOR ? (1 << FAKE_CONNECTORS) - 1 : 1u << (id - PLANE);
+	plane->formats = (uint32_t *)(plane + 1);
+	plane->count_formats = (uint32_t)fake_formats(id < CURSOR, plane->formats);
 	return plane;
 }
 
 static bool has_property(uint32_t object, uint32_t property)
 {
 	if (object >= PLANE && object < OBJECTS)
-		return property == CRTC_ID || (property >= TYPE && property < PROPERTIES);
+		return property == CRTC_ID ||
+		       (property >= TYPE && property < (object < CURSOR ? PROPERTIES : IN_FORMATS));
 	if (object >= CRTC && object < CRTC + FAKE_CONNECTORS)
 		return property == MODE_ID || property == ACTIVE;
 	return object >= CONNECTOR && object <= WRITEBACK && property >= CRTC_ID &&
@@ -356,6 +394,7 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd UNUSED, uint32_t id
 {
 	LOCKED;
 	drmModeObjectProperties *all = new_reply(sizeof(*all));
+	card.state.values[OVERLAY][ZPOS] = fake.overlay_lies_below ? 0 : 2;
 	all->prop_values = (uint64_t *)(all + 1);
 	all->props = (uint32_t *)(all->prop_values + PROPERTIES);
 	for (uint32_t property = 1; property < PROPERTIES; property++) {
@@ -369,87 +408,26 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd UNUSED, uint32_t id
 
 drmModePropertyPtr drmModeGetProperty(int fd UNUSED, uint32_t id)
 {
-	static struct drm_mode_property_enum ranges[] = {
-		{0, "Automatic"}, {1, "Full"}, {2, "Limited 16:235"}};
 	drmModePropertyRes *property = new_reply(sizeof(*property));
 	snprintf(property->name, sizeof(property->name), "%s", property_names[id]);
-	property->enums = ranges;
-	property->count_enums = id == RGB_RANGE ? LENGTH_OF(ranges) : 0;
+	property->enums = choices[id];
+	for (size_t i = 0; i < LENGTH_OF(choices[id]); i++)
+		property->count_enums += *choices[id][i].name != '\0';
 	return property;
 }
 
-int drmModeCreateDumbBuffer(int fd UNUSED, uint32_t width, uint32_t height, uint32_t bpp,
-                            uint32_t flags UNUSED, uint32_t *handle, uint32_t *pitch,
-                            uint64_t *size)
+void fake_card_forget_framebuffer(uint32_t id)
 {
-	LOCKED;
-	uint32_t slot = 1;
-	while (slot < MAX_BUFFERS && card.buffers[slot].bytes)
-		slot++;
-	*pitch = width * bpp / 8 + (uint32_t)fake.pitch_padding_bytes;
-	*size = (uint64_t)*pitch * height;
-	if (slot == MAX_BUFFERS || (fake.memory_limit_bytes && (int)*size > fake.memory_limit_bytes))
-		return refuse(ENOMEM);
-	card.buffers[slot] = (struct target){new_reply(*size), {(int)width, (int)height}, *pitch};
-	fake.buffers++;
-	fake.buffers_created++;
-	*handle = slot;
-	return 0;
-}
-
-int drmModeDestroyDumbBuffer(int fd UNUSED, uint32_t handle)
-{
-	LOCKED;
-	free(card.buffers[handle].bytes);
-	card.buffers[handle] = (struct target){0};
-	fake.buffers--;
-	return 0;
-}
-
-int drmModeMapDumbBuffer(int fd UNUSED, uint32_t handle, uint64_t *offset)
-{
-	*offset = (uint64_t)handle << 32;
-	return 0;
-}
-
-void *fake_card_map(int fd, uint64_t offset)
-{
-	LOCKED;
-	return card.is_open[fd] ? card.buffers[offset >> 32].bytes : NULL;
-}
-
-bool fake_card_owns(const void *bytes)
-{
-	LOCKED;
-	for (int i = 1; i < MAX_BUFFERS; i++) {
-		if (card.buffers[i].bytes == bytes)
-			return true;
-	}
-	return false;
-}
-
-int drmModeAddFB2(int fd UNUSED, uint32_t width UNUSED, uint32_t height UNUSED,
-                  uint32_t format UNUSED, const uint32_t handles[4], const uint32_t pitches[4],
-                  const uint32_t offsets[4] UNUSED, uint32_t *id, uint32_t flags UNUSED)
-{
-	LOCKED;
-	if (pitches[0] != card.buffers[handles[0]].pitch_bytes)
-		return refuse(EINVAL);
-	*id = handles[0];
-	return 0;
-}
-
-int drmModeRmFB(int fd UNUSED, uint32_t id)
-{
-	LOCKED;
-	for (uint32_t i = 0; i < FAKE_CONNECTORS; i++) {
-		uint64_t *plane = card.state.values[PLANE + i];
-		if (plane[FB_ID] == id) {
-			plane[FB_ID] = plane[CRTC_ID] = card.state.values[CRTC + i][ACTIVE] = 0;
+	for (uint32_t object = PLANE; object < OBJECTS; object++) {
+		uint64_t *plane = card.state.values[object];
+		if (plane[FB_ID] != id)
+			continue;
+		if (object < CURSOR) {
+			card.state.values[object - PLANE + CRTC][ACTIVE] = 0;
 			card.flip.pending = false;
 		}
+		plane[FB_ID] = plane[CRTC_ID] = 0;
 	}
-	return 0;
 }
 
 int drmModeCreatePropertyBlob(int fd UNUSED, const void *data, size_t size, uint32_t *id)
@@ -470,23 +448,44 @@ int drmModeDestroyPropertyBlob(int fd UNUSED, uint32_t id UNUSED)
 	return 0;
 }
 
+static bool is_valid_plane(const struct state *state, uint32_t object)
+{
+	const uint64_t *values = state->values[object];
+	if (!values[FB_ID] || !values[CRTC_ID])
+		return !values[FB_ID] && !values[CRTC_ID];
+	struct fake_plane plane = describe_plane(values);
+	struct rect mode = rect_of_size(state->modes[values[CRTC_ID] - CRTC]);
+	return fake_plane_takes(object < CURSOR, &plane.framebuffer) && !rect_empty(plane.source) &&
+	       !rect_empty(plane.place) && rect_contains(mode, plane.place) &&
+	       rect_contains(rect_of_size(plane.framebuffer.pixels.size), plane.source) &&
+	       (!fake.cannot_scale || size_equal(rect_size(plane.source), rect_size(plane.place)));
+}
+
 static bool is_valid(const struct state *state)
 {
-	for (int i = 0; i < FAKE_CONNECTORS; i++) {
-		const uint64_t *plane = state->values[PLANE + i];
-		struct size mode = state->modes[i];
+	for (uint32_t i = 0; i < FAKE_CONNECTORS; i++) {
 		int connectors = 0;
 		for (int c = 0; c < FAKE_CONNECTORS; c++)
-			connectors += state->values[CONNECTOR + c][CRTC_ID] == CRTC + (uint64_t)i;
+			connectors += state->values[CONNECTOR + c][CRTC_ID] == CRTC + i;
 		if (state->values[CRTC + i][ACTIVE] &&
-		    (connectors != 1 || (fake.widest_mode && mode.width > fake.widest_mode) ||
-		     plane[CRTC_ID] != CRTC + (uint64_t)i ||
-		     !size_equal(card.buffers[plane[FB_ID]].size, mode) ||
-		     !size_equal((struct size){(int)plane[CRTC_W], (int)plane[CRTC_H]}, mode) ||
-		     plane[SRC_W] != plane[CRTC_W] << 16 || plane[SRC_H] != plane[CRTC_H] << 16))
+		    (connectors != 1 || (fake.widest_mode && state->modes[i].width > fake.widest_mode) ||
+		     state->values[PLANE + i][CRTC_ID] != CRTC + i || !is_valid_plane(state, PLANE + i)))
 			return false;
 	}
-	return true;
+	/* A plane must be turned off before it moves to another CRTC. */
+	uint64_t from = card.state.values[OVERLAY][CRTC_ID], to = state->values[OVERLAY][CRTC_ID];
+	return is_valid_plane(state, OVERLAY) && (!from || !to || from == to);
+}
+
+static bool is_overloaded(const struct state *state)
+{
+	int load = 0;
+	for (uint32_t object = PLANE; object < OBJECTS; object++) {
+		struct fake_plane plane = describe_plane(state->values[object]);
+		if (plane.framebuffer.format)
+			load += plane.source.width * plane.source.height;
+	}
+	return fake.plane_load_limit && load > fake.plane_load_limit;
 }
 
 static int check(int fd, const struct state *state)
@@ -495,7 +494,9 @@ static int check(int fd, const struct state *state)
 		return refuse(ENODEV);
 	if (fd != card.master_fd)
 		return refuse(EACCES);
-	return is_valid(state) ? 0 : refuse(EINVAL);
+	if (!is_valid(state))
+		return refuse(EINVAL);
+	return is_overloaded(state) ? refuse(ENOSPC) : 0;
 }
 
 static int check_real(int fd, const struct state *state)
@@ -531,7 +532,7 @@ static int flip(int fd, const struct state *state, uint32_t crtc, void *data)
 		return refuse(EINVAL);
 	card.flip.pending = true;
 	card.flip.crtc_id = crtc;
-	card.flip.old_buffer = (uint32_t)card.state.values[PLANE + crtc - CRTC][FB_ID];
+	card.flip.before = card.state;
 	card.flip.data = data;
 	card.state = *state;
 	fake.flips++;
@@ -609,12 +610,14 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, voi
 			state.modes[object - CRTC] = (struct size){mode.hdisplay, mode.vdisplay};
 		} else if (property == DAMAGE) {
 			note_damage();
-		} else if (property == FB_ID) {
+		} else if (property == FB_ID && object < CURSOR) {
 			crtc = object - PLANE + CRTC;
 		}
 	}
-	if (flags & DRM_MODE_ATOMIC_TEST_ONLY)
+	if (flags & DRM_MODE_ATOMIC_TEST_ONLY) {
+		fake.test_commits++;
 		return check(fd, &state);
+	}
 	return flags & DRM_MODE_PAGE_FLIP_EVENT ? flip(fd, &state, crtc, data) : set_mode(fd, &state);
 }
 

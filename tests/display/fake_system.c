@@ -141,7 +141,7 @@ void *__wrap_mmap64(void *address, size_t size, int protection, int flags, int f
 {
 	if (fd < 0)
 		return __real_mmap64(address, size, protection, flags, fd, offset);
-	void *buffer = fake_card_map(fd, (uint64_t)offset);
+	void *buffer = fake_card_is_open(fd) ? fake_card_map((uint64_t)offset) : NULL;
 	if (buffer)
 		return buffer;
 	errno = EINVAL;

@@ -9,16 +9,22 @@ display_alone = declare_dependency(
   dependencies: [test_support, libdrm.partial_dependency(compile_args: true)],
 )
 
-test('display',
-  executable('display', 'display.c', 'fake_drm.c', 'fake_system.c',
-    link_args: wrapped,
+fake_machine = declare_dependency(
+  link_whole: static_library('fake', 'fake_drm.c', 'fake_memory.c', 'fake_system.c',
     dependencies: display_alone,
   ),
-  env: test_env,
-  protocol: 'tap',
-  suite: ['display', 'threads'],
-  timeout: 120,
+  link_args: wrapped,
+  dependencies: display_alone,
 )
+
+foreach name : ['display', 'planes']
+  test(name, executable(name, name + '.c', dependencies: fake_machine),
+    env: test_env,
+    protocol: 'tap',
+    suite: ['display', 'threads'],
+    timeout: 120,
+  )
+endforeach
 test('timing', executable('timing', 'timing.c', dependencies: display_alone),
   env: test_env,
   protocol: 'tap',
