@@ -137,8 +137,12 @@ These commands need no daemon.
 *plan* _config_ [*--from* _date_] [*--to* _date_] [*--display* _name_] [*--json*]
 	Prints what plays, and when the screen is off. Default: the coming week.
 
-*preview* _config_
+*preview* _config_ [*--size* _width_x_height_] [*--slide* _name_] [*--display* _name_]
 	Plays the show in a desktop window, and reloads it when the file is saved.
+	Left and Right change the slide, Space pauses, and Q quits. On a 3D slide,
+	dragging turns it (with the right button, rolls it), the wheel zooms and R
+	resets the view; M and S choose the next mapping and style, and Up and Down
+	double and halve the tolerance.
 
 *list* [*--json*]
 	Lists effects, transitions, shapes, textures and keys.

@@ -14,30 +14,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "config.h"
+#include "base/program.h"
 
 #define MAX_UNDEAD 32
-#define BUILD_TREE_DEPTH 3
 
 /* Loaders that were killed and have yet to die. */
 static atomic_int undead_count;
 
-/* A program that runs from a build tree uses that tree's loaders, if they have the same owner. */
 static void find_program(const char *name, char path[PATH_MAX])
 {
-	char folder[PATH_MAX / 2] = "";
-	struct stat self, found;
-	if (readlink("/proc/self/exe", folder, sizeof(folder) - 1) > 0 &&
-	    stat("/proc/self/exe", &self) == 0) {
-		char *slash;
-		for (int depth = 0; depth < BUILD_TREE_DEPTH && (slash = strrchr(folder, '/')); depth++) {
-			*slash = '\0';
-			snprintf(path, PATH_MAX, "%s/src/loaders/%s/vitrine-load-%s", folder, name, name);
-			if (stat(path, &found) == 0 && found.st_uid == self.st_uid)
-				return;
-		}
-	}
-	snprintf(path, PATH_MAX, "%s/vitrine-load-%s", VITRINE_LIBEXECDIR, name);
+	char folder[NAME_MAX], program[NAME_MAX];
+	snprintf(folder, sizeof(folder), "loaders/%s", name);
+	snprintf(program, sizeof(program), "vitrine-load-%s", name);
+	program_find(folder, program, path);
 }
 
 /* Renumbers a descriptor so that setting up the child's own cannot overwrite it. */

@@ -5,6 +5,7 @@ portable_sources += files(
   'local_time.c',
   'log.c',
   'pool.c',
+  'program.c',
   'region.c',
   'task.c',
   'time.c',

@@ -55,6 +55,7 @@ extern const struct command command_message;
 extern const struct command command_next;
 extern const struct command command_pause;
 extern const struct command command_plan;
+extern const struct command command_preview;
 extern const struct command command_previous;
 extern const struct command command_reload;
 extern const struct command command_render;

@@ -13,23 +13,12 @@
 #define MMAP_THRESHOLD_BYTES (128 << 10)
 
 static const struct command *const commands[] = {
-	&command_run,
-	&command_status,
-	&command_reload,
-	&command_next,
-	&command_previous,
-	&command_pause,
-	&command_resume,
-	&command_show,
-	&command_message,
-	&command_screenshot,
-	&command_check,
-	&command_render,
-	&command_plan,
-	&command_list,
-	&command_displays,
-	&command_bench,
-	NULL,
+	&command_run,        &command_status,   &command_reload,
+	&command_next,       &command_previous, &command_pause,
+	&command_resume,     &command_show,     &command_message,
+	&command_screenshot, &command_check,    &command_render,
+	&command_plan,       &command_preview,  &command_list,
+	&command_displays,   &command_bench,    NULL,
 };
 
 static void print_commands(FILE *stream)

@@ -8,6 +8,7 @@ cli_sources = files(
   'list.c',
   'main.c',
   'plan.c',
+  'preview.c',
   'prometheus.c',
   'rehearsal.c',
   'render.c',

@@ -132,7 +132,7 @@ static void place(struct pose *pose, const mat4s *view, enum lamps lamps)
 }
 
 /* By the box round its bounding sphere. */
-static void cull_whole(const struct lens *lens, struct pose *pose)
+static void cull_whole(const struct lens *lens, struct pose *pose, enum visibility visibility)
 {
 	vec3s centre = transform_point(&pose->to_view, pose->centre);
 	float radius = (pose->farthest - pose->nearest) / 2;
@@ -154,6 +154,8 @@ static void cull_whole(const struct lens *lens, struct pose *pose)
 	bool backs_hidden = instance->mesh->header.flags & MESH_CLOSED && !torn &&
 	                    pose->shading != SHADING_NO_FACES && pose->nearest >= lens->near &&
 	                    !any_material(instance, has_holes);
+	/* In the painter's order a detail follows all of its object, which could not hide it. */
+	backs_hidden |= instance->is_detail && visibility == VISIBILITY_SORT;
 	pose->culls_back = instance->cull == CULL_BACK || (instance->cull == CULL_AUTO && backs_hidden);
 }
 
@@ -176,7 +178,7 @@ static void set_the_stage(struct renderer *renderer)
 	renderer->farthest = min_float(farthest, lens->far);
 	for (size_t i = 0; i < renderer->pose_count; i++) {
 		renderer->poses[i].visible &= lens->near < lens->far;
-		cull_whole(lens, &renderer->poses[i]);
+		cull_whole(lens, &renderer->poses[i], shot->visibility);
 	}
 	renderer->rig = shot->lamps == LAMPS_ONE
 	                    ? single_lamp_rig(transform_direction(&view, shot->toward_lamp))

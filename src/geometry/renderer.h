@@ -50,7 +50,7 @@ struct instance {
 	/* These may change before each renderer_prepare. */
 	mat4s placement;
 	bool hidden;
-	bool is_detail; /* it lies on another's surface, and wins there */
+	bool is_detail; /* it lies on the surface of the instance before it, and wins there */
 	enum style style;
 	enum cull cull;
 	float depth_cue; /* how much of the farthest things fades away, from 0 to 1 */

@@ -23,7 +23,7 @@ float face_rank(const struct renderer *renderer, const struct pose *pose,
 		distance += lens_distance(lens, corners[k]->depth) / 3;
 	/* A detail must follow the face that it lies on, wherever that face's middle is. */
 	if (pose->instance->is_detail)
-		distance = lens->near;
+		distance = max_float(pose[-1].nearest, lens->near);
 	return lens_screen(lens, (struct clip_point){0, 0, distance * lens->inverse_focus, distance})
 	    .depth;
 }

@@ -1,6 +1,5 @@
 /* vitrine-preview: plays a show in a desktop window, and reloads it when it is saved. */
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -34,30 +33,21 @@ struct preview {
 	struct frame frame;
 };
 
+static const char *unless_empty(const char *word)
+{
+	return *word ? word : NULL;
+}
+
+/* `vitrine preview` gives the file, size, slide and display; those that were not chosen are empty.
+ */
 static bool parse_options(struct options *options, int argc, char **argv)
 {
-	static const struct option known[] = {
-		{"size", required_argument, NULL, 'z'},
-		{"slide", required_argument, NULL, 's'},
-		{"display", required_argument, NULL, 'd'},
-		{0},
-	};
 	static const struct key size_key = {"size", &key_size, .min = 1, .max = CANVAS_MAX_SIDE};
-	struct error error;
-	for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
-		if (option == 's') {
-			options->slide = optarg;
-		} else if (option == 'd') {
-			options->display = optarg;
-		} else if (option != 'z') {
-			return false;
-		} else if (!key_size.parse(&size_key, optarg, NULL, &options->size, &error)) {
-			log_error("--size: %s", error.message);
-			return false;
-		}
-	}
-	options->path = argv[optind];
-	return optind == argc - 1;
+	if (argc != 5)
+		return false;
+	*options = (struct options){argv[1], unless_empty(argv[3]), unless_empty(argv[4])};
+	return !*argv[2] ||
+	       key_size.parse(&size_key, argv[2], NULL, &options->size, &(struct error){0});
 }
 
 static void print_problem(void *context UNUSED, const char *problem)
@@ -213,9 +203,7 @@ int main(int argc, char **argv)
 {
 	static struct preview preview;
 	if (!parse_options(&preview.options, argc, argv)) {
-		fprintf(stderr,
-		        "usage: vitrine preview [--size WxH] [--slide NAME] [--display NAME] CONFIG\n%s",
-		        controls_help);
+		log_error("this program is started by 'vitrine preview'");
 		return EXIT_USAGE;
 	}
 	if (!load(&preview))

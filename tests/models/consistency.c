@@ -115,14 +115,20 @@ static void a_scene_that_stands_still_says_so(void **state UNUSED)
 	stage_finish(&stage);
 }
 
-static void motion_is_the_same_after_ten_years(void **state UNUSED)
+/* The slide repeats every 20 s, and a frame moves it as far then as at the start. */
+static void motion_is_as_smooth_after_ten_years(void **state UNUSED)
 {
 	const char *slide = "model = cube\nspin = 36 72 0\norbit = 18";
-	struct surface early = picture_of(canvas, SECONDS(1), "%s", slide);
-	struct surface late = picture_of(canvas, (315360000 + 1) * NS_PER_S, "%s", slide);
-	require_near(difference_of(&early, &late).mean, 0, 0.1);
-	surface_finish(&early);
-	surface_finish(&late);
+	const int64_t late_ns = 315360001 * NS_PER_S;
+	const int64_t times_ns[] = {NS_PER_S, NS_PER_S + NS_PER_S / 60, late_ns,
+	                            late_ns + NS_PER_S / 60, late_ns + 20 * NS_PER_S};
+	struct surface at[LENGTH_OF(times_ns)];
+	for (size_t i = 0; i < LENGTH_OF(at); i++)
+		at[i] = picture_of(canvas, times_ns[i], "%s", slide);
+	require_near(difference_of(&at[2], &at[4]).mean, 0, 0.01);
+	require_near(difference_of(&at[2], &at[3]).mean / difference_of(&at[0], &at[1]).mean, 1, 0.2);
+	for (size_t i = 0; i < LENGTH_OF(at); i++)
+		surface_finish(&at[i]);
 }
 
 int main(void)
@@ -134,7 +140,7 @@ int main(void)
 		cmocka_unit_test(every_other_surface),
 		cmocka_unit_test(damage_covers_all_that_moves_and_little_more),
 		cmocka_unit_test(a_scene_that_stands_still_says_so),
-		cmocka_unit_test(motion_is_the_same_after_ten_years),
+		cmocka_unit_test(motion_is_as_smooth_after_ten_years),
 	};
 	return cmocka_run_group_tests(tests, write_media, leave_scratch_folder);
 }

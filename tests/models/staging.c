@@ -135,6 +135,11 @@ static void a_detail_wins_on_its_face_but_only_when_near(void **state UNUSED)
 		require_near(extent_in(lines).red,
 		             distance > 20 ? fmax(2500 * cos(turn * M_PI / 180), 0) : 0, 50);
 	}
+	assert_int_equal(color_in(PLAIN_PLAN "depth = sort\nobjects = a, b\n[object a]\nmodel = cube\n"
+	                                     "detail = label.obj\ndetail-distance = 21\n[object b]\n"
+	                                     "model = plane\nposition = 0 0 3\ncolor = #0000ff",
+	                          0, 0),
+	                 BLUE);
 }
 
 static void compare_shows_each_mapper_in_a_labelled_pane(void **state UNUSED)

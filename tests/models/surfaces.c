@@ -136,6 +136,14 @@ static void a_solid_texture_is_a_function_of_the_point(void **state UNUSED)
 	surface_finish(&face);
 }
 
+static uint32_t mean_of_64(const struct surface *picture, int x, int y)
+{
+	int sums[3] = {32, 32, 32};
+	for (int i = 0; i < 64 * 3; i++)
+		sums[i % 3] += color_channel(pixel_at(picture, x + i / 3 % 8, y + i / 24), i % 3);
+	return color_pack(255, sums[2] / 64, sums[1] / 64, sums[0] / 64);
+}
+
 static void outlines_are_smoothed_by_their_true_coverage(void **state UNUSED)
 {
 #define SHAPES                                                                                                   \
@@ -145,8 +153,9 @@ static void outlines_are_smoothed_by_their_true_coverage(void **state UNUSED)
 		picture_of((struct size){8 * VIEW_SIDE, 8 * VIEW_SIDE}, 0, "antialias = no\n" SHAPES);
 	struct surface truth = new_surface(VIEW), smooth = picture_of(VIEW, 0, SHAPES);
 	struct surface jagged = picture_of(VIEW, 0, "antialias = no\n" SHAPES);
-	struct error error;
-	require_ok(surface_resize(&truth, &large, &error), error);
+	for (int i = 0; i < VIEW_SIDE * VIEW_SIDE; i++)
+		surface_row(&truth, i / VIEW_SIDE)[i % VIEW_SIDE] =
+			mean_of_64(&large, i % VIEW_SIDE * 8, i / VIEW_SIDE * 8);
 	double before = difference_of(&jagged, &truth).mean,
 		   after = difference_of(&smooth, &truth).mean;
 	require_that(after < before / 3, "an error of %g becomes %g", before, after);

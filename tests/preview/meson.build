@@ -1,5 +1,5 @@
 test('preview', find_program('window.sh'),
-  depends: [preview, loaders],
+  depends: [vitrine, preview, loaders],
   env: test_env,
   protocol: 'tap',
   suite: 'preview',

@@ -2,7 +2,9 @@
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
+#include <ctype.h>
 #include <errno.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -35,6 +37,7 @@ struct reader {
 struct open_file {
 	struct aiFile file;
 	int fd;
+	size_t start; /* past a byte-order mark, which would hide the first material of a library */
 	size_t place;
 };
 
@@ -46,7 +49,7 @@ static struct open_file *open_file_of(struct aiFile *file)
 static size_t read_items(struct aiFile *file, char *out, size_t size, size_t count)
 {
 	struct open_file *self = open_file_of(file);
-	ssize_t got = pread(self->fd, out, size * count, (off_t)self->place);
+	ssize_t got = pread(self->fd, out, size * count, (off_t)(self->start + self->place));
 	if (got <= 0)
 		return 0;
 	self->place += got;
@@ -66,7 +69,7 @@ static size_t size_of_fd(int fd)
 
 static size_t size_of(struct aiFile *file)
 {
-	return size_of_fd(open_file_of(file)->fd);
+	return size_of_fd(open_file_of(file)->fd) - open_file_of(file)->start;
 }
 
 static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin)
@@ -89,6 +92,10 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
 		free(self);
 		return NULL;
 	}
+	char first[sizeof(BYTE_ORDER_MARK)] = "";
+	if (reader->source->format == FORMAT_OBJ && pread(self->fd, first, sizeof(first) - 1, 0) > 0 &&
+	    strcmp(first, BYTE_ORDER_MARK) == 0)
+		self->start = strlen(BYTE_ORDER_MARK);
 	self->file = (struct aiFile){
 		.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek};
 	return &self->file;
@@ -123,6 +130,26 @@ static void clean_name(char out[PATH_MAX], const char *name, bool is_uri)
 	*out = 0;
 }
 
+/* Models made on Windows or macOS need not spell their files' names in the right case. */
+static int open_in_any_case(struct job *job, const char *path, size_t exact_length)
+{
+	char pattern[4 * PATH_MAX], *out = pattern;
+	for (size_t i = 0; path[i] && i < PATH_MAX - 1; i++) {
+		unsigned char c = path[i];
+		if (i >= exact_length && isalpha(c))
+			out += sprintf(out, "[%c%c]", tolower(c), toupper(c));
+		else
+			out += sprintf(out, "%s%c", strchr("*?[", c) || c == '\\' ? "\\" : "", c);
+	}
+	*out = 0;
+	glob_t found;
+	int fd = glob(pattern, 0, NULL, &found) == 0
+	             ? job_open(job, found.gl_pathv[0], &(struct error){0})
+	             : -1;
+	globfree(&found);
+	return fd;
+}
+
 int source_open_beside(const struct source *source, const char *name, struct error *error)
 {
 	char clean[PATH_MAX];
@@ -134,10 +161,10 @@ int source_open_beside(const struct source *source, const char *name, struct err
 	const char *tries[][2] = {{"", clean}, {"", basename(clean)}, {"textures/", basename(clean)}};
 	for (size_t i = 0; i < LENGTH_OF(tries); i++) {
 		char path[3 * PATH_MAX];
-		snprintf(path, sizeof(path), "%.*s%s%s", *tries[i][1] == '/' ? 0 : folder_length, model,
-		         tries[i][0], tries[i][1]);
+		int prefix_length = *tries[i][1] == '/' ? 0 : folder_length;
+		snprintf(path, sizeof(path), "%.*s%s%s", prefix_length, model, tries[i][0], tries[i][1]);
 		int fd = job_open(source->job, path, i == 0 ? error : &(struct error){0});
-		if (fd >= 0)
+		if (fd >= 0 || (fd = open_in_any_case(source->job, path, prefix_length)) >= 0)
 			return fd;
 	}
 	return -1;

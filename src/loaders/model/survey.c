@@ -12,7 +12,6 @@
 
 #include "media/mesh.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t\r\n"
 #define STL_HEADER_BYTES 84
 #define STL_TRIANGLE_BYTES 50

@@ -4,6 +4,8 @@
 
 #include "loaders/model/source.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /*
  * A quick pass over a file before assimp spends time and memory on it. It refuses too many
  * triangles, and mends what assimp would trip over, for which it may replace `*file` by a copy.
