@@ -52,7 +52,7 @@ plays_steps_resizes_and_quits() {
 	xdotool windowmove "$window" 0 0 windowsize "$window" 200 260
 	size=200x260 eventually shows 'color = blue'
 	xdotool key q
-	wait "$viewer"
+	wait "$viewer" || fail "status $?: $(<log)"
 }
 
 reloads_on_save_and_outlives_a_bad_file() {
