@@ -204,6 +204,9 @@ started by hand at that console, which Ctrl+C stops.
 *slide*, *playlist*, *file*
 	What is playing.
 
+*slide_starts*
+	Grows by one whenever a slide, or a file of a folder, starts.
+
 *paused*, *message*
 	Whether the show is paused, and whether a message covers it.
 
@@ -219,6 +222,9 @@ started by hand at that console, which Ctrl+C stops.
 
 *usb_error*
 	Why the stick is not playing.
+
+*slides*
+	The names of the show's first 200 slides.
 
 *skipped*
 	Up to 200 objects, each with a *file* or a *section*, and the *cause*.
@@ -243,6 +249,11 @@ _show_ with _slide_, or _message_ with _text_ and optionally _seconds_:
 ```
 {"command": "message", "text": "Back in 5 minutes", "seconds": 300}
 ```
+
+The command _watch_ keeps the connection open. It is answered with the status at
+once, and again whenever a slide starts or the screen, a pause, a message or the
+configuration changes. A slow reader skips to the newest, and one that reads
+nothing for 20 seconds once its socket is full is dropped.
 
 A request has at most 64 KiB and must arrive within 20 seconds. With more than 32
 clients at once, the oldest is dropped.

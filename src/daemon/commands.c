@@ -10,6 +10,7 @@ enum stage {
 	STAGE_LOADING,
 	STAGE_AWAITING_FRAME,
 	STAGE_AWAITING_SCREENSHOT,
+	STAGE_WATCHING,
 };
 
 static const char *text_member(const json_t *request, const char *name, struct error *error)
@@ -63,6 +64,15 @@ static json_t *await(struct control_call *call, enum stage stage, uint64_t ticke
 	return NULL;
 }
 
+static json_t *watch(struct daemon *daemon, struct control_call *call)
+{
+	if (call->follows && call->ticket == daemon->updates)
+		return NULL;
+	call->follows = true;
+	await(call, STAGE_WATCHING, daemon->updates);
+	return status_describe(daemon);
+}
+
 static json_t *begin(struct daemon *daemon, struct control_call *call)
 {
 	struct error error;
@@ -71,6 +81,8 @@ static json_t *begin(struct daemon *daemon, struct control_call *call)
 		return control_error(error.message);
 	if (strcmp(command, "status") == 0)
 		return status_describe(daemon);
+	if (strcmp(command, "watch") == 0)
+		return watch(daemon, call);
 	if (strcmp(command, "reload") == 0)
 		return await(call, STAGE_LOADING, repertoire_reload(daemon->repertoire));
 	if (!daemon->show)
@@ -112,6 +124,8 @@ json_t *commands_handle(void *context, struct control_call *call)
 		return finish_loading(daemon, call);
 	case STAGE_AWAITING_FRAME:
 		return daemon->seen.served_ticket >= call->ticket ? json_object() : NULL;
+	case STAGE_WATCHING:
+		return watch(daemon, call);
 	default:
 		return finish_screenshot(&daemon->screenshot, call);
 	}

@@ -73,6 +73,12 @@ static void drop_client(struct client *client)
 	free(client);
 }
 
+static void await_handler(struct client *client)
+{
+	client->phase = CLIENT_WAITING;
+	sd_event_source_set_io_events(client->source, 0);
+}
+
 static void send_some(struct client *client, int passed_fd)
 {
 	union {
@@ -92,8 +98,13 @@ static void send_some(struct client *client, int passed_fd)
 	ssize_t count = sendmsg(client->fd, &message, MSG_NOSIGNAL);
 	if (count >= 0)
 		client->sent += (size_t)count;
-	if (client->sent == client->length || (count < 0 && errno != EAGAIN))
+	if (client->sent == client->length && client->call.follows) {
+		await_handler(client);
+		/* There may have been news while a slow reader held this reply up. */
+		loop_arm_timer(client->timer, 0);
+	} else if (client->sent == client->length || (count < 0 && errno != EAGAIN)) {
 		drop_client(client);
+	}
 }
 
 static void reply(struct client *client, json_t *answer)
@@ -107,6 +118,7 @@ static void reply(struct client *client, json_t *answer)
 	}
 	client->length = strlen(client->bytes) + 1;
 	client->bytes[client->length - 1] = '\n';
+	client->sent = 0;
 	client->phase = CLIENT_WRITING;
 	sd_event_source_set_io_events(client->source, EPOLLOUT);
 	loop_arm_timer(client->timer, CONTROL_TIMEOUT_S * NS_PER_S);
@@ -128,8 +140,7 @@ static void begin_call(struct client *client, size_t length)
 		return;
 	}
 	client->call.request = client->request;
-	client->phase = CLIENT_WAITING;
-	sd_event_source_set_io_events(client->source, 0);
+	await_handler(client);
 	ask_handler(client);
 }
 
@@ -166,10 +177,12 @@ static int on_client(sd_event_source *source UNUSED, int fd UNUSED, uint32_t eve
 static int on_timeout(sd_event_source *source UNUSED, uint64_t time_us UNUSED, void *context)
 {
 	struct client *client = context;
-	if (client->phase == CLIENT_WAITING)
-		reply(client, control_error("the daemon has not finished with this yet"));
-	else
+	if (client->phase != CLIENT_WAITING)
 		drop_client(client);
+	else if (client->call.follows)
+		ask_handler(client);
+	else
+		reply(client, control_error("the daemon has not finished with this yet"));
 	return 0;
 }
 

@@ -19,6 +19,7 @@ struct control_call {
 	uint64_t ticket; /* the handler's, to remember what it waits for; 0 at first */
 	int stage;       /* likewise */
 	int reply_fd;    /* set to send a descriptor with the reply; it is not closed */
+	bool follows;    /* set to be asked again after each reply, for as long as the client stays */
 };
 
 /* Returns the reply; or NULL, to be asked again by each control_retry. */

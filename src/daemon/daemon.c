@@ -107,6 +107,7 @@ static int on_wakeup(sd_event_source *source UNUSED, int fd, uint32_t events UNU
 {
 	struct daemon *daemon = context;
 	wakeup_clear(fd);
+	daemon->updates++;
 	bool first = !daemon->show;
 	update_show(daemon);
 	if (daemon->show) {

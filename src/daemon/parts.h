@@ -16,6 +16,7 @@ struct daemon {
 	sd_event_source *ready_timer, *settle_timer, *watchdog_timer;
 	int64_t started_ns, watchdog_ns;
 	bool ready;
+	uint64_t updates; /* how often other threads have had news */
 
 	struct control *control;
 	struct repertoire *repertoire;

@@ -205,6 +205,8 @@ static void publish(struct screen *screen, int64_t due_ns)
 	bool news = now->display.state != before->display.state ||
 	            now->display.panel.connector_id != before->display.panel.connector_id ||
 	            now->player.slide_starts != before->player.slide_starts ||
+	            now->player.paused != before->player.paused ||
+	            now->player.message != before->player.message ||
 	            now->scheduled_on != before->scheduled_on ||
 	            now->touch_rotation != before->touch_rotation ||
 	            now->served_ticket != before->served_ticket;

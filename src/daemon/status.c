@@ -4,7 +4,7 @@
 #include "daemon/parts.h"
 #include "daemon/sensors.h"
 
-#define MAX_SKIPPED 200
+#define MAX_LISTED 200
 
 static json_t *text_or_null(const char *text)
 {
@@ -57,7 +57,7 @@ static json_t *describe_cec(const struct cec *cec)
 
 static void add_skipped(json_t *list, const char *kind, const char *name, const char *cause)
 {
-	if (json_array_size(list) < MAX_SKIPPED)
+	if (json_array_size(list) < MAX_LISTED)
 		json_array_append_new(
 			list, json_pack("{s:o, s:o}", kind, control_text(name), "cause", control_text(cause)));
 }
@@ -77,6 +77,14 @@ static json_t *describe_skipped(const struct daemon *daemon)
 	json_t *list = json_array();
 	assets_visit_skipped(daemon->assets, add_skipped_file, list);
 	player_list_skipped(screen_player(daemon->screen), add_skipped_section, list);
+	return list;
+}
+
+static json_t *describe_slides(const struct show *show)
+{
+	json_t *list = json_array();
+	for (size_t i = 0; show && i < show->slides.count && i < MAX_LISTED; i++)
+		json_array_append_new(list, control_text(show->slides.items[i]->heading.name));
 	return list;
 }
 
@@ -114,6 +122,7 @@ json_t *status_describe(struct daemon *daemon)
 		{"slide", text_or_null(player->slide)},
 		{"playlist", text_or_null(player->playlist)},
 		{"file", text_or_null(player->file)},
+		{"slide_starts", json_integer((json_int_t)player->slide_starts)},
 		{"paused", json_boolean(player->paused)},
 		{"message", json_boolean(player->message)},
 		{"frames", json_integer((json_int_t)screen.display.frames)},
@@ -123,6 +132,7 @@ json_t *status_describe(struct daemon *daemon)
 		{"config", control_text(daemon->options->paths.config)},
 		{"config_error", text_or_null(shows->config_error.message)},
 		{"usb_error", text_or_null(shows->usb_error.message)},
+		{"slides", describe_slides(daemon->show)},
 		{"skipped", describe_skipped(daemon)},
 		{"clock", describe_clock(daemon)},
 		{"temperature_celsius",

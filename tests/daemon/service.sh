@@ -109,13 +109,35 @@ bad_requests_get_answers() {
 	stop
 }
 
+has_heard() {
+	[[ $(tail -n 1 heard | jq "$1" 2>/dev/null) == true ]]
+}
+
+a_watcher_hears_of_changes() {
+	write_show
+	start
+	echo '{"command": "watch"}' | socat -t 600 - UNIX-CONNECT:socket >heard &
+	local watcher=$!
+	eventually has_heard '.slide == "red" and .slides == ["red", "green", "blue"]'
+	ask next
+	eventually has_heard '.slide == "green" and .slide_starts == 2'
+	ask message hello --for 500ms
+	eventually grep -q '"message":true' heard
+	eventually has_heard '.message | not'
+	echo '[slide' >show.ini
+	kill -HUP "$daemon"
+	eventually has_heard '.config_error != null'
+	stop
+	wait "$watcher"
+}
+
 unruly_clients_hold_nothing_up() {
 	printf '[slide a]\neffect = plasma\n' >show.ini
 	start
 	local i
 	for i in {1..40}; do socat -u UNIX-CONNECT:socket /dev/null 2>/dev/null & done
 	yes | socat -u - UNIX-CONNECT:socket 2>/dev/null || true
-	for i in screenshot reload status; do
+	for i in screenshot reload status watch; do
 		echo "{\"command\": \"$i\"}" | socat -u -t 0 - UNIX-CONNECT:socket
 	done
 	is_animating
@@ -149,5 +171,5 @@ the_manual_covers_every_command_and_status_field() {
 
 run_cases a_still_is_healthy a_pause_is_healthy an_absent_display_is_healthy \
 	an_overdue_frame_starves_the_watchdog the_socket_is_for_owner_and_group \
-	bad_requests_get_answers unruly_clients_hold_nothing_up the_unit_is_sandboxed \
-	the_manual_covers_every_command_and_status_field
+	bad_requests_get_answers a_watcher_hears_of_changes unruly_clients_hold_nothing_up \
+	the_unit_is_sandboxed the_manual_covers_every_command_and_status_field
