@@ -226,7 +226,7 @@ static void build_knot(struct mesh_builder *builder, float aspect UNUSED)
 
 static void build_cylinder(struct mesh_builder *builder, float aspect UNUSED)
 {
-	add_sheet(builder, (struct sheet){cylinder_at, ROUND_SIDES, 1, 1, 1});
+	add_sheet(builder, (struct sheet){cylinder_at, ROUND_SIDES, 1, 2, 1});
 	add_cap(builder, 1);
 	add_cap(builder, -1);
 }
@@ -294,7 +294,8 @@ static const struct shape shapes[SHAPE_COUNT] = {
 	{"plane", "a square that faces along Z", build_plane, false, "checker"},
 	{"pyramid", "on a square base", build_pyramid, false, "bricks"},
 	{"sphere", "takes a map of the world", build_sphere, false, "marble"},
-	{"cylinder", "with both ends closed", build_cylinder, false, "mosaic"},
+	{"cylinder", "with both ends closed, and the texture twice round it", build_cylinder, false,
+     "mosaic"},
 	{"cone", "with its base closed", build_cone, false, "stripes"},
 	{"torus", "a ring round the Y axis", build_torus, true, "hexagons"},
 	{"twist", "a ring with twisted ridges", build_twist, true, "marble"},

@@ -14,13 +14,13 @@ const struct lighting studio_lighting = {
 struct light_rig studio_rig(void)
 {
 	return (struct light_rig){
-		.key = {-0.48f, 0.62f, 0.6206f},
+		.key = {-0.5f, 0.5f, 0.7071f},
 		.fill = {0.82f, -0.1f, 0.5636f},
 		.rim = {0.85f, 0.45f, -0.1f},
 		.ambient = 0.2f,
 		.sky = 0.06f,
-		.key_power = 0.76f,
-		.fill_power = 0.24f,
+		.key_power = 0.74f,
+		.fill_power = 0.26f,
 	};
 }
 
@@ -37,6 +37,11 @@ struct tint studio_tint(uint32_t color)
 	static const float shadow[] = {0.07f, 0.025f, 0}, shine[] = {255, 250, 245};
 	/* Makes up for the truncation of the result. */
 	const float round_up = 1.002f;
+	/* Nothing real is darker, and a black product must still show its form on black. */
+	const uint32_t coal = 0x242424;
+	if (color_red(color) < color_red(coal) && color_green(color) < color_green(coal) &&
+	    color_blue(color) < color_blue(coal))
+		color = coal;
 	struct tint tint;
 	for (int channel = 0; channel < 3; channel++) {
 		float own = round_up * color_channel(color, channel) / 255;
@@ -76,7 +81,7 @@ static vec3s backdrop(float azimuth, float elevation)
 	return glms_vec3_lerp(land, sky, soft_step(height, 0.025f));
 }
 
-static uint32_t seen_toward(vec3s ray)
+static uint32_t seen_toward(vec3s ray, enum studio_hue hue)
 {
 	float azimuth = atan2f(ray.x, ray.z), elevation = asinf(clamp_float(ray.y, -1, 1));
 	vec3s light = backdrop(azimuth, elevation);
@@ -89,6 +94,13 @@ static uint32_t seen_toward(vec3s ray)
 	/* All that lies behind the ball crowds into its rim, where any detail would sparkle. */
 	light =
 		glms_vec3_lerp(light, (vec3s){{0.3f, 0.45f, 0.7f}}, glm_smoothstep(0.3f, 0.97f, -ray.z));
+	if (hue == STUDIO_NEUTRAL) {
+		/* Only the shadows are warm, as they are where metal reflects itself. */
+		float level = 1.25f * glms_vec3_dot(light, (vec3s){{0.4f, 0.4f, 0.2f}});
+		light = glms_vec3_scale(
+			(vec3s){{1, min_float(0.6f + 0.5f * level, 1), min_float(0.35f + 0.7f * level, 1)}},
+			level);
+	}
 	int channels[3];
 	for (int i = 0; i < 3; i++)
 		channels[i] =
@@ -96,7 +108,7 @@ static uint32_t seen_toward(vec3s ray)
 	return color_pack(255, channels[0], channels[1], channels[2]);
 }
 
-bool studio_surroundings_init(struct texture *texture, struct error *error)
+bool studio_surroundings_init(struct texture *texture, enum studio_hue hue, struct error *error)
 {
 	const int side = SURROUNDINGS_SIDE;
 	if (!texture_init(texture, (struct size){side, side}, TEXTURE_REPEAT, false, error))
@@ -106,7 +118,7 @@ bool studio_surroundings_init(struct texture *texture, struct error *error)
 			float x = (2 * column + 1.0f) / side - 1, y = 1 - (2 * row + 1.0f) / side;
 			float z = sqrtf(max_float(1 - x * x - y * y, 1e-4f));
 			surface_row(texture->levels, row)[column] =
-				seen_toward(vector_unit((vec3s){{2 * z * x, 2 * z * y, 2 * z * z - 1}}));
+				seen_toward(vector_unit((vec3s){{2 * z * x, 2 * z * y, 2 * z * z - 1}}), hue);
 		}
 	}
 	texture_update(texture);

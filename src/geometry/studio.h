@@ -22,5 +22,11 @@ static inline int16_t studio_light_value(float diffuse, float gloss)
 	return (int16_t)(level * LIGHT_FULL);
 }
 
+enum studio_hue {
+	STUDIO_BLUE_SKY,
+	STUDIO_NEUTRAL, /* for coloured metal: a blue sky would turn gold green */
+	STUDIO_HUE_COUNT,
+};
+
 /* The studio as a mirror ball shows it. */
-bool studio_surroundings_init(struct texture *texture, struct error *error);
+bool studio_surroundings_init(struct texture *texture, enum studio_hue hue, struct error *error);

@@ -146,28 +146,25 @@ static bool handle_events(struct preview *preview, int64_t until_ns)
 	return true;
 }
 
+/*
+ * It asks for a frame even when all is still, which costs next to nothing. Waking SDL from another
+ * thread instead can send to a window that has just closed, and X11 then ends the program.
+ */
 static bool run(struct preview *preview, struct error *error)
 {
 	for (;;) {
-		int64_t now_ns = monotonic_ns(), still_ns = FRAME_NS;
+		int64_t now_ns = monotonic_ns();
 		follow_file(preview, now_ns);
 		struct player_report report = player_frame(
 			preview->player, &(struct player_clock){now_ns, realtime_ns(), true}, &preview->frame);
 		if (report.canvas.width > 0 &&
-		    !window_show(&preview->window, &preview->frame, report.canvas, &still_ns, error))
+		    !window_show(&preview->window, &preview->frame, report.canvas, error))
 			return false;
 		update_title(preview, report);
 
-		int64_t rest_ns = min_int64(report.paused ? TIME_NEVER : still_ns, report.next_ns - now_ns);
-		if (!handle_events(preview,
-		                   now_ns + max_int64(min_int64(rest_ns, FILE_CHECK_NS), FRAME_NS)))
+		if (!handle_events(preview, now_ns + FRAME_NS))
 			return true;
 	}
-}
-
-static void wake(void *context UNUSED)
-{
-	SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
 }
 
 static bool start(struct preview *preview, struct error *error)
@@ -177,10 +174,10 @@ static bool start(struct preview *preview, struct error *error)
 		size = size_rotated(USUAL_PANEL, display_rotation(preview->display, ROTATION_0));
 	if (!cpu_choose_tier_from_environment(error) || !window_init(&preview->window, size, error))
 		return false;
-	preview->assets = assets_create(&(struct assets_options){true, true, wake}, error);
+	preview->assets = assets_create(&(struct assets_options){true, true}, error);
 	if (!preview->assets)
 		return false;
-	preview->player = player_create(&(struct player_options){preview->assets, .wake = wake}, error);
+	preview->player = player_create(&(struct player_options){preview->assets}, error);
 	if (!preview->player)
 		return false;
 	play(preview);

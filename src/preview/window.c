@@ -72,12 +72,11 @@ static bool use_canvas(struct window *window, struct size canvas, struct error *
 }
 
 bool window_show(struct window *window, const struct frame *frame, struct size canvas,
-                 int64_t *still_ns, struct error *error)
+                 struct error *error)
 {
 	if (!use_canvas(window, canvas, error))
 		return false;
 	struct frame_report report = compositor_prepare(window->compositor, frame);
-	*still_ns = report.still_ns;
 	if (report.damage.count == 0 && !window->exposed)
 		return true;
 	window->exposed = false;

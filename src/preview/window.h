@@ -20,6 +20,6 @@ void window_finish(struct window *window);
 struct size window_size(const struct window *window);
 void window_set_title(const struct window *window, const char *title);
 
-/* Sets `*still_ns` to how long the frame's scenes stay as they are. */
+/* Draws only what has changed. */
 bool window_show(struct window *window, const struct frame *frame, struct size canvas,
-                 int64_t *still_ns, struct error *error);
+                 struct error *error);

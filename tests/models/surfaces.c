@@ -90,7 +90,7 @@ static void mipmaps_turn_fine_detail_into_its_mean(void **state UNUSED)
 	                .mean > 10);
 }
 
-static void a_logo_becomes_a_slab_or_a_cut_out(void **state UNUSED)
+static void a_logo_becomes_a_slab_a_cube_or_a_cut_out(void **state UNUSED)
 {
 	assert_true(
 		rect_equal(extent_in(PLAIN_PLAN ONE("logo.svg")).box, (struct rect){50, 75, 100, 50}));
@@ -98,6 +98,9 @@ static void a_logo_becomes_a_slab_or_a_cut_out(void **state UNUSED)
 	assert_int_equal(color_in(PLAIN_PLAN ONE("logo.svg") "rotation = 0 180 0", -0.5, 0), RED);
 	assert_int_equal(color_in(PLAIN_PLAN ONE("logo.svg") "color = #0000ff", 0.5, 0), BLUE);
 	assert_int_equal(extent_in(PLAIN_PLAN ONE("plane") "texture = logo.svg").pixels, 5000);
+	struct rect square = extent_in(PLAIN_PLAN ONE("cube") "texture = logo.svg\ncolor = black").box;
+	require_near(square.width, 44, 1);
+	require_near(square.height, 44, 1);
 }
 
 static void chrome_shows_the_picture_that_its_normals_point_to(void **state UNUSED)
@@ -109,6 +112,15 @@ static void chrome_shows_the_picture_that_its_normals_point_to(void **state UNUS
 	assert_int_equal(plan_pixel(&ball, 0.1, 0.7), GREEN);
 	assert_int_equal(plan_pixel(&ball, -0.7, -0.1), BLUE);
 	surface_finish(&ball);
+}
+
+static void gold_is_never_green_and_black_shows_on_black(void **state UNUSED)
+{
+	struct surface gold = picture_of(VIEW, 0, "model = sphere\nstyle = chrome\ncolor = #ffc857");
+	for (int y = 0; y < VIEW_SIDE; y++)
+		assert_true(color_red(pixel_at(&gold, 100, y)) >= color_green(pixel_at(&gold, 100, y)));
+	surface_finish(&gold);
+	assert_true(color_red(color_in(PLAN ONE("cube") "color = black\ngloss = 0%", 0, 0)) > 24);
 }
 
 static void bumps_light_a_flat_face_as_slopes_would(void **state UNUSED)
@@ -249,8 +261,9 @@ int main(void)
 		cmocka_unit_test(only_phong_has_a_highlight_inside_a_face),
 		cmocka_unit_test(textures_start_at_the_bottom_left_and_take_light),
 		cmocka_unit_test(mipmaps_turn_fine_detail_into_its_mean),
-		cmocka_unit_test(a_logo_becomes_a_slab_or_a_cut_out),
+		cmocka_unit_test(a_logo_becomes_a_slab_a_cube_or_a_cut_out),
 		cmocka_unit_test(chrome_shows_the_picture_that_its_normals_point_to),
+		cmocka_unit_test(gold_is_never_green_and_black_shows_on_black),
 		cmocka_unit_test(bumps_light_a_flat_face_as_slopes_would),
 		cmocka_unit_test(a_solid_texture_is_a_function_of_the_point),
 		cmocka_unit_test(outlines_are_smoothed_by_their_true_coverage),

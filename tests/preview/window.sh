@@ -14,7 +14,7 @@ find_window() {
 }
 
 open_preview() {
-	Xvfb -displayfd 3 -screen 0 400x300x24 -nolisten tcp 3>display 2>/dev/null &
+	Xvfb -displayfd 3 -screen 0 400x300x24 -noreset -nolisten tcp 3>display 2>/dev/null &
 	server=$!
 	trap 'kill "$server" ${viewer:+"$viewer"} 2>/dev/null; wait' EXIT
 	eventually test -s display

@@ -67,14 +67,16 @@ These keys belong to an object, or to a slide for all its objects.
 
 *color*
 	Replaces the model's own colours, tints a texture, solid or chrome, and lies
-	under a picture that has transparency. Default: the model's own; white for a
+	under a picture that has transparency. Under light, black is drawn as
+	charcoal, so that its form shows. Default: the model's own; white for a
 	built-in shape.
 
 *texture*
 	A built-in name, a picture, or _layer:NAME_. It replaces the model's own,
 	unless it comes from *[defaults]*. A model without texture coordinates is
 	mapped from the sides of a box. A _plane_ without a *color* takes the
-	outline of a picture that has transparency. Default: the model's own.
+	outline of a picture that has transparency; on a _cube_, such a picture keeps
+	its proportions in the middle of each face. Default: the model's own.
 
 *solid*
 	Carves the model from _marble_, _wood_, _granite_, _agate_ or _checker_.

@@ -31,7 +31,8 @@ static bool add_actor(struct cast *cast, const struct object_config *object,
 	}
 	float aspect = 1;
 	if (source.shape == slab && texture_source_is_set(&surface.texture)) {
-		const struct texture_feed *feed = props_texture(&cast->props, &surface.texture, error);
+		const struct texture_feed *feed =
+			props_texture(&cast->props, &surface.texture, false, error);
 		if (!feed)
 			return false;
 		aspect = feed->aspect;

@@ -63,7 +63,9 @@ static bool gather(struct cast *cast, const struct actor *actor, struct costume 
 	const struct surface_config *surface = &actor->surface;
 	struct props *props = &cast->props;
 	struct texture_source texture = texture_for(cast, actor, costume->style);
-	if (texture_source_is_set(&texture) && !(costume->feed = props_texture(props, &texture, error)))
+	bool on_cube = actor->prop->source.shape == shape_named("cube");
+	if (texture_source_is_set(&texture) &&
+	    !(costume->feed = props_texture(props, &texture, on_cube, error)))
 		return false;
 	if (!is_filled(costume->style))
 		return true;
@@ -72,7 +74,9 @@ static bool gather(struct cast *cast, const struct actor *actor, struct costume 
 		return false;
 	if (costume->style == STYLE_CHROME) {
 		costume->surroundings =
-			costume->feed ? &costume->feed->texture : props_studio(props, error);
+			costume->feed
+				? &costume->feed->texture
+				: props_studio(props, surface->color ? STUDIO_NEUTRAL : STUDIO_BLUE_SKY, error);
 		costume->feed = NULL;
 		return costume->surroundings;
 	}

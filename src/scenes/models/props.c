@@ -5,7 +5,6 @@
 
 #include "geometry/bump.h"
 #include "geometry/shapes.h"
-#include "geometry/studio.h"
 
 void props_init(struct props *props, const struct scene_setup *setup)
 {
@@ -28,7 +27,8 @@ void props_finish(struct props *props)
 	}
 	for (int kind = 0; kind < SOLID_COUNT; kind++)
 		free(props->solids[kind]);
-	texture_finish(&props->studio);
+	for (int hue = 0; hue < STUDIO_HUE_COUNT; hue++)
+		texture_finish(&props->studios[hue]);
 }
 
 static bool same_path(const char *a, const char *b)
@@ -86,13 +86,31 @@ struct prop_model *props_model(struct props *props, struct model_source source, 
 	return props->models = prop;
 }
 
+static bool square_logo(struct texture_feed *feed, struct error *error)
+{
+	const struct surface *logo = feed->texture.levels;
+	int side = max_int(logo->width, logo->height) * 8 / 7;
+	struct texture square;
+	if (!texture_init(&square, (struct size){side, side}, TEXTURE_REPEAT, true, error))
+		return false;
+	struct surface middle = surface_part(square.levels, (struct rect){(side - logo->width) / 2,
+	                                                                  (side - logo->height) / 2,
+	                                                                  logo->width, logo->height});
+	surface_copy(&middle, logo);
+	texture_update(&square);
+	texture_finish(&feed->texture);
+	feed->texture = square;
+	feed->aspect = 1;
+	return true;
+}
+
 static struct prop_texture *find_texture(struct props *props, const struct texture_source *source,
-                                         struct error *error)
+                                         bool squared, struct error *error)
 {
 	struct prop_texture *prop;
 	for (prop = props->textures; prop; prop = prop->next)
 		if (prop->source.pattern == source->pattern && prop->source.layer == source->layer &&
-		    same_path(prop->source.path, source->path))
+		    same_path(prop->source.path, source->path) && prop->squared == squared)
 			return prop;
 	if (!(prop = allocate(1, sizeof(*prop), error)))
 		return NULL;
@@ -101,21 +119,23 @@ static struct prop_texture *find_texture(struct props *props, const struct textu
 		return NULL;
 	}
 	prop->source = *source;
+	prop->squared = squared;
 	prop->next = props->textures;
-	return props->textures = prop;
+	props->textures = prop;
+	return !squared || prop->feed.opaque || square_logo(&prop->feed, error) ? prop : NULL;
 }
 
 struct texture_feed *props_texture(struct props *props, const struct texture_source *source,
-                                   struct error *error)
+                                   bool squared, struct error *error)
 {
-	struct prop_texture *prop = find_texture(props, source, error);
+	struct prop_texture *prop = find_texture(props, source, squared && source->path, error);
 	return prop ? &prop->feed : NULL;
 }
 
 const struct texture *props_slopes(struct props *props, const struct texture_source *heights,
                                    struct error *error)
 {
-	struct prop_texture *prop = find_texture(props, heights, error);
+	struct prop_texture *prop = find_texture(props, heights, false, error);
 	if (!prop ||
 	    (!prop->slopes.texel_count && !bump_slopes_init(&prop->slopes, &prop->feed.texture, error)))
 		return NULL;
@@ -129,11 +149,10 @@ struct solid *props_solid(struct props *props, enum solid_kind kind, struct erro
 	return props->solids[kind];
 }
 
-const struct texture *props_studio(struct props *props, struct error *error)
+const struct texture *props_studio(struct props *props, enum studio_hue hue, struct error *error)
 {
-	if (!props->studio.levels[0].pixels && !studio_surroundings_init(&props->studio, error))
-		return NULL;
-	return &props->studio;
+	struct texture *studio = &props->studios[hue];
+	return studio->levels[0].pixels || studio_surroundings_init(studio, hue, error) ? studio : NULL;
 }
 
 static bool index_texture(const struct props *props, const struct palette *palette,
@@ -152,7 +171,10 @@ bool props_index(struct props *props, const struct palette *palette, struct erro
 	for (struct prop_texture *prop = props->textures; prop; prop = prop->next)
 		if (!index_texture(props, palette, &prop->feed.texture, error))
 			return false;
-	return index_texture(props, palette, &props->studio, error);
+	for (int hue = 0; hue < STUDIO_HUE_COUNT; hue++)
+		if (!index_texture(props, palette, &props->studios[hue], error))
+			return false;
+	return true;
 }
 
 bool props_update(struct props *props, const struct scene_frame *frame,

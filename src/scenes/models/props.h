@@ -2,7 +2,7 @@
 
 #include "assets/model.h"
 #include "geometry/solid.h"
-#include "geometry/vector.h"
+#include "geometry/studio.h"
 #include "scenes/models/object.h"
 
 #define HULL_POINTS 128
@@ -18,6 +18,7 @@ struct prop_model {
 
 struct prop_texture {
 	struct texture_source source;
+	bool squared;
 	struct texture_feed feed;
 	struct texture slopes; /* without levels until it is used for bumps */
 	struct prop_texture *next;
@@ -30,7 +31,7 @@ struct props {
 	struct prop_model *models;
 	struct prop_texture *textures;
 	struct solid *solids[SOLID_COUNT];
-	struct texture studio;
+	struct texture studios[STUDIO_HUE_COUNT];
 };
 
 void props_init(struct props *props, const struct scene_setup *setup);
@@ -39,12 +40,13 @@ void props_finish(struct props *props);
 /* These may block, and return NULL on failure. `aspect` is as for shape_build. */
 struct prop_model *props_model(struct props *props, struct model_source source, float aspect,
                                struct error *error);
+/* If `squared`, a logo (a picture with transparency) keeps its shape in the middle of a square. */
 struct texture_feed *props_texture(struct props *props, const struct texture_source *source,
-                                   struct error *error);
+                                   bool squared, struct error *error);
 const struct texture *props_slopes(struct props *props, const struct texture_source *heights,
                                    struct error *error);
 struct solid *props_solid(struct props *props, enum solid_kind kind, struct error *error);
-const struct texture *props_studio(struct props *props, struct error *error);
+const struct texture *props_studio(struct props *props, enum studio_hue hue, struct error *error);
 
 /* Gives every texture its indices. */
 bool props_index(struct props *props, const struct palette *palette, struct error *error);
