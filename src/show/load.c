@@ -147,13 +147,23 @@ static bool find_folder(const char *path, char folder[PATH_MAX], struct error *e
 	return true;
 }
 
+/* If the file itself is a link, its media are beside its target, and stay there until a reload. */
+static const char *follow_link(const char *path, char target[PATH_MAX])
+{
+	struct stat status;
+	return lstat(path, &status) == 0 && S_ISLNK(status.st_mode) && realpath(path, target) ? target
+	                                                                                      : path;
+}
+
 struct show *show_load(const char *path, const struct show_options *options, struct error *error)
 {
-	char folder[PATH_MAX];
+	char folder[PATH_MAX], target[PATH_MAX];
+	/* A confined show must not choose its own folder. */
+	const char *file = options && options->confined ? path : follow_link(path, target);
 	size_t length = 0;
 	char *text = allocate(SHOW_MAX_BYTES + 1, 1, error);
 	struct show *show = NULL;
-	if (text && find_folder(path, folder, error) && read_file(path, text, &length, error))
+	if (text && find_folder(file, folder, error) && read_file(file, text, &length, error))
 		show = show_parse(text, length, path, folder, options, error);
 	else if (options && options->report)
 		options->report(options->context, error->message);
