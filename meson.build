@@ -32,8 +32,11 @@ sysconfdir = (prefix == '/usr/local' ? '/' : prefix) / get_option('sysconfdir') 
 
 subdir('src')
 if not get_option('kernels_only')
-  # Here, so that it is built at the top of the build folder.
+  # Here, so that they are built at the top of the build folder.
   vitrine = executable('vitrine', cli_sources, dependencies: daemon, install: true)
+  if mosquitto.found()
+    vitrine_mqtt = executable('vitrine-mqtt', mqtt_main, dependencies: mqtt, install: true)
+  endif
   subdir('docs/man')
   subdir('etc')
   subdir('systemd')

@@ -62,6 +62,6 @@ engine = declare_dependency(
   dependencies: [portable, engine_deps],
 )
 
-foreach folder : ['loaders', 'display', 'daemon', 'cli', 'preview']
+foreach folder : ['loaders', 'display', 'daemon', 'cli', 'preview', 'mqtt']
   subdir(folder)
 endforeach

@@ -15,3 +15,22 @@ install_data('usb-stick', install_dir: libexecdir, install_mode: 'rwxr-xr-x')
 install_data('70-vitrine-usb.rules', install_dir: prefix / 'lib/udev/rules.d')
 install_data('sysusers.conf', rename: 'vitrine.conf', install_dir: prefix / 'lib/sysusers.d')
 install_data('tmpfiles.conf', rename: 'vitrine.conf', install_dir: prefix / 'lib/tmpfiles.d')
+
+if mosquitto.found()
+  configure_file(
+    input: 'vitrine-mqtt.service.in',
+    output: 'vitrine-mqtt.service',
+    configuration: {'bindir': bindir, 'sysconfdir': sysconfdir},
+    install_dir: unit_dir,
+  )
+  configure_file(
+    input: 'vitrine-mqtt.tmpfiles.conf.in',
+    output: 'vitrine-mqtt.conf',
+    configuration: {'sysconfdir': sysconfdir},
+    install_dir: prefix / 'lib/tmpfiles.d',
+  )
+  install_data('vitrine-mqtt.sysusers.conf',
+    rename: 'vitrine-mqtt.conf',
+    install_dir: prefix / 'lib/sysusers.d',
+  )
+endif

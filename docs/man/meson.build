@@ -11,7 +11,12 @@ ini_manual_chapters = files(
   'vitrine.ini.5/90-end.scd',
 )
 
-foreach page, chapters : {'vitrine.1': files('vitrine.1.scd'), 'vitrine.ini.5': ini_manual_chapters}
+pages = {'vitrine.1': files('vitrine.1.scd'), 'vitrine.ini.5': ini_manual_chapters}
+if mosquitto.found()
+  pages += {'vitrine-mqtt.8': files('vitrine-mqtt.8.scd')}
+endif
+
+foreach page, chapters : pages
   custom_target(page,
     input: chapters,
     output: page,

@@ -127,6 +127,6 @@ void prometheus_print(const json_t *status)
 	}
 	for (size_t i = 0; i < LENGTH_OF(display_metrics); i++) {
 		print_heading(display_metrics[i].name, display_metrics[i].help);
-		print_samples(&display_metrics[i], status, NULL);
+		print_samples(&display_metrics[i], status, "");
 	}
 }

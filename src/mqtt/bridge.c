@@ -1,0 +1,163 @@
+#include "mqtt/bridge.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "base/time.h"
+#include "mqtt/errand.h"
+#include "mqtt/news.h"
+#include "mqtt/request.h"
+#include "mqtt/topics.h"
+#include "mqtt/watcher.h"
+
+#define MAX_WAITING_COMMANDS 32
+
+struct bridge {
+	const char *socket;
+	int signal_fd, wakeup_fd;
+	struct broker *broker;
+	struct watcher *watcher;
+	struct news news;
+
+	/* Commands are carried out one at a time, in the order of their arrival. */
+	struct errand *errand;
+	json_t *waiting;
+};
+
+static void report(struct bridge *bridge, const json_t *request, const struct error *error)
+{
+	json_t *result = request_result(request, error);
+	broker_publish_json(bridge->broker, "~" TOPIC_RESULT, result, PASSING);
+	json_decref(result);
+}
+
+static bool enqueue(struct bridge *bridge, json_t *request, struct error *error)
+{
+	if (json_array_size(bridge->waiting) == MAX_WAITING_COMMANDS)
+		return error_set(error, "%d commands are already waiting", MAX_WAITING_COMMANDS);
+	return json_array_append(bridge->waiting, request) == 0 || error_no_memory(error);
+}
+
+static void on_command(void *context, const char *payload, size_t length)
+{
+	struct bridge *bridge = context;
+	struct error error;
+	json_t *request;
+	if (!request_parse(&request, payload, length, &error) || !enqueue(bridge, request, &error))
+		report(bridge, request, &error);
+	json_decref(request);
+}
+
+static void on_connected(void *context)
+{
+	struct bridge *bridge = context;
+	news_repeat(&bridge->news);
+}
+
+static void on_status(void *context, json_t *status)
+{
+	struct bridge *bridge = context;
+	news_update(&bridge->news, status);
+}
+
+static void finish_errand(struct bridge *bridge)
+{
+	struct errand *errand = bridge->errand;
+	if (errand->png) {
+		char topic[TOPIC_SIZE];
+		topic_of_screenshot(topic, request_text(errand->request, "display"));
+		broker_publish(bridge->broker, topic, errand->png, errand->png_size, PASSING);
+	}
+	if (strcmp(request_text(errand->request, "command"), "status") == 0)
+		watcher_refresh(bridge->watcher);
+	report(bridge, errand->request, errand->succeeded ? NULL : &errand->error);
+	task_join(&errand->task);
+	bridge->errand = NULL;
+}
+
+static void run_errands(struct bridge *bridge)
+{
+	if (bridge->errand && task_finished(&bridge->errand->task))
+		finish_errand(bridge);
+	/* On a slow link, screenshots would otherwise pile up in memory. */
+	while (!bridge->errand && json_array_size(bridge->waiting) > 0 &&
+	       !broker_is_busy(bridge->broker)) {
+		struct error error;
+		json_t *request = json_array_get(bridge->waiting, 0);
+		if (!(bridge->errand = errand_start(bridge->socket, request, bridge->wakeup_fd, &error)))
+			report(bridge, request, &error);
+		json_array_remove(bridge->waiting, 0);
+	}
+}
+
+static void loop(struct bridge *bridge)
+{
+	enum {
+		SIGNAL,
+		WAKEUP,
+		BROKER,
+		WATCHER,
+		COUNT
+	};
+	struct pollfd fds[COUNT] = {{bridge->signal_fd, POLLIN}, {bridge->wakeup_fd, POLLIN}};
+	while (!fds[SIGNAL].revents) {
+		poll_until(fds, COUNT,
+		           min_int64(broker_prepare(bridge->broker, &fds[BROKER]),
+		                     watcher_prepare(bridge->watcher, &fds[WATCHER])));
+		wakeup_clear(bridge->wakeup_fd);
+		watcher_dispatch(bridge->watcher, &fds[WATCHER]);
+		broker_dispatch(bridge->broker, &fds[BROKER]);
+		run_errands(bridge);
+	}
+}
+
+static bool catch_signals(struct bridge *bridge, struct error *error)
+{
+	signal(SIGPIPE, SIG_IGN);
+	sigset_t signals;
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	pthread_sigmask(SIG_BLOCK, &signals, NULL);
+	return (bridge->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC)) >= 0 ||
+	       error_set_errno(error, errno, "cannot catch signals");
+}
+
+static bool start(struct bridge *bridge, const struct settings *settings, struct error *error)
+{
+	struct broker_listener listener = {on_connected, on_command, bridge};
+	if (!catch_signals(bridge, error) || (bridge->wakeup_fd = wakeup_create(error)) < 0 ||
+	    !(bridge->broker = broker_create(settings, listener, bridge->wakeup_fd, error)) ||
+	    !(bridge->watcher =
+	          watcher_create(bridge->socket, settings->interval_ns, on_status, bridge, error)))
+		return false;
+	bridge->news = (struct news){settings, bridge->broker};
+	return (bridge->waiting = json_array()) || error_no_memory(error);
+}
+
+static void finish(struct bridge *bridge)
+{
+	if (bridge->errand)
+		task_release(&bridge->errand->task);
+	json_decref(bridge->waiting);
+	news_finish(&bridge->news);
+	watcher_destroy(bridge->watcher);
+	broker_destroy(bridge->broker);
+	if (bridge->wakeup_fd >= 0)
+		close(bridge->wakeup_fd);
+	if (bridge->signal_fd >= 0)
+		close(bridge->signal_fd);
+}
+
+bool bridge_run(const struct settings *settings, const char *socket, struct error *error)
+{
+	struct bridge bridge = {socket, .signal_fd = -1, .wakeup_fd = -1};
+	bool started = start(&bridge, settings, error);
+	if (started)
+		loop(&bridge);
+	finish(&bridge);
+	return started;
+}

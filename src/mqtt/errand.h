@@ -1,0 +1,22 @@
+#pragma once
+
+#include <jansson.h>
+
+#include "base/task.h"
+
+/* One command on its way to the daemon, which may take seconds to answer. */
+struct errand {
+	struct task task;
+	const char *socket;
+	json_t *request;
+
+	/* Once the task has finished. */
+	bool succeeded;
+	struct error error;
+	void *png; /* of a screenshot */
+	size_t png_size;
+};
+
+/* It may outlive its owner, so `socket`, unless it is NULL, must last for ever. */
+struct errand *errand_start(const char *socket, json_t *request, int wakeup_fd,
+                            struct error *error);
