@@ -40,6 +40,7 @@ struct pose {
 	bool mirrored;
 	bool culls_back;
 	enum shading shading;
+	struct stroke_style stroke;
 	mat4s to_view, normals_to_view;
 	float nearest, farthest; /* the sphere's distances */
 };
@@ -101,7 +102,7 @@ struct strokes {
 };
 
 struct renderer {
-	struct size canvas;
+	struct size canvas, full_canvas;
 	size_t pose_count;
 	struct pose *poses;
 	ARRAY_OF(struct vertex_batch) vertex_batches;

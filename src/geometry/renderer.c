@@ -50,7 +50,7 @@ struct renderer *renderer_create(const struct instance *instances, size_t count,
 	struct renderer *renderer = allocate(1, sizeof(*renderer), error);
 	if (!renderer)
 		return NULL;
-	renderer->canvas = canvas;
+	renderer->canvas = renderer->full_canvas = canvas;
 	renderer->poses = allocate(count + 1, sizeof(*renderer->poses), error);
 	bool ok = renderer->poses;
 	for (size_t i = 0; ok && i < count; i++) {
@@ -79,6 +79,11 @@ void renderer_destroy(struct renderer *renderer)
 		free(renderer->poses[i].vertices);
 	free(renderer->poses);
 	free(renderer);
+}
+
+void renderer_shrink(struct renderer *renderer, struct size canvas)
+{
+	renderer->canvas = canvas;
 }
 
 static bool any_material(const struct instance *instance, bool (*test)(const struct material *))
@@ -142,7 +147,7 @@ static void cull_whole(const struct lens *lens, struct pose *pose, enum visibili
 		for (int axis = 0; axis < 3; axis++)
 			corner.raw[axis] += bits >> axis & 1 ? radius : -radius;
 		struct clip_point point = lens_project(lens, corner);
-		off_canvas &= lens_outcode(lens, point, pose->instance->stroke.width_pixels + 2);
+		off_canvas &= lens_outcode(lens, point, pose->stroke.width_pixels + 2);
 		past_guard |= lens_outcode(lens, point, GUARD_PIXELS);
 	}
 	/* The fan tears space apart, so the box says nothing of what is in it. */
@@ -167,6 +172,8 @@ static void set_the_stage(struct renderer *renderer)
 	for (size_t i = 0; i < renderer->pose_count; i++) {
 		struct pose *pose = &renderer->poses[i];
 		place(pose, &view, shot->lamps);
+		pose->stroke = pose->instance->stroke;
+		pose->stroke.width_pixels *= (float)renderer->canvas.height / renderer->full_canvas.height;
 		if (pose->visible) {
 			nearest = min_float(nearest, pose->nearest);
 			farthest = max_float(farthest, pose->farthest);

@@ -81,6 +81,8 @@ struct shot {
 struct renderer *renderer_create(const struct instance *instances, size_t count, struct size canvas,
                                  struct error *error);
 void renderer_destroy(struct renderer *renderer);
+/* The next frames are for a canvas no larger than the first. Lines get thinner with it. */
+void renderer_shrink(struct renderer *renderer, struct size canvas);
 
 /*
  * Transforms, clips and bins for the part of the canvas that will be drawn. Returns the bounds of

@@ -31,7 +31,7 @@ float face_rank(const struct renderer *renderer, const struct pose *pose,
 /* Details come forward, and blank faces draw back from the full width of their edges. */
 static double depth_offset(const struct pose *pose, double dx, double dy)
 {
-	double pixels = pose->instance->is_detail ? 0.25 : pose->instance->stroke.width_pixels / 2 + 1;
+	double pixels = pose->instance->is_detail ? 0.25 : pose->stroke.width_pixels / 2 + 1;
 	double offset = fmin(LEAST_OFFSET + pixels * (fabs(dx) + fabs(dy)), MOST_OFFSET);
 	return pose->shading == SHADING_BLANK ? -offset : offset;
 }

@@ -64,8 +64,7 @@ static void add_stroke(struct lister *lister, const struct clip_corner *from,
                        const struct clip_corner *to)
 {
 	struct strokes *strokes = &lister->renderer->strokes;
-	struct stroke stroke = {{end_at(lister, from), end_at(lister, to)},
-	                        &lister->pose->instance->stroke};
+	struct stroke stroke = {{end_at(lister, from), end_at(lister, to)}, &lister->pose->stroke};
 	if (!rect_empty(stroke_reach(lister->renderer, &stroke)))
 		(void)ARRAY_APPEND(strokes->all, stroke);
 }

@@ -9,7 +9,7 @@ void scene_adopt(struct scene *scene, const struct scene_class *class, struct si
 {
 	static atomic_uint_least64_t last_serial;
 	scene->class = class;
-	scene->size = size;
+	scene->size = scene->full_size = size;
 	scene->serial = ++last_serial;
 }
 

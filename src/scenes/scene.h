@@ -78,6 +78,9 @@ struct scene_report {
 	struct plane_offer {
 		struct dmabuf_frame *frame;
 		struct rect source, area;
+		/* If it has pixels, such as a subtitle's, they go over the frame at this place. */
+		struct surface cover;
+		int cover_x, cover_y;
 	} offer;
 };
 
@@ -89,13 +92,18 @@ struct scene {
 	int64_t length_ns;
 	/* Set by `create` if it obeys the look's `deinterlace` itself, before scaling. */
 	bool deinterlaces;
+	/*
+	 * Set by `create` if `size` may be made smaller between frames, keeping its shape: `prepare`
+	 * then gives the same picture with fewer pixels. Text and pictures never set it.
+	 */
+	bool scalable;
 
 	/* scene_create and scene_prepare keep the rest. */
 	const struct scene_class *class;
 	const void *config;
-	struct size size;
-	uint64_t serial;            /* never the same for two scenes */
-	struct scene_report report; /* the class's latest */
+	struct size size, full_size; /* they differ only while a scalable scene is drawn smaller */
+	uint64_t serial;             /* never the same for two scenes */
+	struct scene_report report;  /* the class's latest */
 	uint32_t background;
 	struct scene_report shown; /* the same, with the background under it */
 	struct scene *inner;       /* if this scene is a filter, what it filters */

@@ -9,8 +9,8 @@
  * between. A cell's corner is the centre of its top left pixel.
  */
 struct grid {
-	struct size canvas;
-	ptrdiff_t stride; /* corners in a row of each plane */
+	struct size canvas; /* it may be made smaller before an update */
+	ptrdiff_t stride;   /* corners in a row of each plane */
 	uint32_t *u, *v;
 	int16_t *half_light;
 	uint8_t *lods;

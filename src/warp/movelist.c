@@ -96,36 +96,85 @@ static struct movelist_shift shift_for(const struct movelist_pose *pose, bool le
 	                               (int16_t)movelist->twist};
 }
 
+/* What the tables hold for some pixels of a row, going outward from the centre. */
+struct run {
+	const uint32_t *positions;
+	const int16_t *light;
+	const uint8_t *lods;
+};
+
+struct picked {
+	uint32_t positions[SPAN_CAPACITY];
+	int16_t light[SPAN_CAPACITY];
+	uint8_t lods[SPAN_CAPACITY / LOD_GROUP];
+};
+
+static struct run run_at(const struct movelist *movelist, int column, int row)
+{
+	size_t first = (size_t)row * movelist->size.width + column;
+	return (struct run){movelist->positions + first, movelist->light + first,
+	                    movelist->lods + first / LOD_GROUP};
+}
+
+static struct run pick_run(const struct movelist_pose *pose, int column, int row, int count,
+                           struct picked *picked)
+{
+	struct size size = pose->movelist->size;
+	uint32_t step_q16 = (uint32_t)(pose->spacing * 0x1p16f), last = (uint32_t)size.width - 1;
+	int nearest_row = (int)((row * step_q16 + step_q16 / 2) >> 16);
+	struct run all = run_at(pose->movelist, 0, min_int(nearest_row, size.height - 1));
+	int coarser = level_of_detail(pose->spacing, 0, 0, 0);
+
+	uint32_t at_q16 = column * step_q16 + step_q16 / 2;
+	for (int group = 0; group < count; group += LOD_GROUP) {
+		/* Whole groups reach a little beyond the canvas, and may do so beyond the tables. */
+		uint32_t middle = (at_q16 + LOD_GROUP / 2 * step_q16) >> 16;
+		picked->lods[group / LOD_GROUP] =
+			(uint8_t)min_int(all.lods[(middle < last ? middle : last) / LOD_GROUP] + coarser, 255);
+		for (int i = group; i < group + LOD_GROUP; i++, at_q16 += step_q16) {
+			uint32_t at = at_q16 >> 16 < last ? at_q16 >> 16 : last;
+			picked->positions[i] = all.positions[at];
+			picked->light[i] = all.light[at];
+		}
+	}
+	return (struct run){picked->positions, picked->light, picked->lods};
+}
+
+static struct run find_run(const struct movelist_pose *pose, int column, int row, int count,
+                           struct picked *picked)
+{
+	return pose->spacing > 0 ? pick_run(pose, column, row, count, picked)
+	                         : run_at(pose->movelist, column, row);
+}
+
 static void fill_span(const struct movelist_pose *pose, const struct paint *paint,
                       struct spans *spans, int x, int y, int count)
 {
 	uint32_t *positions = spans->positions[y % SPAN_ROWS];
 	int16_t *light = spans->light[y % SPAN_ROWS];
 	uint8_t *lods = spans->lods[y % SPAN_ROWS];
-	const struct movelist *movelist = pose->movelist;
 	const struct warp_kernels *kernels = warp_kernels();
 	bool above = y < pose->y;
-	size_t row = (size_t)(above ? pose->y - 1 - y : y - pose->y) * movelist->size.width;
-	int on_left = clamp_int(pose->x - x, 0, count);
+	int row = above ? pose->y - 1 - y : y - pose->y;
+	int on_left = clamp_int(pose->x - x, 0, count), on_right = count - on_left;
+	struct picked picked;
 
 	if (on_left > 0) {
-		size_t first = row + (pose->x - x - on_left);
-		kernels->shift_positions(positions, movelist->positions + first,
-		                         shift_for(pose, true, above), true, on_left);
+		struct run run = find_run(pose, pose->x - x - on_left, row, on_left, &picked);
+		kernels->shift_positions(positions, run.positions, shift_for(pose, true, above), true,
+		                         on_left);
 		if (paint_is_lit(paint))
-			kernels->reverse_light(light, movelist->light + first, on_left);
+			kernels->reverse_light(light, run.light, on_left);
 		for (int i = 0, last = on_left / LOD_GROUP - 1; i <= last; i++)
-			lods[i] = movelist->lods[first / LOD_GROUP + last - i];
+			lods[i] = run.lods[last - i];
 	}
-	if (on_left < count) {
-		size_t first = row + (x + on_left - pose->x);
-		int on_right = count - on_left;
-		kernels->shift_positions(positions + on_left, movelist->positions + first,
-		                         shift_for(pose, false, above), false, on_right);
+	if (on_right > 0) {
+		struct run run = find_run(pose, x + on_left - pose->x, row, on_right, &picked);
+		kernels->shift_positions(positions + on_left, run.positions, shift_for(pose, false, above),
+		                         false, on_right);
 		if (paint_is_lit(paint))
-			memcpy(light + on_left, movelist->light + first, on_right * sizeof(*light));
-		memcpy(lods + on_left / LOD_GROUP, movelist->lods + first / LOD_GROUP,
-		       on_right / LOD_GROUP);
+			memcpy(light + on_left, run.light, on_right * sizeof(*light));
+		memcpy(lods + on_left / LOD_GROUP, run.lods, on_right / LOD_GROUP);
 	}
 }
 

@@ -37,6 +37,8 @@ struct movelist_pose {
 	const struct movelist *movelist;
 	int x, y;                    /* of the first pixel right of and below its centre */
 	uint32_t u_offset, v_offset; /* in 2^-32 of a period */
+	/* On a canvas smaller than the plan's, how many entries apart its pixels lie; else 0. */
+	float spacing;
 };
 
 struct span_source movelist_spans(const struct movelist_pose *pose);

@@ -344,6 +344,7 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 	static const struct grid_effect paint = {.darkest = -1, .use = TEXTURE_USE_SURFACE};
 	bool made = skin_init(&feedback->skin, &feedback->config.effect, &paint, setup, error);
 	feedback->scene.palette = feedback->skin.palette;
+	feedback->scene.scalable = true;
 	if (!made || !init_pictures(feedback, size, error)) {
 		destroy(&feedback->scene);
 		return NULL;

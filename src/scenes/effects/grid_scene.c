@@ -14,6 +14,7 @@ struct scene *grid_scene_create_sized(size_t bytes, const void *config,
 		return NULL;
 	}
 	scene->scene.palette = scene->skin.palette;
+	scene->scene.scalable = true;
 	return &scene->scene;
 }
 
@@ -83,6 +84,7 @@ void grid_scene_prepare(struct scene *scene, const struct scene_frame *frame,
 	struct grid_scene *self = CONTAINER_OF(scene, struct grid_scene, scene);
 	struct skin *skin = &self->skin;
 	skin_prepare(skin, frame, report);
+	self->grid.canvas = scene->size;
 
 	struct grid_pose own = pose_of(scene, frame->time_ns);
 	struct leaning leaning = {own, own, 0};

@@ -30,8 +30,7 @@ struct scene *movelist_scene_create(const void *config, const struct grid_effect
 		movelist_scene_destroy(&self->scene);
 		return NULL;
 	}
-	self->pose =
-		(struct movelist_pose){&self->movelist, setup->size.width / 2, setup->size.height / 2};
+	self->scene.scalable = true;
 	self->scene.palette = skin->palette;
 	return &self->scene;
 }
@@ -42,6 +41,17 @@ void movelist_scene_destroy(struct scene *scene)
 	movelist_finish(&self->movelist);
 	skin_finish(&self->skin);
 	free(self);
+}
+
+void movelist_scene_prepare(struct scene *scene, const struct scene_frame *frame,
+                            struct scene_report *report)
+{
+	struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
+	skin_prepare(&self->skin, frame, report);
+	self->pose =
+		(struct movelist_pose){&self->movelist, scene->size.width / 2, scene->size.height / 2};
+	if (!size_equal(scene->size, scene->full_size))
+		self->pose.spacing = (float)scene->full_size.height / (float)scene->size.height;
 }
 
 void movelist_scene_draw(const struct scene *scene, const struct tile *tile)

@@ -3,7 +3,7 @@
 #include "scenes/effects/skin.h"
 #include "warp/movelist.h"
 
-/* The scene of an effect that is a movelist. Its class's `prepare` only sets the pose. */
+/* The scene of an effect that is a movelist. Its class's `prepare` only moves the pose. */
 struct movelist_scene {
 	struct scene scene;
 	struct skin skin;
@@ -17,6 +17,9 @@ struct scene *movelist_scene_create(const void *config, const struct grid_effect
                                                      const void *config),
                                     const struct scene_setup *setup, struct error *error);
 void movelist_scene_destroy(struct scene *scene);
+/* Leaves the pose centred. */
+void movelist_scene_prepare(struct scene *scene, const struct scene_frame *frame,
+                            struct scene_report *report);
 void movelist_scene_draw(const struct scene *scene, const struct tile *tile);
 void movelist_scene_draw_indices(const struct scene *scene, const struct index_tile *tile);
 

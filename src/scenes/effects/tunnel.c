@@ -120,11 +120,11 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
 	const struct config *config = scene->config;
 	struct motion motion = motion_at(&config->effect, frame->time_ns);
-	skin_prepare(&self->skin, frame, report);
+	movelist_scene_prepare(scene, frame, report);
 
 	float reach = config->wander * (float)min_int(scene->size.width, scene->size.height);
-	self->pose.x = scene->size.width / 2 + (int)lroundf(reach * sway(&motion, 0.083));
-	self->pose.y = scene->size.height / 2 + (int)lroundf(0.7f * reach * sway(&motion, 0.061));
+	self->pose.x += (int)lroundf(reach * sway(&motion, 0.083));
+	self->pose.y += (int)lroundf(0.7f * reach * sway(&motion, 0.061));
 	self->pose.u_offset = phase_at(frame->time_ns, 0.07 * motion.speed * self->skin.u_periods);
 	self->pose.v_offset =
 		phase_at(frame->time_ns, -FLIGHT_SPEED * motion.speed * self->skin.v_periods);

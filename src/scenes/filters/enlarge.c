@@ -76,7 +76,7 @@ struct scene *filter_enlarge(struct scene *inner, struct size size, struct error
 	struct enlarged *enlarged = filter_create(&class, sizeof(*enlarged), inner, error);
 	if (!enlarged)
 		return NULL;
-	enlarged->scene.size = size;
+	enlarged->scene.size = enlarged->scene.full_size = size;
 	enlarged->scene.palette = NULL; /* indices turn into colours while they are few */
 	if (!surface_init(&enlarged->small, inner->size, error)) {
 		scene_destroy(&enlarged->scene);

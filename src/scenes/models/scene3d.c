@@ -142,6 +142,7 @@ static struct scene *create(const void *untyped, const struct scene_setup *setup
 	if (!self)
 		return NULL;
 	self->config = config;
+	self->scene.scalable = config->compare.count == 0;
 	self->shot = shot_for(config, setup->look);
 	self->steering =
 		(struct steering){{.zoom = 1}, {config->mapping, config->tolerance_pixels}, KEY_UNSET};
@@ -181,6 +182,11 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	struct scene3d *self = CONTAINER_OF(scene, struct scene3d, scene);
 	bool moves = self->cast.turns || self->config->orbit != 0;
 	bool repainted = props_update(&self->cast.props, frame, self->palette);
+	if (scene->scalable && !size_equal(scene->size, rect_size(self->panes[0].area))) {
+		self->panes[0].area = rect_of_size(scene->size);
+		renderer_shrink(self->panes[0].renderer, scene->size);
+		self->prepared = false;
+	}
 	bool same_view = self->prepared && rect_equal(frame->viewport, self->viewport);
 	if (same_view && !repainted && (!moves || frame->time_ns == self->time_ns)) {
 		report->damage = (struct rect){0};
