@@ -50,6 +50,7 @@ static void make_scene(struct build *build)
 		.stage = order->stage,
 		.role = order->role,
 		.duration_ns = order->duration_ns,
+		.start_ns = order->start_ns,
 		.locale = order->show->system.locale,
 		.claim = build->claim,
 		.item = order->item,

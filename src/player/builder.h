@@ -20,6 +20,7 @@ struct build_order {
 	int64_t duration_ns;
 	const struct listing *listing; /* with the item; both NULL unless the source is a collection */
 	const struct media_item *item;
+	int64_t start_ns; /* about the scene's own time when it first shows */
 };
 
 /* One attempt at a scene. It keeps its show and its listing alive. */

@@ -1,9 +1,13 @@
 /* Writes a tree of zones as the nodes of a frame. */
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "player/zone.h"
+
+/* How far times that come from the wall clock may differ from one frame to the next. */
+#define CLOCK_JITTER_NS (10 * NS_PER_MS)
 
 struct writer {
 	struct frame *frame;
@@ -65,12 +69,28 @@ static void describe_layer(struct writer *writer, const struct zone *zone, const
 		describe_zone(writer, turn->zones[index], layer->opacity * opacity);
 }
 
+/* A video that ended as it began to go out rests on its last frame, rather than start again. */
+static int64_t source_time_ns(const struct writer *writer, const struct zone *zone,
+                              const struct turn *turn)
+{
+	int64_t time_ns = writer->now_ns - turn->start_ns;
+	const struct scene *scene = actor_scene(&turn->source);
+	int64_t length_ns = scene && turn == zone->outgoing ? scene_core(scene)->length_ns : 0;
+	if (length_ns == 0)
+		return time_ns;
+	int64_t played_ns = zone->current->start_ns - turn->start_ns;
+	int64_t end_ns = (played_ns + length_ns / 2) / length_ns * length_ns;
+	return end_ns > 0 && llabs(played_ns - end_ns) < CLOCK_JITTER_NS
+	           ? min_int64(time_ns, end_ns - 1)
+	           : time_ns;
+}
+
 /* The turn's own picture, with its layers below `layer_count`. */
 static void describe_turn(struct writer *writer, const struct zone *zone, const struct turn *turn,
                           size_t layer_count)
 {
 	struct node *stack = open_node(writer, NODE_STACK, rect_of_size(rect_size(zone->area)));
-	describe_actor(writer, &turn->source, writer->now_ns - turn->start_ns);
+	describe_actor(writer, &turn->source, source_time_ns(writer, zone, turn));
 	describe_actor(writer, &turn->caption, writer->now_ns - turn->start_ns);
 	for (size_t i = 0; i < layer_count; i++)
 		describe_layer(writer, zone, turn, i, 1);
@@ -103,7 +123,7 @@ static void describe_transition(struct writer *writer, const struct zone *zone)
 	const struct turn *out = zone->outgoing, *in = zone->current;
 	const struct slide *slide = in->cursor.slide;
 	float progress =
-		(float)((double)(writer->now_ns - in->start_ns) / (double)slide->transition_ns);
+		(float)((double)(writer->now_ns - in->start_ns) / (double)turn_transition_ns(in));
 
 	struct node *node = open_node(writer, NODE_TRANSITION, rect_of_size(rect_size(zone->area)));
 	if (!node)

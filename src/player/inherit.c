@@ -78,9 +78,10 @@ bool zone_inherit(struct zone *zone, const struct zone *old)
 		return true;
 	zone->outgoing = inherit_turn(zone, old->outgoing, zone->current);
 	zone_start(zone, now_ns);
-	zone->ends_ns = old->ends_ns - old->current->cursor.slide->duration_ns +
-	                zone->current->cursor.slide->duration_ns;
+	zone->lap_ns = old->lap_ns;
+	zone->origin_ns = old->origin_ns;
 
+	zone->commanded = old->commanded;
 	zone->current_is_called = old->current_is_called;
 	if (zone->current_is_called) {
 		zone->current->cursor.playlist = NULL;

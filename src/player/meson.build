@@ -3,6 +3,7 @@ engine_sources += files(
   'builder.c',
   'describe.c',
   'forecast.c',
+  'in_step.c',
   'inherit.c',
   'performance.c',
   'plan.c',
@@ -11,6 +12,7 @@ engine_sources += files(
   'sequence.c',
   'shuffle.c',
   'stock.c',
+  'timetable.c',
   'turn.c',
   'zone.c',
 )

@@ -16,6 +16,8 @@ struct performance {
 	struct venue venue;
 	const struct display_config *display;
 	struct zone *screen;
+	uint64_t digest;          /* from the survey that `sync = clock` needs; 0 without one */
+	int64_t patient_until_ns; /* how long it may wait to start in step */
 
 	struct show *spare_show;   /* for when all of its own is broken; or NULL */
 	struct performance *spare; /* playing that */

@@ -5,19 +5,19 @@
 #include "base/random.h"
 #include "player/zone.h"
 
-static int64_t wall_at(const struct venue *venue, int64_t time_ns)
-{
-	return venue->clock.wall_ns + (time_ns - venue->clock.now_ns);
-}
-
 const struct rule_moment *venue_moment(struct venue *venue, int64_t time_ns)
 {
-	int64_t minute = wall_at(venue, time_ns) / NS_PER_MINUTE;
+	int64_t minute = venue_wall_at(venue, time_ns) / NS_PER_MINUTE;
 	if (minute != venue->moment_minute || venue->moment.today.date == 0) {
 		venue->moment = rule_moment_at(minute * NS_PER_MINUTE);
 		venue->moment_minute = minute;
 	}
 	return &venue->moment;
+}
+
+uint32_t zone_seed(const struct zone *zone)
+{
+	return hash_pair(zone->venue->seed, zone->layer ? (uint32_t)zone->layer->content.index + 1 : 0);
 }
 
 struct sequence zone_sequence(const struct zone *zone, int64_t time_ns)
@@ -26,7 +26,7 @@ struct sequence zone_sequence(const struct zone *zone, int64_t time_ns)
 	return (struct sequence){
 		.stock = venue->stock,
 		.moment = zone->plan.choice.knows_time ? venue_moment(venue, time_ns) : NULL,
-		.seed = hash_pair(venue->seed, zone->layer ? (uint32_t)zone->layer->content.index + 1 : 0),
+		.seed = zone_seed(zone),
 	};
 }
 
@@ -47,7 +47,7 @@ static void plan_to_go_on(struct zone *zone, const struct sequence *sequence)
 	struct plan *plan = &zone->plan;
 	plan->following = zone->current->cursor;
 	if (sequence_allows(sequence, &plan->following))
-		plan->due_ns = zone->ends_ns;
+		plan->due_ns = zone_ends_ns(zone);
 	int direction = zone->steps < 0 ? -1 : 1;
 	for (int left = max_int(abs(zone->steps), 1); left > 0 && plan->move == MOVE_DONE; left--)
 		plan->move = sequence_move(sequence, &plan->following, direction);
@@ -101,18 +101,40 @@ static void plan_programme(struct zone *zone, const struct sequence *sequence)
 		plan_to_start(plan, sequence, playlist, zone->held);
 		if (current && current->playlist && playlist &&
 		    playlist->start == PLAYLIST_START_AFTER_SLIDE)
-			plan->due_ns = zone->ends_ns;
+			plan->due_ns = zone_ends_ns(zone);
 	}
+}
+
+static bool keeps_timetable(const struct zone *zone)
+{
+	return zone->venue->in_step && (zone->layer || !zone->plan.choice.all_broken);
+}
+
+static void make_plan(struct zone *zone, int64_t time_ns)
+{
+	struct plan *plan = &zone->plan;
+	choose(zone, time_ns);
+	plan->in_step = keeps_timetable(zone);
+	if (plan->in_step) {
+		zone_plan_in_step(zone, time_ns);
+		return;
+	}
+	struct sequence sequence = zone_sequence(zone, time_ns);
+	plan->following_is_called = plan_call(zone, &sequence);
+	if (!plan->following_is_called)
+		plan_programme(zone, &sequence);
 }
 
 void zone_plan(struct zone *zone, int64_t time_ns)
 {
 	struct venue *venue = zone->venue;
 	struct plan *plan = &zone->plan;
-	int64_t minute = wall_at(venue, time_ns) / NS_PER_MINUTE;
+	int64_t minute = venue_wall_at(venue, time_ns) / NS_PER_MINUTE;
 	if (plan->valid && plan->move != MOVE_PENDING && plan->minute == minute &&
 	    plan->trusted == venue->clock.wall_trusted &&
-	    plan->stock_version == stock_version(venue->stock))
+	    plan->stock_version == stock_version(venue->stock) &&
+	    plan->in_step == keeps_timetable(zone) &&
+	    (!plan->in_step || zone_retime_plan(zone, time_ns)))
 		return;
 
 	/* Asking the stock about a slide may teach it something that changes the choice. */
@@ -124,11 +146,7 @@ void zone_plan(struct zone *zone, int64_t time_ns)
 			.stock_version = stock_version(venue->stock),
 			.due_ns = zone->current ? time_ns : min_int64(time_ns, zone->decided_ns),
 		};
-		choose(zone, time_ns);
-		struct sequence sequence = zone_sequence(zone, time_ns);
-		plan->following_is_called = plan_call(zone, &sequence);
-		if (!plan->following_is_called)
-			plan_programme(zone, &sequence);
+		make_plan(zone, time_ns);
 	} while (plan->stock_version != stock_version(venue->stock));
 
 	if (plan->move != MOVE_DONE)

@@ -83,6 +83,9 @@ struct player_status {
 	char file[1024];                        /* of a folder's slide, the item on screen */
 	int64_t slide_time_ns;
 	uint64_t slide_starts; /* grows by one whenever a slide, or a folder's item, starts */
+	uint32_t round;        /* changes whenever the playlist starts again */
+	bool in_step;          /* under `sync = clock`, what shows is what the clock says */
+	uint64_t digest;       /* under `sync = clock`, of the show and its listings; 0 until known */
 	bool paused;
 	bool message;  /* one covers the show */
 	bool fallback; /* every slide is broken, so the built-in show plays */

@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "player/shuffle.h"
 
-static const struct slide *slide_at(const struct sequence *sequence, const struct cursor *cursor)
+const struct slide *sequence_slide_at(const struct sequence *sequence, const struct cursor *cursor)
 {
 	const struct playlist *playlist = cursor->playlist;
 	if (!playlist)
@@ -20,19 +20,25 @@ static bool slide_may_play(const struct sequence *sequence, const struct cursor 
 	       stock_can_play(sequence->stock, cursor->slide);
 }
 
+size_t sequence_take_item(const struct sequence *sequence, struct cursor *cursor,
+                          const struct shelf *shelf, size_t step)
+{
+	uint32_t seed = hash_pair(sequence->seed, (uint32_t)shelf->count);
+	size_t index = shelf->shuffle ? shuffled(step, shelf->count, cursor->round, seed) : step;
+	cursor->step = step;
+	cursor->listing = shelf->listing;
+	cursor->item = shelf->listing ? &shelf->listing->items[index] : NULL;
+	return index;
+}
+
 /* Goes from `step`, which may lie outside the shelf, to the first item that is not broken. */
 static bool find_item(const struct sequence *sequence, struct cursor *cursor,
                       const struct shelf *shelf, size_t step, int direction)
 {
-	uint32_t seed = hash_pair(sequence->seed, (uint32_t)shelf->count);
 	for (; step < shelf->count; step += (size_t)direction) {
-		size_t index = shelf->shuffle ? shuffled(step, shelf->count, cursor->round, seed) : step;
-		if (!stock_is_broken(sequence->stock, cursor->slide, index)) {
-			cursor->step = step;
-			cursor->listing = shelf->listing;
-			cursor->item = shelf->listing ? &shelf->listing->items[index] : NULL;
+		size_t index = sequence_take_item(sequence, cursor, shelf, step);
+		if (!stock_is_broken(sequence->stock, cursor->slide, index))
 			return true;
-		}
 	}
 	return false;
 }
@@ -55,7 +61,7 @@ static size_t slide_count(const struct cursor *cursor)
 	return cursor->playlist ? cursor->playlist->slides.count : 1;
 }
 
-static void leave_slide(struct cursor *cursor, int direction)
+void sequence_leave_slide(struct cursor *cursor, int direction)
 {
 	cursor->position += (size_t)direction;
 	if (cursor->position >= slide_count(cursor)) {
@@ -64,11 +70,18 @@ static void leave_slide(struct cursor *cursor, int direction)
 	}
 }
 
+void sequence_skip_rounds(struct cursor *cursor, uint32_t count)
+{
+	cursor->round += count - 1;
+	cursor->position = slide_count(cursor) - 1;
+	cursor->step = CATALOG_MAX_ITEMS;
+}
+
 static enum move enter_slide(const struct sequence *sequence, struct cursor *cursor, int direction)
 {
 	/* The rest of this round and all of the next, whose order may differ. */
 	for (size_t tries = 2 * slide_count(cursor); tries > 0; tries--) {
-		cursor->slide = slide_at(sequence, cursor);
+		cursor->slide = sequence_slide_at(sequence, cursor);
 		if (slide_may_play(sequence, cursor)) {
 			struct shelf shelf = stock_shelf(sequence->stock, cursor->slide);
 			if (shelf.pending)
@@ -76,7 +89,7 @@ static enum move enter_slide(const struct sequence *sequence, struct cursor *cur
 			if (find_item(sequence, cursor, &shelf, direction > 0 ? 0 : shelf.count - 1, direction))
 				return MOVE_DONE;
 		}
-		leave_slide(cursor, direction);
+		sequence_leave_slide(cursor, direction);
 	}
 	return MOVE_NOWHERE;
 }
@@ -97,7 +110,7 @@ enum move sequence_move(const struct sequence *sequence, struct cursor *cursor, 
 		              direction))
 			return MOVE_DONE;
 	}
-	leave_slide(cursor, direction);
+	sequence_leave_slide(cursor, direction);
 	return enter_slide(sequence, cursor, direction);
 }
 
@@ -118,7 +131,7 @@ bool sequence_adopt(const struct sequence *sequence, struct cursor *cursor,
 	moved.playlist = playlist;
 	for (size_t i = 0; i < playlist->slides.count; i++) {
 		moved.position = (cursor->position + i) % playlist->slides.count;
-		if (slide_at(sequence, &moved) == cursor->slide) {
+		if (sequence_slide_at(sequence, &moved) == cursor->slide) {
 			*cursor = moved;
 			return true;
 		}

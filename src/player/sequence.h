@@ -38,6 +38,16 @@ bool sequence_allows(const struct sequence *sequence, const struct cursor *curso
 bool sequence_adopt(const struct sequence *sequence, struct cursor *cursor,
                     const struct playlist *playlist);
 
+/* Makes the next move forward start the round that is `count` after the cursor's. */
+void sequence_skip_rounds(struct cursor *cursor, uint32_t count);
+
+/* The steps of a move, which heed neither rules nor broken files. */
+void sequence_leave_slide(struct cursor *cursor, int direction);
+const struct slide *sequence_slide_at(const struct sequence *sequence, const struct cursor *cursor);
+/* Returns the item's index on the shelf. */
+size_t sequence_take_item(const struct sequence *sequence, struct cursor *cursor,
+                          const struct shelf *shelf, size_t step);
+
 static inline bool cursors_look_alike(const struct cursor *a, const struct cursor *b)
 {
 	return a->slide == b->slide && media_items_equal(a->item, b->item);

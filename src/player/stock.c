@@ -5,12 +5,16 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "media/path.h"
+#include "show/digest.h"
 
 #define REFRESH_INTERVAL_NS (200 * NS_PER_MS)
 /* A folder that takes longer to list is skipped until it has been. */
 #define LISTING_PATIENCE_NS (3 * NS_PER_S)
 /* A seek loads this many items of a collection to see which are broken, and trusts the rest. */
 #define PROOFS_PER_SLIDE 100
+/* For a scene that is only made to be measured. */
+#define PROBE_SIZE ((struct size){64, 36})
 
 enum verdict {
 	VERDICT_NONE,
@@ -35,6 +39,12 @@ struct holding {
 	uint8_t *verdicts; /* one for each item */
 	size_t good_count, broken_count;
 	struct failure *failures;
+	int64_t *lengths_ns; /* one for each item; 0 unless it is known to be a clip */
+
+	/* The survey's. */
+	size_t measured_count;
+	struct build *probe;   /* of the item after those */
+	uint64_t names_digest; /* 0 until it is worked out */
 
 	uint64_t judged_version; /* at which `layers_can_play` was worked out */
 	bool layers_can_play;
@@ -47,6 +57,7 @@ struct stock {
 	bool wait;
 	uint64_t version;
 	int64_t now_ns, refreshed_ns;
+	uint64_t digest, surveyed_version;
 	struct holding *open;
 	struct holding holdings[];
 };
@@ -60,6 +71,13 @@ struct stock *stock_create(struct show *show, struct assets *assets, bool wait, 
 	return stock;
 }
 
+static void restart_survey(struct holding *holding)
+{
+	build_release(holding->probe);
+	holding->probe = NULL;
+	holding->measured_count = 0;
+}
+
 static void drop_failure(struct holding *holding, struct failure **place)
 {
 	struct failure *failure = *place;
@@ -68,15 +86,20 @@ static void drop_failure(struct holding *holding, struct failure **place)
 	holding->broken_count--;
 	build_release(failure->build);
 	free(failure);
+	restart_survey(holding);
 }
 
 static void empty_shelf(struct holding *holding)
 {
 	while (holding->failures)
 		drop_failure(holding, &holding->failures);
+	restart_survey(holding);
 	free(holding->verdicts);
+	free(holding->lengths_ns);
 	listing_unref(holding->shelf.listing);
 	holding->verdicts = NULL;
+	holding->lengths_ns = NULL;
+	holding->names_digest = 0;
 	holding->good_count = 0;
 	holding->shelf = (struct shelf){.shuffle = holding->shelf.shuffle};
 }
@@ -110,14 +133,11 @@ static void fill_shelf(struct stock *stock, struct holding *holding, const struc
 	stock->version++;
 	size_t count = listing ? listing->count : 1;
 	holding->verdicts = calloc(count + 1, 1);
-	if (!holding->verdicts) {
-		listing_unref(listing);
-		return;
-	}
+	holding->lengths_ns = calloc(count + 1, sizeof(*holding->lengths_ns));
 	holding->shelf.listing = listing;
 	holding->shelf.count = count;
-	if (listing && listing->problem)
-		note(stock, holding, listing->problem);
+	if (!holding->verdicts || !holding->lengths_ns)
+		empty_shelf(holding);
 }
 
 static void take_listing(struct stock *stock, struct holding *holding)
@@ -256,19 +276,67 @@ bool stock_can_play(struct stock *stock, const struct slide *slide)
 	return holding->layers_can_play;
 }
 
+static const struct media_item *item_at(const struct holding *holding, size_t index)
+{
+	return holding->shelf.listing ? &holding->shelf.listing->items[index] : NULL;
+}
+
+/* Whether the item plays for as long as its video lasts. */
+static bool is_clip(const struct holding *holding, size_t index)
+{
+	const struct media_item *item = item_at(holding, index);
+	return item ? path_names_video(item->path)
+	            : source_is_video(&holding->slide->source) && !holding->slide->has_own_duration;
+}
+
+static int64_t duration_at(const struct holding *holding, size_t index)
+{
+	return holding->lengths_ns[index] ? holding->lengths_ns[index] : holding->slide->duration_ns;
+}
+
+int64_t stock_duration_ns(struct stock *stock, const struct slide *slide,
+                          const struct media_item *item)
+{
+	size_t index;
+	return stock_shelf(stock, slide).has_clips && stock_find(stock, slide, item, &index)
+	           ? duration_at(holding_of(stock, slide), index)
+	           : slide->duration_ns;
+}
+
+int64_t stock_total_ns(struct stock *stock, const struct slide *slide)
+{
+	const struct holding *holding = holding_of(stock, slide);
+	if (!holding->shelf.has_clips)
+		return max_int64((int64_t)holding->shelf.count, 1) * slide->duration_ns;
+	int64_t total_ns = 0;
+	for (size_t i = 0; i < holding->shelf.count; i++)
+		total_ns += duration_at(holding, i);
+	return total_ns;
+}
+
 bool stock_is_proven(const struct stock *stock, const struct slide *slide, size_t index)
 {
 	const struct holding *holding = &stock->holdings[slide->index];
-	return holding->verdicts[index] == VERDICT_GOOD || holding->good_count >= PROOFS_PER_SLIDE;
+	return holding->verdicts[index] == VERDICT_GOOD ||
+	       (holding->good_count >= PROOFS_PER_SLIDE && !is_clip(holding, index));
 }
 
-void stock_mark_good(struct stock *stock, const struct slide *slide, size_t index)
+void stock_mark_good(struct stock *stock, const struct slide *slide, size_t index,
+                     const struct scene *scene)
 {
 	struct holding *holding = &stock->holdings[slide->index];
 	if (holding->verdicts[index] == VERDICT_NONE) {
 		holding->verdicts[index] = VERDICT_GOOD;
 		holding->good_count++;
 	}
+
+	int64_t length_ns = min_int64(scene_core(scene)->length_ns, SHOW_MAX_DURATION_S * NS_PER_S);
+	if (length_ns == 0 || !is_clip(holding, index))
+		return;
+	length_ns = max_int64(length_ns, (int64_t)(SHOW_MIN_DURATION_S * NS_PER_S));
+	stock->version += length_ns != holding->lengths_ns[index];
+	holding->lengths_ns[index] = length_ns;
+	holding->shelf.has_clips = true;
 }
 
 void stock_mark_broken(struct stock *stock, const struct slide *slide, size_t index,
@@ -293,6 +361,83 @@ void stock_note_failure(struct stock *stock, const struct slide *slide, const st
 {
 	if (!asset_claim_has_skipped(build_claim(build)))
 		note(stock, holding_of(stock, slide), build_cause(build));
+}
+
+/* Returns false while the item's scene is still being made. */
+static bool measure(struct stock *stock, struct holding *holding, size_t index,
+                    struct builder *builder)
+{
+	const struct slide *slide = holding->slide;
+	struct build_order order = {stock->show,
+	                            &slide->source,
+	                            PROBE_SIZE,
+	                            PROBE_SIZE,
+	                            SCENE_ROLE_SLIDE,
+	                            slide->duration_ns,
+	                            holding->shelf.listing,
+	                            item_at(holding, index)};
+	if (!holding->probe && (holding->verdicts[index] != VERDICT_NONE || !is_clip(holding, index)))
+		return true;
+	if (!holding->probe)
+		holding->probe = build_start(builder, &order);
+	struct build *probe = holding->probe;
+	if (!probe || !build_has_ended(probe))
+		return false;
+
+	holding->probe = NULL;
+	if (build_scene(probe)) {
+		stock_mark_good(stock, slide, index, build_scene(probe));
+		build_release(probe);
+	} else {
+		stock_note_failure(stock, slide, probe);
+		stock_mark_broken(stock, slide, index, probe);
+	}
+	return true;
+}
+
+/* Of the names within the show's folder, which may lie elsewhere on another machine. */
+static uint64_t digest_names(const struct listing *listing, const char *folder)
+{
+	uint64_t digest = DIGEST_START;
+	for (size_t i = 0; listing && i < listing->count; i++) {
+		const char *path = listing->items[i].path;
+		digest = digest_text(digest, path + (path_is_under(path, folder) ? strlen(folder) : 0));
+	}
+	return digest;
+}
+
+static const struct slide *content_at(const struct show *show, size_t index)
+{
+	return index < show->slides.count ? show->slides.items[index]
+	                                  : &show->layers.items[index - show->slides.count]->content;
+}
+
+uint64_t stock_survey(struct stock *stock, struct builder *builder)
+{
+	if (stock->surveyed_version == stock->version)
+		return stock->digest;
+	const struct show *show = stock->show;
+	size_t count = show->slides.count + show->layers.count;
+	bool listed = true;
+	for (size_t i = 0; i < count; i++)
+		listed &= !holding_of(stock, content_at(show, i))->shelf.pending;
+	if (!listed)
+		return 0;
+
+	uint64_t digest = show->digest;
+	for (size_t i = 0; i < count; i++) {
+		struct holding *holding = holding_of(stock, content_at(show, i));
+		for (; holding->measured_count < holding->shelf.count; holding->measured_count++) {
+			if (!measure(stock, holding, holding->measured_count, builder))
+				return 0;
+		}
+		if (!holding->names_digest)
+			holding->names_digest = digest_names(holding->shelf.listing, show->base_folder);
+		digest = digest_number(digest_number(digest, holding->names_digest),
+		                       (uint64_t)stock_total_ns(stock, holding->slide));
+	}
+	stock->surveyed_version = stock->version;
+	return stock->digest = digest | !digest;
 }
 
 void stock_list_skipped(const struct stock *stock,

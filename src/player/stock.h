@@ -22,6 +22,7 @@ struct shelf {
 	const struct listing *listing; /* NULL for other sources; lasts until the next refresh */
 	size_t count;
 	bool shuffle;
+	bool has_clips; /* items that are known to last as long as their video */
 };
 
 struct shelf stock_shelf(struct stock *stock, const struct slide *slide);
@@ -36,9 +37,22 @@ bool stock_is_broken(const struct stock *stock, const struct slide *slide, size_
 /* Whether some item is not known to be broken. A slide of only layers needs one of those. */
 bool stock_can_play(struct stock *stock, const struct slide *slide);
 
+/* How long an item plays. A video's length is known once it has been marked good. */
+int64_t stock_duration_ns(struct stock *stock, const struct slide *slide,
+                          const struct media_item *item);
+/* Of all the items, broken or not. An empty collection counts as one, as it may be a lost file. */
+int64_t stock_total_ns(struct stock *stock, const struct slide *slide);
+
+/*
+ * Lists every collection of the show, and measures its videos one by one. Once that is done it
+ * returns a digest of the show and of all that it found, and until then 0.
+ */
+uint64_t stock_survey(struct stock *stock, struct builder *builder);
+
 /* Whether a seek may pass over the item without loading it. */
 bool stock_is_proven(const struct stock *stock, const struct slide *slide, size_t index);
-void stock_mark_good(struct stock *stock, const struct slide *slide, size_t index);
+void stock_mark_good(struct stock *stock, const struct slide *slide, size_t index,
+                     const struct scene *scene);
 /* Takes over the failed build, which tells when to try again. */
 void stock_mark_broken(struct stock *stock, const struct slide *slide, size_t index,
                        struct build *build);

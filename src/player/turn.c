@@ -51,8 +51,11 @@ struct turn *turn_create(struct zone *zone, const struct cursor *cursor,
 		return NULL;
 	turn_move(turn, cursor);
 	turn->layers = layers;
-	if (slide)
+	turn->start_ns = TIME_NEVER;
+	if (slide) {
+		turn->duration_ns = stock_duration_ns(zone->venue->stock, slide, cursor->item);
 		place_orders(zone, turn);
+	}
 
 	for (size_t i = 0; i < layers->count; i++) {
 		size_t shared = neighbour ? layer_list_find(neighbour->layers, layers->items[i]) : 0;
@@ -91,7 +94,8 @@ static bool prepare_source(struct venue *venue, struct turn *turn)
 		if (turn->source.failed)
 			stock_mark_broken(venue->stock, slide, index, actor_take_failure(&turn->source));
 		else
-			stock_mark_good(venue->stock, slide, index);
+			stock_mark_good(venue->stock, slide, index, actor_scene(&turn->source));
+		turn->duration_ns = stock_duration_ns(venue->stock, slide, turn->cursor.item);
 	}
 	return actor_scene(&turn->source);
 }
@@ -100,6 +104,7 @@ bool turn_prepare(struct zone *zone, struct turn *turn, int64_t time_ns)
 {
 	struct venue *venue = zone->venue;
 	const struct slide *slide = turn->cursor.slide;
+	turn->source.order.start_ns = time_ns > turn->start_ns ? time_ns - turn->start_ns : 0;
 	bool ready = !slide || prepare_source(venue, turn);
 	ready &= actor_prepare(&turn->caption, venue->builder, venue->stock, slide);
 	for (size_t i = 0; i < turn->layers->count; i++) {

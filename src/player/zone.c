@@ -133,8 +133,11 @@ static bool prepare_next(struct zone *zone, int64_t time_ns)
 		}
 		if (zone->next && !cursors_look_alike(&zone->next->cursor, &plan->following))
 			turn_drop(&zone->next);
-		if (!zone->next)
+		if (!zone->next) {
 			zone->next = turn_create(zone, &plan->following, zone->current);
+			if (zone->next && plan->in_step)
+				zone_time_next(zone);
+		}
 		ready =
 			zone->next && (can_pass_over(zone, time_ns) || turn_prepare(zone, zone->next, time_ns));
 	} while (plan->stock_version != stock_version(zone->venue->stock));
@@ -187,18 +190,20 @@ static void follow_plan(struct zone *zone, int64_t time_ns)
 
 	if (just_goes_on(zone)) {
 		turn_drop(&zone->next);
+		turn_move(zone->current, &following);
 	} else {
 		turn_drop(&zone->outgoing);
 		zone->outgoing = zone->current;
 		zone->current = zone->next;
 		zone->next = NULL;
+		turn_move(zone->current, &following);
 		turn_start(zone->current, time_ns);
 		zone->turn_count += following.slide && following.slide != &zone->venue->show->blank;
 	}
-	turn_move(zone->current, &following);
 	listing_unref(following.listing);
 
-	zone->ends_ns = following.slide ? time_ns + following.slide->duration_ns : time_ns;
+	zone->lap_ns = time_ns;
+	zone->commanded = plan->following_is_called || zone->steps != 0;
 	zone->current_is_called = plan->following_is_called;
 	zone->called = NULL;
 	zone->steps = 0;
@@ -209,9 +214,8 @@ static void end_transition(struct zone *zone, int64_t time_ns)
 {
 	if (!zone->outgoing)
 		return;
-	const struct slide *slide = zone->current->cursor.slide;
-	if (!slide || !zone->outgoing->cursor.slide || zone->venue->paused ||
-	    time_ns - zone->current->start_ns >= slide->transition_ns)
+	if (!zone->outgoing->cursor.slide || zone->venue->paused ||
+	    time_ns - zone->current->start_ns >= turn_transition_ns(zone->current))
 		turn_drop(&zone->outgoing);
 }
 
@@ -221,7 +225,8 @@ static bool may_change(const struct zone *zone)
 	if (!zone->current)
 		return true;
 	/* A pause holds the slide only against its own time running out. */
-	return !venue->frozen && (!venue->paused || zone->plan.due_ns != zone->ends_ns || zone->steps);
+	return !venue->frozen &&
+	       (!venue->paused || zone->plan.due_ns != zone_ends_ns(zone) || zone->steps);
 }
 
 /* Settles what shows at that time, which is no earlier than the last. */
@@ -230,11 +235,14 @@ static void decide(struct zone *zone, int64_t time_ns)
 	end_transition(zone, time_ns);
 	bool was_ready = zone->next ? zone->next->ready : zone->current != NULL;
 	if (prepare_next(zone, time_ns) && zone->plan.due_ns <= time_ns && may_change(zone)) {
-		bool punctual = was_ready && time_ns - zone->plan.due_ns < PUNCTUAL_NS;
+		bool punctual =
+			zone->plan.in_step || (was_ready && time_ns - zone->plan.due_ns < PUNCTUAL_NS);
 		follow_plan(zone, punctual ? zone->plan.due_ns : time_ns);
 		end_transition(zone, time_ns);
 		prepare_next(zone, time_ns);
 	}
+	zone_align(zone);
+	end_transition(zone, time_ns);
 	zone->decided_ns = time_ns;
 }
 
@@ -243,10 +251,11 @@ static int64_t steady_until(struct zone *zone, int64_t time_ns)
 {
 	struct venue *venue = zone->venue;
 	const struct rule_moment *moment = venue_moment(venue, time_ns);
-	int64_t wall_ns = rule_wall_after(venue->moment_minute * NS_PER_MINUTE, moment,
-	                                  schedule_steady_minutes(&zone->repertoire, moment));
-	return wall_ns == TIME_NEVER ? TIME_NEVER
-	                             : venue->clock.now_ns + (wall_ns - venue->clock.wall_ns);
+	int minutes = schedule_steady_minutes(&zone->repertoire, moment);
+	if (zone->layer)
+		minutes = min_int(minutes, rule_steady_minutes(&zone->layer->when, moment));
+	return venue_time_at(venue,
+	                     rule_wall_after(venue->moment_minute * NS_PER_MINUTE, moment, minutes));
 }
 
 /*
@@ -268,12 +277,12 @@ static void walk(struct zone *zone, int64_t until_ns)
 		if (cursor->playlist != before.playlist || cursor->round != before.round + 1)
 			continue;
 
-		if (round_start_ns < time_ns && version == zone->plan.stock_version) {
-			int64_t round_ns = time_ns - round_start_ns;
-			int64_t rounds = max_int64((until_ns - time_ns) / round_ns - 2, 0);
-			cursor->round += (uint32_t)rounds;
-			zone->ends_ns += rounds * round_ns;
+		int64_t round_ns = round_start_ns < time_ns ? time_ns - round_start_ns : TIME_NEVER;
+		int64_t rounds = (until_ns - time_ns) / round_ns - 2;
+		if (rounds > 0 && version == zone->plan.stock_version) {
+			sequence_skip_rounds(cursor, (uint32_t)rounds);
 			time_ns += rounds * round_ns;
+			zone->lap_ns = time_ns - zone->current->duration_ns;
 			zone->plan.valid = false;
 			decide(zone, time_ns);
 		}
@@ -282,10 +291,32 @@ static void walk(struct zone *zone, int64_t until_ns)
 	}
 }
 
+/* A layer whose rule fails gives up its scenes, and starts afresh when the rule holds again. */
+static void hide(struct zone *zone, int64_t time_ns)
+{
+	zone_clear(zone);
+	zone->decided_ns = time_ns;
+}
+
+/* The timetable says what shows, but a transition also needs what showed before. */
+static void seek_in_step(struct zone *zone, int64_t now_ns)
+{
+	zone_plan(zone, now_ns);
+	const struct slot *slot = &zone->plan.present;
+	int64_t since_ns = venue_time_at(zone->venue, slot->since_ns);
+	if (slot->cursor.slide && now_ns - since_ns < slot->cursor.slide->transition_ns &&
+	    slot->since_ns > zone->origin_ns &&
+	    !(zone_has_arrived(zone) && zone->current->start_ns == since_ns))
+		decide(zone, since_ns - 1);
+}
+
 static void seek(struct zone *zone, int64_t now_ns)
 {
 	for (int64_t time_ns = zone->decided_ns; time_ns < now_ns;) {
-		decide(zone, time_ns);
+		if (!zone->layer || rule_holds(&zone->layer->when, venue_moment(zone->venue, time_ns)))
+			decide(zone, time_ns);
+		else
+			hide(zone, time_ns);
 		time_ns = min_int64(steady_until(zone, time_ns), now_ns);
 		walk(zone, time_ns);
 	}
@@ -296,8 +327,13 @@ static void update_layers(struct zone *zone, const struct turn *turn, const stru
 	for (size_t i = 0; turn && i < turn->layers->count; i++) {
 		const struct layer *layer = turn->layers->items[i];
 		bool shared = updated && layer_list_find(updated->layers, layer) < updated->layers->count;
-		if (turn->zones[i] && !shared && zone_shows_layer(zone, layer, zone->venue->clock.now_ns))
+		int64_t now_ns = zone->venue->clock.now_ns;
+		if (!turn->zones[i] || shared)
+			continue;
+		if (zone_shows_layer(zone, layer, now_ns))
 			zone_update(turn->zones[i]);
+		else
+			hide(turn->zones[i], now_ns);
 	}
 }
 
@@ -305,7 +341,9 @@ void zone_update(struct zone *zone)
 {
 	struct venue *venue = zone->venue;
 	int64_t now_ns = venue->clock.now_ns;
-	if (venue->wait)
+	if (venue->wait && venue->in_step)
+		seek_in_step(zone, now_ns);
+	else if (venue->wait)
 		seek(zone, now_ns);
 	else
 		prepare_present(zone, now_ns);

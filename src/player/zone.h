@@ -7,8 +7,7 @@
 
 #include "player/actor.h"
 #include "player/player.h"
-#include "player/schedule.h"
-#include "player/sequence.h"
+#include "player/timetable.h"
 
 /* How soon to look again while a collection is being listed. */
 #define LISTING_POLL_NS (20 * NS_PER_MS)
@@ -26,11 +25,24 @@ struct venue {
 	struct player_clock clock;
 	bool paused;     /* only commands change slides, and they cut */
 	bool frozen;     /* nothing changes slides, as a new show is about to take over */
+	bool in_step;    /* the zones follow their timetables */
 	int64_t next_ns; /* the earliest time that any zone asks for another frame */
 
 	int64_t moment_minute;
 	struct rule_moment moment;
 };
+
+/* From a time of the show to the wall clock's, and back, as the two stand in this frame. */
+static inline int64_t venue_wall_at(const struct venue *venue, int64_t time_ns)
+{
+	return venue->clock.wall_ns + (time_ns - venue->clock.now_ns);
+}
+
+static inline int64_t venue_time_at(const struct venue *venue, int64_t wall_ns)
+{
+	return wall_ns == TIME_NEVER ? TIME_NEVER
+	                             : venue->clock.now_ns + (wall_ns - venue->clock.wall_ns);
+}
 
 /* The local time at a time of the show. It lasts until the next call. */
 const struct rule_moment *venue_moment(struct venue *venue, int64_t time_ns);
@@ -38,7 +50,8 @@ const struct rule_moment *venue_moment(struct venue *venue, int64_t time_ns);
 /* One stay of a slide, or of one item of its collection, in a zone. */
 struct turn {
 	struct cursor cursor; /* with a reference to its listing; no slide for an empty zone */
-	int64_t start_ns;     /* its scenes' time 0, when it began to come in */
+	int64_t start_ns;     /* its scenes' time 0, when it began to come in; or TIME_NEVER */
+	int64_t duration_ns;  /* as far as it is known */
 	uint32_t seed;        /* of its transition */
 	bool ready;
 	struct actor source, caption;
@@ -58,6 +71,10 @@ struct plan {
 	struct cursor following;
 	bool following_is_called;
 	int64_t due_ns;
+
+	bool in_step;
+	struct slot present, coming; /* in step: what should show, and where `following` belongs */
+	bool aligned;                /* the current turn and its layers have been put in their slot */
 };
 
 struct zone {
@@ -71,18 +88,33 @@ struct zone {
 
 	bool started;
 	int64_t decided_ns; /* up to when the turns are settled */
-	int64_t ends_ns;    /* the current turn; a slide that follows itself just goes on */
+	int64_t lap_ns;     /* when the current turn started, or last followed itself */
 	struct turn *outgoing, *current, *next;
 	struct plan plan;
 	uint64_t turn_count;
+
+	/* For its timetable. */
+	int64_t origin_ns;
+	struct era era;
 
 	/* Commands, which only the screen gets. */
 	const struct slide *held;
 	const struct slide *called;
 	int steps;
+	bool commanded; /* a command brought the current turn */
 	bool current_is_called;
 	struct cursor interrupted; /* with a reference to its listing; no slide if there is none */
 };
+
+static inline int64_t zone_ends_ns(const struct zone *zone)
+{
+	return zone->lap_ns + (zone->current ? zone->current->duration_ns : 0);
+}
+
+static inline int64_t turn_transition_ns(const struct turn *turn)
+{
+	return turn->cursor.slide ? min_int64(turn->cursor.slide->transition_ns, turn->duration_ns) : 0;
+}
 
 /* zone.c */
 struct zone *zone_create_screen(struct venue *venue, const struct display_config *display,
@@ -114,6 +146,19 @@ void cursor_keep(struct cursor *kept, const struct cursor *cursor);
 /* plan.c: makes the zone's plan valid for that time. */
 void zone_plan(struct zone *zone, int64_t time_ns);
 struct sequence zone_sequence(const struct zone *zone, int64_t time_ns);
+uint32_t zone_seed(const struct zone *zone);
+
+/* in_step.c: the plan that the timetable dictates. */
+void zone_plan_in_step(struct zone *zone, int64_t time_ns);
+/* Works out anew when that plan is due. Returns false if its slot is not that time's. */
+bool zone_retime_plan(struct zone *zone, int64_t time_ns);
+/* Whether the zone is in step, and shows what its timetable says. */
+bool zone_has_arrived(const struct zone *zone);
+/* These give the next turn, and the current one if it has arrived, the times of their slots. */
+void zone_time_next(struct zone *zone);
+void zone_align(struct zone *zone);
+/* Whether a command still keeps the screen off its timetable. */
+bool zone_strays(struct zone *screen, int64_t time_ns);
 
 /*
  * inherit.c: makes a new zone go on from where one of another show, or canvas, is. Returns false if

@@ -7,6 +7,7 @@
 
 #include "base/keys/words.h"
 #include "pixel/color.h"
+#include "show/digest.h"
 
 void *reader_allocate(struct reader *reader, size_t count, size_t size)
 {
@@ -133,12 +134,13 @@ static void finish_content(struct reader *reader, struct slide *slide, int probl
 	if (!slide->source.class)
 		sources_use_background(reader, slide);
 
-	if (slide->transition_ns > slide->duration_ns &&
+	slide->has_own_duration = entries_find(section->entries, "duration");
+	if (slide->transition_ns > slide->duration_ns && !source_is_video(&slide->source) &&
 	    entries_find(section->entries, "transition-time"))
 		problems_add(&reader->warnings, section_line_of(section, "transition-time"),
 		             "transition-time is longer than the duration, and is cut to it");
-	slide->transition_ns =
-		slide->transition.class ? min_int64(slide->transition_ns, slide->duration_ns) : 0;
+	if (!slide->transition.class)
+		slide->transition_ns = 0;
 	slide->index = reader->show->content_count++;
 }
 
@@ -267,6 +269,25 @@ static void mark_members(struct reader *reader)
 	}
 }
 
+/* Without what tells one screen from another, in case each machine has a file of its own. */
+static uint64_t digest_of(const struct reader *reader)
+{
+	uint64_t digest = DIGEST_START;
+	for (size_t i = 0; i < reader->section_count; i++) {
+		const struct section *section = &reader->sections[i];
+		bool is_display = section->kind == SECTION_DISPLAY;
+		digest = digest_text(digest_number(digest, section->kind), is_display ? "" : section->name);
+		for (const struct entry *entry = section->entries; entry; entry = entry->next) {
+			const char *key = entry->key;
+			if (!is_display || !(key_word_is(key, "tile") || key_word_is(key, "host") ||
+			                     key_word_is(key, "connector")))
+				digest = digest_text(digest_text(digest, key),
+				                     key_word_is(key, "text") ? entry->line_rest : entry->value);
+		}
+	}
+	return digest;
+}
+
 void reader_read(struct reader *reader, const struct document *document)
 {
 	if (!declare_sections(reader, document))
@@ -279,6 +300,7 @@ void reader_read(struct reader *reader, const struct document *document)
 	displays_settle(reader);
 
 	struct show *show = reader->show;
+	show->digest = digest_of(reader);
 	show->unlisted.heading = (struct heading){"playlist", "", 1};
 	for (size_t i = 0; i < show->slides.count; i++) {
 		const struct slide *slide = show->slides.items[i];

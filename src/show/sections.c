@@ -158,6 +158,8 @@ static const struct key system_keys[] = {
 	{"resume-after", &key_time, AT(resume_after_ns), "60s",
      "how long a visitor's pause lasts; 0 for ever", 0, 86400},
 	{"usb", &key_switch, AT(usb), "no", "play a USB stick while it is inserted"},
+	{"sync", &key_choice, AT(sync), "off", "whether the clock decides what is on screen",
+     CHOICES("off", "clock")},
 	{"log-slides", &key_switch, AT(log_slides), "no", "log the start of each slide"},
 	{0},
 };
@@ -165,7 +167,8 @@ static const struct key system_keys[] = {
 
 #define AT(member) offsetof(struct slide, member)
 static const struct key timing_keys[] = {
-	{"duration", &key_time, AT(duration_ns), "10s", "how long it plays", 0.1, SHOW_MAX_DURATION_S},
+	{"duration", &key_time, AT(duration_ns), "10s", "how long it plays", SHOW_MIN_DURATION_S,
+     SHOW_MAX_DURATION_S},
 	{"transition-time", &key_time, AT(transition_ns), "1s", "how long it takes to come in", 0,
      SHOW_MAX_DURATION_S},
 	{0},

@@ -12,6 +12,7 @@
 #define SHOW_MAX_LINE_BYTES 65536
 #define SHOW_MAX_SECTIONS 10000
 #define SHOW_MAX_NAME_BYTES 200
+#define SHOW_MIN_DURATION_S 0.1
 #define SHOW_MAX_DURATION_S 86400
 /* Layers on one slide, and how far zones, textures and objects may lie inside one another. */
 #define SHOW_MAX_LAYERS 32
@@ -84,10 +85,16 @@ enum system_input {
 	SYSTEM_INPUT_KEYS,
 };
 
+enum system_sync {
+	SYSTEM_SYNC_OFF,
+	SYSTEM_SYNC_CLOCK,
+};
+
 struct system_config {
 	const char *timezone, *locale; /* NULL for the system's */
 	int clock;                     /* enum system_clock */
 	int input;                     /* enum system_input */
+	int sync;                      /* enum system_sync */
 	bool usb;
 	bool log_slides;
 	int64_t resume_after_ns; /* how long a pause by a visitor lasts; 0 for no limit */
@@ -106,7 +113,8 @@ struct slide {
 	bool only_background;  /* it names no source, so that is a flat colour */
 	struct source caption; /* no class if there is none */
 	int64_t duration_ns;
-	int64_t transition_ns; /* 0 for a cut */
+	bool has_own_duration; /* not from [defaults], so it may cut a video */
+	int64_t transition_ns; /* 0 for a cut; the player cuts it to the turn */
 	struct transition_config transition;
 	struct layer_list layers;
 	struct layer_list zone_layers; /* what it has inside a zone: none of those from [defaults] */
@@ -158,6 +166,7 @@ struct show {
 	const char *base_folder; /* absolute */
 	const char *text;        /* the file as it was read */
 	size_t text_length;
+	uint64_t digest;   /* of all that the machines of a wall must agree on */
 	bool confined;     /* to its base folder */
 	struct show *host; /* as in its options */
 
@@ -214,6 +223,8 @@ const struct display_config *show_find_display(const struct show *show, const ch
 
 /* Whether two names of sections are the same, whatever their case. */
 bool show_names_equal(const char *a, const char *b);
+
+bool source_is_video(const struct source *source);
 
 /* Where the layer is in the list; the list's count if it is not. */
 size_t layer_list_find(const struct layer_list *list, const struct layer *layer);

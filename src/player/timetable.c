@@ -1,0 +1,179 @@
+#include "player/timetable.h"
+
+#include "base/local_time.h"
+#include "player/forecast.h"
+
+static int64_t month_start_ns(struct tm local, int months_on)
+{
+	return local_time_to_wall_ns(
+		(struct tm){.tm_year = local.tm_year, .tm_mon = local.tm_mon + months_on, .tm_mday = 1});
+}
+
+static bool leave_the_same(const struct playlist *playlist, const struct forecast *a,
+                           const struct forecast *b)
+{
+	bool same = a->playlist == b->playlist;
+	for (size_t i = 0; same && playlist && i < playlist->slides.count; i++) {
+		const struct rule *when = &playlist->slides.items[i]->when;
+		same = rule_holds(when, &a->moment) == rule_holds(when, &b->moment);
+	}
+	return same;
+}
+
+/* Its ends depend on the rules alone, as machines learn of broken files at different times. */
+static void find_ends(struct era *era, const struct repertoire *repertoire, int64_t wall_ns)
+{
+	static const struct rule always;
+	struct tm local = local_time_at(wall_ns);
+	era->start_ns = month_start_ns(local, 0);
+	era->end_ns = month_start_ns(local, 1);
+	struct forecast before = forecast_at(repertoire, &always, era->start_ns);
+	if (before.end_ns == TIME_NEVER) {
+		era->start_ns = 0;
+		era->end_ns = TIME_NEVER;
+	}
+	while (before.end_ns < era->end_ns) {
+		struct forecast after = forecast_at(repertoire, &always, before.end_ns);
+		if (!leave_the_same(era->playlist, &before, &after))
+			*(after.start_ns <= wall_ns ? &era->start_ns : &era->end_ns) = after.start_ns;
+		before = after;
+	}
+}
+
+static struct era era_at(const struct timetable *timetable, int64_t wall_ns)
+{
+	struct rule_moment moment = rule_moment_at(wall_ns);
+	const struct playlist *playlist =
+		schedule_choose(timetable->repertoire, &moment, true, timetable->stock).playlist;
+	struct era *known = timetable->known;
+	if (playlist != known->playlist || wall_ns < known->start_ns || wall_ns >= known->end_ns) {
+		*known = (struct era){playlist, moment};
+		find_ends(known, timetable->repertoire, wall_ns);
+	}
+	struct era era = *known;
+	era.start_ns = max_int64(era.start_ns, timetable->origin_ns);
+	return era;
+}
+
+static struct sequence sequence_of(const struct timetable *timetable, const struct era *era)
+{
+	return (struct sequence){timetable->stock, &era->moment, timetable->seed};
+}
+
+/* How much of each round a slide has. Broken and missing files keep their time. */
+static int64_t share_ns(const struct sequence *sequence, const struct slide *slide)
+{
+	return rule_holds(&slide->when, sequence->moment) ? stock_total_ns(sequence->stock, slide) : 0;
+}
+
+static void find_slide(struct slot *slot, const struct sequence *sequence, int64_t wall_ns)
+{
+	const struct slide_list *slides = &slot->era.playlist->slides;
+	int64_t round_ns = 0, elapsed_ns = wall_ns - slot->era.start_ns;
+	for (size_t i = 0; i < slides->count; i++)
+		round_ns += min_int64(share_ns(sequence, slides->items[i]), TIME_NEVER - round_ns);
+	round_ns = max_int64(round_ns, 1);
+
+	/* Counted from a number that differs between eras, so that each day shuffles anew. */
+	struct cursor *cursor = &slot->cursor;
+	cursor->round = (uint32_t)(slot->era.start_ns / NS_PER_MINUTE + elapsed_ns / round_ns);
+	slot->slide_start_ns = wall_ns - elapsed_ns % round_ns;
+	for (;; cursor->position++) {
+		cursor->slide = sequence_slide_at(sequence, cursor);
+		int64_t slide_ns = share_ns(sequence, cursor->slide);
+		if (wall_ns - slot->slide_start_ns < slide_ns)
+			return;
+		slot->slide_start_ns += slide_ns;
+	}
+}
+
+static void find_item(struct slot *slot, const struct sequence *sequence, int64_t wall_ns)
+{
+	const struct slide *slide = slot->cursor.slide;
+	struct shelf shelf = stock_shelf(sequence->stock, slide);
+	size_t step =
+		shelf.has_clips ? 0 : (size_t)((wall_ns - slot->slide_start_ns) / slide->duration_ns);
+	slot->end_ns = slot->slide_start_ns + (int64_t)step * slide->duration_ns;
+	do {
+		if (shelf.count > 0)
+			sequence_take_item(sequence, &slot->cursor, &shelf, step++);
+		slot->start_ns = slot->end_ns;
+		slot->end_ns += stock_duration_ns(sequence->stock, slide, slot->cursor.item);
+	} while (slot->end_ns <= wall_ns);
+	slot->end_ns = min_int64(slot->end_ns, slot->era.end_ns);
+}
+
+/* What the slides of a run have in common. */
+struct trait {
+	const struct slide *slide; /* they are this one, */
+	const struct layer *layer; /* or have this */
+	bool in_zone;
+};
+
+static bool has_trait(const struct slide *slide, const struct trait *trait)
+{
+	const struct layer_list *layers = trait->in_zone ? &slide->zone_layers : &slide->layers;
+	return slide == trait->slide || layer_list_find(layers, trait->layer) < layers->count;
+}
+
+static bool all_have_trait(const struct era *era, const struct trait *trait)
+{
+	for (size_t i = 0; i < era->playlist->slides.count; i++) {
+		const struct slide *slide = era->playlist->slides.items[i];
+		if (rule_holds(&slide->when, &era->moment) && !has_trait(slide, trait))
+			return false;
+	}
+	return true;
+}
+
+/* Some slide of the era lacks the trait, so this goes back less than two rounds. */
+static int64_t run_start_ns(const struct slot *slot, const struct sequence *sequence,
+                            const struct trait *trait)
+{
+	struct cursor cursor = slot->cursor;
+	int64_t start_ns = slot->slide_start_ns;
+	while (start_ns > slot->era.start_ns) {
+		sequence_leave_slide(&cursor, -1);
+		const struct slide *slide = sequence_slide_at(sequence, &cursor);
+		int64_t slide_ns = share_ns(sequence, slide);
+		if (slide_ns > 0 && !has_trait(slide, trait))
+			break;
+		start_ns -= slide_ns;
+	}
+	return start_ns;
+}
+
+struct slot timetable_slot(const struct timetable *timetable, int64_t wall_ns)
+{
+	struct era era = era_at(timetable, wall_ns);
+	struct slot slot = {era,
+	                    {era.playlist},
+	                    .start_ns = era.start_ns,
+	                    .end_ns = era.end_ns,
+	                    .since_ns = era.start_ns};
+	if (!era.playlist)
+		return slot;
+
+	struct sequence sequence = sequence_of(timetable, &era);
+	find_slide(&slot, &sequence, wall_ns);
+	find_item(&slot, &sequence, wall_ns);
+	struct trait itself = {slot.cursor.slide};
+	if (stock_shelf(timetable->stock, itself.slide).count > 1)
+		slot.since_ns = slot.start_ns;
+	else if (!all_have_trait(&era, &itself))
+		slot.since_ns = run_start_ns(&slot, &sequence, &itself);
+
+	slot.stands_in = !sequence_allows(&sequence, &slot.cursor);
+	if (slot.stands_in)
+		sequence_move(&sequence, &slot.cursor, -1);
+	return slot;
+}
+
+int64_t timetable_layer_since(const struct timetable *timetable, const struct slot *slot,
+                              const struct layer *layer, bool in_zone)
+{
+	struct sequence sequence = sequence_of(timetable, &slot->era);
+	struct trait trait = {NULL, layer, in_zone};
+	return all_have_trait(&slot->era, &trait) ? timetable->origin_ns
+	                                          : run_start_ns(slot, &sequence, &trait);
+}

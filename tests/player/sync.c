@@ -1,0 +1,203 @@
+/* `sync = clock`. At MONDAY_NOON a whole number of minutes has passed since the Unix epoch. */
+
+#include <stdio.h>
+
+#include "player/scripts.h"
+
+#define SYNC "[system]\nsync = clock\ntimezone = UTC\n"
+#define ABC SYNC CUTS SLIDE("a") SLIDE("b") SLIDE("c")
+
+/* A machine that was started at MONDAY_NOON plus that time. */
+static struct booth *start_late(enum booth_kind kind, const char *ini, double seconds)
+{
+	struct booth *booth = booth_open(kind, MONDAY_NOON, ini);
+	booth_at(booth, seconds);
+	return booth;
+}
+
+static void the_wall_clock_says_what_plays(UNUSED void **state)
+{
+	const char *ini = SYNC SLIDE("a") "duration = 7s\n" SLIDE("b") "duration = 4s\n";
+	/* 2027-03-01 12:00 UTC is 1803902400, which leaves 3 when divided by 11. */
+	PLAYS(ini, {0, "a@3"}, {4.5, "a@7.5 > b@0.5 50%"}, {9, "a@1"},
+	      {8 + 11 * 5 + 0.25, "b@4.25 > a@0.25 25%"});
+}
+
+static void a_change_of_rules_starts_the_playlist_at_its_top(UNUSED void **state)
+{
+	PLAYS(ABC "duration = 7s\n[playlist lunch]\nslides = c, b\nwhen = 12:01-12:02\n"
+	          "[playlist day]\nslides = a, b\n",
+	      {61, "c@1"}, {68, "b@1"}, {119, "b@1"}, {121, "a@1"}, {131, "b@1"});
+}
+
+static void a_layer_starts_with_the_first_slide_that_has_it(UNUSED void **state)
+{
+	PLAYS(SYNC CUTS SLIDE("a") "layers = all\n" SLIDE("b") "layers = all, two\n" SLIDE(
+			  "c") "layers = all, two\n" LAYER("all") LAYER("two"),
+	      {21, "c@1 + all@1803902421 + two@11"}, {41, "b@1 + all@1803902441 + two@1"});
+}
+
+static void machines_agree_whenever_they_start(UNUSED void **state)
+{
+	write_pictures("f/1.png f/2.png f/3.png f/4.png f/5.png");
+	struct random random = {9};
+	for (int trial = 0; trial < 25; trial++) {
+		const char *ini = text_of(SYNC "%s", random_show(&random));
+		struct booth *first = start_late(BOOTH_LIVE, ini, 0);
+		for (int i = 0; i < 4; i++) {
+			/* Only a machine that saw a transition begin shows it, so give each time for one. */
+			double seconds = 60 * i + 4 + 0.25 * random_below(&random, 224);
+			struct booth *late = start_late(BOOTH_LIVE, ini, seconds - 3.5);
+			struct booth *offline = start_late(BOOTH_OFFLINE, ini, seconds);
+			const char *frames[] = {booth_run(first, seconds), booth_run(late, seconds),
+			                        booth_at(offline, seconds)};
+			require_that(strcmp(frames[0], frames[1]) == 0 && strcmp(frames[0], frames[2]) == 0,
+			             "at %g: '%s', '%s' if late, '%s' offline:\n%s", seconds, frames[0],
+			             frames[1], frames[2], ini);
+			require(booth_status(first).in_step && booth_status(late).in_step);
+			booth_close(late);
+			booth_close(offline);
+		}
+		booth_close(first);
+	}
+}
+
+static void shuffles_agree_across_days_and_still_shuffle(UNUSED void **state)
+{
+	write_pictures("f/1.png f/2.png f/3.png f/4.png f/5.png f/6.png");
+	const char *ini = SYNC CUTS "[slide f]\nimage = f\norder = shuffle\n";
+	struct booth *early = booth_open(BOOTH_LIVE, "2027-02-20 08:00", ini);
+	booth_at(early, 0);
+	booth_set_date(early, MONDAY_NOON);
+	struct booth *late = booth_open(BOOTH_LIVE, MONDAY_NOON, ini);
+	char order[2][7] = {""};
+	for (int i = 0; i < 12; i++) {
+		const char *frame = booth_run(early, 10 * i + 1);
+		require_text(booth_run(late, 10 * i + 1), frame);
+		require(!strchr(order[i / 6], frame[2]));
+		order[i / 6][i % 6] = frame[2];
+	}
+	assert_string_not_equal(order[0], order[1]);
+	booth_close(early);
+	booth_close(late);
+}
+
+static void a_bad_or_missing_file_keeps_its_slot(UNUSED void **state)
+{
+	write_pictures("f/a.png f/bad.png f/c.png");
+	PLAYS(SYNC CUTS
+	      "[slide f]\nimage = f\n" SLIDE("x") "[slide lost]\nimage = gone.png\n" SLIDE("y"),
+	      {1, "f:a@1"}, {21, "f:c@1"}, {31, "x@1"}, {51, "y@1"}, {81, "f:c@1"});
+
+	struct booth *booth = start_late(BOOTH_LIVE, SYNC CUTS "[slide f]\nimage = f\n", 0);
+	require_text(booth_run(booth, 19), "f:a@19");
+	booth_close(booth);
+}
+
+static void with_every_file_bad_the_built_in_show_plays(UNUSED void **state)
+{
+	write_pictures("bad.png");
+	PLAYS(SYNC "[slide a]\nimage = bad.png\n", {0, "built-in"}, {15, "built-in"});
+}
+
+static void a_machine_falls_back_in_step_after_a_pause(UNUSED void **state)
+{
+	struct booth *booth = start_late(BOOTH_LIVE, ABC, 3);
+	player_pause(booth->player, TIME_NEVER);
+	require_text(booth_run(booth, 24), "a@3");
+	require(!booth_status(booth).in_step);
+	player_resume(booth->player);
+	require_text(booth_at(booth, 25), "c@5");
+	require(booth_status(booth).in_step);
+	booth_close(booth);
+}
+
+static void and_after_the_slide_that_a_command_brought(UNUSED void **state)
+{
+	struct booth *booth = start_late(BOOTH_LIVE, ABC SLIDE("help") "key = f1\n", 3);
+	struct error error;
+	require_ok(player_show_slide(booth->player, "help", &error), error);
+	require_text(booth_run(booth, 12.9), "help@9.9");
+	require_text(booth_run(booth, 13), "b@3");
+
+	player_previous(booth->player);
+	require_text(booth_run(booth, 22.9), "a@9.9");
+	require(!booth_status(booth).in_step);
+	require_text(booth_run(booth, 23), "c@3");
+	booth_close(booth);
+}
+
+static void it_runs_free_until_the_clock_is_trusted_and_follows_steps(UNUSED void **state)
+{
+	struct booth *booth = booth_open(BOOTH_LIVE, "2027-03-01 12:00:14", ABC);
+	booth->untrusted = true;
+	require_text(booth_run(booth, 2), "a@2");
+	require(!booth_status(booth).in_step);
+	booth->untrusted = false;
+	require_text(booth_at(booth, 2), "b@6");
+	booth->wall_offset_ns -= 500 * NS_PER_MS;
+	require_text(booth_at(booth, 2), "b@5.5");
+	require_text(booth_run(booth, 6.5), "c@0");
+	booth->wall_offset_ns -= 15 * NS_PER_S;
+	require_text(booth_at(booth, 7), "a@5.5");
+	booth_close(booth);
+}
+
+static void a_late_slide_joins_at_its_own_time(UNUSED void **state)
+{
+	struct booth *booth = start_late(BOOTH_LIVE, ABC, 9);
+	hold_builds(true);
+	require_text(booth_glance(booth, 10), "b@0");
+	require_text(booth_glance(booth, 22), "b@12");
+	hold_builds(false);
+	require_text(booth_at(booth, 23), "c@3");
+	booth_close(booth);
+}
+
+static void a_reload_takes_the_new_timetable(UNUSED void **state)
+{
+	struct booth *booth = start_late(BOOTH_LIVE, ABC, 23);
+	booth_reload(booth, SYNC CUTS SLIDE("c") SLIDE("a") SLIDE("b"));
+	require_text(booth_at(booth, 24), "b@4");
+	booth_close(booth);
+}
+
+static uint64_t digest_of(const char *ini)
+{
+	struct booth *booth = start_late(BOOTH_LIVE, ini, 0);
+	uint64_t digest = booth_status(booth).digest;
+	booth_close(booth);
+	return digest;
+}
+
+static void the_digest_tells_machines_that_differ(UNUSED void **state)
+{
+#define WALL(tile) "[display]\nwall = 2x1\ntile = " tile "\n" ABC "[slide f]\nimage = f\n"
+	write_pictures("f/1.png f/2.png");
+	uint64_t digest = digest_of(WALL("1 1"));
+	require(digest != 0 && digest_of(SLIDE("a")) == 0);
+	require(digest_of(WALL("2 1") "; a comment\n") == digest);
+	require(digest_of(WALL("1 1") "fit = cover\n") != digest);
+	require(rename("f/2.png", "f/3.png") == 0);
+	require(digest_of(WALL("1 1")) != digest);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		CASE(the_wall_clock_says_what_plays),
+		CASE(a_change_of_rules_starts_the_playlist_at_its_top),
+		CASE(a_layer_starts_with_the_first_slide_that_has_it),
+		CASE(machines_agree_whenever_they_start),
+		CASE(shuffles_agree_across_days_and_still_shuffle),
+		CASE(a_bad_or_missing_file_keeps_its_slot),
+		CASE(with_every_file_bad_the_built_in_show_plays),
+		CASE(a_machine_falls_back_in_step_after_a_pause),
+		CASE(and_after_the_slide_that_a_command_brought),
+		CASE(it_runs_free_until_the_clock_is_trusted_and_follows_steps),
+		CASE(a_late_slide_joins_at_its_own_time),
+		CASE(a_reload_takes_the_new_timetable),
+		CASE(the_digest_tells_machines_that_differ),
+	};
+	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
