@@ -126,10 +126,12 @@ These commands need no daemon.
 		Holds that slide alone, from its own time 0.
 
 	*--display* _name_
-		Which *[display]* section to follow. Default: the first.
+		Which *[display]* section to follow, whatever its *host*. Default: the first
+		that applies on this machine.
 
 	*--sheet*
-		Makes a labelled contact sheet.
+		Makes a labelled contact sheet: of every slide, 3 seconds in unless *--time*
+		is given; or, with *--frames*, of those frames. It holds up to 400 pictures.
 
 	*--threads* _n_
 		As for *run*.
@@ -209,6 +211,10 @@ started by hand at that console, which Ctrl+C stops.
 
 *paused*, *message*
 	Whether the show is paused, and whether a message covers it.
+
+*in_step*, *hash*
+	With _sync = clock_: whether the screen shows what the clock says, and a hash of
+	the show and its folder listings, which is the same on machines that agree.
 
 *frames*, *missed_frames*, *fps*
 	Frames presented so far; refreshes for which a new frame came too late; frames in

@@ -60,6 +60,9 @@ static void print_show(const json_t *status)
 	           is_set(status, "message") ? " (a message covers the screen)" : "");
 	print_line("Playlist:", "%s", text_of(status, "playlist"));
 	print_line("File:", "%s", text_of(status, "file"));
+	if (json_is_boolean(json_object_get(status, "in_step")))
+		print_line("Sync:", "%s", is_set(status, "in_step") ? "in step" : "running free");
+	print_line("Hash:", "%s", text_of(status, "hash"));
 	print_line("Frames:", "%.0f shown, %.0f missed, %.0f in the last second",
 	           number_of(status, "frames"), number_of(status, "missed_frames"),
 	           number_of(status, "fps"));

@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "assets/assets.h"
 #include "base/local_time.h"
 #include "config.h"
@@ -108,6 +110,7 @@ json_t *status_describe(struct daemon *daemon)
 	screen_get_status(daemon->screen, &screen);
 	const struct player_status *player = &screen.player;
 	const struct repertoire_status *shows = repertoire_status(daemon->repertoire);
+	bool syncs = daemon->show && daemon->show->system.sync == SYSTEM_SYNC_CLOCK;
 	double celsius;
 	bool alarm;
 
@@ -125,6 +128,8 @@ json_t *status_describe(struct daemon *daemon)
 		{"slide_starts", json_integer((json_int_t)player->slide_starts)},
 		{"paused", json_boolean(player->paused)},
 		{"message", json_boolean(player->message)},
+		{"in_step", syncs ? json_boolean(player->in_step) : json_null()},
+		{"hash", player->digest ? json_sprintf("%016" PRIx64, player->digest) : json_null()},
 		{"frames", json_integer((json_int_t)screen.display.frames)},
 		{"missed_frames", json_integer((json_int_t)screen.display.missed_frames)},
 		{"fps", json_integer(screen.frames_per_second)},
