@@ -23,6 +23,9 @@ static bool set_up(struct rehearsal *rehearsal, const struct rehearsal_options *
 	    !(rehearsal->player =
 	          player_create(&(struct player_options){rehearsal->assets, true}, error)))
 		return false;
+	/* `auto` follows the speed of the machine, on which no picture made here may depend. */
+	if (options->display->quality_percent)
+		compositor_set_scale(rehearsal->compositor, options->display->quality_percent);
 	player_set_show(rehearsal->player, options->show, options->display, canvas);
 	rehearsal->start_wall_ns = options->start_wall_ns;
 	return !options->slide || player_hold_slide(rehearsal->player, options->slide, error);

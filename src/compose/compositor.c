@@ -2,13 +2,18 @@
 
 #include <stdlib.h>
 
-#include "compose/tree.h"
+#include "compose/reduce.h"
+#include "compose/split.h"
 
 struct compositor {
 	struct view view;
 	struct tree_setup setup;
 	bool started;
+	int percent;
+	struct frame reduced;
 	struct tree tree;
+
+	struct split offered, shown; /* `shown` is zero unless the frame before was on planes */
 };
 
 struct view view_centered(struct size canvas, enum rotation rotation, struct size panel)
@@ -48,6 +53,7 @@ struct compositor *compositor_create(const struct view *view, struct pool *pool,
 		return NULL;
 	}
 	compositor->view = *view;
+	compositor->percent = 100;
 	compositor->setup =
 		(struct tree_setup){view->viewport, pool, wait, {offscreen, offscreen + bytes}};
 	return compositor;
@@ -61,9 +67,16 @@ void compositor_destroy(struct compositor *compositor)
 	free(compositor);
 }
 
+void compositor_set_scale(struct compositor *compositor, int percent)
+{
+	compositor->percent = percent;
+}
+
 struct frame_report compositor_prepare(struct compositor *compositor, const struct frame *frame)
 {
-	struct frame_report report = tree_prepare(&compositor->tree, frame, &compositor->setup);
+	frame_reduce(&compositor->reduced, frame, compositor->percent);
+	struct frame_report report =
+		tree_prepare(&compositor->tree, &compositor->reduced, &compositor->setup);
 	for (int i = 0; i < report.damage.count; i++)
 		report.damage.rects[i] = to_panel(&compositor->view, report.damage.rects[i]);
 	if (!compositor->started)
@@ -73,7 +86,9 @@ struct frame_report compositor_prepare(struct compositor *compositor, const stru
 }
 
 struct drawing {
-	const struct compositor *compositor;
+	const struct tree *tree;
+	int node;
+	const struct view *view; /* whose canvas is the node's */
 	const struct target *target;
 	struct tiling tilings[REGION_MAX_RECTS];
 };
@@ -85,22 +100,22 @@ static void draw_tile(void *context, int index, struct scratch scratch)
 	for (; index >= tiling->count; tiling++)
 		index -= tiling->count;
 
-	const struct view *view = &drawing->compositor->view;
-	const struct tree *tree = &drawing->compositor->tree;
+	const struct view *view = drawing->view;
+	const struct tree *tree = drawing->tree;
 	const struct target *target = drawing->target;
 	struct rect area = tiling_at(tiling, index), place = to_panel(view, area);
 
 	bool as_drawn = view->rotation == ROTATION_0 && target->format == PIXEL_FORMAT_XRGB8888 &&
 	                target->pitch_bytes % sizeof(uint32_t) == 0;
-	if (as_drawn && tree_only_writes(tree, 0, area)) {
+	if (as_drawn && tree_only_writes(tree, drawing->node, area)) {
 		uint32_t *pixels = (uint32_t *)(target->bytes + place.y * target->pitch_bytes) + place.x;
 		struct tile tile = {area, pixels, (ptrdiff_t)(target->pitch_bytes / sizeof(*pixels)),
 		                    scratch};
-		tree_draw(tree, 0, &tile);
+		tree_draw(tree, drawing->node, &tile);
 		return;
 	}
 	struct tile tile = tile_take(&scratch, area);
-	tree_draw(tree, 0, &tile);
+	tree_draw(tree, drawing->node, &tile);
 	target_store(target, place.x, place.y, &tile, view->rotation);
 }
 
@@ -117,23 +132,109 @@ static void blacken_around(const struct target *target, struct rect area, struct
 	}
 }
 
+static bool enlarges(const struct tree *tree, int node)
+{
+	for (int i = node; i < tree->frame.node_count && i < next_sibling(&tree->frame, node); i++) {
+		if (tree->frame.nodes[i].kind == NODE_ENLARGE && rect_empty(tree->prepared[i].hole))
+			return true;
+	}
+	return false;
+}
+
+/* Draws what of `region` lies in `limit`; both are on the panel. */
+static void draw(struct drawing *drawing, const struct region *region, struct rect limit,
+                 struct pool *pool)
+{
+	const struct view *view = drawing->view;
+	/* To enlarge a tile takes a margin, which on a band would be a good part of it. */
+	bool square = view->rotation % 2 || enlarges(drawing->tree, drawing->node);
+	int tile_count = 0;
+	for (int i = 0; i < region->count; i++) {
+		struct rect area = rect_intersection(region->rects[i], limit);
+		struct rect picture = rect_intersection(area, to_panel(view, view->viewport));
+		blacken_around(drawing->target, area, picture);
+		drawing->tilings[i] = tiling_of(to_canvas(view, picture), square);
+		tile_count += drawing->tilings[i].count;
+	}
+	pool_run(pool, tile_count, draw_tile, drawing);
+}
+
 void compositor_draw(struct compositor *compositor, const struct target *target,
                      const struct region *region)
 {
-	const struct view *view = &compositor->view;
-	struct rect panel = rect_of_size(view->panel);
-	struct region all = {1, {panel}};
-	if (!region)
-		region = &all;
+	struct rect panel = rect_of_size(compositor->view.panel);
+	tree_tell_videos(&compositor->tree, -1);
+	draw(&(struct drawing){&compositor->tree, 0, &compositor->view, target},
+	     region ? region : &(struct region){1, {panel}}, panel, compositor->setup.pool);
+}
 
-	struct drawing drawing = {compositor, target};
-	int tile_count = 0;
-	for (int i = 0; i < region->count; i++) {
-		struct rect area = rect_intersection(region->rects[i], panel);
-		struct rect picture = rect_intersection(area, to_panel(view, view->viewport));
-		blacken_around(target, area, picture);
-		drawing.tilings[i] = tiling_of(to_canvas(view, picture), view->rotation % 2);
-		tile_count += drawing.tilings[i].count;
+/* How an enlarged picture lies in the underlay: turned as the panel is, in the top left corner. */
+static struct view underlay_view(const struct compositor *compositor)
+{
+	struct rect source = compositor->offered.source;
+	enum rotation rotation = compositor->view.rotation;
+	return (struct view){source, rotation, size_rotated(rect_size(source), rotation)};
+}
+
+static bool is_rearranged(const struct compositor *compositor)
+{
+	const struct split *now = &compositor->offered, *before = &compositor->shown;
+	return compositor->tree.rearranged || now->node != before->node ||
+	       !rect_equal(now->hole, before->hole) || !rect_equal(now->overlay, before->overlay);
+}
+
+bool compositor_offer_planes(struct compositor *compositor, struct planes *planes, bool *changed)
+{
+	const struct view *view = &compositor->view;
+	struct split *split = &compositor->offered;
+	if (!split_find(&compositor->tree, view->rotation == ROTATION_0, split))
+		return false;
+	*planes = (struct planes){
+		.video = split->video,
+		.source = split->video ? split->source : rect_of_size(underlay_view(compositor).panel),
+		.place = to_panel(view, split->hole),
+	};
+	if (!rect_empty(split->overlay))
+		planes->overlay = to_panel(view, split->overlay);
+	*changed = split->changed || is_rearranged(compositor);
+	return true;
+}
+
+void compositor_settle_planes(struct compositor *compositor, bool used, struct region *damage)
+{
+	const struct split *split = &compositor->offered;
+	if (!used) {
+		if (!rect_empty(compositor->shown.hole))
+			region_add(damage, rect_of_size(compositor->view.panel));
+		compositor->shown = (struct split){0};
+		return;
 	}
-	pool_run(compositor->setup.pool, tile_count, draw_tile, &drawing);
+	struct region rest = split->damage;
+	if (split->changed)
+		region_add(&rest, rect_union(split->cover, compositor->shown.cover));
+	if (is_rearranged(compositor))
+		region_add(&rest, split->overlay);
+	*damage = (struct region){0};
+	for (int i = 0; i < rest.count; i++)
+		region_add(damage, to_panel(&compositor->view, rest.rects[i]));
+	compositor->shown = *split;
+}
+
+void compositor_draw_planes(struct compositor *compositor, const struct target *overlay,
+                            const struct region *region, const struct target *underlay)
+{
+	struct tree *tree = &compositor->tree;
+	struct pool *pool = compositor->setup.pool;
+	const struct split *split = &compositor->shown;
+	tree_tell_videos(tree, split->node);
+	if (!split->video) {
+		struct view view = underlay_view(compositor);
+		struct rect all = rect_of_size(view.panel);
+		draw(&(struct drawing){tree, split->node + 1, &view, underlay}, &(struct region){1, {all}},
+		     all, pool);
+	}
+	split_set_hole(tree, split, true);
+	draw(&(struct drawing){tree, 0, &compositor->view, overlay}, region,
+	     to_panel(&compositor->view, split->overlay), pool);
+	split_set_hole(tree, split, false);
 }

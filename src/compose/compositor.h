@@ -2,6 +2,7 @@
 
 #include "base/region.h"
 #include "compose/frame.h"
+#include "pixel/planes.h"
 #include "pixel/target.h"
 
 /* How a canvas reaches one panel. */
@@ -15,9 +16,14 @@ struct view {
 /* The whole canvas, turned and centred on a panel that is at least as large. */
 struct view view_centered(struct size canvas, enum rotation rotation, struct size panel);
 
+/* What changes more often than this is seen to move. */
+#define MOTION_MAX_STILL_NS (100 * NS_PER_MS)
+
 struct frame_report {
 	struct region damage; /* on the panel, since the frame prepared before; empty if none */
 	int64_t still_ns;     /* how long its scenes stay as they are: 0 to TIME_NEVER */
+	bool reducible;       /* something moves that compositor_set_scale makes cheaper */
+	bool reduced;         /* something is drawn smaller */
 };
 
 /* Turns frame descriptions into pixels, for one view and from one thread. */
@@ -28,6 +34,12 @@ struct compositor *compositor_create(const struct view *view, struct pool *pool,
                                      struct error *error);
 void compositor_destroy(struct compositor *compositor);
 
+/*
+ * From the next frame on, effects and 3D scenes are drawn at 10 to 100 percent of their size, and
+ * enlarged. Text, pictures and video stay as they are.
+ */
+void compositor_set_scale(struct compositor *compositor, int percent);
+
 /* Copies the description and prepares its scenes. The first frame damages all of the panel. */
 struct frame_report compositor_prepare(struct compositor *compositor, const struct frame *frame);
 
@@ -37,3 +49,19 @@ struct frame_report compositor_prepare(struct compositor *compositor, const stru
  */
 void compositor_draw(struct compositor *compositor, const struct target *target,
                      const struct region *region);
+
+/*
+ * For a display with planes, between preparing and drawing each frame:
+ *
+ *     bool used = compositor_offer_planes(…) && the display takes them;
+ *     compositor_settle_planes(compositor, used, &report.damage);
+ *     used ? compositor_draw_planes(…) : compositor_draw(…);
+ *
+ * `changed` says whether the frame must be shown even if there is no damage.
+ */
+bool compositor_offer_planes(struct compositor *compositor, struct planes *planes, bool *changed);
+/* Makes the damage that of the panel's usual buffer, whichever role it has. */
+void compositor_settle_planes(struct compositor *compositor, bool used, struct region *damage);
+/* `region` is the overlay's. The underlay is drawn whole, unless there is a video. */
+void compositor_draw_planes(struct compositor *compositor, const struct target *overlay,
+                            const struct region *region, const struct target *underlay);

@@ -9,6 +9,7 @@ enum node_kind {
 	NODE_SCENE,
 	NODE_STACK,      /* its children, later ones on top */
 	NODE_TRANSITION, /* from its first child to its second, both as large as itself */
+	NODE_ENLARGE,    /* its one child, stretched over it; the compositor adds these itself */
 };
 
 struct node {

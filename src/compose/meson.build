@@ -1,5 +1,7 @@
 engine_sources += files(
   'compositor.c',
+  'reduce.c',
+  'split.c',
   'tree.c',
   'tree_draw.c',
 )

@@ -1,26 +1,21 @@
 #include "compose/tree.h"
 
+#include "compose/reduce.h"
+
 struct preparation {
 	struct tree *tree;
 	struct tree_setup setup;
 	struct frame_report report;
 };
 
-/* Where a node stands, and what it is asked for. */
+/* What a node is asked for. */
 struct placement {
-	int x, y;             /* of the node on the canvas */
 	struct rect viewport; /* in the node's coordinates */
 	struct morph_partner morph;
+	bool in_transition, enlarged;
 };
 
 static void prepare_node(struct preparation *preparation, int index, struct placement placement);
-
-static void add_damage(struct preparation *preparation, const struct placement *placement,
-                       struct rect damage)
-{
-	damage = rect_moved(rect_intersection(damage, placement->viewport), placement->x, placement->y);
-	region_add(&preparation->report.damage, rect_intersection(damage, preparation->setup.viewport));
-}
 
 static void prepare_scene(struct preparation *preparation, int index, struct placement placement)
 {
@@ -36,16 +31,19 @@ static void prepare_scene(struct preparation *preparation, int index, struct pla
 		.morph = placement.morph,
 	};
 	const struct scene_report *report = scene_prepare(node->scene, &moment);
-	preparation->tree->prepared[index] = (struct prepared){report->bounds, report->opaque};
+	preparation->tree->prepared[index] =
+		(struct prepared){report->bounds, report->opaque, report->damage};
+	if (placement.in_transition && node->scene->class->set_on_plane)
+		node->scene->class->set_on_plane(node->scene, false);
+
 	preparation->report.still_ns = min_int64(preparation->report.still_ns, report->still_ns);
-	add_damage(preparation, &placement, report->damage);
+	preparation->report.reducible |= report->still_ns < MOTION_MAX_STILL_NS &&
+	                                 (placement.enlarged || node_is_reducible(frame, node));
 }
 
 static void prepare_child(struct preparation *preparation, int child, struct placement placement)
 {
 	struct rect area = preparation->tree->frame.nodes[child].area;
-	placement.x += area.x;
-	placement.y += area.y;
 	placement.viewport = rect_moved(rect_intersection(placement.viewport, area), -area.x, -area.y);
 	prepare_node(preparation, child, placement);
 }
@@ -53,7 +51,7 @@ static void prepare_child(struct preparation *preparation, int child, struct pla
 static void prepare_stack(struct preparation *preparation, int index, struct placement placement)
 {
 	struct tree *tree = preparation->tree;
-	struct rect bounds = {0}, solid = {0};
+	struct rect bounds = {0}, solid = {0}, damage = {0};
 	for (int child = index + 1; child < next_sibling(&tree->frame, index);
 	     child = next_sibling(&tree->frame, child)) {
 		const struct node *node = &tree->frame.nodes[child];
@@ -62,17 +60,38 @@ static void prepare_stack(struct preparation *preparation, int index, struct pla
 
 		struct rect covered = rect_moved(tree->prepared[child].bounds, node->area.x, node->area.y);
 		bounds = rect_union(bounds, covered);
+		damage = rect_union(damage,
+		                    rect_moved(tree->prepared[child].damage, node->area.x, node->area.y));
 		if (tree->prepared[child].opaque && node->opacity == 255 && rect_contains(covered, solid))
 			solid = covered;
 	}
-	tree->prepared[index] = (struct prepared){bounds, rect_contains(solid, bounds)};
+	tree->prepared[index] = (struct prepared){bounds, rect_contains(solid, bounds), damage};
+}
+
+static void prepare_enlarged(struct preparation *preparation, int index, struct placement placement)
+{
+	struct tree *tree = preparation->tree;
+	const struct node *node = &tree->frame.nodes[index];
+	struct enlargement enlargement =
+		enlargement_between(rect_size(node[1].area), rect_size(node->area));
+	placement.viewport = enlargement_source(enlargement, placement.viewport);
+	placement.enlarged = preparation->report.reduced = true;
+	prepare_child(preparation, index + 1, placement);
+
+	const struct prepared *small = &tree->prepared[index + 1];
+	tree->prepared[index] = (struct prepared){
+		.bounds = enlargement_reach(enlargement, small->bounds),
+		.opaque = small->opaque && rect_equal(small->bounds, placement.viewport),
+		.damage = enlargement_reach(enlargement, small->damage),
+		.enlargement = enlargement,
+	};
 }
 
 /* The node at the bottom of a side, if it is an effect that can morph. */
 static const struct node *grid_effect_under(const struct frame *frame, int side)
 {
 	const struct node *node = &frame->nodes[side];
-	while (node->kind == NODE_STACK && node->descendants > 0)
+	while (node->kind != NODE_TRANSITION && node->descendants > 0)
 		node++;
 	return node->kind == NODE_SCENE && scene_core(node->scene)->class->grid ? node : NULL;
 }
@@ -133,7 +152,7 @@ static void prepare_transition(struct preparation *preparation, int index,
 	struct prepared *prepared = &tree->prepared[index];
 	struct transition *transition = &prepared->transition;
 
-	*prepared = (struct prepared){.bounds = whole};
+	*prepared = (struct prepared){.bounds = whole, .damage = whole};
 	*transition = transition_at(node->transition, rect_size(whole), node->progress, node->seed);
 	tree->branches[index] = (struct branch){tree, index};
 	transition->fetch = tree_fetch_side;
@@ -145,7 +164,8 @@ static void prepare_transition(struct preparation *preparation, int index,
 	float lean = smoothstep(0, 1, transition->progress);
 	prepared->opaque = color_alpha(transition->color) == 255;
 	for (int i = 0; i < 2; i++) {
-		struct placement inner = {placement.x, placement.y, placement.viewport};
+		struct placement inner = {placement.viewport, .in_transition = true,
+		                          .enlarged = placement.enlarged};
 		if (transition->class->moves || transition->class->warp)
 			inner.viewport = whole;
 		if (transition->class->morphs && effects[0] && effects[1])
@@ -158,7 +178,6 @@ static void prepare_transition(struct preparation *preparation, int index,
 	if (transition->class->warp)
 		prepared->bent = bend(&preparation->setup, transition, placement.viewport);
 	preparation->report.still_ns = 0;
-	add_damage(preparation, &placement, whole);
 }
 
 static void prepare_node(struct preparation *preparation, int index, struct placement placement)
@@ -173,9 +192,34 @@ static void prepare_node(struct preparation *preparation, int index, struct plac
 		prepare_scene(preparation, index, placement);
 	else if (node->kind == NODE_STACK)
 		prepare_stack(preparation, index, placement);
+	else if (node->kind == NODE_ENLARGE)
+		prepare_enlarged(preparation, index, placement);
 	else
 		prepare_transition(preparation, index, placement);
 	prepared->bounds = rect_intersection(prepared->bounds, placement.viewport);
+	prepared->damage = rect_intersection(prepared->damage, placement.viewport);
+}
+
+/* `piece` comes with what the stacks above the node make of it. */
+static void list_pieces(struct tree *tree, int index, struct piece piece)
+{
+	const struct node *node = &tree->frame.nodes[index];
+	const struct prepared *prepared = &tree->prepared[index];
+	if (rect_empty(prepared->bounds) && rect_empty(prepared->damage))
+		return;
+	piece.node = index;
+	piece.x += node->area.x;
+	piece.y += node->area.y;
+	piece.bounds = rect_moved(prepared->bounds, piece.x, piece.y);
+	piece.damage = rect_moved(prepared->damage, piece.x, piece.y);
+	piece.faded |= node->opacity < 255;
+	if (node->kind != NODE_STACK) {
+		tree->pieces[tree->piece_count++] = piece;
+		return;
+	}
+	for (int child = index + 1; child < next_sibling(&tree->frame, index);
+	     child = next_sibling(&tree->frame, child))
+		list_pieces(tree, child, piece);
 }
 
 /* Takes in the frame, and returns whether its nodes are those of the last, if at other times. */
@@ -201,10 +245,26 @@ struct frame_report tree_prepare(struct tree *tree, const struct frame *frame,
                                  const struct tree_setup *setup)
 {
 	struct preparation preparation = {tree, *setup, {.still_ns = TIME_NEVER}};
-	if (!replace_frame(tree, frame))
-		region_add(&preparation.report.damage, setup->viewport);
+	tree->rearranged = !replace_frame(tree, frame);
 	tree->prepared[0] = (struct prepared){0};
-	if (frame->node_count > 0)
-		prepare_child(&preparation, 0, (struct placement){.viewport = setup->viewport});
+	tree->piece_count = 0;
+	if (frame->node_count > 0) {
+		prepare_child(&preparation, 0, (struct placement){setup->viewport});
+		list_pieces(tree, 0, (struct piece){0});
+	}
+
+	if (tree->rearranged)
+		region_add(&preparation.report.damage, setup->viewport);
+	for (int i = 0; i < tree->piece_count; i++)
+		region_add(&preparation.report.damage, tree->pieces[i].damage);
 	return preparation.report;
+}
+
+void tree_tell_videos(const struct tree *tree, int node)
+{
+	for (int i = 0; i < tree->piece_count; i++) {
+		const struct node *piece = &tree->frame.nodes[tree->pieces[i].node];
+		if (piece->kind == NODE_SCENE && piece->scene->class->set_on_plane)
+			piece->scene->class->set_on_plane(piece->scene, tree->pieces[i].node == node);
+	}
 }

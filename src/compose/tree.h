@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compose/compositor.h"
+#include "pixel/enlargement.h"
 #include "warp/grid.h"
 
 /* A transition's picture, drawn whole so that the grid mapper can bend it. */
@@ -13,8 +14,19 @@ struct bent {
 struct prepared {
 	struct rect bounds; /* all is clear outside; empty if the node is out of sight */
 	bool opaque;        /* inside the bounds */
+	struct rect damage;
+	struct rect hole; /* left clear by all that lies under it; see split.h */
 	struct transition transition;
 	const struct bent *bent;
+	struct enlargement enlargement;
+};
+
+/* A node that is no stack, and lies under nothing but stacks. All is on the canvas. */
+struct piece {
+	int node;
+	int x, y;
+	struct rect bounds, damage;
+	bool faded; /* by its own opacity or a stack's */
 };
 
 /* A frame description that is ready to draw. */
@@ -26,6 +38,10 @@ struct tree {
 		const struct tree *tree;
 		int node;
 	} branches[FRAME_MAX_NODES]; /* what transitions fetch through */
+
+	bool rearranged; /* its nodes are not those of the frame before */
+	int piece_count;
+	struct piece pieces[FRAME_MAX_NODES]; /* those that may be seen, from the bottom up */
 };
 
 struct tree_setup {
@@ -42,6 +58,9 @@ size_t bent_bytes(struct size size);
 struct frame_report tree_prepare(struct tree *tree, const struct frame *frame,
                                  const struct tree_setup *setup);
 
+/* Tells each video whether it is `node`, which a plane shows, or must be drawn. */
+void tree_tell_videos(const struct tree *tree, int node);
+
 /* Sets every pixel of a tile, in the node's own coordinates. */
 void tree_draw(const struct tree *tree, int node, const struct tile *tile);
 /* Whether tree_draw would leave that tile unread. */
@@ -53,4 +72,11 @@ struct surface tree_fetch_side(const void *context, enum side side, struct rect 
 static inline int next_sibling(const struct frame *frame, int node)
 {
 	return node + 1 + frame->nodes[node].descendants;
+}
+
+/* Where on its scene's canvas an offer's cover lies. */
+static inline struct rect plane_offer_cover(const struct plane_offer *offer)
+{
+	struct rect area = {offer->cover_x, offer->cover_y, offer->cover.width, offer->cover.height};
+	return offer->cover.pixels ? area : (struct rect){0};
 }

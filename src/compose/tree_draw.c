@@ -52,11 +52,11 @@ static struct surface fetch(const struct tree *tree, int index, struct rect area
                             struct scratch *scratch)
 {
 	const struct node *node = &tree->frame.nodes[index];
-	if (node->kind == NODE_SCENE && rect_contains(tree->prepared[index].bounds, area))
+	const struct prepared *prepared = &tree->prepared[index];
+	bool inside = rect_contains(prepared->bounds, area);
+	if (node->kind == NODE_SCENE && inside && rect_empty(prepared->hole))
 		return scene_fetch(node->scene, area, scratch);
-	int child = node->kind == NODE_STACK && rect_contains(tree->prepared[index].bounds, area)
-	                ? sole_child(tree, index, area)
-	                : 0;
+	int child = node->kind == NODE_STACK && inside ? sole_child(tree, index, area) : 0;
 	if (child)
 		return fetch(tree, child, in_child(tree, child, area), scratch);
 
@@ -89,11 +89,23 @@ static const struct palette *palette_under(const struct tree *tree, int stack)
 	return scene->palette;
 }
 
+static void clear(const struct tile *tile, struct rect area)
+{
+	area = rect_intersection(area, tile->area);
+	if (rect_empty(area))
+		return;
+	struct tile part = tile_part(tile, area);
+	tile_fill_around(&part, (struct rect){0}, 0);
+}
+
 static void lay_over(const struct tree *tree, int stack, int child, const struct tile *tile)
 {
 	struct scratch scratch = tile->scratch;
 	struct surface top = fetch(tree, child, in_child(tree, child, tile->area), &scratch);
 	struct surface bottom = tile_surface(tile);
+	struct rect place = tree->frame.nodes[child].area;
+	clear(tile, rect_moved(tree->prepared[child].hole, place.x, place.y));
+
 	int opacity = tree->frame.nodes[child].opacity;
 	const struct palette *palette =
 		opacity == 127 || opacity == 128 ? palette_under(tree, stack) : NULL;
@@ -142,6 +154,31 @@ static void draw_transition(const struct prepared *prepared, const struct tile *
 	paint_tile(&paint, &spans, tile);
 }
 
+static void draw_enlarged(const struct tree *tree, int index, const struct tile *tile)
+{
+	struct enlargement enlargement = tree->prepared[index].enlargement;
+	struct tile rest = *tile;
+	struct surface small =
+		fetch(tree, index + 1, enlargement_source(enlargement, tile->area), &rest.scratch);
+	enlargement_draw(enlargement, &small, &rest);
+}
+
+/* Of a video that a plane shows: its background around it, and its subtitles. */
+static void draw_around_video(const struct scene *scene, struct rect hole, const struct tile *tile)
+{
+	tile_fill_around(tile, rect_intersection(hole, tile->area), scene->background);
+	clear(tile, hole);
+
+	const struct plane_offer *offer = &scene->report.offer;
+	struct rect area = rect_intersection(plane_offer_cover(offer), tile->area);
+	for (int y = area.y; y < rect_bottom(area); y++) {
+		const uint32_t *top =
+			surface_row(&offer->cover, y - offer->cover_y) + (area.x - offer->cover_x);
+		uint32_t *row = tile_at(tile, area.x, y);
+		pixel_kernels()->over(row, top, row, 255, area.width);
+	}
+}
+
 void tree_draw(const struct tree *tree, int index, const struct tile *tile)
 {
 	const struct node *node = &tree->frame.nodes[index];
@@ -150,21 +187,37 @@ void tree_draw(const struct tree *tree, int index, const struct tile *tile)
 	if (rect_empty(inside))
 		return;
 	struct tile part = tile_part(tile, inside);
-	if (node->kind == NODE_SCENE)
-		scene_draw(node->scene, &part);
-	else if (node->kind == NODE_STACK)
+	struct rect hole = tree->prepared[index].hole;
+	switch (node->kind) {
+	case NODE_SCENE:
+		if (rect_empty(hole))
+			scene_draw(node->scene, &part);
+		else
+			draw_around_video(node->scene, hole, &part);
+		break;
+	case NODE_STACK:
 		draw_stack(tree, index, &part);
-	else
+		break;
+	case NODE_TRANSITION:
 		draw_transition(&tree->prepared[index], &part);
+		break;
+	case NODE_ENLARGE:
+		if (rect_empty(hole))
+			draw_enlarged(tree, index, &part);
+		else
+			clear(&part, hole);
+		break;
+	}
 }
 
 bool tree_only_writes(const struct tree *tree, int index, struct rect area)
 {
 	const struct node *node = &tree->frame.nodes[index];
-	if (rect_empty(tree->prepared[index].bounds) || node->kind == NODE_TRANSITION)
+	if (rect_empty(tree->prepared[index].bounds) || node->kind == NODE_TRANSITION ||
+	    node->kind == NODE_ENLARGE)
 		return true;
 	if (node->kind == NODE_SCENE)
-		return node->scene->shown.write_only;
+		return node->scene->shown.write_only && rect_empty(tree->prepared[index].hole);
 	int child = sole_child(tree, index, area);
 	return child && tree_only_writes(tree, child, in_child(tree, child, area));
 }

@@ -15,6 +15,7 @@ daemon = declare_dependency(
       'commands.c',
       'control.c',
       'daemon.c',
+      'governor.c',
       'input.c',
       'loop.c',
       'painter.c',

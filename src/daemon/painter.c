@@ -9,20 +9,22 @@
 
 struct painter {
 	struct pool *pool;
+	struct governor *governor;
 	struct compositor *compositor;
 	struct layout layout; /* the compositor's */
 	bool has_frame;
 	bool failure_logged;
+	struct painter_status status;
 };
 
 struct painter *painter_create(int threads, struct error *error)
 {
 	struct painter *painter = allocate(1, sizeof(*painter), error);
-	if (painter && !(painter->pool = pool_create(threads, error))) {
-		free(painter);
-		return NULL;
-	}
-	return painter;
+	if (painter && (painter->governor = governor_create(error)) &&
+	    (painter->pool = pool_create(threads, error)))
+		return painter;
+	painter_destroy(painter);
+	return NULL;
 }
 
 static void drop_compositor(struct painter *painter)
@@ -39,6 +41,7 @@ void painter_destroy(struct painter *painter)
 		return;
 	drop_compositor(painter);
 	pool_destroy(painter->pool);
+	governor_destroy(painter->governor);
 	free(painter);
 }
 
@@ -60,16 +63,81 @@ static void adopt_layout(struct painter *painter, const struct layout *layout)
 	painter->failure_logged = !painter->compositor;
 }
 
-bool painter_prepare(struct painter *painter, const struct frame *frame, struct size canvas,
-                     const struct layout *layout, struct frame_report *report)
+static bool has_transition(const struct frame *frame)
 {
-	if (size_equal(canvas, layout->canvas))
-		adopt_layout(painter, layout);
-	painter->has_frame = size_equal(painter->layout.canvas, canvas) &&
-	                     size_equal(painter->layout.panel, layout->panel);
-	if (painter->has_frame)
-		*report = compositor_prepare(painter->compositor, frame);
-	return painter->has_frame;
+	for (int i = 0; i < frame->node_count; i++) {
+		if (frame->nodes[i].kind == NODE_TRANSITION)
+			return true;
+	}
+	return false;
+}
+
+static struct quality choose_quality(struct painter *painter, const struct display *display,
+                                     const struct painting *painting)
+{
+	struct rect viewport = painter->layout.viewport;
+	struct governor_setup setup = {mode_period_ns(&display_status(display)->mode),
+	                               min_int(viewport.width, viewport.height),
+	                               painting->fixed_percent};
+	governor_set_up(painter->governor, &setup);
+	if (painting->paused)
+		return (struct quality){setup.fixed_percent ? setup.fixed_percent : 100, 1};
+	return governor_choose(painter->governor, painting->slide, has_transition(painting->frame));
+}
+
+/* Returns whether there is anything new to present. */
+static bool draw(struct painter *painter, struct display *display, struct region *damage)
+{
+	struct compositor *compositor = painter->compositor;
+	struct planes planes;
+	bool changed;
+	bool on_planes = compositor_offer_planes(compositor, &planes, &changed) &&
+	                 display_use_planes(display, &planes, changed);
+	compositor_settle_planes(compositor, on_planes, damage);
+	painter->status.video_on_plane = on_planes && planes.video;
+	painter->status.enlarged_by_plane = on_planes && !planes.video;
+
+	const struct output_buffer *buffer = display_acquire(display, damage);
+	if (buffer && on_planes)
+		compositor_draw_planes(compositor, &buffer->target, &buffer->damage, &buffer->underlay);
+	else if (buffer)
+		compositor_draw(compositor, &buffer->target, &buffer->damage);
+	return buffer;
+}
+
+int64_t painter_paint(struct painter *painter, struct display *display,
+                      const struct painting *painting)
+{
+	if (size_equal(painting->canvas, painting->layout.canvas))
+		adopt_layout(painter, &painting->layout);
+	painter->has_frame = size_equal(painter->layout.canvas, painting->canvas) &&
+	                     size_equal(painter->layout.panel, painting->layout.panel);
+	if (!painter->has_frame)
+		return TIME_NEVER;
+
+	int64_t began_ns = monotonic_ns();
+	struct quality quality = choose_quality(painter, display, painting);
+	compositor_set_scale(painter->compositor, quality.percent);
+	struct frame_report report = compositor_prepare(painter->compositor, painting->frame);
+	bool drawn = draw(painter, display, &report.damage);
+	bool moves = report.still_ns < MOTION_MAX_STILL_NS && !painting->paused;
+	struct frame_cost cost = {drawn && moves ? monotonic_ns() - began_ns : 0, report.reducible};
+
+	struct quality next = painting->paused ? quality : governor_note(painter->governor, cost);
+	if (!moves)
+		next.interval = 1;
+	display_set_interval(display, next.interval);
+	if (drawn)
+		display_present(display);
+	painter->status.quality =
+		(struct quality){report.reduced ? quality.percent : 100, next.interval};
+	/* What has come to rest while it was small is drawn once more, at full size. */
+	return next.percent == quality.percent ? report.still_ns : 0;
+}
+
+struct painter_status painter_status(const struct painter *painter)
+{
+	return painter->status;
 }
 
 void painter_forget_frame(struct painter *painter)
@@ -80,11 +148,6 @@ void painter_forget_frame(struct painter *painter)
 bool painter_has_frame(const struct painter *painter)
 {
 	return painter->has_frame;
-}
-
-void painter_draw(struct painter *painter, const struct target *target, const struct region *region)
-{
-	compositor_draw(painter->compositor, target, region);
 }
 
 int painter_draw_to_memfd(struct painter *painter, struct size panel, struct error *error)
@@ -103,7 +166,7 @@ int painter_draw_to_memfd(struct painter *painter, struct size panel, struct err
 	}
 	target.bytes = bytes;
 	if (painter->has_frame && size_equal(panel, painter->layout.panel))
-		painter_draw(painter, &target, NULL);
+		compositor_draw(painter->compositor, &target, NULL);
 	munmap(bytes, size_bytes);
 	return fd;
 }

@@ -7,7 +7,6 @@
 
 #include "base/log.h"
 #include "base/task.h"
-#include "daemon/painter.h"
 
 /* How often the show moves on while nothing can be seen. */
 #define UNSEEN_TURN_NS (100 * NS_PER_MS)
@@ -126,17 +125,18 @@ static int64_t next_turn_ns(const struct screen *screen)
 
 static void paint(struct screen *screen, const struct player_report *played)
 {
-	struct frame_report report;
-	if (!painter_prepare(screen->painter, &screen->frame, played->canvas, &screen->layout, &report))
-		return;
-	const struct output_buffer *buffer = display_acquire(screen->display, &report.damage);
-	if (buffer) {
-		painter_draw(screen->painter, &buffer->target, &buffer->damage);
-		display_present(screen->display);
-	}
+	struct painting painting = {
+		.frame = &screen->frame,
+		.canvas = played->canvas,
+		.layout = screen->layout,
+		.slide = screen->status.player.message ? "" : screen->status.player.slide,
+		.paused = played->paused,
+		.fixed_percent = display_config(screen)->quality_percent,
+	};
+	int64_t still_ns = painter_paint(screen->painter, screen->display, &painting);
+	screen->status.painter = painter_status(screen->painter);
 
 	/* In a pause only clocks move, and they tick with the wall clock's seconds. */
-	int64_t still_ns = report.still_ns;
 	if (played->paused)
 		still_ns = max_int64(still_ns, NS_PER_S - screen->frame.wall_ns % NS_PER_S);
 	if (still_ns < screen->wanted_ns - screen->clock_ns)
@@ -159,11 +159,11 @@ static void take_turn(struct screen *screen)
 	painter_forget_frame(screen->painter);
 	struct player_report played = player_frame(screen->player, &clock, &screen->frame);
 	screen->wanted_ns = played.next_ns;
+	player_get_status(screen->player, &screen->status.player);
 	if (visible && played.screen_on && played.has_frame)
 		paint(screen, &played);
 	display_set_power(screen->display, played.screen_on);
 
-	player_get_status(screen->player, &screen->status.player);
 	screen->status.scheduled_on = played.screen_on;
 	screen->status.served_ticket = screen->orders.ticket;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "display/display.h"
+#include "daemon/painter.h"
 #include "player/player.h"
 
 /* One display with its player and compositor, and the thread that takes frames through them. */
@@ -18,6 +18,7 @@ struct screen_options {
 struct screen_status {
 	struct display_status display;
 	struct player_status player;
+	struct painter_status painter;
 	bool scheduled_on; /* false in the off hours, display or not */
 	enum rotation rotation, touch_rotation;
 	int frames_per_second;

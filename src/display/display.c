@@ -414,6 +414,9 @@ const struct output_buffer *display_acquire(struct display *display, const struc
 
 void display_present(struct display *display)
 {
+	for (int64_t due_ns = pacer_finish(&display->pacer); monotonic_ns() < due_ns;)
+		poll_until(NULL, 0, due_ns);
+
 	struct output *output = display->output;
 	bool modeset = display->needs_modeset;
 	int code = commit(display, modeset ? COMMIT_MODESET : COMMIT_FLIP, display->back);
@@ -438,4 +441,9 @@ void display_present(struct display *display)
 	} else if (!output->flip_pending) {
 		note_flipped(display);
 	}
+}
+
+void display_set_interval(struct display *display, int periods)
+{
+	display->pacer.interval = periods;
 }

@@ -70,4 +70,7 @@ int64_t display_begin_frame(struct display *display, int64_t wanted_ns);
 bool display_use_planes(struct display *display, const struct planes *planes, bool changed);
 /* Given what changed since the frame before: the buffer to draw, or NULL if all is up to date. */
 const struct output_buffer *display_acquire(struct display *display, const struct region *damage);
+/* It waits if the frame is a whole refresh early, as it can be with a longer interval. */
 void display_present(struct display *display);
+/* Each frame gets this many refresh periods, and is seen for as many. At first it is one. */
+void display_set_interval(struct display *display, int periods);

@@ -2,7 +2,7 @@
 
 #include "base/region.h"
 #include "display/panel.h"
-#include "display/planes.h"
+#include "pixel/planes.h"
 
 /* The levels sent over HDMI. Pictures are always drawn from 0 to 255. */
 enum rgb_range {

@@ -1,5 +1,6 @@
 portable_sources += files(
   'dither.c',
+  'enlargement.c',
   'kernels_c.c',
   'nearest.c',
   'palette.c',

@@ -113,6 +113,18 @@ static bool parse_input(const struct key *key, const char *text, struct key_cont
 	return key_choice.parse(key, text, context, value, error);
 }
 
+static bool parse_quality(const struct key *key UNUSED, const char *text,
+                          struct key_context *context, void *value, struct error *error)
+{
+	float share = key_word_is(text, "full") ? 1 : 0;
+	if (share == 0 && !key_word_is(text, "auto") &&
+	    !key_percentage.parse(&(struct key){.min = 0.1f, .max = 1}, text, context, &share, error))
+		return error_set(error, "'%s' is not auto, full or a percentage from 10%% to 100%%", text);
+	*(int *)value = (int)lroundf(100 * share);
+	return true;
+}
+
+static const struct key_type key_quality = {"quality", parse_quality};
 static const struct key_type key_input = {"choice", parse_input};
 static const struct key_type key_slides = {"names", parse_slides};
 static const struct key_type key_layers = {"names", parse_layers};
@@ -136,6 +148,8 @@ static const struct key display_keys[] = {
      "for a touch screen that does not match the picture", .choices = rotations},
 	{"rgb-range", &key_choice, AT(rgb_range), "auto", "the levels sent to the screen",
      CHOICES("auto", "full", "limited")},
+	{"quality", &key_quality, AT(quality_percent), "auto",
+     "how large effects and 3D are drawn: auto, full or a percentage"},
 	{"margin", &key_length, AT(margin), "0", "a black border against overscan", 0, 400},
 	{"on", &key_rule, AT(on), NULL, "when the screen is on"},
 	{"cec", &key_switch, AT(cec), "no", "switch the TV on and off over HDMI"},

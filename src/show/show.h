@@ -61,9 +61,10 @@ struct display_config {
 	const char *host;      /* NULL for every machine */
 	const char *connector; /* NULL for the first that is connected */
 	struct display_mode mode;
-	int rotation;       /* enum rotation, or KEY_UNSET for the way the panel is mounted */
-	int touch_rotation; /* enum rotation, or KEY_UNSET to follow the picture */
-	int rgb_range;      /* enum display_rgb_range */
+	int rotation;        /* enum rotation, or KEY_UNSET for the way the panel is mounted */
+	int touch_rotation;  /* enum rotation, or KEY_UNSET to follow the picture */
+	int rgb_range;       /* enum display_rgb_range */
+	int quality_percent; /* 0 for `auto` */
 	struct length margin;
 	struct rule on;
 	bool cec;

@@ -9,6 +9,7 @@
 #include "base/time.h"
 #include "display/display.h"
 #include "fake.h"
+#include "media/dmabuf.h"
 #include "support/test.h"
 
 #define PANEL ((struct rect){0, 0, 96, 54})

@@ -24,6 +24,11 @@ These keys stand in *[display]*. A reload applies all of them.
 	A black border on every side, for a TV that crops the picture: _24px_, _3%_.
 	Default: _0_.
 
+*quality*
+	How large effects and 3D scenes are drawn before they are enlarged to their
+	place: _auto_, _full_, or a percentage from _10%_ to _100%_. See *Even motion*.
+	Default: _auto_.
+
 *rgb-range*
 	The levels sent over HDMI: _auto_, _full_ or _limited_. Try _full_ if black looks
 	grey, and _limited_ if dark details vanish. Default: _auto_.
@@ -38,6 +43,31 @@ These keys stand in *[display]*. A reload applies all of them.
 
 *playlists*
 	The only playlists that this display may choose from. Default: all.
+
+## Even motion
+
+When frames come too late for the refresh, _auto_ takes the first of these that the
+machine can keep up:
+
+. Effects and 3D at 75% or 50% of their size; on a 4K screen down to 25%, but never
+  below 500 lines.
+. A frame every second refresh, as large as time allows: down to 25%, but never below
+  240 lines.
+. The same every third refresh, and so on up to the sixth.
+
+Text, pictures and video keep their full sharpness. So do slides with _resolution_,
+_soften_, _deinterlace_, _compare_ or 256 colours, layers that cover less than a
+sixteenth of the canvas, and whatever stands still or is paused. The display hardware
+does the enlarging if its driver agrees, and the processor otherwise.
+
+The choice is made for each slide and each transition, after three late frames, and
+is remembered until the mode or *quality* changes. A better one is taken once it has
+seemed to fit with room to spare for two seconds, as when a hot processor has cooled,
+and after longer each time that it has had to be given up again. *vitrine status*
+shows the choice.
+
+_full_ and a percentage fix the size, still or moving; the rate is kept even all the
+same. *vitrine render* obeys a percentage, and draws _auto_ at full size.
 
 # THE SYSTEM
 
