@@ -50,7 +50,8 @@ struct sample_axis {
 static inline struct sample_axis sample_axis(int side, enum texture_wrap wrap)
 {
 	int period = wrap == TEXTURE_MIRROR ? 2 * side : side;
-	return (struct sample_axis){(uint16_t)period, (uint16_t)((32768 + period / 2) / period)};
+	/* In floats, which are exact at this size, since ARMv7 cannot divide integers. */
+	return (struct sample_axis){(uint16_t)period, (uint16_t)(32768.f / (float)period + 0.5f)};
 }
 
 /* Finishes a transposition whose top left, of size `done`, was made in whole blocks. */

@@ -104,126 +104,144 @@ static void shade(uint32_t *out, const uint32_t *colors, const int16_t *light,
  * NEON has no gather, and a Cortex-A53 stalls on values that go straight from vector to scalar
  * registers. So sampling takes two passes over a batch: addresses and weights, then fetches.
  */
-#define BATCH 64
+#define BATCH 256
+/* An in-order core needs independent work to fill its waits; ARMv7 has registers for less. */
+#define PAIRS_AT_ONCE (UINTPTR_MAX > UINT32_MAX ? 4 : 2)
 
 struct batch {
-	uint32_t offsets[BATCH];
-	uint32_t right_q6[BATCH];  /* in each byte */
-	uint32_t lower_q15[BATCH]; /* in each half */
+	uint32_t byte_offsets[BATCH];
+	uint32_t weights[BATCH]; /* a byte each for left and right, in Q6; then down, in Q15 */
 };
 
-struct sampler {
-	struct sample_axis across, down;
-	uint16_t stride;
-	enum texture_wrap wrap;
+/* Eight places along one side of a level. */
+struct places {
+	uint16x8_t between_q16, texels;
 };
 
-static ALWAYS_INLINE struct sampler sampler_for(const struct surface *level, enum texture_wrap wrap)
+static ALWAYS_INLINE struct places places_of(uint16x8_t fractions, struct sample_axis axis,
+                                             bool mirror, bool from_centre)
 {
-	return (struct sampler){sample_axis(level->width, wrap), sample_axis(level->height, wrap),
-	                        (uint16_t)level->stride, wrap};
+	if (mirror)
+		fractions = veorq_u16(
+			fractions, vreinterpretq_u16_s16(vshrq_n_s16(vreinterpretq_s16_u16(fractions), 15)));
+	uint16x8_t half = vdupq_n_u16(axis.half_texel);
+	if (from_centre)
+		fractions = mirror ? vqsubq_u16(fractions, half) : vsubq_u16(fractions, half);
+	uint16x8_t period = vdupq_n_u16(axis.period_texels);
+	uint16x8x2_t words = vuzpq_u16(
+		vreinterpretq_u16_u32(vmull_u16(vget_low_u16(fractions), vget_low_u16(period))),
+		vreinterpretq_u16_u32(vmull_u16(vget_high_u16(fractions), vget_high_u16(period))));
+	return (struct places){words.val[0], words.val[1]};
 }
 
-static ALWAYS_INLINE uint32x4_t texels_q16(uint16x4_t fraction, struct sample_axis axis,
-                                           enum texture_wrap wrap, bool from_centre)
+static ALWAYS_INLINE void locate(struct batch *restrict batch, const struct surface *level,
+                                 enum texture_wrap wrap, const uint32_t *positions, int count,
+                                 bool bilinear)
 {
-	uint16x4_t half = vdup_n_u16(from_centre ? axis.half_texel : 0);
-	if (wrap == TEXTURE_MIRROR) {
-		uint16x4_t reflected = vreinterpret_u16_s16(vshr_n_s16(vreinterpret_s16_u16(fraction), 15));
-		fraction = vqsub_u16(veor_u16(fraction, reflected), half);
-	} else {
-		fraction = vsub_u16(fraction, half);
-	}
-	return vmull_n_u16(fraction, axis.period_texels);
-}
-
-/* Returns how many of `count` positions the batch took: a multiple of four. */
-static ALWAYS_INLINE int fill_batch(struct batch *batch, const struct sampler *sampler,
-                                    const uint32_t *positions, int count, bool bilinear)
-{
-	count = min_int(count & ~3, BATCH);
-	for (int i = 0; i < count; i += 4) {
-		uint16x4x2_t position = vld2_u16((const uint16_t *)(positions + i));
-		uint32x4_t x = texels_q16(position.val[0], sampler->across, sampler->wrap, bilinear);
-		uint32x4_t y = texels_q16(position.val[1], sampler->down, sampler->wrap, bilinear);
-		vst1q_u32(batch->offsets + i,
-		          vmlal_n_u16(vshrq_n_u32(x, 16), vshrn_n_u32(y, 16), sampler->stride));
+	struct sample_axis across = sample_axis(level->width, wrap),
+					   down = sample_axis(level->height, wrap);
+	uint16x8_t pitch_bytes = vdupq_n_u16((uint16_t)(level->stride * sizeof(uint32_t)));
+	for (int i = 0; i < count; i += 8) {
+		uint16x8x2_t position = vld2q_u16((const uint16_t *)(positions + i));
+		struct places x = places_of(position.val[0], across, wrap == TEXTURE_MIRROR, bilinear);
+		struct places y = places_of(position.val[1], down, wrap == TEXTURE_MIRROR, bilinear);
+		vst1q_u32(batch->byte_offsets + i,
+		          vmlal_u16(vshll_n_u16(vget_low_u16(x.texels), 2), vget_low_u16(y.texels),
+		                    vget_low_u16(pitch_bytes)));
+		vst1q_u32(batch->byte_offsets + i + 4,
+		          vmlal_u16(vshll_n_u16(vget_high_u16(x.texels), 2), vget_high_u16(y.texels),
+		                    vget_high_u16(pitch_bytes)));
 		if (!bilinear)
 			continue;
-		uint32x4_t right = vrshrq_n_u32(vshlq_n_u32(x, 16), 26);
-		uint32x4_t lower = vshrq_n_u32(vshlq_n_u32(y, 16), 17);
-		vst1q_u32(batch->right_q6 + i, vmulq_n_u32(right, 0x01010101));
-		vst1q_u32(batch->lower_q15 + i, vsliq_n_u32(lower, lower, 16));
+		uint16x8_t sides_q6 =
+			vmlaq_u16(vdupq_n_u16(64), vrshrq_n_u16(x.between_q16, 10), vdupq_n_u16(255));
+		uint16x8x2_t weights = vzipq_u16(sides_q6, vshrq_n_u16(y.between_q16, 1));
+		vst1q_u16((uint16_t *)(batch->weights + i), weights.val[0]);
+		vst1q_u16((uint16_t *)(batch->weights + i + 4), weights.val[1]);
 	}
+}
+
+/* Returns how many of `count` positions the batch took: a multiple of eight. */
+static ALWAYS_INLINE int fill_batch(struct batch *batch, const struct surface *level,
+                                    enum texture_wrap wrap, const uint32_t *positions, int count,
+                                    bool bilinear)
+{
+	count = min_int(count & ~7, BATCH);
+	/* Each kind of wrap gets a loop of its own. */
+	if (wrap == TEXTURE_MIRROR)
+		locate(batch, level, TEXTURE_MIRROR, positions, count, bilinear);
+	else
+		locate(batch, level, TEXTURE_REPEAT, positions, count, bilinear);
 	return count;
+}
+
+/* Keeps the compiler from gathering lane by lane, which takes three times as long. */
+static ALWAYS_INLINE uint32_t in_scalar_register(uint32_t value)
+{
+	__asm__("" : "+r"(value));
+	return value;
 }
 
 static void sample_nearest(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
                            const uint32_t *positions, int count)
 {
-	struct sampler sampler = sampler_for(level, wrap);
-	const uint32_t *texels = level->pixels;
-	int done = 0;
-	while (done + 4 <= count) {
+	const uint8_t *texels = (const uint8_t *)level->pixels;
+	for (int taken; count >= 8; out += taken, positions += taken, count -= taken) {
 		struct batch batch;
-		int taken = fill_batch(&batch, &sampler, positions + done, count - done, false);
-		for (int i = 0; i < taken; i += 4) {
-			const uint32_t *at = batch.offsets + i;
-			uint32x4_t colors = vld1q_dup_u32(texels + at[0]);
-			colors = vld1q_lane_u32(texels + at[1], colors, 1);
-			colors = vld1q_lane_u32(texels + at[2], colors, 2);
-			colors = vld1q_lane_u32(texels + at[3], colors, 3);
-			vst1q_u32(out + done + i, colors);
+		taken = fill_batch(&batch, level, wrap, positions, count, false);
+		for (int i = 0; i < taken; i += 8) {
+			uint32_t colors[8];
+			for (int k = 0; k < 8; k++)
+				colors[k] =
+					in_scalar_register(*(const uint32_t *)(texels + batch.byte_offsets[i + k]));
+			for (int k = 0; k < 8; k++)
+				out[i + k] = colors[k];
 		}
-		done += taken;
 	}
-	if (done < count)
-		pixel_kernels_c.sample_nearest(out + done, level, wrap, positions + done, count - done);
+	if (count > 0)
+		pixel_kernels_c.sample_nearest(out, level, wrap, positions, count);
 }
 
 /* For two pixels, the weighted sum of a texel and its right neighbour. */
-static ALWAYS_INLINE int16x8_t blend_across(const uint32_t *texels, const uint32_t *at,
-                                            uint8x8_t left_q6, uint8x8_t right_q6)
+static ALWAYS_INLINE int16x8_t blend_across(const uint8_t *texels, const uint32_t *at,
+                                            uint8x16_t weights)
 {
-	uint32x2x2_t sides = vzip_u32(vld1_u32(texels + at[0]), vld1_u32(texels + at[1]));
-	return vreinterpretq_s16_u16(vmlal_u8(vmull_u8(vreinterpret_u8_u32(sides.val[0]), left_q6),
-	                                      vreinterpret_u8_u32(sides.val[1]), right_q6));
+	uint8x16_t sides = load_sides(texels + at[0], texels + at[1]);
+	return vreinterpretq_s16_u16(vmlal_u8(vmull_u8(vget_low_u8(sides), vget_low_u8(weights)),
+	                                      vget_high_u8(sides), vget_high_u8(weights)));
 }
 
-static ALWAYS_INLINE uint8x8_t bilinear_pair(const uint32_t *upper, const uint32_t *lower,
-                                             const uint32_t *at, uint8x8_t right_q6,
-                                             uint32x4_t lower_q15)
+static ALWAYS_INLINE uint8x8_t bilinear_pair(const uint8_t *upper, const uint8_t *lower,
+                                             const struct batch *batch, int first)
 {
-	uint8x8_t left_q6 = vsub_u8(vdup_n_u8(64), right_q6);
-	int16x8_t above = blend_across(upper, at, left_q6, right_q6);
-	int16x8_t below = blend_across(lower, at, left_q6, right_q6);
-	int16x8_t change = vqrdmulhq_s16(vsubq_s16(below, above), vreinterpretq_s16_u32(lower_q15));
-	return vqrshrun_n_s16(vaddq_s16(above, change), 6);
+	static const uint8_t across_bytes[] = {0, 0, 0, 0, 4, 4, 4, 4, 1, 1, 1, 1, 5, 5, 5, 5};
+	static const uint8_t down_bytes[] = {2, 3, 2, 3, 2, 3, 2, 3, 6, 7, 6, 7, 6, 7, 6, 7};
+	uint8x8_t weights = vreinterpret_u8_u32(vld1_u32(batch->weights + first));
+	uint8x16_t across = look_up(weights, vld1q_u8(across_bytes));
+	int16x8_t down_q15 = vreinterpretq_s16_u8(look_up(weights, vld1q_u8(down_bytes)));
+	int16x8_t above = blend_across(upper, batch->byte_offsets + first, across);
+	int16x8_t below = blend_across(lower, batch->byte_offsets + first, across);
+	return vqrshrun_n_s16(vaddq_s16(above, vqrdmulhq_s16(vsubq_s16(below, above), down_q15)), 6);
 }
 
 static void sample_bilinear(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
                             const uint32_t *positions, int count)
 {
-	struct sampler sampler = sampler_for(level, wrap);
-	const uint32_t *upper = level->pixels, *lower = upper + level->stride;
-	int done = 0;
-	while (done + 4 <= count) {
+	const uint8_t *upper = (const uint8_t *)level->pixels;
+	const uint8_t *lower = (const uint8_t *)(level->pixels + level->stride);
+	for (int taken; count >= 8; out += taken, positions += taken, count -= taken) {
 		struct batch batch;
-		int taken = fill_batch(&batch, &sampler, positions + done, count - done, true);
-		for (int i = 0; i < taken; i += 4) {
-			const uint32_t *at = batch.offsets + i;
-			uint8x16_t right = vreinterpretq_u8_u32(vld1q_u32(batch.right_q6 + i));
-			uint32x4_t down = vld1q_u32(batch.lower_q15 + i);
-			uint32x4x2_t downs = vzipq_u32(down, down);
-			uint8x8_t first = bilinear_pair(upper, lower, at, vget_low_u8(right), downs.val[0]);
-			uint8x8_t second =
-				bilinear_pair(upper, lower, at + 2, vget_high_u8(right), downs.val[1]);
-			vst1q_u8((uint8_t *)(out + done + i), vcombine_u8(first, second));
+		taken = fill_batch(&batch, level, wrap, positions, count, true);
+		for (int i = 0; i < taken; i += 2 * PAIRS_AT_ONCE) {
+			uint8x8_t pairs[PAIRS_AT_ONCE];
+			for (int k = 0; k < PAIRS_AT_ONCE; k++)
+				pairs[k] = bilinear_pair(upper, lower, &batch, i + 2 * k);
+			for (int k = 0; k < PAIRS_AT_ONCE; k += 2)
+				vst1q_u8((uint8_t *)(out + i + 2 * k), vcombine_u8(pairs[k], pairs[k + 1]));
 		}
-		done += taken;
 	}
-	if (done < count)
-		pixel_kernels_c.sample_bilinear(out + done, level, wrap, positions + done, count - done);
+	if (count > 0)
+		pixel_kernels_c.sample_bilinear(out, level, wrap, positions, count);
 }
 
 static void stretch(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t step_q16, int count)
@@ -231,13 +249,18 @@ static void stretch(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t 
 	uint16x8_t fractions =
 		vcombine_u16(vdup_n_u16((uint16_t)x_q16), vdup_n_u16((uint16_t)(x_q16 + step_q16)));
 	int i = 0;
-	for (; i + 2 <= count; i += 2, x_q16 += 2 * step_q16) {
-		uint32x2x2_t sides =
-			vzip_u32(vld1_u32(in + (x_q16 >> 16)), vld1_u32(in + ((x_q16 + step_q16) >> 16)));
-		uint8x8_t left = vreinterpret_u8_u32(sides.val[0]), weight = vshrn_n_u16(fractions, 8);
-		uint16x8_t sum = vmlal_u8(vshll_n_u8(left, 8), vreinterpret_u8_u32(sides.val[1]), weight);
-		vst1_u8((uint8_t *)(out + i), vrshrn_n_u16(vmlsl_u8(sum, left, weight), 8));
-		fractions = vaddq_u16(fractions, vdupq_n_u16((uint16_t)(2 * step_q16)));
+	for (; i + 8 <= count; i += 8) {
+		uint8x8_t pairs[4];
+		for (int k = 0; k < 4; k++, x_q16 += 2 * step_q16) {
+			uint8x16_t sides = load_sides(in + (x_q16 >> 16), in + ((x_q16 + step_q16) >> 16));
+			uint16x8_t gap = vsubl_u8(vget_high_u8(sides), vget_low_u8(sides));
+			/* The gap may wrap, but the sum comes back into range. */
+			pairs[k] = vrshrn_n_u16(
+				vmlaq_u16(vshll_n_u8(vget_low_u8(sides), 8), gap, vshrq_n_u16(fractions, 8)), 8);
+			fractions = vaddq_u16(fractions, vdupq_n_u16((uint16_t)(2 * step_q16)));
+		}
+		vst1q_u8((uint8_t *)(out + i), vcombine_u8(pairs[0], pairs[1]));
+		vst1q_u8((uint8_t *)(out + i + 4), vcombine_u8(pairs[2], pairs[3]));
 	}
 	pixel_kernels_c.stretch(out + i, in, x_q16, step_q16, count - i);
 }

@@ -71,46 +71,60 @@ static ALWAYS_INLINE uint16x8_t color_side(const uint32_t *above, const uint32_t
 static void cell_colors(uint32_t *out, const uint32_t *above, const uint32_t *below, int row,
                         const uint8_t *dither, int cells)
 {
-	uint16x8_t thresholds[CELL_SIDE / 2];
-	for (int i = 0; i < CELL_SIDE / 2; i++)
-		thresholds[i] = vcombine_u16(vdup_n_u16(dither[2 * i]), vdup_n_u16(dither[2 * i + 1]));
-	uint16x8_t second_pixel = vcombine_u16(vdup_n_u16(0), vdup_n_u16(1));
-
-	uint16x8_t left = color_side(above, below, row);
-	for (int cell = 0; cell < cells; cell++) {
-		uint16x8_t right = color_side(above + cell + 1, below + cell + 1, row);
-		uint16x8_t step = vsubq_u16(right, left), two_steps = vaddq_u16(step, step);
-		uint16x8_t pair = vmlaq_u16(vshlq_n_u16(left, 3), step, second_pixel);
-		for (int i = 0; i < CELL_SIDE / 2; i += 2) {
-			uint8x8_t first = vshrn_n_u16(vaddq_u16(pair, thresholds[i]), 6);
-			pair = vaddq_u16(pair, two_steps);
-			uint8x8_t second = vshrn_n_u16(vaddq_u16(pair, thresholds[i + 1]), 6);
-			pair = vaddq_u16(pair, two_steps);
-			vst1q_u8((uint8_t *)(out + cell * CELL_SIDE + 2 * i), vcombine_u8(first, second));
-		}
-		left = right;
+	/* Everything is in Q8, so that one instruction adds the threshold and narrows. */
+	uint16x8_t thresholds[CELL_SIDE / 2], shares[CELL_SIDE / 2];
+	for (int i = 0; i < CELL_SIDE / 2; i++) {
+		thresholds[i] =
+			vcombine_u16(vdup_n_u16(4 * dither[2 * i]), vdup_n_u16(4 * dither[2 * i + 1]));
+		shares[i] = vcombine_u16(vdup_n_u16(8 * i), vdup_n_u16(8 * i + 4));
 	}
+
+	/* A side is fetched a cell early, so that an in-order core does not wait for it. */
+	uint16x8_t left = color_side(above, below, row),
+			   right = color_side(above + (cells > 0), below + (cells > 0), row);
+	for (int cell = 0; cell < cells; cell++) {
+		int ahead = min_int(cell + 2, cells);
+		uint16x8_t next = color_side(above + ahead, below + ahead, row);
+		uint16x8_t step = vsubq_u16(right, left), start = vshlq_n_u16(left, 5);
+		uint8x8_t pairs[CELL_SIDE / 2];
+		for (int i = 0; i < CELL_SIDE / 2; i++)
+			pairs[i] = vaddhn_u16(vmulq_u16(step, shares[i]), vaddq_u16(start, thresholds[i]));
+		vst1q_u8((uint8_t *)(out + cell * CELL_SIDE), vcombine_u8(pairs[0], pairs[1]));
+		vst1q_u8((uint8_t *)(out + cell * CELL_SIDE + 4), vcombine_u8(pairs[2], pairs[3]));
+		left = right;
+		right = next;
+	}
+}
+
+static ALWAYS_INLINE uint16x8_t reverse8(uint16x8_t value)
+{
+	value = vrev64q_u16(value);
+	return vextq_u16(value, value, 4);
 }
 
 static void shift_positions(uint32_t *out, const uint32_t *table, struct movelist_shift shift,
                             bool backward, int count)
 {
-	uint16x8_t offset = vreinterpretq_u16_u32(vdupq_n_u32(shift.offset));
-	for (int i = 0; i < count; i += 4) {
-		uint32x4_t entries =
-			backward ? reverse4(vld1q_u32(table + count - 4 - i)) : vld1q_u32(table + i);
-		uint16x8_t moved =
-			vaddq_u16(vreinterpretq_u16_u32(veorq_u32(entries, vdupq_n_u32(shift.flip))), offset);
-		uint16x8_t v = vreinterpretq_u16_u32(vshrq_n_u32(vreinterpretq_u32_u16(moved), 16));
-		vst1q_u16((uint16_t *)(out + i), vmlaq_n_u16(moved, v, (uint16_t)shift.twist));
+	for (int i = 0; i < count; i += 8) {
+		uint16x8x2_t entries =
+			vld2q_u16((const uint16_t *)(table + (backward ? count - 8 - i : i)));
+		for (int half = 0; half < 2; half++) {
+			uint16x8_t values = backward ? reverse8(entries.val[half]) : entries.val[half];
+			entries.val[half] =
+				vaddq_u16(veorq_u16(values, vdupq_n_u16((uint16_t)(shift.flip >> 16 * half))),
+			              vdupq_n_u16((uint16_t)(shift.offset >> 16 * half)));
+		}
+		entries.val[0] =
+			vmlaq_u16(entries.val[0], entries.val[1], vdupq_n_u16((uint16_t)shift.twist));
+		vst2q_u16((uint16_t *)(out + i), entries);
 	}
 }
 
 static void reverse_light(int16_t *out, const int16_t *table, int count)
 {
 	for (int i = 0; i < count; i += 8) {
-		int16x8_t entries = vrev64q_s16(vld1q_s16(table + count - 8 - i));
-		vst1q_s16(out + i, vextq_s16(entries, entries, 4));
+		uint16x8_t entries = vld1q_u16((const uint16_t *)table + count - 8 - i);
+		vst1q_u16((uint16_t *)out + i, reverse8(entries));
 	}
 }
 
