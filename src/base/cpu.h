@@ -30,6 +30,16 @@ enum cpu_tier {
 #define KERNELS_FOR_TIER(prefix, tier) ((void)(tier), &prefix##_c)
 #endif
 
+/*
+ * For a function whose loops the compiler vectorises: a second copy, for AVX2, is picked when the
+ * program loads. Both give the same bits. Clang and ThreadSanitizer mishandle the attribute.
+ */
+#if HAVE_AVX2 && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define WIDEST_VECTORS __attribute__((target_clones("avx2", "default"), flatten))
+#else
+#define WIDEST_VECTORS
+#endif
+
 /* The tier in use: the best that this processor runs, unless another was chosen. */
 enum cpu_tier cpu_tier(void);
 enum cpu_tier cpu_best_tier(void);

@@ -18,13 +18,12 @@ static inline float round_to_whole(float value)
 	return (value + 0x1.8p23f) - 0x1.8p23f;
 }
 
-/* Within 4e-6. */
+/* Within 2e-6. The terms are grouped so that an in-order core can overlap them. */
 static inline float sin_turns(float turns)
 {
-	float centred = turns - round_to_whole(turns);
-	float x = TAU * copysignf(0.25f - fabsf(fabsf(centred) - 0.25f), centred), square = x * x;
-	return x * (1 + square * (-1.f / 6 +
-	                          square * (1.f / 120 + square * (-1.f / 5040 + square / 362880))));
+	float t = turns - round_to_whole(turns), t2 = t * t, t4 = t2 * t2;
+	return t * ((6.2831828f - 41.341419f * t2) +
+	            t4 * ((81.596138f - 76.579684f * t2) + t4 * (41.203729f - 12.268840f * t2)));
 }
 
 static inline float cos_turns(float turns)
@@ -42,7 +41,7 @@ static inline float unsigned_angle(float x, float y)
 		t * (0.9998660f +
 	         square * (-0.3302995f +
 	                   square * (0.1801410f + square * (-0.0851330f + square * 0.0208351f))));
-	return 0.25f - copysignf(0.125f - from_diagonal / TAU, x);
+	return 0.25f - copysignf(0.125f - from_diagonal * (1 / TAU), x);
 }
 
 static inline float mix_float(float from, float to, float weight)
@@ -53,7 +52,7 @@ static inline float mix_float(float from, float to, float weight)
 /* Rises from 0 at `start` to 1 at `end`, level at both. `end` may be the smaller. */
 static inline float smoothstep(float start, float end, float value)
 {
-	float t = clamp_float((value - start) / (end - start), 0, 1);
+	float t = clamp_float((value - start) * (1 / (end - start)), 0, 1);
 	return t * t * (3 - 2 * t);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/cpu.h"
 #include "base/maths.h"
 #include "pixel/light.h"
 #include "pixel/texture.h"

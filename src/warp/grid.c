@@ -85,12 +85,20 @@ struct blocks {
 	int columns;
 };
 
+static void store_light(int16_t *restrict out, const float *values, int count)
+{
+	for (int i = 0; i < count; i++)
+		out[i] = (int16_t)(clamp_float(values[i], -1, 1) * (LIGHT_FULL >> 1));
+}
+
+WIDEST_VECTORS
 static void update_block(void *context, int index, struct scratch scratch UNUSED)
 {
 	const struct blocks *blocks = context;
 	const struct grid *grid = blocks->grid;
 	const struct grid_update *update = blocks->update;
 	const struct warp *warp = &update->warp;
+	const struct paint *paint = update->paint;
 	struct rect block = {blocks->corners.x + index % blocks->columns * BLOCK_COLUMNS,
 	                     blocks->corners.y + index / blocks->columns * BLOCK_ROWS, BLOCK_COLUMNS,
 	                     BLOCK_ROWS};
@@ -105,12 +113,11 @@ static void update_block(void *context, int index, struct scratch scratch UNUSED
 		size_t first = y * grid->stride + block.x;
 		store_coordinates(grid->u + first, here->u, warp->u_periods, update->u_offset, block.width);
 		store_coordinates(grid->v + first, here->v, warp->v_periods, update->v_offset, block.width);
-		for (int i = 0; i < block.width; i++)
-			grid->half_light[first + i] =
-				(int16_t)(clamp_float(here->light[i], -1, 1) * (LIGHT_FULL >> 1));
-		if (update->corner_paint)
-			paint_corners(grid, update->corner_paint, block.x, y, block.width);
-		else
+		if (!paint || paint_is_lit(paint) || update->colors_at_corners)
+			store_light(grid->half_light + first, here->light, block.width);
+		if (update->colors_at_corners)
+			paint_corners(grid, paint, block.x, y, block.width);
+		else if (!paint || paint->filter == FILTER_MIPMAP)
 			store_lods(grid->lods + first, warp, here, below, block.width);
 	}
 }

@@ -25,8 +25,8 @@ struct grid_update {
 	struct warp warp;
 	uint32_t u_offset, v_offset; /* added to every corner, in 2^-32 of a period */
 	struct rect viewport;
-	/* If set, corners also get their colour in this paint, for grid_draw_colors. */
-	const struct paint *corner_paint;
+	const struct paint *paint; /* optional: only what it needs is worked out */
+	bool colors_at_corners;    /* corners get their colour in that paint, for grid_draw_colors */
 };
 
 /* Sets the scale and offsets so that a mirrored texture of the canvas's size just covers it. */

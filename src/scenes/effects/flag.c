@@ -2,6 +2,7 @@
 
 static const struct key keys[] = {TEXTURE_KEYS("checker"), STRENGTH_KEY, {0}};
 
+WIDEST_VECTORS
 static void formula(const void *config, const struct motion *motion, const struct warp_row *row)
 {
 	float strength = ((const struct effect_config *)config)->strength;

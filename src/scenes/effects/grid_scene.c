@@ -98,7 +98,8 @@ void grid_scene_prepare(struct scene *scene, const struct scene_frame *frame,
 		.u_offset = skin->centre,
 		.v_offset = skin->centre,
 		.viewport = frame->viewport,
-		.corner_paint = draws_colors(scene) ? &skin->paint : NULL,
+		.paint = &skin->paint,
+		.colors_at_corners = draws_colors(scene),
 	};
 	if (!skin->feed.once) {
 		double speed = own.motion.speed;

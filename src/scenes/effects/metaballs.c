@@ -30,6 +30,7 @@ static uint32_t texel(float u, float v)
 	return color_mix(color, COLOR_WHITE, (int)(230 * smoothstep(0.955f, 1.005f, facing)));
 }
 
+WIDEST_VECTORS
 static void formula(const void *context, const struct motion *motion, const struct warp_row *row)
 {
 	const struct config *config = context;

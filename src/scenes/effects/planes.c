@@ -5,6 +5,7 @@
 
 static const struct key keys[] = {TEXTURE_KEYS("neon"), FOG_KEYS, {0}};
 
+WIDEST_VECTORS
 static void formula(const void *config, const struct motion *motion, const struct warp_row *row)
 {
 	float fog = ((const struct effect_config *)config)->fog_amount;

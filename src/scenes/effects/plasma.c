@@ -11,6 +11,7 @@ static uint32_t texel(float u, float v UNUSED)
 	return color_pack(255, (int)(255 * red), (int)(255 * green), (int)(255 * blue));
 }
 
+WIDEST_VECTORS
 static void formula(const void *config UNUSED, const struct motion *motion,
                     const struct warp_row *row)
 {

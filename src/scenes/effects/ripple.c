@@ -33,6 +33,7 @@ static void add_rings(const struct warp_row *row, struct episode drop)
 	}
 }
 
+WIDEST_VECTORS
 static void formula(const void *context, const struct motion *motion, const struct warp_row *row)
 {
 	const struct config *config = context;

@@ -18,6 +18,7 @@ static const struct key keys[] = {
 	{0},
 };
 
+WIDEST_VECTORS
 static void formula(const void *context, const struct motion *motion, const struct warp_row *row)
 {
 	const struct config *config = context;
