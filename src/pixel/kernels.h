@@ -25,6 +25,9 @@ struct pixel_kernels {
 	/* From one level of a texture; see texture.h. `out` is not `positions`. */
 	void (*sample_nearest)(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
 	                       const uint32_t *positions, int count);
+	/* The same, past the caches where it can, which leaves them to the texture. */
+	void (*stream_nearest)(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
+	                       const uint32_t *positions, int count);
 	void (*sample_bilinear)(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
 	                        const uint32_t *positions, int count);
 

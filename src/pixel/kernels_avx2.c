@@ -165,8 +165,9 @@ static ALWAYS_INLINE __m256i fetch_four(const uint32_t *texels, const uint32_t *
 	return _mm256_blend_epi32(fetch_two(texels, at), fetch_two(texels, at + 2), 0xcc);
 }
 
-static void sample_nearest(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
-                           const uint32_t *positions, int count)
+static ALWAYS_INLINE void fetch_nearest(uint32_t *out, const struct surface *level,
+                                        enum texture_wrap wrap, const uint32_t *positions,
+                                        int count, bool streaming)
 {
 	struct sampler sampler = sampler_for(level, wrap);
 	const uint32_t *texels = level->pixels;
@@ -180,12 +181,35 @@ static void sample_nearest(uint32_t *out, const struct surface *level, enum text
 			       offsets_of(&sampler, wrap == TEXTURE_MIRROR ? fold(position) : position));
 		}
 #pragma GCC unroll 2
-		for (int i = 0; i < taken; i += 8)
-			store_pixels(out + i, _mm256_blend_epi32(fetch_four(texels, offsets + i),
-			                                         fetch_four(texels, offsets + i + 4), 0xf0));
+		for (int i = 0; i < taken; i += 8) {
+			__m256i left = fetch_four(texels, offsets + i),
+					right = fetch_four(texels, offsets + i + 4);
+			if (streaming) {
+				_mm_stream_si128((void *)(out + i), _mm256_castsi256_si128(left));
+				_mm_stream_si128((void *)(out + i + 4), _mm256_castsi256_si128(right));
+			} else {
+				store_pixels(out + i, _mm256_blend_epi32(left, right, 0xf0));
+			}
+		}
 	}
 	if (count > 0)
 		pixel_kernels_c.sample_nearest(out, level, wrap, positions, count);
+}
+
+static void sample_nearest(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
+                           const uint32_t *positions, int count)
+{
+	fetch_nearest(out, level, wrap, positions, count, false);
+}
+
+/* No fence is needed: the locked add with which a worker asks for its next job is one. */
+static void stream_nearest(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
+                           const uint32_t *positions, int count)
+{
+	if ((uintptr_t)out % sizeof(__m128i) == 0)
+		fetch_nearest(out, level, wrap, positions, count, true);
+	else
+		sample_nearest(out, level, wrap, positions, count);
 }
 
 static ALWAYS_INLINE __m256i broadcast_pair(const uint32_t *texels)
@@ -359,6 +383,7 @@ const struct pixel_kernels pixel_kernels_avx2 = {
 	.over = over,
 	.shade = shade,
 	.sample_nearest = sample_nearest,
+	.stream_nearest = stream_nearest,
 	.sample_bilinear = sample_bilinear,
 	.stretch = stretch,
 	.reverse = reverse,

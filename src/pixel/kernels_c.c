@@ -163,6 +163,7 @@ const struct pixel_kernels pixel_kernels_c = {
 	.over = over,
 	.shade = shade,
 	.sample_nearest = sample_nearest,
+	.stream_nearest = sample_nearest,
 	.sample_bilinear = sample_bilinear,
 	.stretch = stretch,
 	.reverse = reverse,

@@ -335,6 +335,7 @@ const struct pixel_kernels pixel_kernels_neon = {
 	.over = over,
 	.shade = shade,
 	.sample_nearest = sample_nearest,
+	.stream_nearest = sample_nearest,
 	.sample_bilinear = sample_bilinear,
 	.stretch = stretch,
 	.reverse = reverse,

@@ -12,6 +12,7 @@ struct tile {
 	uint32_t *pixels; /* the top left of `area` */
 	ptrdiff_t stride;
 	struct scratch scratch;
+	bool on_panel; /* nothing will read these pixels again, so they need not be cached */
 };
 
 /* The same, for palette indices. */
@@ -41,7 +42,8 @@ static inline struct surface tile_surface(const struct tile *tile)
 /* `part` lies inside the tile's area. */
 static inline struct tile tile_part(const struct tile *tile, struct rect part)
 {
-	return (struct tile){part, tile_at(tile, part.x, part.y), tile->stride, tile->scratch};
+	return (struct tile){part, tile_at(tile, part.x, part.y), tile->stride, tile->scratch,
+	                     tile->on_panel};
 }
 
 static inline struct index_tile index_tile_part(const struct index_tile *tile, struct rect part)

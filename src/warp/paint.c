@@ -37,11 +37,17 @@ static ALWAYS_INLINE void paint_area(const struct paint *paint, const struct spa
 	}
 }
 
-static void paint_colors(const struct paint *paint, const struct span *span, const void *tile)
+static void paint_colors(const struct paint *paint, const struct span *span, const void *context)
 {
+	const struct tile *tile = context;
 	_Alignas(32) uint32_t texels[SPAN_CAPACITY];
 	uint32_t *out = tile_at(tile, span->x, span->y);
 	bool direct = !paint_is_lit(paint) && span->count == span->width;
+	if (direct && tile->on_panel && paint->filter == FILTER_NEAREST) {
+		pixel_kernels()->stream_nearest(out, paint->texture->levels, paint->texture->wrap,
+		                                span->positions, span->count);
+		return;
+	}
 	texture_sample(paint->texture, paint->filter, direct ? out : texels, span->positions,
 	               span->lods, span->count);
 	if (paint_is_lit(paint))

@@ -74,6 +74,11 @@ static void check_sample_nearest(struct trial *trial)
 	check_sampler(trial, pixel_kernels()->sample_nearest);
 }
 
+static void check_stream_nearest(struct trial *trial)
+{
+	check_sampler(trial, pixel_kernels()->stream_nearest);
+}
+
 static void check_sample_bilinear(struct trial *trial)
 {
 	check_sampler(trial, pixel_kernels()->sample_bilinear);
@@ -132,6 +137,7 @@ const struct kernel_check pixel_checks[] = {
 	{"over", check_over},
 	{"shade", check_shade},
 	{"sample_nearest", check_sample_nearest},
+	{"stream_nearest", check_stream_nearest},
 	{"sample_bilinear", check_sample_bilinear},
 	{"stretch", check_stretch},
 	{"reverse", check_reverse},
