@@ -9,6 +9,8 @@
 
 /* Of the other files that one load names, so many are watched. */
 #define MAX_NOTED_FILES 16
+/* Such a file loads well each time, so the usual back-off would never begin. */
+#define GIVEN_UP_NS (60 * NS_PER_S)
 
 struct asset_claim *asset_claim_create(struct assets *assets, const char *root, struct error *error)
 {
@@ -197,6 +199,21 @@ bool claim_load(struct asset_claim *claim, struct loader *loader, struct load *l
 	}
 	pthread_mutex_unlock(&claim->assets->lock);
 	return done || (load->path && error_prefix(error, "%s", load->path));
+}
+
+void claim_give_up(struct asset_claim *claim, const struct load *load, const char *cause)
+{
+	struct assets *assets = claim->assets;
+	struct error error;
+	pthread_mutex_lock(&assets->lock);
+	const struct file_use *use = file_use_get(claim, load->path, SETTLE_NS, &error);
+	if (use && !claim->stale) {
+		skipped_add(assets, load->path, part_of(load), &use->stamp, OUTCOME_TROUBLE, cause);
+		skipped_postpone(assets, load->path, part_of(load), monotonic_ns() + GIVEN_UP_NS);
+	}
+	claim->stale = true;
+	assets_notify(assets);
+	pthread_mutex_unlock(&assets->lock);
 }
 
 bool asset_load(struct asset_claim *claim, struct load *load, struct error *error)

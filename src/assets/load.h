@@ -2,10 +2,12 @@
 
 #include "assets/assets.h"
 #include "media/blob.h"
+#include "media/protocol.h"
 
 /* One request to a loader, and where its answer goes. */
 struct load {
-	const char *loader; /* such as "picture", for vitrine-load-picture */
+	const char *loader;  /* such as "picture", for vitrine-load-picture */
+	const char *package; /* the one that holds the loader, if it is optional */
 	uint32_t kind;
 	const char *path; /* absolute; NULL if no file is read */
 	int part; /* such as a page. Each part of a file, and each kind of request, fails separately */
@@ -15,10 +17,12 @@ struct load {
 	size_t parameters_size;
 	const void *input; /* optional, and of any size */
 	size_t input_size;
+	struct descriptors lent; /* in place of input: one, for the loader to use as it is */
 
 	void *facts;
 	size_t facts_size;
-	struct blob blob; /* the caller finishes it after a load that succeeded */
+	struct blob blob;          /* the caller finishes it after a load that succeeded */
+	struct descriptors *given; /* optional, in place of the blob; the caller closes them */
 };
 
 /*

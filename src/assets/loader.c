@@ -78,8 +78,9 @@ static int spawn(pid_t *pid, char *program, int socket)
 	return code;
 }
 
-static bool start(struct loader *loader, const char *name, struct error *error)
+static bool start(struct loader *loader, const struct load *load, struct error *error)
 {
+	const char *name = load->loader;
 	if (undead_count >= MAX_UNDEAD)
 		return error_set(error, "too many loaders are stuck on a stalled disk or mount");
 	int sockets[2];
@@ -93,6 +94,8 @@ static bool start(struct loader *loader, const char *name, struct error *error)
 	close(sockets[1]);
 	if (code != 0) {
 		close(sockets[0]);
+		if (code == ENOENT && load->package)
+			return error_set(error, "needs the package %s, which is not installed", load->package);
 		return error_set_errno(error, code, "cannot start %s", program);
 	}
 	loader->pid = pid;
@@ -122,14 +125,15 @@ void loader_stop(struct loader *loader)
 
 static bool send_request(const struct loader *loader, const struct load *load, struct error *error)
 {
-	struct request_message request = {.version = PROTOCOL_VERSION, .kind = load->kind};
+	struct request_message request = {
+		.version = PROTOCOL_VERSION, .kind = load->kind, .lends = load->lent.count > 0};
 	if (snprintf(request.path, PATH_MAX, "%s", load->path ? load->path : "") >= PATH_MAX ||
 	    snprintf(request.root, PATH_MAX, "%s", loader->root ? loader->root : "") >= PATH_MAX)
 		return error_set(error, "the name is too long");
 	if (load->parameters)
 		memcpy(request.parameters, load->parameters, load->parameters_size);
 	if (!load->input_size)
-		return message_send(loader->socket, &request, sizeof(request), -1, error);
+		return message_send(loader->socket, &request, sizeof(request), load->lent, error);
 
 	struct blob_draft draft;
 	if (!blob_draft_init(&draft, load->input_size, error))
@@ -138,7 +142,8 @@ static bool send_request(const struct loader *loader, const struct load *load, s
 	int fd = blob_draft_seal(&draft, error);
 	if (fd < 0)
 		return false;
-	bool sent = message_send(loader->socket, &request, sizeof(request), fd, error);
+	bool sent = message_send(loader->socket, &request, sizeof(request),
+	                         (struct descriptors){1, {fd}}, error);
 	close(fd);
 	return sent;
 }
@@ -161,17 +166,22 @@ static bool await_reply(const struct loader *loader, struct error *error)
 static bool receive_reply(const struct loader *loader, struct load *load,
                           struct reply_message *reply, struct error *error)
 {
-	int fd;
-	enum receipt receipt = message_receive(loader->socket, reply, sizeof(*reply), &fd, error);
+	struct descriptors sent;
+	enum receipt receipt = message_receive(loader->socket, reply, sizeof(*reply), &sent, error);
 	bool valid = receipt == RECEIPT_MESSAGE;
 	if (receipt == RECEIPT_CLOSED)
 		error_set(error, "the %s loader crashed or ran out of memory", load->loader);
 	else if (valid && reply->outcome > OUTCOME_TROUBLE)
 		valid = error_set(error, "the %s loader's answer is malformed", load->loader);
-	else if (valid && reply->outcome == OUTCOME_DONE && fd >= 0)
-		valid = blob_map(&load->blob, fd, PROTOCOL_MAX_BLOB_BYTES, error);
-	if (fd >= 0)
-		close(fd);
+
+	bool done = valid && reply->outcome == OUTCOME_DONE;
+	if (done && load->given) {
+		*load->given = sent;
+		return true;
+	}
+	if (done && sent.count > 0)
+		valid = blob_map(&load->blob, sent.fds[0], PROTOCOL_MAX_BLOB_BYTES, error);
+	descriptors_close(&sent);
 	return valid;
 }
 
@@ -180,9 +190,8 @@ bool loader_call(struct loader *loader, struct load *load, struct reply_message 
 	assert(load->parameters_size <= PROTOCOL_BODY_BYTES && load->facts_size <= PROTOCOL_BODY_BYTES);
 	load->blob = (struct blob){0};
 	struct error error;
-	if (!(loader->pid || start(loader, load->loader, &error)) ||
-	    !send_request(loader, load, &error) || !await_reply(loader, &error) ||
-	    !receive_reply(loader, load, reply, &error)) {
+	if (!(loader->pid || start(loader, load, &error)) || !send_request(loader, load, &error) ||
+	    !await_reply(loader, &error) || !receive_reply(loader, load, reply, &error)) {
 		loader_stop(loader);
 		*reply = (struct reply_message){.outcome = OUTCOME_TROUBLE, .error = error};
 		return false;

@@ -49,6 +49,7 @@ bool picture_from_load(struct picture *picture, const struct load *load, struct 
 		return false;
 	picture->opaque = facts->opaque;
 	picture->animated = facts->animated;
+	picture->fronts_video = facts->fronts_video;
 	return true;
 }
 

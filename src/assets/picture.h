@@ -11,7 +11,8 @@
 struct picture {
 	struct surface surface; /* read-only */
 	bool opaque;
-	bool animated; /* then this is its first frame */
+	bool animated;     /* then this is its first frame */
+	bool fronts_video; /* the file is an animated AVIF, which only the video loader can move */
 	struct blob blob;
 };
 

@@ -37,6 +37,11 @@ static const char *extension_of(const char *path)
 	return dot ? dot + 1 : "";
 }
 
+static bool is_listable(const char *path)
+{
+	return is_among(extension_of(path), picture_extensions) || path_names_video(path);
+}
+
 bool path_names_document(const char *path)
 {
 	return strcasecmp(extension_of(path), "pdf") == 0;
@@ -173,7 +178,7 @@ static void visit_entries(struct walk *walk, const char *glob, const char *rest)
 		const char *name = entry->d_name;
 		*walk->progress_ns = monotonic_ns();
 		if (*name == '.' || is_among(name, system_folders) ||
-		    (entry->d_type == DT_REG && !is_among(extension_of(name), picture_extensions)) ||
+		    (entry->d_type == DT_REG && !is_listable(name)) ||
 		    fnmatch(glob, name, FNM_CASEFOLD) != 0)
 			continue;
 		size_t length = descend(walk, name, strlen(name));
@@ -206,7 +211,7 @@ static const char *follow_plain_names(struct walk *walk, const char *rest)
 static void visit_file(struct walk *walk, const struct stamp *stamp)
 {
 	bool named = walk->depth == 0;
-	if (!named && !(S_ISREG(stamp->mode) && is_among(extension_of(walk->path), picture_extensions)))
+	if (!named && !(S_ISREG(stamp->mode) && is_listable(walk->path)))
 		return;
 	add_entry(walk, &walk->scan->files, stamp);
 	if (named || path_names_document(walk->path))

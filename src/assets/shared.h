@@ -47,6 +47,12 @@ struct asset_claim {
 bool claim_load(struct asset_claim *claim, struct loader *loader, struct load *load,
                 struct error *error);
 
+/*
+ * For a load that succeeded, but whose file then let its scene down: the file is skipped for a
+ * while, and the claim goes stale.
+ */
+void claim_give_up(struct asset_claim *claim, const struct load *load, const char *cause);
+
 /* The rest are called with the lock held. */
 
 bool assets_start_thread(struct assets *assets, void *(*run)(void *), void *context,

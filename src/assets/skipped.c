@@ -56,6 +56,13 @@ int64_t skipped_add(struct assets *assets, const char *path, uint32_t part,
 	return retry_ns;
 }
 
+void skipped_postpone(struct assets *assets, const char *path, uint32_t part, int64_t retry_ns)
+{
+	struct skipped *entry = *find_link(assets, path, part);
+	if (entry)
+		entry->retry_ns = max_int64(entry->retry_ns, retry_ns);
+}
+
 void skipped_remove(struct assets *assets, const char *path, uint32_t part)
 {
 	struct skipped **link = find_link(assets, path, part);

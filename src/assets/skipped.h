@@ -25,6 +25,9 @@ const struct skipped *skipped_find(struct assets *assets, const char *path, uint
 int64_t skipped_add(struct assets *assets, const char *path, uint32_t part,
                     const struct stamp *stamp, enum outcome outcome, const char *cause);
 
+/* Puts off the next try of a file that has been added. */
+void skipped_postpone(struct assets *assets, const char *path, uint32_t part, int64_t retry_ns);
+
 void skipped_remove(struct assets *assets, const char *path, uint32_t part);
 void skipped_remove_if(struct assets *assets, bool (*test)(const struct skipped *, const void *),
                        const void *context);

@@ -136,7 +136,7 @@ static bool is_unreadable(struct job *job)
 static int run(struct job *job, job_handler *handler)
 {
 	struct reply_message *reply = job->reply;
-	bool done = (job->input_fd < 0 ||
+	bool done = (job->input_fd < 0 || job->request->lends ||
 	             blob_map(&job->input, job->input_fd, PROTOCOL_MAX_BLOB_BYTES, &reply->error)) &&
 	            handler(job, &reply->error);
 	blob_finish(&job->input);
@@ -165,25 +165,27 @@ static bool serve_one(job_handler *const *handlers, size_t count)
 	                  .facts = reply.facts,
 	                  .request = &request,
 	                  .reply = &reply};
+	struct descriptors input;
 	enum receipt receipt =
-		message_receive(PROTOCOL_SOCKET_FD, &request, sizeof(request), &job.input_fd, &reply.error);
+		message_receive(PROTOCOL_SOCKET_FD, &request, sizeof(request), &input, &reply.error);
 	if (receipt == RECEIPT_CLOSED)
 		return false;
 
 	int output_fd = -1;
 	if (receipt == RECEIPT_MESSAGE && request.kind < count) {
 		job.path = *request.path ? request.path : NULL;
+		job.input_fd = input.count > 0 ? input.fds[0] : -1;
 		/* In case whoever should kill it at the deadline has died. */
 		alarm(2 * PROTOCOL_DEADLINE_S);
 		output_fd = run(&job, handlers[request.kind]);
 		alarm(0);
 	}
 	struct error error;
-	bool sent = message_send(PROTOCOL_SOCKET_FD, &reply, sizeof(reply), output_fd, &error);
+	struct descriptors output = output_fd >= 0 ? (struct descriptors){1, {output_fd}} : job.given;
+	bool sent = message_send(PROTOCOL_SOCKET_FD, &reply, sizeof(reply), output, &error);
 	if (output_fd >= 0)
 		close(output_fd);
-	if (job.input_fd >= 0)
-		close(job.input_fd);
+	descriptors_close(&input);
 	return sent;
 }
 

@@ -8,8 +8,9 @@ struct job {
 	const char *path;       /* NULL if the request names no file */
 	const void *parameters; /* PROTOCOL_BODY_BYTES, as are the facts, which start as zeros */
 	struct blob input;
-	int input_fd; /* the same bytes, or -1 */
+	int input_fd; /* the same bytes, a descriptor that the request lends, or -1 */
 	void *facts;
+	struct descriptors given; /* to send in place of a blob; they stay open */
 
 	const struct request_message *request;
 	struct reply_message *reply;

@@ -8,3 +8,4 @@ loaders = []
 subdir('model')
 subdir('picture')
 subdir('text')
+subdir('video')

@@ -2,18 +2,11 @@
 
 #include <stdatomic.h>
 
-#include "base/rect.h"
+#include "pixel/yuv.h"
 
 /* A hardware decoder's frame, which a KMS plane can show without the processor touching it. */
 
 #define DMABUF_MAX_PLANES 4
-
-/* The values of a plane's COLOR_ENCODING property. */
-enum yuv_encoding {
-	YUV_BT601,
-	YUV_BT709,
-	YUV_BT2020,
-};
 
 /* As the decoder gave them. Pass them on unchanged: a tiled frame's pitch need not be a row's. */
 struct dmabuf_layout {

@@ -1,1 +1,1 @@
-engine_sources += files('blob.c', 'dmabuf.c', 'mesh.c', 'path.c', 'picture.c', 'protocol.c')
+engine_sources += files('blob.c', 'dmabuf.c', 'mesh.c', 'path.c', 'picture.c', 'protocol.c', 'video.c')

@@ -31,7 +31,7 @@ struct picture_parameters {
 
 struct picture_facts {
 	struct size size;
-	int32_t opaque, animated;
+	int32_t opaque, animated, fronts_video;
 	int64_t from_ns, until_ns; /* when an animation shows this frame */
 };
 

@@ -7,21 +7,29 @@
 
 union control {
 	struct cmsghdr header;
-	char bytes[CMSG_SPACE(sizeof(int))];
+	char bytes[CMSG_SPACE(PROTOCOL_MAX_DESCRIPTORS * sizeof(int))];
 };
 
-bool message_send(int socket, const void *message, size_t size, int blob_fd, struct error *error)
+void descriptors_close(struct descriptors *descriptors)
+{
+	while (descriptors->count > 0)
+		close(descriptors->fds[--descriptors->count]);
+}
+
+bool message_send(int socket, const void *message, size_t size, struct descriptors descriptors,
+                  struct error *error)
 {
 	struct iovec data = {(void *)message, size};
 	struct msghdr envelope = {.msg_iov = &data, .msg_iovlen = 1};
 	union control control = {.bytes = {0}};
-	if (blob_fd >= 0) {
-		control.header.cmsg_len = CMSG_LEN(sizeof(int));
+	if (descriptors.count > 0) {
+		size_t fd_bytes = (size_t)descriptors.count * sizeof(int);
+		control.header.cmsg_len = CMSG_LEN(fd_bytes);
 		control.header.cmsg_level = SOL_SOCKET;
 		control.header.cmsg_type = SCM_RIGHTS;
-		memcpy(CMSG_DATA(&control.header), &blob_fd, sizeof(int));
+		memcpy(CMSG_DATA(&control.header), descriptors.fds, fd_bytes);
 		envelope.msg_control = &control;
-		envelope.msg_controllen = sizeof(control);
+		envelope.msg_controllen = CMSG_SPACE(fd_bytes);
 	}
 	/* Each side sends one message and then waits, so there is always room. */
 	if (TEMP_FAILURE_RETRY(sendmsg(socket, &envelope, MSG_NOSIGNAL | MSG_DONTWAIT)) < 0)
@@ -29,23 +37,26 @@ bool message_send(int socket, const void *message, size_t size, int blob_fd, str
 	return true;
 }
 
-enum receipt message_receive(int socket, void *message, size_t size, int *blob_fd,
-                             struct error *error)
+enum receipt message_receive(int socket, void *message, size_t size,
+                             struct descriptors *descriptors, struct error *error)
 {
 	struct iovec data = {message, size};
 	union control control;
-	/* Room for exactly one descriptor: the kernel closes any more. */
+	/* The kernel closes any descriptors for which there is no room. */
 	struct msghdr envelope = {.msg_iov = &data,
 	                          .msg_iovlen = 1,
 	                          .msg_control = &control,
-	                          .msg_controllen = CMSG_LEN(sizeof(int))};
-	*blob_fd = -1;
+	                          .msg_controllen = CMSG_LEN(sizeof(descriptors->fds))};
+	*descriptors = (struct descriptors){0};
 	ssize_t received = TEMP_FAILURE_RETRY(recvmsg(socket, &envelope, MSG_CMSG_CLOEXEC));
 	if (received < 0)
 		return RECEIPT_CLOSED;
 	const struct cmsghdr *header = CMSG_FIRSTHDR(&envelope);
-	if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS)
-		memcpy(blob_fd, CMSG_DATA(header), sizeof(int));
+	if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS) {
+		size_t fd_bytes = header->cmsg_len - CMSG_LEN(0);
+		descriptors->count = (int)(fd_bytes / sizeof(int));
+		memcpy(descriptors->fds, CMSG_DATA(header), fd_bytes);
+	}
 	if (received == 0)
 		return RECEIPT_CLOSED;
 

@@ -6,11 +6,12 @@
 
 /*
  * A loader is a child process that answers requests, one at a time, on a SOCK_SEQPACKET socket
- * until that closes. Each message is one of the two structures below, and may carry a blob.
+ * until that closes. Each message is one of the two structures below, and may carry a blob or,
+ * where its kind says so, other descriptors.
  */
 
 /* Raise it with any change to a structure in this folder: an upgrade replaces loaders in use. */
-#define PROTOCOL_VERSION 1
+#define PROTOCOL_VERSION 2
 
 /* The descriptors that a loader starts with. */
 #define PROTOCOL_SOCKET_FD 3
@@ -19,11 +20,13 @@
 #define PROTOCOL_DEADLINE_S 60 /* for each answer */
 #define PROTOCOL_BODY_BYTES 1280
 #define PROTOCOL_NOTE_BYTES 16384
+#define PROTOCOL_MAX_DESCRIPTORS 4
 #define PROTOCOL_MAX_BLOB_BYTES ((size_t)1 << 30)
 
 struct request_message {
 	uint32_t version;
 	uint32_t kind;       /* each loader numbers its own */
+	uint32_t lends;      /* its descriptor is not a blob */
 	char path[PATH_MAX]; /* may be empty */
 	char root[PATH_MAX]; /* unless empty, the folder outside which no file may be read */
 	_Alignas(8) uint8_t parameters[PROTOCOL_BODY_BYTES];
@@ -49,8 +52,16 @@ struct reply_message {
 	_Alignas(8) uint8_t facts[PROTOCOL_BODY_BYTES];
 };
 
-/* `blob_fd` is -1 for none. */
-bool message_send(int socket, const void *message, size_t size, int blob_fd, struct error *error);
+/* Zero is none. */
+struct descriptors {
+	int count;
+	int fds[PROTOCOL_MAX_DESCRIPTORS];
+};
+
+void descriptors_close(struct descriptors *descriptors);
+
+bool message_send(int socket, const void *message, size_t size, struct descriptors descriptors,
+                  struct error *error);
 
 enum receipt {
 	RECEIPT_MESSAGE,
@@ -58,6 +69,6 @@ enum receipt {
 	RECEIPT_INVALID,
 };
 
-/* Checks size and version. The caller closes `*blob_fd` unless that is -1. */
-enum receipt message_receive(int socket, void *message, size_t size, int *blob_fd,
-                             struct error *error);
+/* Checks size and version. The caller closes the descriptors, whatever the receipt. */
+enum receipt message_receive(int socket, void *message, size_t size,
+                             struct descriptors *descriptors, struct error *error);

@@ -10,6 +10,8 @@ portable_sources += files(
   'target.c',
   'texture.c',
   'tile.c',
+  'yuv.c',
+  'yuv_kernels_c.c',
 )
-avx2_sources += files('kernels_avx2.c')
-neon_sources += files('kernels_neon.c')
+avx2_sources += files('kernels_avx2.c', 'yuv_kernels_avx2.c')
+neon_sources += files('kernels_neon.c', 'yuv_kernels_neon.c')

@@ -3,8 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "assets/catalog.h"
 #include "assets/picture.h"
+#include "media/path.h"
 #include "pixel/kernels.h"
+#include "scenes/content/classes.h"
+#include "scenes/content/picture_config.h"
 #include "scenes/patterns.h"
 
 /* The longest side of a texture that is not a poster. More would cost cache and show no more. */
@@ -159,7 +163,8 @@ static bool draw_first_frame(struct texture_feed *feed, struct error *error)
 	return true;
 }
 
-static bool init_layer(struct texture_feed *feed, const struct source *layer, enum texture_use use,
+static bool init_layer(struct texture_feed *feed, const struct source *layer,
+                       const struct media_item *item, enum texture_use use,
                        const struct scene_setup *setup, struct error *error)
 {
 	struct scene_setup inner = *setup;
@@ -168,7 +173,7 @@ static bool init_layer(struct texture_feed *feed, const struct source *layer, en
 		use == TEXTURE_USE_POSTER ? at_most(setup->size, POSTER_SIDE) : (struct size){side, side};
 	inner.stage = inner.size;
 	inner.role = SCENE_ROLE_TEXTURE;
-	inner.item = NULL;
+	inner.item = item;
 
 	struct source source = *layer;
 	if (use != TEXTURE_USE_SURFACE)
@@ -182,14 +187,25 @@ static bool init_layer(struct texture_feed *feed, const struct source *layer, en
 	       draw_first_frame(feed, error);
 }
 
+/* A video plays as a layer would that had it fill its area. */
+static bool init_file(struct texture_feed *feed, const char *path, enum texture_use use,
+                      const struct scene_setup *setup, struct error *error)
+{
+	static const struct picture_config covering = {.fit = FIT_COVER};
+	if (!path_names_video(path))
+		return init_picture(feed, path, use, setup, error);
+	return init_layer(feed, &(struct source){&image_class, &covering}, &(struct media_item){path},
+	                  use, setup, error);
+}
+
 bool texture_feed_init(struct texture_feed *feed, const struct texture_source *source,
                        enum texture_use use, uint32_t seed, const struct scene_setup *setup,
                        struct error *error)
 {
 	*feed = (struct texture_feed){.once = use == TEXTURE_USE_POSTER && !source->pattern};
 	bool made = source->pattern ? init_pattern(feed, source->pattern, seed, error)
-	            : source->path  ? init_picture(feed, source->path, use, setup, error)
-	                            : init_layer(feed, source->layer, use, setup, error);
+	            : source->path  ? init_file(feed, source->path, use, setup, error)
+	                            : init_layer(feed, source->layer, NULL, use, setup, error);
 	if (!made) {
 		texture_feed_finish(feed);
 		return false;

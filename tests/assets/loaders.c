@@ -33,7 +33,8 @@ static bool load_answer(const struct answer *answer, struct error *error)
 	struct blob_draft draft;
 	require_ok(blob_draft_init(&draft, answer->blob_size, error), *error);
 	int fd = answer->unsealed ? dup(draft.fd) : blob_draft_seal(&draft, error);
-	require_ok(message_send(sockets[1], &reply, sizeof(reply) - answer->missing_bytes, fd, error),
+	require_ok(message_send(sockets[1], &reply, sizeof(reply) - answer->missing_bytes,
+	                        (struct descriptors){1, {fd}}, error),
 	           *error);
 	blob_draft_finish(&draft);
 	close(fd);

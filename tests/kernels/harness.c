@@ -15,6 +15,7 @@
 static const struct kernel_check *const check_lists[] = {
 	pixel_checks,
 	warp_checks,
+	yuv_checks,
 	fill_checks,
 };
 

@@ -31,3 +31,4 @@ int trial_int(struct trial *trial, int low, int high);
 extern const struct kernel_check fill_checks[];
 extern const struct kernel_check pixel_checks[];
 extern const struct kernel_check warp_checks[];
+extern const struct kernel_check yuv_checks[];

@@ -43,6 +43,7 @@ static bool identify(struct document *document, struct error *error)
 	/* libvips does not know an animated AVIF by its brand, but can read its still picture. */
 	if (memcmp(magic + 4, "ftypavis", 8) == 0) {
 		document->format = FORMAT_HEIF;
+		document->fronts_video = true;
 		return true;
 	}
 	const char *class = vips_foreign_find_load_source(document->source);

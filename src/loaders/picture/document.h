@@ -23,6 +23,7 @@ struct document {
 	int fd;
 	VipsSource *source; /* NULL while it is closed */
 	enum format format;
+	bool fronts_video; /* an animated AVIF */
 };
 
 /* Opens the job's file, or else its input. */

@@ -66,6 +66,7 @@ static bool decode(struct job *job, struct error *error)
 	VipsImage *image;
 	if (!open_afresh(job, error) || !(image = document_read(&document, wanted->page, 1, error)))
 		return false;
+	((struct picture_facts *)job->facts)->fronts_video = document.fronts_video;
 	bool may_move = document.format == FORMAT_GIF || document.format == FORMAT_WEBP;
 	if (!may_move || vips_image_get_n_pages(image) < 2)
 		return decode_still(job, image, error);

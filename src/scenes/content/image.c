@@ -5,64 +5,26 @@
 #include "assets/feed.h"
 #include "assets/hash.h"
 #include "base/maths.h"
+#include "media/path.h"
 #include "scenes/content/backdrop.h"
 #include "scenes/content/classes.h"
-#include "scenes/content/projection.h"
+#include "scenes/content/video.h"
 
 #define PAN_ZOOM 1.14
 /* A brief slide gets only the start of a move, rather than a hurried one. */
 #define PAN_SHORTEST_NS (8 * NS_PER_S)
 #define PAN_ENDLESS_NS (20 * NS_PER_S)
 
-enum fit {
-	FIT_CONTAIN,
-	FIT_COVER,
-	FIT_STRETCH
-};
-enum fill {
-	FILL_NONE,
-	FILL_BLUR
-};
-enum order {
-	ORDER_LISTED,
-	ORDER_SHUFFLE
-};
-enum motion {
-	MOTION_NONE,
-	MOTION_PAN
-};
-
-struct image_config {
-	const char *path;
-	int fit, fill, order, motion;
-};
-
-#define AT(member) offsetof(struct image_config, member)
-
-static const struct key image_keys[] = {
-	{"image", &key_path, AT(path), .summary = "a picture, a PDF, a folder or a glob"},
-	{"fit", &key_choice, AT(fit), "contain", "how a picture of another shape is sized",
-     .choices = (const char *const[]){"contain", "cover", "stretch", NULL}},
-	{"fill", &key_choice, AT(fill), "none", "what lies beside a contained picture",
-     .choices = (const char *const[]){"none", "blur", NULL}},
-	{"order", &key_choice, AT(order), "listed", "the order of a folder's pictures",
-     .choices = (const char *const[]){"listed", "shuffle", NULL}},
-	{"motion", &key_choice, AT(motion), "none", "whether a picture drifts and zooms",
-     .choices = (const char *const[]){"none", "pan", NULL}},
-	{0},
-};
-
 struct image {
 	struct scene scene;
-	const struct image_config *config;
+	const struct picture_config *config;
 	struct picture_request request;
 	struct feed *feed; /* NULL once the picture is part of `composed` */
 	struct rect area;  /* of the picture */
 	uint32_t seed;
 	double pan_hertz;
 
-	struct surface backdrop;
-	struct projection behind;
+	struct backdrop backdrop;
 	struct surface composed; /* a still picture on its backdrop */
 
 	struct projection projection;
@@ -71,7 +33,7 @@ struct image {
 
 static struct collection collection(const void *settings)
 {
-	const struct image_config *config = settings;
+	const struct picture_config *config = settings;
 	return (struct collection){config->path, config->order == ORDER_SHUFFLE};
 }
 
@@ -107,32 +69,12 @@ static void project(struct image *image, int64_t time_ns)
 	image->opaque = picture->opaque;
 }
 
-static void draw_backdrop_around(const struct image *image, const struct tile *tile,
-                                 struct rect hole)
-{
-	struct rect area = tile->area;
-	if (rect_empty(hole))
-		hole = (struct rect){area.x, area.y, 0, 0};
-	const struct rect parts[] = {
-		{area.x, area.y, area.width, hole.y - area.y},
-		{area.x, hole.y, hole.x - area.x, hole.height},
-		{rect_right(hole), hole.y, rect_right(area) - rect_right(hole), hole.height},
-		{area.x, rect_bottom(hole), area.width, rect_bottom(area) - rect_bottom(hole)},
-	};
-	for (size_t i = 0; i < LENGTH_OF(parts); i++) {
-		if (!rect_empty(parts[i])) {
-			struct tile part = tile_part(tile, parts[i]);
-			projection_draw(&image->behind, &part);
-		}
-	}
-}
-
 static void draw(const struct scene *scene, const struct tile *tile)
 {
 	const struct image *image = (const struct image *)scene;
 	struct rect inside = rect_intersection(tile->area, image->area);
-	if (image->backdrop.pixels)
-		draw_backdrop_around(image, tile, inside);
+	if (image->backdrop.surface.pixels)
+		backdrop_draw_around(&image->backdrop, tile, inside);
 	if (!rect_empty(inside)) {
 		struct tile part = tile_part(tile, inside);
 		projection_draw(&image->projection, &part);
@@ -160,7 +102,7 @@ static bool compose(struct image *image, struct size canvas, struct error *error
 
 static bool arrange(struct image *image, struct size canvas, struct error *error)
 {
-	const struct image_config *config = image->config;
+	const struct picture_config *config = image->config;
 	const struct picture *picture = &feed_current(image->feed)->picture;
 	struct size size = canvas;
 	if (config->fit == FIT_CONTAIN)
@@ -173,8 +115,6 @@ static bool arrange(struct image *image, struct size canvas, struct error *error
 		return true;
 	if (!backdrop_init(&image->backdrop, &picture->surface, canvas, error))
 		return false;
-	struct window whole = {0, 0, image->backdrop.width, image->backdrop.height};
-	image->behind = projection_of(&image->backdrop, whole, rect_of_size(canvas));
 	return picture->animated || config->motion == MOTION_PAN || compose(image, canvas, error);
 }
 
@@ -182,17 +122,33 @@ static void destroy(struct scene *scene)
 {
 	struct image *image = (struct image *)scene;
 	feed_destroy(image->feed);
-	surface_finish(&image->backdrop);
+	backdrop_finish(&image->backdrop);
 	surface_finish(&image->composed);
 	free(image);
+}
+
+/* An animated AVIF plays as a video, but loops for its turn like a GIF. Else it stays a still. */
+static struct scene *animate(struct image *image, const struct scene_setup *setup)
+{
+	const struct picture *still = &feed_current(image->feed)->picture;
+	struct error error;
+	struct scene *video =
+		still->fronts_video && still->opaque
+			? video_scene_create(image->request.path, image->config, setup, &error)
+			: NULL;
+	if (video)
+		video->length_ns = 0;
+	return video;
 }
 
 static struct scene *create(const void *settings, const struct scene_setup *setup,
                             struct error *error)
 {
-	static const enum picture_fit fits[] = {PICTURE_CONTAIN, PICTURE_COVER, PICTURE_STRETCH};
-	const struct image_config *config = settings;
+	const struct picture_config *config = settings;
 	struct media_item item = setup->item ? *setup->item : (struct media_item){config->path};
+	if (path_names_video(item.path))
+		return video_scene_create(item.path, config, setup, error);
+
 	size_t path_size = strlen(item.path) + 1;
 	struct image *image = allocate(1, sizeof(*image) + path_size, error);
 	if (!image)
@@ -204,7 +160,7 @@ static struct scene *create(const void *settings, const struct scene_setup *setu
 		.path = memcpy(image + 1, item.path, path_size),
 		.page = item.page,
 		.box = {(int)lround(setup->size.width * zoom), (int)lround(setup->size.height * zoom)},
-		.fit = fits[config->fit],
+		.fit = picture_config_fit(config),
 	};
 	image->seed = hash_pair(hash_text(basename(item.path)), (uint32_t)item.page);
 	/* A third of a turn in the slide's time leaves it moving the same way as it fades out. */
@@ -213,10 +169,11 @@ static struct scene *create(const void *settings, const struct scene_setup *setu
 	image->pan_hertz = (double)NS_PER_S / (3 * (double)move_ns);
 
 	image->feed = feed_create(setup->claim, fetch, image, error);
-	if (image->feed && arrange(image, setup->size, error))
+	struct scene *video = image->feed ? animate(image, setup) : NULL;
+	if (!video && image->feed && arrange(image, setup->size, error))
 		return &image->scene;
 	destroy(&image->scene);
-	return NULL;
+	return video;
 }
 
 static void prepare(struct scene *scene, const struct scene_frame *frame,
@@ -231,7 +188,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 		                     frame->wait, &report->still_ns);
 		project(image, frame->time_ns);
 	}
-	if (!image->backdrop.pixels) {
+	if (!image->backdrop.surface.pixels) {
 		report->bounds = image->area;
 		if (!pans && size_equal(surface_size(&image->projection.picture), rect_size(image->area)))
 			report->surface = image->projection.picture;
@@ -248,8 +205,8 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 const struct scene_class image_class = {
 	.key = "image",
 	.summary = "a picture, or each one of a folder in turn",
-	.config_size = sizeof(struct image_config),
-	.keys = (const struct key_group[]){{image_keys}, {0}},
+	.config_size = sizeof(struct picture_config),
+	.keys = image_key_groups,
 	.collection = collection,
 	.create = create,
 	.destroy = destroy,

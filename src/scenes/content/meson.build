@@ -3,9 +3,12 @@ engine_sources += files(
   'color.c',
   'fields.c',
   'image.c',
+  'picture_config.c',
   'projection.c',
   'qr.c',
   'registry.c',
+  'subtitler.c',
   'text.c',
   'text_config.c',
+  'video.c',
 )

@@ -1,0 +1,63 @@
+#include "assets/subtitles.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "assets/shared.h"
+#include "assets/video.h"
+
+static bool is_valid(const struct subtitles *subtitles)
+{
+	const char *bytes = subtitles->blob.bytes;
+	size_t size = subtitles->blob.size;
+	bool valid = (size_t)subtitles->count <= size / sizeof(struct cue) &&
+	             (size == 0 || bytes[size - 1] == '\0');
+	for (int i = 0; valid && i < subtitles->count; i++)
+		valid = subtitles->cues[i].text_offset < size;
+	return valid;
+}
+
+bool subtitles_load(struct subtitles *subtitles, struct asset_claim *claim, struct loader *loader,
+                    const char *video_path, struct error *error)
+{
+	int32_t count;
+	struct load load = video_describe_load(VIDEO_SUBTITLES);
+	load.path = video_path;
+	load.facts = &count;
+	load.facts_size = sizeof(count);
+	if (!claim_load(claim, loader, &load, error))
+		return false;
+	*subtitles = (struct subtitles){count, load.blob.bytes, load.blob};
+	if (is_valid(subtitles))
+		return true;
+	subtitles_finish(subtitles);
+	return error_set(error, "%s: the loader's subtitles are malformed", video_path);
+}
+
+void subtitles_finish(struct subtitles *subtitles)
+{
+	blob_finish(&subtitles->blob);
+	*subtitles = (struct subtitles){0};
+}
+
+static void narrow(struct subtitle *found, int64_t time_ns, int64_t change_ns)
+{
+	if (change_ns <= time_ns)
+		found->from_ns = max_int64(found->from_ns, change_ns);
+	else
+		found->until_ns = min_int64(found->until_ns, change_ns);
+}
+
+void subtitles_find(const struct subtitles *subtitles, int64_t time_ns, struct subtitle *found)
+{
+	*found = (struct subtitle){0, TIME_NEVER};
+	for (const struct cue *cue = subtitles->cues; cue < subtitles->cues + subtitles->count; cue++) {
+		narrow(found, time_ns, cue->from_ns);
+		narrow(found, time_ns, cue->until_ns);
+		if (time_ns < cue->from_ns || time_ns >= cue->until_ns)
+			continue;
+		size_t length = strlen(found->text);
+		snprintf(found->text + length, sizeof(found->text) - length, "%s%s", length ? "\n" : "",
+		         (const char *)subtitles->blob.bytes + cue->text_offset);
+	}
+}

@@ -1,0 +1,195 @@
+#include "assets/video_decoder.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "assets/shared.h"
+
+/* For a frame. The loader answers much sooner, with whichever it has got to. */
+#define PATIENCE_NS (5 * NS_PER_S)
+
+struct load video_describe_load(enum video_kind kind)
+{
+	return (struct load){.loader = "video", .package = VIDEO_PACKAGE, .kind = kind};
+}
+
+static bool size_is_within(struct size size, struct size limit)
+{
+	return size.width > 0 && size.width <= limit.width && size.height > 0 &&
+	       size.height <= limit.height;
+}
+
+static bool rect_is_within(struct rect rect, struct size limit)
+{
+	return rect.x >= 0 && rect.y >= 0 &&
+	       size_is_within(rect_size(rect),
+	                      (struct size){limit.width - rect.x, limit.height - rect.y});
+}
+
+static bool sampling_is_valid(struct yuv_sampling sampling)
+{
+	return (uint32_t)sampling.shift <= 1 && (uint32_t)sampling.siting <= 2;
+}
+
+static bool facts_are_valid(const struct video_facts *facts, struct size box)
+{
+	const struct size largest = {VIDEO_MAX_SIDE, VIDEO_MAX_SIDE};
+	return size_is_within(facts->format.size, largest) && sampling_is_valid(facts->format.across) &&
+	       sampling_is_valid(facts->format.down) && (uint32_t)facts->encoding <= YUV_BT2020 &&
+	       rect_is_within(facts->window, facts->format.size) &&
+	       rect_is_within(facts->dmabuf_window, largest) && size_is_within(facts->shown, box) &&
+	       facts->length_ns >= NS_PER_MS && facts->length_ns <= VIDEO_MAX_LENGTH_S * NS_PER_S;
+}
+
+static struct load describe_opening(const struct video_decoder *decoder, struct video_facts *facts)
+{
+	struct load load = video_describe_load(VIDEO_OPEN);
+	load.path = decoder->path;
+	load.parameters = &decoder->parameters;
+	load.parameters_size = sizeof(decoder->parameters);
+	load.facts = facts;
+	load.facts_size = sizeof(*facts);
+	return load;
+}
+
+static bool call(struct video_decoder *decoder, struct load *load, struct error *error)
+{
+	decoder->loader.patience_ns = load->kind == VIDEO_OPEN ? 0 : PATIENCE_NS;
+	bool done = claim_load(decoder->claim, &decoder->loader, load, error);
+	blob_finish(&load->blob);
+	return done;
+}
+
+static bool attach(struct video_decoder *decoder, struct error *error)
+{
+	struct load load = video_describe_load(VIDEO_ATTACH);
+	load.lent = (struct descriptors){1, {decoder->ring_fd}};
+	return call(decoder, &load, error);
+}
+
+bool video_decoder_init(struct video_decoder *decoder, struct asset_claim *claim,
+                        const struct video_request *request, const struct cancel *cancel,
+                        struct error *error)
+{
+	/* A rehearsal leaves the machine's decoder and speaker to the show that may be playing. */
+	bool live = claim->assets->options.follow;
+	*decoder = (struct video_decoder){
+		.claim = claim,
+		.path = strdup(request->path),
+		.parameters = {request->box, request->fit, request->deinterlace, live,
+	                   live ? request->volume : 0},
+		.loader = {.root = claim->root, .cancel = cancel},
+		.ring_fd = -1,
+	};
+	if (!decoder->path)
+		return error_no_memory(error);
+	struct load load = describe_opening(decoder, &decoder->facts);
+	if (!call(decoder, &load, error))
+		return false;
+	if (!facts_are_valid(&decoder->facts, request->box))
+		return error_set(error, "%s: the loader's video is malformed", request->path);
+	if (!subtitles_load(&decoder->subtitles, claim, &decoder->loader, request->path, error))
+		return false;
+	const struct yuv_format *format = &decoder->facts.format;
+	return ((decoder->ring_fd = video_ring_create(format, error)) >= 0 &&
+	        video_ring_map(&decoder->ring, decoder->ring_fd, format, error) &&
+	        attach(decoder, error)) ||
+	       error_prefix(error, "%s", request->path);
+}
+
+void video_decoder_finish(struct video_decoder *decoder)
+{
+	loader_stop(&decoder->loader);
+	subtitles_finish(&decoder->subtitles);
+	video_ring_finish(&decoder->ring);
+	if (decoder->ring_fd >= 0)
+		close(decoder->ring_fd);
+	free(decoder->path);
+}
+
+static bool layout_is_valid(const struct dmabuf_layout *layout, int fd_count)
+{
+	bool valid = size_is_within(layout->size, (struct size){VIDEO_MAX_SIDE, VIDEO_MAX_SIDE}) &&
+	             layout->plane_count > 0 && layout->plane_count <= DMABUF_MAX_PLANES;
+	for (int i = 0; valid && i < layout->plane_count; i++)
+		valid = layout->planes[i].object < (uint32_t)fd_count;
+	return valid;
+}
+
+/* Takes over the descriptors if it succeeds. */
+static struct dmabuf_frame *adopt_dmabuf(const struct video_facts *facts,
+                                         const struct dmabuf_layout *layout,
+                                         struct descriptors *descriptors, struct error *error)
+{
+	_Static_assert(PROTOCOL_MAX_DESCRIPTORS == DMABUF_MAX_PLANES, "a message holds one frame's");
+	if (!layout_is_valid(layout, descriptors->count)) {
+		error_set(error, "the loader's frame is malformed");
+		return NULL;
+	}
+	struct dmabuf_frame *frame = allocate(1, sizeof(*frame), error);
+	if (!frame)
+		return NULL;
+	*frame = (struct dmabuf_frame){*layout, facts->encoding, facts->full_range, descriptors->count,
+	                               .references = 1};
+	memcpy(frame->fds, descriptors->fds, sizeof(frame->fds));
+	descriptors->count = 0;
+	return frame;
+}
+
+bool video_decoder_fetch(struct video_decoder *decoder, const struct frame_parameters *wanted,
+                         struct decoded *decoded, struct error *error)
+{
+	struct frame_facts facts;
+	struct descriptors given = {0};
+	struct load load = video_describe_load(VIDEO_FRAME);
+	load.parameters = wanted;
+	load.parameters_size = sizeof(*wanted);
+	load.facts = &facts;
+	load.facts_size = sizeof(facts);
+	load.given = &given;
+	if (!call(decoder, &load, error))
+		return false;
+
+	*decoded = (struct decoded){facts.from_ns, facts.until_ns, wanted->pixels || given.count == 0};
+	bool valid = facts.from_ns >= 0 && facts.from_ns <= wanted->time_ns &&
+	             facts.until_ns >= facts.from_ns &&
+	             facts.until_ns - facts.from_ns <= decoder->facts.length_ns;
+	if (!valid)
+		error_set(error, "the loader's frame is for another time");
+	else if (given.count > 0)
+		valid = (decoded->dmabuf = adopt_dmabuf(&decoder->facts, &facts.layout, &given, error));
+	descriptors_close(&given);
+	return valid;
+}
+
+bool video_decoder_fetch_pixels(struct video_decoder *decoder, int slot, struct error *error)
+{
+	struct load load = video_describe_load(VIDEO_PIXELS);
+	load.parameters = &(struct frame_parameters){.slot = slot};
+	load.parameters_size = sizeof(struct frame_parameters);
+	return call(decoder, &load, error);
+}
+
+bool video_decoder_restart(struct video_decoder *decoder)
+{
+	loader_stop(&decoder->loader);
+	decoder->parameters.hardware = false;
+	struct video_facts facts;
+	struct load load = describe_opening(decoder, &facts);
+	struct error error;
+	const struct video_facts *before = &decoder->facts;
+	return !asset_claim_is_stale(decoder->claim) && call(decoder, &load, &error) &&
+	       facts_are_valid(&facts, decoder->parameters.box) &&
+	       facts.length_ns == before->length_ns &&
+	       size_equal(facts.format.size, before->format.size) &&
+	       size_equal(yuv_plane_size(&facts.format, 1), yuv_plane_size(&before->format, 1)) &&
+	       attach(decoder, &error);
+}
+
+void video_decoder_give_up(struct video_decoder *decoder, const char *cause)
+{
+	loader_stop(&decoder->loader);
+	struct load load = describe_opening(decoder, NULL);
+	claim_give_up(decoder->claim, &load, cause);
+}

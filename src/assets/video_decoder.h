@@ -1,0 +1,39 @@
+#pragma once
+
+#include "assets/loader.h"
+#include "assets/video.h"
+
+/* A video loader at work on one clip, and the ring that it fills. Every call blocks. */
+struct video_decoder {
+	struct video_facts facts;
+	struct video_ring ring;
+	struct subtitles subtitles;
+
+	struct asset_claim *claim;
+	char *path;
+	struct video_parameters parameters;
+	struct loader loader;
+	int ring_fd;
+};
+
+/* Finish it even if this fails. */
+bool video_decoder_init(struct video_decoder *decoder, struct asset_claim *claim,
+                        const struct video_request *request, const struct cancel *cancel,
+                        struct error *error);
+void video_decoder_finish(struct video_decoder *decoder);
+
+struct decoded {
+	int64_t from_ns, until_ns;
+	bool has_pixels;
+	struct dmabuf_frame *dmabuf; /* a reference, or NULL */
+};
+
+/* The errors of these do not name the file. */
+bool video_decoder_fetch(struct video_decoder *decoder, const struct frame_parameters *wanted,
+                         struct decoded *decoded, struct error *error);
+bool video_decoder_fetch_pixels(struct video_decoder *decoder, int slot, struct error *error);
+
+/* After a failure: with a new loader that keeps to software, and the same ring. */
+bool video_decoder_restart(struct video_decoder *decoder);
+/* Has the file skipped, and its scene made anew. */
+void video_decoder_give_up(struct video_decoder *decoder, const char *cause);

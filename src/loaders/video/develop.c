@@ -1,0 +1,262 @@
+#include "loaders/video/develop.h"
+
+#include <libavutil/pixdesc.h>
+#include <math.h>
+
+static bool is_rgb(const AVPixFmtDescriptor *layout)
+{
+	return layout->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL);
+}
+
+static bool is_grey(const AVPixFmtDescriptor *layout)
+{
+	return layout->nb_components <= 2 && !is_rgb(layout);
+}
+
+/* The same planes without a say in their range, which swscale would otherwise convert. */
+static enum AVPixelFormat plain_format(enum AVPixelFormat format)
+{
+	switch (format) {
+	case AV_PIX_FMT_YUVJ411P:
+		return AV_PIX_FMT_YUV411P;
+	case AV_PIX_FMT_YUVJ420P:
+		return AV_PIX_FMT_YUV420P;
+	case AV_PIX_FMT_YUVJ422P:
+		return AV_PIX_FMT_YUV422P;
+	case AV_PIX_FMT_YUVJ440P:
+		return AV_PIX_FMT_YUV440P;
+	case AV_PIX_FMT_YUVJ444P:
+		return AV_PIX_FMT_YUV444P;
+	default:
+		return format;
+	}
+}
+
+/* swscale takes grey for full range, and leaves its levels alone only on the way to the same. */
+static enum AVPixelFormat planar_format(const struct yuv_format *format, bool from_grey)
+{
+	static const enum AVPixelFormat formats[2][2][2] = {
+		{{AV_PIX_FMT_YUV444P, AV_PIX_FMT_YUV440P}, {AV_PIX_FMT_YUV422P, AV_PIX_FMT_YUV420P}},
+		{{AV_PIX_FMT_YUVJ444P, AV_PIX_FMT_YUVJ440P}, {AV_PIX_FMT_YUVJ422P, AV_PIX_FMT_YUVJ420P}},
+	};
+	return formats[from_grey][format->across.shift][format->down.shift];
+}
+
+static enum yuv_encoding encoding_of(enum AVColorSpace space, struct size size)
+{
+	switch (space) {
+	case AVCOL_SPC_BT709:
+	case AVCOL_SPC_SMPTE240M:
+		return YUV_BT709;
+	case AVCOL_SPC_BT470BG:
+	case AVCOL_SPC_SMPTE170M:
+	case AVCOL_SPC_FCC:
+		return YUV_BT601;
+	case AVCOL_SPC_BT2020_NCL:
+	case AVCOL_SPC_BT2020_CL:
+		return YUV_BT2020;
+	default: /* as other players guess */
+		return size.width >= 1280 || size.height > 576 ? YUV_BT709 : YUV_BT601;
+	}
+}
+
+/* A hardware decoder's frames may leave out what the stream says. */
+static struct signal signal_of(const AVFrame *frame, const AVCodecParameters *stream)
+{
+	enum AVColorRange range = frame->color_range ? frame->color_range : stream->color_range;
+	struct signal signal = {
+		encoding_of(frame->colorspace != AVCOL_SPC_UNSPECIFIED ? frame->colorspace
+	                                                           : stream->color_space,
+	                (struct size){frame->width, frame->height}),
+		range == AVCOL_RANGE_JPEG || plain_format(frame->format) != frame->format,
+		frame->color_trc != AVCOL_TRC_UNSPECIFIED ? frame->color_trc : stream->color_trc,
+	};
+	if (is_rgb(av_pix_fmt_desc_get(frame->format))) {
+		/* As swscale makes it. */
+		signal.encoding = YUV_BT601;
+		signal.full_range = false;
+	}
+	return signal;
+}
+
+static struct yuv_format format_of(const AVFrame *frame)
+{
+	const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+	struct yuv_format format = {
+		{frame->width, frame->height}, {layout->log2_chroma_w > 0}, {layout->log2_chroma_h > 0}};
+	enum AVChromaLocation location = frame->chroma_location;
+	format.across.siting = format.across.shift && location == AVCHROMA_LOC_CENTER;
+	format.down.siting = format.down.shift && location != AVCHROMA_LOC_TOPLEFT;
+	return format;
+}
+
+/* The middle of a frame, given how much of its width and height shows. */
+static struct rect middle(struct size size, double across, double down)
+{
+	int width = max_int((int)lround(size.width * across), 1);
+	int height = max_int((int)lround(size.height * down), 1);
+	return (struct rect){(size.width - width) / 2, (size.height - height) / 2, width, height};
+}
+
+/* Given the upright format. A frame too large for a projection is shrunk to what shows of it. */
+static void lay_out(struct video_facts *facts, double pixel_aspect,
+                    const struct video_parameters *wanted)
+{
+	struct size size = facts->format.size, box = wanted->box;
+	double width = size.width * pixel_aspect, across = 1, down = 1;
+	facts->shown = wanted->fit == PICTURE_CONTAIN ? size_contained(width, size.height, box) : box;
+	if (wanted->fit == PICTURE_COVER) {
+		double scale = fmax(box.width / width, (double)box.height / size.height);
+		across = fmin(box.width / (width * scale), 1);
+		down = fmin(box.height / (size.height * scale), 1);
+	}
+	facts->window = facts->dmabuf_window = middle(size, across, down);
+	if (facts->window.width <= YUV_MAX_SHRINK * facts->shown.width &&
+	    facts->window.height <= YUV_MAX_SHRINK * facts->shown.height)
+		return;
+	facts->format =
+		(struct yuv_format){{(int)fmin(size.width, round(facts->shown.width / across)),
+	                         (int)fmin(size.height, round(facts->shown.height / down))}};
+	facts->window = middle(facts->format.size, across, down);
+}
+
+static double pixel_aspect_of(const struct reader *reader, struct turn turn)
+{
+	const struct demuxer *demuxer = &reader->demuxer;
+	AVRational ratio =
+		av_guess_sample_aspect_ratio(demuxer->format, demuxer->stream, reader->frame);
+	if (ratio.num <= 0)
+		return 1;
+	return av_q2d(turn.transposes ? av_inv_q(ratio) : ratio);
+}
+
+static bool init_tone_map(struct developer *developer, struct signal signal, const AVFrame *first,
+                          struct error *error)
+{
+	struct yuv_format *format = &developer->facts.format;
+	if (!format->across.shift || !format->down.shift)
+		format->across = format->down = (struct yuv_sampling){1, 1};
+	developer->facts.encoding = YUV_BT709;
+	developer->facts.full_range = false;
+	if (!(developer->tone_map = tone_map_create(signal, first, error)))
+		return false;
+	AVFrame *deep = developer->deep = av_frame_alloc();
+	if (!deep)
+		return error_no_memory(error);
+	struct size size = turn_format_back(developer->turn, *format).size;
+	deep->format = TONE_MAP_INPUT;
+	deep->width = size.width;
+	deep->height = size.height;
+	return av_frame_get_buffer(deep, 0) >= 0 || error_no_memory(error);
+}
+
+bool developer_init(struct developer *developer, const struct reader *reader, const AVFrame *first,
+                    const struct video_parameters *wanted, struct error *error)
+{
+	if (max_int(first->width, first->height) > VIDEO_MAX_SIDE)
+		return error_set(error, "has %dx%d pixels; the limit is %d a side", first->width,
+		                 first->height, VIDEO_MAX_SIDE);
+	struct signal signal = signal_of(first, reader->demuxer.stream->codecpar);
+	struct turn turn = turn_of(reader->demuxer.stream);
+	*developer = (struct developer){
+		.facts = {turn_format(turn, format_of(first)), signal.encoding, signal.full_range},
+		.shows_as_decoded = turn_is_none(turn) && !signal_is_hdr(signal) && !wanted->deinterlace,
+		.turn = turn,
+		.deinterlace = wanted->deinterlace,
+	};
+	lay_out(&developer->facts, pixel_aspect_of(reader, turn), wanted);
+	if (signal_is_hdr(signal) && !init_tone_map(developer, signal, first, error))
+		return false;
+	developer->unturned_format = turn_format_back(turn, developer->facts.format);
+	if (turn_is_none(turn))
+		return true;
+	void *memory = av_malloc(yuv_frame_bytes(&developer->unturned_format));
+	if (!memory)
+		return error_no_memory(error);
+	developer->unturned = yuv_frame_in_memory(&developer->unturned_format, memory);
+	return true;
+}
+
+static struct yuv_frame planes_of(const AVFrame *frame)
+{
+	return (struct yuv_frame){{frame->data[0], frame->data[1], frame->data[2]},
+	                          {frame->linesize[0], frame->linesize[1], frame->linesize[2]}};
+}
+
+static bool is_as_wanted(const struct developer *developer, const AVFrame *frame,
+                         enum AVPixelFormat format)
+{
+	return plain_format(frame->format) == format &&
+	       size_equal((struct size){frame->width, frame->height}, developer->unturned_format.size);
+}
+
+/* Scaling would blend the fields, so to de-interlace it reads only the first. */
+static bool convert(struct developer *developer, const AVFrame *frame, enum AVPixelFormat format,
+                    const struct yuv_frame *out, struct error *error)
+{
+	struct size size = developer->unturned_format.size;
+	int step = developer->deinterlace && frame->height != size.height && frame->height >= 4 ? 2 : 1;
+	int height = frame->height / step, pitches_bytes[4];
+	for (int i = 0; i < 4; i++)
+		pitches_bytes[i] = frame->linesize[i] * step;
+	developer->scaler =
+		sws_getCachedContext(developer->scaler, frame->width, height, plain_format(frame->format),
+	                         size.width, size.height, format, SWS_BILINEAR, NULL, NULL, NULL);
+	if (!developer->scaler)
+		return error_set(error, "has frames that cannot be converted: %dx%d, %s", frame->width,
+		                 frame->height, av_get_pix_fmt_name(frame->format));
+	sws_scale(developer->scaler, (const uint8_t *const *)frame->data, pitches_bytes, 0, height,
+	          (uint8_t *[4]){out->planes[0], out->planes[1], out->planes[2]},
+	          (int[4]){out->pitches_bytes[0], out->pitches_bytes[1], out->pitches_bytes[2]});
+	return true;
+}
+
+static bool map_tones(struct developer *developer, const AVFrame *frame,
+                      const struct yuv_frame *out, struct error *error)
+{
+	if (!is_as_wanted(developer, frame, TONE_MAP_INPUT)) {
+		struct yuv_frame deep = planes_of(developer->deep);
+		if (!convert(developer, frame, TONE_MAP_INPUT, &deep, error))
+			return false;
+		frame = developer->deep;
+	}
+	tone_map_apply(developer->tone_map, frame, out);
+	return true;
+}
+
+/* Each odd row becomes the mean of the rows around it. */
+static void deinterlace(const struct yuv_format *format, const struct yuv_frame *frame)
+{
+	for (int plane = 0; plane < 3; plane++) {
+		struct size size = yuv_plane_size(format, plane);
+		ptrdiff_t pitch = frame->pitches_bytes[plane];
+		for (int y = 1; y < size.height; y += 2) {
+			uint8_t *row = frame->planes[plane] + y * pitch;
+			yuv_kernels()->blend(row, row - pitch, y + 1 < size.height ? row + pitch : row - pitch,
+			                     YUV_WEIGHT_ONE / 2, size.width);
+		}
+	}
+}
+
+bool develop(struct developer *developer, const AVFrame *frame, const struct yuv_frame *out,
+             struct error *error)
+{
+	const struct yuv_format *format = &developer->unturned_format;
+	enum AVPixelFormat planar = planar_format(format, is_grey(av_pix_fmt_desc_get(frame->format)));
+	bool turns = !turn_is_none(developer->turn);
+	struct yuv_frame unturned = turns ? developer->unturned : *out;
+
+	if (developer->tone_map) {
+		if (!map_tones(developer, frame, &unturned, error))
+			return false;
+	} else if (turns && !developer->deinterlace && is_as_wanted(developer, frame, planar)) {
+		unturned = planes_of(frame);
+	} else if (!convert(developer, frame, planar, &unturned, error)) {
+		return false;
+	}
+	if (developer->deinterlace && frame->height == format->size.height)
+		deinterlace(format, &unturned);
+	if (turns)
+		turn_frame(developer->turn, format, &unturned, out);
+	return true;
+}

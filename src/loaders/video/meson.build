@@ -1,0 +1,44 @@
+# Everything else is built with or without video, and finds out by looking for this program.
+video_deps = []
+has_video = true
+foreach name, version : {
+  'alsa': '1.2',
+  'libavcodec': '59.37',
+  'libavformat': '59.27',
+  'libavutil': '57.28',
+  'libswresample': '4.7',
+  'libswscale': '6.7',
+}
+  library = dependency(name,
+    version: '>= ' + version,
+    required: get_option('video'),
+    include_type: 'system',
+  )
+  video_deps += library
+  has_video = has_video and library.found()
+endforeach
+if not has_video
+  subdir_done()
+endif
+
+video_loader = executable('vitrine-load-video',
+  files(
+    'codec.c',
+    'demuxer.c',
+    'develop.c',
+    'encoder.c',
+    'main.c',
+    'playback.c',
+    'reader.c',
+    'sound_track.c',
+    'speaker.c',
+    'subtitles.c',
+    'timing.c',
+    'tone_map.c',
+    'turn.c',
+  ),
+  dependencies: [loader_support, video_deps],
+  install: true,
+  install_dir: libexecdir,
+)
+loaders += video_loader

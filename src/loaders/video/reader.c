@@ -1,0 +1,237 @@
+#include "loaders/video/reader.h"
+
+#include "loaders/video/codec.h"
+
+#define EFFORT_NS (250 * NS_PER_MS)
+/* An index has the times at which frames are decoded, and they show up to this much later. */
+#define REORDERING_NS (250 * NS_PER_MS)
+/* Without an index, a seek is taken to be quicker than decoding this much. */
+#define LEAP_NS (3 * NS_PER_S)
+
+static bool is_empty(const AVFrame *frame)
+{
+	return !frame->buf[0];
+}
+
+static bool read_packet(struct reader *reader)
+{
+	const AVPacket *packet = reader->packet;
+	while (demuxer_read(&reader->demuxer, reader->packet)) {
+		if (reader->wants_keyframe && !(packet->flags & AV_PKT_FLAG_KEY))
+			continue;
+		reader->wants_keyframe = false;
+		reader->read_ticks = max_int64(reader->read_ticks, max_int64(packet->pts, packet->dts));
+		bool careless =
+			packet->pts != AV_NOPTS_VALUE && packet->pts < reader->careless_before_ticks;
+		reader->codec->skip_frame = careless ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+		return true;
+	}
+	return false;
+}
+
+static int feed_codec(struct reader *reader)
+{
+	bool has_packet = reader->packet_waits || read_packet(reader);
+	int code = avcodec_send_packet(reader->codec, has_packet ? reader->packet : NULL);
+	reader->packet_waits = has_packet && code == AVERROR(EAGAIN);
+	return code;
+}
+
+/* Decodes `next`, which stays empty at the end. Software goes on past damage. */
+static bool decode_next(struct reader *reader, struct error *error)
+{
+	int code;
+	while ((code = avcodec_receive_frame(reader->codec, reader->next)) < 0) {
+		if (code == AVERROR(EAGAIN))
+			code = feed_codec(reader);
+		if (reader->demuxer.read_error)
+			return error_set_errno(error, reader->demuxer.read_error, "cannot be read");
+		if (code == AVERROR_EOF)
+			return true;
+		if (code >= 0 || code == AVERROR(EAGAIN))
+			continue;
+		if (reader->hardware || code == AVERROR(ENOMEM))
+			return error_from_av(error, code, "cannot be decoded");
+		reader->damaged = true;
+	}
+	reader->damaged |= reader->next->decode_error_flags != 0;
+	int64_t ticks = reader->next->best_effort_timestamp;
+	reader->next_ticks =
+		ticks != AV_NOPTS_VALUE
+			? ticks
+			: av_sat_add64(reader->next_ticks, timing_frame_ticks(&reader->timing));
+	return true;
+}
+
+static int64_t next_start_ns(const struct reader *reader)
+{
+	int64_t length_ns = reader->timing.length_ns;
+	return is_empty(reader->next)
+	           ? length_ns
+	           : av_clip64(timing_to_ns(&reader->timing, reader->next_ticks), 0, length_ns);
+}
+
+static bool step(struct reader *reader, struct error *error)
+{
+	av_frame_unref(reader->frame);
+	av_frame_move_ref(reader->frame, reader->next);
+	reader->from_ns = reader->until_ns;
+	if (!decode_next(reader, error))
+		return false;
+	reader->until_ns = max_int64(next_start_ns(reader), reader->from_ns);
+	return true;
+}
+
+/* Not every hardware decoder can be flushed, so one is opened anew. */
+static bool reset_codec(struct reader *reader, struct error *error)
+{
+	av_frame_unref(reader->frame);
+	av_frame_unref(reader->next);
+	reader->packet_waits = false;
+	reader->read_ticks = INT64_MIN;
+	if (reader->hardware) {
+		avcodec_free_context(&reader->codec);
+		reader->codec = codec_open_hardware(reader->demuxer.stream);
+		reader->hardware = reader->codec != NULL;
+	} else if (reader->codec) {
+		avcodec_flush_buffers(reader->codec);
+	}
+	if (!reader->codec)
+		reader->codec = codec_open(reader->demuxer.stream, error);
+	return reader->codec != NULL;
+}
+
+static bool decode_first(struct reader *reader, struct error *error)
+{
+	reader->wants_keyframe = false;
+	reader->careless_before_ticks = INT64_MIN;
+	reader->next_ticks =
+		av_sat_sub64(reader->timing.origin_ticks, timing_frame_ticks(&reader->timing));
+	return reset_codec(reader, error) && decode_next(reader, error) &&
+	       (!is_empty(reader->next) || error_set(error, "is damaged: no frame can be decoded"));
+}
+
+/* To a frame no later than that time. A container may overshoot, so it aims ever earlier. */
+static bool seek(struct reader *reader, int64_t time_ns, struct error *error)
+{
+	reader->sought_ns = time_ns;
+	for (int64_t aim_ns = time_ns; aim_ns > 0; aim_ns -= time_ns - aim_ns + REORDERING_NS) {
+		demuxer_seek(&reader->demuxer, timing_to_ticks(&reader->timing, aim_ns));
+		reader->wants_keyframe = true;
+		if (!reset_codec(reader, error) || !decode_next(reader, error))
+			return false;
+		reader->until_ns = next_start_ns(reader);
+		if (reader->until_ns <= time_ns && reader->next->best_effort_timestamp != AV_NOPTS_VALUE)
+			return step(reader, error);
+	}
+	demuxer_rewind(&reader->demuxer);
+	reader->until_ns = 0;
+	return decode_first(reader, error) && step(reader, error);
+}
+
+static bool is_worth_seeking(const struct reader *reader, int64_t time_ns)
+{
+	if (is_empty(reader->frame) || time_ns < reader->from_ns)
+		return true;
+	if (time_ns <= max_int64(reader->until_ns, reader->sought_ns))
+		return false;
+	if (reader->demuxer.format->iformat->flags & AVFMT_TS_DISCONT)
+		return time_ns - reader->until_ns > LEAP_NS;
+	const AVIndexEntry *keyframe = avformat_index_get_entry_from_timestamp(
+		reader->demuxer.stream, timing_to_ticks(&reader->timing, time_ns - REORDERING_NS),
+		AVSEEK_FLAG_BACKWARD);
+	return keyframe && keyframe->timestamp > reader->read_ticks;
+}
+
+static bool approach(struct reader *reader, int64_t time_ns, bool late, struct error *error)
+{
+	int64_t deadline_ns = monotonic_ns() + EFFORT_NS;
+	if (is_worth_seeking(reader, time_ns) && !seek(reader, time_ns, error))
+		return false;
+	reader->careless_before_ticks = late ? timing_to_ticks(&reader->timing, time_ns) : INT64_MIN;
+	for (bool first = true; reader->until_ns <= time_ns; first = false) {
+		if (!first && monotonic_ns() > deadline_ns)
+			break;
+		if (!step(reader, error))
+			return false;
+	}
+	return true;
+}
+
+static void drop_hardware(struct reader *reader)
+{
+	reader->hardware = false;
+	av_frame_unref(reader->frame);
+	avcodec_free_context(&reader->codec);
+}
+
+bool reader_go_to(struct reader *reader, int64_t time_ns, bool late, struct error *error)
+{
+	if (approach(reader, time_ns, late, error))
+		return true;
+	if (!reader->hardware)
+		return false;
+	drop_hardware(reader);
+	return approach(reader, time_ns, late, error);
+}
+
+bool reader_leave_hardware(struct reader *reader, struct error *error)
+{
+	drop_hardware(reader);
+	return approach(reader, reader->from_ns, false, error);
+}
+
+/* An AVIF file has a still picture beside its animation, and a song may have a cover. */
+static bool choose_stream(struct demuxer *demuxer, struct error *error)
+{
+	AVStream *best = NULL;
+	for (unsigned i = 0; i < demuxer->format->nb_streams; i++) {
+		AVStream *stream = demuxer->format->streams[i];
+		if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+		    !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC) &&
+		    (!best || (best->nb_frames == 1 && stream->nb_frames > 1)))
+			best = stream;
+	}
+	if (!best)
+		return error_set(error, "holds no video");
+	if (max_int(best->codecpar->width, best->codecpar->height) > VIDEO_MAX_SIDE)
+		return error_set(error, "has %dx%d pixels; the limit is %d a side", best->codecpar->width,
+		                 best->codecpar->height, VIDEO_MAX_SIDE);
+	demuxer_choose(demuxer, best);
+	return true;
+}
+
+bool reader_open(struct reader *reader, int fd, bool try_hardware, struct error *error)
+{
+	*reader = (struct reader){
+		.frame = av_frame_alloc(), .next = av_frame_alloc(), .packet = av_packet_alloc()};
+	if (!reader->frame || !reader->next || !reader->packet)
+		return error_no_memory(error);
+	if (!demuxer_open_video(&reader->demuxer, fd, error) || !choose_stream(&reader->demuxer, error))
+		return false;
+	reader->timing = timing_of(&reader->demuxer);
+	/* Which frame is the first is the decoder's to say: a cut may leave some that it drops. */
+	if (!decode_first(reader, error))
+		return false;
+	reader->timing.origin_ticks = reader->next_ticks;
+	if (!timing_measure(&reader->timing, &reader->demuxer, error))
+		return false;
+
+	av_frame_unref(reader->next);
+	AVCodecContext *hardware = try_hardware ? codec_open_hardware(reader->demuxer.stream) : NULL;
+	if (hardware) {
+		avcodec_free_context(&reader->codec);
+		reader->codec = hardware;
+		reader->hardware = true;
+	}
+	return reader_go_to(reader, 0, false, error);
+}
+
+void reader_close(struct reader *reader)
+{
+	av_frame_free(&reader->frame);
+	av_frame_free(&reader->next);
+	av_packet_free(&reader->packet);
+	avcodec_free_context(&reader->codec);
+	demuxer_close(&reader->demuxer);
+}

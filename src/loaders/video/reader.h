@@ -1,0 +1,35 @@
+#pragma once
+
+#include "loaders/video/timing.h"
+
+/* Finds the frame for any time of a clip, and is quickest going forward. It must not move. */
+struct reader {
+	struct demuxer demuxer;
+	struct timing timing;
+	bool hardware; /* is in use */
+	bool damaged;  /* the decoder has had to pass over something */
+
+	AVFrame *frame;
+	int64_t from_ns, until_ns;
+
+	AVCodecContext *codec;
+	AVPacket *packet;
+	bool packet_waits, wants_keyframe;
+	AVFrame *next; /* which starts at `until_ns`; empty after the last */
+	int64_t next_ticks, read_ticks;
+	int64_t sought_ns;
+	int64_t careless_before_ticks;
+};
+
+/* Leaves the reader at the first frame. */
+bool reader_open(struct reader *reader, int fd, bool try_hardware, struct error *error);
+void reader_close(struct reader *reader);
+
+/*
+ * Goes to the frame for a time within the length, or toward it if that takes long. If `late`, it
+ * leaves out what frames it can, so that one may stand in for those after it.
+ */
+bool reader_go_to(struct reader *reader, int64_t time_ns, bool late, struct error *error);
+
+/* Changes to software for good, at the same frame. */
+bool reader_leave_hardware(struct reader *reader, struct error *error);

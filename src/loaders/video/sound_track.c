@@ -1,0 +1,170 @@
+#include "loaders/video/sound_track.h"
+
+#include <libswresample/swresample.h>
+#include <stdlib.h>
+
+#include "loaders/video/codec.h"
+
+/* Decoders need a run-up after a seek. */
+#define RUN_UP_NS (200 * NS_PER_MS)
+/* Times in a file are rounded, so pieces are joined unless they are this far apart. */
+#define JOIN_SAMPLES (SOUND_RATE / 100)
+#define LEAP_SAMPLES (2 * SOUND_RATE)
+
+struct sound_track {
+	struct demuxer demuxer;
+	int64_t origin_ns, length_ns; /* the picture's; the origin is on the file's own clock */
+	AVCodecContext *codec;
+	SwrContext *resampler;
+	AVPacket *packet;
+	AVFrame *decoded;
+
+	/* Positions within one loop. */
+	AVFrame *piece;
+	int64_t piece_start, piece_end;
+	int64_t read_end;
+	bool follows_on, ended;
+};
+
+static bool open_stream(struct sound_track *track, int fd, struct error *error)
+{
+	if (!demuxer_open_video(&track->demuxer, fd, error))
+		return false;
+	AVFormatContext *format = track->demuxer.format;
+	int index = av_find_best_stream(format, AVMEDIA_TYPE_AUDIO, -1, -1, NULL, 0);
+	if (index < 0)
+		return false;
+	demuxer_choose(&track->demuxer, format->streams[index]);
+	return (track->codec = codec_open(track->demuxer.stream, error)) != NULL;
+}
+
+struct sound_track *sound_track_open(int fd, const struct timing *video, struct error *error)
+{
+	struct sound_track *track = allocate(1, sizeof(*track), error);
+	if (!track)
+		return NULL;
+	*track = (struct sound_track){
+		.origin_ns = av_rescale_q(video->origin_ticks, video->tick_s, NANOSECONDS),
+		.length_ns = video->length_ns,
+		.resampler = swr_alloc(),
+		.packet = av_packet_alloc(),
+		.decoded = av_frame_alloc(),
+		.piece = av_frame_alloc(),
+	};
+	if (!track->resampler || !track->packet || !track->decoded || !track->piece)
+		error_no_memory(error);
+	else if (open_stream(track, fd, error))
+		return track;
+	sound_track_close(track);
+	return NULL;
+}
+
+void sound_track_close(struct sound_track *track)
+{
+	av_frame_free(&track->piece);
+	av_frame_free(&track->decoded);
+	av_packet_free(&track->packet);
+	swr_free(&track->resampler);
+	avcodec_free_context(&track->codec);
+	demuxer_close(&track->demuxer);
+	free(track);
+}
+
+/* Damaged packets leave a silence. */
+static bool decode(struct sound_track *track)
+{
+	int code;
+	while ((code = avcodec_receive_frame(track->codec, track->decoded)) < 0) {
+		if (code == AVERROR_EOF)
+			return false;
+		bool more = demuxer_read(&track->demuxer, track->packet);
+		if (avcodec_send_packet(track->codec, more ? track->packet : NULL) == AVERROR_EOF)
+			return false;
+	}
+	return true;
+}
+
+static int resample(struct sound_track *track)
+{
+	AVFrame *piece = track->piece;
+	av_frame_unref(piece);
+	piece->format = AV_SAMPLE_FMT_S16;
+	piece->sample_rate = SOUND_RATE;
+	av_channel_layout_default(&piece->ch_layout, 2);
+	AVChannelLayout *layout = &track->decoded->ch_layout;
+	if (layout->order == AV_CHANNEL_ORDER_UNSPEC)
+		av_channel_layout_default(layout, layout->nb_channels);
+	if (swr_convert_frame(track->resampler, piece, track->decoded) >= 0)
+		return piece->nb_samples;
+	/* The format has changed; the next frame sets it anew. */
+	swr_close(track->resampler);
+	return 0;
+}
+
+static void take_piece(struct sound_track *track)
+{
+	track->ended = !decode(track);
+	if (track->ended)
+		return;
+	int64_t start = track->piece_end, ticks = track->decoded->best_effort_timestamp;
+	if (ticks != AV_NOPTS_VALUE) {
+		int64_t time_ns = av_rescale_q(ticks, track->demuxer.stream->time_base, NANOSECONDS);
+		int64_t stated = samples_in(av_sat_sub64(time_ns, track->origin_ns));
+		if (!track->follows_on || llabs(stated - start) > JOIN_SAMPLES)
+			start = stated;
+	}
+	track->piece_start = start;
+	track->piece_end = start + resample(track);
+	track->follows_on = true;
+}
+
+static void seek(struct sound_track *track, int64_t position)
+{
+	int64_t time_ns = av_rescale(position, NS_PER_S, SOUND_RATE) - RUN_UP_NS;
+	if (time_ns > 0)
+		demuxer_seek(&track->demuxer, av_rescale_q(av_sat_add64(time_ns, track->origin_ns),
+		                                           NANOSECONDS, track->demuxer.stream->time_base));
+	else
+		demuxer_rewind(&track->demuxer);
+	avcodec_flush_buffers(track->codec);
+	swr_close(track->resampler);
+	track->piece_start = track->piece_end = 0;
+	track->follows_on = track->ended = false;
+}
+
+/* Within one loop. Returns how many samples it gave. */
+static int read_some(struct sound_track *track, int64_t position, struct sample *out, int count)
+{
+	if (position < track->read_end || position > track->read_end + LEAP_SAMPLES)
+		seek(track, position);
+	while (!track->ended && track->piece_end <= position)
+		take_piece(track);
+
+	if (track->ended || position < track->piece_start) {
+		if (!track->ended)
+			count = (int)min_int64(count, track->piece_start - position);
+		memset(out, 0, (size_t)count * sizeof(*out));
+	} else {
+		const struct sample *samples = (const void *)track->piece->data[0];
+		count = (int)min_int64(count, track->piece_end - position);
+		memcpy(out, samples + (position - track->piece_start), (size_t)count * sizeof(*out));
+	}
+	track->read_end = position + count;
+	return count;
+}
+
+void sound_track_read(struct sound_track *track, int64_t position, struct sample *out, int count)
+{
+	while (count > 0) {
+		/* A loop need not be a whole number of samples, and the fractions must not add up. */
+		int64_t loop = av_rescale(position, NS_PER_S, SOUND_RATE) / track->length_ns;
+		while (samples_in((loop + 1) * track->length_ns) <= position)
+			loop++;
+		int64_t start = samples_in(loop * track->length_ns);
+		int64_t end = samples_in((loop + 1) * track->length_ns);
+		int given = read_some(track, position - start, out, (int)min_int64(count, end - position));
+		position += given;
+		out += given;
+		count -= given;
+	}
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "loaders/video/timing.h"
+
+#define SOUND_RATE 48000
+
+struct sample {
+	int16_t left, right;
+};
+
+static inline int64_t samples_in(int64_t time_ns)
+{
+	return av_rescale(time_ns, SOUND_RATE, NANOSECONDS.den);
+}
+
+/* A clip's sound on the picture's time: it loops with that, and is silent where the file has none.
+ */
+struct sound_track;
+
+/* If the file has no sound at all, it gives NULL and leaves the error alone. */
+struct sound_track *sound_track_open(int fd, const struct timing *video, struct error *error);
+void sound_track_close(struct sound_track *track);
+
+/* `position` counts samples, on through the loops. It is quickest going forward. */
+void sound_track_read(struct sound_track *track, int64_t position, struct sample *out, int count);

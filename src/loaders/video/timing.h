@@ -1,0 +1,21 @@
+#pragma once
+
+#include "loaders/video/demuxer.h"
+
+/* How a video stream's ticks become the clip's time, which is 0 at its first frame. */
+struct timing {
+	AVRational tick_s, fps;
+	int64_t origin_ticks;
+	int64_t length_ns; /* to the end of the last frame, however long the sound is */
+};
+
+/* It leaves the origin at 0, and the length unknown. */
+struct timing timing_of(const struct demuxer *demuxer);
+/* Given the origin, finds the length. It refuses a file that is cut short, and leaves it at its
+ * end. */
+bool timing_measure(struct timing *timing, struct demuxer *demuxer, struct error *error);
+
+int64_t timing_to_ns(const struct timing *timing, int64_t ticks);
+int64_t timing_to_ticks(const struct timing *timing, int64_t time_ns);
+/* Of a frame, at the usual rate. */
+int64_t timing_frame_ticks(const struct timing *timing);

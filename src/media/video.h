@@ -1,0 +1,90 @@
+#pragma once
+
+#include "base/time.h"
+#include "media/dmabuf.h"
+#include "media/picture.h"
+
+/* What the video loader is asked, and answers. One process plays, or writes, one file. */
+
+#define VIDEO_PACKAGE "vitrine-video"
+#define VIDEO_MAX_SIDE 8192
+#define VIDEO_MAX_LENGTH_S 86400
+#define SUBTITLES_MAX_BYTES (1 << 20)
+
+/* The ring holds the frames on screen or on their way there, and a few to ride out a slow one. */
+#define VIDEO_SLOTS (DMABUF_MAX_HELD + 3)
+
+enum video_kind {
+	VIDEO_OPEN,      /* video_parameters to video_facts */
+	VIDEO_ATTACH,    /* lends the ring */
+	VIDEO_FRAME,     /* frame_parameters to frame_facts and the descriptors of any dmabuf */
+	VIDEO_PIXELS,    /* frame_parameters: fills a slot that has only a dmabuf */
+	VIDEO_SUBTITLES, /* to an int32_t count, and that many cues followed by their texts */
+
+	VIDEO_ENCODE_START, /* encoder_parameters; lends the file to write */
+	VIDEO_ENCODE_FRAME, /* pixels */
+	VIDEO_ENCODE_END,
+};
+
+struct video_parameters {
+	struct size box;
+	int32_t fit; /* enum picture_fit, but not PICTURE_WITHIN */
+	int32_t deinterlace;
+	int32_t hardware; /* may be used */
+	int32_t volume;   /* from 0 to 100 */
+};
+
+/* Frames in the ring are upright and of standard dynamic range, whatever the file's are. */
+struct video_facts {
+	struct yuv_format format;
+	int32_t encoding, full_range;
+	struct rect window; /* the part of a frame that shows */
+	struct size shown;  /* how large, within the box */
+	struct rect dmabuf_window;
+	int64_t length_ns;
+	int32_t has_sound; /* that will be played */
+};
+
+/* Times go on through the clip's loops. */
+struct frame_parameters {
+	int64_t time_ns;
+	int32_t slot;   /* whatever was in it is no longer used */
+	int32_t late;   /* frames before this one need not be decoded with care */
+	int32_t pixels; /* are wanted even if there is a dmabuf */
+};
+
+/* If the frame takes long to reach, an earlier one comes instead, so that a hang can be told. */
+struct frame_facts {
+	int64_t from_ns, until_ns;
+	struct dmabuf_layout layout;
+};
+
+struct cue {
+	int64_t from_ns, until_ns;
+	uint32_t text_offset; /* from the start of the blob; UTF-8 with a NUL */
+};
+
+struct encoder_parameters {
+	struct size size;
+	int32_t stride;
+	float fps;
+};
+
+/* The start of the ring, by which sound follows the picture. Both are on the monotonic clock. */
+struct video_clock {
+	_Atomic int64_t origin_ns; /* when the video's time was 0 */
+	_Atomic int64_t until_ns;  /* it stops then, unless told more */
+};
+
+/* A memfd that both processes map, sealed against changes of size. Zero is none. */
+struct video_ring {
+	struct video_clock *clock;
+	struct yuv_frame slots[VIDEO_SLOTS];
+	size_t size;
+};
+
+/* Returns the descriptor, or -1. */
+int video_ring_create(const struct yuv_format *format, struct error *error);
+bool video_ring_map(struct video_ring *ring, int fd, const struct yuv_format *format,
+                    struct error *error);
+void video_ring_finish(struct video_ring *ring);

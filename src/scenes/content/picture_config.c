@@ -1,0 +1,35 @@
+#include "scenes/content/picture_config.h"
+
+#define AT(member) offsetof(struct picture_config, member)
+
+static const struct key image_keys[] = {
+	{"image", &key_path, AT(path), .summary = "a picture, a PDF, a folder or a glob"},
+	{"order", &key_choice, AT(order), "listed", "the order of a folder's pictures",
+     .choices = (const char *const[]){"listed", "shuffle", NULL}},
+	{"motion", &key_choice, AT(motion), "none", "whether a picture drifts and zooms",
+     .choices = (const char *const[]){"none", "pan", NULL}},
+	{0},
+};
+
+static const struct key video_keys[] = {
+	{"video", &key_path, AT(path), .summary = "a video file"},
+	{0},
+};
+
+static const struct key common_keys[] = {
+	{"fit", &key_choice, AT(fit), "contain", "how a picture of another shape is sized",
+     .choices = (const char *const[]){"contain", "cover", "stretch", NULL}},
+	{"fill", &key_choice, AT(fill), "none", "what lies beside a contained picture",
+     .choices = (const char *const[]){"none", "blur", NULL}},
+	{"volume", &key_integer, AT(volume), "0", "how loud a video is", 0, 100},
+	{0},
+};
+
+const struct key_group image_key_groups[] = {{image_keys}, {common_keys}, {0}};
+const struct key_group video_key_groups[] = {{video_keys}, {common_keys}, {0}};
+
+enum picture_fit picture_config_fit(const struct picture_config *config)
+{
+	static const enum picture_fit fits[] = {PICTURE_CONTAIN, PICTURE_COVER, PICTURE_STRETCH};
+	return fits[config->fit];
+}

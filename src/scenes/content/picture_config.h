@@ -1,0 +1,33 @@
+#pragma once
+
+#include "media/picture.h"
+#include "scenes/scene.h"
+
+/* What `image` and `video` are told, in one structure, since a folder may hold both. */
+
+enum fit {
+	FIT_CONTAIN,
+	FIT_COVER,
+	FIT_STRETCH
+};
+enum fill {
+	FILL_NONE,
+	FILL_BLUR
+};
+enum order {
+	ORDER_LISTED,
+	ORDER_SHUFFLE
+};
+enum motion {
+	MOTION_NONE,
+	MOTION_PAN
+};
+
+struct picture_config {
+	const char *path;
+	int fit, fill, order, motion, volume;
+};
+
+extern const struct key_group image_key_groups[], video_key_groups[];
+
+enum picture_fit picture_config_fit(const struct picture_config *config);
