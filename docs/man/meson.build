@@ -7,6 +7,7 @@ ini_manual_chapters = files(
   'vitrine.ini.5/25-display.scd',
   'vitrine.ini.5/30-effects.scd',
   'vitrine.ini.5/40-content.scd',
+  'vitrine.ini.5/45-video.scd',
   'vitrine.ini.5/50-3d.scd',
   'vitrine.ini.5/90-end.scd',
 )

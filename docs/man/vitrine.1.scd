@@ -109,6 +109,10 @@ These commands need no daemon.
 		A _.png_ file; or _-_ for raw frames on standard output, each pixel as the
 		bytes blue, green, red and one unused.
 
+		An _.mp4_ file gets H.264 video without sound, upright as a viewer sees it,
+		and needs the package *vitrine-video*. Without *--frames* it runs until the
+		playlist starts again, for at most an hour.
+
 	*--size* _width_x_height_
 		The panel's size. Default: 1920x1080.
 

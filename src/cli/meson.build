@@ -5,6 +5,7 @@ cli_sources = files(
   'cli.c',
   'control.c',
   'displays.c',
+  'export.c',
   'list.c',
   'main.c',
   'plan.c',

@@ -9,6 +9,7 @@
 
 #include "assets/picture.h"
 #include "cli/cli.h"
+#include "cli/export.h"
 #include "cli/sheet.h"
 
 #define TIME_MAX_S (20 * 366 * 86400.0)
@@ -33,6 +34,12 @@ static int64_t frame_time_ns(const struct render_options *options, int index)
 static bool is_raw(const struct render_options *options)
 {
 	return strcmp(options->output, "-") == 0;
+}
+
+static bool has_extension(const struct render_options *options, const char *extension)
+{
+	const char *dot = strrchr(options->output, '.');
+	return dot && strcasecmp(dot, extension) == 0;
 }
 
 static bool write_raw(const struct surface *picture, struct error *error)
@@ -119,19 +126,33 @@ static bool render_sheet(struct render_options options, struct rehearsal_options
 	return done;
 }
 
+static bool render_output(struct render_options options, const struct rehearsal_options *setup,
+                          struct error *error)
+{
+	if (has_extension(&options, ".mp4"))
+		return export_show(setup,
+		                   &(struct export_options){options.output, frame_time_ns(&options, 0),
+		                                            options.fps, max_int(options.frames, 0)},
+		                   error);
+	options.frames = max_int(options.frames, 1);
+	return options.sheet ? render_sheet(options, *setup, error)
+	                     : render_frames(&options, setup, NULL, error);
+}
+
 static int check_usage(const struct render_options *options)
 {
 	if (!options->output)
-		return cli_misuse("say where to: -o FILE.png, or -o - for raw frames");
+		return cli_misuse("say where to: -o FILE.png, -o FILE.mp4, or -o - for raw frames");
 	if (options->frames / options->fps > TIME_MAX_S)
 		return cli_misuse("the frames would span more than 20 years");
 	if (is_raw(options))
 		return isatty(STDOUT_FILENO)
 		           ? cli_misuse("raw frames are for a pipe or a file, not a terminal")
 		           : EXIT_SUCCESS;
-	const char *extension = strrchr(options->output, '.');
-	if (!extension || strcasecmp(extension, ".png") != 0)
-		return cli_misuse("the output must be a .png file, or - for raw frames");
+	if (has_extension(options, ".mp4"))
+		return options->sheet ? cli_misuse("a sheet is a picture: use -o FILE.png") : EXIT_SUCCESS;
+	if (!has_extension(options, ".png"))
+		return cli_misuse("the output must be a .png or .mp4 file, or - for raw frames");
 	if (options->frames > 1 && !options->sheet)
 		return cli_misuse("a PNG holds one frame: use -o - for raw frames, or --sheet");
 	return EXIT_SUCCESS;
@@ -156,20 +177,21 @@ static int render(const void *given, char **operands)
 		.threads = options->threads,
 		.start_wall_ns = date_option_wall_ns(&options->date),
 	};
-	bool done = setup.display && (options->sheet ? render_sheet(*options, setup, &error)
-	                                             : render_frames(options, &setup, NULL, &error));
+	bool done = setup.display && render_output(*options, &setup, &error);
 	show_unref(show);
 	return done ? EXIT_SUCCESS : cli_fail(&error);
 }
 
 #define AT(member) offsetof(struct render_options, member)
 static const struct key render_keys[] = {
-	{"output", &key_string, AT(output), NULL, "FILE.png, or - for raw frames (B, G, R, unused)"},
+	{"output", &key_string, AT(output), NULL,
+     "FILE.png, FILE.mp4, or - for raw frames (B, G, R, unused)"},
 	{"size", &key_size, AT(size), "1920x1080", "of the panel"},
 	{"date", &key_date_option, AT(date), NULL,
      "when the show starts, in local time (default: now)"},
 	{"time", &key_time, AT(time_ns), NULL, "how far into the show (default: 0)", 0, TIME_MAX_S},
-	{"frames", &key_integer, AT(frames), "1", "how many frames", 1, 1e9},
+	{"frames", &key_integer, AT(frames), NULL, "how many frames (default: 1; an MP4's, one round)",
+     1, 1e9},
 	{"fps", &key_number, AT(fps), "60", "frames in a second of the show", 1e-6, 1e6},
 	{"slide", &key_string, AT(slide), NULL, "hold this slide alone, from its own time 0"},
 	{"display", &key_string, AT(display), NULL, "which [display NAME] (default: the first)"},

@@ -2,13 +2,15 @@
 
 *image* = _file_ | _folder_ | _glob_
 	Shows a picture, or each picture of a folder or glob in turn, each for
-	the slide's whole *duration*. Each page of a PDF file is a picture.
+	the slide's whole *duration*. Each page of a PDF file is a picture. Videos
+	among them play from start to end; see *VIDEO*.
 
 	The formats are JPEG, PNG, WebP, GIF, TIFF, BMP, PCX, SVG, HEIC, AVIF and
 	PDF. Pictures are turned as their EXIF data says, and converted to sRGB
 	by their ICC profile. SVG and PDF are drawn at the size they are shown
 	at; an SVG file cannot include other files. Animated GIF and WebP files
-	play in a loop. Of a TIFF, HEIC or AVIF file, one picture shows.
+	play in a loop, and so do opaque animated AVIF files if *vitrine-video* is
+	installed. Of a TIFF or HEIC file, one picture shows.
 
 *fit* = contain | cover | stretch
 	How a picture of another shape is sized: whole, cropped about its centre

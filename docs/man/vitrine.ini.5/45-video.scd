@@ -1,0 +1,65 @@
+# VIDEO
+
+Video needs the package *vitrine-video*. Without it a video is skipped, with a
+message that names the package.
+
+*video* = _file_
+	Plays a video. The slide lasts as long as the video's picture, unless it has
+	a *duration* of its own, which cuts the video short or loops it. The
+	*duration* of *[defaults]* does not apply. A video that is the only slide, or
+	a layer, loops.
+
+	With *transition = cut*, one video follows another without a frame lost or
+	repeated. Under any other transition, a video that has ended rests on its
+	last frame.
+
+	The containers are MP4, MOV, MKV, WebM, AVI and MPEG program and transport
+	streams. The codecs are those of the system's FFmpeg, among them H.264, HEVC,
+	VP9, AV1, MPEG-2 and MJPEG. Rotation, the shape of pixels, a variable frame
+	rate and the colour matrix and range are taken from the file. A file that
+	names no matrix has BT.709 if it is at least 1280 pixels wide or more than
+	576 high, and BT.601 otherwise. HDR (PQ and HLG) is tone-mapped. Transparency
+	is ignored.
+
+*fit*, *fill*
+	As for pictures. The blurred copy moves with the video.
+
+*volume* = _number_
+	From 0 to 100, in proportion to the amplitude. Above 0, the video's sound
+	plays on ALSA's _default_ device. If that is missing or busy, a warning is
+	logged and the video plays silently. Default: _0_.
+
+*deinterlace* applies to a video's own rows, before it is scaled.
+
+In an *image* folder or glob, files that end in _.avi_, _.avifs_, _.m2ts_,
+_.m4v_, _.mkv_, _.mov_, _.mp4_, _.mpeg_, _.mpg_, _.mts_, _.ts_ or _.webm_ are
+videos. Each plays from start to end, since the *duration* there is that of a
+picture. *volume* applies to them, and *motion* does not. Such a file may also
+be a *texture*.
+
+## Subtitles
+
+_film.srt_ beside _film.mp4_ shows as subtitles, at the bottom of the picture.
+It is SubRip in UTF-8 or UTF-16, and is followed like any other file. Tags for
+style and position are dropped. A bad file gets a warning, and the video plays
+without it.
+
+## Bad videos
+
+A file that is cut short is skipped. One that is damaged in places plays as well
+as it can, with a warning. If decoding crashes, or gives no answer for 5
+seconds, it starts again at the present time; if that happens twice within a
+minute, the slide ends and the file is skipped for a minute. Where decoding
+cannot keep up, frames are dropped, and the slide and its sound keep time.
+
+Only the named file is read. Addresses, playlists and references to other files
+are not followed.
+
+[[ *What*
+:[ *Limit*
+|  A frame
+:  8192 pixels a side
+|  A video
+:  24 hours
+|  A subtitle file
+:  1 MiB, and 2047 bytes on screen at once
