@@ -5,6 +5,7 @@ ini_manual_chapters = files(
   'vitrine.ini.5/10-file.scd',
   'vitrine.ini.5/20-sections.scd',
   'vitrine.ini.5/25-display.scd',
+  'vitrine.ini.5/27-walls.scd',
   'vitrine.ini.5/30-effects.scd',
   'vitrine.ini.5/40-content.scd',
   'vitrine.ini.5/45-video.scd',

@@ -41,6 +41,8 @@ static void check_tile(struct reader *reader, const struct section *section)
 {
 	const struct display_config *display = section->value;
 	struct wall_tile tile = display->tile;
+	if (problems_include(&reader->problems, section_line_of(section, "wall")))
+		return;
 	if (tile.column >= display->wall.width || tile.row >= display->wall.height)
 		problems_add(&reader->problems, section_line_of(section, "tile"),
 		             "tile: column %d, row %d lies outside 'wall = %dx%d'", tile.column + 1,

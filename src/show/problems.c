@@ -32,6 +32,14 @@ bool problems_add(struct problems *problems, int line, const char *format, ...)
 	return false;
 }
 
+bool problems_include(const struct problems *problems, int line)
+{
+	const struct problem *problem = problems->first;
+	while (problem && problem->line != line)
+		problem = problem->next;
+	return problem;
+}
+
 void *problems_allocate(struct problems *problems, int line, size_t count, size_t size)
 {
 	struct error error;

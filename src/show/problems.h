@@ -21,6 +21,8 @@ struct problems {
 /* Says each thing once, however often it is found. Returns false. */
 bool problems_add(struct problems *problems, int line, const char *format, ...) PRINTF_LIKE(3, 4);
 
+bool problems_include(const struct problems *problems, int line);
+
 static inline bool problems_full(const struct problems *problems)
 {
 	return problems->count >= PROBLEMS_MAX;

@@ -1,0 +1,9 @@
+foreach name : ['commands', 'manual']
+  test(name, find_program(name + '.sh'),
+    depends: [vitrine, loaders],
+    env: test_env,
+    protocol: 'tap',
+    suite: 'cli',
+    timeout: 600,
+  )
+endforeach

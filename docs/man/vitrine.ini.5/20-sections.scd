@@ -1,1 +1,118 @@
-# SLIDES, LAYERS AND PLAYLISTS
+# SLIDES
+
+A slide has one source, or only layers. The sources are *effect*, *image*,
+*video*, *text*, *text-file*, *model*, *objects*, *color* and *qr*; each has keys
+of its own, in the chapters below. *text* beside another source is its caption.
+
+*duration* = _time_
+	How long it plays, from 100 ms to 24 hours. Default: _10s_, or a video's length.
+
+*transition-time* = _time_
+	How long its *transition* takes; it is cut to the duration. Default: _1s_.
+
+*layers* = _names_ | none
+	What lies over it, later ones on top.
+
+*when* = _rule_
+	When it may play; at other times it is skipped. See *RULES*. Default: always.
+
+*key* = _name_
+	A key that plays it once, after which the show resumes: a letter, a digit, _f1_ to
+	_f24_, _enter_, _red_, _btn-0_, or any key's number as in _code:148_. The slide
+	then plays at no other time, unless a playlist lists it.
+
+*background* = _colour_
+	What lies under the source. Default: _black_.
+
+The first slide starts at once. Each other slide's duration begins with its
+transition, during which the slide before it keeps moving. A lone slide just
+continues. A slide that is not loaded in time leaves the one before it on the
+screen. A reload keeps the current slide and its time, if a slide of that name
+still exists.
+
+*[defaults]* may hold any key of a slide but a source. Each applies to the slides
+that have such a key and do not set it. Its *duration* never cuts a video, its
+*texture* never replaces a model's own, and its *layers* stay out of zones.
+
+# LAYERS AND ZONES
+
+A layer has one source, with all of that source's keys, or a playlist. It shows
+on the slides that name it. If two slides in a row have it, it stays still and
+keeps playing while they change. A layer that shows a folder also takes
+*duration* and the keys of transitions.
+
+*playlist* = _names_
+	Makes the layer a zone, with a loop of its own. It chooses among these playlists as
+	the screen does among its own, and they never play on the whole screen.
+
+*area* = _place_ | _x_ _y_ _width_ _height_
+	Where it lies. The places are _full_, _center_, the strips _top_ and _bottom_, the
+	columns _left_ and _right_, and the corners _top-left_, _top-right_, _bottom-left_
+	and _bottom-right_. Four lengths give any other. Default: _full_.
+
+*opacity* = _percentage_
+	Default: _100%_.
+
+*when* = _rule_
+	When it shows. It starts afresh each time. Default: always.
+
+*background* = _colour_
+	Fills its area. Default: _clear_.
+
+# PLAYLISTS
+
+*slides* = _names_
+	What it plays. A slide may be listed more than once.
+
+*when* = _rule_
+	When it takes over the screen.
+
+*order* = listed | shuffle
+	_shuffle_ plays each entry once in every round, in a new order each round and each
+	day. Default: _listed_.
+
+*start* = now | after-slide
+	Whether it cuts in, or lets the slide on the screen finish. Default: _now_.
+
+The screen plays the first of these that has something to show:
+
+. a playlist whose *when* holds, in the file's order;
+. a playlist without *when*, in the file's order;
+. the slides that no playlist lists, in the file's order.
+
+If the rules leave nothing, the *background* of *[defaults]* shows. If they leave
+only slides whose files are broken or missing, the built-in show plays until one is
+repaired. *vitrine plan* prints what will play, and *vitrine check* warns of a
+playlist that has expired or can never play.
+
+# RULES
+
+A rule is made of days, times and dates, in any order, and then exceptions. All of
+its parts must hold. Repeat the key for alternatives.
+
+```
+when = Mon-Fri 11:30-14:00
+when = Sat,Sun 9am-noon, 2pm-5pm
+when = Fri 22:00-02:00
+when = 12-24..01-06
+when = Mon-Sat 07:00-16:00 except 12-25, 2027-04-02..2027-04-05
+```
+
+Days
+	_Mon_, _monday_, _Mon-Fri_, _Sat,Sun_, _weekdays_, _weekends_ or _daily_.
+
+Times
+	Ranges of local time, without their end: _09:00-17:30_, _9am-5pm_, _18:00-24:00_. A
+	range may run overnight; days, dates and exceptions then test the day on which it
+	starts. Times follow the clock, so on the night that it is put back a range in
+	the repeated hour holds twice, and one in a skipped hour does not hold.
+
+Dates
+	_2026-12-01_, or _12-24_ for every year, month first; or a range of either with
+	_.._, both ends included. A form that could be read in two ways, such as
+	_03/04/2027_, is refused.
+
+Exceptions
+	_except_, and then dates or days.
+
+Until the machine knows the time, rules do not hold: see *clock*.

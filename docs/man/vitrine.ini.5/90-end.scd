@@ -1,3 +1,31 @@
+# LIMITS OF THE FILE
+
+[[ The file
+:[ 4 MiB, and 10,000 sections
+|  A line, or all the lines of a *text*
+:  65,536 bytes
+|  A name
+:  200 bytes, without commas
+|  Layers on a slide
+:  32
+|  Zones, textures and objects inside one another
+:  32 deep
+|  Scenes, layers and transitions on the screen at once
+:  256; the topmost are left out
+|  The picture, or a whole wall
+:  16,384 pixels each way
+
+# FILES
+
+_/etc/vitrine/vitrine.ini_
+	The show that the service plays.
+
+_/srv/vitrine_
+	For media. Members of the group _vitrine_ may write to it.
+
+_/usr/share/vitrine/examples_
+	Shows to start from.
+
 # SEE ALSO
 
 *vitrine*(1)
