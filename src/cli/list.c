@@ -101,8 +101,7 @@ static void print_lists(json_t *lists, const char *prefix)
 {
 	const char *title;
 	json_t *list;
-	json_object_foreach(lists, title, list)
-	{
+	json_object_foreach(lists, title, list) {
 		if (json_is_object(list)) {
 			print_lists(list, "keys of ");
 			continue;
