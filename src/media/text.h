@@ -7,7 +7,7 @@
 #define TEXT_FILE_MAX_BYTES 65536
 #define TEXT_MAX_SIZE_PX 1000
 #define FONT_NAME_BYTES 256
-#define QR_MAX_BYTES 2331 /* the most that a code holds at medium error correction */
+#define QR_MAX_BYTES 2330 /* the most UTF-8 that a code holds at medium error correction */
 
 /* Text is the request's input. The path of a request for pixels is that of a font, if any. */
 enum text_kind {

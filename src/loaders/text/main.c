@@ -10,6 +10,7 @@
 #include "loaders/text/typeface.h"
 #include "pixel/color.h"
 
+#define ECI_UTF8 26
 #define BYTE_ORDER_MARK "\ufeff"
 #define QR_QUIET_MODULES 4
 
@@ -91,9 +92,24 @@ static bool paint_code(struct job *job, const QRcode *code, struct error *error)
 	return true;
 }
 
+/* Unless a code says that it is in UTF-8, readers guess, and take "ü" for a Japanese character. */
+static QRcode *encode(const uint8_t *text, size_t length)
+{
+	size_t ascii = 0;
+	while (ascii < length && text[ascii] < 0x80)
+		ascii++;
+	QRinput *input = QRinput_new2(0, QR_ECLEVEL_M);
+	QRcode *code = NULL;
+	if (input && (ascii == length || QRinput_appendECIheader(input, ECI_UTF8) == 0) &&
+	    QRinput_append(input, QR_MODE_8, (int)length, text) == 0)
+		code = QRcode_encodeInput(input);
+	QRinput_free(input);
+	return code;
+}
+
 static bool draw_qr(struct job *job, struct error *error)
 {
-	QRcode *code = QRcode_encodeData((int)job->input.size, job->input.bytes, 0, QR_ECLEVEL_M);
+	QRcode *code = encode(job->input.bytes, job->input.size);
 	if (!code)
 		return error_set_errno(error, errno, "cannot make a QR code");
 	bool painted = paint_code(job, code, error);
