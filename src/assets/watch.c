@@ -17,10 +17,16 @@ struct watch {
 	char path[];
 };
 
+/* `fetch-prices >file` empties the file at once, and fills it when the answer comes. */
+static int64_t settled_ns(const struct file_use *use)
+{
+	const struct watch *watch = use->watch;
+	return watch->steady_since_ns + (watch->stamp.size == 0 ? SETTLE_NS : use->settle_ns);
+}
+
 static bool has_settled(const struct file_use *use)
 {
-	return !use->claim->assets->options.follow ||
-	       monotonic_ns() - use->watch->steady_since_ns >= use->settle_ns;
+	return !use->claim->assets->options.follow || monotonic_ns() >= settled_ns(use);
 }
 
 static void look(struct watch *watch)
@@ -185,8 +191,8 @@ enum sight file_use_look(struct file_use *use, bool patient, struct stamp *stamp
 	if (!await_look(use))
 		return SIGHT_STALLED;
 	if (patient && !has_settled(use)) {
-		int64_t settled_ns = use->watch->steady_since_ns + use->settle_ns;
-		while (monotonic_ns() < settled_ns && wait_a_moment(use->claim))
+		int64_t until_ns = settled_ns(use);
+		while (monotonic_ns() < until_ns && wait_a_moment(use->claim))
 			continue;
 		if (!await_look(use))
 			return SIGHT_STALLED;

@@ -96,7 +96,7 @@ void player_get_status(struct player *player, struct player_status *status);
 
 /*
  * Calls `visit`, which must not call the player, for each slide or layer that is skipped for a
- * reason other than a broken file, such as an empty folder. The assets list the files.
+ * reason other than a broken file, such as a lack of memory. The assets list files and folders.
  */
 void player_list_skipped(struct player *player,
                          void (*visit)(void *context, const char *section, const char *cause),

@@ -446,9 +446,9 @@ void stock_list_skipped(const struct stock *stock,
 {
 	for (const struct holding *holding = stock->open; holding; holding = holding->next_open) {
 		const struct shelf *shelf = &holding->shelf;
-		const char *cause = shelf->listing ? shelf->listing->problem : NULL;
-		if (!cause && !shelf->pending && shelf->count == 0)
-			cause = holding->cause;
+		/* The assets tell what is wrong with a folder that could be listed. */
+		const char *cause =
+			!shelf->listing && !shelf->pending && shelf->count == 0 ? holding->cause : NULL;
 		for (const struct failure *each = holding->failures; each && !cause; each = each->next) {
 			if (!asset_claim_has_skipped(build_claim(each->build)))
 				cause = build_cause(each->build);

@@ -3,6 +3,8 @@
 #include "base/random.h"
 #include "player/zone.h"
 
+#define REPRIEVE_NS (5 * NS_PER_S)
+
 void cursor_keep(struct cursor *kept, const struct cursor *cursor)
 {
 	if (cursor->listing)
@@ -51,7 +53,7 @@ struct turn *turn_create(struct zone *zone, const struct cursor *cursor,
 		return NULL;
 	turn_move(turn, cursor);
 	turn->layers = layers;
-	turn->start_ns = TIME_NEVER;
+	turn->start_ns = turn->reprieve_ends_ns = TIME_NEVER;
 	if (slide) {
 		turn->duration_ns = stock_duration_ns(zone->venue->stock, slide, cursor->item);
 		place_orders(zone, turn);
@@ -83,6 +85,18 @@ void turn_drop(struct turn **place)
 	free(turn);
 }
 
+/* A copy over the file on screen may only have stalled, so its last good version stays a while. */
+static bool is_reprieved(struct venue *venue, struct turn *turn)
+{
+	if (venue->wait || !actor_scene(&turn->source))
+		return false;
+	turn->reprieve_ends_ns = min_int64(turn->reprieve_ends_ns, venue->clock.now_ns + REPRIEVE_NS);
+	if (venue->clock.now_ns >= turn->reprieve_ends_ns)
+		return false;
+	venue->next_ns = min_int64(venue->next_ns, turn->reprieve_ends_ns);
+	return true;
+}
+
 /* A source that fails costs its item, until its files change. Returns whether there is a scene. */
 static bool prepare_source(struct venue *venue, struct turn *turn)
 {
@@ -91,10 +105,12 @@ static bool prepare_source(struct venue *venue, struct turn *turn)
 	if (stock_find(venue->stock, slide, turn->cursor.item, &index) &&
 	    !stock_is_broken(venue->stock, slide, index) &&
 	    actor_prepare(&turn->source, venue->builder, venue->stock, slide)) {
-		if (turn->source.failed)
-			stock_mark_broken(venue->stock, slide, index, actor_take_failure(&turn->source));
-		else
+		if (!turn->source.failed) {
 			stock_mark_good(venue->stock, slide, index, actor_scene(&turn->source));
+			turn->reprieve_ends_ns = TIME_NEVER;
+		} else if (!is_reprieved(venue, turn)) {
+			stock_mark_broken(venue->stock, slide, index, actor_take_failure(&turn->source));
+		}
 		turn->duration_ns = stock_duration_ns(venue->stock, slide, turn->cursor.item);
 	}
 	return actor_scene(&turn->source);

@@ -55,6 +55,7 @@ struct turn {
 	uint32_t seed;        /* of its transition */
 	bool ready;
 	struct actor source, caption;
+	int64_t reprieve_ends_ns; /* TIME_NEVER unless the source has failed to be built again */
 	const struct layer_list *layers;
 	struct zone *zones[]; /* one for each layer, or NULL; neighbouring turns share them */
 };

@@ -182,6 +182,18 @@ static void a_new_file_is_used_only_once_it_has_settled(void **state UNUSED)
 	picture_finish(&picture);
 }
 
+static void an_emptied_text_file_is_given_time_to_be_filled(void **state UNUSED)
+{
+	follow_files();
+	write_text("f", "old");
+	struct asset_claim *claim = require_text("f", "old");
+	int64_t start_ns = monotonic_ns();
+	write_text("f", "");
+	eventually(asset_claim_is_stale(claim));
+	require(monotonic_ns() - start_ns > SETTLE_NS * 9 / 10);
+	require_text("f", "");
+}
+
 static void a_stalled_mount_holds_up_nothing_else(void **state UNUSED)
 {
 	follow_files();
@@ -212,6 +224,7 @@ int main(void)
 		CASE(globs_files_and_problems),
 		CASE(a_catalog_follows_its_folder),
 		CASE(a_new_file_is_used_only_once_it_has_settled),
+		CASE(an_emptied_text_file_is_given_time_to_be_filled),
 		CASE(a_stalled_mount_holds_up_nothing_else),
 	};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

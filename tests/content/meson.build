@@ -8,3 +8,11 @@ foreach name : ['images', 'text']
     timeout: 180,
   )
 endforeach
+
+test('following', find_program('following.sh'),
+  depends: [vitrine, loaders],
+  env: test_env,
+  protocol: 'tap',
+  suite: 'content',
+  timeout: 300,
+)

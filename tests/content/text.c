@@ -4,6 +4,7 @@
 #include "assets/label.h"
 #include "base/local_time.h"
 #include "content/sign.h"
+#include "media/text.h"
 #include "pixel/color.h"
 #include "scenes/content/fields.h"
 
@@ -81,6 +82,8 @@ static void dates_follow_the_locale(void **state UNUSED)
 	struct error error;
 	require_ok(sign_try("text={date}", setup, &error), error);
 	require_mention(asset_claim_warning(sign.claim, 0), "xx_XX.UTF-8 is not installed");
+	require_ok(sign_try("text=no date", setup, &error), error);
+	assert_null(asset_claim_warning(sign.claim, 0));
 
 	shell("localedef -i de_DE -f UTF-8 ./de_DE.UTF-8");
 	setenv("LOCPATH", here("."), true);
@@ -223,15 +226,20 @@ static void a_ticker_moves_evenly_at_any_length(void **state UNUSED)
 
 static void a_decoder_reads_the_qr_code(void **state UNUSED)
 {
-	const char *address = "https://example.org/menu?table=12&lang=fr#%s";
-	show(text_of("qr=%s", address));
-	sign_save("qr.png");
-	shell(text_of("test \"$(zbarimg -q --raw --nodbus qr.png)\" = '%s'", address));
+	const char *const values[] = {"https://example.org/menu?table=12&lang=fr#%s", "Menü", "Café",
+	                              "שלום 你好 ☕", text_of("é%0*d", QR_MAX_BYTES - 2, 1)};
 	struct error error;
+	for (size_t i = 0; i < LENGTH_OF(values); i++) {
+		require_ok(sign_try(text_of("qr=%s", values[i]), (struct scene_setup){{820, 820}}, &error),
+		           error);
+		sign_draw_frame((struct scene_frame){.wait = true});
+		sign_save("qr.png");
+		shell(text_of("test \"$(zbarimg -q --raw --nodbus qr.png)\" = '%s'", values[i]));
+	}
 	require(!sign_try("qr=x", (struct scene_setup){{20, 20}}, &error));
 	require_mention(error.message, "at least 29x29");
-	require(!sign_try(text_of("qr=%02332d", 1), (struct scene_setup){{999, 999}}, &error));
-	require_mention(error.message, "at most 2331 bytes");
+	require(!sign_try(text_of("qr=%02331d", 1), (struct scene_setup){{999, 999}}, &error));
+	require_mention(error.message, "at most 2330 bytes");
 }
 
 static void a_label_keeps_to_one_line_in_its_box(void **state UNUSED)

@@ -50,9 +50,10 @@ they are rewritten, renamed into place, or reached through a link that is
 swapped. This works on network mounts too. A change shows within about two
 seconds; a folder with many thousands of files or subfolders takes longer.
 
-A file is used only after it has stayed the same for a second (a text file, for
-a tenth of one), and a picture that ends early is refused. Until then the
-previous picture stays.
+A file is used only after it has stayed the same for a second (a text file that
+is not empty, for a tenth of one), and a picture that ends early is refused.
+Until then the previous picture stays. If the file on screen is replaced by one
+that is refused, as when a copy stalls, it stays for five seconds more.
 
 A file that cannot be loaded is skipped, logged once and listed by *vitrine
 status*. It is tried again when it changes, and after an I/O error also at
@@ -154,4 +155,4 @@ Whatever is past a limit is refused with a message that names it.
 |  A text or text file
 :  65,536 bytes and 256 fields
 |  A QR code
-:  2331 bytes, and at least one pixel for each of its squares
+:  2330 bytes, and at least one pixel for each of its squares

@@ -74,7 +74,7 @@ static void set_up_ticker(struct text *text, struct length scroll, const struct 
 }
 
 /* Month names must come in UTF-8, whatever encoding the locale's name asks for. */
-static locale_t open_locale(const struct scene_setup *setup)
+static locale_t open_locale(const struct scene_setup *setup, const char *template)
 {
 	char name[128] = "";
 	if (setup->locale)
@@ -83,7 +83,7 @@ static locale_t open_locale(const struct scene_setup *setup)
 	locale_t locale = newlocale(LC_TIME_MASK, name, (locale_t)0);
 	if (locale)
 		return locale;
-	if (setup->locale)
+	if (setup->locale && strchr(template, '{'))
 		asset_claim_warn(setup->claim,
 		                 "the locale %s is not installed, so dates are in English; "
 		                 "add it with dpkg-reconfigure locales",
@@ -101,7 +101,7 @@ static bool set_up(struct text *text, const struct text_config *config,
 		if (!fields_check(text->template, error))
 			asset_claim_warn(setup->claim, "%s: %s", config->path, error->message);
 	}
-	if (!(text->locale = open_locale(setup)))
+	if (!(text->locale = open_locale(setup, text->template)))
 		return error_no_memory(error);
 	text->request = (struct text_request){TEXT_BLOCK, .font_path = config->font.path,
 	                                      .parameters = text_parameters_for(config, setup)};
