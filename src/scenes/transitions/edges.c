@@ -5,6 +5,7 @@
 
 /* The width of a soft edge, as a share of the way it travels. */
 #define SOFTNESS 0.12f
+#define STRIP_WIDTH 256
 
 static bool is_vertical(enum direction direction)
 {
@@ -20,47 +21,62 @@ static bool is_backward(enum direction direction)
 typedef void arrival_row(const struct transition *transition, float *restrict arrivals, int x,
                          int y, int count);
 
+static inline uint8_t weight_at(float front, float arrival)
+{
+	return (uint8_t)(int)(smoothstep(0, 1, (front - arrival) * (1 / SOFTNESS)) * 255 + 0.5f);
+}
+
+/* An edge reaches an area first and last at a corner, or at its point nearest to the centre. */
+static bool has_one_weight(const struct transition *transition, struct rect area, float front,
+                           arrival_row *find_arrivals, uint8_t *weight)
+{
+	int right = rect_right(area) - 1, bottom = rect_bottom(area) - 1;
+	float arrival;
+	find_arrivals(transition, &arrival, clamp_int(transition->size.width / 2, area.x, right),
+	              clamp_int(transition->size.height / 2, area.y, bottom), 1);
+	*weight = weight_at(front, arrival);
+	for (int corner = 0; corner < 4; corner++) {
+		find_arrivals(transition, &arrival, corner % 2 ? right : area.x,
+		              corner / 2 ? bottom : area.y, 1);
+		if (weight_at(front, arrival) != *weight)
+			return false;
+	}
+	return true;
+}
+
 static void draw_soft_edge(const struct transition *transition, const struct tile *tile,
                            arrival_row *find_arrivals)
 {
 	struct rect area = tile->area;
-	struct scratch scratch = tile->scratch;
-	float *arrivals = scratch_take(&scratch, area.width * sizeof(*arrivals));
-	struct index_tile weights = index_tile_take(&scratch, area);
 	float front = smoothstep(0, 1, transition->progress) * (1 + SOFTNESS);
-
-	uint8_t any_bits = 0, all_bits = 0xff;
-	for (int y = area.y; y < rect_bottom(area); y++) {
-		uint8_t *restrict row = index_tile_at(&weights, area.x, y);
-		find_arrivals(transition, arrivals, area.x, y, area.width);
-		for (int i = 0; i < area.width; i++) {
-			row[i] = (uint8_t)(int)(smoothstep(0, 1, (front - arrivals[i]) * (1 / SOFTNESS)) * 255 +
-			                        0.5f);
-			any_bits |= row[i];
-			all_bits &= row[i];
-		}
-	}
-
+	uint8_t weight;
 	/* Away from the edge one side is enough. */
-	if (any_bits == 0 || all_bits == 0xff) {
-		transition_crossfade(transition, tile, any_bits ? 1 : 0);
+	if (has_one_weight(transition, area, front, find_arrivals, &weight) &&
+	    (weight == 0 || weight == 255)) {
+		transition_crossfade(transition, tile, weight ? 1 : 0);
 		return;
 	}
+
+	struct scratch scratch = tile->scratch;
 	struct surface from = transition->fetch(transition->context, SIDE_OUTGOING, area, &scratch);
 	struct surface to = transition->fetch(transition->context, SIDE_INCOMING, area, &scratch);
-	for (int y = 0; y < area.height; y++)
+	for (int y = 0; y < area.height; y++) {
+		float arrivals[STRIP_WIDTH];
+		uint8_t weights[STRIP_WIDTH];
+		find_arrivals(transition, arrivals, area.x, area.y + y, area.width);
+		for (int i = 0; i < area.width; i++)
+			weights[i] = weight_at(front, arrivals[i]);
 		pixel_kernels()->mix_each(tile_at(tile, area.x, area.y + y), surface_row(&from, y),
-		                          surface_row(&to, y), index_tile_at(&weights, area.x, area.y + y),
-		                          area.width);
+		                          surface_row(&to, y), weights, area.width);
+	}
 }
 
 /* Narrow strips, so that most lie wholly on one side of the edge. */
 static void draw_in_strips(const struct transition *transition, const struct tile *tile,
                            arrival_row *find_arrivals)
 {
-	const int width = 256;
-	for (int x = tile->area.x; x < rect_right(tile->area); x += width) {
-		struct rect strip = {x, tile->area.y, min_int(width, rect_right(tile->area) - x),
+	for (int x = tile->area.x; x < rect_right(tile->area); x += STRIP_WIDTH) {
+		struct rect strip = {x, tile->area.y, min_int(STRIP_WIDTH, rect_right(tile->area) - x),
 		                     tile->area.height};
 		struct tile part = tile_part(tile, strip);
 		draw_soft_edge(transition, &part, find_arrivals);
