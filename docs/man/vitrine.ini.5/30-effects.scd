@@ -51,7 +51,7 @@ _wave_ (scales; grid): a picture sways like silk.
 	_spotlight_ and _wave_ it covers the area once. In _feedback_ it floats
 	in the middle. The others repeat it, at up to 1024 pixels a side, and
 	mirror it unless its edges meet. A picture with clear parts is taken for
-	a logo: it gets a margin, on the *background*, and is never mirrored.
+	a logo: it gets a margin, on the *background*, and repeats unmirrored.
 
 *zoom* = _number_
 	How large the texture appears, from 0.1 to 10. Default: _1_.
@@ -112,7 +112,7 @@ _wave_ (scales; grid): a picture sways like silk.
 
 *decay* = _percentage_
 	How far it dims toward the *background* at each step, up to 20%.
-	Default: _0.3%_.
+	Default: _0.3%_; for a logo, _2%_.
 
 # TRANSITIONS
 

@@ -14,7 +14,7 @@
 #define STEPS_PER_SECOND 60
 #define GENERATION_STEPS 360
 #define ECHO_STEPS 15
-#define ECHO_OPACITY 80
+#define ECHO_OPACITY 150
 #define DIMMING_STEPS 6
 #define GOLDEN_TURN_Q8 159
 /* The pictures have this many pixels whatever the canvas has. */
@@ -41,8 +41,8 @@ static const struct key keys[] = {
      .choices = flows},
 	{"blur", &key_percentage, offsetof(struct config, blur), "10%",
      "how much of each step stays put", 0, 0.9},
-	{"decay", &key_percentage, offsetof(struct config, decay), "0.3%", "how much each step dims", 0,
-     0.2},
+	{"decay", &key_percentage, offsetof(struct config, decay), NULL,
+     "how much each step dims: 0.3%, or 2% for a logo", 0, 0.2},
 	{0},
 };
 
@@ -344,6 +344,9 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 	static const struct grid_effect paint = {.darkest = -1, .use = TEXTURE_USE_SURFACE};
 	bool made = skin_init(&feedback->skin, &feedback->config.effect, &paint, setup, error);
 	feedback->scene.palette = feedback->skin.palette;
+	/* Echoes that last would run together into a grey fog. */
+	if (isnan(feedback->config.decay))
+		feedback->config.decay = feedback->skin.feed.opaque ? 0.003f : 0.02f;
 	feedback->scene.scalable = true;
 	if (!made || !init_pictures(feedback, size, error)) {
 		destroy(&feedback->scene);

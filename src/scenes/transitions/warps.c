@@ -36,7 +36,9 @@ static void zoom(const void *context, const struct warp_row *row)
 		float scale = 1 / (1 + strength * strength * (1.6f + 3.5f * radius));
 		row->u[i] = scale * x;
 		row->v[i] = scale * y;
-		row->light[i] = 0.45f * strength * strength * (1 - 0.7f * radius);
+		/* A glow ahead. Spread evenly it would only grey the picture. */
+		float glow = strength * smoothstep(0.7f, 0, radius);
+		row->light[i] = 0.95f * glow * glow * glow;
 	}
 }
 
