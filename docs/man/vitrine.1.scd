@@ -28,11 +28,12 @@ Messages go to standard error.
 
 	*--output* _auto_|_kms_|_fbdev_|_headless_
 		Where to draw. _auto_, the default, prefers KMS, and otherwise takes a
-		framebuffer that belongs to no KMS device. _headless_ draws into memory at 60
-		Hz, and uses neither input devices nor CEC.
+		framebuffer that belongs to no KMS device. _headless_ draws each display into
+		memory, at 60 Hz unless its *mode* has a rate, and uses neither input devices
+		nor CEC.
 
 	*--size* _width_x_height_
-		The size of a headless output. Default: 1920x1080.
+		The size of headless outputs. Default: each one's *mode*, or 1920x1080.
 
 	*--threads* _n_
 		How many threads draw. Default: one for each processor.
@@ -57,6 +58,10 @@ configuration, and after five the built-in show, until the next reload.
 
 These commands are open to root and to the group _vitrine_. Each takes
 *--socket* _path_.
+
+With several displays, all but *reload* take *--display* _name_. Without it,
+*status* describes every display, *screenshot* saves the first, and the others
+steer them all.
 
 *status* [*--json*|*--prometheus*]
 	Says what is playing, or why nothing is. See STATUS. *--prometheus* prints metrics
@@ -186,6 +191,9 @@ slide. Otherwise:
 :  Space, B, full stop, OK, Play, Pause
 :  Hold for a second, and lift
 
+With several displays, a device steers all of them, unless its udev property
+_WL_OUTPUT_ names the connector of one.
+
 No key reaches the console behind the show, and none quits it; only the
 machine's own power button keeps working. The exception is a daemon that was
 started by hand at that console, which Ctrl+C stops.
@@ -193,6 +201,14 @@ started by hand at that console, which Ctrl+C stops.
 # STATUS
 
 *vitrine status --json* prints one object. A field that does not apply is null.
+
+*displays*
+	An object for each display, in the order of the file, with the fields from *name*
+	to *source*. At the top level those fields are the first display's, or those of
+	the one that *--display* names.
+
+*name*
+	Of its *[display]* section.
 
 *screen*
 	_on_, _off_ in the off hours, or _absent_.
@@ -259,6 +275,8 @@ _show_ with _slide_, or _message_ with _text_ and optionally _seconds_:
 ```
 {"command": "message", "text": "Back in 5 minutes", "seconds": 300}
 ```
+
+An optional member _display_ acts as *--display* does.
 
 The command _watch_ keeps the connection open. It is answered with the status at
 once, and again whenever a slide starts or the screen, a pause, a message or the

@@ -12,7 +12,12 @@ json_t *control_ask(const struct control_options *options, json_t *request, int 
 		error_no_memory(error);
 		return NULL;
 	}
-	json_t *reply = client_call(options->socket, request, received_fd, error);
+	json_t *reply = NULL;
+	if (options->display &&
+	    json_object_set_new(request, "display", json_string(options->display)) != 0)
+		error_set(error, "the display's name is not UTF-8");
+	else
+		reply = client_call(options->socket, request, received_fd, error);
 	json_decref(request);
 	return reply;
 }
@@ -28,20 +33,21 @@ static int tell(const struct control_options *options, json_t *request)
 }
 
 static const struct key socket_only[] = {OPTION_SOCKET, {0}};
+static const struct key steering[] = {OPTION_ONE_DISPLAY, OPTION_SOCKET, {0}};
 
-#define PLAIN_COMMAND(word, text)                                      \
+#define PLAIN_COMMAND(word, keys, text)                                \
 	static int run_##word(const void *options, char **operands UNUSED) \
 	{                                                                  \
 		return tell(options, json_pack("{s:s}", "command", #word));    \
 	}                                                                  \
 	const struct command command_##word = {                            \
-		#word, "", 0, 0, text, socket_only, sizeof(struct control_options), run_##word}
+		#word, "", 0, 0, text, keys, sizeof(struct control_options), run_##word}
 
-PLAIN_COMMAND(next, "go to the next slide");
-PLAIN_COMMAND(previous, "go to the previous slide");
-PLAIN_COMMAND(pause, "hold the picture until 'resume'");
-PLAIN_COMMAND(resume, "go on after a pause");
-PLAIN_COMMAND(reload, "read the configuration again, and report the result");
+PLAIN_COMMAND(next, steering, "go to the next slide");
+PLAIN_COMMAND(previous, steering, "go to the previous slide");
+PLAIN_COMMAND(pause, steering, "hold the picture until 'resume'");
+PLAIN_COMMAND(resume, steering, "go on after a pause");
+PLAIN_COMMAND(reload, socket_only, "read the configuration again, and report the result");
 
 static int run_show(const void *options, char **operands)
 {
@@ -57,7 +63,7 @@ const struct command command_show = {
 	.min_operands = 1,
 	.max_operands = 1,
 	.summary = "play one slide now, then go on",
-	.options = socket_only,
+	.options = steering,
 	.options_size = sizeof(struct control_options),
 	.run = run_show,
 };
@@ -85,6 +91,7 @@ static const struct key message_options[] = {
 	{"for", &key_time, offsetof(struct control_options, duration_ns), NULL,
      "how long it stays (default: until cleared)", 0.1, 365 * 86400},
 	{"clear", &key_switch, offsetof(struct control_options, clear), NULL, "take the message down"},
+	OPTION_ONE_DISPLAY,
 	OPTION_SOCKET,
 	{0},
 };

@@ -125,8 +125,13 @@ void prometheus_print(const json_t *status)
 		print_heading(machine_metrics[i].name, machine_metrics[i].help);
 		print_samples(&machine_metrics[i], status, NULL);
 	}
+	const json_t *displays = json_object_get(status, "displays");
 	for (size_t i = 0; i < LENGTH_OF(display_metrics); i++) {
 		print_heading(display_metrics[i].name, display_metrics[i].help);
-		print_samples(&display_metrics[i], status, "");
+		for (size_t at = 0; at < json_array_size(displays); at++) {
+			const json_t *display = json_array_get(displays, at);
+			const char *name = json_string_value(json_object_get(display, "name"));
+			print_samples(&display_metrics[i], display, name ? name : "");
+		}
 	}
 }

@@ -19,7 +19,7 @@ static int run(const void *given, char **operands)
 
 	struct daemon_options daemon = {
 		.output = (enum output_kind)options->output,
-		.headless_size = options->size.width ? options->size : (struct size){1920, 1080},
+		.headless_size = options->size,
 		.threads = options->threads,
 	};
 	struct error error;
@@ -34,8 +34,8 @@ static int run(const void *given, char **operands)
 
 static const struct key options[] = {
 	{"output", &key_choice, AT(output), "auto", "where to draw", .choices = output_kind_names},
-	{"size", &key_size, AT(size), NULL, "of a headless output (default: 1920x1080)", 1,
-     CANVAS_MAX_SIDE},
+	{"size", &key_size, AT(size), NULL, "of headless outputs (default: their mode, or 1920x1080)",
+     1, CANVAS_MAX_SIDE},
 	{"socket", &key_string, AT(socket), NULL, "the path of the control socket"},
 	{"state-dir", &key_string, AT(state_folder), NULL, "where the last good configuration is kept"},
 	{"usb-dir", &key_string, AT(usb_folder), NULL, "the folder under which sticks are mounted"},

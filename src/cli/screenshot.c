@@ -35,7 +35,7 @@ const struct command command_screenshot = {
 	.min_operands = 1,
 	.max_operands = 1,
 	.summary = "save what the screen shows",
-	.options = (const struct key[]){OPTION_SOCKET, {0}},
+	.options = (const struct key[]){OPTION_ONE_DISPLAY, OPTION_SOCKET, {0}},
 	.options_size = sizeof(struct control_options),
 	.run = run,
 };

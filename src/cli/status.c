@@ -41,6 +41,7 @@ PRINTF_LIKE(2, 3) static void print_line(const char *label, const char *format, 
 static void print_screen(const json_t *status)
 {
 	const char *screen = text_of(status, "screen");
+	print_line("Name:", "%s", text_of(status, "name"));
 	print_line("Screen:", "%s%s", screen, strcmp(screen, "off") == 0 ? " (off hours)" : "");
 	const json_t *display = json_object_get(status, "display");
 	if (json_is_object(display))
@@ -52,7 +53,7 @@ static void print_screen(const json_t *status)
 	print_line("CEC:", "%s", text_of(status, "cec"));
 }
 
-static void print_show(const json_t *status)
+static void print_playing(const json_t *status, const char *config)
 {
 	const char *slide = text_of(status, "slide");
 	print_line("Slide:", "%s%s%s", *slide ? slide : "none",
@@ -68,8 +69,24 @@ static void print_show(const json_t *status)
 	           number_of(status, "fps"));
 
 	const char *source = text_of(status, "source");
-	print_line("Playing from:", "%s",
-	           strcmp(source, "config") == 0 ? text_of(status, "config") : source);
+	print_line("Playing from:", "%s", strcmp(source, "config") == 0 ? config : source);
+}
+
+static void print_displays(const json_t *status, bool all)
+{
+	const json_t *displays = json_object_get(status, "displays");
+	size_t count = all ? json_array_size(displays) : 1;
+	for (size_t i = 0; i < count; i++) {
+		const json_t *display = all ? json_array_get(displays, i) : status;
+		print_screen(display);
+		print_playing(display, text_of(status, "config"));
+		if (count > 1)
+			putchar('\n');
+	}
+}
+
+static void print_troubles(const json_t *status)
+{
 	print_line("Config error:", "%s", text_of(status, "config_error"));
 	print_line("USB error:", "%s", text_of(status, "usb_error"));
 	const json_t *skipped = json_object_get(status, "skipped");
@@ -106,8 +123,8 @@ static int run(const void *given, char **operands UNUSED)
 	if (options->json)
 		return cli_print_json(status);
 	if (!options->prometheus) {
-		print_screen(status);
-		print_show(status);
+		print_displays(status, !options->display);
+		print_troubles(status);
 		print_machine(status);
 	}
 	json_decref(status);
@@ -118,6 +135,7 @@ static const struct key status_options[] = {
 	OPTION_JSON(struct control_options, json),
 	{"prometheus", &key_switch, offsetof(struct control_options, prometheus), NULL,
      "print metrics for Prometheus"},
+	OPTION_ONE_DISPLAY,
 	OPTION_SOCKET,
 	{0},
 };

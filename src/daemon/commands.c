@@ -64,48 +64,84 @@ static json_t *await(struct control_call *call, enum stage stage, uint64_t ticke
 	return NULL;
 }
 
-static json_t *watch(struct daemon *daemon, struct control_call *call)
+static json_t *await_frame(struct roster *roster, struct audience audience,
+                           struct control_call *call)
+{
+	roster->ticket++;
+	for (int i = 0; i < audience.count; i++)
+		screen_give_ticket(audience.stations[i]->screen, roster->ticket, false);
+	return await(call, STAGE_AWAITING_FRAME, roster->ticket);
+}
+
+static json_t *await_screenshot(struct roster *roster, struct station *station,
+                                struct control_call *call)
+{
+	station->screenshot_ticket = ++roster->ticket;
+	screen_give_ticket(station->screen, roster->ticket, true);
+	return await(call, STAGE_AWAITING_SCREENSHOT, roster->ticket);
+}
+
+static json_t *watch(struct daemon *daemon, const struct station *focus, struct control_call *call)
 {
 	if (call->follows && call->ticket == daemon->updates)
 		return NULL;
 	call->follows = true;
 	await(call, STAGE_WATCHING, daemon->updates);
-	return status_describe(daemon);
+	return status_describe(daemon, focus);
 }
 
-static json_t *begin(struct daemon *daemon, struct control_call *call)
+static json_t *begin(struct daemon *daemon, struct audience audience, struct control_call *call)
 {
 	struct error error;
 	const char *command = text_member(call->request, "command", &error);
 	if (!command)
 		return control_error(error.message);
 	if (strcmp(command, "status") == 0)
-		return status_describe(daemon);
+		return status_describe(daemon, audience.stations[0]);
 	if (strcmp(command, "watch") == 0)
-		return watch(daemon, call);
+		return watch(daemon, audience.stations[0], call);
 	if (strcmp(command, "reload") == 0)
 		return await(call, STAGE_LOADING, repertoire_reload(daemon->repertoire));
 	if (!daemon->show)
 		return control_error("the configuration is still being read");
 	if (strcmp(command, "screenshot") == 0)
-		return await(call, STAGE_AWAITING_SCREENSHOT, screen_take_ticket(daemon->screen, true));
-	if (!command_player(screen_player(daemon->screen), command, call->request, &error))
-		return control_error(error.message);
-	return await(call, STAGE_AWAITING_FRAME, screen_take_ticket(daemon->screen, false));
+		return await_screenshot(&daemon->roster, audience.stations[0], call);
+
+	/* One display that is not ready must not keep a message from the others. */
+	bool obeyed = true;
+	for (int i = 0; i < audience.count; i++)
+		obeyed &= command_player(screen_player(audience.stations[i]->screen), command,
+		                         call->request, &error);
+	return obeyed ? await_frame(&daemon->roster, audience, call) : control_error(error.message);
 }
 
-static json_t *finish_loading(struct daemon *daemon, struct control_call *call)
+static json_t *finish_loading(struct daemon *daemon, struct audience audience,
+                              struct control_call *call)
 {
 	const struct repertoire_status *status = repertoire_status(daemon->repertoire);
 	if (status->served_ticket < call->ticket)
 		return NULL;
 	if (*status->config_error.message)
 		return control_error(status->config_error.message);
-	return await(call, STAGE_AWAITING_FRAME, screen_take_ticket(daemon->screen, false));
+	return await_frame(&daemon->roster, audience, call);
 }
 
-static json_t *finish_screenshot(const struct screenshot *shot, struct control_call *call)
+static json_t *finish_frame(struct audience audience, const struct control_call *call)
 {
+	for (int i = 0; i < audience.count; i++) {
+		if (audience.stations[i]->seen.served_ticket < call->ticket)
+			return NULL;
+	}
+	return json_object();
+}
+
+static json_t *finish_screenshot(struct roster *roster, struct station *station,
+                                 struct control_call *call)
+{
+	/* A reload has put another station in the place of the one that was asked. */
+	if (station->screenshot_ticket < call->ticket)
+		return await_screenshot(roster, station, call);
+	const struct screenshot *shot = &station->screenshot;
 	if (shot->ticket < call->ticket)
 		return NULL;
 	if (shot->fd < 0)
@@ -114,19 +150,34 @@ static json_t *finish_screenshot(const struct screenshot *shot, struct control_c
 	return json_pack("{s:i, s:i}", "width", shot->size.width, "height", shot->size.height);
 }
 
+static struct audience find_audience(const struct daemon *daemon, const json_t *request,
+                                     struct error *error)
+{
+	if (!json_object_get(request, "display"))
+		return roster_everyone(&daemon->roster);
+	const char *name = text_member(request, "display", error);
+	return name ? roster_find(&daemon->roster, name, error) : (struct audience){0};
+}
+
 json_t *commands_handle(void *context, struct control_call *call)
 {
 	struct daemon *daemon = context;
+	struct error error;
+	struct audience audience = find_audience(daemon, call->request, &error);
+	if (audience.count == 0) {
+		call->follows = false;
+		return control_error(error.message);
+	}
 	switch (call->stage) {
 	case STAGE_NEW:
-		return begin(daemon, call);
+		return begin(daemon, audience, call);
 	case STAGE_LOADING:
-		return finish_loading(daemon, call);
+		return finish_loading(daemon, audience, call);
 	case STAGE_AWAITING_FRAME:
-		return daemon->seen.served_ticket >= call->ticket ? json_object() : NULL;
+		return finish_frame(audience, call);
 	case STAGE_WATCHING:
-		return watch(daemon, call);
+		return watch(daemon, audience.stations[0], call);
 	default:
-		return finish_screenshot(&daemon->screenshot, call);
+		return finish_screenshot(&daemon->roster, audience.stations[0], call);
 	}
 }

@@ -6,7 +6,7 @@
 struct daemon_options {
 	struct paths paths;
 	enum output_kind output;
-	struct size headless_size;
+	struct size headless_size; /* zero to follow each display's `mode` */
 	int threads;
 };
 

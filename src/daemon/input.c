@@ -18,7 +18,7 @@
 
 /* One finger; or the pointer of a touch screen that poses as a mouse. */
 struct contact {
-	struct libinput_device *device; /* NULL while nothing touches; only ever compared */
+	struct libinput_device *device; /* NULL while nothing touches */
 	int slot;
 	struct stroke stroke;
 	int64_t start_ns;
@@ -79,9 +79,10 @@ static bool is_contact(const struct input *input, struct libinput_device *device
 static void end_contact(struct input *input, uint64_t time_us)
 {
 	struct contact *contact = &input->contact;
+	const char *connector = libinput_device_get_output_name(contact->device);
 	contact->device = NULL;
 	contact->stroke.duration_ns = (int64_t)time_us * 1000 - contact->start_ns;
-	input->listener.stroke(input->listener.context, contact->stroke);
+	input->listener.stroke(input->listener.context, connector, contact->stroke);
 }
 
 static struct touch_point touch_position(struct libinput_event_touch *touch)
@@ -120,6 +121,11 @@ static void handle_position(struct input *input, struct libinput_event *event)
 		input->contact.stroke.to = input->pointer_at;
 }
 
+static void press_key(const struct input *input, struct libinput_device *device, int key_code)
+{
+	input->listener.key(input->listener.context, libinput_device_get_output_name(device), key_code);
+}
+
 static void handle_button(struct input *input, struct libinput_event *event)
 {
 	struct libinput_event_pointer *pointer = libinput_event_get_pointer_event(event);
@@ -131,7 +137,7 @@ static void handle_button(struct input *input, struct libinput_event *event)
 	if (down && touches)
 		begin_contact(input, device, 0, input->pointer_at, time_us);
 	else if (down)
-		input->listener.key(input->listener.context, button);
+		press_key(input, device, button);
 	else if (touches && is_contact(input, device, 0))
 		end_contact(input, time_us);
 }
@@ -140,7 +146,8 @@ static void handle_key(struct input *input, struct libinput_event *event)
 {
 	struct libinput_event_keyboard *key = libinput_event_get_keyboard_event(event);
 	if (libinput_event_keyboard_get_key_state(key) == LIBINPUT_KEY_STATE_PRESSED)
-		input->listener.key(input->listener.context, (int)libinput_event_keyboard_get_key(key));
+		press_key(input, libinput_event_get_device(event),
+		          (int)libinput_event_keyboard_get_key(key));
 }
 
 static void handle_event(struct input *input, struct libinput_event *event)

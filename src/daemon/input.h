@@ -3,9 +3,10 @@
 #include "daemon/actions.h"
 #include "daemon/loop.h"
 
+/* `connector` is the output that udev's WL_OUTPUT ties the device to, or NULL. */
 struct input_listener {
-	void (*key)(void *context, int key_code);
-	void (*stroke)(void *context, struct stroke stroke);
+	void (*key)(void *context, const char *connector, int key_code);
+	void (*stroke)(void *context, const char *connector, struct stroke stroke);
 	void *context;
 };
 

@@ -5,14 +5,13 @@
 #include "daemon/daemon.h"
 #include "daemon/input.h"
 #include "daemon/repertoire.h"
-#include "daemon/screen.h"
-#include "display/cec.h"
+#include "daemon/roster.h"
 
 /* All that the event loop's thread works with. */
 struct daemon {
 	const struct daemon_options *options;
 	sd_event *loop;
-	int wakeup_fd, screen_wakeup_fd, mounts_fd;
+	int wakeup_fd, assets_wakeup_fd, mounts_fd;
 	sd_event_source *ready_timer, *settle_timer, *watchdog_timer;
 	int64_t started_ns, watchdog_ns;
 	bool ready;
@@ -22,21 +21,19 @@ struct daemon {
 	struct repertoire *repertoire;
 	struct clock_watch *clock;
 	struct assets *assets;
-	struct screen *screen;
+	struct roster roster;
 	struct input *input; /* NULL while the keys may be somebody else's */
-	struct cec *cec;     /* NULL unless the show asks for it */
 	bool input_wanted;
 
-	struct show *show;            /* as given to the screen; NULL at first */
-	struct screen_status seen;    /* as of the last update */
-	struct screenshot screenshot; /* only during an update */
+	struct show *show; /* as given to the screens; NULL at first */
 };
 
 bool daemon_trusts_clock(const struct daemon *daemon);
 
 /* A control_handler; the context is the daemon. */
 json_t *commands_handle(void *context, struct control_call *call);
-json_t *status_describe(struct daemon *daemon);
+/* The members that are about one display are those of `focus`. */
+json_t *status_describe(const struct daemon *daemon, const struct station *focus);
 
-/* Takes or releases the input devices, as the display's state demands. */
+/* Takes or releases the input devices, as the displays' states demand. */
 void visitors_update(struct daemon *daemon);

@@ -13,10 +13,12 @@
 /* A screenshot costs as much as a frame, so no client gets them back to back. */
 #define SCREENSHOT_INTERVAL_NS (200 * NS_PER_MS)
 #define RECENT_FRAMES 256
+#define LIKELIEST_PANEL ((struct size){1920, 1080})
 
 /* From the event loop to the thread. */
 struct orders {
 	struct show *show; /* NULL unless new */
+	const struct display_config *config;
 	bool clock_trusted;
 	uint64_t ticket, screenshot_ticket;
 	bool quit;
@@ -26,6 +28,7 @@ struct screen {
 	struct screen_options options;
 	struct player *player;
 	pthread_t thread;
+	bool running;
 	int own_wakeup_fd;
 
 	pthread_mutex_t mutex;
@@ -49,11 +52,6 @@ struct screen {
 	int64_t next_screenshot_ns;
 };
 
-static const struct display_config *display_config(const struct screen *screen)
-{
-	return screen->show->displays[0];
-}
-
 static void adopt_show(struct screen *screen, struct show *show)
 {
 	static const enum rgb_range ranges[] = {
@@ -65,13 +63,17 @@ static void adopt_show(struct screen *screen, struct show *show)
 	screen->show = show;
 	screen->layout = (struct layout){0};
 
-	const struct display_config *config = display_config(screen);
+	const struct display_config *config = screen->orders.config;
 	struct display_wish wish = {
 		.mode = {config->mode.size, config->mode.refresh_millihertz},
 		.rgb_range = ranges[config->rgb_range],
 	};
 	snprintf(wish.connector, sizeof(wish.connector), "%s",
 	         config->connector ? config->connector : "");
+	if (screen->options.headless_size.width)
+		wish.mode.size = screen->options.headless_size;
+	else if (!screen->options.finder && !wish.mode.size.width)
+		wish.mode.size = LIKELIEST_PANEL;
 	display_configure(screen->display, &wish);
 }
 
@@ -90,11 +92,11 @@ static void take_orders(struct screen *screen)
 
 static void update_layout(struct screen *screen)
 {
-	const struct display_config *config = display_config(screen);
+	const struct display_config *config = screen->orders.config;
 	const struct display_status *display = display_status(screen->display);
 	struct layout layout = {
 		/* Without a display the show plays on, made for the likeliest one. */
-		.panel = display->method ? display->mode.size : (struct size){1920, 1080},
+		.panel = display->method ? display->mode.size : LIKELIEST_PANEL,
 		.rotation = config->rotation == KEY_UNSET ? display->panel.orientation
 	                                              : (enum rotation)config->rotation,
 	};
@@ -131,7 +133,7 @@ static void paint(struct screen *screen, const struct player_report *played)
 		.layout = screen->layout,
 		.slide = screen->status.player.message ? "" : screen->status.player.slide,
 		.paused = played->paused,
-		.fixed_percent = display_config(screen)->quality_percent,
+		.fixed_percent = screen->orders.config->quality_percent,
 	};
 	int64_t still_ns = painter_paint(screen->painter, screen->display, &painting);
 	screen->status.painter = painter_status(screen->painter);
@@ -203,7 +205,7 @@ static void publish(struct screen *screen, int64_t due_ns)
 
 	pthread_mutex_lock(&screen->mutex);
 	bool news = now->display.state != before->display.state ||
-	            now->display.panel.connector_id != before->display.panel.connector_id ||
+	            !panel_identity_equal(&now->display.panel, &before->display.panel) ||
 	            now->player.slide_starts != before->player.slide_starts ||
 	            now->player.paused != before->player.paused ||
 	            now->player.message != before->player.message ||
@@ -253,14 +255,21 @@ static void *run(void *argument)
 	return NULL;
 }
 
-static void wake(void *context)
+void screen_wake(struct screen *screen)
 {
-	struct screen *screen = context;
 	wakeup_signal(screen->own_wakeup_fd);
 }
 
-static void free_screen(struct screen *screen)
+static void wake(void *screen)
 {
+	screen_wake(screen);
+}
+
+void screen_destroy(struct screen *screen)
+{
+	if (!screen)
+		return;
+	screen_stop(screen, false);
 	display_destroy(screen->display);
 	painter_destroy(screen->painter);
 	if (screen->player)
@@ -269,6 +278,8 @@ static void free_screen(struct screen *screen)
 	show_unref(screen->posted.show);
 	if (screen->screenshot.fd >= 0)
 		close(screen->screenshot.fd);
+	if (screen->own_wakeup_fd >= 0)
+		close(screen->own_wakeup_fd);
 	pthread_mutex_destroy(&screen->mutex);
 	free(screen);
 }
@@ -277,29 +288,29 @@ static bool start(struct screen *screen, struct error *error)
 {
 	const struct screen_options *options = &screen->options;
 	struct player_options player = {.assets = options->assets, .wake = wake, .context = screen};
-	if (!(screen->display = display_create(options->output, options->headless_size, error)) ||
+	if ((screen->own_wakeup_fd = wakeup_create(error)) < 0 ||
+	    !(screen->display = display_create(options->finder, error)) ||
 	    !(screen->painter = painter_create(options->threads, error)) ||
 	    !(screen->player = player_create(&player, error)))
 		return false;
 	int code = pthread_create(&screen->thread, NULL, run, screen);
-	return code == 0 || error_set_errno(error, code, "cannot start a thread");
+	screen->running = code == 0;
+	return screen->running || error_set_errno(error, code, "cannot start a thread");
 }
 
-struct screen *screen_create(const struct screen_options *options, int own_wakeup_fd,
-                             struct error *error)
+struct screen *screen_create(const struct screen_options *options, struct error *error)
 {
 	struct screen *screen = allocate(1, sizeof(*screen), error);
 	if (!screen)
 		return NULL;
 	screen->options = *options;
-	screen->own_wakeup_fd = own_wakeup_fd;
 	screen->screenshot.fd = -1;
 	screen->due_ns = screen->wanted_ns = TIME_NEVER;
 	screen->status.scheduled_on = screen->published.scheduled_on = true;
 	pthread_mutex_init(&screen->mutex, NULL);
 	if (start(screen, error))
 		return screen;
-	free_screen(screen);
+	screen_destroy(screen);
 	return NULL;
 }
 
@@ -313,17 +324,19 @@ static void send_orders(struct screen *screen)
 {
 	screen->due_ns = min_int64(screen->due_ns, monotonic_ns());
 	pthread_mutex_unlock(&screen->mutex);
-	wake(screen);
+	screen_wake(screen);
 }
 
-void screen_destroy(struct screen *screen)
+void screen_stop(struct screen *screen, bool go_dark)
 {
-	if (!screen)
+	if (!screen->running)
 		return;
 	begin_orders(screen)->quit = true;
 	send_orders(screen);
 	pthread_join(screen->thread, NULL);
-	free_screen(screen);
+	screen->running = false;
+	if (go_dark)
+		display_set_power(screen->display, false);
 }
 
 struct player *screen_player(const struct screen *screen)
@@ -331,11 +344,12 @@ struct player *screen_player(const struct screen *screen)
 	return screen->player;
 }
 
-void screen_set_show(struct screen *screen, struct show *show)
+void screen_set_show(struct screen *screen, struct show *show, const struct display_config *config)
 {
 	struct orders *orders = begin_orders(screen);
 	struct show *overtaken = orders->show;
 	orders->show = show_ref(show);
+	orders->config = config;
 	send_orders(screen);
 	show_unref(overtaken);
 }
@@ -346,14 +360,13 @@ void screen_set_clock(struct screen *screen, bool trusted)
 	send_orders(screen);
 }
 
-uint64_t screen_take_ticket(struct screen *screen, bool with_screenshot)
+void screen_give_ticket(struct screen *screen, uint64_t ticket, bool with_screenshot)
 {
 	struct orders *orders = begin_orders(screen);
-	uint64_t ticket = ++orders->ticket;
+	orders->ticket = ticket;
 	if (with_screenshot)
 		orders->screenshot_ticket = ticket;
 	send_orders(screen);
-	return ticket;
 }
 
 struct screenshot screen_collect_screenshot(struct screen *screen)

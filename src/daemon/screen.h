@@ -7,8 +7,8 @@
 struct screen;
 
 struct screen_options {
-	enum output_kind output;
-	struct size headless_size;
+	struct finder *finder;     /* NULL if headless */
+	struct size headless_size; /* zero to follow the display's `mode` */
 	int threads;
 	struct assets *assets;
 	/* Signalled when a slide starts, the display's state changes, or a ticket is served. */
@@ -33,20 +33,23 @@ struct screenshot {
 	struct error error;
 };
 
-/* Its thread sleeps on `own_wakeup_fd`, so whatever may change the picture signals that. */
-struct screen *screen_create(const struct screen_options *options, int own_wakeup_fd,
-                             struct error *error);
+struct screen *screen_create(const struct screen_options *options, struct error *error);
+/* Ends the thread. The last frame stays on the panel, unless it is to `go_dark`. */
+void screen_stop(struct screen *screen, bool go_dark);
 void screen_destroy(struct screen *screen);
 
 /* None of the rest blocks. */
 
 struct player *screen_player(const struct screen *screen);
-void screen_set_show(struct screen *screen, struct show *show);
+/* For news of the assets. */
+void screen_wake(struct screen *screen);
+/* `config` is one of the show's displays. */
+void screen_set_show(struct screen *screen, struct show *show, const struct display_config *config);
 /* Also for when the clock has stepped. */
 void screen_set_clock(struct screen *screen, bool trusted);
 
-/* The ticket is served by the first frame that takes account of all that was asked before. */
-uint64_t screen_take_ticket(struct screen *screen, bool with_screenshot);
+/* Tickets grow. One is served by the first frame that takes account of all asked before it. */
+void screen_give_ticket(struct screen *screen, uint64_t ticket, bool with_screenshot);
 /* The caller closes the descriptor. */
 struct screenshot screen_collect_screenshot(struct screen *screen);
 

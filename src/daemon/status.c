@@ -57,11 +57,18 @@ static json_t *describe_cec(const struct cec *cec)
 	return cec ? json_string(states[cec_state(cec)]) : json_null();
 }
 
+/* Several displays may skip the same section. */
 static void add_skipped(json_t *list, const char *kind, const char *name, const char *cause)
 {
-	if (json_array_size(list) < MAX_LISTED)
-		json_array_append_new(
-			list, json_pack("{s:o, s:o}", kind, control_text(name), "cause", control_text(cause)));
+	if (json_array_size(list) >= MAX_LISTED)
+		return;
+	json_t *item = json_pack("{s:o, s:o}", kind, control_text(name), "cause", control_text(cause));
+	bool known = false;
+	for (size_t i = 0; i < json_array_size(list); i++)
+		known |= json_equal(json_array_get(list, i), item);
+	if (!known)
+		json_array_append(list, item);
+	json_decref(item);
 }
 
 static void add_skipped_file(void *list, const char *path, const char *cause)
@@ -78,7 +85,9 @@ static json_t *describe_skipped(const struct daemon *daemon)
 {
 	json_t *list = json_array();
 	assets_visit_skipped(daemon->assets, add_skipped_file, list);
-	player_list_skipped(screen_player(daemon->screen), add_skipped_section, list);
+	for (int i = 0; i < daemon->roster.count; i++)
+		player_list_skipped(screen_player(daemon->roster.stations[i]->screen), add_skipped_section,
+		                    list);
 	return list;
 }
 
@@ -104,24 +113,35 @@ static const char *origin_word(const struct daemon *daemon, const struct player_
 	                                : repertoire_status(daemon->repertoire)->origin];
 }
 
-json_t *status_describe(struct daemon *daemon)
+struct member {
+	const char *name;
+	json_t *value;
+};
+
+/* Takes the object and the values. NULL if memory ran out for any of them. */
+static json_t *with_members(json_t *object, const struct member *members, size_t count)
+{
+	int failed = 0;
+	for (size_t i = 0; i < count; i++)
+		failed |= json_object_set_new(object, members[i].name, members[i].value);
+	if (!failed)
+		return object;
+	json_decref(object);
+	return NULL;
+}
+
+static json_t *describe_station(const struct daemon *daemon, const struct station *station)
 {
 	struct screen_status screen;
-	screen_get_status(daemon->screen, &screen);
+	screen_get_status(station->screen, &screen);
 	const struct player_status *player = &screen.player;
-	const struct repertoire_status *shows = repertoire_status(daemon->repertoire);
 	bool syncs = daemon->show && daemon->show->system.sync == SYSTEM_SYNC_CLOCK;
-	double celsius;
-	bool alarm;
-
-	const struct {
-		const char *name;
-		json_t *value;
-	} members[] = {
+	const struct member members[] = {
+		{"name", text_or_null(station_name(station))},
 		{"screen", json_string(screen_word(screen.display.state))},
 		{"display", describe_display(&screen)},
 		{"display_error", text_or_null(screen.display.problem.message)},
-		{"cec", describe_cec(daemon->cec)},
+		{"cec", describe_cec(station->cec)},
 		{"slide", text_or_null(player->slide)},
 		{"playlist", text_or_null(player->playlist)},
 		{"file", text_or_null(player->file)},
@@ -134,6 +154,25 @@ json_t *status_describe(struct daemon *daemon)
 		{"missed_frames", json_integer((json_int_t)screen.display.missed_frames)},
 		{"fps", json_integer(screen.frames_per_second)},
 		{"source", text_or_null(origin_word(daemon, player))},
+	};
+	return with_members(json_object(), members, LENGTH_OF(members));
+}
+
+json_t *status_describe(const struct daemon *daemon, const struct station *focus)
+{
+	json_t *status = NULL, *displays = json_array();
+	for (int i = 0; i < daemon->roster.count; i++) {
+		json_t *display = describe_station(daemon, daemon->roster.stations[i]);
+		if (daemon->roster.stations[i] == focus)
+			status = json_copy(display);
+		json_array_append_new(displays, display);
+	}
+
+	const struct repertoire_status *shows = repertoire_status(daemon->repertoire);
+	double celsius;
+	bool alarm;
+	const struct member members[] = {
+		{"displays", displays},
 		{"config", control_text(daemon->options->paths.config)},
 		{"config_error", text_or_null(shows->config_error.message)},
 		{"usb_error", text_or_null(shows->usb_error.message)},
@@ -147,12 +186,6 @@ json_t *status_describe(struct daemon *daemon)
 		{"uptime_seconds", json_integer((monotonic_ns() - daemon->started_ns) / NS_PER_S)},
 		{"version", json_string(VITRINE_VERSION)},
 	};
-	json_t *status = json_object();
-	int failed = 0;
-	for (size_t i = 0; i < LENGTH_OF(members); i++)
-		failed |= json_object_set_new(status, members[i].name, members[i].value);
-	if (!failed)
-		return status;
-	json_decref(status);
-	return control_error("out of memory");
+	status = with_members(status, members, LENGTH_OF(members));
+	return status ? status : control_error("out of memory");
 }

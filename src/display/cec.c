@@ -5,6 +5,7 @@
 #include <linux/cec-funcs.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -66,7 +67,8 @@ static int open_best_adapter(const struct wish *wish)
 			continue;
 		int merit = adapter_merit(fd, wish);
 		int loser = fd;
-		if (merit > best_merit) {
+		/* Not every adapter names its connector, so the lock keeps two displays off one. */
+		if (merit > best_merit && flock(fd, LOCK_EX | LOCK_NB) == 0) {
 			loser = best;
 			best = fd;
 			best_merit = merit;

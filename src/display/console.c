@@ -2,12 +2,17 @@
 
 #include <fcntl.h>
 #include <linux/kd.h>
+#include <pthread.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/util.h"
 
-int console_hide(void)
+/* There is one console, however many framebuffers hide it. */
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static int hider_count, console_fd;
+
+static int open_in_graphics_mode(void)
 {
 	/* Anyone may change their controlling terminal; root may also change the one in front. */
 	static const char *const paths[] = {"/dev/tty", "/dev/tty0"};
@@ -22,12 +27,22 @@ int console_hide(void)
 	return -1;
 }
 
-void console_restore(int fd)
+void console_hide(void)
 {
-	if (fd < 0)
-		return;
-	ioctl(fd, KDSETMODE, KD_TEXT);
-	close(fd);
+	pthread_mutex_lock(&mutex);
+	if (hider_count++ == 0)
+		console_fd = open_in_graphics_mode();
+	pthread_mutex_unlock(&mutex);
+}
+
+void console_restore(void)
+{
+	pthread_mutex_lock(&mutex);
+	if (--hider_count == 0 && console_fd >= 0) {
+		ioctl(console_fd, KDSETMODE, KD_TEXT);
+		close(console_fd);
+	}
+	pthread_mutex_unlock(&mutex);
 }
 
 bool console_is_interactive(void)

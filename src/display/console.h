@@ -3,11 +3,11 @@
 #include <stdbool.h>
 
 /*
- * Stops the kernel from drawing text on framebuffers. Returns a descriptor for console_restore, or
- * -1 if this process may not, or there is no console.
+ * Stops the kernel from drawing text on framebuffers, if this process may, until each call has had
+ * its console_restore.
  */
-int console_hide(void);
-void console_restore(int fd);
+void console_hide(void);
+void console_restore(void);
 
 /* Whether somebody typed this command at the machine's own keyboard, and will need it again. */
 bool console_is_interactive(void);

@@ -1,13 +1,13 @@
 #include "display/display.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/log.h"
 #include "base/task.h"
 #include "base/time.h"
-#include "display/finder.h"
 #include "display/pacer.h"
 
 #define FLIP_TIMEOUT_NS NS_PER_S
@@ -29,14 +29,14 @@ enum remedy {
 };
 
 struct display {
-	enum output_kind kind;
 	struct display_wish wish;
 	bool powered;
 	struct display_status status;
-	struct finder *finder; /* NULL if headless */
+	struct seeker *seeker; /* NULL if headless */
 	int failures;          /* since the last flip */
 	struct error logged;
 	int edid_probes;
+	int64_t survey_ns, probe_ns; /* when to ask the finder for one */
 
 	/* An output outlives an unplugging: its buffers might not be had again. */
 	struct output *output;
@@ -45,8 +45,9 @@ struct display {
 	struct pacer pacer;
 	int back;
 	bool stale; /* the panel does not show the latest frame */
-	bool needs_modeset;
+	bool needs_modeset, range_changed;
 	int64_t flip_deadline_ns;
+	int64_t busy_deadline_ns; /* 0 unless the latest commit found the card busy */
 	enum remedy remedy;
 
 	bool uses_planes; /* in the frame begun */
@@ -74,11 +75,16 @@ static void report_problem(struct display *display, const struct error *problem)
 	display->status.problem = *problem;
 }
 
+static void schedule_survey(struct display *display, int64_t delay_ns)
+{
+	display->survey_ns = min_int64(display->survey_ns, monotonic_ns() + delay_ns);
+}
+
 static void retry_later(struct display *display)
 {
 	int64_t delay_ns = FIRST_RETRY_NS << min_int(display->failures, 8);
 	display->failures = min_int(display->failures + 1, 100);
-	finder_schedule(display->finder, monotonic_ns() + min_int64(delay_ns, LONGEST_RETRY_NS), false);
+	schedule_survey(display, min_int64(delay_ns, LONGEST_RETRY_NS));
 }
 
 static void close_output(struct display *display)
@@ -94,7 +100,7 @@ static void start_over(struct display *display, const struct error *cause)
 	report_problem(display, cause);
 	display->status.state = DISPLAY_ABSENT;
 	close_output(display);
-	finder_keep_only(display->finder, NULL);
+	seeker_distrust_card(display->seeker);
 	retry_later(display);
 }
 
@@ -133,6 +139,7 @@ static int commit(struct display *display, enum commit_kind kind, int buffer)
 static void apply_power(struct display *display)
 {
 	display->status.state = display->powered ? DISPLAY_ON : DISPLAY_OFF;
+	display->range_changed = false;
 	relight(display);
 	if (display->powered)
 		return;
@@ -143,11 +150,7 @@ static void apply_power(struct display *display)
 
 static bool open_output(struct display *display, const struct panel *panel, struct error *error)
 {
-	/* Otherwise a monitor that we leave would stay lit, and black. */
-	if (display->output && strcmp(display->status.panel.name, panel->identity.name) != 0)
-		commit(display, COMMIT_OFF, 0);
 	close_output(display);
-
 	bool frugal = display->failures >= FAILURES_BEFORE_FRUGAL;
 	enum output_kind kind = panel->identity.kind;
 	struct output *output = kind == OUTPUT_KMS     ? kms_open(panel, frugal, error)
@@ -170,10 +173,7 @@ static bool open_output(struct display *display, const struct panel *panel, stru
 
 static bool output_suits(const struct display *display, const struct panel *panel)
 {
-	const struct panel_identity *ours = &display->status.panel, *found = &panel->identity;
 	return display->output && display->card == panel->card &&
-	       ours->connector_id == found->connector_id && strcmp(ours->name, found->name) == 0 &&
-	       strcmp(ours->driver, found->driver) == 0 &&
 	       mode_equal(&display->best_mode, &panel->modes[0]);
 }
 
@@ -202,9 +202,8 @@ static void await_edid(struct display *display, const struct panel *panel)
 {
 	if (!panel->lacks_edid)
 		display->edid_probes = 0;
-	else if (display->edid_probes < EDID_PROBES)
-		finder_schedule(display->finder, monotonic_ns() + (NS_PER_S << ++display->edid_probes),
-		                true);
+	else if (display->edid_probes < EDID_PROBES && display->probe_ns == TIME_NEVER)
+		display->probe_ns = monotonic_ns() + (NS_PER_S << ++display->edid_probes);
 }
 
 static void use_panel(struct display *display, struct panel *panel)
@@ -212,68 +211,98 @@ static void use_panel(struct display *display, struct panel *panel)
 	modes_rank(panel->modes, panel->mode_count, display->wish.mode);
 	bool suits = output_suits(display, panel);
 	struct error error;
-	finder_keep_only(display->finder, panel->card);
 	if (!suits && !open_output(display, panel, &error)) {
 		report_problem(display, &error);
 		display->status.state = DISPLAY_ABSENT;
 		retry_later(display);
 		return;
 	}
-	report_mode(display, !suits || !is_present(display));
+	bool is_new = !suits || !is_present(display);
+	report_mode(display, is_new);
 	await_edid(display, panel);
-	/* Even if nothing seems to have changed: the monitor may have been away in between. */
-	apply_power(display);
+	/* Most surveys are about another display. A framebuffer cannot say what became of it. */
+	if (is_new || panel->link_failed || display->range_changed ||
+	    panel->identity.kind == OUTPUT_FBDEV)
+		apply_power(display);
 }
 
-static bool is_listed(const struct display *display, const struct survey *survey)
+static void await_panel(struct display *display, const struct offer *offer)
 {
-	for (int i = 0; i < survey->panel_count; i++) {
-		const struct panel *panel = &survey->panels[i];
-		if (panel->card == display->card &&
-		    strcmp(panel->identity.name, display->status.panel.name) == 0)
-			return true;
-	}
-	return false;
-}
-
-static void use_survey(struct display *display, struct survey *survey)
-{
-	struct error error;
-	struct panel *panel = survey_choose(survey, display->kind, display->wish.connector, &error);
-	if (panel) {
-		use_panel(display, panel);
-		return;
-	}
-	report_problem(display, &error);
-	display->status.state = survey->obstructed ? DISPLAY_OBSTRUCTED : DISPLAY_ABSENT;
-	display->edid_probes = 0;
-	if (!is_listed(display, survey))
+	report_problem(display, &offer->problem);
+	display->status.state = offer->obstructed ? DISPLAY_OBSTRUCTED : DISPLAY_ABSENT;
+	display->edid_probes = display->failures = 0;
+	if (!offer->panel.card || offer->panel.card != display->card)
 		close_output(display);
-	display->failures = 0;
-	if (survey->obstructed)
-		finder_schedule(display->finder, monotonic_ns() + NS_PER_S, false);
+	/* A TV in standby may look unplugged, and CEC must know which one to wake. */
+	if (*offer->panel.identity.name)
+		display->status.panel = offer->panel.identity;
+	if (offer->obstructed)
+		schedule_survey(display, NS_PER_S);
 }
 
-static bool open_headless(struct display *display, struct size size, struct error *error)
+static void leave_panel(struct display *display)
 {
-	struct mode mode = mode_at_60_hertz(size);
-	struct panel panel = {.identity = {OUTPUT_HEADLESS, "headless"}, .modes = &mode};
-	if (!open_output(display, &panel, error))
-		return false;
-	apply_power(display);
-	return true;
+	/* Otherwise the monitor would stay lit, and black. */
+	if (display->output)
+		commit(display, COMMIT_OFF, 0);
+	close_output(display);
+	if (is_present(display))
+		display->status.state = DISPLAY_ABSENT;
+	seeker_vacate(display->seeker);
+	schedule_survey(display, 0);
 }
 
-struct display *display_create(enum output_kind kind, struct size headless_size,
-                               struct error *error)
+static void take_offer(struct display *display)
+{
+	struct offer offer;
+	if (!seeker_take_offer(display->seeker, &offer))
+		return;
+	if (offer.kind == OFFER_USE)
+		use_panel(display, &offer.panel);
+	else if (offer.kind == OFFER_WAIT)
+		await_panel(display, &offer);
+	else
+		leave_panel(display);
+	offer_finish(&offer);
+}
+
+static void ask_when_due(struct display *display)
+{
+	int64_t now_ns = monotonic_ns();
+	bool probe = now_ns >= display->probe_ns;
+	if (!probe && now_ns < display->survey_ns)
+		return;
+	seeker_ask(display->seeker, display->wish.connector, probe);
+	display->survey_ns = TIME_NEVER;
+	if (probe)
+		display->probe_ns = TIME_NEVER;
+}
+
+static void open_headless(struct display *display)
+{
+	struct mode mode = mode_at_60_hertz(display->wish.mode.size);
+	if (display->wish.mode.refresh_millihertz)
+		mode.refresh_millihertz = display->wish.mode.refresh_millihertz;
+	struct panel panel = {.identity = {OUTPUT_HEADLESS, "headless"}, .modes = &mode};
+	if (output_suits(display, &panel))
+		return;
+	struct error problem = {0};
+	if (open_output(display, &panel, &problem))
+		apply_power(display);
+	else
+		display->status.state = DISPLAY_ABSENT;
+	report_problem(display, &problem);
+}
+
+struct display *display_create(struct finder *finder, struct error *error)
 {
 	struct display *display = allocate(1, sizeof(*display), error);
 	if (!display)
 		return NULL;
-	display->kind = kind;
 	display->powered = true;
-	if (kind == OUTPUT_HEADLESS ? open_headless(display, headless_size, error)
-	                            : (display->finder = finder_create(kind, error)) != NULL)
+	display->survey_ns = finder ? 0 : TIME_NEVER;
+	display->probe_ns = TIME_NEVER;
+	if (!finder || (display->seeker = seeker_create(finder, error)))
 		return display;
 	free(display);
 	return NULL;
@@ -283,21 +312,23 @@ void display_destroy(struct display *display)
 {
 	if (!display)
 		return;
-	/* The console first: removing a buffer that is being shown would turn the monitor off. */
-	finder_destroy(display->finder);
 	close_output(display);
+	seeker_destroy(display->seeker);
 	free(display);
 }
 
 void display_configure(struct display *display, const struct display_wish *wish)
 {
 	const struct display_wish *old = &display->wish;
-	bool same = strcmp(old->connector, wish->connector) == 0 && old->rgb_range == wish->rgb_range &&
+	display->range_changed |= old->rgb_range != wish->rgb_range;
+	bool same = strcmp(old->connector, wish->connector) == 0 && !display->range_changed &&
 	            size_equal(old->mode.size, wish->mode.size) &&
 	            old->mode.refresh_millihertz == wish->mode.refresh_millihertz;
 	display->wish = *wish;
-	if (!same && display->finder)
-		finder_schedule(display->finder, 0, false);
+	if (!display->seeker)
+		open_headless(display);
+	else if (!same)
+		schedule_survey(display, 0);
 }
 
 void display_set_power(struct display *display, bool on)
@@ -323,11 +354,11 @@ static void note_flipped(struct display *display)
 	display->failures = 0;
 }
 
-static void follow_flip(struct display *display, short events)
+static void follow_flip(struct display *display, int events)
 {
 	struct output *output = display->output;
 	struct flip flip;
-	if (events & POLLIN && output->backend->read_flip(output, &flip) && output->flip_pending) {
+	if (output->backend->read_flip(output, &flip)) {
 		output->flip_pending = false;
 		/* The time may be that at which the blank will end, but no later. */
 		int64_t time_ns = min_int64(flip.time_ns, monotonic_ns() + display->pacer.period_ns);
@@ -336,7 +367,7 @@ static void follow_flip(struct display *display, short events)
 		note_flipped(display);
 	} else if (events & (POLLERR | POLLHUP)) {
 		recover(display, REMEDY_REOPEN, "read its events", ENODEV);
-	} else if (output->flip_pending && monotonic_ns() >= display->flip_deadline_ns) {
+	} else if (monotonic_ns() >= display->flip_deadline_ns) {
 		output->flip_pending = false;
 		display->back = other_buffer(display);
 		recover(display, REMEDY_MODESET, "complete a page flip", ETIMEDOUT);
@@ -345,7 +376,7 @@ static void follow_flip(struct display *display, short events)
 
 int64_t display_deadline(const struct display *display)
 {
-	int64_t deadline_ns = display->finder ? finder_deadline(display->finder) : TIME_NEVER;
+	int64_t deadline_ns = min_int64(display->survey_ns, display->probe_ns);
 	if (display->output && display->output->flip_pending)
 		return min_int64(deadline_ns, display->flip_deadline_ns);
 	return deadline_ns;
@@ -353,24 +384,22 @@ int64_t display_deadline(const struct display *display)
 
 void display_wait(struct display *display, int fd, int64_t deadline_ns)
 {
-	struct output *output = display->output;
-	struct pollfd fds[2 + FINDER_POLL_COUNT] = {
+	const struct output *output = display->output;
+	/* A still picture is not woken by the flips of the others on its card. */
+	bool flipping = output && output->flip_pending;
+	struct pollfd fds[] = {
+		{flipping ? output->event_fds[0] : -1, POLLIN},
+		{flipping ? output->event_fds[1] : -1, POLLIN},
+		{display->seeker ? seeker_fd(display->seeker) : -1, POLLIN},
 		{fd, POLLIN},
-		{output ? output->event_fd : -1, POLLIN},
 	};
-	if (display->finder)
-		finder_prepare_poll(display->finder, &fds[2]);
-	deadline_ns = min_int64(deadline_ns, display_deadline(display));
-	poll_until(fds, display->finder ? LENGTH_OF(fds) : 2, deadline_ns);
+	poll_until(fds, LENGTH_OF(fds), min_int64(deadline_ns, display_deadline(display)));
 
-	if (output)
-		follow_flip(display, fds[1].revents);
-	if (display->finder) {
-		struct survey *survey = finder_begin_turn(display->finder, &fds[2]);
-		if (survey)
-			use_survey(display, survey);
-		finder_end_turn(display->finder);
-	}
+	if (flipping)
+		follow_flip(display, fds[0].revents | fds[1].revents);
+	if (fds[2].revents)
+		take_offer(display);
+	ask_when_due(display);
 }
 
 int64_t display_frame_start(const struct display *display, int64_t wanted_ns)
@@ -412,6 +441,16 @@ const struct output_buffer *display_acquire(struct display *display, const struc
 	return display->stale ? &output->buffers[display->back] : NULL;
 }
 
+/* A mode that is being set on another output of the card can hold this one's CRTC for a while. */
+static bool is_briefly_busy(struct display *display, int code)
+{
+	if (code != EBUSY)
+		display->busy_deadline_ns = 0;
+	else if (!display->busy_deadline_ns)
+		display->busy_deadline_ns = monotonic_ns() + FLIP_TIMEOUT_NS;
+	return monotonic_ns() < display->busy_deadline_ns;
+}
+
 void display_present(struct display *display)
 {
 	for (int64_t due_ns = pacer_finish(&display->pacer); monotonic_ns() < due_ns;)
@@ -420,6 +459,8 @@ void display_present(struct display *display)
 	struct output *output = display->output;
 	bool modeset = display->needs_modeset;
 	int code = commit(display, modeset ? COMMIT_MODESET : COMMIT_FLIP, display->back);
+	if (is_briefly_busy(display, code))
+		return;
 	bool too_much = code == EINVAL || code == ERANGE || code == ENOSPC || code == ENOMEM;
 	if (display->uses_planes && too_much) {
 		display->planes_banned_until_ns = monotonic_ns() + PLANES_BAN_NS;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "display/finder.h"
 #include "display/output.h"
 
 /* What the configuration asks of a display. Zero leaves everything open. */
@@ -22,7 +23,7 @@ struct display_status {
 	struct error problem; /* why it is absent, or not as wished; else empty */
 	uint64_t frames, missed_frames;
 
-	/* Of the panel in use, or the last that was. `method` is NULL before the first. */
+	/* Of the panel that it has, or last had. `method` is NULL until one has worked. */
 	struct panel_identity panel;
 	const char *method;
 	struct mode mode;
@@ -41,10 +42,11 @@ struct display_status {
  */
 struct display;
 
-/* The size counts only for OUTPUT_HEADLESS. No device is opened before the first display_wait. */
-struct display *display_create(enum output_kind kind, struct size headless_size,
-                               struct error *error);
-/* Restores the console. */
+/*
+ * Without a finder it is headless, in the mode that display_configure names. Otherwise it asks for
+ * a panel at the first display_wait.
+ */
+struct display *display_create(struct finder *finder, struct error *error);
 void display_destroy(struct display *display);
 
 void display_configure(struct display *display, const struct display_wish *wish);

@@ -21,7 +21,6 @@ struct framebuffer {
 struct fbdev_output {
 	struct output base;
 	struct framebuffer framebuffer;
-	int console_fd;
 	uint8_t *map;
 	size_t map_bytes;
 };
@@ -164,7 +163,7 @@ static void fbdev_close(struct output *base)
 		munmap(output->map, output->map_bytes);
 		ioctl(output->framebuffer.fd, FBIOBLANK, FB_BLANK_UNBLANK);
 	}
-	console_restore(output->console_fd);
+	console_restore();
 	close(output->framebuffer.fd);
 	free(output);
 }
@@ -184,9 +183,8 @@ struct output *fbdev_open(const struct panel *panel, struct error *error)
 		.method = "fbdev",
 		.mode = mode_at_60_hertz(framebuffer_size(&output->framebuffer)),
 		.buffer_count = 1,
-		.event_fd = -1,
 	};
-	output->console_fd = console_hide();
+	console_hide();
 	if (map_pixels(output, error))
 		return &output->base;
 	fbdev_close(&output->base);

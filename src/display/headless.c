@@ -27,7 +27,6 @@ struct output *headless_open(const struct panel *panel, struct error *error)
 		.method = "headless",
 		.mode = panel->modes[0],
 		.buffer_count = LENGTH_OF(output->buffers),
-		.event_fd = -1,
 	};
 	struct size size = output->mode.size;
 	size_t pitch_bytes = align_up((size_t)size.width * sizeof(uint32_t), 64);

@@ -63,45 +63,58 @@ static int crtc_merit(const struct kms_output *output, const drmModeRes *resourc
 	return merit;
 }
 
-static bool choose_crtc(struct kms_output *output, struct error *error)
+static bool claim_crtc(struct kms_output *output, struct error *error)
 {
 	int fd = output->card->fd;
 	drmModeRes *resources = drmModeGetResources(fd);
 	drmModeConnector *connector = drmModeGetConnectorCurrent(fd, output->connector_id);
 	uint32_t possible = connector ? drmModeConnectorGetPossibleCrtcs(fd, connector) : 0;
 	int best = 0;
+	uint32_t crtc_id = 0;
 	for (int i = 0; resources && i < resources->count_crtcs; i++) {
-		int merit = possible >> i & 1 ? crtc_merit(output, resources, resources->crtcs[i]) : 0;
+		bool eligible = possible >> i & 1 && !kms_card_crtc_is_claimed(output->card, i);
+		int merit = eligible ? crtc_merit(output, resources, resources->crtcs[i]) : 0;
 		if (merit > best) {
 			best = merit;
-			output->crtc_id = resources->crtcs[i];
+			crtc_id = resources->crtcs[i];
 			output->crtc_index = i;
 		}
 	}
 	drmModeFreeConnector(connector);
 	drmModeFreeResources(resources);
-	return best > 0 || error_set(error, "no CRTC can drive it");
+	if (!crtc_id)
+		return error_set(error, "the card has no CRTC left that can drive it");
+
+	int mailbox_fd = kms_card_claim_crtc(output->card, output->crtc_index, crtc_id, error);
+	if (mailbox_fd < 0)
+		return false;
+	output->crtc_id = crtc_id;
+	output->base.event_fds[0] = fd;
+	output->base.event_fds[1] = mailbox_fd;
+	return true;
 }
 
 static int kms_commit(struct output *base, const struct commit *commit)
 {
 	struct kms_output *output = CONTAINER_OF(base, struct kms_output, base);
 	output->card->changed = true;
+	if (commit->kind == COMMIT_FLIP)
+		return output->interface->commit(output, commit);
+
+	pthread_mutex_lock(&output->card->modeset_lock);
 	int code = output->interface->commit(output, commit);
+	pthread_mutex_unlock(&output->card->modeset_lock);
 	/* These wait for earlier flips, whose events must not be taken for the next one's. */
-	if (commit->kind != COMMIT_FLIP)
-		kms_card_read_flip(output->card, output->crtc_id);
+	kms_card_read_flip(output->card, output->crtc_index, &(struct flip){0});
 	return code;
 }
 
 static bool kms_read_flip(struct output *base, struct flip *flip)
 {
 	struct kms_output *output = CONTAINER_OF(base, struct kms_output, base);
-	struct kms_card *card = output->card;
-	if (!kms_card_read_flip(card, output->crtc_id))
+	if (!kms_card_read_flip(output->card, output->crtc_index, flip))
 		return false;
 	kms_stack_note_shown(output);
-	*flip = (struct flip){card->latest_flip.sequence, card->latest_flip.time_ns};
 	return true;
 }
 
@@ -116,6 +129,11 @@ static void kms_close(struct output *base)
 	struct kms_output *output = CONTAINER_OF(base, struct kms_output, base);
 	destroy_buffers(output);
 	kms_stack_finish(output);
+	kms_plane_release(output->card, &output->primary);
+	pthread_mutex_lock(&output->card->modeset_lock);
+	if (output->crtc_id)
+		kms_card_release_crtc(output->card, output->crtc_index);
+	pthread_mutex_unlock(&output->card->modeset_lock);
 	kms_card_unref(output->card);
 	free(output);
 }
@@ -134,9 +152,11 @@ struct output *kms_open(const struct panel *panel, bool frugal, struct error *er
 		.backend = &backend,
 		.method = output->interface->name,
 		.buffer_count = LENGTH_OF(output->buffers),
-		.event_fd = output->card->fd,
 	};
-	if (choose_crtc(output, error) && set_mode(output, panel, frugal, error))
+	pthread_mutex_lock(&output->card->modeset_lock);
+	bool opened = claim_crtc(output, error) && set_mode(output, panel, frugal, error);
+	pthread_mutex_unlock(&output->card->modeset_lock);
+	if (opened)
 		return &output->base;
 	kms_close(&output->base);
 	return NULL;

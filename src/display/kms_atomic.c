@@ -197,7 +197,8 @@ int kms_atomic_test(struct kms_output *output, const struct commit *commit)
 static int atomic_try_mode(struct kms_output *output)
 {
 	if (!output->primary.id)
-		output->primary = kms_plane_find_primary(output->card, output->crtc_id, output->crtc_index);
+		output->primary =
+			kms_plane_claim_primary(output->card, output->crtc_id, output->crtc_index);
 	return kms_atomic_test(output, &(struct commit){COMMIT_MODESET});
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
+#include "base/task.h"
 #include "base/time.h"
 
 uint32_t kms_card_crtc_of(const struct kms_card *card, uint32_t connector_id)
@@ -62,6 +63,8 @@ struct kms_card *kms_card_open(const struct device *device, struct error *error)
 		return NULL;
 	}
 	atomic_init(&card->references, 1);
+	pthread_mutex_init(&card->modeset_lock, NULL);
+	pthread_mutex_init(&card->mailbox_lock, NULL);
 	card->device = *device;
 	card->atomic = drmSetClientCap(card->fd, DRM_CLIENT_CAP_ATOMIC, 1) == 0;
 
@@ -84,8 +87,43 @@ void kms_card_unref(struct kms_card *card)
 		return;
 	for (int i = 0; i < card->console_count; i++)
 		drmModeFreeCrtc(card->consoles[i].crtc);
+	pthread_mutex_destroy(&card->mailbox_lock);
+	pthread_mutex_destroy(&card->modeset_lock);
 	close(card->fd);
 	free(card);
+}
+
+bool kms_card_is_shared(const struct kms_card *card)
+{
+	return atomic_load(&card->references) > 1;
+}
+
+bool kms_card_crtc_is_claimed(const struct kms_card *card, int crtc_index)
+{
+	return card->mailboxes[crtc_index].crtc_id;
+}
+
+static void set_mailbox(struct kms_card *card, int crtc_index, struct kms_mailbox mailbox)
+{
+	pthread_mutex_lock(&card->mailbox_lock);
+	card->mailboxes[crtc_index] = mailbox;
+	pthread_mutex_unlock(&card->mailbox_lock);
+}
+
+int kms_card_claim_crtc(struct kms_card *card, int crtc_index, uint32_t crtc_id,
+                        struct error *error)
+{
+	int fd = wakeup_create(error);
+	if (fd >= 0)
+		set_mailbox(card, crtc_index, (struct kms_mailbox){crtc_id, fd});
+	return fd;
+}
+
+void kms_card_release_crtc(struct kms_card *card, int crtc_index)
+{
+	int fd = card->mailboxes[crtc_index].wakeup_fd;
+	set_mailbox(card, crtc_index, (struct kms_mailbox){0});
+	close(fd);
 }
 
 /* Events carry the card, not the output, since one may arrive after its output has gone. */
@@ -93,16 +131,31 @@ static void note_flip(int fd UNUSED, unsigned sequence, unsigned seconds, unsign
                       unsigned crtc_id, void *data)
 {
 	struct kms_card *card = data;
-	card->latest_flip =
-		(struct kms_flip){crtc_id, sequence, seconds * NS_PER_S + microseconds * INT64_C(1000)};
+	for (int i = 0; i < CARD_MAX_CRTCS; i++) {
+		struct kms_mailbox *mailbox = &card->mailboxes[i];
+		if (mailbox->crtc_id && mailbox->crtc_id == crtc_id) {
+			mailbox->has_flip = true;
+			mailbox->flip =
+				(struct flip){sequence, seconds * NS_PER_S + microseconds * INT64_C(1000)};
+			wakeup_signal(mailbox->wakeup_fd);
+		}
+	}
 }
 
-bool kms_card_read_flip(struct kms_card *card, uint32_t crtc_id)
+bool kms_card_read_flip(struct kms_card *card, int crtc_index, struct flip *flip)
 {
 	drmEventContext handlers = {.version = 3, .page_flip_handler2 = note_flip};
-	card->latest_flip.crtc_id = 0;
+	struct kms_mailbox *mailbox = &card->mailboxes[crtc_index];
+	pthread_mutex_lock(&card->mailbox_lock);
 	drmHandleEvent(card->fd, &handlers);
-	return card->latest_flip.crtc_id == crtc_id;
+	bool flipped = mailbox->has_flip;
+	if (flipped) {
+		*flip = mailbox->flip;
+		mailbox->has_flip = false;
+		wakeup_clear(mailbox->wakeup_fd);
+	}
+	pthread_mutex_unlock(&card->mailbox_lock);
+	return flipped;
 }
 
 struct kms_property kms_card_property(const struct kms_card *card, uint32_t object_id,
@@ -162,6 +215,7 @@ static bool describe_panel(struct kms_card *card, const drmModeConnector *connec
 		.provisional = strcmp(card->driver, "simpledrm") == 0,
 		.lacks_edid =
 			carries_edid(connector->connector_type) && !kms_card_property(card, id, "EDID").value,
+		.link_failed = kms_card_property(card, id, "link-status").value == DRM_MODE_LINK_STATUS_BAD,
 		.card = card,
 		.mode_count = connector->count_modes,
 		.modes = calloc((size_t)connector->count_modes + 1, sizeof(struct mode)),

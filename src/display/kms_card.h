@@ -1,10 +1,12 @@
 #pragma once
 
+#include <pthread.h>
 #include <stdatomic.h>
 
-#include "display/panel.h"
+#include "display/output.h"
 
 #define CARD_MAX_CONNECTORS 32
+#define CARD_MAX_CRTCS 32
 
 /* How a connector was lit before we came. */
 struct kms_console {
@@ -12,10 +14,13 @@ struct kms_console {
 	drmModeCrtc *crtc;
 };
 
-struct kms_flip {
-	uint32_t crtc_id;
-	uint32_t sequence;
-	int64_t time_ns;
+/* A CRTC that an output has claimed, and where its flips are left by whichever thread reads them.
+ */
+struct kms_mailbox {
+	uint32_t crtc_id; /* 0 while unclaimed */
+	int wakeup_fd;
+	bool has_flip;
+	struct flip flip;
 };
 
 /* An open DRM device. Only one descriptor can be its master, so surveys and outputs share it. */
@@ -27,22 +32,32 @@ struct kms_card {
 	bool atomic;
 	int console_count;
 	struct kms_console consoles[CARD_MAX_CONNECTORS];
-	_Atomic uint64_t claimed_planes; /* overlays serve any CRTC, but one at a time */
+	_Atomic uint64_t claimed_planes; /* a plane may serve several CRTCs, but one at a time */
+	atomic_bool changed;
 
-	/* Only for the thread that commits. */
-	bool changed;
-	struct kms_flip latest_flip;
+	/* Held from looking at which CRTC feeds which connector, to the commit that relies on it. */
+	pthread_mutex_t modeset_lock;
+	pthread_mutex_t mailbox_lock; /* never held while anything blocks */
+	struct kms_mailbox mailboxes[CARD_MAX_CRTCS];
 };
 
 struct kms_card *kms_card_open(const struct device *device, struct error *error);
 struct kms_card *kms_card_ref(struct kms_card *card);
 void kms_card_unref(struct kms_card *card);
+/* Whether there is a reference besides the caller's. */
+bool kms_card_is_shared(const struct kms_card *card);
 
 /* Shows again what the card showed when it was opened. */
 void kms_card_restore_console(struct kms_card *card);
 
-/* Reads waiting events. True if one says that `crtc_id` flipped; see `latest_flip`. */
-bool kms_card_read_flip(struct kms_card *card, uint32_t crtc_id);
+/* For the holder of `modeset_lock`. Claiming returns the mailbox's descriptor, or -1. */
+bool kms_card_crtc_is_claimed(const struct kms_card *card, int crtc_index);
+int kms_card_claim_crtc(struct kms_card *card, int crtc_index, uint32_t crtc_id,
+                        struct error *error);
+void kms_card_release_crtc(struct kms_card *card, int crtc_index);
+
+/* Sorts waiting events into the mailboxes, and empties one. False if that was empty. */
+bool kms_card_read_flip(struct kms_card *card, int crtc_index, struct flip *flip);
 
 /* With `probe`, asks the monitor itself, which may block. The caller frees the panel's modes. */
 bool kms_card_read_panel(struct kms_card *card, uint32_t connector_id, bool probe,

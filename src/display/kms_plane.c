@@ -59,22 +59,26 @@ static enum availability availability(const struct kms_card *card, uint32_t id, 
 	return result;
 }
 
-struct kms_plane kms_plane_find_primary(const struct kms_card *card, uint32_t crtc_id,
-                                        int crtc_index)
+struct kms_plane kms_plane_claim_primary(struct kms_card *card, uint32_t crtc_id, int crtc_index)
 {
 	uint32_t id = 0;
+	uint64_t claim = 0;
 	enum availability best = UNAVAILABLE;
 	drmModePlaneRes *all = drmModeGetPlaneResources(card->fd);
-	for (uint32_t i = 0; all && i < all->count_planes && best != ON_THE_CRTC; i++) {
+	for (uint32_t i = 0; all && i < all->count_planes && i < 64 && best != ON_THE_CRTC; i++) {
 		enum availability found =
 			availability(card, all->planes[i], DRM_PLANE_TYPE_PRIMARY, crtc_id, crtc_index);
-		if (found > best) {
+		if (found > best && !(atomic_load(&card->claimed_planes) >> i & 1)) {
 			best = found;
 			id = all->planes[i];
+			claim = UINT64_C(1) << i;
 		}
 	}
 	drmModeFreePlaneResources(all);
-	return describe(card, id);
+	atomic_fetch_or(&card->claimed_planes, claim);
+	struct kms_plane plane = describe(card, id);
+	plane.claim = claim;
+	return plane;
 }
 
 /* Where a driver states no order, overlays lie above the primary plane. */

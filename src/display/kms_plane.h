@@ -22,7 +22,7 @@ enum plane_property {
 struct kms_plane {
 	uint32_t id; /* 0 for none */
 	uint32_t properties[PLANE_PROPERTY_COUNT];
-	uint64_t claim; /* an overlay's bit in the card's `claimed_planes` */
+	uint64_t claim; /* its bit in the card's `claimed_planes` */
 
 	/* Each has an id of 0 if the plane does not offer it. */
 	struct kms_property neutral[3]; /* these undo what an earlier user may have set */
@@ -30,8 +30,8 @@ struct kms_plane {
 	struct kms_property limited_range, full_range;
 };
 
-struct kms_plane kms_plane_find_primary(const struct kms_card *card, uint32_t crtc_id,
-                                        int crtc_index);
+/* For the holder of the card's `modeset_lock`. */
+struct kms_plane kms_plane_claim_primary(struct kms_card *card, uint32_t crtc_id, int crtc_index);
 
 /* One that can lie over `primary` with alpha, and that no other output has until it is released. */
 struct kms_plane kms_plane_claim_overlay(struct kms_card *card, const struct kms_plane *primary,

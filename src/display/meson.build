@@ -3,6 +3,7 @@ libudev = dependency('libudev')
 
 display_library = static_library('display',
   files(
+    'allot.c',
     'cec.c',
     'console.c',
     'devices.c',

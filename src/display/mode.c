@@ -55,7 +55,7 @@ int64_t mode_period_ns(const struct mode *mode)
 
 bool mode_equal(const struct mode *a, const struct mode *b)
 {
-	return size_equal(a->size, b->size) &&
+	return size_equal(a->size, b->size) && a->refresh_millihertz == b->refresh_millihertz &&
 	       memcmp(&a->timings, &b->timings, offsetof(drmModeModeInfo, type)) == 0;
 }
 

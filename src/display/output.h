@@ -42,14 +42,14 @@ struct output {
 	struct mode mode;
 	int buffer_count;
 	struct output_buffer buffers[2];
-	int event_fd;      /* -1 if commits finish at once */
+	int event_fds[2];  /* either may bring the news of a pending flip */
 	bool flip_pending; /* set by `commit` if an event will follow */
 };
 
 struct output_backend {
 	/* Returns 0 or an errno value. */
 	int (*commit)(struct output *output, const struct commit *commit);
-	/* Called when `event_fd` is readable. */
+	/* Only while a flip is pending. It never waits. */
 	bool (*read_flip)(struct output *output, struct flip *flip);
 	void (*close)(struct output *output);
 	/* Optional: finds out whether a commit with planes would succeed. 0 or an errno value. */

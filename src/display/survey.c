@@ -1,14 +1,18 @@
 #include "display/survey.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <xf86drm.h>
 
 #include "display/output.h"
 
 const char *const output_kind_names[] = {"auto", "kms", "fbdev", "headless", NULL};
+
+bool panel_identity_equal(const struct panel_identity *a, const struct panel_identity *b)
+{
+	return a->device.number == b->device.number && a->connector_id == b->connector_id &&
+	       strcmp(a->name, b->name) == 0 && strcmp(a->driver, b->driver) == 0;
+}
 
 void card_set_add(struct card_set *set, struct kms_card *card)
 {
@@ -104,57 +108,4 @@ void survey_finish(struct survey *survey)
 	while (survey->panel_count > 0)
 		free(survey->panels[--survey->panel_count].modes);
 	card_set_clear(&survey->cards);
-}
-
-/* 0 if the panel cannot be used. */
-static int merit_of(const struct panel *panel, enum output_kind kind, const char *name)
-{
-	const struct panel_identity *identity = &panel->identity;
-	if (panel->connection == CONNECTION_NONE || panel->mode_count == 0 ||
-	    (*name && strcasecmp(name, identity->name) != 0))
-		return 0;
-	if (identity->kind == OUTPUT_FBDEV)
-		return identity->device.has_card && kind == OUTPUT_AUTO && !*name ? 0 : 2;
-	if (!panel->card)
-		return 0;
-	if (panel->connection == CONNECTION_UNKNOWN)
-		return 1;
-	return panel->provisional ? 3 : 4;
-}
-
-static void explain_absence(const struct survey *survey, const char *name, struct error *error)
-{
-	char names[512] = "";
-	for (int i = 0; i < survey->panel_count; i++) {
-		const char *known = survey->panels[i].identity.name;
-		if (strcasecmp(name, known) == 0) {
-			error_set(error, "nothing is connected to %s", known);
-			return;
-		}
-		size_t used = strlen(names);
-		snprintf(names + used, sizeof(names) - used, "%s%s", used ? ", " : "", known);
-	}
-	if (*name && *names)
-		error_set(error, "there is no connector %s, only %s", name, names);
-	else
-		error_set(error, "no display is connected");
-}
-
-struct panel *survey_choose(struct survey *survey, enum output_kind kind, const char *name,
-                            struct error *error)
-{
-	struct panel *best = NULL;
-	int best_merit = 0;
-	for (int i = 0; i < survey->panel_count; i++) {
-		int merit = merit_of(&survey->panels[i], kind, name);
-		if (merit > best_merit) {
-			best_merit = merit;
-			best = &survey->panels[i];
-		}
-	}
-	if (!best && survey->obstructed)
-		*error = survey->obstacle;
-	else if (!best)
-		explain_absence(survey, name, error);
-	return best;
 }

@@ -29,7 +29,3 @@ struct survey {
 void survey_take(struct survey *survey, enum output_kind kind, const struct card_set *held,
                  bool probe);
 void survey_finish(struct survey *survey);
-
-/* The best panel that has the name, or of all if that is empty. NULL, with the reason, if none. */
-struct panel *survey_choose(struct survey *survey, enum output_kind kind, const char *name,
-                            struct error *error);

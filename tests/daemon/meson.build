@@ -6,7 +6,7 @@ test('judgement', executable('judgement', 'judgement.c', dependencies: [test_sup
 
 freeze = executable('freeze', 'freeze.c')
 
-foreach name : ['playing', 'reloading', 'service']
+foreach name : ['playing', 'reloading', 'service', 'several']
   test(name, find_program(name + '.sh'),
     depends: [vitrine, loaders, freeze],
     env: test_env,

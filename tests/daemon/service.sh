@@ -163,7 +163,7 @@ the_manual_covers_every_command_and_status_field() {
 	((count > 10))
 	write_show
 	start
-	for name in $(field '(., .display, .clock) | keys[]'); do
+	for name in $(field '(., .display, .clock, .displays[]) | keys[]'); do
 		grep -qF "*$name*" "$page" || fail "nothing on the status field $name"
 	done
 	stop

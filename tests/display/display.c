@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 
 #include "base/random.h"
@@ -12,6 +13,7 @@
 
 /* A program that draws only what the display says is out of date. */
 static struct bench {
+	struct finder *finder;
 	struct display *display;
 	const struct display_status *status;
 	bool moving;
@@ -104,7 +106,9 @@ static void expect_problem(enum display_state state, const char *words)
 static void start(enum output_kind kind, struct display_wish wish)
 {
 	struct error error;
-	require_ok(bench.display = display_create(kind, (struct size){40, 30}, &error), error);
+	if (kind != OUTPUT_HEADLESS)
+		require_ok(bench.finder = finder_create(kind, &error), error);
+	require_ok(bench.display = display_create(bench.finder, &error), error);
 	display_configure(bench.display, &wish);
 	bench.status = display_status(bench.display);
 }
@@ -117,7 +121,10 @@ static void start_playing(void)
 
 static void stop(void)
 {
+	finder_stop(bench.finder);
 	display_destroy(bench.display);
+	finder_destroy(bench.finder);
+	bench.finder = NULL;
 	bench.display = NULL;
 }
 
@@ -225,12 +232,45 @@ static void a_monitor_without_edid_is_not_probed_for_ever(void **state UNUSED)
 	fake.monitors[0].has_edid = false;
 	start_playing();
 	bench.moving = false;
-	while (FAKE_GET(probes) < 6) {
-		int modesets = FAKE_GET(modesets);
+	for (int probes = 1; probes < 6; probes++) {
+		RUN_UNTIL(display_deadline(bench.display) != TIME_NEVER);
 		fake_skip_time(60 * NS_PER_S);
-		RUN_UNTIL(FAKE_GET(modesets) > modesets);
+		RUN_UNTIL(FAKE_GET(probes) > probes);
 	}
+	/* A failed link shows when the next survey, and so the last probe's, has been taken in. */
+	FAKE_SET(link_failed[0], true);
+	fake_send_udev_event();
+	RUN_UNTIL(!FAKE_GET(link_failed[0]));
+	RUN_UNTIL(display_frame_start(bench.display, 0) != TIME_NEVER);
 	assert_true(display_deadline(bench.display) == TIME_NEVER);
+}
+
+static void a_failed_link_gets_its_mode_again(void **state UNUSED)
+{
+	start_playing();
+	bench.moving = false;
+	FAKE_SET(link_failed[0], true);
+	fake_send_udev_event();
+	RUN_UNTIL(!FAKE_GET(link_failed[0]));
+	assert_true(shows_picture(fake_scanout(0)));
+}
+
+static void a_busy_card_is_waited_for_but_not_for_ever(void **state UNUSED)
+{
+	start_playing();
+	int modesets = FAKE_GET(modesets);
+	FAKE_SET(refusal, EBUSY);
+	FAKE_SET(commits_to_refuse, 4);
+	int64_t began_ns = monotonic_ns();
+	RUN_UNTIL(FAKE_GET(commits_to_refuse) == 0);
+	bool was_brief = monotonic_ns() - began_ns < NS_PER_S;
+	expect_frames_on(0);
+	assert_true(FAKE_GET(modesets) == modesets || !was_brief);
+
+	FAKE_SET(commits_to_refuse, INT_MAX);
+	expect_problem(DISPLAY_ABSENT, "busy");
+	FAKE_SET(commits_to_refuse, 0);
+	expect_frames_on(0);
 }
 
 static void a_late_flip_is_waited_for(void **state UNUSED)
@@ -376,6 +416,7 @@ static void a_new_wish_is_applied(void **state UNUSED)
 
 	display_configure(bench.display, &(struct display_wish){"DP-1"});
 	expect_problem(DISPLAY_ABSENT, "there is no connector DP-1, only HDMI-A-1, HDMI-A-2");
+	assert_null(fake_scanout(1).bytes);
 }
 
 static void a_driver_that_cannot_flip_still_animates(void **state UNUSED)
@@ -488,7 +529,7 @@ static void the_boot_framebuffer_gives_way_to_a_card(void **state UNUSED)
 
 static void headless_takes_one_frame_in_each_period(void **state UNUSED)
 {
-	start(OUTPUT_HEADLESS, (struct display_wish){0});
+	start(OUTPUT_HEADLESS, (struct display_wish){.mode = {{40, 30}}});
 	int64_t previous_ns = display_begin_frame(bench.display, 0);
 	for (int i = 0; i < 3; i++) {
 		int64_t start_ns = display_frame_start(bench.display, 0);
@@ -517,6 +558,8 @@ int main(void)
 		ON_BOTH(a_monitor_is_picked_up_when_plugged_in),
 		ON_BOTH(a_replugged_monitor_gets_the_same_buffers),
 		ON_BOTH(a_late_edid_changes_the_mode_even_without_an_event),
+		ON_BOTH(a_failed_link_gets_its_mode_again),
+		ON_BOTH(a_busy_card_is_waited_for_but_not_for_ever),
 		ON_BOTH(a_late_flip_is_waited_for),
 		ON_BOTH(a_lost_flip_is_cured_by_a_modeset),
 		ON_BOTH(a_second_lost_flip_reopens_the_card),

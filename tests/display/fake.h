@@ -17,6 +17,7 @@
 struct fake_monitor {
 	bool connected, has_edid;
 	struct size sizes[4]; /* the first is preferred */
+	bool at_50_hertz;
 };
 
 /* Change it only between fake_lock and fake_unlock, since surveys run on another thread. */
@@ -24,6 +25,8 @@ struct fake {
 	bool has_card, legacy_only, cannot_flip;
 	bool other_master, permission_denied;
 	struct fake_monitor monitors[FAKE_CONNECTORS]; /* HDMI-A-1 and HDMI-A-2 */
+	bool link_failed[FAKE_CONNECTORS];             /* until a commit says that it is good */
+	int crtcs_missing;
 	int panel_orientation;
 	int pitch_padding_bytes;
 	int memory_limit_bytes; /* for one buffer; 0 for none */
@@ -45,6 +48,7 @@ struct fake {
 	int opens, open_descriptors, buffers, buffers_created, framebuffers, blobs;
 	int probes, probes_on_main_thread;
 	int modesets, flips, test_commits;
+	int modesets_on[FAKE_CONNECTORS];
 	int rgb_range;
 	struct rect damage_bounds; /* of the latest flip */
 	bool blanked, console_hidden;
@@ -66,6 +70,8 @@ void fake_unlock(void);
 
 void fake_send_udev_event(void);
 void fake_skip_time(int64_t time_ns);
+int fake_flips_pending(void);
+/* Completes those of all CRTCs. */
 void fake_complete_flip(void);
 /* The descriptor that is master stops being so, as when root takes the card away. */
 void fake_revoke_master(void);

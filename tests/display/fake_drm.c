@@ -29,6 +29,7 @@ enum property {
 	EDID,
 	DPMS,
 	ORIENTATION,
+	LINK_STATUS,
 	RGB_RANGE,
 	MODE_ID,
 	ACTIVE,
@@ -56,6 +57,7 @@ static const char *const property_names[PROPERTIES] = {
 	"EDID",
 	"DPMS",
 	"panel orientation",
+	"link-status",
 	"Broadcast RGB",
 	"MODE_ID",
 	"ACTIVE",
@@ -100,16 +102,19 @@ static struct card {
 	bool is_open[1024];
 	struct state state;
 	struct fake_monitor probed[FAKE_CONNECTORS];
-	uint8_t blob[sizeof(struct drm_mode_rect) * 16];
-	size_t blob_bytes;
 
-	struct {
+	struct flip_state {
 		bool pending, event_waiting;
-		uint32_t crtc_id;
 		struct state before;
 		void *data;
-	} flip;
+	} flips[FAKE_CONNECTORS]; /* of each CRTC */
 } card;
+
+/* A request has one blob at most, and each output has its own thread. */
+static _Thread_local struct {
+	uint8_t bytes[sizeof(struct drm_mode_rect) * 16];
+	size_t size;
+} blob;
 
 int refuse(int code)
 {
@@ -133,12 +138,12 @@ static uint32_t *ids_after(void *reply, size_t size, int at, uint32_t first, int
 	return ids;
 }
 
-static drmModeModeInfo timings_of(struct size size, bool preferred)
+static drmModeModeInfo timings_of(struct size size, bool preferred, bool at_50_hertz)
 {
 	return (drmModeModeInfo){
 		.clock = 148500,
 		.hdisplay = (uint16_t)size.width,
-		.htotal = 2200,
+		.htotal = at_50_hertz ? 2640 : 2200,
 		.vdisplay = (uint16_t)size.height,
 		.vtotal = 1125,
 		.type = preferred ? DRM_MODE_TYPE_PREFERRED : 0,
@@ -210,7 +215,7 @@ void fake_revoke_master(void)
 {
 	LOCKED;
 	card.master_fd = -1;
-	card.flip.pending = card.flip.event_waiting = false;
+	memset(card.flips, 0, sizeof(card.flips));
 }
 
 /* A plane's properties as they are on the connector's monitor, or all zero if it is not there. */
@@ -220,8 +225,8 @@ static const uint64_t *shown_plane(int connector, bool overlay)
 	uint64_t crtc = card.state.values[CONNECTOR + connector][CRTC_ID];
 	if (!crtc || !card.state.values[crtc][ACTIVE])
 		return off;
-	bool flipping = card.flip.pending && card.flip.crtc_id == crtc;
-	const struct state *state = flipping ? &card.flip.before : &card.state;
+	const struct flip_state *flip = &card.flips[crtc - CRTC];
+	const struct state *state = flip->pending ? &flip->before : &card.state;
 	const uint64_t *plane = state->values[overlay ? OVERLAY : PLANE + crtc - CRTC];
 	return plane[CRTC_ID] == crtc ? plane : off;
 }
@@ -312,10 +317,12 @@ drmModeConnectorPtr drmModeGetConnectorCurrent(int fd UNUSED, uint32_t id)
 	};
 	for (size_t i = 0; monitor->connected && i < LENGTH_OF(monitor->sizes); i++) {
 		if (monitor->sizes[i].width)
-			connector->modes[connector->count_modes++] = timings_of(monitor->sizes[i], i == 0);
+			connector->modes[connector->count_modes++] =
+				timings_of(monitor->sizes[i], i == 0, monitor->at_50_hertz);
 	}
 	card.state.values[id][EDID] = monitor->has_edid;
 	card.state.values[id][ORIENTATION] = (uint64_t)fake.panel_orientation;
+	card.state.values[id][LINK_STATUS] = id != WRITEBACK && fake.link_failed[id - CONNECTOR];
 	return connector;
 }
 
@@ -331,7 +338,7 @@ drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t id)
 
 uint32_t drmModeConnectorGetPossibleCrtcs(int fd UNUSED, const drmModeConnector *connector UNUSED)
 {
-	return (1 << FAKE_CONNECTORS) - 1;
+	return ((1u << FAKE_CONNECTORS) - 1) & ~((1u << FAKE_GET(crtcs_missing)) - 1);
 }
 
 const char *drmModeGetConnectorTypeName(uint32_t type)
@@ -354,7 +361,7 @@ drmModeCrtcPtr drmModeGetCrtc(int fd UNUSED, uint32_t id)
 	crtc->crtc_id = id;
 	crtc->buffer_id = (uint32_t)card.state.values[PLANE + id - CRTC][FB_ID];
 	crtc->mode_valid = card.state.modes[id - CRTC].width > 0;
-	crtc->mode = timings_of(card.state.modes[id - CRTC], false);
+	crtc->mode = timings_of(card.state.modes[id - CRTC], false, false);
 	return crtc;
 }
 
@@ -424,7 +431,7 @@ void fake_card_forget_framebuffer(uint32_t id)
 			continue;
 		if (object < CURSOR) {
 			card.state.values[object - PLANE + CRTC][ACTIVE] = 0;
-			card.flip.pending = false;
+			card.flips[object - PLANE].pending = false;
 		}
 		plane[FB_ID] = plane[CRTC_ID] = 0;
 	}
@@ -433,10 +440,10 @@ void fake_card_forget_framebuffer(uint32_t id)
 int drmModeCreatePropertyBlob(int fd UNUSED, const void *data, size_t size, uint32_t *id)
 {
 	LOCKED;
-	if (size == 0 || size > sizeof(card.blob))
+	if (size == 0 || size > sizeof(blob.bytes))
 		return refuse(EINVAL);
-	memcpy(card.blob, data, size);
-	card.blob_bytes = size;
+	memcpy(blob.bytes, data, size);
+	blob.size = size;
 	*id = (uint32_t)++fake.blobs;
 	return 0;
 }
@@ -507,16 +514,32 @@ static int check_real(int fd, const struct state *state)
 	return refuse(fake.refusal);
 }
 
-static int set_mode(int fd, const struct state *state)
+static void complete_flip(struct flip_state *flip)
+{
+	if (!flip->pending)
+		return;
+	flip->pending = false;
+	flip->event_waiting = true;
+	wakeup_signal(card.master_fd);
+}
+
+static int set_mode(int fd, const struct state *state, uint32_t crtc)
 {
 	int result = check_real(fd, state);
 	if (result != 0)
 		return result;
 	if (fake.hold_flips)
-		fake_complete_flip();
-	card.flip.pending = false;
+		complete_flip(&card.flips[crtc - CRTC]);
+	card.flips[crtc - CRTC].pending = false;
 	card.state = *state;
 	fake.modesets++;
+	for (int i = 0; i < FAKE_CONNECTORS; i++) {
+		const uint64_t *connector = state->values[CONNECTOR + i];
+		if (connector[CRTC_ID] == crtc) {
+			fake.modesets_on[i]++;
+			fake.link_failed[i] = connector[LINK_STATUS] == DRM_MODE_LINK_STATUS_BAD;
+		}
+	}
 	fake.rgb_range = (int)state->values[CONNECTOR][RGB_RANGE];
 	return 0;
 }
@@ -526,42 +549,51 @@ static int flip(int fd, const struct state *state, uint32_t crtc, void *data)
 	int result = check_real(fd, state);
 	if (result != 0)
 		return result;
-	if (card.flip.pending)
+	struct flip_state *flip = &card.flips[crtc - CRTC];
+	if (flip->pending)
 		return refuse(EBUSY);
 	if (!card.state.values[crtc][ACTIVE])
 		return refuse(EINVAL);
-	card.flip.pending = true;
-	card.flip.crtc_id = crtc;
-	card.flip.before = card.state;
-	card.flip.data = data;
+	flip->pending = true;
+	flip->before = card.state;
+	flip->data = data;
 	card.state = *state;
 	fake.flips++;
 	if (fake.flips_to_lose > 0)
 		fake.flips_to_lose--;
 	else if (!fake.hold_flips)
-		fake_complete_flip();
+		complete_flip(flip);
 	return 0;
+}
+
+int fake_flips_pending(void)
+{
+	LOCKED;
+	int count = 0;
+	for (int i = 0; i < FAKE_CONNECTORS; i++)
+		count += card.flips[i].pending;
+	return count;
 }
 
 void fake_complete_flip(void)
 {
 	LOCKED;
-	if (!card.flip.pending)
-		return;
-	card.flip.pending = false;
-	card.flip.event_waiting = true;
-	wakeup_signal(card.master_fd);
+	for (int i = 0; i < FAKE_CONNECTORS; i++)
+		complete_flip(&card.flips[i]);
 }
 
 int drmHandleEvent(int fd, drmEventContextPtr evctx)
 {
 	LOCKED;
-	if (!wakeup_clear(fd) || !card.flip.event_waiting)
+	if (!wakeup_clear(fd))
 		return -1;
-	card.flip.event_waiting = false;
 	struct timespec now = timespec_from_ns(monotonic_ns());
-	evctx->page_flip_handler2(fd, 0, (unsigned)now.tv_sec, (unsigned)now.tv_nsec / 1000,
-	                          card.flip.crtc_id, card.flip.data);
+	for (uint32_t i = 0; i < FAKE_CONNECTORS; i++) {
+		if (card.flips[i].event_waiting)
+			evctx->page_flip_handler2(fd, 0, (unsigned)now.tv_sec, (unsigned)now.tv_nsec / 1000,
+			                          CRTC + i, card.flips[i].data);
+		card.flips[i].event_waiting = false;
+	}
 	return 0;
 }
 
@@ -584,9 +616,9 @@ int drmModeAtomicAddProperty(drmModeAtomicReqPtr request, uint32_t object, uint3
 static void note_damage(void)
 {
 	fake.damage_bounds = (struct rect){0};
-	for (size_t at = 0; at < card.blob_bytes; at += sizeof(struct drm_mode_rect)) {
+	for (size_t at = 0; at < blob.size; at += sizeof(struct drm_mode_rect)) {
 		struct drm_mode_rect clip;
-		memcpy(&clip, card.blob + at, sizeof(clip));
+		memcpy(&clip, blob.bytes + at, sizeof(clip));
 		struct rect rect = {clip.x1, clip.y1, clip.x2 - clip.x1, clip.y2 - clip.y1};
 		fake.damage_bounds = rect_union(fake.damage_bounds, rect);
 	}
@@ -606,7 +638,8 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, voi
 		state.values[object][property] = request->items[i].value;
 		if (property == MODE_ID) {
 			drmModeModeInfo mode;
-			memcpy(&mode, card.blob, sizeof(mode));
+			crtc = object;
+			memcpy(&mode, blob.bytes, sizeof(mode));
 			state.modes[object - CRTC] = (struct size){mode.hdisplay, mode.vdisplay};
 		} else if (property == DAMAGE) {
 			note_damage();
@@ -618,7 +651,8 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, voi
 		fake.test_commits++;
 		return check(fd, &state);
 	}
-	return flags & DRM_MODE_PAGE_FLIP_EVENT ? flip(fd, &state, crtc, data) : set_mode(fd, &state);
+	return flags & DRM_MODE_PAGE_FLIP_EVENT ? flip(fd, &state, crtc, data)
+	                                        : set_mode(fd, &state, crtc);
 }
 
 int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t buffer, uint32_t x UNUSED, uint32_t y UNUSED,
@@ -627,7 +661,8 @@ int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t buffer, uint32_t x UNUSED, ui
 	LOCKED;
 	struct state state = card.state;
 	light(&state, connectors[0], crtc, buffer, (struct size){mode->hdisplay, mode->vdisplay});
-	return set_mode(fd, &state);
+	state.values[connectors[0]][LINK_STATUS] = DRM_MODE_LINK_STATUS_GOOD;
+	return set_mode(fd, &state, crtc);
 }
 
 int drmModePageFlip(int fd, uint32_t crtc_id, uint32_t fb_id, uint32_t flags UNUSED,

@@ -19,7 +19,7 @@ start_machine() {
 	local kernel_options=(root=/dev/vda rw console=ttyS0 quiet mitigations=off
 		modprobe.blacklist=virtio_gpu systemd.unit=test-shell.service)
 	mkfifo "$work"/{shell,monitor}.{in,out}
-	qemu-system-x86_64 -accel kvm -accel tcg -cpu max -smp 2 -m 1024 -nic none -display none \
+	qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m 1024 -nic none -display none \
 		-vga none -device bochs-display,id=bochs,xres=640,yres=480 \
 		-device virtio-gpu-pci,id=virtio,xres=800,yres=600 -device qemu-xhci \
 		-rtc base=2030-06-03T12:00:00 \

@@ -2,9 +2,16 @@
 
 These keys stand in *[display]*. A reload applies all of them.
 
+A machine drives up to 16 displays, on one card or several: give each a section
+*[display* _name_*]*. Each has its own values of all these keys, and a reload may
+add, rename and remove them while the others play on. Displays that choose the
+same playlist mirror each other for as long as they start and run together; with
+*sync = clock* they always do, to the frame.
+
 *connector*
 	The output to use, as *vitrine displays* names it: _HDMI-A-1_, _DSI-1_, _fb1_.
-	Default: the first that has a display connected.
+	Default: the first that has a display connected and that no other section has;
+	it is kept until it is unplugged.
 
 *mode*
 	A size, and optionally a rate: _1280x720_, _1920x1080@50_. If the display does
