@@ -240,6 +240,11 @@ started by hand at that console, which Ctrl+C stops.
 	Frames presented so far; refreshes for which a new frame came too late; frames in
 	the last second. A still picture is one frame.
 
+*quality*
+	How the latest frame was made, while the screen is on: the *percent* of their size
+	at which effects and 3D were drawn; *enlarged_by* _plane_ or _software_;
+	*refreshes_per_frame*, which is 2 at half rate; and *video_on_plane*.
+
 *source*
 	Where the show comes from: _config_, _last-good_, _built-in_ or _usb_.
 

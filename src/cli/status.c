@@ -53,6 +53,20 @@ static void print_screen(const json_t *status)
 	print_line("CEC:", "%s", text_of(status, "cec"));
 }
 
+static void print_quality(const json_t *quality)
+{
+	char size[64] = "full size", rate[64] = "every refresh";
+	if (*text_of(quality, "enlarged_by"))
+		snprintf(size, sizeof(size), "%.0f%% size, enlarged by %s", number_of(quality, "percent"),
+		         text_of(quality, "enlarged_by"));
+	if (number_of(quality, "refreshes_per_frame") > 1)
+		snprintf(rate, sizeof(rate), "every %.0f refreshes",
+		         number_of(quality, "refreshes_per_frame"));
+	if (json_is_object(quality))
+		print_line("Quality:", "%s, a frame %s%s", size, rate,
+		           is_set(quality, "video_on_plane") ? ", video on a plane" : "");
+}
+
 static void print_playing(const json_t *status, const char *config)
 {
 	const char *slide = text_of(status, "slide");
@@ -67,6 +81,7 @@ static void print_playing(const json_t *status, const char *config)
 	print_line("Frames:", "%.0f shown, %.0f missed, %.0f in the last second",
 	           number_of(status, "frames"), number_of(status, "missed_frames"),
 	           number_of(status, "fps"));
+	print_quality(json_object_get(status, "quality"));
 
 	const char *source = text_of(status, "source");
 	print_line("Playing from:", "%s", strcmp(source, "config") == 0 ? config : source);

@@ -32,6 +32,18 @@ static json_t *describe_display(const struct screen_status *status)
 	                 mode->refresh_millihertz / 1000.0, "rotate", 90 * (int)status->rotation);
 }
 
+static json_t *describe_quality(const struct screen_status *status)
+{
+	const struct painter_status *painter = &status->painter;
+	struct quality quality = painter->quality;
+	if (status->display.state != DISPLAY_ON || quality.percent == 0)
+		return json_null();
+	const char *enlarger = painter->enlarged_by_plane ? "plane" : "software";
+	return json_pack("{s:i, s:s?, s:i, s:b}", "percent", quality.percent, "enlarged_by",
+	                 quality.percent < 100 ? enlarger : NULL, "refreshes_per_frame",
+	                 quality.interval, "video_on_plane", painter->video_on_plane);
+}
+
 static json_t *describe_clock(const struct daemon *daemon)
 {
 	static const char *const sources[] = {
@@ -153,6 +165,7 @@ static json_t *describe_station(const struct daemon *daemon, const struct statio
 		{"frames", json_integer((json_int_t)screen.display.frames)},
 		{"missed_frames", json_integer((json_int_t)screen.display.missed_frames)},
 		{"fps", json_integer(screen.frames_per_second)},
+		{"quality", describe_quality(&screen)},
 		{"source", text_or_null(origin_word(daemon, player))},
 	};
 	return with_members(json_object(), members, LENGTH_OF(members));

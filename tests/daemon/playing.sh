@@ -89,10 +89,10 @@ a_message_wakes_the_screen() {
 	eventually status_is '.screen == "on" and .message and .frames > 0'
 	ask message --clear
 	eventually status_is '.screen == "off" and (.message | not)'
-	local frames
-	frames=$(field .frames)
-	ask message 'Back soon' --for 1s
-	eventually status_is ".screen == \"off\" and .frames > $frames"
+	ask message 'Closed'
+	eventually status_is '.screen == "on"'
+	ask message 'Back soon' --for 500ms
+	eventually status_is '.screen == "off"'
 	stop
 }
 

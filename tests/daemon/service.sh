@@ -121,8 +121,9 @@ a_watcher_hears_of_changes() {
 	eventually has_heard '.slide == "red" and .slides == ["red", "green", "blue"]'
 	ask next
 	eventually has_heard '.slide == "green" and .slide_starts == 2'
-	ask message hello --for 500ms
-	eventually grep -q '"message":true' heard
+	ask message hello
+	eventually has_heard .message
+	ask message hello --for 100ms
 	eventually has_heard '.message | not'
 	echo '[slide' >show.ini
 	kill -HUP "$daemon"
