@@ -1,5 +1,7 @@
 #include "pixel/quantize.h"
 
+#include <assert.h>
+
 #include "pixel/color.h"
 
 /* Later rounds gain less than a percent each. */
@@ -27,6 +29,7 @@ static void add_sample(struct moments *moments, uint32_t sample)
 
 static uint32_t mean_color(const struct moments *moments)
 {
+	assert(moments->count > 0);
 	uint32_t mean = COLOR_BLACK;
 	for (int c = 0; c < 3; c++)
 		mean |= (uint32_t)((moments->sums[c] + moments->count / 2) / moments->count) << 8 * c;

@@ -9,13 +9,12 @@
 
 void ramp_init(struct ramp *ramp, const uint32_t *stops, int count)
 {
-	static const uint8_t thresholds[] = {0, 4, 2, 6, 1, 5, 3, 7};
+	static const float sixteenths[] = {1, 9, 5, 13, 3, 11, 7, 15};
 	for (int i = 0; i < RAMP_SIZE; i++) {
 		float position = (float)(i * (count - 1)) / (RAMP_SIZE - 1);
 		int before = (int)position, after = min_int(before + 1, count - 1);
 		/* Dithered along the ramp, or two near colours would make a few wide bands. */
-		float threshold =
-			((float)thresholds[i % LENGTH_OF(thresholds)] + 0.5f) / LENGTH_OF(thresholds);
+		float threshold = sixteenths[i % LENGTH_OF(sixteenths)] / 16;
 		ramp->colors[i] = COLOR_BLACK;
 		for (int c = 0; c < 3; c++) {
 			float from = powf((float)color_channel(stops[before], c), GAMMA);

@@ -174,8 +174,8 @@ static void fill_spans(const void *context, const struct paint *paint, struct sp
 
 struct span_source grid_spans(const struct grid *grid)
 {
-	_Static_assert(CELL_SIDE == LOD_GROUP && CELL_SIDE == SPAN_ROWS,
-	               "a cell is one group of spans");
+	_Static_assert(CELL_SIDE == LOD_GROUP, "a cell is one group wide");
+	_Static_assert(CELL_SIDE == SPAN_ROWS, "a cell is one set of spans high");
 	return (struct span_source){fill_spans, grid, 0};
 }
 

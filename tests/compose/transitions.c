@@ -115,7 +115,7 @@ static void wipe_and_push_go_the_way_they_are_told(void **state UNUSED)
 		assert_int_equal(color_at(pair, 0.5f, x - dx / 2, y - dy / 2), 0x0000ff);
 		close_pair(pair);
 
-		memcpy(lines, "push", strlen("wipe"));
+		snprintf(lines, sizeof(lines), "push\ntransition-direction = %s", ways[i].name);
 		pair = open_pair("effect = plasma", "effect = metaballs", lines);
 		struct surface picture = picture_at(pair, 0.5f);
 		for (int p = 0; p < canvas.width * canvas.height; p++) {
