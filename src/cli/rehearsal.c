@@ -12,8 +12,7 @@ static bool set_up(struct rehearsal *rehearsal, const struct rehearsal_options *
 	struct rect viewport = display_viewport(options->display, options->panel, rotation);
 	struct size panel = options->upright ? size_rotated(options->panel, rotation) : options->panel;
 	struct view view =
-		view_centered(rect_size(viewport), options->upright ? ROTATION_0 : rotation, panel);
-	view.viewport = viewport;
+		view_of_part(canvas, viewport, options->upright ? ROTATION_0 : rotation, panel);
 
 	if (!display_check_wall(options->display, options->panel, rotation, error) ||
 	    !surface_init(&rehearsal->picture, view.panel, error) ||

@@ -23,6 +23,15 @@ struct view view_centered(struct size canvas, enum rotation rotation, struct siz
 	                     (panel.height - turned.height) / 2};
 }
 
+struct view view_of_part(struct size canvas, struct rect viewport, enum rotation rotation,
+                         struct size panel)
+{
+	struct view view = view_centered(rect_size(viewport), rotation, panel);
+	view.viewport = viewport;
+	view.wall = canvas;
+	return view;
+}
+
 static struct rect to_panel(const struct view *view, struct rect on_canvas)
 {
 	struct rect in_viewport = rect_moved(on_canvas, -view->viewport.x, -view->viewport.y);
@@ -45,7 +54,9 @@ struct compositor *compositor_create(const struct view *view, struct pool *pool,
 	if (!compositor)
 		return NULL;
 	/* Room to bend the canvas and its zones at once. It takes no memory until it is drawn on. */
-	size_t bytes = 2 * bent_bytes(rect_size(view->viewport));
+	struct size most = {clamp_int(view->wall.width, view->viewport.width, TEXTURE_MAX_SIDE),
+	                    clamp_int(view->wall.height, view->viewport.height, TEXTURE_MAX_SIDE)};
+	size_t bytes = 2 * bent_bytes(most);
 	uint8_t *offscreen = aligned_alloc(64, bytes);
 	if (!offscreen) {
 		error_no_memory(error);

@@ -11,10 +11,14 @@ struct view {
 	enum rotation rotation;
 	struct size panel;
 	int x, y; /* where on the panel the turned viewport starts; around it the panel is black */
+	struct size wall; /* the canvas, if the viewport is only a part of it */
 };
 
 /* The whole canvas, turned and centred on a panel that is at least as large. */
 struct view view_centered(struct size canvas, enum rotation rotation, struct size panel);
+/* The same for the part of a canvas that one screen of a wall shows. */
+struct view view_of_part(struct size canvas, struct rect viewport, enum rotation rotation,
+                         struct size panel);
 
 /* What changes more often than this is seen to move. */
 #define MOTION_MAX_STILL_NS (100 * NS_PER_MS)

@@ -116,8 +116,8 @@ size_t bent_bytes(struct size size)
 	       align_up(grid_bytes(size), 64);
 }
 
-static const struct bent *bend(struct tree_setup *setup, const struct transition *transition,
-                               struct rect viewport)
+static struct bent *bend(struct tree_setup *setup, const struct transition *transition,
+                         struct rect viewport)
 {
 	struct size size = transition->size;
 	struct scratch *memory = &setup->offscreen;
@@ -129,18 +129,36 @@ static const struct bent *bend(struct tree_setup *setup, const struct transition
 		texture_in_memory(size, TEXTURE_MIRROR, scratch_take(memory, texture_bytes(size)));
 	grid_init(&bent->grid, size, scratch_take(memory, grid_bytes(size)));
 
-	const struct surface *texels = &bent->texture.levels[0];
-	struct flattening flattening = {transition,
-	                                {rect_of_size(size), texels->pixels, texels->stride},
-	                                tiling_of(rect_of_size(size), false)};
-	pool_run(setup->pool, flattening.tiling.count, flatten_tile, &flattening);
-	texture_update(&bent->texture);
-
 	struct grid_update update = {.warp = {transition->class->warp, transition},
 	                             .viewport = viewport};
 	grid_update_cover(&update, &bent->texture);
 	grid_update(&bent->grid, &update, setup->pool);
+	bent->reach = grid_reach(&bent->grid, viewport);
 	return bent;
+}
+
+static void flatten(struct bent *bent, const struct transition *transition, struct pool *pool)
+{
+	const struct surface *texels = &bent->texture.levels[0];
+	struct flattening flattening = {
+		transition,
+		{rect_of_size(transition->size), texels->pixels, texels->stride},
+		tiling_of(bent->reach, false)};
+	pool_run(pool, flattening.tiling.count, flatten_tile, &flattening);
+	texture_update(&bent->texture);
+}
+
+/* What a side must draw, so that a screen of a wall does not pay for all of the wall. */
+static struct rect part_of_side(const struct prepared *prepared, enum side side,
+                                struct rect viewport)
+{
+	const struct transition *transition = &prepared->transition;
+	if (prepared->bent)
+		return prepared->bent->reach;
+	if (!transition->class->place)
+		return viewport;
+	struct rect place = transition->class->place(transition, side);
+	return rect_moved(rect_intersection(viewport, place), -place.x, -place.y);
 }
 
 static void prepare_transition(struct preparation *preparation, int index,
@@ -158,25 +176,28 @@ static void prepare_transition(struct preparation *preparation, int index,
 	transition->fetch = tree_fetch_side;
 	transition->context = &tree->branches[index];
 
+	struct bent *bent =
+		transition->class->warp ? bend(&preparation->setup, transition, placement.viewport) : NULL;
+	prepared->bent = bent;
+
 	int sides[2] = {index + 1, next_sibling(&tree->frame, index + 1)};
 	const struct node *effects[2] = {grid_effect_under(&tree->frame, sides[0]),
 	                                 grid_effect_under(&tree->frame, sides[1])};
 	float lean = smoothstep(0, 1, transition->progress);
 	prepared->opaque = color_alpha(transition->color) == 255;
 	for (int i = 0; i < 2; i++) {
-		struct placement inner = {placement.viewport, .in_transition = true,
-		                          .enlarged = placement.enlarged};
-		if (transition->class->moves || transition->class->warp)
-			inner.viewport = whole;
+		struct placement inner = {part_of_side(prepared, i, placement.viewport),
+		                          .in_transition = true, .enlarged = placement.enlarged};
 		if (transition->class->morphs && effects[0] && effects[1])
 			inner.morph = (struct morph_partner){scene_core(effects[!i]->scene),
 			                                     effects[!i]->time_ns, i ? 1 - lean : lean};
 		prepare_child(preparation, sides[i], inner);
 		const struct prepared *side = &tree->prepared[sides[i]];
-		prepared->opaque &= side->opaque && rect_equal(side->bounds, inner.viewport);
+		prepared->opaque &= rect_empty(inner.viewport) ||
+		                    (side->opaque && rect_equal(side->bounds, inner.viewport));
 	}
-	if (transition->class->warp)
-		prepared->bent = bend(&preparation->setup, transition, placement.viewport);
+	if (bent)
+		flatten(bent, transition, preparation->setup.pool);
 	preparation->report.still_ns = 0;
 }
 

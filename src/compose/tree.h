@@ -4,10 +4,11 @@
 #include "pixel/enlargement.h"
 #include "warp/grid.h"
 
-/* A transition's picture, drawn whole so that the grid mapper can bend it. */
+/* A transition's picture, drawn first so that the grid mapper can bend it. */
 struct bent {
 	struct texture texture;
 	struct grid grid;
+	struct rect reach; /* all of the texture that is read, and so drawn */
 };
 
 /* What preparing a node found, in the node's own coordinates. */

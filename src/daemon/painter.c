@@ -53,8 +53,8 @@ static void adopt_layout(struct painter *painter, const struct layout *layout)
 		return;
 	drop_compositor(painter);
 	struct error error;
-	struct view view = view_centered(rect_size(layout->viewport), layout->rotation, layout->panel);
-	view.viewport = layout->viewport;
+	struct view view =
+		view_of_part(layout->canvas, layout->viewport, layout->rotation, layout->panel);
 	painter->compositor = compositor_create(&view, painter->pool, false, &error);
 	if (painter->compositor)
 		painter->layout = *layout;

@@ -50,7 +50,8 @@ struct transition_class {
 	void (*draw)(const struct transition *transition, const struct tile *tile);
 	/* Optional: bends what `draw` made, through the grid mapper. The context is the transition. */
 	void (*warp)(const void *context, const struct warp_row *row);
-	bool moves;  /* `draw` fetches other areas than its tile's */
+	/* Optional: where a side lies, if it has moved. */
+	struct rect (*place)(const struct transition *transition, enum side side);
 	bool morphs; /* the sides' grids lean toward each other */
 };
 

@@ -133,16 +133,44 @@ void grid_update_cover(struct grid_update *update, const struct texture *texture
 	update->u_offset = update->v_offset = 1u << 30;
 }
 
+static struct rect corners_around(struct rect viewport)
+{
+	int x = viewport.x / CELL_SIDE, y = viewport.y / CELL_SIDE;
+	struct size end = corners_of((struct size){rect_right(viewport), rect_bottom(viewport)});
+	return (struct rect){x, y, end.width - x, end.height - y};
+}
+
 void grid_update(struct grid *grid, const struct grid_update *update, struct pool *pool)
 {
-	struct rect viewport = update->viewport;
-	struct blocks blocks = {grid, update, {viewport.x / CELL_SIDE, viewport.y / CELL_SIDE}};
-	struct size end = corners_of((struct size){rect_right(viewport), rect_bottom(viewport)});
-	blocks.corners.width = end.width - blocks.corners.x;
-	blocks.corners.height = end.height - blocks.corners.y;
+	struct blocks blocks = {grid, update, corners_around(update->viewport)};
 	blocks.columns = divide_up(blocks.corners.width, BLOCK_COLUMNS);
 	pool_run(pool, blocks.columns * divide_up(blocks.corners.height, BLOCK_ROWS), update_block,
 	         &blocks);
+}
+
+/* Along one axis of a mirrored texture, from its first texel up to its end. */
+static void find_reach(const struct grid *grid, const uint32_t *plane, struct rect corners,
+                       int side, int *first, int *end)
+{
+	int32_t least = INT32_MAX, most = INT32_MIN;
+	for (int y = corners.y; y < rect_bottom(corners); y++) {
+		for (int x = corners.x; x < rect_right(corners); x++) {
+			least = min_int(least, (int32_t)plane[y * grid->stride + x]);
+			most = max_int(most, (int32_t)plane[y * grid->stride + x]);
+		}
+	}
+	/* A period is 2^24, and two sides. Filtering and rounding reach a little further. */
+	int low = (int)((int64_t)least * side >> 23) - 2, high = (int)((int64_t)most * side >> 23) + 3;
+	*first = max_int(min_int(low, 2 * side - high), 0);
+	*end = min_int(max_int(high, -low), side);
+}
+
+struct rect grid_reach(const struct grid *grid, struct rect viewport)
+{
+	int left, right, top, bottom;
+	find_reach(grid, grid->u, corners_around(viewport), grid->canvas.width, &left, &right);
+	find_reach(grid, grid->v, corners_around(viewport), grid->canvas.height, &top, &bottom);
+	return (struct rect){left, top, right - left, bottom - top};
 }
 
 static size_t corner_above(const struct grid *grid, int x, int y)

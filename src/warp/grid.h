@@ -34,6 +34,9 @@ void grid_update_cover(struct grid_update *update, const struct texture *texture
 
 void grid_update(struct grid *grid, const struct grid_update *update, struct pool *pool);
 
+/* After an update that covers a texture: the texels that drawing the viewport may read. */
+struct rect grid_reach(const struct grid *grid, struct rect viewport);
+
 struct span_source grid_spans(const struct grid *grid);
 
 /* Interpolates the corners' colours: for pictures so smooth that no pixel needs a texel. */

@@ -53,8 +53,8 @@ static void check_viewport(struct pair *pair, const struct surface *whole, struc
 	struct surface part = new_surface(rect_size(viewport)),
 				   expected = surface_part(whole, viewport);
 	struct target target = target_of(&part);
-	compose_onto(&target, &pair->frame, &(struct view){viewport, ROTATION_0, rect_size(viewport)},
-	             pair->stages[0].pool);
+	struct view view = view_of_part(surface_size(whole), viewport, ROTATION_0, rect_size(viewport));
+	compose_onto(&target, &pair->frame, &view, pair->stages[0].pool);
 	assert_int_equal(difference_of(&part, &expected).worst, 0);
 	surface_finish(&part);
 }
@@ -75,6 +75,24 @@ static void each_leads_from_one_slide_to_the_other(void **state UNUSED)
 		struct surface middle = picture_at(pair, 0.45f);
 		check_viewport(pair, &middle, (struct rect){21, 7, 301, 170});
 		surface_finish(&middle);
+		close_pair(pair);
+	}
+}
+
+static void a_walls_screens_show_their_part_of_each(void **state UNUSED)
+{
+	for (size_t i = 1; transition_name_at(i, NULL); i++) {
+		struct pair *pair =
+			open_pair("effect = rotozoom", "effect = plasma", transition_name_at(i, NULL));
+		for (int fifths = 1; fifths < 5; fifths++) {
+			struct surface whole = picture_at(pair, (float)fifths / 5);
+			struct size part = {whole.width / 4, whole.height / 3};
+			for (int tile = 0; tile < 12; tile++)
+				check_viewport(pair, &whole,
+				               (struct rect){tile % 4 * part.width, tile / 4 * part.height,
+				                             part.width, part.height});
+			surface_finish(&whole);
+		}
 		close_pair(pair);
 	}
 }
@@ -171,6 +189,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_leads_from_one_slide_to_the_other),
+		cmocka_unit_test(a_walls_screens_show_their_part_of_each),
 		cmocka_unit_test(fade_is_even_and_dip_passes_through_its_colour),
 		cmocka_unit_test(wipe_and_push_go_the_way_they_are_told),
 		cmocka_unit_test(morph_is_a_fade_unless_both_are_grids),

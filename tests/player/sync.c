@@ -94,6 +94,21 @@ static void a_bad_or_missing_file_keeps_its_slot(UNUSED void **state)
 	booth_close(booth);
 }
 
+static void clips_are_measured_before_a_machine_joins(UNUSED void **state)
+{
+	write_pictures("f/1.png f/2.mp4 f/3.mp4");
+	pretend_clip("2.mp4", 45 * NS_PER_S);
+	pretend_clip("3.mp4", 5 * NS_PER_S);
+	const char *ini = SYNC CUTS "[slide f]\nimage = f\n";
+	struct booth *booth = booth_open(BOOTH_LIVE, MONDAY_NOON, ini);
+	hold_builds(true);
+	require_text(booth_glance(booth, 56), "none");
+	hold_builds(false);
+	require_text(booth_at(booth, 57), "f:3@2");
+	booth_close(booth);
+	PLAYS(ini, {54, "f:2@44"}, {61, "f:1@1"});
+}
+
 static void with_every_file_bad_the_built_in_show_plays(UNUSED void **state)
 {
 	write_pictures("bad.png");
@@ -191,6 +206,7 @@ int main(void)
 		CASE(machines_agree_whenever_they_start),
 		CASE(shuffles_agree_across_days_and_still_shuffle),
 		CASE(a_bad_or_missing_file_keeps_its_slot),
+		CASE(clips_are_measured_before_a_machine_joins),
 		CASE(with_every_file_bad_the_built_in_show_plays),
 		CASE(a_machine_falls_back_in_step_after_a_pause),
 		CASE(and_after_the_slide_that_a_command_brought),

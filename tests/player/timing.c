@@ -44,6 +44,15 @@ static void each_picture_gets_the_whole_duration(UNUSED void **state)
 	      {11, "f:2@1"}, {21, "f:10@1"}, {31, "a@1"}, {41, "f:1@1"}, {71, "a@1"});
 }
 
+static void a_clip_plays_whole_and_rests_on_its_last_frame(UNUSED void **state)
+{
+	write_pictures("f/1.png f/2.mp4 f/3.mp4");
+	pretend_clip("2.mp4", 25 * NS_PER_S);
+	pretend_clip("3.mp4", 500 * NS_PER_MS);
+	PLAYS("[slide f]\nimage = f\n", {34, "f:2@24"}, {35.25, "f:2@24.999 > f:3@0.25 50%"},
+	      {36, "f:3@0.499 > f:1@0.5 50%"}, {35.5 * 9 + 12, "f:2@2"});
+}
+
 static void a_seek_of_years_lands_where_arithmetic_says(UNUSED void **state)
 {
 	const char *ini = CUTS SLIDE("a") "duration = 700ms\n" SLIDE("b") "duration = 1600ms\n";
@@ -158,6 +167,7 @@ int main(void)
 		CASE(a_shared_layer_stays_still_and_keeps_playing),
 		CASE(a_zone_has_its_own_loop_and_no_default_layers),
 		CASE(each_picture_gets_the_whole_duration),
+		CASE(a_clip_plays_whole_and_rests_on_its_last_frame),
 		CASE(a_seek_of_years_lands_where_arithmetic_says),
 		CASE(no_transition_waits_for_a_decode),
 		CASE(a_late_frame_does_not_shift_the_show),

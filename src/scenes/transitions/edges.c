@@ -115,24 +115,28 @@ static void draw_iris(const struct transition *transition, const struct tile *ti
 	draw_in_strips(transition, tile, iris_arrivals);
 }
 
-static void draw_push(const struct transition *transition, const struct tile *tile)
+static struct rect place_pushed(const struct transition *transition, enum side side)
 {
 	bool vertical = is_vertical(transition->direction);
 	int length = vertical ? transition->size.height : transition->size.width;
 	int travelled = (int)(smoothstep(0, 1, transition->progress) * (float)length + 0.5f);
+	int shift = side == SIDE_OUTGOING ? travelled : travelled - length;
+	if (is_backward(transition->direction))
+		shift = -shift;
+	return rect_moved(rect_of_size(transition->size), vertical ? 0 : shift, vertical ? shift : 0);
+}
+
+static void draw_push(const struct transition *transition, const struct tile *tile)
+{
 	for (enum side side = SIDE_OUTGOING; side <= SIDE_INCOMING; side++) {
-		int shift = side == SIDE_OUTGOING ? travelled : travelled - length;
-		if (is_backward(transition->direction))
-			shift = -shift;
-		int dx = vertical ? 0 : shift, dy = vertical ? shift : 0;
-		struct rect area =
-			rect_intersection(rect_moved(rect_of_size(transition->size), dx, dy), tile->area);
+		struct rect place = place_pushed(transition, side);
+		struct rect area = rect_intersection(place, tile->area);
 		if (rect_empty(area))
 			continue;
 		struct tile part = tile_part(tile, area);
 		struct surface to = tile_surface(&part);
-		struct surface from =
-			transition->fetch(transition->context, side, rect_moved(area, -dx, -dy), &part.scratch);
+		struct surface from = transition->fetch(
+			transition->context, side, rect_moved(area, -place.x, -place.y), &part.scratch);
 		surface_copy(&to, &from);
 	}
 }
@@ -143,4 +147,4 @@ const struct transition_class transition_iris = {"iris", "a soft circle opens fr
                                                  draw_iris};
 
 const struct transition_class transition_push = {"push", "the new slide pushes the old one off",
-                                                 draw_push, .moves = true};
+                                                 draw_push, .place = place_pushed};
