@@ -47,5 +47,5 @@ static inline struct bin bins_band(const struct bins *bins, int band)
 
 static inline bool bin_entry_meets(const struct bin_entry *entry, struct rect area)
 {
-	return entry->right > area.x && entry->left < rect_right(area);
+	return (entry->right > area.x) & (entry->left < rect_right(area));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/pipeline.h"
+#include "geometry/facet.h"
 #include "pixel/color.h"
 
 #define BLOCK_MAX_WIDTH 1024
@@ -19,18 +19,9 @@ struct block {
 	struct rect wanted; /* the buffer's area is this and a margin */
 	struct depth_buffer buffer;
 	uint32_t *pixels;
-	uint32_t *positions; /* only for constant-z */
+	uint32_t *positions;  /* only for constant-z */
+	struct facet *facets; /* which the buffer's ids count; the first stands for the background */
 };
-
-static inline uint32_t face_id(size_t batch_index, uint32_t entry_value)
-{
-	return (uint32_t)(batch_index + 1) << FACE_BITS | (entry_value & FACE_MASK);
-}
-
-static inline const struct batch *batch_of_id(const struct renderer *renderer, uint32_t id)
-{
-	return &renderer->batches.items[(id >> FACE_BITS) - 1];
-}
 
 /* `top` over `weight` 256ths of a pixel. Indices can only be one, the other or their mid colour. */
 static inline uint32_t block_blend(const struct block *block, uint32_t bottom, uint32_t top,
@@ -44,10 +35,10 @@ static inline uint32_t block_blend(const struct block *block, uint32_t bottom, u
 }
 
 /* The stages of `draw`, in order. */
-void find_visible_faces(const struct block *block, struct scratch scratch);
+/* Takes the facets from `scratch`. */
+void find_visible_faces(struct block *block, struct scratch *scratch);
 void shade_faces(const struct block *block, struct scratch scratch);
-/* Reads the block's pixels, and blends into `smoothed`, which starts as a copy. */
-void smooth_outlines(const struct block *block, uint32_t *smoothed);
+void smooth_outlines(const struct block *block, struct scratch scratch);
 void draw_strokes(const struct block *block);
 
 /* The one depth by which the painter's order ranks a face. */

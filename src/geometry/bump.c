@@ -54,12 +54,12 @@ bool bump_slopes_init(struct texture *slopes, const struct texture *heights, str
 	return true;
 }
 
-void bump_bend(float *normals, ptrdiff_t stride, const float *q, const uint32_t *slopes,
+void bump_bend(float *normals, ptrdiff_t stride, struct bump_q q, const uint32_t *slopes,
                vec3s tangent, vec3s bitangent, int count)
 {
 	float *restrict x = normals, *restrict y = x + stride, *restrict z = y + stride;
 	for (int i = 0; i < count; i++) {
-		float scale = q[i] * (1 / STEPS_PER_SLOPE);
+		float scale = (q.at + q.step * (float)(q.first + i)) * (1 / STEPS_PER_SLOPE);
 		float along_u = (float)(color_red(slopes[i]) - LEVEL) * scale;
 		float along_v = (float)(color_green(slopes[i]) - LEVEL) * scale;
 		x[i] -= along_u * tangent.x + along_v * bitangent.x;

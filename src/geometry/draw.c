@@ -72,18 +72,15 @@ static void draw_block(const struct renderer *renderer, const struct destination
 	                      {area, (ptrdiff_t)align_up(area.width + FILL_SLACK, 16)}};
 	size_t bytes = block.buffer.stride * area.height * sizeof(uint32_t);
 	block.buffer.depths = scratch_take(&scratch, bytes);
-	block.buffer.ids = scratch_take(&scratch, bytes);
+	block.buffer.ids = scratch_take(&scratch, bytes + ID_SLACK * sizeof(uint32_t));
 	block.pixels = scratch_take(&scratch, bytes);
 	if (renderer->shot.mapper.mapping == MAPPING_CONSTANT_Z)
 		block.positions = scratch_take(&scratch, bytes);
 
-	find_visible_faces(&block, scratch);
+	find_visible_faces(&block, &scratch);
 	shade_faces(&block, scratch);
-	if (renderer->shot.antialias) {
-		uint32_t *smoothed = memcpy(scratch_take(&scratch, bytes), block.pixels, bytes);
-		smooth_outlines(&block, smoothed);
-		block.pixels = smoothed;
-	}
+	if (renderer->shot.antialias)
+		smooth_outlines(&block, scratch);
 	draw_strokes(&block);
 	store(&block, to);
 }

@@ -82,7 +82,7 @@ static uint32_t find_outlines(const struct pose *pose, const struct mesh_triangl
 		const struct projected_vertex *beyond = &pose->vertices[edge & EDGE_VERTEX];
 		bool turns_away = (signed_area(to, from, beyond->screen.at) < 0) != counter_clockwise;
 		bool outline;
-		if (edge & EDGE_OPEN || beyond->outcode)
+		if (edge & EDGE_OPEN || pose->outcodes[edge & EDGE_VERTEX])
 			outline = true;
 		else if (turns_away)
 			outline = pose->culls_back || counter_clockwise;
@@ -129,10 +129,14 @@ static void add_triangles(struct binner *binner)
 		const struct projected_vertex *b = &pose->vertices[triangle->corners[1]];
 		const struct projected_vertex *c = &pose->vertices[triangle->corners[2]];
 		int64_t area = signed_area(a->screen.at, b->screen.at, c->screen.at);
-		bool clipped = a->outcode | b->outcode | c->outcode;
-		if (clipped || splits) {
-			if (!(a->outcode & b->outcode & c->outcode))
-				cut_into_pieces(binner, i, clipped, area);
+		uint8_t any_outside = 0, all_outside = UINT8_MAX;
+		for (int k = 0; pose->needs_clipping && k < 3; k++) {
+			any_outside |= pose->outcodes[triangle->corners[k]];
+			all_outside &= pose->outcodes[triangle->corners[k]];
+		}
+		if (any_outside || splits) {
+			if (!(any_outside & all_outside))
+				cut_into_pieces(binner, i, any_outside, area);
 		} else if (!pose->culls_back || (area < 0) != pose->mirrored) {
 			add_face(binner, i, binner->outlines ? find_outlines(pose, triangle, area < 0) : 0,
 			         a->screen.at, b->screen.at, c->screen.at, area);

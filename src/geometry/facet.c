@@ -8,244 +8,284 @@
 /* Where q changes less than this over a face, one level of detail serves all of it. */
 #define EVEN_DEPTH_RATIO 1.06f
 
-/* A triangle's corners, and what each carries. */
-struct source {
+_Static_assert(FACET_RUN <= LIT_POINTS_MAX, "flat faces are lit together");
+
+/* What the faces of a batch have in common. */
+struct recipe {
+	const struct batch *batch;
 	const struct pose *pose;
-	const struct mesh_vertex *vertices[3];
-	const struct projected_vertex *projected[3];
-	float side; /* -1 if it is seen from behind */
-	float values[3][PLANE_COUNT];
+	const struct mesh_vertex *vertices;
+	bool has_uv, affine, has_body, has_levels;
 };
 
-static vec3s position_of(const struct source *source, int corner)
+/* A value at each corner. */
+struct trio {
+	quad a, b, c;
+};
+
+/* What a face is made from. */
+struct source {
+	const struct piece *piece; /* or NULL */
+	const uint32_t *indices;
+	bool from_behind;
+	quad dx[2], dy[2];       /* turn the differences along two edges into steps between pixels */
+	quad x_offset, y_offset; /* from the first corner to the centre of its pixel */
+};
+
+static ALWAYS_INLINE quad quad_all(float value)
 {
-	return vector_of(source->vertices[corner]->position);
+	return (quad){value, value, value, value};
 }
 
-static vec3s face_normal(const struct source *source)
+static vec3s position_of(const struct recipe *recipe, const uint32_t *indices, int corner)
 {
-	return triangle_normal(position_of(source, 0), position_of(source, 1), position_of(source, 2));
+	return vector_of(recipe->vertices[indices[corner]].position);
+}
+
+static vec3s face_normal(const struct recipe *recipe, const uint32_t *indices)
+{
+	return triangle_normal(position_of(recipe, indices, 0), position_of(recipe, indices, 1),
+	                       position_of(recipe, indices, 2));
+}
+
+static vec3s normal_in_view(const struct recipe *recipe, const uint32_t *indices, bool from_behind)
+{
+	vec3s normal =
+		transform_direction(&recipe->pose->normals_to_view, face_normal(recipe, indices));
+	return glms_vec3_scale(vector_unit(normal), from_behind ? -1 : 1);
 }
 
 /* For a mesh without texture coordinates: each face takes the nearest side of the box round it. */
-static void project_texture(const struct source *source, vec2s uv[3])
+static struct trio project_texture(const struct recipe *recipe, const uint32_t *indices)
 {
-	const struct pose *pose = source->pose;
-	vec3s normal = face_normal(source);
+	const struct pose *pose = recipe->pose;
+	vec3s normal = face_normal(recipe, indices);
 	int axis = vector_main_axis(normal);
 	float sign = normal.raw[axis] < 0 ? -1 : 1, scale = 0.75f / pose->radius;
+	quad uv[3];
 	for (int k = 0; k < 3; k++) {
-		vec3s at = glms_vec3_scale(glms_vec3_sub(position_of(source, k), pose->centre), scale);
-		uv[k].x = 0.5f + (axis == 0 ? -sign * at.z : axis == 1 ? at.x : sign * at.x);
-		uv[k].y = 0.5f + (axis == 1 ? -sign * at.z : at.y);
+		vec3s at =
+			glms_vec3_scale(glms_vec3_sub(position_of(recipe, indices, k), pose->centre), scale);
+		uv[k] = (quad){0.5f + (axis == 0   ? -sign * at.z
+		                       : axis == 1 ? at.x
+		                                   : sign * at.x),
+		               0.5f + (axis == 1 ? -sign * at.z : at.y)};
 	}
+	return (struct trio){uv[0], uv[1], uv[2]};
 }
 
-/* Coordinates count from the top, and from a whole period before the least so as to be positive. */
-static void gather_texture(struct source *source)
+static ALWAYS_INLINE quad uv_of(const struct mesh_vertex *vertex)
 {
-	const float period = 65536;
-	vec2s uv[3];
-	if (source->pose->instance->mesh->header.flags & MESH_HAS_UV)
-		for (int k = 0; k < 3; k++)
-			uv[k] = (vec2s){{source->vertices[k]->uv[0], source->vertices[k]->uv[1]}};
-	else
-		project_texture(source, uv);
-	float u_origin = (float)((int)min_float(min_float(uv[0].x, uv[1].x), uv[2].x) - 1);
-	float v_origin = (float)((int)max_float(max_float(uv[0].y, uv[1].y), uv[2].y) + 1);
-	for (int k = 0; k < 3; k++) {
-		source->values[k][PLANE_U] = (uv[k].x - u_origin) * period;
-		source->values[k][PLANE_V] = (v_origin - uv[k].y) * period;
-	}
+	return (quad){vertex->uv[0], vertex->uv[1]};
 }
 
-static void find_tangents(struct facet *facet, const struct source *source)
+/*
+ * U, V and 1. They count from the top left, and from whole periods just before the first corner,
+ * so that they keep their precision and are seldom negative.
+ */
+static ALWAYS_INLINE struct trio gather_texture(const struct recipe *recipe,
+                                                const uint32_t *indices)
 {
-	vec3s first = glms_vec3_sub(position_of(source, 1), position_of(source, 0));
-	vec3s second = glms_vec3_sub(position_of(source, 2), position_of(source, 0));
-	float du[2], dv[2];
-	for (int k = 0; k < 2; k++) {
-		du[k] = source->values[k + 1][PLANE_U] - source->values[0][PLANE_U];
-		dv[k] = source->values[k + 1][PLANE_V] - source->values[0][PLANE_V];
-	}
-	float sign = du[0] * dv[1] < du[1] * dv[0] ? -1 : 1;
-	vec3s along_u = glms_vec3_muladds(first, sign * dv[1], glms_vec3_scale(second, -sign * dv[0]));
-	vec3s along_v = glms_vec3_muladds(second, sign * du[0], glms_vec3_scale(first, -sign * du[1]));
-	facet->tangent = vector_unit(transform_direction(&source->pose->to_view, along_u));
-	facet->bitangent = vector_unit(transform_direction(&source->pose->to_view, along_v));
+	const quad period = {65536, -65536}, before = {2, -2}, one = {0, 0, 1};
+	const float no_fraction = 0x1.8p23f;
+	const struct mesh_vertex *vertices = recipe->vertices;
+	struct trio uv = {uv_of(vertices + indices[0]), uv_of(vertices + indices[1]),
+	                  uv_of(vertices + indices[2])};
+	if (!recipe->has_uv)
+		uv = project_texture(recipe, indices);
+	quad origin = (uv.a + no_fraction) - (no_fraction + before);
+	return (struct trio){(uv.a - origin) * period + one, (uv.b - origin) * period + one,
+	                     (uv.c - origin) * period + one};
 }
 
-static vec3s normal_in_view(const struct source *source, vec3s normal)
+static void find_tangents(struct facet *facet, const struct recipe *recipe, const uint32_t *indices)
 {
-	return glms_vec3_scale(vector_unit(transform_direction(&source->pose->normals_to_view, normal)),
-	                       source->side);
+	struct trio uv = gather_texture(recipe, indices);
+	vec3s first = glms_vec3_sub(position_of(recipe, indices, 1), position_of(recipe, indices, 0));
+	vec3s second = glms_vec3_sub(position_of(recipe, indices, 2), position_of(recipe, indices, 0));
+	quad b = uv.b - uv.a, c = uv.c - uv.a;
+	if (b[PLANE_U] * c[PLANE_V] < c[PLANE_U] * b[PLANE_V]) {
+		b = -b;
+		c = -c;
+	}
+	vec3s along_u = glms_vec3_muladds(first, c[PLANE_V], glms_vec3_scale(second, -b[PLANE_V]));
+	vec3s along_v = glms_vec3_muladds(second, b[PLANE_U], glms_vec3_scale(first, -c[PLANE_U]));
+	facet->tangent = vector_unit(transform_direction(&recipe->pose->to_view, along_u));
+	facet->bitangent = vector_unit(transform_direction(&recipe->pose->to_view, along_v));
 }
 
-/* The face's own light, or its corners' from behind; projection has lit them from the front. */
-static void light_afresh(struct source *source, const struct renderer *renderer,
-                         const struct material *material)
+static ALWAYS_INLINE quad from_the_back(const struct pose *pose, quad shade)
 {
-	const struct pose *pose = source->pose;
-	struct lit_points points;
-	int count = pose->shading == SHADING_FACE ? 1 : 3;
-	if (count == 1)
-		/* Seen along the mesh's line of sight, so that the triangles of one polygon match. */
-		lit_points_set(&points, 0, &renderer->lens, transform_point(&pose->to_view, pose->centre),
-		               normal_in_view(source, face_normal(source)));
-	for (int k = 0; count == 3 && k < 3; k++)
-		lit_points_set(&points, k, &renderer->lens,
-		               transform_point(&pose->to_view, position_of(source, k)),
-		               normal_in_view(source, vector_of(source->vertices[k]->normal)));
-	lit_points_light(&points, &renderer->rig, material, count);
-	for (int k = 0; k < 3; k++) {
-		source->values[k][PLANE_SHADE] = points.diffuse[k % count];
-		source->values[k][PLANE_SHADE + 1] = points.gloss[k % count];
-	}
+	return pose->shading == SHADING_VERTEX ? (quad){shade[2], shade[3]} : -shade;
 }
 
-static void gather_shade(struct source *source, const struct renderer *renderer,
-                         const struct material *material)
+static ALWAYS_INLINE struct trio gather_shade(const struct recipe *recipe,
+                                              const struct source *source)
 {
-	const struct pose *pose = source->pose;
-	if (pose->shading == SHADING_FACE || (pose->shading == SHADING_VERTEX && source->side < 0)) {
-		light_afresh(source, renderer, material);
-	} else if (pose->instance->style == STYLE_FLAT && pose->shading == SHADING_PIXEL) {
-		vec3s normal = normal_in_view(source, face_normal(source));
-		for (int k = 0; k < 3; k++)
-			memcpy(&source->values[k][PLANE_SHADE], normal.raw, sizeof(normal.raw));
-	} else {
-		for (int k = 0; k < 3; k++)
-			for (int i = 0; i < 3; i++)
-				source->values[k][PLANE_SHADE + i] = source->projected[k]->shade[i] * source->side;
-	}
+	const struct pose *pose = recipe->pose;
+	const uint32_t *indices = source->indices;
+	struct trio shade = {pose->vertices[indices[0]].shade, pose->vertices[indices[1]].shade,
+	                     pose->vertices[indices[2]].shade};
+	if (source->from_behind)
+		return (struct trio){from_the_back(pose, shade.a), from_the_back(pose, shade.b),
+		                     from_the_back(pose, shade.c)};
+	return shade;
 }
 
 /* A solid texture's space is the mesh's bounding sphere, as the unit sphere. */
-static void gather_body(struct source *source, const struct material *material)
+static quad body_of(const struct recipe *recipe, uint32_t index)
 {
-	const struct pose *pose = source->pose;
-	for (int k = 0; k < 3; k++)
-		for (int i = 0; i < 3; i++)
-			source->values[k][PLANE_BODY + i] =
-				material->solid
-					? (source->vertices[k]->position[i] - pose->centre.raw[i]) / pose->radius
-					: (float)color_channel(source->vertices[k]->color, i);
+	const struct mesh_vertex *vertex = &recipe->vertices[index];
+	const float *at = vertex->position, *centre = recipe->pose->centre.raw;
+	if (recipe->batch->material->solid)
+		return (quad){at[0] - centre[0], at[1] - centre[1], at[2] - centre[2]} /
+		       recipe->pose->radius;
+	return (quad){color_blue(vertex->color), color_green(vertex->color), color_red(vertex->color)};
 }
 
-static void narrow_to_piece(struct source *source, const struct piece *piece)
+static ALWAYS_INLINE quad weighted(struct trio whole, const float weights[3])
 {
-	float whole[3][PLANE_COUNT];
-	memcpy(whole, source->values, sizeof(whole));
-	for (int k = 0; k < 3; k++)
-		for (int i = 0; i < PLANE_COUNT; i++)
-			source->values[k][i] = piece->weights[k][0] * whole[0][i] +
-			                       piece->weights[k][1] * whole[1][i] +
-			                       piece->weights[k][2] * whole[2][i];
+	return whole.a * weights[0] + whole.b * weights[1] + whole.c * weights[2];
 }
 
-static bool is_affine(const struct shot *shot)
+/* From the values at the whole triangle's corners, and each of the face's own corners' factors. */
+static ALWAYS_INLINE void fit(struct gradients *out, const struct source *source,
+                              struct trio values, struct trio factors)
 {
-	return shot->mapper.mapping == MAPPING_AFFINE || shot->mapper.mapping == MAPPING_TRIANGLES;
-}
-
-/* Light stays linear on screen, as Gouraud's was. Under the affine mappers, everything does. */
-static void divide_by_w(struct source *source, const float q[3])
-{
-	bool normals = source->pose->shading >= SHADING_PIXEL;
-	for (int k = 0; k < 3; k++) {
-		float *values = source->values[k], shade_q = normals ? q[k] : 1;
-		values[PLANE_U] *= q[k];
-		values[PLANE_V] *= q[k];
-		values[PLANE_Q] = q[k];
-		for (int i = 0; i < 3; i++) {
-			values[PLANE_SHADE + i] *= shade_q;
-			values[PLANE_BODY + i] *= q[k];
-		}
-	}
-}
-
-static void fit_planes(struct planes *restrict planes, const struct screen_point corners[3],
-                       const struct source *source)
-{
-	struct gradient_basis basis = gradient_basis_of(corners[0], corners[1], corners[2]);
-	planes->x = basis.x;
-	planes->y = basis.y;
-	for (int i = 0; i < PLANE_COUNT; i++) {
-		float start = source->values[0][i];
-		float first = source->values[1][i] - start, second = source->values[2][i] - start;
-		float dx = first * (float)basis.dx[0] + second * (float)basis.dx[1];
-		float dy = first * (float)basis.dy[0] + second * (float)basis.dy[1];
-		planes->at[i] = start + (dx * (float)basis.x_offset + dy * (float)basis.y_offset);
-		planes->dx[i] = dx;
-		planes->dy[i] = dy;
-	}
+	const struct piece *piece = source->piece;
+	if (piece)
+		values =
+			(struct trio){weighted(values, piece->weights[0]), weighted(values, piece->weights[1]),
+		                  weighted(values, piece->weights[2])};
+	quad start = values.a * factors.a;
+	quad first = values.b * factors.b - start, second = values.c * factors.c - start;
+	quad dx = first * source->dx[0] + second * source->dx[1];
+	quad dy = first * source->dy[0] + second * source->dy[1];
+	*out = (struct gradients){start + (dx * source->x_offset + dy * source->y_offset), dx, dy};
 }
 
 /* From the mean square of the steps in texels, which blurs slanted faces less than the longest. */
-static int level_from(const struct facet *facet, float u_over_w, float v_over_w, float q)
+static ALWAYS_INLINE int level_from(const struct facet *facet, quad mapped)
 {
-	const struct planes *planes = &facet->planes;
+	const struct gradients *gradients = &facet->planes.mapped;
 	const struct surface *size = material_main_texture(facet->batch->material)->levels;
-	float w = 1 / q, u = u_over_w * w, v = v_over_w * w;
-	float across = w * size->width * 0x1p-16f, down = w * size->height * 0x1p-16f;
-	float ux = (planes->dx[PLANE_U] - u * planes->dx[PLANE_Q]) * across;
-	float uy = (planes->dy[PLANE_U] - u * planes->dy[PLANE_Q]) * across;
-	float vx = (planes->dx[PLANE_V] - v * planes->dx[PLANE_Q]) * down;
-	float vy = (planes->dy[PLANE_V] - v * planes->dy[PLANE_Q]) * down;
-	float square = clamp_float((ux * ux + uy * uy + vx * vx + vy * vy) / 2, 0x1p-30f, 0x1p30f);
+	float w = 1 / max_float(mapped[PLANE_Q], facet->least_q);
+	quad uv = mapped * w, texels = (quad){size->width, size->height} * (w * 0x1p-16f);
+	quad across = (gradients->dx - uv * gradients->dx[PLANE_Q]) * texels;
+	quad down = (gradients->dy - uv * gradients->dy[PLANE_Q]) * texels;
+	quad squares = across * across + down * down;
+	float square = clamp_float((squares[PLANE_U] + squares[PLANE_V]) / 2, 0x1p-30f, 0x1p30f);
 
 	/* A float's bits are its logarithm, near enough. */
-	int32_t bits;
+	uint32_t bits;
 	memcpy(&bits, &square, sizeof(bits));
-	return bits / ((1 << 23) / (LOD_ONE / 2)) - 127 * (LOD_ONE / 2);
+	return (int)(bits / ((1 << 23) / (LOD_ONE / 2))) - 127 * (LOD_ONE / 2);
 }
 
 int facet_level_at(const struct facet *facet, int x, int y)
 {
-	const struct planes *planes = &facet->planes;
-	return level_from(facet, plane_at(planes, PLANE_U, x, y), plane_at(planes, PLANE_V, x, y),
-	                  max_float(plane_at(planes, PLANE_Q, x, y), planes->least_q));
+	return level_from(facet, planes_mapped_at(&facet->planes, x, y));
 }
 
-void facet_init(struct facet *facet, const struct renderer *renderer, const struct batch *batch,
-                uint32_t face)
+static ALWAYS_INLINE struct source source_of(const struct recipe *recipe, uint32_t face,
+                                             const struct screen_vertex *const corners[3],
+                                             struct planes *planes)
 {
-	const struct material *material = batch->material;
-	const struct pose *pose = batch->pose;
-	const struct piece *piece = batch_piece(batch, face);
-	const uint32_t *indices = batch->triangles[piece ? piece->triangle : face].corners;
+	const struct piece *piece = batch_piece(recipe->batch, face);
+	struct screen_point a = corners[0]->at, b = corners[1]->at, c = corners[2]->at;
+	int64_t area = signed_area(a, b, c);
+	quad steps = (quad){c.y - a.y, a.y - b.y, a.x - c.x, b.x - a.x} * (SUBPIXELS / (float)area);
+	planes->x = a.x >> SUBPIXEL_BITS;
+	planes->y = a.y >> SUBPIXEL_BITS;
+	return (struct source){
+		piece,
+		recipe->batch->triangles[piece ? piece->triangle : face].corners,
+		piece ? piece->from_behind : (area < 0) == recipe->pose->mirrored,
+		{quad_all(steps[0]), quad_all(steps[1])},
+		{quad_all(steps[2]), quad_all(steps[3])},
+		quad_all((float)(pixel_centre(planes->x) - a.x) / SUBPIXELS),
+		quad_all((float)(pixel_centre(planes->y) - a.y) / SUBPIXELS),
+	};
+}
+
+/* Light stays linear on screen, as Gouraud's was. Under the affine mappers, everything does. */
+static ALWAYS_INLINE void facet_init(struct facet *facet, const struct recipe *recipe,
+                                     uint32_t face)
+{
 	const struct screen_vertex *corners[3];
-	batch_corners(batch, face, corners);
+	batch_corners(recipe->batch, face, corners);
+	struct planes *planes = &facet->planes;
+	struct source source = source_of(recipe, face, corners, planes);
+	const uint32_t *indices = source.indices;
+	const struct trio ones = {quad_all(1), quad_all(1), quad_all(1)};
+	struct trio q = ones;
+	if (!recipe->affine)
+		q = (struct trio){quad_all(corners[0]->q), quad_all(corners[1]->q),
+		                  quad_all(corners[2]->q)};
 
-	struct source source = {pose};
-	float q[3];
-	for (int k = 0; k < 3; k++) {
-		source.vertices[k] = &pose->instance->mesh->vertices[indices[k]];
-		source.projected[k] = &pose->vertices[indices[k]];
-		facet->corners[k] = corners[k]->at;
-		q[k] = is_affine(&renderer->shot) ? 1 : corners[k]->q;
+	facet->batch = recipe->batch;
+	facet->face = face;
+	facet->look = recipe->batch->look;
+	facet->least_q = min_float(min_float(q.a[0], q.b[0]), q.c[0]);
+	fit(&planes->mapped, &source, gather_texture(recipe, indices), q);
+	if (recipe->pose->instance->style == STYLE_FLAT) {
+		vec3s normal = normal_in_view(recipe, indices, source.from_behind);
+		quad shade = {normal.x, normal.y, normal.z};
+		fit(&planes->shade, &source, (struct trio){shade, shade, shade},
+		    recipe->pose->shading == SHADING_PIXEL ? q : ones);
+	} else {
+		fit(&planes->shade, &source, gather_shade(recipe, &source),
+		    recipe->pose->shading >= SHADING_PIXEL ? q : ones);
 	}
-	bool counter_clockwise = signed_area(corners[0]->at, corners[1]->at, corners[2]->at) < 0;
-	source.side = (piece ? piece->from_behind : counter_clockwise == pose->mirrored) ? -1 : 1;
-
-	if (material_is_mapped(material))
-		gather_texture(&source);
-	if (material->slopes)
-		find_tangents(facet, &source);
-	if (material->solid || material->vertex_colors)
-		gather_body(&source, material);
-	gather_shade(&source, renderer, material);
-	if (piece)
-		narrow_to_piece(&source, piece);
-	divide_by_w(&source, q);
-	fit_planes(&facet->planes, facet->corners, &source);
-
-	facet->batch = batch;
-	facet->planes.least_q = min_float(min_float(q[0], q[1]), q[2]);
-	if (renderer->shot.filter == FILTER_MIPMAP && material_is_mapped(material)) {
+	if (recipe->has_body)
+		fit(&planes->body, &source,
+		    (struct trio){body_of(recipe, indices[0]), body_of(recipe, indices[1]),
+		                  body_of(recipe, indices[2])},
+		    q);
+	if (recipe->has_levels) {
 		facet->level_varies =
-			max_float(max_float(q[0], q[1]), q[2]) > EVEN_DEPTH_RATIO * facet->planes.least_q;
-		facet->level =
-			level_from(facet, source.values[0][PLANE_U], source.values[0][PLANE_V], q[0]);
+			max_float(max_float(q.a[0], q.b[0]), q.c[0]) > EVEN_DEPTH_RATIO * facet->least_q;
+		facet->level = level_from(facet, planes->mapped.at);
 	}
+	if (recipe->batch->material->slopes)
+		find_tangents(facet, recipe, indices);
+}
+
+/* Replaces each face's normal by its light. */
+static void light_faces(struct facet *facets, const struct renderer *renderer,
+                        const struct batch *batch, int count)
+{
+	/* Seen along the mesh's line of sight, so that the triangles of one polygon match. */
+	vec3s position = transform_point(&batch->pose->to_view, batch->pose->centre);
+	struct lit_points points;
+	for (int i = 0; i < count; i++) {
+		quad normal = facets[i].planes.shade.at;
+		lit_points_set(&points, i, &renderer->lens, position,
+		               (vec3s){{normal[0], normal[1], normal[2]}});
+	}
+	lit_points_light(&points, &renderer->rig, batch->material, count);
+	for (int i = 0; i < count; i++)
+		facets[i].planes.shade = (struct gradients){{points.diffuse[i], points.gloss[i]}};
+}
+
+void facets_init(struct facet *facets, const struct renderer *renderer, const struct batch *batch,
+                 const uint32_t *faces, int count)
+{
+	const struct shot *shot = &renderer->shot;
+	const struct material *material = batch->material;
+	const struct mesh *mesh = batch->pose->instance->mesh;
+	const struct recipe recipe = {
+		.batch = batch,
+		.pose = batch->pose,
+		.vertices = mesh->vertices,
+		.has_uv = mesh->header.flags & MESH_HAS_UV || !material_is_mapped(material),
+		.affine =
+			shot->mapper.mapping == MAPPING_AFFINE || shot->mapper.mapping == MAPPING_TRIANGLES,
+		.has_body = material->solid || material->vertex_colors,
+		.has_levels = shot->filter == FILTER_MIPMAP && material_is_mapped(material),
+	};
+	for (int i = 0; i < count; i++)
+		facet_init(&facets[i], &recipe, faces[i]);
+	if (batch->pose->shading == SHADING_FACE)
+		light_faces(facets, renderer, batch, count);
 }

@@ -2,48 +2,38 @@
 
 #include "geometry/pipeline.h"
 
-/* A face, set up for shading. */
+/* A face, set up for shading. What every pixel needs comes first. */
 struct facet {
-	struct planes planes;
 	const struct batch *batch;
-	struct screen_point corners[3];
+	uint32_t face;
+	uint32_t look; /* the batch's */
+	int16_t level; /* of detail, if it does not vary; it may be negative */
 	bool level_varies;
-	int level;                /* of detail, if it does not vary; it may be negative */
+	float least_q;
+	struct planes planes;
 	vec3s tangent, bitangent; /* along u and v, if it is bumpy */
 };
 
-/* Turns the differences along a face's edges from its first corner into steps between pixels. */
-struct gradient_basis {
-	double dx[2], dy[2];
-	int x, y;                  /* the pixel that holds the first corner */
-	double x_offset, y_offset; /* from that corner to the pixel's centre */
-};
+/* How many faces are set up at a time. */
+#define FACET_RUN 64
 
-/* The face has an area. */
-static inline struct gradient_basis gradient_basis_of(struct screen_point a, struct screen_point b,
-                                                      struct screen_point c)
-{
-	double scale = SUBPIXELS / (double)signed_area(a, b, c);
-	int x = a.x >> SUBPIXEL_BITS, y = a.y >> SUBPIXEL_BITS;
-	return (struct gradient_basis){
-		{(c.y - a.y) * scale, (a.y - b.y) * scale},
-		{(a.x - c.x) * scale, (b.x - a.x) * scale},
-		x,
-		y,
-		(pixel_centre(x) - a.x) * (1.0 / SUBPIXELS),
-		(pixel_centre(y) - a.y) * (1.0 / SUBPIXELS),
-	};
-}
-
-void facet_init(struct facet *facet, const struct renderer *renderer, const struct batch *batch,
-                uint32_t face);
+void facets_init(struct facet *facets, const struct renderer *renderer, const struct batch *batch,
+                 const uint32_t *faces, int count);
 
 /* At a pixel, in units of LOD_ONE, for the material's texture or else its slopes. */
 int facet_level_at(const struct facet *facet, int x, int y);
 
-static inline const struct facet *run_facet(const struct run *run)
+static inline void facet_corners(const struct facet *facet, struct screen_point points[3])
 {
-	return CONTAINER_OF(run->planes, const struct facet, planes);
+	const struct screen_vertex *corners[3];
+	batch_corners(facet->batch, facet->face, corners);
+	for (int k = 0; k < 3; k++)
+		points[k] = corners[k]->at;
+}
+
+static inline const struct facet *planes_facet(const struct planes *planes)
+{
+	return CONTAINER_OF(planes, const struct facet, planes);
 }
 
 static inline const struct texture *material_main_texture(const struct material *material)

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "base/cpu.h"
+#include "geometry/quad.h"
 #include "geometry/scan.h"
 
 /* Kernels may read this many elements past the end of any row, and write them in their output. */
 #define FILL_SLACK 8
+/* And this many past a row of ids. */
+#define ID_SLACK 32
 
 /* Which triangle is nearest at each pixel of `area`. Greater depths are nearer. */
 struct depth_buffer {
@@ -20,7 +23,7 @@ static inline ptrdiff_t depth_buffer_offset(const struct depth_buffer *buffer, i
 }
 
 struct depth_triangle {
-	struct screen_point corners[3];
+	struct screen_point corners[3]; /* their signed area is positive */
 	/* Its depth at the canvas's first pixel and from one to the next, all modulo 2^32. */
 	uint32_t depth, depth_dx, depth_dy;
 	uint32_t id;
@@ -31,34 +34,32 @@ static inline uint32_t depth_triangle_at(const struct depth_triangle *triangle, 
 	return triangle->depth + triangle->depth_dx * (uint32_t)x + triangle->depth_dy * (uint32_t)y;
 }
 
-/* What varies over a triangle. All but affine texture coordinates and light are times q = 1/w. */
+/* Up to four values that change evenly from pixel to pixel. */
+struct gradients {
+	quad at, dx, dy;
+};
+
 enum plane {
 	PLANE_U, /* in 2^-16 of the texture's period */
 	PLANE_V,
 	PLANE_Q,
-	PLANE_SHADE,                  /* a normal; or diffuse light, then gloss */
-	PLANE_BODY = PLANE_SHADE + 3, /* a colour, or a point in a solid texture */
-	PLANE_COUNT = PLANE_BODY + 3,
 };
 
+/* What varies over a triangle. All but light is times q = 1/w, which affine mappers take as 1. */
 struct planes {
-	int x, y; /* the pixel at which the values are `at` */
-	float least_q;
-	float at[PLANE_COUNT], dx[PLANE_COUNT], dy[PLANE_COUNT];
+	int x, y;                /* the pixel at which the values are `at` */
+	struct gradients mapped; /* by enum plane */
+	struct gradients shade;  /* a normal; or diffuse light, then gloss */
+	struct gradients body;   /* a colour, or a point in a solid texture */
 };
 
-/* A plane's value in row `y`, below the planes' own pixel. */
-static inline float plane_in_row(const struct planes *planes, int plane, int y)
+static inline quad planes_mapped_at(const struct planes *planes, int x, int y)
 {
-	return planes->at[plane] + planes->dy[plane] * (float)(y - planes->y);
+	const struct gradients *mapped = &planes->mapped;
+	return mapped->at + mapped->dy * (float)(y - planes->y) + mapped->dx * (float)(x - planes->x);
 }
 
-static inline float plane_at(const struct planes *planes, int plane, int x, int y)
-{
-	return plane_in_row(planes, plane, y) + planes->dx[plane] * (float)(x - planes->x);
-}
-
-/* Neighbouring pixels of one row that show the same triangle. */
+/* One or more neighbouring pixels of a row that show the same triangle. */
 struct run {
 	const struct planes *planes;
 	int x, count;
@@ -69,6 +70,19 @@ struct stretch {
 	const struct run *runs;
 	int run_count;
 	int y;
+};
+
+enum sweep_values {
+	SWEEP_NOTHING,
+	SWEEP_LIGHT,   /* two rows of `shade` */
+	SWEEP_NORMALS, /* three */
+	SWEEP_BODY,    /* three rows of `body`, divided by q; and no positions */
+};
+
+struct sweep_rows {
+	uint32_t *positions; /* or NULL */
+	float *values;
+	ptrdiff_t stride; /* between the rows of values */
 };
 
 /* Directions are toward the light, in the camera's space. */
@@ -88,26 +102,25 @@ struct sheen {
 	float gloss, shininess;
 };
 
-/* For each of blue, green and red: colour times (shadow + lit x diffuse), plus shine x gloss. */
+/* For each of blue, green and red: colour times (shadow + lit x diffuse), plus 255 x gloss. */
 struct tint {
-	float shadow[3], lit[3], shine[3];
+	float shadow[3], lit[3];
 };
 
-/* The inner loops of the 3D fill. fill_lanes.h defines the results. */
+/* The inner loops of the 3D fill. fill_lanes.h gathers their definitions. */
 struct fill_kernels {
-	/* Takes the pixels where the triangle is nearer than what they hold. */
-	void (*fill_depth)(const struct depth_buffer *buffer, const struct depth_triangle *triangle);
+	/* Each triangle takes the pixels where it is nearer than what they hold. */
+	void (*fill_depth)(const struct depth_buffer *buffer, const struct depth_triangle *triangles,
+	                   int count);
 	/* Lists each index but 0 whose id is not its predecessor's, and returns how many there are. */
 	int (*find_changes)(int *changes, const uint32_t *ids, int count);
 
-	/* Texture positions, by a division at each pixel. */
-	void (*map_exact)(uint32_t *positions, const struct stretch *stretch);
+	/* Texture positions, by a division at each pixel; and other values in the same pass. */
+	void (*sweep)(const struct sweep_rows *rows, enum sweep_values values,
+	              const struct stretch *stretch);
 	/* Texture positions in even steps, from coordinates in 2^-32 of the period. */
 	void (*map_linear)(uint32_t *positions, uint32_t u, uint32_t v, uint32_t u_step,
 	                   uint32_t v_step, int count);
-	/* Fills a row, `stride` after the last, for each of `plane_count` planes from `first`. */
-	void (*interpolate)(float *rows, ptrdiff_t stride, enum plane first, int plane_count,
-	                    const struct stretch *stretch);
 
 	void (*light)(float *diffuse, float *gloss, const struct surface_rows *surface,
 	              const struct light_rig *rig, struct sheen sheen, int count);
@@ -116,6 +129,8 @@ struct fill_kernels {
 	/* Makes opaque pixels. */
 	void (*apply_light)(uint32_t *out, const uint32_t *colors, const float *diffuse,
 	                    const float *gloss, const struct tint *tint, int count);
+	/* The same of reflections in a coloured metal, whose brightest stay nearly white. */
+	void (*polish)(uint32_t *out, const uint32_t *colors, uint32_t metal, int count);
 };
 
 extern const struct fill_kernels fill_kernels_c, fill_kernels_avx2, fill_kernels_neon;

@@ -5,8 +5,10 @@
 #include <immintrin.h>
 
 #include "base/util.h"
+#include "geometry/quad.h"
 
 #define LANES 8
+#define CHANGE_BITS 32
 
 typedef __m256 floats;
 typedef __m256i ints;
@@ -19,8 +21,6 @@ static ALWAYS_INLINE floats f_add(floats a, floats b) { return _mm256_add_ps(a, 
 static ALWAYS_INLINE floats f_sub(floats a, floats b) { return _mm256_sub_ps(a, b); }
 static ALWAYS_INLINE floats f_mul(floats a, floats b) { return _mm256_mul_ps(a, b); }
 static ALWAYS_INLINE floats f_div(floats a, floats b) { return _mm256_div_ps(a, b); }
-static ALWAYS_INLINE floats f_max(floats a, floats b) { return _mm256_max_ps(a, b); }
-static ALWAYS_INLINE floats f_min(floats a, floats b) { return _mm256_min_ps(a, b); }
 static ALWAYS_INLINE floats f_from_ints(ints a) { return _mm256_cvtepi32_ps(a); }
 static ALWAYS_INLINE ints f_truncate(floats a) { return _mm256_cvttps_epi32(a); }
 static ALWAYS_INLINE ints f_bits(floats a) { return _mm256_castps_si256(a); }
@@ -35,7 +35,8 @@ static ALWAYS_INLINE ints i_sub(ints a, ints b) { return _mm256_sub_epi32(a, b);
 static ALWAYS_INLINE ints i_mul(ints a, ints b) { return _mm256_mullo_epi32(a, b); }
 static ALWAYS_INLINE ints i_and(ints a, ints b) { return _mm256_and_si256(a, b); }
 static ALWAYS_INLINE ints i_or(ints a, ints b) { return _mm256_or_si256(a, b); }
-static ALWAYS_INLINE ints i_left(ints a, int bits) { return _mm256_slli_epi32(a, bits); }
+static ALWAYS_INLINE ints i_min(ints a, ints b) { return _mm256_min_epi32(a, b); }
+static ALWAYS_INLINE ints i_max(ints a, ints b) { return _mm256_max_epi32(a, b); }
 static ALWAYS_INLINE ints i_right(ints a, int bits) { return _mm256_srli_epi32(a, bits); }
 static ALWAYS_INLINE ints i_greater(ints a, ints b) { return _mm256_cmpgt_epi32(a, b); }
 // clang-format on
@@ -45,7 +46,37 @@ static ALWAYS_INLINE ints i_choose(ints mask, ints set, ints clear)
 	return f_bits(_mm256_blendv_ps(f_from_bits(clear), f_from_bits(set), f_from_bits(mask)));
 }
 
-static ALWAYS_INLINE unsigned i_differences(ints a, ints b)
+static ALWAYS_INLINE floats f_spread(quad a, int index)
 {
-	return (unsigned)_mm256_movemask_ps(f_from_bits(_mm256_cmpeq_epi32(a, b))) ^ 0xff;
+	return _mm256_permutevar_ps(_mm256_set_m128(a, a), i_all(index));
+}
+
+static ALWAYS_INLINE ints i_join_halves(ints low, ints high)
+{
+	return _mm256_blend_epi16(low, _mm256_slli_epi32(high, 16), 0xaa);
+}
+
+static ALWAYS_INLINE ints to_channel(floats value)
+{
+	/* Too large a value would convert to a negative one. A NaN passes, and does. */
+	return f_truncate(_mm256_min_ps(f_all(255), value));
+}
+
+static ALWAYS_INLINE ints i_pixels(floats blue, floats green, floats red)
+{
+	ints planes = _mm256_packus_epi16(_mm256_packs_epi32(to_channel(blue), to_channel(green)),
+	                                  _mm256_packs_epi32(to_channel(red), i_all(255)));
+	const int64_t first = 0x0d0905010c080400, second = 0x0f0b07030e0a0602;
+	return _mm256_shuffle_epi8(planes, _mm256_setr_epi64x(first, second, first, second));
+}
+
+static ALWAYS_INLINE uint32_t i_changes(const uint32_t *ids)
+{
+	ints same[4];
+	for (int k = 0; k < 4; k++)
+		same[k] = _mm256_cmpeq_epi32(i_load(ids + 8 * k), i_load(ids + 8 * k - 1));
+	ints bytes = _mm256_packs_epi16(_mm256_packs_epi32(same[0], same[1]),
+	                                _mm256_packs_epi32(same[2], same[3]));
+	return ~(uint32_t)_mm256_movemask_epi8(
+		_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
 }

@@ -8,8 +8,10 @@
 #include <string.h>
 
 #include "base/util.h"
+#include "geometry/quad.h"
 
 #define LANES 1
+#define CHANGE_BITS 32
 
 typedef float floats;
 typedef uint32_t ints;
@@ -22,13 +24,10 @@ static ALWAYS_INLINE floats f_add(floats a, floats b) { return a + b; }
 static ALWAYS_INLINE floats f_sub(floats a, floats b) { return a - b; }
 static ALWAYS_INLINE floats f_mul(floats a, floats b) { return a * b; }
 static ALWAYS_INLINE floats f_div(floats a, floats b) { return a / b; }
-/* Only `a` may be NaN, which gives `b`. */
-static ALWAYS_INLINE floats f_max(floats a, floats b) { return max_float(a, b); }
-/* Neither may be NaN. */
-static ALWAYS_INLINE floats f_min(floats a, floats b) { return min_float(a, b); }
-/* These two take integers as signed. */
+static ALWAYS_INLINE floats f_spread(quad a, int index) { return a[index]; }
+/* Integers are signed here. Callers keep `a` below 2^31, and use only the low half of the result. */
+static ALWAYS_INLINE ints f_truncate(floats a) { return a > -0x1p31f ? (uint32_t)(int32_t)a : 0; }
 static ALWAYS_INLINE floats f_from_ints(ints a) { return (float)(int32_t)a; }
-static ALWAYS_INLINE ints f_truncate(floats a) { return (uint32_t)(int32_t)a; }
 static ALWAYS_INLINE ints f_bits(floats a) { ints i; memcpy(&i, &a, sizeof(i)); return i; }
 static ALWAYS_INLINE floats f_from_bits(ints a) { floats f; memcpy(&f, &a, sizeof(f)); return f; }
 
@@ -41,11 +40,27 @@ static ALWAYS_INLINE ints i_sub(ints a, ints b) { return a - b; }
 static ALWAYS_INLINE ints i_mul(ints a, ints b) { return a * b; }
 static ALWAYS_INLINE ints i_and(ints a, ints b) { return a & b; }
 static ALWAYS_INLINE ints i_or(ints a, ints b) { return a | b; }
-static ALWAYS_INLINE ints i_left(ints a, int bits) { return a << bits; }
+static ALWAYS_INLINE ints i_min(ints a, ints b) { return min_int((int32_t)a, (int32_t)b); }
+static ALWAYS_INLINE ints i_max(ints a, ints b) { return max_int((int32_t)a, (int32_t)b); }
+static ALWAYS_INLINE ints i_join_halves(ints low, ints high) { return (low & 0xffff) | high << 16; }
 static ALWAYS_INLINE ints i_right(ints a, int bits) { return a >> bits; }
 /* All ones where it holds of signed integers, else zero. */
 static ALWAYS_INLINE ints i_greater(ints a, ints b) { return -(ints)((int32_t)a > (int32_t)b); }
 static ALWAYS_INLINE ints i_choose(ints mask, ints set, ints clear) { return mask ? set : clear; }
-/* One bit for each lane. */
-static ALWAYS_INLINE unsigned i_differences(ints a, ints b) { return a != b; }
 // clang-format on
+
+/* Opaque pixels, from channels that are truncated and kept within a byte. */
+static ALWAYS_INLINE ints i_pixels(floats blue, floats green, floats red)
+{
+	return 0xff000000 | (uint32_t)clamp_float(red, 0, 255) << 16 |
+	       (uint32_t)clamp_float(green, 0, 255) << 8 | (uint32_t)clamp_float(blue, 0, 255);
+}
+
+/* A bit for each of CHANGE_BITS ids that is not its predecessor's. */
+static ALWAYS_INLINE uint32_t i_changes(const uint32_t *ids)
+{
+	uint32_t bits = 0;
+	for (int i = 0; i < CHANGE_BITS; i++)
+		bits |= (uint32_t)(ids[i] != ids[i - 1]) << i;
+	return bits;
+}

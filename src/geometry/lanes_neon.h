@@ -8,8 +8,10 @@
 #include <arm_neon.h>
 
 #include "base/util.h"
+#include "geometry/quad.h"
 
 #define LANES 4
+#define CHANGE_BITS 32
 
 typedef float32x4_t floats;
 typedef uint32x4_t ints;
@@ -23,8 +25,7 @@ static ALWAYS_INLINE void f_store(float *to, floats a) { vst1q_f32(to, a); }
 static ALWAYS_INLINE floats f_add(floats a, floats b) { return vaddq_f32(a, b); }
 static ALWAYS_INLINE floats f_sub(floats a, floats b) { return vsubq_f32(a, b); }
 static ALWAYS_INLINE floats f_mul(floats a, floats b) { return vmulq_f32(a, b); }
-static ALWAYS_INLINE floats f_max(floats a, floats b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
-static ALWAYS_INLINE floats f_min(floats a, floats b) { return vminq_f32(a, b); }
+static ALWAYS_INLINE floats f_spread(quad a, int index) { return vdupq_n_f32(a[index]); }
 static ALWAYS_INLINE floats f_from_ints(ints a) { return vcvtq_f32_s32(as_signed(a)); }
 static ALWAYS_INLINE ints f_truncate(floats a) { return vreinterpretq_u32_s32(vcvtq_s32_f32(a)); }
 static ALWAYS_INLINE ints f_bits(floats a) { return vreinterpretq_u32_f32(a); }
@@ -39,7 +40,9 @@ static ALWAYS_INLINE ints i_sub(ints a, ints b) { return vsubq_u32(a, b); }
 static ALWAYS_INLINE ints i_mul(ints a, ints b) { return vmulq_u32(a, b); }
 static ALWAYS_INLINE ints i_and(ints a, ints b) { return vandq_u32(a, b); }
 static ALWAYS_INLINE ints i_or(ints a, ints b) { return vorrq_u32(a, b); }
-static ALWAYS_INLINE ints i_left(ints a, int bits) { return a << bits; }
+static ALWAYS_INLINE ints i_min(ints a, ints b) { return (ints)vminq_s32(as_signed(a), as_signed(b)); }
+static ALWAYS_INLINE ints i_max(ints a, ints b) { return (ints)vmaxq_s32(as_signed(a), as_signed(b)); }
+static ALWAYS_INLINE ints i_join_halves(ints low, ints high) { return vsliq_n_u32(low, high, 16); }
 static ALWAYS_INLINE ints i_right(ints a, int bits) { return a >> bits; }
 static ALWAYS_INLINE ints i_greater(ints a, ints b) { return vcgtq_s32(as_signed(a), as_signed(b)); }
 static ALWAYS_INLINE ints i_choose(ints mask, ints set, ints clear) { return vbslq_u32(mask, set, clear); }
@@ -55,9 +58,30 @@ static ALWAYS_INLINE floats f_div(floats a, floats b)
 #endif
 }
 
-static ALWAYS_INLINE unsigned i_differences(ints a, ints b)
+/* The conversion itself turns NaN and what is negative into 0. */
+static ALWAYS_INLINE ints to_channel(floats value)
 {
-	ints bits = vbicq_u32((ints){1, 2, 4, 8}, vceqq_u32(a, b));
-	uint32x2_t pairs = vorr_u32(vget_low_u32(bits), vget_high_u32(bits));
-	return vget_lane_u32(vpadd_u32(pairs, pairs), 0);
+	return vminq_u32(vcvtq_u32_f32(value), i_all(255));
+}
+
+static ALWAYS_INLINE ints i_pixels(floats blue, floats green, floats red)
+{
+	return vsliq_n_u32(vsliq_n_u32(to_channel(blue), to_channel(green), 8),
+	                   i_or(to_channel(red), i_all(0xff00)), 16);
+}
+
+/* Eight bytes, each holding its own bit if that id has changed. */
+static ALWAYS_INLINE uint8x8_t changed_bits(const uint32_t *ids)
+{
+	uint16x8_t same = vcombine_u16(vmovn_u32(vceqq_u32(i_load(ids), i_load(ids - 1))),
+	                               vmovn_u32(vceqq_u32(i_load(ids + 4), i_load(ids + 3))));
+	return vbic_u8(vcreate_u8(0x8040201008040201), vmovn_u16(same));
+}
+
+/* Moving a result out of a vector is slow, so one move serves 32 ids. */
+static ALWAYS_INLINE uint32_t i_changes(const uint32_t *ids)
+{
+	uint8x8_t sums = vpadd_u8(vpadd_u8(changed_bits(ids), changed_bits(ids + 8)),
+	                          vpadd_u8(changed_bits(ids + 16), changed_bits(ids + 24)));
+	return vget_lane_u32(vreinterpret_u32_u8(vpadd_u8(sums, sums)), 0);
 }

@@ -19,14 +19,13 @@ static uint64_t to_fixed(double value, int bits)
 
 static float q_at(const struct planes *planes, int x, int y)
 {
-	return max_float(plane_at(planes, PLANE_Q, x, y), planes->least_q);
+	return max_float(planes_mapped_at(planes, x, y)[PLANE_Q], planes_facet(planes)->least_q);
 }
 
 static struct coordinates divide_at(const struct planes *planes, int x, int y)
 {
-	float w = 1 / q_at(planes, x, y);
-	return (struct coordinates){plane_at(planes, PLANE_U, x, y) * w,
-	                            plane_at(planes, PLANE_V, x, y) * w};
+	quad uv = planes_mapped_at(planes, x, y) * (1 / q_at(planes, x, y));
+	return (struct coordinates){uv[PLANE_U], uv[PLANE_V]};
 }
 
 /* A run, and the whole row of its face. */
@@ -49,7 +48,9 @@ static struct span span_of(uint32_t *positions, const struct run *run, int y)
 {
 	struct span span = {run->planes, y, .start = run->x, .end = run->x + run->count, positions};
 	struct rect row = {-GUARD_PIXELS, y, CANVAS_MAX_SIDE + 2 * GUARD_PIXELS, 1};
-	scan_triangle(run_facet(run)->corners, row, note_extent, &span);
+	struct screen_point corners[3];
+	facet_corners(planes_facet(run->planes), corners);
+	scan_triangle(corners, row, note_extent, &span);
 	return span;
 }
 
@@ -67,12 +68,13 @@ static void step_evenly(const struct span *span, int x, int count, struct coordi
 static void map_affine(uint32_t *positions, const struct run *run, int y)
 {
 	const struct planes *planes = run->planes;
-	uint32_t u_step = to_fixed(planes->dx[PLANE_U], 16), v_step = to_fixed(planes->dx[PLANE_V], 16);
+	uint32_t u_step = to_fixed(planes->mapped.dx[PLANE_U], 16),
+			 v_step = to_fixed(planes->mapped.dx[PLANE_V], 16);
+	quad in_row = planes_mapped_at(planes, planes->x, y);
 	uint32_t columns = run->x - planes->x;
-	fill_kernels()->map_linear(positions,
-	                           to_fixed(plane_in_row(planes, PLANE_U, y), 16) + columns * u_step,
-	                           to_fixed(plane_in_row(planes, PLANE_V, y), 16) + columns * v_step,
-	                           u_step, v_step, run->count);
+	fill_kernels()->map_linear(positions, to_fixed(in_row[PLANE_U], 16) + columns * u_step,
+	                           to_fixed(in_row[PLANE_V], 16) + columns * v_step, u_step, v_step,
+	                           run->count);
 }
 
 /* Divides at `next`, steps there from `*from` at `x`, and moves `*from` on. */
@@ -97,7 +99,7 @@ static void map_spans(const struct span *span)
 /* Over n pixels, even steps stray by n^2 |dq| / 4q pixels. */
 static int adaptive_length(const struct span *span, int x, float tolerance_pixels)
 {
-	float slope = span->planes->dx[PLANE_Q], most = (float)(span->last + 1 - x);
+	float slope = span->planes->mapped.dx[PLANE_Q], most = (float)(span->last + 1 - x);
 	float room = 4 * tolerance_pixels / max_float(fabsf(slope), 1e-20f);
 	int length = (int)clamp_float(sqrtf(room * q_at(span->planes, x, span->y)), 1, most);
 	/* The far end decides. */
@@ -182,10 +184,6 @@ static void map_run(uint32_t *positions, const struct run *run, int y, struct ma
 
 void map_stretch(uint32_t *positions, const struct stretch *stretch, struct mapper mapper)
 {
-	if (mapper.mapping == MAPPING_EXACT) {
-		fill_kernels()->map_exact(positions, stretch);
-		return;
-	}
 	for (int i = 0; i < stretch->run_count; i++) {
 		const struct run *run = &stretch->runs[i];
 		map_run(positions + (run->x - stretch->runs->x), run, stretch->y, mapper);
@@ -196,7 +194,7 @@ void map_stretch(uint32_t *positions, const struct stretch *stretch, struct mapp
 struct axis {
 	int start, end;
 	ptrdiff_t stride;
-	const float *gradients;
+	quad gradients;
 };
 
 /*
@@ -218,9 +216,9 @@ static struct slant slant_for(const struct depth_buffer *buffer, const struct pl
                               struct rect box)
 {
 	box = rect_moved(box, -planes->x, -planes->y);
-	struct axis x = {box.x, rect_right(box), 1, planes->dx};
-	struct axis y = {box.y, rect_bottom(box), buffer->stride, planes->dy};
-	bool level = fabsf(planes->dx[PLANE_Q]) <= fabsf(planes->dy[PLANE_Q]);
+	struct axis x = {box.x, rect_right(box), 1, planes->mapped.dx};
+	struct axis y = {box.y, rect_bottom(box), buffer->stride, planes->mapped.dy};
+	bool level = fabsf(planes->mapped.dx[PLANE_Q]) <= fabsf(planes->mapped.dy[PLANE_Q]);
 	struct slant slant = {level ? x : y, level ? y : x, 0,
 	                      depth_buffer_offset(buffer, planes->x, planes->y)};
 	float steepest = slant.across.gradients[PLANE_Q];
@@ -234,13 +232,14 @@ static void walk_line(uint32_t *positions, const uint32_t *ids, uint32_t id,
                       const struct planes *planes, const struct slant *slant, int line, int start,
                       int end)
 {
-	const float *along = slant->along.gradients, *across = slant->across.gradients;
+	quad along = slant->along.gradients, across = slant->across.gradients;
 	double slope = slant->slope_q16 / 65536.0;
-	double w = 1 / max_float(planes->at[PLANE_Q] + across[PLANE_Q] * line, planes->least_q / 2);
+	double w = 1 / max_float(planes->mapped.at[PLANE_Q] + across[PLANE_Q] * line,
+	                         planes_facet(planes)->least_q / 2);
 	uint32_t at[2], step[2];
 	for (int plane = PLANE_U; plane <= PLANE_V; plane++) {
 		step[plane] = to_fixed((along[plane] + across[plane] * slope) * w, 16);
-		at[plane] = to_fixed((planes->at[plane] + (double)across[plane] * line) * w, 16) +
+		at[plane] = to_fixed((planes->mapped.at[plane] + (double)across[plane] * line) * w, 16) +
 		            step[plane] * (uint32_t)start;
 	}
 	for (int i = start; i < end; i++) {
@@ -262,8 +261,10 @@ static bool crosses_box(const struct slant *slant, int line, int along)
 void map_constant_z(uint32_t *positions, const struct depth_buffer *buffer,
                     const struct facet *facet, uint32_t id)
 {
-	struct rect box = rect_intersection(
-		pixels_around(facet->corners[0], facet->corners[1], facet->corners[2]), buffer->area);
+	struct screen_point corners[3];
+	facet_corners(facet, corners);
+	struct rect box =
+		rect_intersection(pixels_around(corners[0], corners[1], corners[2]), buffer->area);
 	if (rect_empty(box))
 		return;
 	struct slant slant = slant_for(buffer, &facet->planes, box);

@@ -5,8 +5,9 @@
 #include "geometry/facet.h"
 
 /*
- * Along a row, for every mapping but constant-z. `triangles` is affine here, since its faces were
- * split when they were binned. It may write FILL_SLACK positions too many.
+ * Along a row, for every mapping but exact, which is the `sweep` kernel, and constant-z.
+ * `triangles` is affine here, since its faces were split when they were binned. It may write
+ * FILL_SLACK positions too many.
  */
 void map_stretch(uint32_t *positions, const struct stretch *stretch, struct mapper mapper);
 

@@ -17,26 +17,42 @@ struct axis {
 	ptrdiff_t stride;
 };
 
+/* Marks the id of a pixel that has been blended, and whose own colour is kept aside. */
+#define BLENDED 0x80000000u
+
 struct outline {
 	const struct block *block;
-	uint32_t *smoothed;
-	uint32_t id;
+	uint32_t *kept;
+	const struct batch *batch;
+	uint32_t face;
 };
+
+static bool is_own(const struct outline *outline, uint32_t id)
+{
+	const struct facet *facet = &outline->block->facets[id];
+	return facet->batch == outline->batch && facet->face == outline->face;
+}
 
 /* The edge lies `share` of the way from pixel `before` to pixel `after`. */
 static void blend_pair(const struct outline *outline, ptrdiff_t before, ptrdiff_t after,
                        float share, float depth)
 {
 	const struct block *block = outline->block;
-	const uint32_t *ids = block->buffer.ids;
+	uint32_t *ids = block->buffer.ids, *pixels = block->pixels;
 	const int32_t *depths = block->buffer.depths;
-	bool shows = ids[before] == outline->id || ids[after] == outline->id ||
-	             depth + DEPTH_SLACK >= (float)min_int(depths[before], depths[after]);
-	if (!shows || ids[before] == ids[after])
+	uint32_t id_before = ids[before] & ~BLENDED, id_after = ids[after] & ~BLENDED;
+	bool shows = id_before != id_after &&
+	             (depth + DEPTH_SLACK >= (float)min_int(depths[before], depths[after]) ||
+	              is_own(outline, id_before) || is_own(outline, id_after));
+	if (!shows)
 		return;
 	ptrdiff_t cut = share < 0.5f ? before : after, other = before + after - cut;
-	outline->smoothed[cut] = block_blend(block, outline->smoothed[cut], block->pixels[other],
-	                                     (int)(fabsf(share - 0.5f) * 256));
+	if (!(ids[cut] & BLENDED))
+		outline->kept[cut] = pixels[cut];
+	ids[cut] |= BLENDED;
+	pixels[cut] =
+		block_blend(block, pixels[cut], (ids[other] & BLENDED ? outline->kept : pixels)[other],
+	                (int)(fabsf(share - 0.5f) * 256));
 }
 
 static void smooth_edge(const struct outline *outline, const struct screen_vertex *a,
@@ -67,11 +83,12 @@ static void smooth_edge(const struct outline *outline, const struct screen_verte
 	}
 }
 
-static void smooth_face(const struct outline *outline, const struct batch *batch, uint32_t edges)
+static void smooth_face(const struct outline *outline, uint32_t edges)
 {
+	const struct batch *batch = outline->batch;
 	const struct renderer *renderer = outline->block->renderer;
 	const struct screen_vertex *corners[3];
-	batch_corners(batch, outline->id & FACE_MASK, corners);
+	batch_corners(batch, outline->face, corners);
 	struct screen_vertex ends[] = {*corners[0], *corners[1], *corners[2]};
 	if (pose_is_ranked(renderer, batch->pose))
 		ends[0].depth = ends[1].depth = ends[2].depth = face_rank(renderer, batch->pose, corners);
@@ -80,15 +97,17 @@ static void smooth_face(const struct outline *outline, const struct batch *batch
 			smooth_edge(outline, &ends[k], &ends[(k + 1) % 3]);
 }
 
-void smooth_outlines(const struct block *block, uint32_t *smoothed)
+void smooth_outlines(const struct block *block, struct scratch scratch)
 {
+	uint32_t *kept =
+		scratch_take(&scratch, block->buffer.stride * block->buffer.area.height * sizeof(*kept));
 	const struct renderer *renderer = block->renderer;
 	for (size_t i = 0; i < renderer->batches.count; i++) {
 		const struct batch *batch = &renderer->batches.items[i];
 		struct bin bin = bins_band(&batch->bins, block->band);
 		for (const struct bin_entry *entry = bin.first; entry != bin.end; entry++)
 			if (entry->value >> ENTRY_OUTLINE_SHIFT && bin_entry_meets(entry, block->wanted))
-				smooth_face(&(struct outline){block, smoothed, face_id(i, entry->value)}, batch,
+				smooth_face(&(struct outline){block, kept, batch, entry->value & FACE_MASK},
 				            entry->value >> ENTRY_OUTLINE_SHIFT);
 	}
 }

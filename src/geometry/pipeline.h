@@ -23,9 +23,8 @@ enum shading {
 };
 
 struct projected_vertex {
-	struct screen_vertex screen; /* only if the outcode is 0 */
-	float shade[3];              /* what PLANE_SHADE is to carry */
-	uint32_t outcode;
+	struct screen_vertex screen; /* only if its outcode is 0 */
+	quad shade; /* its normal; or diffuse light and gloss, from the front and from behind */
 };
 
 /* An instance in this frame. */
@@ -34,6 +33,7 @@ struct pose {
 	vec3s centre; /* with `radius`, a sphere round the mesh in its own space */
 	float radius;
 	struct projected_vertex *vertices;
+	uint8_t *outcodes;
 
 	bool visible;
 	bool needs_clipping;
@@ -53,18 +53,17 @@ struct piece {
 	float weights[3][3]; /* of each corner: its share of each of the triangle's */
 };
 
-/*
- * A face is a triangle or a piece. Its id is its batch's number from 1, then FACE_BITS that count
- * the batch's triangles and, from BATCH_TRIANGLES, its pieces. The id 0 is the background.
- */
+/* A face is a triangle or a piece: FACE_BITS count a batch's triangles and then its pieces. */
 #define BATCH_TRIANGLES 4096
 #define FACE_BITS 18
 #define FACE_MASK ((1u << FACE_BITS) - 1)
-#define MAX_BATCHES ((1u << (32 - FACE_BITS)) - 1)
+#define MAX_BATCHES 16383u
 
 /* Above those bits, a bin's entry says whether the face fills pixels and which edges to smooth. */
 #define ENTRY_FILLS (1u << FACE_BITS)
 #define ENTRY_OUTLINE_SHIFT (FACE_BITS + 1)
+
+#define LOOK_OF_BACKGROUND 0
 
 /* Triangles of one part of one instance, which one worker prepares. */
 struct batch {
@@ -72,6 +71,7 @@ struct batch {
 	const struct material *material;
 	const struct mesh_triangle *triangles;
 	uint32_t triangle_count;
+	uint32_t look; /* shared by the batches of its part, and never LOOK_OF_BACKGROUND */
 	ARRAY_OF(struct piece) pieces;
 	struct bins bins;
 };

@@ -5,9 +5,17 @@ static void light_vertices(const struct renderer *renderer, const struct pose *p
                            struct lit_points *points, struct projected_vertex *out, int count)
 {
 	lit_points_light(points, &renderer->rig, pose->instance->materials, count);
+	for (int i = 0; i < count; i++)
+		out[i].shade = (quad){points->diffuse[i], points->gloss[i]};
+	if (pose->culls_back)
+		return;
+	for (int axis = 0; axis < 3; axis++)
+		for (int i = 0; i < count; i++)
+			points->normal[axis][i] = -points->normal[axis][i];
+	lit_points_light(points, &renderer->rig, pose->instance->materials, count);
 	for (int i = 0; i < count; i++) {
-		out[i].shade[0] = points->diffuse[i];
-		out[i].shade[1] = points->gloss[i];
+		out[i].shade[2] = points->diffuse[i];
+		out[i].shade[3] = points->gloss[i];
 	}
 }
 
@@ -26,8 +34,9 @@ static void project_some(const struct renderer *renderer, const struct pose *pos
 		out[i] = (struct projected_vertex){
 			lens_screen(&lens, point),
 			{normal.x, normal.y, normal.z},
-			pose->needs_clipping ? lens_outcode(&lens, point, GUARD_PIXELS) : 0,
 		};
+		pose->outcodes[first + i] =
+			pose->needs_clipping ? lens_outcode(&lens, point, GUARD_PIXELS) : 0;
 		if (pose->shading == SHADING_VERTEX)
 			lit_points_set(&points, i, &lens, position, normal);
 	}

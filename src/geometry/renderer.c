@@ -16,9 +16,10 @@ static bool add_batches(struct renderer *renderer, const struct pose *pose, stru
 	}
 	const struct mesh_triangle *next = mesh->triangles;
 	for (uint32_t part = 0; part < mesh->header.part_count; part++) {
+		uint32_t look = renderer->batches.count + 1;
 		for (int left = mesh->parts[part].triangle_count; left > 0; left -= BATCH_TRIANGLES) {
 			struct batch batch = {pose, &pose->instance->materials[part], next,
-			                      min_int(left, BATCH_TRIANGLES)};
+			                      min_int(left, BATCH_TRIANGLES), look};
 			if (renderer->batches.count == MAX_BATCHES)
 				return error_set(error, "the scene has more than %u parts of up to %d triangles",
 				                 MAX_BATCHES, BATCH_TRIANGLES);
@@ -41,7 +42,8 @@ static bool pose_init(struct pose *pose, const struct instance *instance, struct
 		                 glms_vec3_distance2(vector_of(mesh->vertices[i].position), pose->centre));
 	pose->radius = sqrtf(most);
 	pose->vertices = allocate(mesh->header.vertex_count, sizeof(*pose->vertices), error);
-	return pose->vertices;
+	pose->outcodes = allocate(mesh->header.vertex_count, sizeof(*pose->outcodes), error);
+	return pose->vertices && pose->outcodes;
 }
 
 struct renderer *renderer_create(const struct instance *instances, size_t count, struct size canvas,
@@ -75,8 +77,10 @@ void renderer_destroy(struct renderer *renderer)
 	}
 	free(renderer->batches.items);
 	free(renderer->vertex_batches.items);
-	for (size_t i = 0; i < renderer->pose_count; i++)
+	for (size_t i = 0; i < renderer->pose_count; i++) {
+		free(renderer->poses[i].outcodes);
 		free(renderer->poses[i].vertices);
+	}
 	free(renderer->poses);
 	free(renderer);
 }

@@ -37,7 +37,6 @@ void shader_init(struct shader *shader, const struct block *block, struct scratc
 	shader->to_eye_x = scratch_take(scratch, row_bytes);
 	shader->to_eye_y = scratch_take(scratch, row_bytes);
 	shader->bodies = scratch_take(scratch, 3 * row_bytes);
-	shader->q = scratch_take(scratch, row_bytes);
 
 	const struct lens *lens = &block->renderer->lens;
 	float step = lens_eye_step(lens), first = block->buffer.area.x + 0.5f - lens->centre_x;
@@ -52,40 +51,47 @@ static void fill_floats(float *row, float value, int count)
 	pixel_kernels()->fill((void *)row, bits, count);
 }
 
-static void interpolate(const struct job *job, float *rows, enum plane first, int plane_count)
-{
-	fill_kernels()->interpolate(rows, job->shader->stride, first, plane_count, job->stretch);
-}
-
-/* Each group takes the finest level that any of its faces wants, so that outlines stay sharp. */
+/* Each group takes the finer level of the faces at its ends, so that outlines stay sharp. */
 static void choose_levels(const struct job *job)
 {
-	int16_t *levels = job->shader->levels;
-	int origin = job->x - job->lead;
-	for (int group = 0; group < job->sample_count / LOD_GROUP; group++)
-		levels[group] = INT16_MAX;
-	for (int i = 0; i < job->stretch->run_count; i++) {
-		const struct run *run = &job->stretch->runs[i];
-		const struct facet *facet = run_facet(run);
-		for (int x = run->x; x < run->x + run->count; x = (x | (LOD_GROUP - 1)) + 1) {
-			int16_t *level = &levels[(unsigned)(x - origin) / LOD_GROUP];
-			*level = min_int(*level, facet->level_varies ? facet_level_at(facet, x, job->stretch->y)
-			                                             : facet->level);
-		}
+	const struct block *block = job->shader->block;
+	int y = job->stretch->y, last = job->count - 1;
+	const uint32_t *ids = block->buffer.ids + depth_buffer_offset(&block->buffer, job->x, y);
+	int16_t *level = job->shader->levels;
+	for (int start = -job->lead; start <= last; start += LOD_GROUP) {
+		int left = max_int(start, 0), right = min_int(start + LOD_GROUP - 1, last);
+		const struct facet *a = &block->facets[ids[left]], *b = &block->facets[ids[right]];
+		int finest = a->level_varies ? facet_level_at(a, job->x + left, y) : a->level;
+		if (!b->level_varies)
+			finest = min_int(finest, b->level);
+		else if (b != a)
+			finest = min_int(finest, facet_level_at(b, job->x + right, y));
+		*level++ = finest;
 	}
 }
 
-static void map_textures(const struct job *job)
+/* Fills the rows of texture positions, and of light or normals. */
+static void sweep(const struct job *job)
 {
-	const struct block *block = job->shader->block;
-	uint32_t *positions = job->shader->positions + job->lead;
-	if (block->positions)
+	const struct shader *shader = job->shader;
+	const struct block *block = shader->block;
+	const struct shot *shot = &job->renderer->shot;
+	bool mapped = material_is_mapped(job->material), exact = shot->mapper.mapping == MAPPING_EXACT;
+	uint32_t *positions = shader->positions + job->lead;
+	enum sweep_values values = job->pose->shading >= SHADING_PIXEL  ? SWEEP_NORMALS
+	                           : job->pose->shading >= SHADING_FACE ? SWEEP_LIGHT
+	                                                                : SWEEP_NOTHING;
+	struct sweep_rows rows = {mapped && exact ? positions : NULL,
+	                          values == SWEEP_NORMALS ? shader->normals : shader->lit,
+	                          shader->stride};
+	fill_kernels()->sweep(&rows, values, job->stretch);
+	if (mapped && block->positions)
 		memcpy(positions,
 		       block->positions + depth_buffer_offset(&block->buffer, job->x, job->stretch->y),
 		       job->count * sizeof(*positions));
-	else
-		map_stretch(positions, job->stretch, job->renderer->shot.mapper);
-	if (job->renderer->shot.filter == FILTER_MIPMAP)
+	else if (mapped && !exact)
+		map_stretch(positions, job->stretch, shot->mapper);
+	if (mapped && shot->filter == FILTER_MIPMAP)
 		choose_levels(job);
 }
 
@@ -157,14 +163,7 @@ static void body_colors(const struct job *job, uint32_t *restrict out)
 	float *restrict x = shader->bodies, *restrict y = x + shader->stride;
 	float *restrict z = y + shader->stride;
 	int count = job->count;
-	interpolate(job, x, PLANE_BODY, 3);
-	interpolate(job, shader->q, PLANE_Q, 1);
-	for (int i = 0; i < count; i++) {
-		float w = 1 / shader->q[i];
-		x[i] *= w;
-		y[i] *= w;
-		z[i] *= w;
-	}
+	fill_kernels()->sweep(&(struct sweep_rows){NULL, x, shader->stride}, SWEEP_BODY, job->stretch);
 	if (job->material->solid)
 		solid_sample(job->material->solid, out, x, y, z, count);
 	else
@@ -203,12 +202,13 @@ static void bend_normals(const struct job *job)
 {
 	const struct shader *shader = job->shader;
 	const uint32_t *slopes = sample(job, job->material->slopes, shader->spare);
-	interpolate(job, shader->q, PLANE_Q, 1);
 	for (int r = 0; r < job->stretch->run_count; r++) {
 		const struct run *run = &job->stretch->runs[r];
-		const struct facet *facet = run_facet(run);
+		const struct facet *facet = planes_facet(run->planes);
 		int first = run->x - job->x;
-		bump_bend(shader->normals + first, shader->stride, shader->q + first, slopes + first,
+		struct bump_q q = {planes_mapped_at(run->planes, run->planes->x, job->stretch->y)[PLANE_Q],
+		                   run->planes->mapped.dx[PLANE_Q], run->x - run->planes->x};
+		bump_bend(shader->normals + first, shader->stride, q, slopes + first,
 		          glms_vec3_scale(facet->tangent, job->material->bump_depth),
 		          glms_vec3_scale(facet->bitangent, job->material->bump_depth), run->count);
 	}
@@ -218,7 +218,6 @@ static struct surface_rows surface_points(const struct job *job)
 {
 	const struct shader *shader = job->shader;
 	const struct lens *lens = &job->renderer->lens;
-	interpolate(job, shader->normals, PLANE_SHADE, 3);
 	if (job->material->slopes)
 		bend_normals(job);
 	fill_floats(shader->to_eye_y, (lens->centre_y - 0.5f - job->stretch->y) * lens_eye_step(lens),
@@ -237,8 +236,6 @@ static void find_light(const struct job *job)
 		fill_kernels()->light(diffuse, gloss, &points, &job->renderer->rig,
 		                      (struct sheen){job->material->gloss, job->material->shininess},
 		                      job->count);
-	} else {
-		interpolate(job, diffuse, PLANE_SHADE, 2);
 	}
 }
 
@@ -254,20 +251,24 @@ static bool is_lit(const struct job *job)
 	return job->pose->shading != SHADING_UNLIT && job->pose->shading != SHADING_MIRROR;
 }
 
+static void mirror_colors(const struct job *job, uint32_t *out)
+{
+	const struct shader *shader = job->shader;
+	reflect(job);
+	/* The kernels are slow on what does not fill a vector. */
+	texture_sample(job->material->surroundings,
+	               job->renderer->shot.filter == FILTER_NEAREST ? FILTER_NEAREST : FILTER_BILINEAR,
+	               shader->colors, shader->positions, NULL, (int)align_up(job->count, FILL_SLACK));
+	fill_kernels()->polish(out, shader->colors, job->material->color, job->count);
+}
+
 static uint32_t *unlit_colors(const struct job *job)
 {
-	uint32_t *colors = job->shader->colors;
 	if (job->pose->shading == SHADING_MIRROR) {
-		reflect(job);
-		texture_sample(job->material->surroundings,
-		               job->renderer->shot.filter == FILTER_NEAREST ? FILTER_NEAREST
-		                                                            : FILTER_BILINEAR,
-		               colors, job->shader->positions, NULL, job->count);
-		for (int i = 0; i < job->count; i++)
-			colors[i] |= COLOR_BLACK;
-	} else {
-		colors = surface_colors(job);
+		mirror_colors(job, job->shader->colors);
+		return job->shader->colors;
 	}
+	uint32_t *colors = surface_colors(job);
 	multiply_all(job, colors, material_tint(job->material));
 	return colors;
 }
@@ -288,6 +289,8 @@ static void shade_colors(const struct job *job, uint32_t *out)
 		find_light(job);
 		fill_kernels()->apply_light(out, surface_colors(job), shader->lit,
 		                            shader->lit + shader->stride, &tint, job->count);
+	} else if (job->pose->shading == SHADING_MIRROR) {
+		mirror_colors(job, out);
 	} else {
 		memcpy(out, unlit_colors(job), job->count * sizeof(*out));
 	}
@@ -347,7 +350,7 @@ static void shade_indices(const struct job *job, uint32_t *out)
 
 void shade_stretch(const struct shader *shader, uint32_t *out, const struct stretch *stretch)
 {
-	const struct batch *batch = run_facet(stretch->runs)->batch;
+	const struct batch *batch = planes_facet(stretch->runs->planes)->batch;
 	const struct run *last = &stretch->runs[stretch->run_count - 1];
 	int x = stretch->runs->x, count = last->x + last->count - x, lead = x % LOD_GROUP;
 	struct job job = {shader,
@@ -359,8 +362,7 @@ void shade_stretch(const struct shader *shader, uint32_t *out, const struct stre
 	                  count,
 	                  lead,
 	                  (int)align_up(lead + count, LOD_GROUP)};
-	if (material_is_mapped(job.material))
-		map_textures(&job);
+	sweep(&job);
 	if (shader->block->output == BLOCK_COLORS)
 		shade_colors(&job, out);
 	else if (shader->block->output == BLOCK_INDICES)

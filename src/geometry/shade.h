@@ -9,10 +9,8 @@ struct shader {
 	uint32_t *positions, *colors, *spare;
 	int16_t *levels, *light;
 	uint8_t *bytes;
-	float *normals; /* three rows */
-	float *bodies;  /* three rows */
-	float *lit;     /* diffuse light, then gloss */
-	float *q;
+	float *normals, *bodies;    /* three rows each */
+	float *lit;                 /* diffuse light, then gloss */
 	float *to_eye_x, *to_eye_y; /* for each column of the block; for the current row */
 };
 

@@ -34,7 +34,7 @@ struct light_rig single_lamp_rig(vec3s toward_lamp)
 struct tint studio_tint(uint32_t color)
 {
 	/* Shadows lean toward blue, so that full light looks warm and is still neutral. */
-	static const float shadow[] = {0.07f, 0.025f, 0}, shine[] = {255, 250, 245};
+	static const float shadow[] = {0.07f, 0.025f, 0};
 	/* Makes up for the truncation of the result. */
 	const float round_up = 1.002f;
 	/* Nothing real is darker, and a black product must still show its form on black. */
@@ -47,7 +47,6 @@ struct tint studio_tint(uint32_t color)
 		float own = round_up * color_channel(color, channel) / 255;
 		tint.shadow[channel] = own * shadow[channel];
 		tint.lit[channel] = own * (1 - shadow[channel]);
-		tint.shine[channel] = shine[channel];
 	}
 	return tint;
 }

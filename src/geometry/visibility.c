@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "geometry/block.h"
-#include "geometry/facet.h"
 #include "geometry/mappers.h"
 
 /* Offsets that settle contests between things that lie in one another. */
@@ -36,116 +35,173 @@ static double depth_offset(const struct pose *pose, double dx, double dy)
 	return pose->shading == SHADING_BLANK ? -offset : offset;
 }
 
+/* Rounded, modulo 2^32: the sum has no bits for a fraction. ARMv7 cannot convert to 64 bits. */
 static uint32_t wrapped(double value)
 {
-	return (uint32_t)(int64_t)value;
+	double sum = value + 0x1.8p52;
+	uint64_t bits;
+	memcpy(&bits, &sum, sizeof(bits));
+	return (uint32_t)bits;
 }
 
-static ALWAYS_INLINE struct depth_triangle set_up(const struct renderer *renderer,
-                                                  const struct batch *batch, uint32_t id)
+static ALWAYS_INLINE void set_up(struct depth_triangle *triangle, const struct renderer *renderer,
+                                 const struct batch *batch, uint32_t face, uint32_t id)
 {
 	const struct pose *pose = batch->pose;
 	const struct screen_vertex *corners[3];
-	batch_corners(batch, id & FACE_MASK, corners);
-	struct depth_triangle triangle = {{corners[0]->at, corners[1]->at, corners[2]->at}, .id = id};
+	batch_corners(batch, face, corners);
+	struct screen_point a = corners[0]->at, b = corners[1]->at, c = corners[2]->at;
+	int64_t area = signed_area(a, b, c);
+	*triangle = (struct depth_triangle){{a, area > 0 ? b : c, area > 0 ? c : b}, .id = id};
 	if (pose_is_ranked(renderer, pose)) {
-		triangle.depth = wrapped(face_rank(renderer, pose, corners));
-		return triangle;
+		triangle->depth = wrapped(face_rank(renderer, pose, corners));
+		return;
 	}
 
-	struct gradient_basis basis = gradient_basis_of(corners[0]->at, corners[1]->at, corners[2]->at);
-	double start = corners[0]->depth;
+	double start = corners[0]->depth, scale = SUBPIXELS / (double)area;
 	double first = corners[1]->depth - start, second = corners[2]->depth - start;
-	double dx = first * basis.dx[0] + second * basis.dx[1];
-	double dy = first * basis.dy[0] + second * basis.dy[1];
+	double dx = (first * (c.y - a.y) + second * (a.y - b.y)) * scale;
+	double dy = (first * (a.x - c.x) + second * (b.x - a.x)) * scale;
 	if (pose->instance->is_detail || pose->shading == SHADING_BLANK)
 		start += depth_offset(pose, dx, dy);
-	triangle.depth_dx = wrapped(dx);
-	triangle.depth_dy = wrapped(dy);
-	triangle.depth = wrapped(start + dx * basis.x_offset + dy * basis.y_offset) -
-	                 depth_triangle_at(&triangle, basis.x, basis.y);
-	return triangle;
+	int x = a.x >> SUBPIXEL_BITS, y = a.y >> SUBPIXEL_BITS;
+	start += (dx * (pixel_centre(x) - a.x) + dy * (pixel_centre(y) - a.y)) / SUBPIXELS;
+	uint32_t across = wrapped(dx), down = wrapped(dy);
+	triangle->depth = wrapped(start) - across * (uint32_t)x - down * (uint32_t)y;
+	triangle->depth_dx = across;
+	triangle->depth_dy = down;
 }
 
-struct cutout {
+struct finder {
 	const struct block *block;
+	uint32_t facet_count, capacity;
+	uint32_t *new_ids;            /* one for each facet */
+	uint32_t *positions, *texels; /* rows for cut-outs */
+};
+
+struct cutout {
+	const struct finder *finder;
 	const struct depth_triangle *triangle;
-	struct facet facet;
-	uint32_t *positions, *texels;
 };
 
 static void fill_cutout_span(void *context, int y, int left, int right)
 {
 	const struct cutout *cutout = context;
-	const struct depth_buffer *buffer = &cutout->block->buffer;
-	const struct shot *shot = &cutout->block->renderer->shot;
-	const struct material *material = cutout->facet.batch->material;
+	const struct finder *finder = cutout->finder;
+	const struct depth_buffer *buffer = &finder->block->buffer;
+	const struct shot *shot = &finder->block->renderer->shot;
+	const struct facet *facet = &finder->block->facets[cutout->triangle->id];
+	const struct material *material = facet->batch->material;
 	if (left >= right)
 		return;
-	struct run run = {&cutout->facet.planes, left, right - left};
-	fill_kernels()->map_exact(cutout->positions, &(struct stretch){&run, 1, y});
+	struct run run = {&facet->planes, left, right - left};
+	fill_kernels()->sweep(&(struct sweep_rows){finder->positions}, SWEEP_NOTHING,
+	                      &(struct stretch){&run, 1, y});
 	texture_sample(material->texture,
 	               shot->filter == FILTER_NEAREST ? FILTER_NEAREST : FILTER_BILINEAR,
-	               cutout->texels, cutout->positions, NULL, run.count);
+	               finder->texels, finder->positions, NULL, run.count);
 	ptrdiff_t at = depth_buffer_offset(buffer, left, y);
 	for (int i = 0; i < run.count; i++) {
 		int32_t depth = (int32_t)depth_triangle_at(cutout->triangle, left + i, y);
-		if (depth > buffer->depths[at + i] && color_alpha(cutout->texels[i]) >= material->cutoff) {
+		if (depth > buffer->depths[at + i] && color_alpha(finder->texels[i]) >= material->cutoff) {
 			buffer->depths[at + i] = depth;
 			buffer->ids[at + i] = cutout->triangle->id;
 		}
 	}
 }
 
-static void fill_cutout(const struct block *block, const struct batch *batch,
-                        const struct depth_triangle *triangle, struct scratch scratch)
+/* Keeps only the facets that show, of which there is at most one for each pixel. */
+static void drop_hidden_facets(struct finder *finder)
 {
-	size_t row_bytes = block->buffer.stride * sizeof(uint32_t);
-	struct cutout cutout = {block, triangle, .positions = scratch_take(&scratch, row_bytes)};
-	cutout.texels = scratch_take(&scratch, row_bytes);
-	facet_init(&cutout.facet, block->renderer, batch, triangle->id & FACE_MASK);
-	scan_triangle(triangle->corners, block->buffer.area, fill_cutout_span, &cutout);
+	const struct block *block = finder->block;
+	size_t pixel_count = block->buffer.stride * block->buffer.area.height;
+	uint32_t *ids = block->buffer.ids, *new_ids = finder->new_ids, kept = 1;
+	memset(new_ids, 0, finder->facet_count * sizeof(*new_ids));
+	for (size_t i = 0; i < pixel_count; i++)
+		new_ids[ids[i]] = ids[i];
+	for (uint32_t id = 1; id < finder->facet_count; id++) {
+		if (new_ids[id]) {
+			block->facets[kept] = block->facets[id];
+			new_ids[id] = kept++;
+		}
+	}
+	for (size_t i = 0; i < pixel_count; i++)
+		ids[i] = new_ids[ids[i]];
+	finder->facet_count = kept;
 }
 
-static void fill_batch(const struct block *block, size_t index, struct scratch scratch)
+static void fill_faces(struct finder *finder, const struct batch *batch, const uint32_t *faces,
+                       int count)
 {
-	const struct batch *batch = &block->renderer->batches.items[index];
-	const struct fill_kernels *kernels = fill_kernels();
-	struct bin bin = bins_band(&batch->bins, block->band);
-	for (const struct bin_entry *entry = bin.first; entry != bin.end; entry++) {
-		if (!(entry->value & ENTRY_FILLS) || !bin_entry_meets(entry, block->buffer.area))
-			continue;
-		struct depth_triangle triangle =
-			set_up(block->renderer, batch, face_id(index, entry->value));
-		if (batch->material->alpha == TEXELS_CUTOUT)
-			fill_cutout(block, batch, &triangle, scratch);
-		else
-			kernels->fill_depth(&block->buffer, &triangle);
+	const struct block *block = finder->block;
+	if (finder->facet_count + count > finder->capacity)
+		drop_hidden_facets(finder);
+	uint32_t first_id = finder->facet_count;
+	finder->facet_count += count;
+
+	struct depth_triangle triangles[FACET_RUN];
+	for (int i = 0; i < count; i++)
+		set_up(&triangles[i], block->renderer, batch, faces[i], first_id + i);
+	facets_init(block->facets + first_id, block->renderer, batch, faces, count);
+	for (int i = 0; batch->pose->shading == SHADING_BLANK && i < count; i++)
+		block->facets[first_id + i].look = LOOK_OF_BACKGROUND;
+
+	if (batch->material->alpha != TEXELS_CUTOUT)
+		fill_kernels()->fill_depth(&block->buffer, triangles, count);
+	else
+		for (int i = 0; i < count; i++)
+			scan_triangle(triangles[i].corners, block->buffer.area, fill_cutout_span,
+			              &(struct cutout){finder, &triangles[i]});
+}
+
+/* Faces lie all over their mesh's memory; asked for together, their corners arrive together. */
+static void prefetch_corners(const struct batch *batch, const uint32_t *faces, int count)
+{
+	const struct mesh_vertex *vertices = batch->pose->instance->mesh->vertices;
+	for (int i = 0; i < count; i++) {
+		for (int k = 0; faces[i] < BATCH_TRIANGLES && k < 3; k++) {
+			uint32_t vertex = batch->triangles[faces[i]].corners[k];
+			__builtin_prefetch(&batch->pose->vertices[vertex]);
+			__builtin_prefetch(vertices[vertex].uv);
+		}
 	}
 }
 
-static void slant_batch(const struct block *block, size_t index)
+static void fill_batch(struct finder *finder, const struct batch *batch)
 {
-	const struct batch *batch = &block->renderer->batches.items[index];
-	struct bin bin = bins_band(&batch->bins, block->band);
-	for (const struct bin_entry *entry = bin.first; entry != bin.end; entry++) {
-		if (!(entry->value & ENTRY_FILLS) || !bin_entry_meets(entry, block->buffer.area))
-			continue;
-		struct facet facet;
-		facet_init(&facet, block->renderer, batch, entry->value & FACE_MASK);
-		map_constant_z(block->positions, &block->buffer, &facet, face_id(index, entry->value));
+	struct rect area = finder->block->buffer.area;
+	struct bin bin = bins_band(&batch->bins, finder->block->band);
+	if (bin.right <= area.x || bin.left >= rect_right(area))
+		return;
+	for (const struct bin_entry *entry = bin.first; entry != bin.end;) {
+		uint32_t faces[FACET_RUN];
+		int count = 0;
+		for (; entry != bin.end && count < FACET_RUN; entry++) {
+			faces[count] = entry->value & FACE_MASK;
+			count += (bool)(entry->value & ENTRY_FILLS) & bin_entry_meets(entry, area);
+		}
+		prefetch_corners(batch, faces, count);
+		fill_faces(finder, batch, faces, count);
 	}
 }
 
-void find_visible_faces(const struct block *block, struct scratch scratch)
+void find_visible_faces(struct block *block, struct scratch *scratch)
 {
 	const struct renderer *renderer = block->renderer;
-	size_t count = block->buffer.stride * block->buffer.area.height;
-	memset(block->buffer.depths, 0, count * sizeof(*block->buffer.depths));
-	memset(block->buffer.ids, 0, count * sizeof(*block->buffer.ids));
+	size_t pixel_count = block->buffer.stride * block->buffer.area.height;
+	memset(block->buffer.depths, 0, pixel_count * sizeof(*block->buffer.depths));
+	memset(block->buffer.ids, 0, pixel_count * sizeof(*block->buffer.ids));
+
+	struct finder finder = {block, 1, pixel_count + pixel_count / 4 + FACET_RUN};
+	finder.positions = scratch_take(scratch, block->buffer.stride * sizeof(uint32_t));
+	finder.texels = scratch_take(scratch, block->buffer.stride * sizeof(uint32_t));
+	finder.new_ids = scratch_take(scratch, finder.capacity * sizeof(*finder.new_ids));
+	block->facets = scratch_take(scratch, finder.capacity * sizeof(*block->facets));
+	block->facets[0] = (struct facet){.look = LOOK_OF_BACKGROUND};
 	for (size_t i = 0; i < renderer->batches.count; i++)
-		fill_batch(block, i, scratch);
-	for (size_t i = 0; block->positions && i < renderer->batches.count; i++)
-		if (material_is_mapped(renderer->batches.items[i].material))
-			slant_batch(block, i);
+		fill_batch(&finder, &renderer->batches.items[i]);
+
+	for (uint32_t id = 1; block->positions && id < finder.facet_count; id++)
+		if (material_is_mapped(block->facets[id].batch->material))
+			map_constant_z(block->positions, &block->buffer, &block->facets[id], id);
 }

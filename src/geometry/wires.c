@@ -127,7 +127,8 @@ static void add_corners(struct lister *lister, const struct mesh_triangle *trian
 {
 	const uint32_t listed = 1u << CLIP_PLANE_COUNT;
 	for (int k = 0; k < 3; k++) {
-		uint32_t vertex = triangle->corners[k], *outcode = &lister->pose->vertices[vertex].outcode;
+		uint32_t vertex = triangle->corners[k];
+		uint8_t *outcode = &lister->pose->outcodes[vertex];
 		if (!(*outcode & listed))
 			add_line(lister, vertex, vertex);
 		*outcode |= listed;

@@ -17,7 +17,7 @@
 #define DISTANCE 2.55f
 #define TILT_DEGREES 58
 #define SPIN_DEGREES_PER_FRAME 5
-#define LEAST_SPEEDUP 2
+#define LEAST_SPEEDUP 3
 
 static const struct {
 	int rings, sides;

@@ -29,52 +29,81 @@ static float *float_row(struct trial *trial, int count, float low, float high)
 	return row;
 }
 
+/* Small and large ones, which tiers rasterise in different ways; some pass through pixel centres.
+ */
+static struct depth_triangle any_triangle(struct trial *trial, struct rect area, uint32_t id)
+{
+	static const int reaches[] = {2, 6, 25, 60, GUARD_PIXELS};
+	int32_t middle[] = {trial_int(trial, area.x, rect_right(area)), area.y + 6}, at[3][2];
+	for (int axis = 0; axis < 2; axis++) {
+		int reach = reaches[random_below(&trial->random, LENGTH_OF(reaches))];
+		for (int k = 0; k < 3; k++) {
+			at[k][axis] = pixel_centre(middle[axis] + trial_int(trial, 1 - reach, reach));
+			at[k][axis] += trial_int(trial, 0, SUBPIXELS);
+		}
+	}
+	struct screen_point a = {at[0][0], at[0][1]}, b = {at[1][0], at[1][1]},
+						c = {at[2][0], at[2][1]};
+	bool turned = signed_area(a, b, c) < 0;
+	struct depth_triangle triangle = {{a, turned ? c : b, turned ? b : c}, .id = id};
+	triangle.depth = random_bits(&trial->random);
+	triangle.depth_dx = random_bits(&trial->random);
+	triangle.depth_dy = random_bits(&trial->random);
+	return triangle;
+}
+
 static void check_fill_depth(struct trial *trial)
 {
-	struct rect area = {trial_int(trial, 0, 99), trial_int(trial, 0, 99), trial->count};
+	struct rect area = {.x = trial_int(trial, 0, 99), .width = trial->count};
+	area.y = trial_int(trial, 0, 99);
 	area.height = trial_int(trial, 1, 18);
 	struct depth_buffer buffer = {area, area.width + FILL_SLACK};
 	buffer.depths = trial_buffer(trial, buffer.stride * area.height, sizeof(int32_t));
 	buffer.ids = trial_buffer(trial, buffer.stride * area.height, sizeof(uint32_t));
-	for (int i = 0; i < 8; i++) {
-		struct depth_triangle triangle = {.id = i};
-		int reach = i % 2 ? 6 : 60, x = trial_int(trial, area.x, rect_right(area));
-		for (int k = 0; k < 3; k++) {
-			triangle.corners[k].x =
-				x * SUBPIXELS + trial_int(trial, -reach * SUBPIXELS, reach * SUBPIXELS);
-			triangle.corners[k].y =
-				(area.y + 6) * SUBPIXELS + trial_int(trial, -reach * SUBPIXELS, reach * SUBPIXELS);
-		}
-		triangle.depth = random_bits(&trial->random);
-		triangle.depth_dx = random_bits(&trial->random);
-		triangle.depth_dy = random_bits(&trial->random);
-		fill_kernels()->fill_depth(&buffer, &triangle);
+	struct depth_triangle triangles[12];
+	for (int count = 0; count < (int)LENGTH_OF(triangles);) {
+		triangles[count] = any_triangle(trial, area, count);
+		const struct screen_point *corners = triangles[count].corners;
+		count += signed_area(corners[0], corners[1], corners[2]) > 0;
+	}
+	fill_kernels()->fill_depth(&buffer, triangles, LENGTH_OF(triangles));
+	for (int y = 0; y < area.height; y++) {
+		forget_slack(buffer.depths + y * buffer.stride, area.width);
+		forget_slack(buffer.ids + y * buffer.stride, area.width);
 	}
 }
 
 static void check_find_changes(struct trial *trial)
 {
-	uint32_t *ids = any_row(trial, trial->count);
+	uint32_t *ids = any_row(trial, trial->count + ID_SLACK);
 	for (int i = 1; i < trial->count; i++)
 		ids[i] = trial_int(trial, 0, 3) ? ids[i - 1] : ids[i];
 	int *changes = any_row(trial, trial->count + 1);
 	changes[0] = fill_kernels()->find_changes(changes + 1, ids, trial->count);
 }
 
-/* Runs that total `trial->count` pixels. Some planes reach the clamps, as a sliver's can. */
+static struct gradients any_gradients(struct trial *trial, quad sizes)
+{
+	struct gradients gradients;
+	for (int i = 0; i < 4; i++) {
+		gradients.at[i] = trial_int(trial, 0, 15) ? any_float(trial, 0, sizes[i]) : 0;
+		gradients.dx[i] = any_float(trial, -sizes[i], sizes[i]) / 100;
+		gradients.dy[i] = any_float(trial, -sizes[i], sizes[i]) / 100;
+	}
+	return gradients;
+}
+
+/* Runs that total `trial->count` pixels. Some planes leave every range, as a sliver's can. */
 static struct stretch any_stretch(struct trial *trial, struct run *runs, struct planes *planes)
 {
 	struct stretch stretch = {runs, 0, trial_int(trial, 0, 2000)};
 	for (int x = trial_int(trial, 0, 2000), left = trial->count; left > 0; stretch.run_count++) {
 		struct planes *plane = &planes[stretch.run_count];
-		float wildness = trial_int(trial, 0, 7) ? 1 : 1e6f;
-		*plane = (struct planes){x - 20, stretch.y - 9, any_float(trial, 0.01f, 0.5f)};
-		for (int i = 0; i < PLANE_COUNT; i++) {
-			float size = wildness * (i <= PLANE_V ? 2e5f : 1);
-			plane->at[i] = any_float(trial, 0, size);
-			plane->dx[i] = any_float(trial, -size, size) / 100;
-			plane->dy[i] = any_float(trial, -size, size) / 100;
-		}
+		float size = trial_int(trial, 0, 7) ? 1 : 1e6f;
+		*plane = (struct planes){x - 20, stretch.y - 9};
+		plane->mapped = any_gradients(trial, (quad){2e5f * size, 2e5f * size, 1});
+		plane->shade = any_gradients(trial, (quad){size, size, size});
+		plane->body = any_gradients(trial, (quad){size, size, size});
 		int count =
 			stretch.run_count == MAX_RUNS - 1 ? left : trial_int(trial, 1, min_int(left, 30));
 		runs[stretch.run_count] = (struct run){plane, x, count};
@@ -84,14 +113,19 @@ static struct stretch any_stretch(struct trial *trial, struct run *runs, struct 
 	return stretch;
 }
 
-static void check_map_exact(struct trial *trial)
+static void check_sweep(struct trial *trial)
 {
 	struct run runs[MAX_RUNS];
 	struct planes planes[MAX_RUNS];
 	struct stretch stretch = any_stretch(trial, runs, planes);
+	int stride = trial->count + FILL_SLACK;
 	uint32_t *positions = any_row(trial, trial->count);
-	fill_kernels()->map_exact(positions, &stretch);
+	struct sweep_rows rows = {trial_int(trial, 0, 1) ? positions : NULL, .stride = stride};
+	rows.values = trial_buffer(trial, 3 * stride, sizeof(*rows.values));
+	fill_kernels()->sweep(&rows, trial_int(trial, SWEEP_NOTHING, SWEEP_BODY), &stretch);
 	forget_slack(positions, trial->count);
+	for (int i = 0; i < 3; i++)
+		forget_slack(rows.values + i * stride, trial->count);
 }
 
 static void check_map_linear(struct trial *trial)
@@ -99,18 +133,6 @@ static void check_map_linear(struct trial *trial)
 	uint32_t *positions = any_row(trial, trial->count), *given = any_row(trial, 0);
 	fill_kernels()->map_linear(positions, given[0], given[1], given[2], given[3], trial->count);
 	forget_slack(positions, trial->count);
-}
-
-static void check_interpolate(struct trial *trial)
-{
-	struct run runs[MAX_RUNS];
-	struct planes planes[MAX_RUNS];
-	struct stretch stretch = any_stretch(trial, runs, planes);
-	int stride = trial->count + FILL_SLACK, row_count = trial_int(trial, 1, 3);
-	float *rows = trial_buffer(trial, row_count * stride, sizeof(*rows));
-	fill_kernels()->interpolate(rows, stride, trial_int(trial, 0, PLANE_BODY), row_count, &stretch);
-	for (int i = 0; i < row_count; i++)
-		forget_slack(rows + i * stride, trial->count);
 }
 
 static struct surface_rows any_surface(struct trial *trial)
@@ -151,7 +173,6 @@ static void check_apply_light(struct trial *trial)
 	for (int channel = 0; channel < 3; channel++) {
 		tint.shadow[channel] = any_float(trial, 0, 0.2f);
 		tint.lit[channel] = any_float(trial, 0, 1);
-		tint.shine[channel] = any_float(trial, 0, 255);
 	}
 	uint32_t *out = any_row(trial, trial->count), *colors = any_row(trial, trial->count);
 	float *diffuse = float_row(trial, trial->count, -0.5f, 2);
@@ -160,14 +181,21 @@ static void check_apply_light(struct trial *trial)
 	forget_slack(out, trial->count);
 }
 
+static void check_polish(struct trial *trial)
+{
+	uint32_t *out = any_row(trial, trial->count), *colors = any_row(trial, trial->count);
+	fill_kernels()->polish(out, colors, random_bits(&trial->random), trial->count);
+	forget_slack(out, trial->count);
+}
+
 const struct kernel_check fill_checks[] = {
 	{"fill_depth", check_fill_depth},
 	{"find_changes", check_find_changes},
-	{"map_exact", check_map_exact},
+	{"sweep", check_sweep},
 	{"map_linear", check_map_linear},
-	{"interpolate", check_interpolate},
 	{"light", check_light},
 	{"reflect", check_reflect},
 	{"apply_light", check_apply_light},
+	{"polish", check_polish},
 	{0},
 };
