@@ -132,7 +132,7 @@ static bool render_output(struct render_options options, const struct rehearsal_
 	if (has_extension(&options, ".mp4"))
 		return export_show(setup,
 		                   &(struct export_options){options.output, frame_time_ns(&options, 0),
-		                                            options.fps, max_int(options.frames, 0)},
+		                                            options.fps, options.frames},
 		                   error);
 	options.frames = max_int(options.frames, 1);
 	return options.sheet ? render_sheet(options, *setup, error)

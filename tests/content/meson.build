@@ -1,6 +1,11 @@
+sign_fixture = declare_dependency(
+  link_with: static_library('sign', files('sign.c'), dependencies: asset_fixture),
+  dependencies: asset_fixture,
+)
+
 foreach name : ['images', 'text']
   test(name,
-    executable('test-' + name, files(name + '.c', 'sign.c'), dependencies: asset_fixture),
+    executable('test-' + name, files(name + '.c'), dependencies: sign_fixture),
     suite: ['content', 'threads'],
     depends: loaders,
     env: test_env,

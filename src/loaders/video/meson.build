@@ -21,13 +21,12 @@ if not has_video
   subdir_done()
 endif
 
-video_loader = executable('vitrine-load-video',
+video_parts = static_library('video',
   files(
     'codec.c',
     'demuxer.c',
     'develop.c',
     'encoder.c',
-    'main.c',
     'playback.c',
     'reader.c',
     'sound_track.c',
@@ -38,7 +37,10 @@ video_loader = executable('vitrine-load-video',
     'turn.c',
   ),
   dependencies: [loader_support, video_deps],
+)
+loaders += executable('vitrine-load-video', 'main.c',
+  link_with: video_parts,
+  dependencies: [loader_support, video_deps],
   install: true,
   install_dir: libexecdir,
 )
-loaders += video_loader

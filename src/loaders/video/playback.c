@@ -1,6 +1,7 @@
 #include "loaders/video/playback.h"
 
 #include <libavutil/hwcontext.h>
+#include <pthread.h>
 #include <stdio.h>
 
 #include "loaders/video/codec.h"
@@ -69,10 +70,21 @@ bool playback_open(struct job *job, struct error *error)
 	return true;
 }
 
+static _Noreturn void *play_sound(void *context UNUSED)
+{
+	for (;;) {
+		struct timespec rest = timespec_from_ns(speaker_work(clip.speaker, clip.ring.clock));
+		nanosleep(&rest, NULL);
+	}
+}
+
 bool playback_attach(struct job *job, struct error *error)
 {
-	return video_ring_map(&clip.ring, job->input_fd, &clip.developer.facts.format, error) &&
-	       (!clip.speaker || speaker_start(clip.speaker, clip.ring.clock, error));
+	if (!video_ring_map(&clip.ring, job->input_fd, &clip.developer.facts.format, error))
+		return false;
+	pthread_t thread;
+	int code = clip.speaker ? pthread_create(&thread, NULL, play_sound, NULL) : 0;
+	return code == 0 || error_set_errno(error, code, "cannot start a thread");
 }
 
 /* Takes over the reference. */

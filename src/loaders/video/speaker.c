@@ -1,7 +1,6 @@
 #include "loaders/video/speaker.h"
 
 #include <alsa/asoundlib.h>
-#include <pthread.h>
 
 #include "loaders/video/sound_track.h"
 
@@ -22,7 +21,6 @@
 struct speaker {
 	struct sound_track *track;
 	int gain_q15;
-	struct video_clock *clock;
 
 	snd_pcm_t *device;
 	int64_t position; /* of the next sample to write */
@@ -33,11 +31,18 @@ struct speaker {
 	bool trouble_taken;
 };
 
+static void ignore_message(const char *file UNUSED, int line UNUSED, const char *function UNUSED,
+                           int code UNUSED, const char *format UNUSED, ...)
+{
+}
+
 struct speaker *speaker_create(int fd, const struct timing *video, int volume, struct error *error)
 {
 	struct speaker *speaker = allocate(1, sizeof(*speaker), error);
 	if (speaker && (speaker->track = sound_track_open(fd, video, error))) {
 		speaker->gain_q15 = volume * 32768 / 100;
+		snd_lib_error_set_handler(ignore_message);
+		snd_config_update(); /* now, since reading it takes a while */
 		return speaker;
 	}
 	free(speaker);
@@ -50,6 +55,13 @@ static void close_device(struct speaker *speaker)
 		snd_pcm_close(speaker->device);
 	speaker->device = NULL;
 	speaker->flowing = false;
+}
+
+void speaker_destroy(struct speaker *speaker)
+{
+	close_device(speaker);
+	sound_track_close(speaker->track);
+	free(speaker);
 }
 
 /* ALSA would wait for a full buffer before it starts, and the first sound would come late. */
@@ -117,7 +129,7 @@ static int64_t write_chunk(struct speaker *speaker)
 	return write_samples(speaker, samples, CHUNK_SAMPLES, true);
 }
 
-static int64_t feed_device(struct speaker *speaker)
+static int64_t feed_device(struct speaker *speaker, int64_t origin_ns)
 {
 	snd_pcm_sframes_t room, queued;
 	int code = snd_pcm_avail_delay(speaker->device, &room, &queued);
@@ -127,7 +139,7 @@ static int64_t feed_device(struct speaker *speaker)
 		return 4 * POLL_NS;
 
 	/* Where the picture will be when the next sample is heard. */
-	int64_t due = max_int64(samples_in(monotonic_ns() - speaker->clock->origin_ns) + queued, 0);
+	int64_t due = max_int64(samples_in(monotonic_ns() - origin_ns) + queued, 0);
 	int64_t early = speaker->position - due;
 	bool unbuffered = speaker->flowing && queued == 0;
 	if (early < -(unbuffered ? UNBUFFERED_STRAY_SAMPLES : STRAY_SAMPLES) ||
@@ -142,39 +154,15 @@ static int64_t feed_device(struct speaker *speaker)
 	return write_chunk(speaker);
 }
 
-static int64_t work(struct speaker *speaker)
+int64_t speaker_work(struct speaker *speaker, const struct video_clock *clock)
 {
-	if (monotonic_ns() > speaker->clock->until_ns) {
+	if (monotonic_ns() > clock->until_ns) {
 		close_device(speaker);
 		speaker->busy_since_ns = 0;
 		return POLL_NS;
 	}
 	int code = speaker->device ? 0 : open_device(speaker);
-	return code < 0 ? fail(speaker, code) : feed_device(speaker);
-}
-
-static void *run(void *context)
-{
-	for (;;) {
-		struct timespec rest = timespec_from_ns(work(context));
-		nanosleep(&rest, NULL);
-	}
-	return NULL;
-}
-
-static void ignore_message(const char *file UNUSED, int line UNUSED, const char *function UNUSED,
-                           int code UNUSED, const char *format UNUSED, ...)
-{
-}
-
-bool speaker_start(struct speaker *speaker, struct video_clock *clock, struct error *error)
-{
-	speaker->clock = clock;
-	snd_lib_error_set_handler(ignore_message);
-	snd_config_update(); /* now, since reading it takes a while */
-	pthread_t thread;
-	int code = pthread_create(&thread, NULL, run, speaker);
-	return code == 0 || error_set_errno(error, code, "cannot start a thread");
+	return code < 0 ? fail(speaker, code) : feed_device(speaker, clock->origin_ns);
 }
 
 bool speaker_take_trouble(struct speaker *speaker, struct error *error)

@@ -3,15 +3,15 @@
 #include "loaders/video/timing.h"
 #include "media/video.h"
 
-/*
- * Plays a clip's sound on ALSA's default device, following the picture's clock, until the process
- * ends. It holds the device only while that clock runs.
- */
+/* Plays a clip's sound on ALSA's default device, which it holds only while the picture moves. */
 struct speaker;
 
 /* As sound_track_open. */
 struct speaker *speaker_create(int fd, const struct timing *video, int volume, struct error *error);
-bool speaker_start(struct speaker *speaker, struct video_clock *clock, struct error *error);
+void speaker_destroy(struct speaker *speaker);
 
-/* Returns true, once, if the device has failed. */
+/* Does what is due by the picture's clock. Returns how long to rest before the next call. */
+int64_t speaker_work(struct speaker *speaker, const struct video_clock *clock);
+
+/* For one other thread. Returns true, once, if the device has failed. */
 bool speaker_take_trouble(struct speaker *speaker, struct error *error);

@@ -1,0 +1,54 @@
+test('projection', executable('test-projection', 'projection.c', dependencies: test_support),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'video',
+)
+if not has_video
+  subdir_done()
+endif
+
+# It is preloaded into every child, and not all of those have a sanitizer's runtime.
+fake_decoder = shared_module('fake-decoder', 'fake_decoder.c',
+  include_directories: src_include,
+  dependencies: video_deps,
+  override_options: ['b_sanitize=none'],
+)
+
+sound_wraps = []
+foreach function : [
+  'monotonic_ns', 'snd_pcm_avail_delay', 'snd_pcm_close', 'snd_pcm_open', 'snd_pcm_recover',
+  'snd_pcm_set_params', 'snd_pcm_sw_params', 'snd_pcm_sw_params_current',
+  'snd_pcm_sw_params_set_start_threshold', 'snd_pcm_writei',
+]
+  sound_wraps += '-Wl,--wrap=' + function
+endforeach
+
+programs = {
+  'colors': {},
+  'frames': {},
+  'hardware': {'c_args': '-DFAKE_DECODER="@0@"'.format(fake_decoder.full_path())},
+  'sound': {'link_with': video_parts, 'link_args': sound_wraps},
+  'trouble': {},
+}
+foreach name, extras : programs
+  test('video-' + name,
+    executable('test-' + name, name + '.c',
+      dependencies: [sign_fixture, name == 'sound' ? video_deps : []],
+      kwargs: extras,
+    ),
+    suite: ['video'] + (name in ['hardware', 'trouble'] ? ['threads'] : []),
+    depends: [loaders, fake_decoder],
+    env: test_env,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach
+
+test('video-shows', find_program('shows.sh'),
+  args: libexecdir,
+  depends: [vitrine, loaders],
+  env: test_env,
+  protocol: 'tap',
+  suite: 'video',
+  timeout: 300,
+)

@@ -1,0 +1,177 @@
+#!/bin/bash
+# Videos in whole shows: rendered, exported and played by the daemon.
+
+# shellcheck source=tests/daemon/daemon.sh
+. "$VITRINE_SOURCE/tests/daemon/daemon.sh"
+
+libexecdir=$1
+
+numbered() {
+	"$VITRINE_SOURCE/tests/video/numbered" "$@"
+}
+
+# Reads raw frames of 8x1 pixels, and prints the number that each carries.
+read_numbers() {
+	od -An -v -tu1 -w32 | awk '{
+		number = 0
+		for (bit = 0; bit < 8; bit++) number += ($(4 * bit + 2) > 128) * 2 ^ bit
+		printf "%s%d", (NR > 1 ? " " : ""), number
+	}'
+}
+
+# shows FPS FIRST-LAST...: the frames that the show must begin with.
+shows() {
+	local expected=() range got
+	for range in "${@:2}"; do
+		mapfile -t -O ${#expected[@]} expected < <(seq "${range%-*}" "${range#*-}")
+	done
+	got=$("$vitrine" render show.ini --size 8x1 --fps "$1" --frames ${#expected[@]} -o - |
+		read_numbers)
+	[[ $got == "${expected[*]}" ]] || fail "shown: $got"
+}
+
+write_cuts() {
+	printf '%s\n' '[defaults]' 'transition = cut' 'fit = stretch' 'duration = 100ms' "$@" >show.ini
+}
+
+no_frame_is_lost_or_repeated_between_clips() {
+	numbered 1 10 30 -f lavfi -i sine=d=1 a.mp4
+	numbered 101 7 30 -deadline realtime b.webm
+	write_cuts '[slide a]' 'video = a.mp4' '[slide b]' 'video = b.webm'
+	shows 30 1-10 101-107 1-10 101-107 1-10 101-107
+	[[ $("$vitrine" render show.ini --size 8x1 --time 17000.4 -o - | read_numbers) == 103 ]]
+
+	write_cuts '[slide a]' 'video = a.mp4'
+	shows 30 1-10 1-10 1-10
+	write_cuts '[slide a]' 'video = a.mp4' 'duration = 200ms' \
+		'[slide b]' 'video = b.webm' 'duration = 400ms'
+	shows 30 1-6 101-107 101-105 1-6
+
+	mkdir folder
+	mv a.mp4 folder/1.MP4
+	convert -size 8x8 xc:white folder/2.png
+	mv b.webm folder/3.webm
+	write_cuts '[slide a]' 'image = folder'
+	shows 30 1-10 255 255 255 101-107 1-10
+}
+
+a_video_goes_wherever_a_source_does() {
+	numbered 1 10 10 a.mp4
+	write_cuts '[slide a]' 'color = red' 'layers = film' '[slide b]' 'color = blue' \
+		'layers = film' '[layer film]' 'video = a.mp4' 'fit = stretch'
+	shows 10 1-10 1-3
+	write_cuts '[slide a]' 'layers = zone' '[layer zone]' 'playlist = films' \
+		'[playlist films]' 'slides = b, c' '[slide b]' 'video = a.mp4' '[slide c]' 'color = white'
+	shows 10 1-10 255 1-3
+	# It has ended, so it rests on its last frame for as long as the fade hides the next slide.
+	write_cuts '[slide a]' 'video = a.mp4' '[slide b]' 'color = black' 'duration = 10s' \
+		'transition = fade' 'transition-time = 10s'
+	shows 10 1-10 10 10 10
+
+	local source
+	for source in 'effect = rotozoom' 'model = cube'; do
+		printf '%s\n' '[slide a]' "$source" 'texture = a.mp4' >show.ini
+		printf '%s\n' '[slide a]' "$source" 'texture = layer:film' '[layer film]' \
+			'video = a.mp4' 'fit = cover' >layer.ini
+		sed 's/a.mp4/first.mp4/' show.ini >first.ini
+		[[ -e first.mp4 ]] || numbered 1 1 10 first.mp4
+		for show in show layer first; do
+			"$vitrine" render $show.ini --size 64x48 --time 0.65 -o - >$show.raw
+		done
+		cmp show.raw layer.raw
+		if cmp -s show.raw first.raw; then fail "the texture of $source stands still"; fi
+	done
+}
+
+a_bad_clip_costs_only_its_slide() {
+	numbered 1 10 30 a.mp4
+	head -c 900 a.mp4 >bad.mp4
+	write_cuts '[slide a]' 'video = a.mp4' '[slide b]' 'video = bad.mp4' '[slide c]' 'color = white'
+	shows 30 1-10 255 255 255 1-10
+	refused 1 'show.ini:8: ' "$vitrine" check show.ini
+}
+
+without_the_loader_the_package_is_named() {
+	write_cuts '[slide a]' 'video = a.mp4' '[slide b]' 'color = white'
+	[[ ! -e $libexecdir/vitrine-load-video ]] || skip 'the video loader is installed'
+	touch a.mp4
+	cp "$vitrine" .
+	refused 0 'needs the package vitrine-video' ./vitrine render show.ini -o - >frame
+	refused 1 'needs the package vitrine-video' ./vitrine render show.ini -o show.mp4
+	[[ ! -e show.mp4 && ! -e show.mp4.part ]]
+}
+
+a_show_is_exported_for_one_round() {
+	numbered 1 10 25 a.mp4
+	write_cuts '[display]' 'rotate = 90' '[slide a]' 'video = a.mp4' \
+		'[slide b]' 'color = #20c060' 'duration = 200ms'
+	"$vitrine" render show.ini --size 47x128 --fps 25 -o show.mp4
+	[[ $(ffprobe -v error -of csv=p=0 -show_entries stream=codec_name,width,height,duration \
+		show.mp4) == h264,128,48,0.600000 ]]
+	ffmpeg -nostdin -v error -i show.mp4 -vf scale=8:1:flags=neighbor -pix_fmt bgra -f rawvideo frames
+	[[ $(read_numbers <frames) == "$(seq -s ' ' 10) 255 255 255 255 255" ]]
+	tail -c 4 frames | od -An -tu1 | awk '{ exit ($1 - 96) ^ 2 + ($2 - 192) ^ 2 + ($3 - 32) ^ 2 > 27 }'
+	refused 1 'cannot write missing/show.mp4' "$vitrine" render show.ini -o missing/show.mp4
+}
+
+# Never the machine's own sound card.
+use_sound_device() {
+	echo "$1" >alsa.conf
+	export ALSA_CONFIG_PATH=$PWD/alsa.conf
+}
+
+has_sounded() {
+	[[ -e sound.raw ]] && (($(stat -c %s sound.raw) > 48000))
+}
+
+is_quiet() {
+	! compgen -G "/proc/$(pgrep -P "$daemon" -f vitrine-load-video)/fd/*" |
+		xargs readlink | grep -q sound.raw
+}
+
+sound_goes_to_alsa_at_its_volume() {
+	numbered 0 10 10 -f lavfi -i "aevalsrc='0.5|-0.25':s=48000:d=1" -c:a pcm_s16le a.mov
+	write_cuts '[slide a]' 'video = a.mov' 'volume = 50'
+	use_sound_device "pcm.default { type file; slave.pcm { type null }; file \"$PWD/sound.raw\" }"
+	"$vitrine" render show.ini --size 8x1 --frames 100 -o - >frames
+	[[ ! -e sound.raw ]]
+	start
+	eventually has_sounded
+	ask pause
+	eventually is_quiet
+	[[ $(od -An -v -td2 -w4 sound.raw | sort -u | xargs) == '8192 -4096' ]]
+	stop
+
+	use_sound_device ''
+	start
+	eventually grep -q "videos play without sound: cannot use ALSA's default device" log
+	is_animating
+	stop
+}
+
+kill_loader() {
+	pkill -KILL -P "$daemon" -f vitrine-load-video
+}
+
+is_given_up() {
+	slide_is b || { kill_loader && false; }
+}
+
+a_clip_whose_loader_keeps_dying_is_left() {
+	numbered 0 30 30 a.mp4
+	write_cuts '[slide a]' 'video = a.mp4' 'duration = 1h' '[slide b]' 'color = white' 'duration = 1h'
+	start
+	is_animating
+	eventually is_given_up
+	ask status | grep -q 'a.mp4.*crashed'
+	stop
+}
+
+run_cases \
+	no_frame_is_lost_or_repeated_between_clips \
+	a_video_goes_wherever_a_source_does \
+	a_bad_clip_costs_only_its_slide \
+	without_the_loader_the_package_is_named \
+	a_show_is_exported_for_one_round \
+	sound_goes_to_alsa_at_its_volume \
+	a_clip_whose_loader_keeps_dying_is_left

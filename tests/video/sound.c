@@ -1,0 +1,205 @@
+/* The sound of a clip, and how it follows the picture on a simulated device in simulated time. */
+
+#include <alsa/asoundlib.h>
+#include <fcntl.h>
+#include <math.h>
+
+#include "loaders/video/reader.h"
+#include "loaders/video/sound_track.h"
+#include "loaders/video/speaker.h"
+#include "video/clips.h"
+
+#define LOOP_SAMPLES (2 * SOUND_RATE)
+/* The left channel tells the time within a loop, and the right one tells sound from silence. */
+#define RAMP "aevalsrc='t/4|0.5':s=48000:d=3"
+#define RAMP_STEP (32768.0 / 4 / SOUND_RATE)
+
+static int open_clip(const char *name, struct timing *timing)
+{
+	int fd = open(name, O_RDONLY | O_CLOEXEC);
+	struct reader reader;
+	struct error error;
+	require_ok(reader_open(&reader, fd, false, &error), error);
+	*timing = reader.timing;
+	reader_close(&reader);
+	return fd;
+}
+
+/* Where, within a tenth of a second from `from`, it first gets loud. */
+static int64_t onset_after(struct sound_track *track, int64_t from)
+{
+	static struct sample samples[SOUND_RATE / 10];
+	sound_track_read(track, from, samples, LENGTH_OF(samples));
+	for (size_t i = 0; i < LENGTH_OF(samples); i++) {
+		if (abs(samples[i].right) > 4000)
+			return from + (int64_t)i;
+	}
+	return -1;
+}
+
+static void a_beep_keeps_its_place_in_every_loop(void **state UNUSED)
+{
+	write_numbered(50, "25",
+	               "-f lavfi -i \"aevalsrc='between(t,1,1.1)*cos(t*2000*PI)/2':s=44100:d=1.5\" "
+	               "aac.mp4 -deadline realtime -c:a libopus opus.webm -ac 6 -c:a ac3 ac3.mkv "
+	               "-c:a mp2 mp2.ts -an silent.mp4");
+	static const char *const names[] = {"aac.mp4", "opus.webm", "ac3.mkv", "mp2.ts"};
+	static const int loops[] = {0, 1, 100000, 2};
+	struct timing timing;
+	struct error error = {""};
+	for (size_t i = 0; i < LENGTH_OF(names); i++) {
+		int fd = open_clip(names[i], &timing);
+		struct sound_track *track = sound_track_open(fd, &timing, &error);
+		require_ok(track, error);
+		for (size_t j = 0; j < LENGTH_OF(loops); j++) {
+			int64_t beep = (int64_t)loops[j] * LOOP_SAMPLES + SOUND_RATE;
+			int64_t found = onset_after(track, beep - SOUND_RATE / 20);
+			require_that(llabs(found - beep) < SOUND_RATE / 100, "%s: off by %lld samples", names[i],
+			             (long long)(found - beep));
+			require(onset_after(track, beep + SOUND_RATE * 95 / 100) < 0);
+		}
+		sound_track_close(track);
+		close(fd);
+	}
+	int fd = open_clip("silent.mp4", &timing);
+	require(!sound_track_open(fd, &timing, &error) && !*error.message);
+	close(fd);
+}
+
+struct conditions {
+	double speed;         /* of the device's clock */
+	int64_t latency_ns;   /* after its buffer */
+	int64_t busy_ns;      /* until when another program has it */
+	int64_t stall_ns;     /* for which the thread sleeps too long, once */
+	int64_t step_ns;      /* by which the picture jumps, once */
+};
+
+#define BUFFER_SAMPLES (SOUND_RATE / 5)
+#define START_NS (10 * NS_PER_S)
+#define EVENT_NS (13 * NS_PER_S)
+#define PAUSE_NS (30 * NS_PER_S)
+#define END_NS (31 * NS_PER_S)
+
+static struct {
+	struct conditions conditions;
+	struct video_clock clock;
+	int64_t now_ns;
+
+	bool open, running;
+	double queued; /* samples */
+	int64_t audible;
+	double worst_ms;
+} world;
+
+static void pass_time(int64_t rest_ns)
+{
+	if (world.now_ns < EVENT_NS && world.now_ns + rest_ns >= EVENT_NS) {
+		rest_ns += world.conditions.stall_ns;
+		world.clock.origin_ns -= world.conditions.step_ns;
+	}
+	world.now_ns += rest_ns;
+	if (world.running)
+		world.queued -= world.conditions.speed * (double)rest_ns * SOUND_RATE / NS_PER_S;
+	world.clock.until_ns = world.now_ns < START_NS ? 0 : PAUSE_NS;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names */
+#define FAKE(result, function, ...)        \
+	result __wrap_##function(__VA_ARGS__); \
+	result __wrap_##function(__VA_ARGS__)
+
+FAKE(int64_t, monotonic_ns, void)
+{
+	return world.now_ns;
+}
+
+FAKE(int, snd_pcm_open, snd_pcm_t **device, const char *name UNUSED, int stream UNUSED, int mode UNUSED)
+{
+	if (world.now_ns < START_NS + world.conditions.busy_ns)
+		return -EBUSY;
+	*device = (snd_pcm_t *)&world;
+	world.open = true;
+	return 0;
+}
+
+FAKE(int, snd_pcm_recover, void)
+{
+	world.running = false;
+	world.queued = 0;
+	return 0;
+}
+
+FAKE(int, snd_pcm_close, void)
+{
+	world.open = false;
+	return __wrap_snd_pcm_recover();
+}
+
+FAKE(int, snd_pcm_avail_delay, snd_pcm_t *device UNUSED, snd_pcm_sframes_t *room, snd_pcm_sframes_t *delay)
+{
+	*room = BUFFER_SAMPLES - lround(world.queued);
+	*delay = lround(world.queued) + samples_in(world.conditions.latency_ns);
+	return world.queued < 0 ? -EPIPE : 0;
+}
+
+FAKE(snd_pcm_sframes_t, snd_pcm_writei, snd_pcm_t *device UNUSED, const struct sample *samples,
+     snd_pcm_uframes_t count)
+{
+	count = (snd_pcm_uframes_t)fmin((double)count, BUFFER_SAMPLES - round(world.queued));
+	double heard_s = (double)(world.now_ns + world.conditions.latency_ns - world.clock.origin_ns) / NS_PER_S +
+	                 world.queued / world.conditions.speed / SOUND_RATE;
+	if (samples[0].right != 0) {
+		double error_s = remainder(samples[0].left / RAMP_STEP / SOUND_RATE - heard_s, 2);
+		world.worst_ms = fmax(world.worst_ms, 1000 * fabs(error_s));
+		world.audible += (int64_t)count;
+	}
+	world.queued += (double)count;
+	world.running = true;
+	return (snd_pcm_sframes_t)count;
+}
+
+#define ACCEPT(function) FAKE(int, function, void) { return 0; }
+ACCEPT(snd_pcm_set_params)
+ACCEPT(snd_pcm_sw_params)
+ACCEPT(snd_pcm_sw_params_current)
+ACCEPT(snd_pcm_sw_params_set_start_threshold)
+/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
+
+static void sound_stays_within_40_ms_of_the_picture(void **state UNUSED)
+{
+	static const struct conditions trials[] = {
+		{1},
+		{1.005, .latency_ns = 60 * NS_PER_MS},
+		{0.995, .busy_ns = NS_PER_S},
+		{1, .stall_ns = 700 * NS_PER_MS},
+		{1, .step_ns = -300 * NS_PER_MS},
+		{1, .step_ns = -2700 * NS_PER_MS},
+		{1, .step_ns = 90 * NS_PER_MS},
+	};
+	write_numbered(50, "25", "-f lavfi -i \"" RAMP "\" -c:a pcm_s16le ramp.mov");
+	struct timing timing;
+	int fd = open_clip("ramp.mov", &timing);
+	for (size_t i = 0; i < LENGTH_OF(trials); i++) {
+		struct error error;
+		struct speaker *speaker = speaker_create(fd, &timing, 100, &error);
+		memset(&world, 0, sizeof(world));
+		world.conditions = trials[i];
+		world.clock.origin_ns = START_NS;
+		require_ok(speaker, error);
+		while (world.now_ns < END_NS)
+			pass_time(speaker_work(speaker, &world.clock) + NS_PER_MS / 10);
+		require_that(world.worst_ms < 40, "trial %zu: off by %.1f ms", i, world.worst_ms);
+		int64_t lost_ns = trials[i].busy_ns + trials[i].stall_ns + llabs(trials[i].step_ns) % NS_PER_S;
+		require(world.audible > samples_in(PAUSE_NS - START_NS - lost_ns) * 99 / 100);
+		require(!world.open && !speaker_take_trouble(speaker, &error));
+		speaker_destroy(speaker);
+	}
+	close(fd);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {CASE(a_beep_keeps_its_place_in_every_loop),
+	                                   CASE(sound_stays_within_40_ms_of_the_picture)};
+	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
