@@ -4,7 +4,7 @@ if not get_option('kernels_only')
   subdir('support')
   foreach folder : [
     'base', 'pixel', 'warp', 'geometry', 'assets', 'effects', 'content', 'models', 'compose',
-    'show', 'player', 'display', 'daemon', 'cli', 'preview', 'mqtt', 'video', 'vm',
+    'show', 'player', 'display', 'daemon', 'quality', 'cli', 'preview', 'mqtt', 'video', 'vm',
   ]
     subdir(folder)
   endforeach

@@ -121,7 +121,7 @@ static void draw_tile(void *context, int index, struct scratch scratch)
 	if (as_drawn && tree_only_writes(tree, drawing->node, area)) {
 		uint32_t *pixels = (uint32_t *)(target->bytes + place.y * target->pitch_bytes) + place.x;
 		struct tile tile = {area, pixels, (ptrdiff_t)(target->pitch_bytes / sizeof(*pixels)),
-		                    scratch};
+		                    scratch, true};
 		tree_draw(tree, drawing->node, &tile);
 		return;
 	}

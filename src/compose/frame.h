@@ -38,3 +38,12 @@ struct frame {
 	int node_count;
 	struct node nodes[FRAME_MAX_NODES];
 };
+
+static inline bool frame_has_transition(const struct frame *frame)
+{
+	for (int i = 0; i < frame->node_count; i++) {
+		if (frame->nodes[i].kind == NODE_TRANSITION)
+			return true;
+	}
+	return false;
+}

@@ -109,14 +109,25 @@ static bool is_allowed(const struct governor *governor, struct rung rung)
 	                           side >= (rung.interval == 1 ? LEAST_SIDE_AT_FULL_RATE : LEAST_SIDE));
 }
 
-/* From the cost at the present level. Where it must guess, it errs toward the smaller picture's. */
+static float area_ratio(int level, int other)
+{
+	float side = (float)percents[level] / (float)percents[other];
+	return side * side;
+}
+
+/* A larger picture never costs more than its area says, whatever was once measured. */
 static float estimate(const struct subject *subject, int level)
 {
-	float now = subject->costs[subject->rung.level], known = subject->costs[level];
-	float side = (float)percents[level] / (float)percents[subject->rung.level];
-	if (level < subject->rung.level)
-		return known > 0 ? min_float(known, now * side * side) : now * side * side;
-	return known > 0 ? known : now * (FIXED_SHARE + (1 - FIXED_SHARE) * side * side);
+	const float *costs = subject->costs;
+	int own = subject->rung.level;
+	if (level < own) {
+		float most = costs[own] * area_ratio(level, own);
+		return costs[level] > 0 ? min_float(costs[level], most) : most;
+	}
+	int known = level;
+	while (known > own && costs[known] == 0)
+		known--;
+	return costs[known] * (FIXED_SHARE + (1 - FIXED_SHARE) * area_ratio(level, known));
 }
 
 /* The best rung on which frames should take at most `share` of their time; else the easiest. */
@@ -171,13 +182,14 @@ static void fall(struct governor *governor)
 }
 
 /* Nothing but trying tells a passing stall from lasting heat, so the level above gets one try. */
-static struct rung rung_in_doubt(struct governor *governor)
+static struct rung settle_doubt(struct subject *subject)
 {
-	struct subject *subject = governor->subject;
-	struct rung above = {subject->rung.level - 1, subject->rung.interval};
-	bool has_room = subject->costs[subject->rung.level] <= ROOMY * (float)above.interval;
-	bool is_due = subject->doubtful && subject->held_ns >= DOUBT_AFTER_NS;
-	return above.level >= 0 && is_due && has_room ? above : subject->rung;
+	struct rung rung = subject->rung;
+	if (!subject->doubtful || subject->held_ns < DOUBT_AFTER_NS)
+		return rung;
+	subject->doubtful =
+		rung.level > 0 && subject->costs[rung.level] <= ROOMY * (float)rung.interval;
+	return (struct rung){rung.level - subject->doubtful, rung.interval};
 }
 
 static void consider_climbing(struct governor *governor, int64_t run_ns)
@@ -192,7 +204,7 @@ static void consider_climbing(struct governor *governor, int64_t run_ns)
 	struct rung rung = best_rung(governor, ROOMY);
 	subject->roomy_ns = is_better(rung, subject->rung) ? subject->roomy_ns + run_ns : 0;
 	if (subject->roomy_ns < subject->patience_ns && !subject->on_trial)
-		rung = rung_in_doubt(governor);
+		rung = settle_doubt(subject);
 	if (is_better(rung, subject->rung)) {
 		subject->climbed = !subject->on_trial;
 		move(subject, rung);

@@ -63,15 +63,6 @@ static void adopt_layout(struct painter *painter, const struct layout *layout)
 	painter->failure_logged = !painter->compositor;
 }
 
-static bool has_transition(const struct frame *frame)
-{
-	for (int i = 0; i < frame->node_count; i++) {
-		if (frame->nodes[i].kind == NODE_TRANSITION)
-			return true;
-	}
-	return false;
-}
-
 static struct quality choose_quality(struct painter *painter, const struct display *display,
                                      const struct painting *painting)
 {
@@ -82,7 +73,8 @@ static struct quality choose_quality(struct painter *painter, const struct displ
 	governor_set_up(painter->governor, &setup);
 	if (painting->paused)
 		return (struct quality){setup.fixed_percent ? setup.fixed_percent : 100, 1};
-	return governor_choose(painter->governor, painting->slide, has_transition(painting->frame));
+	return governor_choose(painter->governor, painting->slide,
+	                       frame_has_transition(painting->frame));
 }
 
 /* Returns whether there is anything new to present. */

@@ -36,6 +36,7 @@ struct rig_options {
 	struct size size;               /* of the canvas; zero for 1080p */
 	enum rotation rotation;
 	int threads; /* 0 for one */
+	int percent; /* as in `quality`; 0 for full */
 };
 
 struct rig *rig_create(struct rig_options options);
@@ -51,3 +52,6 @@ void bench_scaling(void);
 void bench_palette(void);
 void bench_content(void);
 void bench_torus(void);
+void bench_layers(void);
+void bench_loop(void);
+void bench_quality(void);

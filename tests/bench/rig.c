@@ -14,18 +14,23 @@ struct rig *rig_create(struct rig_options options)
 	struct view view = view_centered(canvas, options.rotation, panel);
 	struct error error;
 	struct rig *rig = allocate(1, sizeof(*rig), &error);
-	if (!rig || !stage_init(&rig->stages[0], options.slide, canvas, max_int(options.threads, 1), &error) ||
-	    (options.next_slide && !stage_init(&rig->stages[1], options.next_slide, canvas, 1, &error)) ||
-	    !surface_init(&rig->buffers[0], panel, &error) || !surface_init(&rig->buffers[1], panel, &error) ||
+	if (!rig ||
+	    !stage_init(&rig->stages[0], options.slide, canvas, max_int(options.threads, 1), &error) ||
+	    (options.next_slide &&
+	     !stage_init(&rig->stages[1], options.next_slide, canvas, 1, &error)) ||
+	    !surface_init(&rig->buffers[0], panel, &error) ||
+	    !surface_init(&rig->buffers[1], panel, &error) ||
 	    !(rig->compositor = compositor_create(&view, rig->stages[0].pool, true, &error)))
 		bench_fail(&error);
 
+	compositor_set_scale(rig->compositor, options.percent ? options.percent : 100);
 	rig->step_ns = NS_PER_S / 4;
 	struct frame *frame = &rig->frame;
 	frame->wall_trusted = true;
 	if (options.next_slide)
-		frame->nodes[frame->node_count++] = (struct node){NODE_TRANSITION, rect_of_size(canvas), 255, 2,
-		                                                  .transition = &stage_slide(&rig->stages[1])->transition};
+		frame->nodes[frame->node_count++] =
+			(struct node){NODE_TRANSITION, rect_of_size(canvas), 255, 2,
+		                  .transition = &stage_slide(&rig->stages[1])->transition};
 	for (int i = 0; i < 2 && rig->stages[i].scene; i++)
 		frame->nodes[frame->node_count++] = scene_node(&rig->stages[i]);
 	return rig;
@@ -49,7 +54,8 @@ static void draw(void *context, int frame_number)
 		rig->frame.nodes[i].progress = (float)(frame_number % 19 + 1) / 20;
 	}
 	const struct surface *buffer = &rig->buffers[frame_number % 2];
-	struct target target = {(uint8_t *)buffer->pixels, surface_size(buffer), buffer->stride * sizeof(uint32_t)};
+	struct target target = {(uint8_t *)buffer->pixels, surface_size(buffer),
+	                        buffer->stride * sizeof(uint32_t)};
 	compositor_prepare(rig->compositor, &rig->frame);
 	compositor_draw(rig->compositor, &target, NULL);
 }

@@ -6,7 +6,7 @@
 static inline void add_scene(struct frame *frame, const struct stage *stage, int x, int y,
                              uint8_t opacity)
 {
-	struct rect area = rect_moved(rect_of_size(stage->scene->size), x, y);
+	struct rect area = rect_moved(rect_of_size(stage->scene->full_size), x, y);
 	frame->nodes[frame->node_count++] =
 		(struct node){NODE_SCENE, area, opacity, .scene = stage->scene, .time_ns = SECONDS(1)};
 }
