@@ -1,6 +1,9 @@
 foreach name : ['independence', 'formulas', 'quality', 'feedback', 'looks', 'textures']
   test('effects ' + name,
-    executable(name, name + '.c', dependencies: test_support),
+    executable(name, name + '.c',
+      c_args: '-DHAS_VIDEO=@0@'.format(has_video.to_int()),
+      dependencies: test_support,
+    ),
     depends: loaders,
     env: test_env,
     protocol: 'tap',
