@@ -168,7 +168,8 @@ static struct shade scales(float u, float v, uint32_t seed)
 static struct shade aurora(float u, float v, uint32_t seed)
 {
 	float bands = u + 0.35f * noise_at(u, v, 2, 2, seed);
-	return (struct shade){there_and_back(bands), 0.35f * smoothstep(0.7f, 1, there_and_back(4 * bands))};
+	return (struct shade){there_and_back(bands),
+	                      0.35f * smoothstep(0.7f, 1, there_and_back(4 * bands))};
 }
 
 static struct shade checker(float u, float v, uint32_t seed UNUSED)
@@ -205,7 +206,7 @@ static struct shade bricks(float u, float v, uint32_t seed)
 
 static const struct pattern patterns[] = {
 	{"aurora", aurora, {0x00f0d0, 0x00a8ff, 0x5a4dff, 0xd12dff, 0xff2e7e}},
-{"bricks", bricks, {0x6e2416, 0xa8402a, 0xc9683c}},
+	{"bricks", bricks, {0x6e2416, 0xa8402a, 0xc9683c}},
 	{"checker", checker, {0x16265c, 0xf6f1e4}},
 	{"clouds", clouds, {0x02020d, 0x081a5c, 0x2b2fc4, 0x9a2fe0, 0xff4fc3, 0xffd6f5}},
 	{"glass", glass, {0x1230b8, 0x0a9fe0, 0x7a2bd6, 0xe8216b, 0xff7a1a, 0xffd23f}},

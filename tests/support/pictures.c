@@ -7,7 +7,8 @@
 
 #include "assets/picture.h"
 
-static PRINTF_LIKE(2, 0) struct stage open_stage_with(struct size size, const char *format, va_list arguments)
+static PRINTF_LIKE(2, 0) struct stage
+	open_stage_with(struct size size, const char *format, va_list arguments)
 {
 	char lines[2048];
 	vsnprintf(lines, sizeof(lines), format, arguments);
@@ -60,7 +61,8 @@ struct difference difference_of(const struct surface *a, const struct surface *b
 	for (int y = 0; y < a->height; y++) {
 		for (int x = 0; x < a->width; x++) {
 			for (int c = 0; c < 3; c++) {
-				int gap = abs(color_channel(pixel_at(a, x, y), c) - color_channel(pixel_at(b, x, y), c));
+				int gap =
+					abs(color_channel(pixel_at(a, x, y), c) - color_channel(pixel_at(b, x, y), c));
 				sum += gap;
 				worst = max_int(worst, gap);
 			}
@@ -92,7 +94,8 @@ int enter_scratch_folder(void **state UNUSED)
 	return mkdtemp(scratch_folder) ? chdir(scratch_folder) : -1;
 }
 
-static int remove_entry(const char *path, const struct stat *status UNUSED, int kind UNUSED, struct FTW *walk UNUSED)
+static int remove_entry(const char *path, const struct stat *status UNUSED, int kind UNUSED,
+                        struct FTW *walk UNUSED)
 {
 	return remove(path);
 }

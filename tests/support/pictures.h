@@ -15,7 +15,8 @@ struct stage open_stage(struct size size, const char *format, ...) PRINTF_LIKE(2
 struct surface new_surface(struct size size);
 struct surface copy_of(const struct surface *surface);
 /* Opens a stage, and keeps only its picture at that time. */
-struct surface picture_of(struct size size, int64_t time_ns, const char *format, ...) PRINTF_LIKE(3, 4);
+struct surface picture_of(struct size size, int64_t time_ns, const char *format, ...)
+	PRINTF_LIKE(3, 4);
 
 static inline uint32_t pixel_at(const struct surface *surface, int x, int y)
 {

@@ -22,11 +22,13 @@ bool stage_init(struct stage *stage, const char *lines, struct size size, int th
                 struct error *error)
 {
 	*stage = (struct stage){0};
-	if (parse_show(stage, lines, error) && (stage->assets = assets_create(&(struct assets_options){0}, error)) &&
+	if (parse_show(stage, lines, error) &&
+	    (stage->assets = assets_create(&(struct assets_options){0}, error)) &&
 	    (stage->claim = asset_claim_create(stage->assets, NULL, error)) &&
 	    (stage->pool = pool_create(threads, error)) && surface_init(&stage->picture, size, error)) {
 		const struct source *source = &stage_slide(stage)->source;
-		struct scene_setup setup = {size, size, .duration_ns = 10 * NS_PER_S, .claim = stage->claim};
+		struct scene_setup setup = {size, size, .duration_ns = 10 * NS_PER_S,
+		                            .claim = stage->claim};
 		struct media_item item = {0};
 		if (source->class->collection) {
 			item.path = source->class->collection(source->config).path;

@@ -19,7 +19,8 @@ bool stage_init(struct stage *stage, const char *lines, struct size size, int th
 void stage_finish(struct stage *stage);
 
 /* Prepares part of the canvas. */
-const struct scene_report *stage_prepare(struct stage *stage, int64_t time_ns, struct rect viewport);
+const struct scene_report *stage_prepare(struct stage *stage, int64_t time_ns,
+                                         struct rect viewport);
 /* Prepares and draws all of it. */
 const struct surface *stage_draw(struct stage *stage, int64_t time_ns);
 

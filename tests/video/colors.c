@@ -39,12 +39,13 @@ static void matrices_ranges_and_depths_are_honoured(void **state UNUSED)
 	write_picture("source.png", SOURCE_SIZE, source_at);
 	const char *arguments = "-i source.png";
 	for (size_t i = 0; i < LENGTH_OF(clips); i++)
-		arguments = text_of("%s -vf scale=out_color_matrix=%s:out_range=%s:flags=accurate_rnd "
-		                    "-colorspace %s -color_range %s -pix_fmt %s %zu.mkv",
-		                    arguments, clips[i][0], clips[i][2], clips[i][1], clips[i][2],
-		                    clips[i][3], i);
+		arguments =
+			text_of("%s -vf scale=out_color_matrix=%s:out_range=%s:flags=accurate_rnd "
+		            "-colorspace %s -color_range %s -pix_fmt %s %zu.mkv",
+		            arguments, clips[i][0], clips[i][2], clips[i][1], clips[i][2], clips[i][3], i);
 	ffmpeg(text_of("%s -vf scale=1280:720:out_color_matrix=bt709 -pix_fmt yuv420p -qp 4 "
-	               "-preset ultrafast untagged-hd.mkv -pix_fmt gray -c:v ffv1 grey.mkv", arguments));
+	               "-preset ultrafast untagged-hd.mkv -pix_fmt gray -c:v ffv1 grey.mkv",
+	               arguments));
 	for (size_t i = 0; i < LENGTH_OF(clips); i++)
 		require_shows(text_of("video = %zu.mkv", i), SOURCE_SIZE, "source.png", 1.2);
 	require_shows("video = untagged-hd.mkv\nfit = stretch", SOURCE_SIZE, "source.png", 1.5);
@@ -74,8 +75,9 @@ static void a_phone_clip_stands_upright(void **state UNUSED)
 		int matrix[4];
 		const char *same;
 	} turns[] = {
-		{{0, 1, -1, 0}, "-rotate 90"}, {{-1, 0, 0, -1}, "-rotate 180"}, {{0, -1, 1, 0}, "-rotate 270"},
-		{{-1, 0, 0, 1}, "-flop"},      {{0, 1, 1, 0}, "-transpose"},
+		{{0, 1, -1, 0}, "-rotate 90"},  {{-1, 0, 0, -1}, "-rotate 180"},
+		{{0, -1, 1, 0}, "-rotate 270"}, {{-1, 0, 0, 1}, "-flop"},
+		{{0, 1, 1, 0}, "-transpose"},
 	};
 	write_picture("source.png", (struct size){90, 54}, source_at);
 	ffmpeg("-i source.png -pix_fmt yuv420p -qp 0 8.mov -pix_fmt yuv422p10 -qp 0 10.mov");
@@ -144,8 +146,9 @@ static void hdr_is_tone_mapped(void **state UNUSED)
 {
 	write_picture("source.png", (struct size){16 * PATCHES, 16}, patch_at);
 	const char *arguments = "-i source.png";
-	static const char *const clips[][3] = {
-		{"smpte2084", "203", "pq"}, {"arib-std-b67", "203", "hlg"}, {"smpte2084", "1000", "bright"}};
+	static const char *const clips[][3] = {{"smpte2084", "203", "pq"},
+	                                       {"arib-std-b67", "203", "hlg"},
+	                                       {"smpte2084", "1000", "bright"}};
 	for (size_t i = 0; i < LENGTH_OF(clips); i++)
 		arguments = text_of("%s -vf format=gbrp,zscale=tin=bt709:pin=bt709:t=%s:npl=%s:p=bt2020:"
 		                    "m=bt2020nc:r=tv,format=yuv420p10 -color_trc %s -colorspace bt2020nc "

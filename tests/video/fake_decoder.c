@@ -60,9 +60,11 @@ static void wrap(AVFrame *frame)
 	size_t size = (size_t)frame->linesize[0] * (size_t)frame->height;
 	if (!buffer || write(fd, frame->data[0], size) != (ssize_t)size)
 		abort();
-	*buffer = (struct buffer){
-		{1, {{fd, size, 0x0700000000006004}}, 1, {{MKTAG('R', '8', ' ', ' '), 1, {{0, 0, frame->linesize[0]}}}}},
-		av_frame_clone(frame)};
+	*buffer = (struct buffer){{1,
+	                           {{fd, size, 0x0700000000006004}},
+	                           1,
+	                           {{MKTAG('R', '8', ' ', ' '), 1, {{0, 0, frame->linesize[0]}}}}},
+	                          av_frame_clone(frame)};
 	av_frame_unref(frame);
 	av_frame_copy_props(frame, buffer->pixels);
 	frame->format = AV_PIX_FMT_DRM_PRIME;
@@ -91,7 +93,8 @@ int avcodec_receive_frame(AVCodecContext *avctx, AVFrame *frame)
 
 int av_hwframe_transfer_data(AVFrame *dst, const AVFrame *src, int flags UNUSED)
 {
-	if (fault_is("unreadable") || (fault_is("turns-unreadable") && frame_count >= FRAMES_BEFORE_FAULT))
+	if (fault_is("unreadable") ||
+	    (fault_is("turns-unreadable") && frame_count >= FRAMES_BEFORE_FAULT))
 		return AVERROR(ENOSYS);
 	return av_frame_ref(dst, ((const struct buffer *)src->data[0])->pixels);
 }

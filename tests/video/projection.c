@@ -24,10 +24,12 @@ static double sample(const struct trial *trial, int plane, int x, int y)
 	down = (down - format.down.siting / 2.0) / (1 << format.down.shift);
 	double sum = 0;
 	for (int j = (int)floor(down); j < down + 1; j++) {
-		const uint8_t *row = trial->frame.planes[plane] + (ptrdiff_t)clamp_int(j, 0, size.height - 1) *
-		                                                      trial->frame.pitches_bytes[plane];
+		const uint8_t *row =
+			trial->frame.planes[plane] +
+			(ptrdiff_t)clamp_int(j, 0, size.height - 1) * trial->frame.pitches_bytes[plane];
 		for (int i = (int)floor(across); i < across + 1; i++)
-			sum += (1 - fabs(i - across)) * (1 - fabs(j - down)) * row[clamp_int(i, 0, size.width - 1)];
+			sum += (1 - fabs(i - across)) * (1 - fabs(j - down)) *
+			       row[clamp_int(i, 0, size.width - 1)];
 	}
 	return sum;
 }
@@ -94,14 +96,17 @@ static void any_part_of_any_projection_is_bilinear(void **state UNUSED)
 		trial.frame = yuv_frame_in_memory(&trial.format, memory);
 
 		struct yuv_projection projection;
-		require_ok(yuv_projection_init(&projection, &trial.format, trial.window, trial.area, &error),
-		           error);
+		require_ok(
+			yuv_projection_init(&projection, &trial.format, trial.window, trial.area, &error),
+			error);
 		struct rect part = any_part(&random, trial.area);
-		struct surface drawn = new_surface(rect_size(part)), expected = new_surface(rect_size(part));
+		struct surface drawn = new_surface(rect_size(part)),
+					   expected = new_surface(rect_size(part));
 		uint8_t scratch[1024];
 		struct yuv_matrix matrix = yuv_matrix_of(trial.encoding, trial.full_range);
-		yuv_project(&projection, &trial.frame, &matrix,
-		            &(struct tile){part, drawn.pixels, drawn.stride, {scratch, scratch + sizeof(scratch)}});
+		yuv_project(
+			&projection, &trial.frame, &matrix,
+			&(struct tile){part, drawn.pixels, drawn.stride, {scratch, scratch + sizeof(scratch)}});
 		for (int y = 0; y < part.height; y++) {
 			for (int x = 0; x < part.width; x++)
 				surface_row(&expected, y)[x] =

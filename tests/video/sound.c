@@ -54,8 +54,8 @@ static void a_beep_keeps_its_place_in_every_loop(void **state UNUSED)
 		for (size_t j = 0; j < LENGTH_OF(loops); j++) {
 			int64_t beep = (int64_t)loops[j] * LOOP_SAMPLES + SOUND_RATE;
 			int64_t found = onset_after(track, beep - SOUND_RATE / 20);
-			require_that(llabs(found - beep) < SOUND_RATE / 100, "%s: off by %lld samples", names[i],
-			             (long long)(found - beep));
+			require_that(llabs(found - beep) < SOUND_RATE / 100, "%s: off by %lld samples",
+			             names[i], (long long)(found - beep));
 			require(onset_after(track, beep + SOUND_RATE * 95 / 100) < 0);
 		}
 		sound_track_close(track);
@@ -67,11 +67,11 @@ static void a_beep_keeps_its_place_in_every_loop(void **state UNUSED)
 }
 
 struct conditions {
-	double speed;         /* of the device's clock */
-	int64_t latency_ns;   /* after its buffer */
-	int64_t busy_ns;      /* until when another program has it */
-	int64_t stall_ns;     /* for which the thread sleeps too long, once */
-	int64_t step_ns;      /* by which the picture jumps, once */
+	double speed;       /* of the device's clock */
+	int64_t latency_ns; /* after its buffer */
+	int64_t busy_ns;    /* until when another program has it */
+	int64_t stall_ns;   /* for which the thread sleeps too long, once */
+	int64_t step_ns;    /* by which the picture jumps, once */
 };
 
 #define BUFFER_SAMPLES (SOUND_RATE / 5)
@@ -113,7 +113,8 @@ FAKE(int64_t, monotonic_ns, void)
 	return world.now_ns;
 }
 
-FAKE(int, snd_pcm_open, snd_pcm_t **device, const char *name UNUSED, int stream UNUSED, int mode UNUSED)
+FAKE(int, snd_pcm_open, snd_pcm_t **device, const char *name UNUSED, int stream UNUSED,
+     int mode UNUSED)
 {
 	if (world.now_ns < START_NS + world.conditions.busy_ns)
 		return -EBUSY;
@@ -135,7 +136,8 @@ FAKE(int, snd_pcm_close, void)
 	return __wrap_snd_pcm_recover();
 }
 
-FAKE(int, snd_pcm_avail_delay, snd_pcm_t *device UNUSED, snd_pcm_sframes_t *room, snd_pcm_sframes_t *delay)
+FAKE(int, snd_pcm_avail_delay, snd_pcm_t *device UNUSED, snd_pcm_sframes_t *room,
+     snd_pcm_sframes_t *delay)
 {
 	*room = BUFFER_SAMPLES - lround(world.queued);
 	*delay = lround(world.queued) + samples_in(world.conditions.latency_ns);
@@ -146,8 +148,9 @@ FAKE(snd_pcm_sframes_t, snd_pcm_writei, snd_pcm_t *device UNUSED, const struct s
      snd_pcm_uframes_t count)
 {
 	count = (snd_pcm_uframes_t)fmin((double)count, BUFFER_SAMPLES - round(world.queued));
-	double heard_s = (double)(world.now_ns + world.conditions.latency_ns - world.clock.origin_ns) / NS_PER_S +
-	                 world.queued / world.conditions.speed / SOUND_RATE;
+	double heard_s =
+		(double)(world.now_ns + world.conditions.latency_ns - world.clock.origin_ns) / NS_PER_S +
+		world.queued / world.conditions.speed / SOUND_RATE;
 	if (samples[0].right != 0) {
 		double error_s = remainder(samples[0].left / RAMP_STEP / SOUND_RATE - heard_s, 2);
 		world.worst_ms = fmax(world.worst_ms, 1000 * fabs(error_s));
@@ -158,7 +161,11 @@ FAKE(snd_pcm_sframes_t, snd_pcm_writei, snd_pcm_t *device UNUSED, const struct s
 	return (snd_pcm_sframes_t)count;
 }
 
-#define ACCEPT(function) FAKE(int, function, void) { return 0; }
+#define ACCEPT(function)      \
+	FAKE(int, function, void) \
+	{                         \
+		return 0;             \
+	}
 ACCEPT(snd_pcm_set_params)
 ACCEPT(snd_pcm_sw_params)
 ACCEPT(snd_pcm_sw_params_current)
@@ -189,7 +196,8 @@ static void sound_stays_within_40_ms_of_the_picture(void **state UNUSED)
 		while (world.now_ns < END_NS)
 			pass_time(speaker_work(speaker, &world.clock) + NS_PER_MS / 10);
 		require_that(world.worst_ms < 40, "trial %zu: off by %.1f ms", i, world.worst_ms);
-		int64_t lost_ns = trials[i].busy_ns + trials[i].stall_ns + llabs(trials[i].step_ns) % NS_PER_S;
+		int64_t lost_ns =
+			trials[i].busy_ns + trials[i].stall_ns + llabs(trials[i].step_ns) % NS_PER_S;
 		require(world.audible > samples_in(PAUSE_NS - START_NS - lost_ns) * 99 / 100);
 		require(!world.open && !speaker_take_trouble(speaker, &error));
 		speaker_destroy(speaker);

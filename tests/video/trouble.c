@@ -23,13 +23,14 @@ static void what_is_not_a_whole_video_is_refused(void **state UNUSED)
 	shell("for f in end.mp4 front.mp4 half.mkv; do truncate -s $(($(stat -c %s $f) * 2 / 3)) $f; "
 	      "done; : >empty.mp4; mkfifo pipe.mp4");
 	write_text("list.mp4", "ffconcat version 1.0\nfile good.ts\n");
-	write_text("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\ngood.ts\n#EXT-X-ENDLIST\n");
+	write_text("list.m3u8",
+	           "#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\ngood.ts\n#EXT-X-ENDLIST\n");
 	static const char *const refusals[][2] = {
-		{"end.mp4", "incomplete"},       {"front.mp4", "incomplete"},
-		{"half.mkv", "incomplete"},      {"song.mp4", "holds no video"},
-		{"huge.mov", "limit is 8192"},   {"empty.mp4", "is empty"},
-		{"pipe.mp4", "not a regular"},   {"list.mp4", "is not an MP4"},
-		{"list.m3u8", "is not an MP4"},  {"concat:good.ts", "no such file"},
+		{"end.mp4", "incomplete"},      {"front.mp4", "incomplete"},
+		{"half.mkv", "incomplete"},     {"song.mp4", "holds no video"},
+		{"huge.mov", "limit is 8192"},  {"empty.mp4", "is empty"},
+		{"pipe.mp4", "not a regular"},  {"list.mp4", "is not an MP4"},
+		{"list.m3u8", "is not an MP4"}, {"concat:good.ts", "no such file"},
 	};
 	for (size_t i = 0; i < LENGTH_OF(refusals); i++)
 		require_refusal(refusals[i][0], refusals[i][1]);

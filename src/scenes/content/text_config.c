@@ -84,7 +84,8 @@ static enum text_backing usual_backing(const struct text_config *config,
 	                  abs(color_luma(background) - color_luma(config->color)) >= AMPLE_CONTRAST;
 	if (stands_out)
 		return BACKING_NONE;
-	return config->scroll.amount > 0 && setup->role == SCENE_ROLE_LAYER ? BACKING_PANEL : BACKING_SHADOW;
+	return config->scroll.amount > 0 && setup->role == SCENE_ROLE_LAYER ? BACKING_PANEL
+	                                                                    : BACKING_SHADOW;
 }
 
 static uint32_t usual_backing_color(uint32_t text_color, enum text_backing backing)

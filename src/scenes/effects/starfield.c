@@ -31,12 +31,14 @@ struct starfield {
 
 static void sky(const void *config UNUSED, const struct motion *motion, const struct warp_row *row)
 {
-	float angle = cycle(motion, 0.003), cosine = 0.62f * cos_turns(angle), sine = 0.62f * sin_turns(angle);
+	float angle = cycle(motion, 0.003), cosine = 0.62f * cos_turns(angle),
+		  sine = 0.62f * sin_turns(angle);
 	for (int i = 0; i < row->count; i++) {
 		row->u[i] = row->x[i] * cosine - row->y * sine;
 		row->v[i] = row->x[i] * sine + row->y * cosine;
 		row->light[i] =
-			-0.12f - 0.78f * smoothstep(0, 0.85f, distance(0.7f * row->x[i], row->y + 0.3f * row->x[i]));
+			-0.12f -
+			0.78f * smoothstep(0, 0.85f, distance(0.7f * row->x[i], row->y + 0.3f * row->x[i]));
 	}
 }
 
