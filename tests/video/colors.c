@@ -19,7 +19,6 @@ static void require_shows(const char *lines, struct size size, const char *refer
 	sign_draw(0);
 	struct surface expected = reference_of(reference, size);
 	double mean = difference_of(&sign.surface, &expected).mean;
-	surface_finish(&expected);
 	require_that(mean <= most, "%s: differs by %.2f", lines, mean);
 }
 
@@ -150,7 +149,7 @@ static void hdr_is_tone_mapped(void **state UNUSED)
 	                                       {"arib-std-b67", "203", "hlg"},
 	                                       {"smpte2084", "1000", "bright"}};
 	for (size_t i = 0; i < LENGTH_OF(clips); i++)
-		arguments = text_of("%s -vf format=gbrp,zscale=tin=bt709:pin=bt709:t=%s:npl=%s:p=bt2020:"
+		arguments = text_of("%s -vf format=gbrp,zscale=agamma=0:tin=bt709:pin=bt709:t=%s:npl=%s:p=bt2020:"
 		                    "m=bt2020nc:r=tv,format=yuv420p10 -color_trc %s -colorspace bt2020nc "
 		                    "-color_primaries bt2020 -c:v ffv1 %s.mkv",
 		                    arguments, clips[i][0], clips[i][1], clips[i][0], clips[i][2]);
@@ -159,7 +158,7 @@ static void hdr_is_tone_mapped(void **state UNUSED)
 		sign_open(text_of("video = %s.mkv", clips[clip][2]), 16 * PATCHES, 16);
 		sign_draw(0);
 		for (int x = 8; x < 16 * (PATCHES - 1); x += 16)
-			require_color_near(sign_pixel(x, 8), patch_at(x, 8), clip ? 9 : 4);
+			require_color_near(sign_pixel(x, 8), patch_at(x, 8), 4);
 		assert_in_range(color_luma(sign_pixel(16 * PATCHES - 8, 8)), 220, 240);
 	}
 	sign_open("video = bright.mkv", 4 * PATCHES, 4);

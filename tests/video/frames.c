@@ -60,7 +60,7 @@ static void odd_rates_cuts_and_long_sound_keep_time(void **state UNUSED)
 	/* An edit list hides the frames from the keyframe up to the cut. */
 	ffmpeg("-ss 1.001 -i ntsc.mp4 -c copy cut.mp4");
 	check_clip("cut.mp4", 30, 70, 30000 / 1001.0);
-	require_frame("cut.mp4", 70 * 1.001 / 30 * 800000000 + 1.2, 30 + 43);
+	require_frame("cut.mp4", (double)sign.scene->length_ns * 0.8 + 1.22, 30 + 36);
 }
 
 static void a_variable_rate_is_followed(void **state UNUSED)

@@ -17,7 +17,8 @@ static int set_up(void **state)
 static void open_clip(const char *fault, const char *lines)
 {
 	setenv("FAKE_DECODER_FAULT", fault, true);
-	follow_files();
+	if (!sign.scene)
+		follow_files();
 	sign_open(text_of("video = ../clip.mp4\n%s", lines), 64, 64);
 }
 

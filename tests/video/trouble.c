@@ -80,7 +80,7 @@ static void no_damage_kills_the_loader(void **state UNUSED)
 
 static void kill_loader(void)
 {
-	shell(text_of("kill -KILL $(pgrep -n -P %d -f vitrine-load-video)", getpid()));
+	shell(text_of("kill -KILL $(pgrep -n -P %d -f '[v]itrine-load-video')", getpid()));
 }
 
 static void a_dead_loader_is_started_again_once(void **state UNUSED)

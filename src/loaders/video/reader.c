@@ -111,6 +111,18 @@ static bool decode_first(struct reader *reader, struct error *error)
 	       (!is_empty(reader->next) || error_set(error, "is damaged: no frame can be decoded"));
 }
 
+static bool lacks_index(const struct reader *reader)
+{
+	return reader->demuxer.format->iformat->flags & AVFMT_TS_DISCONT;
+}
+
+/* In the middle of an MPEG stream, a time that the frame does not carry is only a guess. */
+static bool next_is_dated(const struct reader *reader)
+{
+	const AVFrame *next = reader->next;
+	return (lacks_index(reader) ? next->pts : next->best_effort_timestamp) != AV_NOPTS_VALUE;
+}
+
 /* To a frame no later than that time. A container may overshoot, so it aims ever earlier. */
 static bool seek(struct reader *reader, int64_t time_ns, struct error *error)
 {
@@ -121,7 +133,7 @@ static bool seek(struct reader *reader, int64_t time_ns, struct error *error)
 		if (!reset_codec(reader, error) || !decode_next(reader, error))
 			return false;
 		reader->until_ns = next_start_ns(reader);
-		if (reader->until_ns <= time_ns && reader->next->best_effort_timestamp != AV_NOPTS_VALUE)
+		if (reader->until_ns <= time_ns && next_is_dated(reader))
 			return step(reader, error);
 	}
 	demuxer_rewind(&reader->demuxer);
@@ -135,7 +147,7 @@ static bool is_worth_seeking(const struct reader *reader, int64_t time_ns)
 		return true;
 	if (time_ns <= max_int64(reader->until_ns, reader->sought_ns))
 		return false;
-	if (reader->demuxer.format->iformat->flags & AVFMT_TS_DISCONT)
+	if (lacks_index(reader))
 		return time_ns - reader->until_ns > LEAP_NS;
 	const AVIndexEntry *keyframe = avformat_index_get_entry_from_timestamp(
 		reader->demuxer.stream, timing_to_ticks(&reader->timing, time_ns - REORDERING_NS),
@@ -148,7 +160,10 @@ static bool approach(struct reader *reader, int64_t time_ns, bool late, struct e
 	int64_t deadline_ns = monotonic_ns() + EFFORT_NS;
 	if (is_worth_seeking(reader, time_ns) && !seek(reader, time_ns, error))
 		return false;
-	reader->careless_before_ticks = late ? timing_to_ticks(&reader->timing, time_ns) : INT64_MIN;
+	/* The frame that is due began up to a frame's length ago, and is not one to drop. */
+	const struct timing *timing = &reader->timing;
+	reader->careless_before_ticks =
+		late ? av_sat_sub64(timing_to_ticks(timing, time_ns), timing_frame_ticks(timing)) : INT64_MIN;
 	for (bool first = true; reader->until_ns <= time_ns; first = false) {
 		if (!first && monotonic_ns() > deadline_ns)
 			break;

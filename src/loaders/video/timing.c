@@ -59,11 +59,14 @@ static struct ends read_to_end(const struct timing *timing, struct demuxer *demu
                                AVPacket *packet)
 {
 	struct ends ends = {INT64_MIN, 0};
+	bool by_decoding_time = false;
 	for (; av_read_frame(demuxer->format, packet) >= 0; av_packet_unref(packet)) {
 		const AVStream *stream = demuxer->format->streams[packet->stream_index];
 		bool is_video = stream == demuxer->stream;
 		int64_t ticks = packet->pts;
-		if (ticks == AV_NOPTS_VALUE && packet->dts != AV_NOPTS_VALUE)
+		/* A frame that has no time of its own may show after all those that follow it. */
+		by_decoding_time |= is_video && ticks == AV_NOPTS_VALUE;
+		if ((is_video ? by_decoding_time : ticks == AV_NOPTS_VALUE) && packet->dts != AV_NOPTS_VALUE)
 			ticks = av_sat_add64(packet->dts, stream->codecpar->video_delay * packet->duration);
 		if (ticks == AV_NOPTS_VALUE)
 			continue;

@@ -10,9 +10,10 @@
 #include <math.h>
 
 #define LEVELS 1024
-#define CELL_BITS 5
-#define CELL (1 << CELL_BITS)
-#define NODES (LEVELS / CELL + 1)
+#define LUMA_BITS 5
+/* PQ keeps all ordinary colours close to grey, so the lattice is finer in that direction. */
+#define CHROMA_BITS 4
+#define NODES(cell_bits) ((LEVELS >> (cell_bits)) + 1)
 
 #define WHITE_NITS 203.0f /* of paper, by BT.2408 */
 #define USUAL_PEAK_NITS 1000.0f
@@ -24,7 +25,7 @@ typedef int16_t node __attribute__((vector_size(8)));
 
 struct tone_map {
 	int16_t grey[LEVELS];
-	node lattice[NODES][NODES][NODES];
+	node lattice[NODES(CHROMA_BITS)][NODES(CHROMA_BITS)][NODES(LUMA_BITS)];
 };
 
 struct rgb {
@@ -142,39 +143,41 @@ struct tone_map *tone_map_create(struct signal signal, const AVFrame *first, str
 	float peak = clamp_float(peak_nits(signal, first), WHITE_NITS, 10000) / WHITE_NITS;
 	for (int y = 0; y < LEVELS; y++)
 		map->grey[y] = map_color(signal, peak, y, 512, 512)[0];
-	for (int y = 0; y < NODES; y++) {
-		node grey = {map->grey[min_int(y * CELL, LEVELS - 1)]};
-		for (int u = 0; u < NODES; u++) {
-			for (int v = 0; v < NODES; v++)
+	for (int y = 0; y < NODES(LUMA_BITS); y++) {
+		node grey = {map->grey[min_int(y << LUMA_BITS, LEVELS - 1)]};
+		for (int u = 0; u < NODES(CHROMA_BITS); u++) {
+			for (int v = 0; v < NODES(CHROMA_BITS); v++)
 				map->lattice[u][v][y] =
-					map_color(signal, peak, y * CELL, u * CELL, v * CELL) - grey;
+					map_color(signal, peak, y << LUMA_BITS, u << CHROMA_BITS, v << CHROMA_BITS) - grey;
 		}
 	}
 	return map;
 }
 
 /* In 16 bits, so the difference is split to keep its product in range. */
-static ALWAYS_INLINE node between(node a, node b, int level)
+static ALWAYS_INLINE node between(node a, node b, int level, int cell_bits)
 {
-	int16_t weight = (int16_t)(level & (CELL - 1));
+	int16_t mask = (int16_t)((1 << cell_bits) - 1), half = (int16_t)(1 << (cell_bits - 1));
+	int16_t weight = (int16_t)(level & mask);
 	node span = b - a;
-	return a + (span >> CELL_BITS) * weight +
-	       (((span & (CELL - 1)) * weight + CELL / 2) >> CELL_BITS);
+	return a + (span >> cell_bits) * weight + (((span & mask) * weight + half) >> cell_bits);
 }
 
 static ALWAYS_INLINE node along_luma(const node *column, int y)
 {
-	return between(column[y >> CELL_BITS], column[(y >> CELL_BITS) + 1], y);
+	return between(column[y >> LUMA_BITS], column[(y >> LUMA_BITS) + 1], y, LUMA_BITS);
+}
+
+static ALWAYS_INLINE node along_v(const struct tone_map *map, int y, int u_node, int v)
+{
+	return between(along_luma(map->lattice[u_node][v >> CHROMA_BITS], y),
+	               along_luma(map->lattice[u_node][(v >> CHROMA_BITS) + 1], y), v, CHROMA_BITS);
 }
 
 static ALWAYS_INLINE node look_up(const struct tone_map *map, int y, int u, int v)
 {
-	int i = u >> CELL_BITS, j = v >> CELL_BITS;
-	return between(
-		between(along_luma(map->lattice[i][j], y), along_luma(map->lattice[i][j + 1], y), v),
-		between(along_luma(map->lattice[i + 1][j], y), along_luma(map->lattice[i + 1][j + 1], y),
-	            v),
-		u);
+	int u_node = u >> CHROMA_BITS;
+	return between(along_v(map, y, u_node, v), along_v(map, y, u_node + 1, v), u, CHROMA_BITS);
 }
 
 static ALWAYS_INLINE uint8_t to_byte(int level_q4)
