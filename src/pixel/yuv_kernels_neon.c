@@ -30,7 +30,7 @@ static ALWAYS_INLINE struct half_taps load_half(const struct yuv_taps *taps, int
 	                          taps->starts[half]};
 }
 
-static ALWAYS_INLINE uint8x8_t look_up(uint8x16_t bytes, uint8x8_t offsets)
+static ALWAYS_INLINE uint8x8_t pick_bytes(uint8x16_t bytes, uint8x8_t offsets)
 {
 #ifdef __aarch64__
 	return vqtbl1_u8(bytes, offsets);
@@ -42,8 +42,8 @@ static ALWAYS_INLINE uint8x8_t look_up(uint8x16_t bytes, uint8x8_t offsets)
 static ALWAYS_INLINE int16x8_t sample(const uint8_t *row, const struct half_taps *taps, int zero)
 {
 	uint8x16_t bytes = vld1q_u8(row + taps->start);
-	uint16x8_t sum = vmull_u8(look_up(bytes, taps->offsets.val[0]), taps->weights.val[0]);
-	sum = vmlal_u8(sum, look_up(bytes, taps->offsets.val[1]), taps->weights.val[1]);
+	uint16x8_t sum = vmull_u8(pick_bytes(bytes, taps->offsets.val[0]), taps->weights.val[0]);
+	sum = vmlal_u8(sum, pick_bytes(bytes, taps->offsets.val[1]), taps->weights.val[1]);
 	return vsubq_s16(vreinterpretq_s16_u16(sum), vdupq_n_s16((int16_t)(zero * YUV_WEIGHT_ONE)));
 }
 

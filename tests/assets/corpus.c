@@ -54,7 +54,7 @@ static bool matches(struct loader *loader, const char *path)
 	struct load load = picture_describe_load(&request, &parameters, &facts);
 	struct reply_message reply;
 	if (!loader_call(loader, &load, &reply)) {
-		print_message("%s: %s\n", path, reply.error.message);
+		print_message("# %s: %s\n", path, reply.error.message);
 		return strstr(path, "/invalid/") && reply.outcome == OUTCOME_REFUSED;
 	}
 	struct picture picture;
@@ -66,7 +66,7 @@ static bool matches(struct loader *loader, const char *path)
 	double difference = mean_difference(&picture.surface, &expected);
 	picture_finish(&picture);
 	if (difference > tolerance_for(path))
-		print_message("%s differs by %.2f\n", path, difference);
+		print_message("# %s differs by %.2f\n", path, difference);
 	return difference <= tolerance_for(path);
 }
 

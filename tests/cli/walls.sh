@@ -26,10 +26,10 @@ render() {
 tiles_equal_the_whole() {
 	local frames tile
 	frames=$((2 * $(grep -c '^\[slide' show.ini)))
-	render --display whole --size 171x97 >whole 2>said
+	render --display whole --size 171x97 >entire 2>said
 	[[ ! -s said ]] || fail "$(<said)"
 	for tile in 21+88+0 12+0+50; do
-		convert -size 171x97 -depth 8 bgra:whole -crop "83x47${tile:2}" -adjoin bgra:part
+		convert -size 171x97 -depth 8 bgra:entire -crop "83x47${tile:2}" -adjoin bgra:part
 		render --display "${tile:0:2}" --size 83x47 >tile
 		cmp -s part tile || fail "tile ${tile:0:2} differs in frames" \
 			"$(cmp -l part tile | awk '{ print int(($1 - 1) / (83 * 47 * 4)) }' | uniq | xargs)"

@@ -141,8 +141,9 @@ the_manual_covers_every_key_command_and_topic() {
 	while read -r word; do
 		grep -qF "*$word*" "$VITRINE_SOURCE/docs/man/vitrine-mqtt.8.scd" || fail "nothing on $word"
 		count=$((count + 1))
-	done < <(grep -ohP '^(\t\{"|#define TOPIC_\w+ "/)\K[a-z-]+' \
-		"$source"/{settings.c,request.c,topics.h} | grep -vx command)
+	done < <(grep -ohP '^\t\{"\K[a-z-]+|^#define TOPIC_\w+ "/\K\w+' "$source"/{settings.c,topics.h} |
+		grep -vx command
+		grep -oP '(^\t|\}, +)\{"\K[a-z-]+' "$source/request.c")
 	((count >= 30))
 }
 

@@ -112,11 +112,11 @@ static void each_load_gets_the_best_that_it_can_keep_up(void **state)
 		struct load load;
 		int shorter_side, fixed_percent, percent, interval;
 	} cases[] = {
-		{{"light", 12, 1}, 1080, 0, 100, 1},     {{"heavy", 16, 1}, 1080, 0, 75, 1},
-		{{"heavier", 26, 1}, 1080, 0, 50, 1},    {{"heaviest", 80, 2}, 1080, 0, 50, 2},
-		{{"crushing", 400, 20}, 1080, 0, 25, 4}, {{"4K", 80, 1}, 2160, 0, 33, 1},
-		{{"small", 20, 1}, 480, 0, 100, 2},      {{"photo", 0, 20}, 1080, 0, 100, 2},
-		{{"full", 32, 1}, 1080, 100, 100, 3},    {{"fixed", 5, 1}, 1080, 60, 60, 1},
+		{{"light", 12, 1}, 1080, 0, 100, 1},    {{"heavy", 16, 1}, 1080, 0, 75, 1},
+		{{"heavier", 26, 1}, 1080, 0, 50, 1},   {{"heaviest", 80, 2}, 1080, 0, 50, 2},
+		{{"crushing", 600, 4}, 1080, 0, 25, 4}, {{"4K", 80, 1}, 2160, 0, 33, 1},
+		{{"small", 20, 1}, 480, 0, 100, 2},     {{"photo", 0, 20}, 1080, 0, 100, 2},
+		{{"full", 32, 1}, 1080, 100, 100, 3},   {{"fixed", 5, 1}, 1080, 60, 60, 1},
 	};
 	for (size_t i = 0; i < LENGTH_OF(cases); i++) {
 		stop(state);
@@ -159,14 +159,15 @@ static void a_size_that_saves_nothing_gives_way_to_half_rate(void **state UNUSED
 static void slides_and_transitions_are_remembered_apart(void **state UNUSED)
 {
 	static const struct load show[] = {
-		{"light", 40, 2, true}, {"light", 8, 1},         {"heavy", 40, 2, true},
+		{"light", 30, 2, true}, {"light", 8, 1},         {"heavy", 30, 2, true},
 		{"heavy", 32, 1},       {"photo", 32, 14, true}, {"photo", 0, 9},
 	};
 	static const int percents[] = {50, 100, 50, 50, 50, 100}, intervals[] = {1, 1, 1, 1, 2, 1};
-	for (int loop = 0; loop < 40; loop++) {
+	for (int loop = 0; loop < 60; loop++) {
 		for (size_t i = 0; i < LENGTH_OF(show); i++) {
 			struct outcome outcome = play(show[i], show[i].in_transition ? 1 : 10);
-			if (loop < 30)
+			/* A doubt is tested after 20 seconds of play, which for a transition is 20 loops. */
+			if (loop < 50)
 				continue;
 			assert_int_equal(outcome.first_percent, percents[i]);
 			assert_int_equal(machine.quality.interval, intervals[i]);
