@@ -57,7 +57,7 @@ static void count_pages(struct catalog *catalog, struct scan_entry *file)
 		loader_call(&loader, &load, &reply);
 		loader_stop(&loader);
 		blob_finish(&load.blob);
-		file->counted = reply.outcome != OUTCOME_TROUBLE;
+		file->counted = reply.outcome == OUTCOME_DONE || reply.outcome == OUTCOME_REFUSED;
 	}
 	file->pages = max_int(pages, 1);
 }

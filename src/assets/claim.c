@@ -144,11 +144,15 @@ static bool fail_unsettled(struct file_use *use, const struct load *load, enum s
 }
 
 static bool load_version(struct file_use *use, const struct stamp *stamp, struct loader *loader,
-                         struct load *load, struct error *error)
+                         struct load *load, bool *blameless, struct error *error)
 {
 	struct asset_claim *claim = use->claim;
 	enum outcome outcome;
 	bool done = call(claim, loader, load, &outcome, error);
+	if (outcome == OUTCOME_UPGRADED) {
+		*blameless = true;
+		return false;
+	}
 
 	struct stamp after;
 	enum sight sight = file_use_look(use, false, &after);
@@ -167,7 +171,7 @@ static bool load_version(struct file_use *use, const struct stamp *stamp, struct
 }
 
 static bool load_file(struct file_use *use, struct loader *loader, struct load *load,
-                      struct error *error)
+                      bool *blameless, struct error *error)
 {
 	struct stamp stamp;
 	enum sight sight = file_use_look(use, true, &stamp);
@@ -177,7 +181,7 @@ static bool load_file(struct file_use *use, struct loader *loader, struct load *
 	const struct skipped *skipped =
 		skipped_find(use->claim->assets, load->path, part_of(load), &stamp);
 	if (!skipped || monotonic_ns() >= skipped->retry_ns)
-		return load_version(use, &stamp, loader, load, error);
+		return load_version(use, &stamp, loader, load, blameless, error);
 	file_use_arm(use, &stamp, skipped->retry_ns);
 	return error_set(error, "%s", skipped->cause);
 }
@@ -190,8 +194,9 @@ bool claim_load(struct asset_claim *claim, struct loader *loader, struct load *l
 	if (load->path) {
 		int64_t settle_ns = load->brief ? BRIEF_SETTLE_NS : SETTLE_NS;
 		struct file_use *use = file_use_get(claim, load->path, settle_ns, error);
-		done = use && load_file(use, loader, load, error);
-		if (use && !done)
+		bool blameless = !use;
+		done = use && load_file(use, loader, load, &blameless, error);
+		if (!done && !blameless)
 			claim->has_skipped = true;
 	} else {
 		enum outcome outcome;

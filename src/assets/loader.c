@@ -123,6 +123,19 @@ void loader_stop(struct loader *loader)
 	loader->pid = 0;
 }
 
+static bool error_crashed(struct error *error, const struct load *load)
+{
+	return error_set(error, "the %s loader crashed or ran out of memory", load->loader);
+}
+
+static bool send_with(const struct loader *loader, const struct load *load,
+                      const struct request_message *request, struct descriptors descriptors,
+                      struct error *error)
+{
+	return message_send(loader->socket, request, sizeof(*request), descriptors, error) ||
+	       ((errno == EPIPE || errno == ECONNRESET) && error_crashed(error, load));
+}
+
 static bool send_request(const struct loader *loader, const struct load *load, struct error *error)
 {
 	struct request_message request = {
@@ -133,7 +146,7 @@ static bool send_request(const struct loader *loader, const struct load *load, s
 	if (load->parameters)
 		memcpy(request.parameters, load->parameters, load->parameters_size);
 	if (!load->input_size)
-		return message_send(loader->socket, &request, sizeof(request), load->lent, error);
+		return send_with(loader, load, &request, load->lent, error);
 
 	struct blob_draft draft;
 	if (!blob_draft_init(&draft, load->input_size, error))
@@ -142,8 +155,7 @@ static bool send_request(const struct loader *loader, const struct load *load, s
 	int fd = blob_draft_seal(&draft, error);
 	if (fd < 0)
 		return false;
-	bool sent = message_send(loader->socket, &request, sizeof(request),
-	                         (struct descriptors){1, {fd}}, error);
+	bool sent = send_with(loader, load, &request, (struct descriptors){1, {fd}}, error);
 	close(fd);
 	return sent;
 }
@@ -164,13 +176,15 @@ static bool await_reply(const struct loader *loader, struct error *error)
 }
 
 static bool receive_reply(const struct loader *loader, struct load *load,
-                          struct reply_message *reply, struct error *error)
+                          struct reply_message *reply, enum outcome *failure, struct error *error)
 {
 	struct descriptors sent;
 	enum receipt receipt = message_receive(loader->socket, reply, sizeof(*reply), &sent, error);
 	bool valid = receipt == RECEIPT_MESSAGE;
-	if (receipt == RECEIPT_CLOSED)
-		error_set(error, "the %s loader crashed or ran out of memory", load->loader);
+	if (receipt == RECEIPT_OTHER_VERSION)
+		*failure = OUTCOME_UPGRADED;
+	else if (receipt == RECEIPT_CLOSED)
+		error_crashed(error, load);
 	else if (valid && reply->outcome > OUTCOME_TROUBLE)
 		valid = error_set(error, "the %s loader's answer is malformed", load->loader);
 
@@ -190,10 +204,11 @@ bool loader_call(struct loader *loader, struct load *load, struct reply_message 
 	assert(load->parameters_size <= PROTOCOL_BODY_BYTES && load->facts_size <= PROTOCOL_BODY_BYTES);
 	load->blob = (struct blob){0};
 	struct error error;
+	enum outcome failure = OUTCOME_TROUBLE;
 	if (!(loader->pid || start(loader, load, &error)) || !send_request(loader, load, &error) ||
-	    !await_reply(loader, &error) || !receive_reply(loader, load, reply, &error)) {
+	    !await_reply(loader, &error) || !receive_reply(loader, load, reply, &failure, &error)) {
 		loader_stop(loader);
-		*reply = (struct reply_message){.outcome = OUTCOME_TROUBLE, .error = error};
+		*reply = (struct reply_message){.outcome = failure, .error = error};
 		return false;
 	}
 	reply->error.message[sizeof(reply->error.message) - 1] = '\0';

@@ -5,45 +5,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/log.h"
 #include "media/path.h"
-
-#ifdef __has_feature
-#define SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
-#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED 1
-#else
-#define SANITIZED 0
-#endif
-
-#define MEMORY_SHARE 0.6
-#define NICENESS 5
-
-/* A loader gives way to the show: for the processor, and when memory runs out. */
-static void limit_process(void)
-{
-	setpriority(PRIO_PROCESS, 0, max_int(getpriority(PRIO_PROCESS, 0), NICENESS));
-	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-	FILE *score = fopen("/proc/self/oom_score_adj", "we");
-	if (score) {
-		fputs("1000", score);
-		fclose(score);
-	}
-	/* A sanitizer's shadow memory would count as data, and its reports must be seen. */
-	if (SANITIZED)
-		return;
-
-	double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-	rlim_t bytes =
-		memory * MEMORY_SHARE < UINT32_MAX ? (rlim_t)(memory * MEMORY_SHARE) : UINT32_MAX;
-	setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, bytes});
-	/* Libraries chatter about every odd file. What matters goes in the reply. */
-	dup2(STDOUT_FILENO, STDERR_FILENO);
-}
 
 /* Drops a note for which there is no room. */
 static void add_note(struct job *job, enum note_kind kind, const char *text)
@@ -132,10 +98,22 @@ static bool is_unreadable(struct job *job)
 	return got < 0;
 }
 
+/* Not before the first request, since that may lend the one file which is to be written. */
+static bool confine_once(const struct job *job, enum reach reach)
+{
+	static bool confined;
+	int output_fd = job->request->lends ? job->input_fd : -1;
+	return confined || (confined = confine_access(reach, output_fd, &job->reply->error));
+}
+
 /* Returns the descriptor of the reply's blob, or -1. */
-static int run(struct job *job, job_handler *handler)
+static int run(struct job *job, job_handler *handler, enum reach reach)
 {
 	struct reply_message *reply = job->reply;
+	if (!confine_once(job, reach)) {
+		reply->outcome = OUTCOME_TROUBLE;
+		return -1;
+	}
 	bool done = (job->input_fd < 0 || job->request->lends ||
 	             blob_map(&job->input, job->input_fd, PROTOCOL_MAX_BLOB_BYTES, &reply->error)) &&
 	            handler(job, &reply->error);
@@ -156,7 +134,7 @@ static int run(struct job *job, job_handler *handler)
 	return fd;
 }
 
-static bool serve_one(job_handler *const *handlers, size_t count)
+static bool serve_one(job_handler *const *handlers, size_t count, enum reach reach)
 {
 	static struct request_message request;
 	static struct reply_message reply;
@@ -177,7 +155,7 @@ static bool serve_one(job_handler *const *handlers, size_t count)
 		job.input_fd = input.count > 0 ? input.fds[0] : -1;
 		/* In case whoever should kill it at the deadline has died. */
 		alarm(2 * PROTOCOL_DEADLINE_S);
-		output_fd = run(&job, handlers[request.kind]);
+		output_fd = run(&job, handlers[request.kind], reach);
 		alarm(0);
 	}
 	struct error error;
@@ -189,15 +167,15 @@ static bool serve_one(job_handler *const *handlers, size_t count)
 	return sent;
 }
 
-void jobs_serve(job_handler *const *handlers, size_t count)
+void jobs_serve(job_handler *const *handlers, size_t count, enum reach reach)
 {
 	struct stat status;
 	if (fstat(PROTOCOL_SOCKET_FD, &status) != 0 || !S_ISSOCK(status.st_mode)) {
 		log_error("this program is part of Vitrine, which starts it when it needs it");
 		_exit(2);
 	}
-	limit_process();
-	while (serve_one(handlers, count))
+	confine_resources();
+	while (serve_one(handlers, count, reach))
 		continue;
 	_exit(0);
 }

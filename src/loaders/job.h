@@ -1,5 +1,6 @@
 #pragma once
 
+#include "loaders/confine.h"
 #include "media/blob.h"
 #include "media/protocol.h"
 
@@ -20,8 +21,8 @@ struct job {
 /* The error gives only the cause: whoever asked adds the path. */
 typedef bool job_handler(struct job *job, struct error *error);
 
-/* A loader's `main`: limits the process, then answers requests. `handlers` is indexed by kind. */
-_Noreturn void jobs_serve(job_handler *const *handlers, size_t count);
+/* A loader's `main`: confines the process, then answers requests. `handlers` is indexed by kind. */
+_Noreturn void jobs_serve(job_handler *const *handlers, size_t count, enum reach reach);
 
 /*
  * Opens a regular file for reading, or returns -1. All of a user's files are opened through this:

@@ -1,6 +1,9 @@
+libseccomp = dependency('libseccomp', version: '>= 2.5')
 loader_support = declare_dependency(
-  link_with: static_library('loader', files('job.c'), dependencies: portable),
-  dependencies: engine,
+  link_with: static_library('loader', files('confine.c', 'job.c'),
+    dependencies: [portable, libseccomp],
+  ),
+  dependencies: [engine, libseccomp],
 )
 
 # Each is built as NAME/vitrine-load-NAME, which is where a program in the build tree looks.

@@ -63,7 +63,7 @@ enum receipt message_receive(int socket, void *message, size_t size,
 	const uint32_t *version = message;
 	if ((size_t)received >= sizeof(*version) && *version != PROTOCOL_VERSION) {
 		error_set(error, "the loaders belong to another version of Vitrine; restart it");
-		return RECEIPT_INVALID;
+		return RECEIPT_OTHER_VERSION;
 	}
 	if ((size_t)received != size || envelope.msg_flags & (MSG_TRUNC | MSG_CTRUNC)) {
 		error_set(error, "a loader's message is malformed");

@@ -34,8 +34,9 @@ struct request_message {
 
 enum outcome {
 	OUTCOME_DONE,
-	OUTCOME_REFUSED, /* the same file would fail again */
-	OUTCOME_TROUBLE, /* an I/O error or the like, which may pass */
+	OUTCOME_REFUSED,  /* the same file would fail again */
+	OUTCOME_TROUBLE,  /* an I/O error or the like, which may pass */
+	OUTCOME_UPGRADED, /* never sent: the loader is of another version, and no file is to blame */
 };
 
 /* A note is one of these letters, some text and a NUL. */
@@ -60,6 +61,7 @@ struct descriptors {
 
 void descriptors_close(struct descriptors *descriptors);
 
+/* A failure leaves its cause in errno too. */
 bool message_send(int socket, const void *message, size_t size, struct descriptors descriptors,
                   struct error *error);
 
@@ -67,6 +69,7 @@ enum receipt {
 	RECEIPT_MESSAGE,
 	RECEIPT_CLOSED,
 	RECEIPT_INVALID,
+	RECEIPT_OTHER_VERSION,
 };
 
 /* Checks size and version. The caller closes the descriptors, whatever the receipt. */

@@ -4,6 +4,7 @@ asset_fixture = declare_dependency(
 )
 
 foreach name, suites : {
+  'confinement': [],
   'corpus': [],
   'loaders': ['threads'],
   'pictures': [],
@@ -11,7 +12,7 @@ foreach name, suites : {
 }
   test(name,
     executable('test-' + name, files(name + '.c'),
-      dependencies: asset_fixture,
+      dependencies: [asset_fixture, name == 'confinement' ? loader_support : []],
       link_args: name == 'watching' ? ['-Wl,--wrap=stamp_of'] : [],
     ),
     suite: ['assets'] + suites,

@@ -121,7 +121,7 @@ use_sound_device() {
 }
 
 has_sounded() {
-	[[ -e sound.raw ]] && (($(stat -c %s sound.raw) > 48000))
+	(($(stat -c %s "$sound") > 48000))
 }
 
 is_quiet() {
@@ -132,14 +132,17 @@ is_quiet() {
 sound_goes_to_alsa_at_its_volume() {
 	numbered 0 10 10 -f lavfi -i "aevalsrc='0.5|-0.25':s=48000:d=1" -c:a pcm_s16le a.mov
 	write_cuts '[slide a]' 'video = a.mov' 'volume = 50'
-	use_sound_device "pcm.default { type file; slave.pcm { type null }; file \"$PWD/sound.raw\" }"
+	# The loader can write only under /dev, and only to what is there already.
+	sound=$(mktemp /dev/shm/vitrine-XXXXXX-sound.raw)
+	use_sound_device "pcm.default { type file; slave.pcm { type null }; file \"$sound\" }"
 	"$vitrine" render show.ini --size 8x1 --frames 100 -o - >frames
-	[[ ! -e sound.raw ]]
+	[[ ! -s $sound ]]
 	start
 	eventually has_sounded
 	ask pause
 	eventually is_quiet
-	[[ $(od -An -v -td2 -w4 sound.raw | sort -u | xargs) == '8192 -4096' ]]
+	[[ $(od -An -v -td2 -w4 "$sound" | sort -u | xargs) == '8192 -4096' ]]
+	rm "$sound"
 	stop
 
 	use_sound_device ''

@@ -214,5 +214,5 @@ static bool read_model(struct job *job, struct error *error)
 int main(void)
 {
 	static job_handler *const handlers[] = {[MODEL_READ] = read_model};
-	jobs_serve(handlers, LENGTH_OF(handlers));
+	jobs_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
 }

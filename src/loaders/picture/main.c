@@ -136,5 +136,5 @@ int main(int argc UNUSED, char **argv)
 		[PICTURE_PALETTE] = read_palette,
 		[PICTURE_ENCODE_PNG] = encode_png,
 	};
-	jobs_serve(handlers, LENGTH_OF(handlers));
+	jobs_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
 }

@@ -125,5 +125,5 @@ int main(void)
 		[TEXT_STRIP] = set_text,
 		[TEXT_QR] = draw_qr,
 	};
-	jobs_serve(handlers, LENGTH_OF(handlers));
+	jobs_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
 }

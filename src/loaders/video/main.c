@@ -16,5 +16,5 @@ int main(void)
 		[VIDEO_SUBTITLES] = subtitles_read,   [VIDEO_ENCODE_START] = encoder_start,
 		[VIDEO_ENCODE_FRAME] = encoder_frame, [VIDEO_ENCODE_END] = encoder_end,
 	};
-	jobs_serve(handlers, LENGTH_OF(handlers));
+	jobs_serve(handlers, LENGTH_OF(handlers), REACH_DEVICES);
 }
