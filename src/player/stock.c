@@ -132,12 +132,18 @@ static void fill_shelf(struct stock *stock, struct holding *holding, const struc
 	empty_shelf(holding);
 	stock->version++;
 	size_t count = listing ? listing->count : 1;
-	holding->verdicts = calloc(count + 1, 1);
-	holding->lengths_ns = calloc(count + 1, sizeof(*holding->lengths_ns));
+	uint8_t *verdicts = calloc(count + 1, sizeof(*verdicts));
+	int64_t *lengths_ns = calloc(count + 1, sizeof(*lengths_ns));
+	if (!verdicts || !lengths_ns) {
+		free(verdicts);
+		free(lengths_ns);
+		listing_unref(listing);
+		return;
+	}
+	holding->verdicts = verdicts;
+	holding->lengths_ns = lengths_ns;
 	holding->shelf.listing = listing;
 	holding->shelf.count = count;
-	if (!holding->verdicts || !holding->lengths_ns)
-		empty_shelf(holding);
 }
 
 static void take_listing(struct stock *stock, struct holding *holding)

@@ -136,7 +136,7 @@ bool zone_shows_layer(const struct zone *zone, const struct layer *layer, int64_
 struct turn *turn_create(struct zone *zone, const struct cursor *cursor,
                          const struct turn *neighbour);
 /* Sets the pointer, which may be NULL already, to NULL. */
-void turn_drop(struct turn **turn);
+void turn_drop(struct turn **place);
 bool turn_prepare(struct zone *zone, struct turn *turn, int64_t time_ns);
 void turn_start(struct turn *turn, int64_t time_ns);
 /* To another place that looks alike. */

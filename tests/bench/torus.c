@@ -98,7 +98,7 @@ static void peer_init(struct peer *peer, const struct mesh *mesh)
 	for (size_t i = 0; i < LENGTH_OF(features); i++)
 		glEnable(features[i]);
 	glLightfv(GL_LIGHT0, GL_POSITION, (GLfloat[]){-1, 1, 1, 0});
-	double up = tan(glm_rad(FOV_DEGREES) / 2), across = up * FULL_HD.width / FULL_HD.height;
+	double up = tanf(glm_rad(FOV_DEGREES) / 2), across = up * FULL_HD.width / FULL_HD.height;
 	glMatrixMode(GL_PROJECTION);
 	glFrustum(-across, across, -up, up, 1, 5);
 	glMatrixMode(GL_MODELVIEW);

@@ -47,6 +47,24 @@ static void same_at_30_and_60_hertz_and_after_a_jump(void **state UNUSED)
 	stage_finish(&stage);
 }
 
+static void a_live_frame_leaves_steps_out_and_later_agrees(void **state UNUSED)
+{
+	struct stage live = open_stage(canvas, "effect = feedback");
+	struct scene_frame frame = {.viewport = rect_of_size(canvas), .pool = live.pool};
+	for (int number = 61; number <= 430; number++) {
+		frame.time_ns = number * NS_PER_S / 60;
+		scene_prepare(live.scene, &frame);
+		if (number != 61 && number != 430)
+			continue;
+		scene_render(live.scene, frame.viewport, &live.picture, live.pool);
+		struct surface patient = picture_of(canvas, frame.time_ns, "effect = feedback");
+		require(share_lit(&live.picture) > 0.2);
+		assert_int_equal(difference_of(&live.picture, &patient).worst == 0, number == 430);
+		surface_finish(&patient);
+	}
+	stage_finish(&live);
+}
+
 /* Outside the stamps, which keep to the middle, a frame follows from the last. */
 static void a_step_warps_dims_and_blurs_the_last(void **state UNUSED)
 {
@@ -81,6 +99,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(alive_after_ten_minutes),
 		cmocka_unit_test(same_at_30_and_60_hertz_and_after_a_jump),
+		cmocka_unit_test(a_live_frame_leaves_steps_out_and_later_agrees),
 		cmocka_unit_test(a_step_warps_dims_and_blurs_the_last),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

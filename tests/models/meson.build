@@ -4,7 +4,7 @@ foreach name : ['consistency', 'files', 'staging', 'surfaces']
     depends: loaders,
     env: test_env,
     protocol: 'tap',
-    suite: name == 'consistency' ? ['models', 'threads'] : 'models',
+    suite: 'models',
     timeout: 300,
   )
 endforeach

@@ -182,7 +182,7 @@ static const char *describe_scene(const struct booth *booth, const struct node *
 	if (strcmp(name, "blank") == 0)
 		return name;
 	return text_of("%s%s%s@%.13g", name, *dummy->file ? ":" : "", dummy->file,
-	               (double)(node->time_ns / NS_PER_MS) / 1000);
+	               floor((double)node->time_ns / NS_PER_MS) / 1000);
 }
 
 static const char *describe(const struct booth *booth, const struct node *node, bool nested)

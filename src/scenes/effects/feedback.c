@@ -13,6 +13,7 @@
 
 #define STEPS_PER_SECOND 60
 #define GENERATION_STEPS 360
+#define MAX_LIVE_STEPS 4
 #define ECHO_STEPS 15
 #define ECHO_OPACITY 150
 #define DIMMING_STEPS 6
@@ -223,6 +224,24 @@ static void seek(struct feedback *feedback, int64_t goal, struct pool *pool)
 		(int)(128.5f - 128 * cos_turns((float)age_of(1, goal) / GENERATION_STEPS));
 }
 
+/*
+ * A live frame cannot wait for many steps, so it leaves out all but the last few. The pictures are
+ * as they should be again once both generations have restarted.
+ */
+static void skip_towards(struct feedback *feedback, int64_t goal)
+{
+	int64_t before = feedback->step;
+	if (goal >= before && goal - before <= MAX_LIVE_STEPS)
+		return;
+	/* Each step's parity says which picture is the latest. */
+	feedback->step = goal - MAX_LIVE_STEPS + ((goal - before) & 1);
+	for (int i = 0; i < 2; i++) {
+		int64_t skipped = feedback->step - before;
+		if (skipped > age_of(i, feedback->step) && skipped < GENERATION_STEPS / 4)
+			clear_picture(feedback, &feedback->pictures[i][feedback->step & 1]);
+	}
+}
+
 static void prepare(struct scene *scene, const struct scene_frame *frame,
                     struct scene_report *report)
 {
@@ -230,7 +249,10 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	struct motion motion = motion_at(scene->config, frame->time_ns);
 	skin_prepare(&feedback->skin, frame, report);
 	report->write_only = false;
-	seek(feedback, motion.speed > 0 ? step_at(frame->time_ns) : 0, frame->pool);
+	int64_t goal = motion.speed > 0 ? step_at(frame->time_ns) : 0;
+	if (!frame->wait)
+		skip_towards(feedback, goal);
+	seek(feedback, goal, frame->pool);
 	feedback->stamps = stamps_at(&feedback->skin, &motion, scene->size);
 }
 
@@ -309,7 +331,8 @@ static void destroy(struct scene *scene)
 	free(feedback);
 }
 
-static bool init_pictures(struct feedback *feedback, struct size size, struct error *error)
+static bool init_pictures(struct feedback *feedback, struct size size, int64_t start_ns,
+                          struct error *error)
 {
 	for (int i = 0; i < 4; i++) {
 		struct texture *picture = &feedback->pictures[i / 2][i % 2];
@@ -319,10 +342,10 @@ static bool init_pictures(struct feedback *feedback, struct size size, struct er
 		    !(picture->indices = allocate(picture->texel_count, 1, error)))
 			return false;
 	}
-	/* The steps before time 0 are taken here, off the frame loop. */
+	/* The steps before the first frame are taken here, off the frame loop. */
 	struct pool *pool = pool_create(1, error);
 	if (pool)
-		seek(feedback, 0, pool);
+		seek(feedback, feedback->config.effect.speed > 0 ? step_at(start_ns) : 0, pool);
 	pool_destroy(pool);
 	return pool != NULL;
 }
@@ -348,7 +371,7 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 	if (isnan(feedback->config.decay))
 		feedback->config.decay = feedback->skin.feed.opaque ? 0.003f : 0.02f;
 	feedback->scene.scalable = true;
-	if (!made || !init_pictures(feedback, size, error)) {
+	if (!made || !init_pictures(feedback, size, setup->start_ns, error)) {
 		destroy(&feedback->scene);
 		return NULL;
 	}
