@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +32,7 @@ bool error_set_errno(struct error *error, int code, const char *format, ...)
 
 	char buffer[128];
 	append_cause(error, strerror_r(code, buffer, sizeof(buffer)));
+	errno = code;
 	return false;
 }
 

@@ -9,7 +9,7 @@ struct error {
 
 /* These return false, so that a failing function can end with `return error_set(...)`. */
 bool error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Appends ": " and the text for `code`, an errno value. */
+/* Appends ": " and the text for `code`, an errno value, which it leaves in errno. */
 bool error_set_errno(struct error *error, int code, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Puts "context: " before the message already there. */
 bool error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);

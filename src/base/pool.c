@@ -8,6 +8,10 @@
 #include <sys/mman.h>
 
 #include "base/cpu.h"
+#include "base/time.h"
+
+/* Waking a thread takes about this long, so a shorter wait is not worth sleeping through. */
+#define SPIN_NS 60000
 
 struct worker {
 	struct pool *pool;
@@ -25,8 +29,8 @@ struct batch {
 struct pool {
 	pthread_mutex_t lock;
 	pthread_cond_t batch_opened, workers_left;
-	struct batch *open_batch; /* NULL once its last job has been taken */
-	int busy_workers;
+	struct batch *_Atomic open_batch; /* NULL once its last job has been taken */
+	atomic_int busy_workers;
 	bool stopping;
 
 	uint8_t *scratch_memory;
@@ -39,6 +43,25 @@ static void take_jobs(struct batch *batch, struct scratch scratch)
 {
 	for (int index; (index = atomic_fetch_add(&batch->next_index, 1)) < batch->count;)
 		batch->job(batch->context, index, scratch);
+}
+
+static bool has_batch(const struct pool *pool)
+{
+	return pool->open_batch != NULL;
+}
+
+static bool is_deserted(const struct pool *pool)
+{
+	return pool->busy_workers == 0;
+}
+
+/* With the lock held, which it releases meanwhile. */
+static void spin_until(struct pool *pool, bool (*condition)(const struct pool *))
+{
+	pthread_mutex_unlock(&pool->lock);
+	for (int64_t end_ns = monotonic_ns() + SPIN_NS; !condition(pool) && monotonic_ns() < end_ns;)
+		continue;
+	pthread_mutex_lock(&pool->lock);
 }
 
 static void *run_worker(void *argument)
@@ -60,6 +83,7 @@ static void *run_worker(void *argument)
 		pool->open_batch = NULL;
 		if (--pool->busy_workers == 0)
 			pthread_cond_signal(&pool->workers_left);
+		spin_until(pool, has_batch);
 	}
 	pthread_mutex_unlock(&pool->lock);
 	return NULL;
@@ -93,7 +117,7 @@ struct pool *pool_create(int threads, struct error *error)
 		return NULL;
 	}
 	madvise(pool->scratch_memory, pool->scratch_bytes, MADV_NOHUGEPAGE);
-	pthread_mutex_init(&pool->lock, NULL);
+	pool->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 	pthread_cond_init(&pool->batch_opened, NULL);
 	pthread_cond_init(&pool->workers_left, NULL);
 
@@ -155,7 +179,8 @@ void pool_run(struct pool *pool, int count, pool_job *job, void *context)
 	/* A worker that has not woken by now is not waited for. */
 	pthread_mutex_lock(&pool->lock);
 	pool->open_batch = NULL;
-	while (pool->busy_workers > 0)
+	spin_until(pool, is_deserted);
+	while (!is_deserted(pool))
 		pthread_cond_wait(&pool->workers_left, &pool->lock);
 	pthread_mutex_unlock(&pool->lock);
 }

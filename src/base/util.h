@@ -9,6 +9,7 @@
 #define PRINTF_LIKE(format_index, first_index) \
 	__attribute__((format(printf, format_index, first_index)))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#define CACHE_LINE 64
 #define UNUSED __attribute__((unused))
 
 static inline int min_int(int a, int b)
@@ -51,6 +52,12 @@ static inline float max_float(float a, float b)
 static inline float clamp_float(float value, float low, float high)
 {
 	return min_float(max_float(value, low), high);
+}
+
+static inline void prefetch_range(const void *start, size_t size)
+{
+	for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+		__builtin_prefetch((const char *)start + offset);
 }
 
 /* For a count that is not negative. */

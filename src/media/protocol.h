@@ -61,7 +61,6 @@ struct descriptors {
 
 void descriptors_close(struct descriptors *descriptors);
 
-/* A failure leaves its cause in errno too. */
 bool message_send(int socket, const void *message, size_t size, struct descriptors descriptors,
                   struct error *error);
 

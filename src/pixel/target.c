@@ -23,11 +23,16 @@ struct rect rect_rotated(struct rect rect, struct size whole, enum rotation rota
 	}
 }
 
+static void *pixel_in(const struct target *target, int x, int y)
+{
+	return target->bytes + y * target->pitch_bytes + x * pixel_format_bytes(target->format);
+}
+
 static void store_row(const struct target *target, int x, int y, const uint32_t *row, int count,
                       struct scratch scratch)
 {
 	const struct pixel_kernels *kernels = pixel_kernels();
-	void *out = target->bytes + y * target->pitch_bytes + x * pixel_format_bytes(target->format);
+	void *out = pixel_in(target, x, y);
 	switch (target->format) {
 	case PIXEL_FORMAT_XRGB8888:
 		memcpy(out, row, count * sizeof(*row));
@@ -67,6 +72,10 @@ static void store_sideways(const struct target *target, int x, int y, const stru
 	uint32_t *strip = scratch_take(&scratch, STRIP_ROWS * width * sizeof(*strip));
 	for (int top = 0; top < from.width; top += STRIP_ROWS) {
 		struct size size = {width, min_int(STRIP_ROWS, from.width - top)};
+		/* Each piece of a row is too short for the processor to see the next one coming. */
+		for (int i = 0; i < size.height; i++)
+			prefetch_range(pixel_in(target, x, y + top + i),
+			               width * pixel_format_bytes(target->format));
 		if (clockwise)
 			pixel_kernels()->transpose(strip, width, surface_row(&from, from.height - 1) + top,
 			                           -from.stride, size);

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CACHE_LINE 64
-
 struct yuv_shares yuv_shares_of(enum yuv_encoding encoding)
 {
 	static const struct yuv_shares shares[] = {

@@ -5,6 +5,8 @@
 #include "base/random.h"
 #include "warp/kernels.h"
 
+#define PREFETCH_ROWS 3
+
 static uint32_t fraction_of(float periods)
 {
 	return (uint32_t)(int32_t)((periods - round_to_whole(periods)) * 0x1p16f + 0x1p16f + 0.5f);
@@ -140,11 +142,19 @@ static struct run pick_run(const struct movelist_pose *pose, int column, int row
 	return (struct run){picked->positions, picked->light, picked->lods};
 }
 
-static struct run find_run(const struct movelist_pose *pose, int column, int row, int count,
+static struct run find_run(const struct movelist_pose *pose, int column, int y, int count,
                            struct picked *picked)
 {
-	return pose->spacing > 0 ? pick_run(pose, column, row, count, picked)
-	                         : run_at(pose->movelist, column, row);
+	int row = y < pose->y ? pose->y - 1 - y : y - pose->y, direction = y < pose->y ? -1 : 1;
+	if (pose->spacing > 0)
+		return pick_run(pose, column, row, count, picked);
+	/* Spans are too short for the processor to foresee the tables' next rows by itself. */
+	struct run later =
+		run_at(pose->movelist, column,
+	           clamp_int(row + PREFETCH_ROWS * direction, 0, pose->movelist->size.height - 1));
+	prefetch_range(later.positions, count * sizeof(*later.positions));
+	prefetch_range(later.light, count * sizeof(*later.light));
+	return run_at(pose->movelist, column, row);
 }
 
 static void fill_span(const struct movelist_pose *pose, const struct paint *paint,
@@ -155,12 +165,11 @@ static void fill_span(const struct movelist_pose *pose, const struct paint *pain
 	uint8_t *lods = spans->lods[y % SPAN_ROWS];
 	const struct warp_kernels *kernels = warp_kernels();
 	bool above = y < pose->y;
-	int row = above ? pose->y - 1 - y : y - pose->y;
 	int on_left = clamp_int(pose->x - x, 0, count), on_right = count - on_left;
 	struct picked picked;
 
 	if (on_left > 0) {
-		struct run run = find_run(pose, pose->x - x - on_left, row, on_left, &picked);
+		struct run run = find_run(pose, pose->x - x - on_left, y, on_left, &picked);
 		kernels->shift_positions(positions, run.positions, shift_for(pose, true, above), true,
 		                         on_left);
 		if (paint_is_lit(paint))
@@ -169,7 +178,7 @@ static void fill_span(const struct movelist_pose *pose, const struct paint *pain
 			lods[i] = run.lods[last - i];
 	}
 	if (on_right > 0) {
-		struct run run = find_run(pose, x + on_left - pose->x, row, on_right, &picked);
+		struct run run = find_run(pose, x + on_left - pose->x, y, on_right, &picked);
 		kernels->shift_positions(positions + on_left, run.positions, shift_for(pose, false, above),
 		                         false, on_right);
 		if (paint_is_lit(paint))
