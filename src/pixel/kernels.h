@@ -36,6 +36,7 @@ struct pixel_kernels {
 	                int count);
 
 	/* For the store into a target; `out` is never an input. */
+	void (*stream)(void *out, const uint32_t *in, int count); /* a copy, past the caches */
 	void (*reverse)(uint32_t *out, const uint32_t *in, int count);
 	void (*swap_red_blue)(uint32_t *out, const uint32_t *in, int count);
 	void (*pack_565)(uint16_t *out, const uint32_t *in, const uint8_t *dither, int count);

@@ -306,6 +306,23 @@ static void stretch(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t 
 	pixel_kernels_c.stretch(out + i, in, x_q16, step_q16, count - i);
 }
 
+static void stream(void *out, const uint32_t *in, int count)
+{
+	/* A line that is streamed only in part costs more than one that is cached. */
+	size_t size = count * sizeof(*in), head = -(uintptr_t)out % CACHE_LINE, done = head;
+	if (size < head + CACHE_LINE) {
+		memcpy(out, in, size);
+		return;
+	}
+	uint8_t *to = memcpy(out, in, head);
+	const uint8_t *from = (const uint8_t *)in;
+	for (; done + CACHE_LINE <= size; done += CACHE_LINE) {
+		_mm256_stream_si256((void *)(to + done), load8(from + done));
+		_mm256_stream_si256((void *)(to + done + 32), load8(from + done + 32));
+	}
+	memcpy(to + done, from + done, size - done);
+}
+
 static void reverse(uint32_t *out, const uint32_t *in, int count)
 {
 	int i = 0;
@@ -386,6 +403,7 @@ const struct pixel_kernels pixel_kernels_avx2 = {
 	.stream_nearest = stream_nearest,
 	.sample_bilinear = sample_bilinear,
 	.stretch = stretch,
+	.stream = stream,
 	.reverse = reverse,
 	.swap_red_blue = swap_red_blue,
 	.pack_565 = pack_565,

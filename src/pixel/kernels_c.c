@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "pixel/dither.h"
 #include "pixel/kernels.h"
@@ -108,6 +109,11 @@ static void stretch(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t 
 		out[i] = color_mix(in[x_q16 >> 16], in[(x_q16 >> 16) + 1], (int)(x_q16 >> 8 & 0xff));
 }
 
+static void stream(void *out, const uint32_t *in, int count)
+{
+	memcpy(out, in, count * sizeof(*in));
+}
+
 static void reverse(uint32_t *out, const uint32_t *in, int count)
 {
 	for (int i = 0; i < count; i++)
@@ -166,6 +172,7 @@ const struct pixel_kernels pixel_kernels_c = {
 	.stream_nearest = sample_nearest,
 	.sample_bilinear = sample_bilinear,
 	.stretch = stretch,
+	.stream = stream,
 	.reverse = reverse,
 	.swap_red_blue = swap_red_blue,
 	.pack_565 = pack_565,

@@ -265,6 +265,11 @@ static void stretch(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t 
 	pixel_kernels_c.stretch(out + i, in, x_q16, step_q16, count - i);
 }
 
+static void stream(void *out, const uint32_t *in, int count)
+{
+	memcpy(out, in, count * sizeof(*in));
+}
+
 static void reverse(uint32_t *out, const uint32_t *in, int count)
 {
 	int i = 0;
@@ -338,6 +343,7 @@ const struct pixel_kernels pixel_kernels_neon = {
 	.stream_nearest = sample_nearest,
 	.sample_bilinear = sample_bilinear,
 	.stretch = stretch,
+	.stream = stream,
 	.reverse = reverse,
 	.swap_red_blue = swap_red_blue,
 	.pack_565 = pack_565,

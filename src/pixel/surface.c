@@ -8,7 +8,12 @@
 
 bool surface_init(struct surface *surface, struct size size, struct error *error)
 {
-	uint32_t *pixels = allocate((size_t)size.width * size.height, sizeof(*pixels), error);
+	size_t bytes = align_up(sizeof(uint32_t) * size.width * size.height, CACHE_LINE);
+	uint32_t *pixels = aligned_alloc(CACHE_LINE, bytes);
+	if (pixels)
+		memset(pixels, 0, bytes);
+	else
+		error_no_memory(error);
 	*surface = (struct surface){pixels, size.width, size.height, size.width};
 	return pixels != NULL;
 }

@@ -1,7 +1,5 @@
 #include "pixel/target.h"
 
-#include <string.h>
-
 #include "pixel/dither.h"
 #include "pixel/kernels.h"
 
@@ -35,7 +33,7 @@ static void store_row(const struct target *target, int x, int y, const uint32_t 
 	void *out = pixel_in(target, x, y);
 	switch (target->format) {
 	case PIXEL_FORMAT_XRGB8888:
-		memcpy(out, row, count * sizeof(*row));
+		kernels->stream(out, row, count);
 		break;
 	case PIXEL_FORMAT_XBGR8888:
 		kernels->swap_red_blue(out, row, count);
@@ -72,10 +70,6 @@ static void store_sideways(const struct target *target, int x, int y, const stru
 	uint32_t *strip = scratch_take(&scratch, STRIP_ROWS * width * sizeof(*strip));
 	for (int top = 0; top < from.width; top += STRIP_ROWS) {
 		struct size size = {width, min_int(STRIP_ROWS, from.width - top)};
-		/* Each piece of a row is too short for the processor to see the next one coming. */
-		for (int i = 0; i < size.height; i++)
-			prefetch_range(pixel_in(target, x, y + top + i),
-			               width * pixel_format_bytes(target->format));
 		if (clockwise)
 			pixel_kernels()->transpose(strip, width, surface_row(&from, from.height - 1) + top,
 			                           -from.stride, size);

@@ -125,7 +125,7 @@ static bool map_plane(struct yuv_plane_map *map, const struct yuv_format *format
 bool yuv_projection_init(struct yuv_projection *projection, const struct yuv_format *format,
                          struct rect window, struct rect area, struct error *error)
 {
-	*projection = (struct yuv_projection){area};
+	*projection = (struct yuv_projection){area, window.width == area.width};
 	if (window.width > YUV_MAX_SHRINK * area.width)
 		return error_set(error, "a frame is too large for its place");
 	if (map_plane(&projection->luma, &(struct yuv_format){format->size}, window, rect_size(area),
@@ -180,7 +180,10 @@ static void convert_row(uint32_t *out, struct yuv_row row, const struct yuv_matr
 {
 	while (count > 0) {
 		struct yuv_row rest = row;
-		rest.luma_taps += x / YUV_GROUP;
+		if (rest.luma_taps)
+			rest.luma_taps += x / YUV_GROUP;
+		else
+			rest.y += x - x % YUV_GROUP;
 		rest.chroma_taps += x / YUV_GROUP;
 		int skipped = x % YUV_GROUP, done;
 		if (skipped == 0 && count >= YUV_GROUP) {
@@ -209,6 +212,10 @@ void yuv_project(const struct yuv_projection *projection, const struct yuv_frame
 	for (int y = part.y; y < rect_bottom(part); y++) {
 		struct yuv_row row = {read_row(&luma, y), read_row(&u, y), read_row(&v, y),
 		                      projection->luma.taps, projection->chroma.taps};
+		if (projection->keeps_width) {
+			row.y += row.luma_taps->starts[0];
+			row.luma_taps = NULL;
+		}
 		convert_row(tile->pixels + (y - part.y) * tile->stride, row, matrix, part.x, part.width);
 	}
 }

@@ -48,6 +48,7 @@ struct yuv_frame yuv_frame_in_memory(const struct yuv_format *format, void *memo
 /* Part of a frame stretched over part of a canvas, bilinearly. Zero is none. */
 struct yuv_projection {
 	struct rect area;
+	bool keeps_width;
 	struct yuv_plane_map {
 		struct size size;
 		struct yuv_taps *taps;

@@ -46,7 +46,8 @@ static ALWAYS_INLINE uint32_t yuv_color(const struct yuv_matrix *matrix, int y_q
 
 struct yuv_row {
 	const uint8_t *y, *u, *v;
-	const struct yuv_taps *luma_taps, *chroma_taps; /* one for each group */
+	/* One for each group. Without taps for luma, each pixel has its own sample, from `y` on. */
+	const struct yuv_taps *luma_taps, *chroma_taps;
 };
 
 struct yuv_kernels {

@@ -31,6 +31,11 @@ static ALWAYS_INLINE __m256i sample(const uint8_t *row, const struct yuv_taps *t
 	                            load8(taps->weights));
 }
 
+static ALWAYS_INLINE __m256i take(const uint8_t *samples)
+{
+	return _mm256_slli_epi16(_mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)samples)), 6);
+}
+
 static ALWAYS_INLINE __m256i add_product(__m256i sum, __m256i value, int16_t gain)
 {
 	return _mm256_add_epi16(sum, _mm256_mulhrs_epi16(value, _mm256_set1_epi16(gain)));
@@ -55,7 +60,8 @@ static void convert(uint32_t *out, const struct yuv_row *row, const struct yuv_m
 	const struct yuv_matrix gains = *matrix;
 	__m256i neutral = _mm256_set1_epi16(128 * YUV_WEIGHT_ONE);
 	for (int group = 0; group < groups; group++, out += YUV_GROUP) {
-		__m256i y = sample(in.y, &in.luma_taps[group]);
+		__m256i y =
+			in.luma_taps ? sample(in.y, &in.luma_taps[group]) : take(in.y + group * YUV_GROUP);
 		__m256i u = _mm256_sub_epi16(sample(in.u, &in.chroma_taps[group]), neutral);
 		__m256i v = _mm256_sub_epi16(sample(in.v, &in.chroma_taps[group]), neutral);
 		__m256i grey = add_product(_mm256_set1_epi16(gains.bias), y, gains.luma);

@@ -23,7 +23,10 @@ static void convert(uint32_t *restrict out, const struct yuv_row *row,
 {
 	for (int group = 0; group < groups; group++, out += YUV_GROUP) {
 		int16_t y[YUV_GROUP], u[YUV_GROUP], v[YUV_GROUP];
-		sample(y, row->y, &row->luma_taps[group]);
+		if (row->luma_taps)
+			sample(y, row->y, &row->luma_taps[group]);
+		for (int i = 0; !row->luma_taps && i < YUV_GROUP; i++)
+			y[i] = (int16_t)(row->y[group * YUV_GROUP + i] * YUV_WEIGHT_ONE);
 		sample(u, row->u, &row->chroma_taps[group]);
 		sample(v, row->v, &row->chroma_taps[group]);
 		for (int i = 0; i < YUV_GROUP; i++)

@@ -47,6 +47,14 @@ static ALWAYS_INLINE int16x8_t sample(const uint8_t *row, const struct half_taps
 	return vsubq_s16(vreinterpretq_s16_u16(sum), vdupq_n_s16((int16_t)(zero * YUV_WEIGHT_ONE)));
 }
 
+static ALWAYS_INLINE int16x8_t luma_of(const struct yuv_row *row, int group, int half)
+{
+	if (!row->luma_taps)
+		return vreinterpretq_s16_u16(vshll_n_u8(vld1_u8(row->y + group * YUV_GROUP + 8 * half), 6));
+	struct half_taps taps = load_half(&row->luma_taps[group], half);
+	return sample(row->y, &taps, 0);
+}
+
 static ALWAYS_INLINE int16x8_t add_product(int16x8_t sum, int16x8_t value, int16_t gain)
 {
 	return vaddq_s16(sum, vqrdmulhq_n_s16(value, gain));
@@ -60,11 +68,10 @@ static void convert(uint32_t *out, const struct yuv_row *row, const struct yuv_m
 	const struct yuv_matrix gains = *matrix;
 	for (int group = 0; group < groups; group++) {
 		for (int half = 0; half < 2; half++, out += 8) {
-			struct half_taps luma = load_half(&in.luma_taps[group], half);
 			struct half_taps chroma = load_half(&in.chroma_taps[group], half);
 			int16x8_t u = sample(in.u, &chroma, 128), v = sample(in.v, &chroma, 128);
 			int16x8_t grey =
-				add_product(vdupq_n_s16(gains.bias), sample(in.y, &luma, 0), gains.luma);
+				add_product(vdupq_n_s16(gains.bias), luma_of(&in, group, half), gains.luma);
 			int16x8_t green = add_product(add_product(grey, u, gains.green_u), v, gains.green_v);
 			store_planes(out, (uint8x8x4_t){{
 								  vqshrun_n_s16(add_product(grey, u, gains.blue_u), 4),

@@ -91,6 +91,12 @@ static void check_stretch(struct trial *trial)
 	pixel_kernels()->stretch(trial_pixels(trial, trial->count), in, x_q16, step_q16, trial->count);
 }
 
+static void check_stream(struct trial *trial)
+{
+	uint32_t *in = trial_pixels(trial, trial->count);
+	pixel_kernels()->stream(trial_pixels(trial, trial->count), in, trial->count);
+}
+
 static void check_reverse(struct trial *trial)
 {
 	uint32_t *in = trial_pixels(trial, trial->count);
@@ -140,6 +146,7 @@ const struct kernel_check pixel_checks[] = {
 	{"stream_nearest", check_stream_nearest},
 	{"sample_bilinear", check_sample_bilinear},
 	{"stretch", check_stretch},
+	{"stream", check_stream},
 	{"reverse", check_reverse},
 	{"swap_red_blue", check_swap_red_blue},
 	{"pack_565", check_pack_565},

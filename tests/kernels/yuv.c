@@ -27,10 +27,10 @@ static void check_convert(struct trial *trial)
 {
 	int groups = trial->count % 24;
 	struct yuv_row row;
-	row.y = trial_buffer(trial, trial->count + YUV_REACH, 1);
+	row.y = trial_buffer(trial, max_int(trial->count + YUV_REACH, groups * YUV_GROUP), 1);
 	row.u = trial_buffer(trial, trial->count + YUV_REACH, 1);
 	row.v = trial_buffer(trial, trial->count + YUV_REACH, 1);
-	row.luma_taps = any_taps(trial, groups, trial->count);
+	row.luma_taps = trial_int(trial, 0, 1) ? any_taps(trial, groups, trial->count) : NULL;
 	row.chroma_taps = any_taps(trial, groups, trial->count);
 	enum yuv_encoding encoding = trial_int(trial, YUV_BT601, YUV_BT2020);
 	struct yuv_matrix matrix = yuv_matrix_of(encoding, trial_int(trial, 0, 1));
