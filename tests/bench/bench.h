@@ -55,3 +55,5 @@ void bench_torus(void);
 void bench_layers(void);
 void bench_loop(void);
 void bench_quality(void);
+void bench_starved(void);
+void bench_yuv(void);

@@ -80,7 +80,7 @@ static struct sign sign_with_layers(const char *effect, const char *layers)
 		"text = Soup of the day is leek and potato, and the cake is carrot. The garden is open "
 		"until six, and the kitchen until half past nine.\n",
 		effect, layers);
-	return sign_open(theatre_open_text(text));
+	return sign_open(theatre_open(show_of(text)));
 }
 
 void bench_layers(void)
@@ -170,10 +170,14 @@ static int slowest_first(const void *a, const void *b)
 	return (first < second) - (first > second);
 }
 
+/* Each frame counts with its better time of two loops, which leaves out the machine's own hiccups.
+ */
 void bench_loop(void)
 {
-	static struct timing timings[MAX_FRAMES];
-	int count = time_loop(timings), in_transitions = 0;
+	static struct timing timings[MAX_FRAMES], again[MAX_FRAMES];
+	int count = min_int(time_loop(timings), time_loop(again)), in_transitions = 0;
+	for (int i = 0; i < count; i++)
+		timings[i] = again[i].ms < timings[i].ms ? again[i] : timings[i];
 	qsort(timings, count, sizeof(*timings), slowest_first);
 	for (int i = 0; i < count; i++)
 		in_transitions += timings[i].in_transition;
@@ -181,10 +185,6 @@ void bench_loop(void)
 	for (int left = in_transitions / 2; left > 0; median++)
 		left -= median->in_transition;
 
-	if (getenv("PACE_DUMP"))
-		for (int i = 0; i < count; i++)
-			fprintf(stderr, "%d %s %d %.2f\n", timings[i].number, timings[i].slide,
-			        timings[i].in_transition, timings[i].ms);
 	printf("Of %d frames, the slowest is at %.2f s, %s %s.\n", count, timings->number / 60.0,
 	       timings->in_transition ? "entering" : "in", timings->slide);
 	report_cost("default show, slowest frame", timings->ms, "the median transition frame",

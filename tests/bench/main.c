@@ -27,6 +27,8 @@ static const struct {
 	{"layers", bench_layers},
 	{"loop", bench_loop},
 	{"quality", bench_quality},
+	{"starved", bench_starved},
+	{"yuv", bench_yuv},
 };
 
 static int missed_targets;

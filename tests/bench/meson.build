@@ -1,4 +1,4 @@
-peers = [dependency('osmesa'), dependency('pixman-1')]
+peers = [dependency('libswscale'), dependency('osmesa'), dependency('pixman-1')]
 executable('vitrine-bench',
   files(
     'content.c',
@@ -7,8 +7,10 @@ executable('vitrine-bench',
     'main.c',
     'quality.c',
     'rig.c',
+    'starved.c',
     'theatre.c',
     'torus.c',
+    'yuv.c',
   ),
-  dependencies: [test_support, peers],
+  dependencies: [test_support, daemon, peers],
 )

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "theatre.h"
+#include "bench.h"
 
 static void race_sizes(const char *name, const char *slide)
 {

@@ -33,7 +33,7 @@ struct theatre *theatre_open(struct show *show)
 	return theatre;
 }
 
-struct theatre *theatre_open_text(const char *text)
+struct show *show_of(const char *text)
 {
 	struct error error;
 	char *folder = getcwd(NULL, 0);
@@ -41,7 +41,7 @@ struct theatre *theatre_open_text(const char *text)
 	free(folder);
 	if (!show)
 		bench_fail(&error);
-	return theatre_open(show);
+	return show;
 }
 
 void theatre_close(struct theatre *theatre)

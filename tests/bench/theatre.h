@@ -12,10 +12,10 @@ struct theatre {
 	struct player_status status;
 };
 
+struct show *show_of(const char *text);
+
 /* Takes over the show, and waits until its first slide is ready. */
 struct theatre *theatre_open(struct show *show);
-/* The same for a show's text. */
-struct theatre *theatre_open_text(const char *text);
 void theatre_close(struct theatre *theatre);
 
 /* Takes over the show. */
