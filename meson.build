@@ -37,6 +37,7 @@ if not get_option('kernels_only')
   if mosquitto.found()
     vitrine_mqtt = executable('vitrine-mqtt', mqtt_main, dependencies: mqtt, install: true)
   endif
+  subdir('completions')
   subdir('docs/man')
   subdir('etc')
   subdir('systemd')

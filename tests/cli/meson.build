@@ -1,4 +1,4 @@
-foreach name : ['commands', 'manual', 'walls']
+foreach name : ['commands', 'completions', 'manual', 'walls']
   test(name, find_program(name + '.sh'),
     depends: [vitrine, loaders],
     env: test_env,
