@@ -1,4 +1,4 @@
-# systemd and udev look under both /usr/lib and /usr/local/lib.
+# systemd and udev look under both /usr/lib and /usr/local/lib, and under no other prefix.
 unit_dir = prefix / 'lib/systemd/system'
 
 foreach unit : ['vitrine.service', 'vitrine-usb@.service']

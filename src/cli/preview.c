@@ -24,7 +24,10 @@ static int preview(const void *given, char **operands)
 	                          options->display ? options->display : "", NULL});
 
 	struct error error;
-	error_set_errno(&error, errno, "cannot start %s", program);
+	if (errno == ENOENT)
+		error_set(&error, "a preview needs the package vitrine-preview, which is not installed");
+	else
+		error_set_errno(&error, errno, "cannot start %s", program);
 	return cli_fail(&error);
 }
 

@@ -1,4 +1,7 @@
-peers = [dependency('libswscale'), dependency('osmesa'), dependency('pixman-1')]
+peers = []
+foreach name : ['libswscale', 'osmesa', 'pixman-1']
+  peers += dependency(name, required: false, disabler: true)
+endforeach
 executable('vitrine-bench',
   files(
     'content.c',

@@ -76,6 +76,8 @@ static struct trial any_trial(struct random *random)
 	trial.window = any_part(random, rect_of_size(trial.format.size));
 	int narrowest = divide_up(trial.window.width, YUV_MAX_SHRINK);
 	trial.area = (struct rect){3, 5, any(random, 0, 3) ? any(random, narrowest, 200) : narrowest};
+	if (any(random, 0, 3) == 0)
+		trial.area.width = trial.window.width;
 	trial.area.height = any(random, 1, 20);
 	trial.encoding = any(random, YUV_BT601, YUV_BT2020);
 	trial.full_range = any(random, 0, 1);

@@ -2,24 +2,17 @@
 # A QEMU machine with two graphics cards, and the means to drive it. Its files are in $work.
 
 work=$(mktemp -d)
+patience=${patience:-60}
+PATH=$PATH:/usr/sbin
 
-# The build, the libraries that it needs, and $work/payload/media, on a disk of their own.
-make_payload() {
-	local payload=$work/payload
-	meson install -C "$1" --no-rebuild --quiet --strip --destdir "$payload/root"
-	install -D "$1/tests/vm/touchscreen" "$payload/root/usr/bin/touchscreen"
-	mkdir "$payload/lib"
-	find "$payload/root" -type f -executable -exec ldd {} + 2>/dev/null |
-		awk '$2 == "=>" { print $3 }' | sort -u | xargs cp -t "$payload/lib" || true
-	mke2fs -q -t ext4 -d "$payload" "$work/payload.img" 1G >/dev/null
-}
-
-# It stops at the test's shell, short of multi-user.target.
+# start_machine IMAGE MEGABYTES [KERNEL_OPTION...]
+# The folder $work/payload becomes its second disk.
 start_machine() {
 	local kernel_options=(root=/dev/vda rw console=ttyS0 quiet mitigations=off
-		modprobe.blacklist=virtio_gpu systemd.unit=test-shell.service)
+		modprobe.blacklist=virtio_gpu "${@:3}")
+	mke2fs -q -t ext4 -d "$work/payload" "$work/payload.img" 1G >/dev/null
 	mkfifo "$work"/{shell,monitor}.{in,out}
-	qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m 1024 -nic none -display none \
+	qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m "$2" -nic none -display none \
 		-vga none -device bochs-display,id=bochs,xres=640,yres=480 \
 		-device virtio-gpu-pci,id=virtio,xres=800,yres=600 -device qemu-xhci \
 		-rtc base=2030-06-03T12:00:00 \
@@ -80,4 +73,30 @@ monitor() {
 # Saves what a card scans out.
 dump_screen() {
 	monitor screendump "$PWD/$1" "${card:-bochs}"
+}
+
+screen_equals() {
+	dump_screen screen.ppm
+	cmp -s screen.ppm "$1"
+}
+
+console_is_live() {
+	guest 'printf "\033[41m\033[2J" >/dev/tty1'
+	dump_screen screen.ppm
+	[[ $(convert screen.ppm -format '%[hex:p{300,200}]' info:) == AA0000 ]]
+}
+
+status_is() {
+	[[ $(guest 'vitrine status --json' | jq "$1" 2>/dev/null) == true ]]
+}
+
+main_pid() {
+	guest 'systemctl show --value --property MainPID vitrine'
+}
+
+# What the daemon says that it sends is what the card scans out. The show must stand still.
+screen_equals_screenshot() {
+	guest 'vitrine screenshot /run/screen.png; base64 /run/screen.png' | base64 -d |
+		convert png:- -strip wanted.ppm
+	screen_equals wanted.ppm
 }
