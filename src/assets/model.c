@@ -99,6 +99,7 @@ bool model_load(struct model *model, struct asset_claim *claim, const char *path
 	*model = (struct model){0};
 	struct model_facts facts;
 	struct load load = {.loader = "model",
+	                    .package = "vitrine-model",
 	                    .kind = MODEL_READ,
 	                    .path = path,
 	                    .facts = &facts,

@@ -234,13 +234,16 @@ static bool describe_panel(struct kms_card *card, const drmModeConnector *connec
 	return true;
 }
 
-bool kms_card_read_panel(struct kms_card *card, uint32_t connector_id, bool probe,
+int kms_card_read_panel(struct kms_card *card, uint32_t connector_id, bool probe,
                          struct panel *panel)
 {
 	drmModeConnector *connector = probe ? drmModeGetConnector(card->fd, connector_id)
 	                                    : drmModeGetConnectorCurrent(card->fd, connector_id);
-	bool found = connector && connector->connector_type != DRM_MODE_CONNECTOR_WRITEBACK &&
-	             describe_panel(card, connector, panel);
+	if (!connector)
+		return errno;
+	int code = connector->connector_type == DRM_MODE_CONNECTOR_WRITEBACK ? ENOENT
+	           : describe_panel(card, connector, panel)                  ? 0
+	                                                                     : ENOMEM;
 	drmModeFreeConnector(connector);
-	return found;
+	return code;
 }

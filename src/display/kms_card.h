@@ -59,8 +59,11 @@ void kms_card_release_crtc(struct kms_card *card, int crtc_index);
 /* Sorts waiting events into the mailboxes, and empties one. False if that was empty. */
 bool kms_card_read_flip(struct kms_card *card, int crtc_index, struct flip *flip);
 
-/* With `probe`, asks the monitor itself, which may block. The caller frees the panel's modes. */
-bool kms_card_read_panel(struct kms_card *card, uint32_t connector_id, bool probe,
+/*
+ * With `probe`, asks the monitor itself, which may block. The caller frees the panel's modes.
+ * Returns an errno value: ENOENT if the connector has gone, or is for no monitor.
+ */
+int kms_card_read_panel(struct kms_card *card, uint32_t connector_id, bool probe,
                          struct panel *panel);
 
 /* The CRTC that feeds a connector now, or 0. */

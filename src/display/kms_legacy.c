@@ -21,7 +21,8 @@ static int set_property(const struct kms_output *output, struct kms_property pro
 static int set_power(const struct kms_output *output, uint64_t level)
 {
 	uint32_t id = kms_card_property(output->card, output->connector_id, "DPMS").id;
-	return set_property(output, (struct kms_property){id, level});
+	/* Every connector has it, so it could not be read. */
+	return id ? set_property(output, (struct kms_property){id, level}) : EIO;
 }
 
 static int modeset(struct kms_output *output, const struct commit *commit)

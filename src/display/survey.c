@@ -1,5 +1,6 @@
 #include "display/survey.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xf86drm.h>
@@ -36,12 +37,22 @@ static struct kms_card *find_held(const struct card_set *held, const struct devi
 	return NULL;
 }
 
+/* No event will tell when the trouble has passed, so the survey must be taken again. */
+static void note_unreadable(struct survey *survey, const struct kms_card *card, int code)
+{
+	survey->obstructed = true;
+	error_set_errno(&survey->obstacle, code, "cannot read %s", card->device.path);
+}
+
 static void add_connectors(struct survey *survey, struct kms_card *card, bool probe)
 {
-	/* A card that only renders has no resources. */
 	drmModeRes *resources = drmModeGetResources(card->fd);
-	if (!resources)
+	if (!resources) {
+		/* A card that only renders has none. */
+		if (errno != EOPNOTSUPP && errno != EINVAL)
+			note_unreadable(survey, card, errno);
 		return;
+	}
 	bool ours = drmIsMaster(card->fd);
 	if (ours) {
 		card_set_add(&survey->cards, card);
@@ -52,7 +63,10 @@ static void add_connectors(struct survey *survey, struct kms_card *card, bool pr
 	for (int i = 0; i < resources->count_connectors && survey->panel_count < SURVEY_MAX_PANELS;
 	     i++) {
 		struct panel *panel = &survey->panels[survey->panel_count];
-		if (!kms_card_read_panel(card, resources->connectors[i], probe && ours, panel))
+		int code = kms_card_read_panel(card, resources->connectors[i], probe && ours, panel);
+		if (code != 0 && code != ENOENT)
+			note_unreadable(survey, card, code);
+		if (code != 0)
 			continue;
 		survey->panel_count++;
 		if (!ours)

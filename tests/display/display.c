@@ -419,6 +419,48 @@ static void a_new_wish_is_applied(void **state UNUSED)
 	assert_null(fake_scanout(1).bytes);
 }
 
+static void play_through_a_night(void)
+{
+	start_playing();
+	display_set_power(bench.display, false);
+	RUN_UNTIL(bench.status->state == DISPLAY_OFF && !fake_scanout(0).bytes);
+	display_set_power(bench.display, true);
+	expect_frames_on(0);
+}
+
+static void any_one_call_may_fail(void **state)
+{
+	bool legacy = fake.legacy_only;
+	play_through_a_night();
+	int calls = FAKE_GET(calls);
+	for (int doomed = 1; doomed <= calls; doomed++) {
+		require_that(!expect_all_released(state), "call %d leaks", doomed - 1);
+		(legacy ? with_legacy : with_atomic)(state);
+		fake.doomed_call = doomed;
+		play_through_a_night();
+		require(size_equal(bench.status->mode.size, (struct size){96, 54}));
+	}
+}
+
+static void years_of_changes_leave_nothing_behind(void **state UNUSED)
+{
+	start_playing();
+	const struct fake_monitor monitor = FAKE_GET(monitors[0]);
+	for (int day = 0; day < 200; day++) {
+		struct size size = monitor.sizes[day % 2];
+		display_configure(bench.display, &(struct display_wish){.mode = {size}});
+		display_set_power(bench.display, false);
+		plug(0, (struct fake_monitor){0});
+		RUN_UNTIL(bench.status->state == DISPLAY_ABSENT);
+		plug(0, monitor);
+		display_set_power(bench.display, true);
+		RUN_UNTIL(size_equal(fake_scanout(0).size, size));
+		expect_frames_on(0);
+		require(FAKE_GET(buffers) == 2 && FAKE_GET(framebuffers) == 2 && FAKE_GET(blobs) == 0 &&
+		        FAKE_GET(open_descriptors) == 1);
+	}
+}
+
 static void a_driver_that_cannot_flip_still_animates(void **state UNUSED)
 {
 	fake.cannot_flip = true;
@@ -571,6 +613,8 @@ int main(void)
 		ON_BOTH(a_card_may_vanish_and_return),
 		ON_BOTH(nothing_is_drawn_while_the_power_is_off),
 		ON_BOTH(a_new_wish_is_applied),
+		ON_BOTH(any_one_call_may_fail),
+		ON_BOTH(years_of_changes_leave_nothing_behind),
 		ON(legacy, a_driver_that_cannot_flip_still_animates),
 		ON(atomic, flips_name_their_damage),
 		ONCE(a_monitor_without_edid_is_not_probed_for_ever),

@@ -32,6 +32,7 @@ struct fake {
 	int memory_limit_bytes; /* for one buffer; 0 for none */
 	int widest_mode;        /* 0 for no limit */
 	int commits_to_refuse, refusal;
+	int calls, doomed_call; /* of those that can fail, the one with this number does */
 	int flips_to_lose;
 	bool hold_flips; /* until fake_complete_flip */
 

@@ -122,6 +122,15 @@ int refuse(int code)
 	return -code;
 }
 
+bool is_doomed_call(void)
+{
+	LOCKED;
+	bool doomed = ++fake.calls == fake.doomed_call;
+	if (doomed)
+		errno = ENOMEM;
+	return doomed;
+}
+
 void *new_reply(size_t size)
 {
 	void *reply = calloc(1, size + 1024);
@@ -269,6 +278,7 @@ bool fake_cursor_visible(void)
 
 int drmIsKMS(int fd UNUSED)
 {
+	MAY_FAIL(0);
 	return FAKE_GET(has_card);
 }
 
@@ -280,11 +290,13 @@ int drmIsMaster(int fd)
 
 int drmSetClientCap(int fd UNUSED, uint64_t capability UNUSED, uint64_t value UNUSED)
 {
+	MAY_FAIL(-ENOMEM);
 	return FAKE_GET(legacy_only) ? refuse(EOPNOTSUPP) : 0;
 }
 
 drmVersionPtr drmGetVersion(int fd UNUSED)
 {
+	MAY_FAIL(NULL);
 	drmVersion *version = new_reply(sizeof(*version));
 	version->name = "fake";
 	return version;
@@ -292,6 +304,7 @@ drmVersionPtr drmGetVersion(int fd UNUSED)
 
 drmModeResPtr drmModeGetResources(int fd UNUSED)
 {
+	MAY_FAIL(NULL);
 	drmModeRes *all = new_reply(sizeof(*all));
 	all->count_connectors = FAKE_CONNECTORS + 1;
 	all->connectors = ids_after(all, sizeof(*all), 0, CONNECTOR, all->count_connectors);
@@ -302,6 +315,7 @@ drmModeResPtr drmModeGetResources(int fd UNUSED)
 
 drmModeConnectorPtr drmModeGetConnectorCurrent(int fd UNUSED, uint32_t id)
 {
+	MAY_FAIL(NULL);
 	LOCKED;
 	static const struct fake_monitor writeback = {true, false, {{32, 32}}};
 	const struct fake_monitor *monitor =
@@ -338,6 +352,7 @@ drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t id)
 
 uint32_t drmModeConnectorGetPossibleCrtcs(int fd UNUSED, const drmModeConnector *connector UNUSED)
 {
+	MAY_FAIL(0);
 	return ((1u << FAKE_CONNECTORS) - 1) & ~((1u << FAKE_GET(crtcs_missing)) - 1);
 }
 
@@ -348,6 +363,7 @@ const char *drmModeGetConnectorTypeName(uint32_t type)
 
 drmModeEncoderPtr drmModeGetEncoder(int fd UNUSED, uint32_t id)
 {
+	MAY_FAIL(NULL);
 	LOCKED;
 	drmModeEncoder *encoder = new_reply(sizeof(*encoder));
 	encoder->crtc_id = (uint32_t)card.state.values[id - ENCODER + CONNECTOR][CRTC_ID];
@@ -356,6 +372,7 @@ drmModeEncoderPtr drmModeGetEncoder(int fd UNUSED, uint32_t id)
 
 drmModeCrtcPtr drmModeGetCrtc(int fd UNUSED, uint32_t id)
 {
+	MAY_FAIL(NULL);
 	LOCKED;
 	drmModeCrtc *crtc = new_reply(sizeof(*crtc));
 	crtc->crtc_id = id;
@@ -367,6 +384,7 @@ drmModeCrtcPtr drmModeGetCrtc(int fd UNUSED, uint32_t id)
 
 drmModePlaneResPtr drmModeGetPlaneResources(int fd UNUSED)
 {
+	MAY_FAIL(NULL);
 	drmModePlaneRes *all = new_reply(sizeof(*all));
 	all->count_planes = OBJECTS - PLANE - FAKE_GET(no_overlay);
 	all->planes = ids_after(all, sizeof(*all), 0, PLANE, OBJECTS - PLANE);
@@ -375,6 +393,7 @@ drmModePlaneResPtr drmModeGetPlaneResources(int fd UNUSED)
 
 drmModePlanePtr drmModeGetPlane(int fd UNUSED, uint32_t id)
 {
+	MAY_FAIL(NULL);
 	LOCKED;
 	drmModePlane *plane = new_reply(sizeof(*plane));
 	plane->plane_id = id;
@@ -399,6 +418,7 @@ static bool has_property(uint32_t object, uint32_t property)
 drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd UNUSED, uint32_t id,
                                                       uint32_t type UNUSED)
 {
+	MAY_FAIL(NULL);
 	LOCKED;
 	drmModeObjectProperties *all = new_reply(sizeof(*all));
 	card.state.values[OVERLAY][ZPOS] = fake.overlay_lies_below ? 0 : 2;
@@ -415,6 +435,7 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd UNUSED, uint32_t id
 
 drmModePropertyPtr drmModeGetProperty(int fd UNUSED, uint32_t id)
 {
+	MAY_FAIL(NULL);
 	drmModePropertyRes *property = new_reply(sizeof(*property));
 	snprintf(property->name, sizeof(property->name), "%s", property_names[id]);
 	property->enums = choices[id];
@@ -439,6 +460,7 @@ void fake_card_forget_framebuffer(uint32_t id)
 
 int drmModeCreatePropertyBlob(int fd UNUSED, const void *data, size_t size, uint32_t *id)
 {
+	MAY_FAIL(-ENOMEM);
 	LOCKED;
 	if (size == 0 || size > sizeof(blob.bytes))
 		return refuse(EINVAL);
@@ -584,6 +606,7 @@ void fake_complete_flip(void)
 
 int drmHandleEvent(int fd, drmEventContextPtr evctx)
 {
+	MAY_FAIL(-ENOMEM);
 	LOCKED;
 	if (!wakeup_clear(fd))
 		return -1;
@@ -599,12 +622,14 @@ int drmHandleEvent(int fd, drmEventContextPtr evctx)
 
 drmModeAtomicReqPtr drmModeAtomicAlloc(void)
 {
+	MAY_FAIL(NULL);
 	return new_reply(sizeof(drmModeAtomicReq));
 }
 
 int drmModeAtomicAddProperty(drmModeAtomicReqPtr request, uint32_t object, uint32_t property,
                              uint64_t value)
 {
+	MAY_FAIL(-ENOMEM);
 	if (!object || !property || request->count == LENGTH_OF(request->items))
 		return -EINVAL;
 	request->items[request->count].object = object;
@@ -626,6 +651,7 @@ static void note_damage(void)
 
 int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, void *data)
 {
+	MAY_FAIL(-ENOMEM);
 	LOCKED;
 	struct state state = card.state;
 	uint32_t crtc = 0;
@@ -658,6 +684,7 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, voi
 int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t buffer, uint32_t x UNUSED, uint32_t y UNUSED,
                    uint32_t *connectors, int count UNUSED, drmModeModeInfoPtr mode)
 {
+	MAY_FAIL(-ENOMEM);
 	LOCKED;
 	struct state state = card.state;
 	light(&state, connectors[0], crtc, buffer, (struct size){mode->hdisplay, mode->vdisplay});
@@ -668,6 +695,7 @@ int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t buffer, uint32_t x UNUSED, ui
 int drmModePageFlip(int fd, uint32_t crtc_id, uint32_t fb_id, uint32_t flags UNUSED,
                     void *user_data)
 {
+	MAY_FAIL(-ENOMEM);
 	LOCKED;
 	struct state state = card.state;
 	state.values[PLANE + crtc_id - CRTC][FB_ID] = fb_id;
@@ -676,6 +704,7 @@ int drmModePageFlip(int fd, uint32_t crtc_id, uint32_t fb_id, uint32_t flags UNU
 
 int drmModeConnectorSetProperty(int fd, uint32_t connector, uint32_t property, uint64_t value)
 {
+	MAY_FAIL(-ENOMEM);
 	LOCKED;
 	struct state state = card.state;
 	state.values[connector][property] = value;
@@ -690,6 +719,7 @@ int drmModeConnectorSetProperty(int fd, uint32_t connector, uint32_t property, u
 int drmModeSetCursor(int fd UNUSED, uint32_t crtc, uint32_t handle, uint32_t width UNUSED,
                      uint32_t height UNUSED)
 {
+	MAY_FAIL(-ENOMEM);
 	LOCKED;
 	if (!handle && card.state.values[CURSOR][CRTC_ID] == crtc)
 		card.state.values[CURSOR][CRTC_ID] = 0;

@@ -54,6 +54,7 @@ int drmModeCreateDumbBuffer(int fd UNUSED, uint32_t width, uint32_t height, uint
                             uint32_t flags UNUSED, uint32_t *handle, uint32_t *pitch,
                             uint64_t *size)
 {
+	MAY_FAIL(-ENOMEM);
 	LOCKED;
 	*pitch = width * bpp / 8 + (uint32_t)fake.pitch_padding_bytes;
 	*size = (uint64_t)*pitch * height;
@@ -87,6 +88,7 @@ int drmModeDestroyDumbBuffer(int fd, uint32_t handle)
 
 int drmModeMapDumbBuffer(int fd UNUSED, uint32_t handle, uint64_t *offset)
 {
+	MAY_FAIL(-ENOMEM);
 	*offset = (uint64_t)handle << 32;
 	return 0;
 }
@@ -116,6 +118,7 @@ ino_t fake_dmabuf(int fd)
 /* As in the kernel, a buffer has one handle, however often it is imported. */
 int drmPrimeFDToHandle(int fd UNUSED, int prime_fd, uint32_t *handle)
 {
+	MAY_FAIL(-ENOMEM);
 	LOCKED;
 	ino_t dmabuf = fake_dmabuf(prime_fd);
 	if (!dmabuf || fake.cannot_import || !free_handle()) {
@@ -137,6 +140,7 @@ int drmModeAddFB2WithModifiers(int fd UNUSED, uint32_t width, uint32_t height,
                                const uint32_t pitches[4], const uint32_t offsets[4],
                                const uint64_t modifier[4], uint32_t *buf_id, uint32_t flags)
 {
+	MAY_FAIL(-ENOMEM);
 	LOCKED;
 	int planes = pixel_format == DRM_FORMAT_YUV420 ? 3 : pixel_format == DRM_FORMAT_NV12 ? 2 : 1;
 	for (int i = 0; i < 4; i++) {
@@ -206,6 +210,7 @@ bool fake_plane_takes(bool primary, const struct fake_framebuffer *framebuffer)
 /* The only blob that is ever read is a primary plane's IN_FORMATS, and only by the iterator. */
 drmModePropertyBlobPtr drmModeGetPropertyBlob(int fd UNUSED, uint32_t blob_id UNUSED)
 {
+	MAY_FAIL(NULL);
 	drmModePropertyBlobRes *blob = new_reply(sizeof(*blob));
 	blob->length = FAKE_GET(rgb_only) ? 2 : LENGTH_OF(layouts);
 	return blob;

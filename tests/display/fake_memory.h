@@ -29,3 +29,8 @@ void fake_card_forget_framebuffer(uint32_t id);
 /* What the planes list. Primary ones take YUV too. */
 int fake_formats(bool primary, uint32_t formats[4]);
 bool fake_plane_takes(bool primary, const struct fake_framebuffer *framebuffer);
+
+bool is_doomed_call(void);
+#define MAY_FAIL(result)  \
+	if (is_doomed_call()) \
+	return result

@@ -139,6 +139,24 @@ static void a_small_picture_is_scaled_under_an_overlay(void **state UNUSED)
 	assert_int_equal(FAKE_GET(modesets), 1);
 }
 
+static void any_one_call_may_fail(void **state)
+{
+	for (int doomed = 1, calls = 1; doomed <= calls; doomed++) {
+		require_that(doomed == 1 || !expect_all_released(state), "call %d leaks", doomed - 1);
+		fake_reset();
+		start();
+		FAKE_SET(calls, 0);
+		FAKE_SET(doomed_call, doomed);
+		present_video(DRM_FORMAT_MOD_BROADCOM_SAND128);
+		present(&SMALL);
+		calls = max_int(calls, FAKE_GET(calls));
+		FAKE_SET(doomed_call, 0);
+		present(NULL);
+		present(NULL);
+		expect_single_plane();
+	}
+}
+
 static void an_empty_overlay_needs_no_plane(void **state UNUSED)
 {
 	fake.no_overlay = true;
@@ -267,6 +285,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		TEST(a_small_picture_is_scaled_under_an_overlay),
 		TEST(an_empty_overlay_needs_no_plane),
+TEST(any_one_call_may_fail),
 		TEST(a_frame_reaches_the_card_as_the_decoder_states_it),
 		TEST(a_frame_is_held_until_its_successor_is_on_the_panel),
 		TEST(video_outlasts_a_lost_flip_and_the_night),

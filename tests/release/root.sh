@@ -10,7 +10,7 @@ make_minimal_root() {
 	rm -rf --one-file-system "$roots"
 	mkdir -p "$roots"/{home,mount} "$cache/archives"
 	# shellcheck disable=SC2016
-	mmdebstrap --quiet --variant=apt --include=sudo,passwd \
+	mmdebstrap --quiet --variant=apt --include=mount,passwd,sudo \
 		--dpkgopt=force-unsafe-io --aptopt='APT::Keep-Downloaded-Packages "true"' \
 		--customize-hook='chroot "$1" useradd --uid 1000 --groups sudo user' \
 		--customize-hook='echo "user ALL=NOPASSWD: ALL" >"$1/etc/sudoers.d/user"' \
