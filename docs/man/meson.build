@@ -1,4 +1,5 @@
 scdoc = find_program('scdoc', native: true)
+make_page = files('make-page')
 
 # vitrine.ini(5) is these chapters, joined.
 ini_manual_chapters = files(
@@ -22,8 +23,7 @@ foreach page, chapters : pages
   custom_target(page,
     input: chapters,
     output: page,
-    # sed ends each chapter with an empty line.
-    command: ['sh', '-c', 'sed -s \'$G\' "$@" | "$0"', scdoc, '@INPUT@'],
+    command: [make_page, scdoc, '@INPUT@'],
     capture: true,
     install: true,
     install_dir: get_option('mandir') / 'man' + page.split('.')[-1],
