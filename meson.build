@@ -23,6 +23,11 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('fuzz')
+  # All that libFuzzer needs, without the tracing that would make the other tests crawl.
+  add_project_arguments('-fsanitize-coverage=inline-8bit-counters,pc-table', language: 'c')
+endif
+
 prefix = get_option('prefix')
 bindir = prefix / get_option('bindir')
 libexecdir = prefix / get_option('libexecdir') / 'vitrine'
