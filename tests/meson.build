@@ -5,7 +5,7 @@ if not get_option('kernels_only')
   foreach folder : [
     'base', 'pixel', 'warp', 'geometry', 'assets', 'effects', 'content', 'models', 'compose',
     'show', 'player', 'display', 'daemon', 'quality', 'cli', 'preview', 'mqtt', 'video', 'vm',
-    'docs',
+    'docs', 'trials', 'fuzz',
   ]
     subdir(folder)
   endforeach

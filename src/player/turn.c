@@ -67,6 +67,11 @@ struct turn *turn_create(struct zone *zone, const struct cursor *cursor,
 		} else {
 			turn->zones[i] = zone_create_layer(zone, layers->items[i]);
 		}
+		/* A layer past the limit is left out. One that lacks memory may have it next time. */
+		if (!turn->zones[i] && zone->venue->zone_count < ZONES_MAX) {
+			turn_drop(&turn);
+			return NULL;
+		}
 	}
 	return turn;
 }

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-/* Zones within zones multiply; a frame could not hold more anyway. */
-#define ZONES_MAX (2 * FRAME_MAX_NODES)
 /* A turn that is ready but starts later than this, as after off hours, gets its whole duration. */
 #define PUNCTUAL_NS (250 * NS_PER_MS)
 /* The next turn is built once the outgoing one is gone, unless it is due sooner than this after. */

@@ -9,6 +9,9 @@
 #include "player/player.h"
 #include "player/timetable.h"
 
+/* Zones within zones multiply; a frame could not hold more anyway. */
+#define ZONES_MAX (2 * FRAME_MAX_NODES)
+
 /* How soon to look again while a collection is being listed. */
 #define LISTING_POLL_NS (20 * NS_PER_MS)
 

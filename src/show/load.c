@@ -89,8 +89,11 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 	static const struct show_options no_options;
 	options = options ? options : &no_options;
 	struct show *show = create_show(text, length, name, base_folder, error);
-	if (!show)
+	if (!show) {
+		if (options->report)
+			options->report(options->context, error->message);
 		return NULL;
+	}
 
 	show->confined = options->confined;
 	show->host = options->host ? show_ref(options->host) : NULL;

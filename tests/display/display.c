@@ -70,8 +70,10 @@ static void step(void)
 		const struct output_buffer *buffer = display_acquire(bench.display, &bench.changed);
 		bench.changed = (struct region){0};
 		if (buffer) {
-			/* Before the first modeset nobody can see a tear. */
-			require(buffer->target.bytes != fake_scanout(0).bytes || bench.status->frames == 0);
+			/* Before the first modeset nobody can see a tear, and one that half fails is done
+			 * again. */
+			require(buffer->target.bytes != fake_scanout(0).bytes || bench.status->frames == 0 ||
+			        (FAKE_GET(legacy_only) && FAKE_GET(doomed_call)));
 			draw(buffer);
 			display_present(bench.display);
 		}

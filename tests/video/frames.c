@@ -66,7 +66,8 @@ static void odd_rates_cuts_and_long_sound_keep_time(void **state UNUSED)
 static void a_variable_rate_is_followed(void **state UNUSED)
 {
 	const char *slowing = "-vf 'setpts=N*(N+1)/2' -vsync vfr -bf 0";
-	write_numbered(12, "25", text_of("%s slow.mp4 %s slow.mkv", slowing, slowing));
+	/* One more than is checked, since some muxers give the last frame no time at all. */
+	write_numbered(13, "25", text_of("%s slow.mp4 %s slow.mkv", slowing, slowing));
 	for (int clip = 0; clip < 2; clip++) {
 		const char *name = clip ? "slow.mkv" : "slow.mp4";
 		sign_open(text_of("video = %s", name), 64, 32);

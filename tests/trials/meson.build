@@ -1,0 +1,36 @@
+meddling = []
+foreach function : [
+  'aligned_alloc', 'asprintf', 'calloc', 'eventfd', 'malloc', 'memfd_create', 'mmap64',
+  'player_frame', 'pthread_create', 'realloc', 'reallocarray', 'socketpair', 'strdup', 'strndup',
+]
+  meddling += '-Wl,--wrap=' + function
+endforeach
+trial_programs = [
+  executable('vitrine-on-trial', 'meddling.c',
+    objects: vitrine.extract_all_objects(recursive: false),
+    dependencies: daemon,
+    link_args: meddling,
+  ),
+  executable('impostor', 'impostor.c', dependencies: engine),
+]
+
+foreach name : ['allocations', 'loaders', 'soak']
+  test('trial of ' + name, find_program(name + '.sh'),
+    depends: [vitrine, loaders, trial_programs],
+    env: test_env,
+    priority: 1,
+    protocol: 'tap',
+    suite: 'trials',
+    timeout: 900,
+  )
+endforeach
+
+test('trial of saving',
+  executable('test-saving', 'saving.c',
+    dependencies: [test_support, daemon],
+    link_args: '-Wl,--wrap=' + ',--wrap='.join('fflush', 'fopen64', 'fsync', 'rename'),
+  ),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'trials',
+)
