@@ -117,12 +117,13 @@ static const char *problem_of(const struct scan *scan)
 }
 
 /* NULL if there is nothing new to say. */
-static const struct listing *make_listing(const struct catalog *catalog, const struct scan *scan)
+static const struct listing *make_listing(struct catalog *catalog, const struct scan *scan)
 {
 	struct error problem;
 	const char *cause = problem_of(scan);
 	error_set(&problem, "%s: %s", catalog->path, cause ? cause : "");
 	const struct listing *listing = listing_create(scan, cause ? problem.message : NULL);
+	catalog->settling |= !listing;
 
 	/* If all files are about to settle, the old listing, or none, serves until they have. */
 	if (listing && ((listing->count == 0 && !cause) ||
@@ -183,7 +184,8 @@ static bool landmarks_have_changed(struct catalog *catalog)
 static bool rest(struct catalog *catalog, int64_t rest_ns)
 {
 	struct assets *assets = catalog->assets;
-	int64_t deadline_ns = assets->options.follow ? monotonic_ns() + rest_ns : TIME_NEVER;
+	bool looks_again = assets->options.follow || !catalog->listing;
+	int64_t deadline_ns = looks_again ? monotonic_ns() + rest_ns : TIME_NEVER;
 	pthread_mutex_lock(&assets->lock);
 	/* The problem is recorded again in case it has been forgotten, or hidden by a stall. */
 	if (!catalog->closed && (catalog->stall_reported || problem_of(&catalog->scan)))

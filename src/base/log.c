@@ -2,11 +2,16 @@
 
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/time.h"
+
+#define NO_MEMORY_INTERVAL_NS (600 * NS_PER_S)
 
 static bool to_journal;
 
@@ -44,4 +49,13 @@ void log_message(enum log_level level, const char *format, ...)
 		fprintf(stderr, "<%d>%s\n", level, line);
 	else
 		fprintf(stderr, "vitrine: %s%s\n", level == LOG_LEVEL_WARNING ? "warning: " : "", line);
+}
+
+void log_no_memory(void)
+{
+	static _Atomic int64_t quiet_until_ns;
+	if (monotonic_ns() < quiet_until_ns)
+		return;
+	quiet_until_ns = monotonic_ns() + NO_MEMORY_INTERVAL_NS;
+	log_warning("out of memory; parts of the show are late or missing");
 }

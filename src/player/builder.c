@@ -6,6 +6,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/log.h"
+
 /* More than one, so that a slow file holds up only its own slide. */
 #define THREAD_COUNT 3
 #define THREAD_NICENESS 5
@@ -175,10 +177,10 @@ void builder_destroy(struct builder *builder)
 struct build *build_start(struct builder *builder, const struct build_order *order)
 {
 	struct build *build = calloc(1, sizeof(*build));
-	if (!build)
-		return NULL;
-	build->claim = asset_claim_create(builder->assets, show_root(order->show), &build->error);
-	if (!build->claim) {
+	if (build)
+		build->claim = asset_claim_create(builder->assets, show_root(order->show), &build->error);
+	if (!build || !build->claim) {
+		log_no_memory();
 		free(build);
 		return NULL;
 	}

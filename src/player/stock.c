@@ -135,6 +135,7 @@ static void fill_shelf(struct stock *stock, struct holding *holding, const struc
 	uint8_t *verdicts = calloc(count + 1, sizeof(*verdicts));
 	int64_t *lengths_ns = calloc(count + 1, sizeof(*lengths_ns));
 	if (!verdicts || !lengths_ns) {
+		log_no_memory();
 		free(verdicts);
 		free(lengths_ns);
 		listing_unref(listing);

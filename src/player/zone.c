@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "base/log.h"
+
 /* A turn that is ready but starts later than this, as after off hours, gets its whole duration. */
 #define PUNCTUAL_NS (250 * NS_PER_MS)
 /* The next turn is built once the outgoing one is gone, unless it is due sooner than this after. */
@@ -133,7 +135,9 @@ static bool prepare_next(struct zone *zone, int64_t time_ns)
 			turn_drop(&zone->next);
 		if (!zone->next) {
 			zone->next = turn_create(zone, &plan->following, zone->current);
-			if (zone->next && plan->in_step)
+			if (!zone->next)
+				log_no_memory();
+			else if (plan->in_step)
 				zone_time_next(zone);
 		}
 		ready =

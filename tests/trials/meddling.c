@@ -16,6 +16,7 @@
 #include "player/player.h"
 
 static long doomed_request;
+static _Thread_local bool spared;
 static int64_t haste, origin_ns;
 
 __attribute__((constructor)) static void read_environment(void)
@@ -29,7 +30,7 @@ __attribute__((constructor)) static void read_environment(void)
 static bool is_doomed(void)
 {
 	static atomic_long requests;
-	if (++requests != doomed_request)
+	if (spared || ++requests != doomed_request)
 		return false;
 	fputs("TRIAL: this one fails\n", stderr);
 	errno = ENOMEM;
@@ -74,6 +75,21 @@ int __wrap_asprintf(char **text, const char *format, ...)
 	int length = is_doomed() ? -1 : vasprintf(text, format, arguments);
 	va_end(arguments);
 	return length;
+}
+
+__typeof__(show_builtin) __real_show_builtin, __wrap_show_builtin;
+
+/* Its hundreds of requests would repeat what the reading of the trial's own show has tried. */
+struct show *__wrap_show_builtin(struct error *error)
+{
+	if (is_doomed()) {
+		error_no_memory(error);
+		return NULL;
+	}
+	spared = true;
+	struct show *show = __real_show_builtin(error);
+	spared = false;
+	return show;
 }
 
 __typeof__(player_frame) __real_player_frame, __wrap_player_frame;

@@ -1,7 +1,8 @@
 meddling = []
 foreach function : [
   'aligned_alloc', 'asprintf', 'calloc', 'eventfd', 'malloc', 'memfd_create', 'mmap64',
-  'player_frame', 'pthread_create', 'realloc', 'reallocarray', 'socketpair', 'strdup', 'strndup',
+  'player_frame', 'pthread_create', 'realloc', 'reallocarray', 'show_builtin', 'socketpair',
+  'strdup', 'strndup',
 ]
   meddling += '-Wl,--wrap=' + function
 endforeach

@@ -119,7 +119,8 @@ a_month_leaves_no_trace() {
 	play_until ".slide_starts >= $changes and .uptime_seconds * $haste >= $days * 86400"
 	come_to_rest
 
-	echo "$at_rest; $memory kB, then $(kilobytes); $lines lines, then $(wc -l <log)" | tee -a /tmp/w/soak
+	echo "# $(field .slide_starts) slides in $(($(field '.uptime_seconds | floor') * haste / 86400))" \
+		"days; $at_rest; $memory kB, then $(kilobytes); $(wc -l <log) lines" >&"$figures"
 	[[ $(on_disk) == "$written" ]]
 	((lines < 2 * reloads && $(wc -l <log) < lines + (changes / 50)))
 	# A sanitizer keeps what is freed, and finds any leak by itself at the exit.
@@ -127,4 +128,5 @@ a_month_leaves_no_trace() {
 	stop
 }
 
+exec {figures}>&1
 run_cases a_month_leaves_no_trace

@@ -194,6 +194,8 @@ static bool import(struct source *source, struct reader *reader, struct error *e
 	aiAttachLogStream(&(struct aiLogStream){hear, (char *)reader});
 	source->scene = aiImportFileEx(reader->name, 0, &reader->io);
 	aiDetachAllLogStreams();
+	if (!source->scene && strstr(aiGetErrorString(), "bad_alloc"))
+		return error_set(error, "is too large for this machine's memory");
 	if (!source->scene || !source->scene->mRootNode)
 		return error_set(error, "cannot read the model: %s", aiGetErrorString());
 	if (*reader->complaint.message)
