@@ -156,11 +156,6 @@ void pool_destroy(struct pool *pool)
 	free(pool);
 }
 
-int pool_threads(const struct pool *pool)
-{
-	return pool->thread_count;
-}
-
 void pool_run(struct pool *pool, int count, pool_job *job, void *context)
 {
 	struct batch batch = {.job = job, .context = context, .count = count};

@@ -14,7 +14,6 @@ typedef void pool_job(void *context, int index, struct scratch scratch);
 /* `threads` counts the caller of pool_run; 0 means one for each processor. */
 struct pool *pool_create(int threads, struct error *error);
 void pool_destroy(struct pool *pool);
-int pool_threads(const struct pool *pool);
 
 /*
  * Calls `job` for each index below `count` and returns when all have finished. One thread at a

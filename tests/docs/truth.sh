@@ -41,6 +41,20 @@ every_example_passes_check() {
 	done
 }
 
+every_shipped_show_passes_check() {
+	local show
+	for show in "$VITRINE_SOURCE"/{etc,etc/examples,docs/gallery}/*.ini; do
+		exits 0 check "$show"
+	done
+}
+
+the_example_effect_compiles() {
+	# shellcheck disable=SC2016
+	sed -n '/^```c$/,/^```$/{/^```/!p}' "$VITRINE_SOURCE/docs/adding-an-effect.md" >whirl.c
+	grep -q effect_whirl whirl.c
+	cc -std=gnu11 -D_GNU_SOURCE -Wall -Werror -fsyntax-only -I "$VITRINE_SOURCE/src" whirl.c
+}
+
 # GitHub's way of naming a heading.
 anchors_of() {
 	sed -n 's/^#\+ //p' "$1" | tr -d '`,.:?()' | tr 'A-Z ' 'a-z-'
@@ -83,5 +97,5 @@ folders_use_only_those_below_them() {
 	done
 }
 
-run_cases every_example_passes_check every_link_leads_somewhere the_readme_lists_every_page \
-	folders_use_only_those_below_them
+run_cases every_example_passes_check every_shipped_show_passes_check the_example_effect_compiles \
+	every_link_leads_somewhere the_readme_lists_every_page folders_use_only_those_below_them

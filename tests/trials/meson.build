@@ -15,13 +15,13 @@ trial_programs = [
   executable('impostor', 'impostor.c', dependencies: engine),
 ]
 
-foreach name : ['allocations', 'loaders', 'soak']
+foreach name, suite : {'allocations': 'allocations', 'loaders': 'endurance', 'soak': 'endurance'}
   test('trial of ' + name, find_program(name + '.sh'),
     depends: [vitrine, loaders, trial_programs],
     env: test_env,
     priority: 1,
     protocol: 'tap',
-    suite: 'trials',
+    suite: ['trials', suite],
     timeout: 900,
   )
 endforeach
