@@ -235,7 +235,7 @@ static bool describe_panel(struct kms_card *card, const drmModeConnector *connec
 }
 
 int kms_card_read_panel(struct kms_card *card, uint32_t connector_id, bool probe,
-                         struct panel *panel)
+                        struct panel *panel)
 {
 	drmModeConnector *connector = probe ? drmModeGetConnector(card->fd, connector_id)
 	                                    : drmModeGetConnectorCurrent(card->fd, connector_id);

@@ -64,7 +64,7 @@ bool kms_card_read_flip(struct kms_card *card, int crtc_index, struct flip *flip
  * Returns an errno value: ENOENT if the connector has gone, or is for no monitor.
  */
 int kms_card_read_panel(struct kms_card *card, uint32_t connector_id, bool probe,
-                         struct panel *panel);
+                        struct panel *panel);
 
 /* The CRTC that feeds a connector now, or 0. */
 uint32_t kms_card_crtc_of(const struct kms_card *card, uint32_t connector_id);

@@ -285,7 +285,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		TEST(a_small_picture_is_scaled_under_an_overlay),
 		TEST(an_empty_overlay_needs_no_plane),
-TEST(any_one_call_may_fail),
+		TEST(any_one_call_may_fail),
 		TEST(a_frame_reaches_the_card_as_the_decoder_states_it),
 		TEST(a_frame_is_held_until_its_successor_is_on_the_panel),
 		TEST(video_outlasts_a_lost_flip_and_the_night),

@@ -149,10 +149,11 @@ static void hdr_is_tone_mapped(void **state UNUSED)
 	                                       {"arib-std-b67", "203", "hlg"},
 	                                       {"smpte2084", "1000", "bright"}};
 	for (size_t i = 0; i < LENGTH_OF(clips); i++)
-		arguments = text_of("%s -vf format=gbrp,zscale=agamma=0:tin=bt709:pin=bt709:t=%s:npl=%s:p=bt2020:"
-		                    "m=bt2020nc:r=tv,format=yuv420p10 -color_trc %s -colorspace bt2020nc "
-		                    "-color_primaries bt2020 -c:v ffv1 %s.mkv",
-		                    arguments, clips[i][0], clips[i][1], clips[i][0], clips[i][2]);
+		arguments =
+			text_of("%s -vf format=gbrp,zscale=agamma=0:tin=bt709:pin=bt709:t=%s:npl=%s:p=bt2020:"
+		            "m=bt2020nc:r=tv,format=yuv420p10 -color_trc %s -colorspace bt2020nc "
+		            "-color_primaries bt2020 -c:v ffv1 %s.mkv",
+		            arguments, clips[i][0], clips[i][1], clips[i][0], clips[i][2]);
 	ffmpeg(arguments);
 	for (int clip = 0; clip < 2; clip++) {
 		sign_open(text_of("video = %s.mkv", clips[clip][2]), 16 * PATCHES, 16);

@@ -163,7 +163,8 @@ static bool approach(struct reader *reader, int64_t time_ns, bool late, struct e
 	/* The frame that is due began up to a frame's length ago, and is not one to drop. */
 	const struct timing *timing = &reader->timing;
 	reader->careless_before_ticks =
-		late ? av_sat_sub64(timing_to_ticks(timing, time_ns), timing_frame_ticks(timing)) : INT64_MIN;
+		late ? av_sat_sub64(timing_to_ticks(timing, time_ns), timing_frame_ticks(timing))
+			 : INT64_MIN;
 	for (bool first = true; reader->until_ns <= time_ns; first = false) {
 		if (!first && monotonic_ns() > deadline_ns)
 			break;

@@ -66,7 +66,8 @@ static struct ends read_to_end(const struct timing *timing, struct demuxer *demu
 		int64_t ticks = packet->pts;
 		/* A frame that has no time of its own may show after all those that follow it. */
 		by_decoding_time |= is_video && ticks == AV_NOPTS_VALUE;
-		if ((is_video ? by_decoding_time : ticks == AV_NOPTS_VALUE) && packet->dts != AV_NOPTS_VALUE)
+		if ((is_video ? by_decoding_time : ticks == AV_NOPTS_VALUE) &&
+		    packet->dts != AV_NOPTS_VALUE)
 			ticks = av_sat_add64(packet->dts, stream->codecpar->video_delay * packet->duration);
 		if (ticks == AV_NOPTS_VALUE)
 			continue;

@@ -148,7 +148,8 @@ struct tone_map *tone_map_create(struct signal signal, const AVFrame *first, str
 		for (int u = 0; u < NODES(CHROMA_BITS); u++) {
 			for (int v = 0; v < NODES(CHROMA_BITS); v++)
 				map->lattice[u][v][y] =
-					map_color(signal, peak, y << LUMA_BITS, u << CHROMA_BITS, v << CHROMA_BITS) - grey;
+					map_color(signal, peak, y << LUMA_BITS, u << CHROMA_BITS, v << CHROMA_BITS) -
+					grey;
 		}
 	}
 	return map;
