@@ -9,6 +9,7 @@ vitrine=$VITRINE_BUILD/vitrine
 unset JOURNAL_STREAM NOTIFY_SOCKET RUNTIME_DIRECTORY STATE_DIRECTORY WATCHDOG_PID WATCHDOG_USEC
 
 # Its files are red, green and blue slides that never end by themselves, after any further lines.
+# shellcheck disable=SC2120 # The lines are optional.
 write_show() {
 	{
 		printf '%s\n' "$@"
