@@ -170,8 +170,11 @@ static void prepare_transition(struct preparation *preparation, int index,
 	struct prepared *prepared = &tree->prepared[index];
 	struct transition *transition = &prepared->transition;
 
-	*prepared = (struct prepared){.bounds = whole, .damage = whole};
-	*transition = transition_at(node->transition, rect_size(whole), node->progress, node->seed);
+	*prepared = (struct prepared){
+		.bounds = whole,
+		.damage = whole,
+		.transition = transition_at(node->transition, rect_size(whole), node->progress, node->seed),
+	};
 	tree->branches[index] = (struct branch){tree, index};
 	transition->fetch = tree_fetch_side;
 	transition->context = &tree->branches[index];

@@ -63,7 +63,7 @@ struct frame_report tree_prepare(struct tree *tree, const struct frame *frame,
 void tree_tell_videos(const struct tree *tree, int node);
 
 /* Sets every pixel of a tile, in the node's own coordinates. */
-void tree_draw(const struct tree *tree, int node, const struct tile *tile);
+void tree_draw(const struct tree *tree, int index, const struct tile *tile);
 /* Whether tree_draw would leave that tile unread. */
 bool tree_only_writes(const struct tree *tree, int node, struct rect area);
 /* A `struct transition`'s fetch, whose context is a branch. */

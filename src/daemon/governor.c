@@ -124,9 +124,11 @@ static float estimate(const struct subject *subject, int level)
 		float most = costs[own] * area_ratio(level, own);
 		return costs[level] > 0 ? min_float(costs[level], most) : most;
 	}
-	int known = level;
-	while (known > own && costs[known] == 0)
-		known--;
+	int known = own;
+	for (int other = own + 1; other <= level; other++) {
+		if (costs[other] > 0)
+			known = other;
+	}
 	return costs[known] * (FIXED_SHARE + (1 - FIXED_SHARE) * area_ratio(level, known));
 }
 

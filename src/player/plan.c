@@ -71,7 +71,7 @@ static bool plan_call(struct zone *zone, const struct sequence *sequence)
 		zone->called = NULL;
 		plan->move = MOVE_DONE;
 	}
-	if (!zone->current_is_called)
+	if (!zone->current || !zone->current_is_called)
 		return false;
 	plan_to_go_on(zone, sequence);
 	return plan->move == MOVE_PENDING ||

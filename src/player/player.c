@@ -155,7 +155,7 @@ static void note_status(struct player *player, const struct zone *screen, bool c
 	status->in_step = screen && zone_has_arrived(screen);
 	status->digest = live ? live->digest : 0;
 	status->message = covered;
-	status->fallback = screen && screen != live->screen;
+	status->fallback = screen && live && screen != live->screen;
 }
 
 static const struct zone *update_message(struct player *player, const struct player_clock *clock,

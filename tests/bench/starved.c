@@ -75,7 +75,9 @@ static void starve(const char *name, const char *text)
 
 void bench_starved(void)
 {
-	signal(SIGALRM, waste_most_of_a_slice);
+	sigaction(SIGALRM,
+	          &(struct sigaction){.sa_handler = waste_most_of_a_slice, .sa_flags = SA_RESTART},
+	          NULL);
 	starve("starved: tunnel with a caption", "[slide a]\neffect = tunnel\ntext = Welcome");
 	starve("starved: rotozoom", "[slide a]\neffect = rotozoom");
 	starve("starved: plasma", "[slide a]\neffect = plasma");

@@ -147,7 +147,7 @@ FAKE(int, snd_pcm_avail_delay, snd_pcm_t *device UNUSED, snd_pcm_sframes_t *room
 FAKE(snd_pcm_sframes_t, snd_pcm_writei, snd_pcm_t *device UNUSED, const struct sample *samples,
      snd_pcm_uframes_t count)
 {
-	count = (snd_pcm_uframes_t)fmin((double)count, (double)(BUFFER_SAMPLES - lround(world.queued)));
+	count = min_int64((int64_t)count, BUFFER_SAMPLES - lround(world.queued));
 	double heard_s =
 		(double)(world.now_ns + world.conditions.latency_ns - world.clock.origin_ns) / NS_PER_S +
 		world.queued / world.conditions.speed / SOUND_RATE;

@@ -147,8 +147,8 @@ static void slide_window(uint8_t *restrict means, uint16_t *restrict sums, const
 /* Whole rows at a time, which vectorises. Beyond the edges it is clear. */
 static void blur_columns(uint8_t *out, const uint8_t *in, size_t width, int height, int radius)
 {
-	g_autofree uint16_t *sums = g_new(uint16_t, width);
-	g_autofree uint8_t *clear = g_malloc0(width);
+	uint16_t *sums = g_new(uint16_t, width);
+	uint8_t *clear = g_malloc0(width);
 	radius = min_int(radius, MAX_BLUR_RADIUS);
 	for (size_t x = 0; x < width; x++)
 		sums[x] = (uint16_t)radius; /* for rounding */
@@ -157,6 +157,8 @@ static void blur_columns(uint8_t *out, const uint8_t *in, size_t width, int heig
 		             y + radius < height ? in + (y + radius) * width : clear,
 		             y >= radius ? in + (y - radius) * width : clear, width,
 		             65536 / (2 * radius + 1));
+	g_free(sums);
+	g_free(clear);
 }
 
 /* Three box blurs are close to a Gaussian. It leaves rows as columns, so twice blurs both ways. */

@@ -72,7 +72,9 @@ static bool read_script(struct script *script, int fd, struct error *error)
 		return error_set(error, "is larger than the limit of %d KiB", SUBTITLES_MAX_BYTES >> 10);
 	struct demuxer demuxer = {0};
 	AVPacket *packet = av_packet_alloc();
-	bool good = packet ? demuxer_open_subtitles(&demuxer, fd, error) : error_no_memory(error);
+	if (!packet)
+		return error_no_memory(error);
+	bool good = demuxer_open_subtitles(&demuxer, fd, error);
 	while (good && demuxer_read(&demuxer, packet))
 		good = add_cue(script, packet, error);
 	demuxer_close(&demuxer);
