@@ -37,7 +37,7 @@ static const int percents[] = {100, 75, 50, 33, 25};
 #define LEVELS ((int)LENGTH_OF(percents))
 
 struct rung {
-	int level; /* in `percents` */
+	uint8_t level; /* in `percents` */
 	int interval;
 };
 
