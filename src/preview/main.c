@@ -126,12 +126,11 @@ static void update_title(struct preview *preview, struct player_report report)
 }
 
 /* Returns false when it is time to quit. */
-static bool handle_events(struct preview *preview, int64_t until_ns)
+static bool handle_events(struct preview *preview)
 {
 	SDL_Event event;
 	bool resized = false;
-	int wait_ms = (int)max_int64((until_ns - monotonic_ns() + NS_PER_MS - 1) / NS_PER_MS, 0);
-	for (int got = SDL_WaitEventTimeout(&event, wait_ms); got; got = SDL_PollEvent(&event)) {
+	while (SDL_PollEvent(&event)) {
 		SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : SDLK_UNKNOWN;
 		if (event.type == SDL_QUIT || key == SDLK_q || key == SDLK_ESCAPE)
 			return false;
@@ -147,8 +146,9 @@ static bool handle_events(struct preview *preview, int64_t until_ns)
 }
 
 /*
- * It asks for a frame even when all is still, which costs next to nothing. Waking SDL from another
- * thread instead can send to a window that has just closed, and X11 then ends the program.
+ * It polls even when all is still, which costs next to nothing. An SDL that waits for events wakes
+ * itself over a second connection, which can reach the window after it has closed, and X11 then
+ * ends the program with an error.
  */
 static bool run(struct preview *preview, struct error *error)
 {
@@ -162,7 +162,8 @@ static bool run(struct preview *preview, struct error *error)
 			return false;
 		update_title(preview, report);
 
-		if (!handle_events(preview, now_ns + FRAME_NS))
+		SDL_Delay((Uint32)max_int64((now_ns + FRAME_NS - monotonic_ns()) / NS_PER_MS, 0));
+		if (!handle_events(preview))
 			return true;
 	}
 }
