@@ -26,8 +26,12 @@ static struct real_color real(uint32_t color, double scale)
 static double least_squared_distance(const uint32_t *colors, int count, struct real_color goal)
 {
 	double least = INFINITY;
-	for (int i = 0; i < count; i++)
-		least = fmin(least, squared_distance(colors[i], goal));
+	/* With fmin here, gcc 12 for arm64 crashes. */
+	for (int i = 0; i < count; i++) {
+		double distance = squared_distance(colors[i], goal);
+		if (distance < least)
+			least = distance;
+	}
 	return least;
 }
 
