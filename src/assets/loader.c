@@ -83,19 +83,19 @@ static bool start(struct loader *loader, const struct load *load, struct error *
 	const char *name = load->loader;
 	if (undead_count >= MAX_UNDEAD)
 		return error_set(error, "too many loaders are stuck on a stalled disk or mount");
+	char program[PATH_MAX];
+	find_program(name, program);
+	if (load->package && access(program, F_OK) != 0)
+		return error_set(error, "needs the package %s, which is not installed", load->package);
 	int sockets[2];
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
 		return error_set_errno(error, errno, "cannot start the %s loader", name);
 
-	char program[PATH_MAX];
-	find_program(name, program);
 	pid_t pid = 0;
 	int code = spawn(&pid, program, sockets[1]);
 	close(sockets[1]);
 	if (code != 0) {
 		close(sockets[0]);
-		if (code == ENOENT && load->package)
-			return error_set(error, "needs the package %s, which is not installed", load->package);
 		return error_set_errno(error, code, "cannot start %s", program);
 	}
 	loader->pid = pid;
