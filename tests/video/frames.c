@@ -104,12 +104,25 @@ static void a_late_decoder_drops_frames(void **state UNUSED)
 	eventually(number_shown_live(3 * NS_PER_S / 25) == 3);
 }
 
+/* A hurry near the end must not cost the frames that a seek then decodes. */
+static void frames_are_dropped_only_while_late(void **state UNUSED)
+{
+	write_numbered(40, "25", "-g 10 -bf 3 -b_strategy 0 clip.mp4");
+	sign_open("video = clip.mp4", 64, 32);
+	eventually(number_shown_live(39 * NS_PER_S / 25) == 39);
+	for (int i = 40; i < 50; i++)
+		require_frame("the next loop", i / 25.0, i - 40);
+	eventually(number_shown_live(75 * NS_PER_S / 25) == 35);
+	for (int i = 50; i < 60; i++)
+		require_frame("an earlier part", i / 25.0, i - 40);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		CASE(every_codec_and_container_is_exact), CASE(odd_rates_cuts_and_long_sound_keep_time),
 		CASE(a_variable_rate_is_followed),        CASE(a_scene_can_join_midway),
-		CASE(a_late_decoder_drops_frames),
+		CASE(a_late_decoder_drops_frames),        CASE(frames_are_dropped_only_while_late),
 	};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

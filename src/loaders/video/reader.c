@@ -104,7 +104,6 @@ static bool reset_codec(struct reader *reader, struct error *error)
 static bool decode_first(struct reader *reader, struct error *error)
 {
 	reader->wants_keyframe = false;
-	reader->careless_before_ticks = INT64_MIN;
 	reader->next_ticks =
 		av_sat_sub64(reader->timing.origin_ticks, timing_frame_ticks(&reader->timing));
 	return reset_codec(reader, error) && decode_next(reader, error) &&
@@ -145,6 +144,9 @@ static bool is_worth_seeking(const struct reader *reader, int64_t time_ns)
 {
 	if (is_empty(reader->frame) || time_ns < reader->from_ns)
 		return true;
+	/* The frame for that time may have been dropped. */
+	if (timing_to_ticks(&reader->timing, time_ns) < reader->careless_before_ticks)
+		return true;
 	if (time_ns <= max_int64(reader->until_ns, reader->sought_ns))
 		return false;
 	if (lacks_index(reader))
@@ -158,13 +160,14 @@ static bool is_worth_seeking(const struct reader *reader, int64_t time_ns)
 static bool approach(struct reader *reader, int64_t time_ns, bool late, struct error *error)
 {
 	int64_t deadline_ns = monotonic_ns() + EFFORT_NS;
-	if (is_worth_seeking(reader, time_ns) && !seek(reader, time_ns, error))
-		return false;
+	bool seeks = is_worth_seeking(reader, time_ns);
 	/* The frame that is due began up to a frame's length ago, and is not one to drop. */
 	const struct timing *timing = &reader->timing;
 	reader->careless_before_ticks =
 		late ? av_sat_sub64(timing_to_ticks(timing, time_ns), timing_frame_ticks(timing))
 			 : INT64_MIN;
+	if (seeks && !seek(reader, time_ns, error))
+		return false;
 	for (bool first = true; reader->until_ns <= time_ns; first = false) {
 		if (!first && monotonic_ns() > deadline_ns)
 			break;
@@ -220,7 +223,11 @@ static bool choose_stream(struct demuxer *demuxer, struct error *error)
 bool reader_open(struct reader *reader, int fd, bool try_hardware, struct error *error)
 {
 	*reader = (struct reader){
-		.frame = av_frame_alloc(), .next = av_frame_alloc(), .packet = av_packet_alloc()};
+		.frame = av_frame_alloc(),
+		.next = av_frame_alloc(),
+		.packet = av_packet_alloc(),
+		.careless_before_ticks = INT64_MIN,
+	};
 	if (!reader->frame || !reader->next || !reader->packet)
 		return error_no_memory(error);
 	if (!demuxer_open_video(&reader->demuxer, fd, error) || !choose_stream(&reader->demuxer, error))
