@@ -27,13 +27,14 @@ programs = {
   'colors': {},
   'frames': {},
   'hardware': {'c_args': '-DFAKE_DECODER="@0@"'.format(fake_decoder.full_path())},
+  'slow': {'link_with': video_parts, 'link_args': '-Wl,--wrap=monotonic_ns'},
   'sound': {'link_with': video_parts, 'link_args': sound_wraps},
   'trouble': {},
 }
 foreach name, extras : programs
   test('video-' + name,
     executable('test-' + name, name + '.c',
-      dependencies: [sign_fixture, name == 'sound' ? video_deps : []],
+      dependencies: [sign_fixture, 'link_with' in extras ? video_deps : []],
       kwargs: extras,
     ),
     suite: ['video'] + (name in ['hardware', 'trouble'] ? ['threads'] : []),
