@@ -3,7 +3,7 @@
 #include <sys/types.h>
 
 #include "assets/load.h"
-#include "assets/thread.h"
+#include "base/thread.h"
 #include "media/protocol.h"
 
 /* A loader process. It starts with the first call, and again after it has died. */

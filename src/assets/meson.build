@@ -13,7 +13,6 @@ engine_sources += files(
   'stamp.c',
   'subtitles.c',
   'text.c',
-  'thread.c',
   'video.c',
   'video_decoder.c',
   'watch.c',

@@ -28,6 +28,14 @@ static void find_journal(void)
 	to_journal = strcmp(stream, identity) == 0;
 }
 
+void blank_control_characters(char *text)
+{
+	for (; *text; text++) {
+		if ((unsigned char)*text < ' ' || *text == '\x7f')
+			*text = ' ';
+	}
+}
+
 void log_message(enum log_level level, const char *format, ...)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -39,12 +47,7 @@ void log_message(enum log_level level, const char *format, ...)
 	vsnprintf(line, sizeof(line), format, arguments);
 	va_end(arguments);
 
-	/* A file's name must not be able to forge a log line or drive the terminal. */
-	for (char *c = line; *c; c++) {
-		if ((unsigned char)*c < ' ' || *c == '\x7f')
-			*c = ' ';
-	}
-
+	blank_control_characters(line);
 	if (to_journal)
 		fprintf(stderr, "<%d>%s\n", level, line);
 	else

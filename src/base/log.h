@@ -9,6 +9,10 @@ enum log_level {
 	LOG_LEVEL_INFO = 6,
 };
 
+/* Turns control characters into spaces, so that a user's text cannot forge a line or drive a
+ * terminal. */
+void blank_control_characters(char *text);
+
 /* Writes one line to standard error, from any thread. Control characters become spaces. */
 void log_message(enum log_level level, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -8,6 +8,7 @@ portable_sources += files(
   'program.c',
   'region.c',
   'task.c',
+  'thread.c',
   'time.c',
 )
 subdir('keys')

@@ -2,12 +2,12 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 #include "base/cpu.h"
+#include "base/thread.h"
 #include "base/time.h"
 
 /* Waking a thread takes about this long, so a shorter wait is not worth sleeping through. */
@@ -66,6 +66,7 @@ static void spin_until(struct pool *pool, bool (*condition)(const struct pool *)
 
 static void *run_worker(void *argument)
 {
+	pthread_setname_np(pthread_self(), "draw");
 	struct worker *worker = argument;
 	struct pool *pool = worker->pool;
 
@@ -89,19 +90,6 @@ static void *run_worker(void *argument)
 	return NULL;
 }
 
-static int start_worker(struct worker *worker)
-{
-	/* Signals belong to the event loop, whenever it gets round to blocking them. */
-	sigset_t all, before;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	int code = pthread_create(&worker->thread, NULL, run_worker, worker);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	if (code == 0)
-		pthread_setname_np(worker->thread, "draw");
-	return code;
-}
-
 struct pool *pool_create(int threads, struct error *error)
 {
 	threads = min_int(threads > 0 ? threads : cpu_count(), POOL_MAX_THREADS);
@@ -123,13 +111,12 @@ struct pool *pool_create(int threads, struct error *error)
 
 	for (int i = 0; i < threads; i++) {
 		uint8_t *memory = pool->scratch_memory + i * POOL_SCRATCH_BYTES;
-		pool->workers[i] = (struct worker){
+		struct worker *worker = &pool->workers[i];
+		*worker = (struct worker){
 			.pool = pool,
 			.scratch = {memory, memory + POOL_SCRATCH_BYTES},
 		};
-		int code = i == 0 ? 0 : start_worker(&pool->workers[i]);
-		if (code != 0) {
-			error_set_errno(error, code, "cannot start a drawing thread");
+		if (i > 0 && !thread_start(&worker->thread, run_worker, worker, error)) {
 			pool_destroy(pool);
 			return NULL;
 		}

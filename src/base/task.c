@@ -6,6 +6,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "base/thread.h"
 #include "base/time.h"
 
 int wakeup_create(struct error *error)
@@ -53,13 +54,14 @@ bool task_start(struct task *task, int wakeup_fd, struct error *error)
 	atomic_init(&task->one_side_done, false);
 	/* A released task may outlive its owner's descriptor. */
 	task->wakeup_fd = fcntl(wakeup_fd, F_DUPFD_CLOEXEC, 0);
-	int code = task->wakeup_fd < 0 ? errno : pthread_create(&task->thread, NULL, run_task, task);
-	if (code == 0)
+	if (task->wakeup_fd < 0)
+		error_set_errno(error, errno, "cannot start a thread");
+	else if (thread_start(&task->thread, run_task, task, error))
 		return true;
-	if (task->wakeup_fd >= 0)
+	else
 		close(task->wakeup_fd);
 	task->destroy(task);
-	return error_set_errno(error, code, "cannot start a thread");
+	return false;
 }
 
 bool task_finished(const struct task *task)

@@ -24,7 +24,7 @@ static void print_at(const struct show *show, int line, const char *kind, const 
 {
 	struct error text;
 	error_set(&text, "%s:%d: %s%s", show->name, line, kind, cause);
-	cli_print_problem(NULL, text.message);
+	show_print_problem(NULL, text.message);
 }
 
 /* The line that names the file of which `text` speaks; the section's own if there is none. */

@@ -63,23 +63,11 @@ int cli_print_json(json_t *value)
 	return EXIT_SUCCESS;
 }
 
-void cli_print_problem(UNUSED void *context, const char *problem)
-{
-	/* It quotes the file, which must not be able to drive the terminal. */
-	struct error line;
-	error_set(&line, "%s", problem);
-	for (char *c = line.message; *c; c++) {
-		if ((unsigned char)*c < ' ' || *c == '\x7f')
-			*c = ' ';
-	}
-	fprintf(stderr, "%s\n", line.message);
-}
-
 struct show *cli_load_show(const char *path)
 {
 	struct error error;
 	struct show *show =
-		show_load(path, &(struct show_options){.report = cli_print_problem}, &error);
+		show_load(path, &(struct show_options){.report = show_print_problem}, &error);
 	if (show)
 		local_time_use_zone(show->system.timezone);
 	return show;

@@ -74,9 +74,6 @@ void cli_append(json_t **array, json_t *item);
 /* Prints and releases a value, which is NULL if memory ran out. Returns the exit status. */
 int cli_print_json(json_t *value);
 
-/* Prints "FILE:LINE: cause" as it is, for editors to jump to. */
-void cli_print_problem(void *context, const char *problem);
-
 /* Loads a show and applies its time zone; or prints every problem and returns NULL. */
 struct show *cli_load_show(const char *path);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "cli/control.h"
 #include "cli/prometheus.h"
 
@@ -22,7 +23,7 @@ static bool is_set(const json_t *object, const char *name)
 	return json_is_true(json_object_get(object, name));
 }
 
-/* Leaves out a line that would be empty. A file's name must not be able to drive the terminal. */
+/* Leaves out a line that would be empty. */
 PRINTF_LIKE(2, 3) static void print_line(const char *label, const char *format, ...)
 {
 	char line[4096];
@@ -30,10 +31,7 @@ PRINTF_LIKE(2, 3) static void print_line(const char *label, const char *format, 
 	va_start(arguments, format);
 	vsnprintf(line, sizeof(line), format, arguments);
 	va_end(arguments);
-	for (char *c = line; *c; c++) {
-		if ((unsigned char)*c < ' ')
-			*c = ' ';
-	}
+	blank_control_characters(line);
 	if (*line)
 		printf("%-14s %s\n", label, line);
 }

@@ -7,6 +7,7 @@
 
 #include "base/log.h"
 #include "base/task.h"
+#include "base/thread.h"
 
 /* How often the show moves on while nothing can be seen. */
 #define UNSEEN_TURN_NS (100 * NS_PER_MS)
@@ -293,9 +294,8 @@ static bool start(struct screen *screen, struct error *error)
 	    !(screen->painter = painter_create(options->threads, error)) ||
 	    !(screen->player = player_create(&player, error)))
 		return false;
-	int code = pthread_create(&screen->thread, NULL, run, screen);
-	screen->running = code == 0;
-	return screen->running || error_set_errno(error, code, "cannot start a thread");
+	screen->running = thread_start(&screen->thread, run, screen, error);
+	return screen->running;
 }
 
 struct screen *screen_create(const struct screen_options *options, struct error *error)

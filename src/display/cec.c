@@ -11,6 +11,7 @@
 
 #include "base/log.h"
 #include "base/task.h"
+#include "base/thread.h"
 #include "base/time.h"
 
 /* A TV that was plugged in with us may take a minute to listen. */
@@ -306,12 +307,8 @@ struct cec *cec_create(const struct panel_identity *panel, bool on, struct error
 	cec->wakeup_fd = wakeup_create(error);
 	if (cec->wakeup_fd >= 0)
 		cec->watch = device_watch_create(1 << DEVICE_CEC, error);
-	if (cec->watch) {
-		int code = pthread_create(&cec->thread, NULL, run, cec);
-		if (code == 0)
-			return cec;
-		error_set_errno(error, code, "cannot start a thread");
-	}
+	if (cec->watch && thread_start(&cec->thread, run, cec, error))
+		return cec;
 	free_cec(cec);
 	return NULL;
 }

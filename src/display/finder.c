@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/task.h"
+#include "base/thread.h"
 #include "base/time.h"
 #include "display/allot.h"
 
@@ -202,9 +203,8 @@ static bool start(struct finder *finder, struct error *error)
 	if ((finder->wakeup_fd = wakeup_create(error)) < 0 ||
 	    !(finder->watch = device_watch_create(1 << DEVICE_CARD | 1 << DEVICE_FRAMEBUFFER, error)))
 		return false;
-	int code = pthread_create(&finder->thread, NULL, run, finder);
-	finder->running = code == 0;
-	return finder->running || error_set_errno(error, code, "cannot start a thread");
+	finder->running = thread_start(&finder->thread, run, finder, error);
+	return finder->running;
 }
 
 struct finder *finder_create(enum output_kind kind, struct error *error)

@@ -1,12 +1,12 @@
 #include "player/builder.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/thread.h"
 
 /* More than one, so that a slow file holds up only its own slide. */
 #define THREAD_COUNT 3
@@ -131,16 +131,11 @@ static void *work(void *context)
 
 static bool start_threads(struct builder *builder, struct error *error)
 {
-	sigset_t all, before;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	int code = 0;
-	while (code == 0 && builder->thread_count < THREAD_COUNT) {
-		code = pthread_create(&builder->threads[builder->thread_count], NULL, work, builder);
-		builder->thread_count += code == 0;
+	for (; builder->thread_count < THREAD_COUNT; builder->thread_count++) {
+		if (!thread_start(&builder->threads[builder->thread_count], work, builder, error))
+			return false;
 	}
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return code == 0 || error_set_errno(error, code, "cannot start a thread");
+	return true;
 }
 
 struct builder *builder_create(struct assets *assets, bool wait, void (*wake)(void *context),

@@ -1,9 +1,9 @@
 /* vitrine-preview: plays a show in a desktop window, and reloads it when it is saved. */
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "assets/assets.h"
+#include "assets/stamp.h"
 #include "base/cpu.h"
 #include "base/log.h"
 #include "preview/controls.h"
@@ -24,7 +24,7 @@ struct preview {
 	struct show *show;
 	const struct display_config *display;
 	bool file_is_bad;
-	struct stat loaded, seen; /* the file when it was last read, and when last looked at */
+	struct stamp loaded, seen; /* the file when it was last read, and when last looked at */
 	int64_t next_check_ns;
 
 	struct window window;
@@ -50,32 +50,15 @@ static bool parse_options(struct options *options, int argc, char **argv)
 	       key_size.parse(&size_key, argv[2], NULL, &options->size, &(struct error){0});
 }
 
-static void print_problem(void *context UNUSED, const char *problem)
-{
-	fprintf(stderr, "%s\n", problem);
-}
-
-static struct stat look_at(const char *path)
-{
-	struct stat status;
-	return stat(path, &status) == 0 ? status : (struct stat){0};
-}
-
-static bool same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_ino == b->st_ino && a->st_size == b->st_size &&
-	       a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
-}
-
 /* A bad file is reported, and leaves the show as it is. */
 static bool load(struct preview *preview)
 {
 	const struct options *options = &preview->options;
 	struct error error;
-	preview->loaded = preview->seen = look_at(options->path);
+	preview->loaded = preview->seen = stamp_of(options->path);
 	preview->file_is_bad = true;
 	struct show *show =
-		show_load(options->path, &(struct show_options){.report = print_problem}, &error);
+		show_load(options->path, &(struct show_options){.report = show_print_problem}, &error);
 	if (!show)
 		return false;
 	const struct display_config *display = show_find_display(show, options->display, &error);
@@ -103,13 +86,11 @@ static void follow_file(struct preview *preview, int64_t now_ns)
 	if (now_ns < preview->next_check_ns)
 		return;
 	preview->next_check_ns = now_ns + FILE_CHECK_NS;
-	struct stat before = preview->seen;
-	preview->seen = look_at(preview->options.path);
-	if (same_file(&preview->seen, &before) && !same_file(&preview->seen, &preview->loaded) &&
-	    load(preview)) {
-		assets_forget_skipped(preview->assets);
+	struct stamp before = preview->seen;
+	preview->seen = stamp_of(preview->options.path);
+	if (stamp_equal(&preview->seen, &before) && !stamp_equal(&preview->seen, &preview->loaded) &&
+	    load(preview))
 		play(preview);
-	}
 }
 
 static void update_title(struct preview *preview, struct player_report report)

@@ -213,6 +213,9 @@ struct show *show_builtin(struct error *error);
 /* The show of `start`, which ends in a section that is to have `text` exactly as it is. */
 struct show *show_of_text(const char *start, const char *text, struct error *error);
 
+/* A `report` for those: "FILE:LINE: cause" on standard error, for editors to jump to. */
+void show_print_problem(void *context, const char *problem);
+
 struct show *show_ref(struct show *show);
 /* Takes NULL too. */
 void show_unref(struct show *show);
@@ -226,6 +229,15 @@ const struct display_config *show_find_display(const struct show *show, const ch
 bool show_names_equal(const char *a, const char *b);
 
 bool source_is_video(const struct source *source);
+
+/*
+ * A slide with no source is about its `zone_layers`, and needs one of them: a clock from
+ * [defaults] is not enough. Returns how many it has to choose from; 0 for any other slide.
+ */
+static inline size_t slide_needed_layers(const struct slide *slide)
+{
+	return slide->only_background ? slide->zone_layers.count : 0;
+}
 
 /* Where the layer is in the list; the list's count if it is not. */
 size_t layer_list_find(const struct layer_list *list, const struct layer *layer);

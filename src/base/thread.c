@@ -1,4 +1,4 @@
-#include "assets/thread.h"
+#include "base/thread.h"
 
 #include <signal.h>
 

@@ -17,7 +17,7 @@ struct cancel {
 
 bool cancel_is_requested(const struct cancel *cancel);
 
-/* With a small stack and all signals blocked. It is detached if `thread` is NULL. */
+/* With a small stack, and no signals, which are the event loop's. Detached if `thread` is NULL. */
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *context, struct error *error);
 
 /* The deadline is on the monotonic clock, and may be TIME_NEVER. */
