@@ -166,17 +166,31 @@ static bool ends_with_meridiem(const struct scanner *scanner)
 	return tolower((unsigned char)scanner->rest[-1]) == 'm' || scanner->rest[-1] == '.';
 }
 
+/* Whether the time just taken from `text` has nothing to tell its half of the day, as 5:30. */
+static bool is_plain_time(const struct scanner *scanner, const char *text, int minutes)
+{
+	return minutes >= 0 && minutes < 13 * 60 && text[0] != '0' &&
+	       isdigit((unsigned char)scanner->rest[-1]);
+}
+
 static bool take_times(struct scanner *scanner, const struct time_range **list)
 {
 	const char *text = scanner->rest;
 	int start = take_time(scanner);
-	bool start_is_plain = start >= 0 && isdigit((unsigned char)scanner->rest[-1]) && text[0] != '0';
-	int end = start >= 0 && take_dash(scanner) ? take_time(scanner) : -1;
+	bool start_is_plain = is_plain_time(scanner, text, start);
+	bool counts_to_24 = start >= 13 * 60 && !ends_with_meridiem(scanner);
+	const char *end_text = start >= 0 && take_dash(scanner) ? scanner->rest : NULL;
+	int end = end_text ? take_time(scanner) : -1;
 	if (end < 0 || start == MINUTES_PER_DAY)
 		return refuse(scanner, text, "is not a range of times such as 09:00-17:30 or 9am-5pm");
 	/* 2:00-5pm could start in the night or in the afternoon. */
 	if (start_is_plain && ends_with_meridiem(scanner) && start + 12 * 60 < end)
 		return refuse(scanner, text, "is ambiguous: give both times their am or pm");
+	/* 9:00-5:30 could end in the afternoon or the next morning. */
+	if (!counts_to_24 && is_plain_time(scanner, end_text, end) && end < min_int(start, 12 * 60) &&
+	    start < end + 12 * 60)
+		return refuse(scanner, text,
+		              "is ambiguous: give its end an am or pm, or write that as 17:30 or 05:30");
 	if (start == end)
 		return refuse(scanner, text, "ends when it starts; a whole day is 00:00-24:00");
 

@@ -26,7 +26,11 @@ static locale_t use_utf8(void)
 bool is_utf8(const char *text)
 {
 	locale_t before = use_utf8();
-	bool valid = mbstowcs(NULL, text, 0) != (size_t)-1;
+	mbstate_t state = {0};
+	bool valid = true;
+	/* The C library also decodes numbers that lie beyond Unicode. */
+	for (wchar_t code = 0; valid && text;)
+		valid = mbsrtowcs(&code, &text, 1, &state) != (size_t)-1 && code <= 0x10ffff;
 	uselocale(before);
 	return valid;
 }

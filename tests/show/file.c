@@ -128,6 +128,7 @@ static void errors_give_file_line_and_cause(UNUSED void **state)
 		{A "[object x]\nmodel = cube\nparent = y\n[object y]\nmodel = cube\nparent = x\n", 8,
 	     "object x -> object y -> object x"},
 		{A "text = caf\xe9\n", 3, "not UTF-8"},
+		{A "text = \xf4\x90\x80\x80\n", 3, "not UTF-8"},
 		{"\xff\xfe[", 1, "UTF-16"},
 	};
 	for (size_t i = 0; i < LENGTH_OF(rows); i++)
