@@ -31,7 +31,7 @@ static struct stamp stamp_of(int64_t wall_ns)
 
 static bool plays(const struct forecast *forecast, size_t index)
 {
-	return rule_holds(&forecast->playlist->slides.items[index]->when, &forecast->moment);
+	return schedule_allows(forecast->playlist->slides.items[index], &forecast->moment);
 }
 
 static size_t slide_count(const struct forecast *forecast)
@@ -41,10 +41,8 @@ static size_t slide_count(const struct forecast *forecast)
 
 static bool look_alike(const struct forecast *a, const struct forecast *b)
 {
-	bool alike = a->screen_on == b->screen_on && a->playlist == b->playlist;
-	for (size_t i = 0; alike && i < slide_count(a); i++)
-		alike = plays(a, i) == plays(b, i);
-	return alike;
+	return a->screen_on == b->screen_on && a->playlist == b->playlist &&
+	       schedule_leaves_the_same(a->playlist, &a->moment, &b->moment);
 }
 
 static struct forecast forecast_for(const struct show *show, const struct display_config *display,

@@ -79,6 +79,7 @@ bool zone_inherit(struct zone *zone, const struct zone *old)
 	zone->outgoing = inherit_turn(zone, old->outgoing, zone->current);
 	zone_start(zone, now_ns);
 	zone->lap_ns = old->lap_ns;
+	zone->fresh_round = old->fresh_round;
 	zone->origin_ns = old->origin_ns;
 
 	zone->commanded = old->commanded;

@@ -53,10 +53,11 @@ static void plan_to_go_on(struct zone *zone, const struct sequence *sequence)
 		plan->move = sequence_move(sequence, &plan->following, direction);
 }
 
-static void plan_to_start(struct plan *plan, const struct sequence *sequence,
+static void plan_to_start(struct zone *zone, const struct sequence *sequence,
                           const struct playlist *playlist, const struct slide *slide)
 {
-	plan->following = (struct cursor){.playlist = playlist, .slide = slide};
+	struct plan *plan = &zone->plan;
+	plan->following = (struct cursor){playlist, zone->fresh_round, .slide = slide};
 	plan->move = sequence_start(sequence, &plan->following);
 }
 
@@ -65,7 +66,7 @@ static bool plan_call(struct zone *zone, const struct sequence *sequence)
 {
 	struct plan *plan = &zone->plan;
 	if (zone->called) {
-		plan_to_start(plan, sequence, NULL, zone->called);
+		plan_to_start(zone, sequence, NULL, zone->called);
 		if (plan->move != MOVE_NOWHERE)
 			return true;
 		zone->called = NULL;
@@ -98,7 +99,7 @@ static void plan_programme(struct zone *zone, const struct sequence *sequence)
 	} else if (current && !zone->current_is_called && current->playlist == playlist) {
 		plan_to_go_on(zone, sequence);
 	} else {
-		plan_to_start(plan, sequence, playlist, zone->held);
+		plan_to_start(zone, sequence, playlist, zone->held);
 		if (current && current->playlist && playlist &&
 		    playlist->start == PLAYLIST_START_AFTER_SLIDE)
 			plan->due_ns = zone_ends_ns(zone);

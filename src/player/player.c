@@ -149,7 +149,6 @@ static void note_status(struct player *player, const struct zone *screen, bool c
 	snprintf(status->playlist, sizeof(status->playlist), "%s",
 	         cursor->playlist ? cursor->playlist->heading.name : "");
 	snprintf(status->file, sizeof(status->file), "%s", cursor->item ? cursor->item->path : "");
-	status->slide_time_ns = turn ? player->show_ns - turn->start_ns : 0;
 	status->slide_starts = live ? live->screen->turn_count : 0;
 	status->round = cursor->round;
 	status->in_step = screen && zone_has_arrived(screen);

@@ -81,7 +81,6 @@ struct player_status {
 	char slide[SHOW_MAX_NAME_BYTES + 1];    /* empty if none plays */
 	char playlist[SHOW_MAX_NAME_BYTES + 1]; /* empty outside any playlist */
 	char file[1024];                        /* of a folder's slide, the item on screen */
-	int64_t slide_time_ns;
 	uint64_t slide_starts; /* grows by one whenever a slide, or a folder's item, starts */
 	uint32_t round;        /* changes whenever the playlist starts again */
 	bool in_step;          /* under `sync = clock`, what shows is what the clock says */

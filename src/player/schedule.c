@@ -10,12 +10,32 @@ static const struct playlist *playlist_at(const struct repertoire *repertoire, s
 	                        : NULL;
 }
 
+bool schedule_allows(const struct slide *slide, const struct rule_moment *moment)
+{
+	size_t count = slide_needed_layers(slide);
+	bool has_layer = count == 0;
+	for (size_t i = 0; i < count && !has_layer; i++)
+		has_layer = rule_holds(&slide->zone_layers.items[i]->when, moment);
+	return has_layer && rule_holds(&slide->when, moment);
+}
+
+bool schedule_leaves_the_same(const struct playlist *playlist, const struct rule_moment *a,
+                              const struct rule_moment *b)
+{
+	for (size_t i = 0; playlist && i < playlist->slides.count; i++) {
+		const struct slide *slide = playlist->slides.items[i];
+		if (schedule_allows(slide, a) != schedule_allows(slide, b))
+			return false;
+	}
+	return true;
+}
+
 static bool has_something(const struct playlist *playlist, const struct rule_moment *moment,
                           struct stock *stock)
 {
 	for (size_t i = 0; i < playlist->slides.count; i++) {
 		const struct slide *slide = playlist->slides.items[i];
-		if (rule_holds(&slide->when, moment) && (!stock || stock_can_play(stock, slide)))
+		if (schedule_allows(slide, moment) && (!stock || stock_can_play(stock, slide)))
 			return true;
 	}
 	return false;
@@ -45,6 +65,14 @@ struct choice schedule_choose(const struct repertoire *repertoire, const struct 
 	return (struct choice){playlist, true, !playlist && choose(repertoire, moment, NULL)};
 }
 
+static int slide_steady_minutes(const struct slide *slide, const struct rule_moment *moment)
+{
+	int minutes = rule_steady_minutes(&slide->when, moment);
+	for (size_t i = 0; i < slide_needed_layers(slide); i++)
+		minutes = min_int(minutes, rule_steady_minutes(&slide->zone_layers.items[i]->when, moment));
+	return minutes;
+}
+
 int schedule_steady_minutes(const struct repertoire *repertoire, const struct rule_moment *moment)
 {
 	int minutes = INT_MAX;
@@ -52,8 +80,7 @@ int schedule_steady_minutes(const struct repertoire *repertoire, const struct ru
 	for (size_t i = 0; (playlist = playlist_at(repertoire, i)); i++) {
 		minutes = min_int(minutes, rule_steady_minutes(&playlist->when, moment));
 		for (size_t j = 0; j < playlist->slides.count; j++)
-			minutes =
-				min_int(minutes, rule_steady_minutes(&playlist->slides.items[j]->when, moment));
+			minutes = min_int(minutes, slide_steady_minutes(playlist->slides.items[j], moment));
 	}
 	return minutes;
 }

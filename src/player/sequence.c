@@ -1,6 +1,7 @@
 #include "player/sequence.h"
 
 #include "base/random.h"
+#include "player/schedule.h"
 #include "player/shuffle.h"
 
 const struct slide *sequence_slide_at(const struct sequence *sequence, const struct cursor *cursor)
@@ -16,7 +17,7 @@ const struct slide *sequence_slide_at(const struct sequence *sequence, const str
 
 static bool slide_may_play(const struct sequence *sequence, const struct cursor *cursor)
 {
-	return (!cursor->playlist || rule_holds(&cursor->slide->when, sequence->moment)) &&
+	return (!cursor->playlist || schedule_allows(cursor->slide, sequence->moment)) &&
 	       stock_can_play(sequence->stock, cursor->slide);
 }
 
@@ -123,7 +124,7 @@ bool sequence_allows(const struct sequence *sequence, const struct cursor *curso
 	         !stock_is_broken(sequence->stock, cursor->slide, index)));
 }
 
-bool sequence_adopt(const struct sequence *sequence, struct cursor *cursor,
+void sequence_adopt(const struct sequence *sequence, struct cursor *cursor,
                     const struct playlist *playlist)
 {
 	/* From where it was, in case the playlist has the slide more than once. */
@@ -133,8 +134,7 @@ bool sequence_adopt(const struct sequence *sequence, struct cursor *cursor,
 		moved.position = (cursor->position + i) % playlist->slides.count;
 		if (sequence_slide_at(sequence, &moved) == cursor->slide) {
 			*cursor = moved;
-			return true;
+			return;
 		}
 	}
-	return false;
 }

@@ -35,7 +35,7 @@ enum move sequence_move(const struct sequence *sequence, struct cursor *cursor, 
 /* Whether the cursor's item can still play. */
 bool sequence_allows(const struct sequence *sequence, const struct cursor *cursor);
 /* Puts the cursor's slide in a playlist, if that lists it. */
-bool sequence_adopt(const struct sequence *sequence, struct cursor *cursor,
+void sequence_adopt(const struct sequence *sequence, struct cursor *cursor,
                     const struct playlist *playlist);
 
 /* Makes the next move forward start the round that is `count` after the cursor's. */

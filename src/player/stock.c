@@ -269,15 +269,14 @@ bool stock_can_play(struct stock *stock, const struct slide *slide)
 	struct holding *holding = holding_of(stock, slide);
 	if (!holding->shelf.pending && holding->broken_count == holding->shelf.count)
 		return false;
-	/* A clock from [defaults] does not make up for the layers that the slide is about. */
-	const struct layer_list *layers = &slide->zone_layers;
-	if (!slide->only_background || layers->count == 0)
+	size_t count = slide_needed_layers(slide);
+	if (count == 0)
 		return true;
 
 	if (holding->judged_version != stock->version) {
 		holding->layers_can_play = false;
-		for (size_t i = 0; i < layers->count && !holding->layers_can_play; i++)
-			holding->layers_can_play = layer_can_play(stock, layers->items[i]);
+		for (size_t i = 0; i < count && !holding->layers_can_play; i++)
+			holding->layers_can_play = layer_can_play(stock, slide->zone_layers.items[i]);
 		holding->judged_version = stock->version;
 	}
 	return holding->layers_can_play;

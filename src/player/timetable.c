@@ -9,17 +9,6 @@ static int64_t month_start_ns(struct tm local, int months_on)
 		(struct tm){.tm_year = local.tm_year, .tm_mon = local.tm_mon + months_on, .tm_mday = 1});
 }
 
-static bool leave_the_same(const struct playlist *playlist, const struct forecast *a,
-                           const struct forecast *b)
-{
-	bool same = a->playlist == b->playlist;
-	for (size_t i = 0; same && playlist && i < playlist->slides.count; i++) {
-		const struct rule *when = &playlist->slides.items[i]->when;
-		same = rule_holds(when, &a->moment) == rule_holds(when, &b->moment);
-	}
-	return same;
-}
-
 /* Its ends depend on the rules alone, as machines learn of broken files at different times. */
 static void find_ends(struct era *era, const struct repertoire *repertoire, int64_t wall_ns)
 {
@@ -34,7 +23,8 @@ static void find_ends(struct era *era, const struct repertoire *repertoire, int6
 	}
 	while (before.end_ns < era->end_ns) {
 		struct forecast after = forecast_at(repertoire, &always, before.end_ns);
-		if (!leave_the_same(era->playlist, &before, &after))
+		if (before.playlist != after.playlist ||
+		    !schedule_leaves_the_same(era->playlist, &before.moment, &after.moment))
 			*(after.start_ns <= wall_ns ? &era->start_ns : &era->end_ns) = after.start_ns;
 		before = after;
 	}
@@ -63,7 +53,7 @@ static struct sequence sequence_of(const struct timetable *timetable, const stru
 /* How much of each round a slide has. Broken and missing files keep their time. */
 static int64_t share_ns(const struct sequence *sequence, const struct slide *slide)
 {
-	return rule_holds(&slide->when, sequence->moment) ? stock_total_ns(sequence->stock, slide) : 0;
+	return schedule_allows(slide, sequence->moment) ? stock_total_ns(sequence->stock, slide) : 0;
 }
 
 static void find_slide(struct slot *slot, const struct sequence *sequence, int64_t wall_ns)
@@ -120,7 +110,7 @@ static bool all_have_trait(const struct era *era, const struct trait *trait)
 {
 	for (size_t i = 0; i < era->playlist->slides.count; i++) {
 		const struct slide *slide = era->playlist->slides.items[i];
-		if (rule_holds(&slide->when, &era->moment) && !has_trait(slide, trait))
+		if (schedule_allows(slide, &era->moment) && !has_trait(slide, trait))
 			return false;
 	}
 	return true;

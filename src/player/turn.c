@@ -20,6 +20,11 @@ void turn_move(struct turn *turn, const struct cursor *cursor)
 	turn->source.order.item = cursor->item;
 }
 
+static uint32_t hash_place(const struct cursor *cursor)
+{
+	return hash_pair(hash_pair(cursor->round, (uint32_t)cursor->position), (uint32_t)cursor->step);
+}
+
 static void place_orders(const struct zone *zone, struct turn *turn)
 {
 	const struct slide *slide = turn->cursor.slide;
@@ -65,7 +70,7 @@ struct turn *turn_create(struct zone *zone, const struct cursor *cursor,
 			turn->zones[i] = neighbour->zones[shared];
 			turn->zones[i]->references++;
 		} else {
-			turn->zones[i] = zone_create_layer(zone, layers->items[i]);
+			turn->zones[i] = zone_create_layer(zone, layers->items[i], hash_place(cursor));
 		}
 		/* A layer past the limit is left out. One that lacks memory may have it next time. */
 		if (!turn->zones[i] && zone->venue->zone_count < ZONES_MAX) {
@@ -140,9 +145,7 @@ bool turn_prepare(struct zone *zone, struct turn *turn, int64_t time_ns)
 void turn_start(struct turn *turn, int64_t time_ns)
 {
 	turn->start_ns = time_ns;
-	const struct cursor *cursor = &turn->cursor;
-	turn->seed =
-		hash_pair(hash_pair(cursor->round, (uint32_t)cursor->position), (uint32_t)cursor->step);
+	turn->seed = hash_place(&turn->cursor);
 	for (size_t i = 0; i < turn->layers->count; i++) {
 		if (turn->zones[i])
 			zone_start(turn->zones[i], time_ns);

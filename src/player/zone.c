@@ -35,13 +35,15 @@ struct zone *zone_create_screen(struct venue *venue, const struct display_config
 	              rect_of_size(canvas));
 }
 
-struct zone *zone_create_layer(const struct zone *parent, const struct layer *layer)
+struct zone *zone_create_layer(const struct zone *parent, const struct layer *layer,
+                               uint32_t first_round)
 {
 	struct zone *zone = create(parent->venue, (struct repertoire){&layer->playlists},
 	                           area_rect(&layer->area, rect_size(parent->area)));
 	if (!zone)
 		return NULL;
 	zone->layer = layer;
+	zone->fresh_round = first_round;
 	if (!layer->is_zone)
 		zone->stage = rect_size(parent->area);
 	if (layer->has_backdrop)
@@ -204,6 +206,8 @@ static void follow_plan(struct zone *zone, int64_t time_ns)
 	}
 	listing_unref(following.listing);
 
+	if (following.round >= zone->fresh_round)
+		zone->fresh_round = following.round + 1;
 	zone->lap_ns = time_ns;
 	zone->commanded = plan->following_is_called || zone->steps != 0;
 	zone->current_is_called = plan->following_is_called;

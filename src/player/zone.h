@@ -26,7 +26,7 @@ struct venue {
 
 	/* For the frame being made. */
 	struct player_clock clock;
-	bool paused;     /* only commands change slides, and they cut */
+	bool paused;     /* no slide's time runs out, and changes cut */
 	bool frozen;     /* nothing changes slides, as a new show is about to take over */
 	bool in_step;    /* the zones follow their timetables */
 	int64_t next_ns; /* the earliest time that any zone asks for another frame */
@@ -96,6 +96,7 @@ struct zone {
 	struct turn *outgoing, *current, *next;
 	struct plan plan;
 	uint64_t turn_count;
+	uint32_t fresh_round; /* one that it has not had, so that whatever starts shuffles anew */
 
 	/* For its timetable. */
 	int64_t origin_ns;
@@ -123,7 +124,8 @@ static inline int64_t turn_transition_ns(const struct turn *turn)
 /* zone.c */
 struct zone *zone_create_screen(struct venue *venue, const struct display_config *display,
                                 struct size canvas);
-struct zone *zone_create_layer(const struct zone *parent, const struct layer *layer);
+struct zone *zone_create_layer(const struct zone *parent, const struct layer *layer,
+                               uint32_t first_round);
 /* Takes NULL too. */
 void zone_release(struct zone *zone);
 /* Builds what the zone will show first. Returns whether it could be drawn. */

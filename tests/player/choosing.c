@@ -44,6 +44,42 @@ static void a_layer_follows_its_rule(UNUSED void **state)
 	      {59, "a@59"}, {61, "a@61 + sale@1"}, {121, "a@121"}, {182, "a@182 + sale@2"});
 }
 
+static void a_slide_of_only_layers_waits_for_one_of_them(UNUSED void **state)
+{
+	const char *ini =
+		CUTS "layers = logo\n" SLIDE("a") "layers = none\n[slide b]\nlayers = sale\n" LAYER("logo")
+			LAYER("sale") "when = 12:01-12:02\n";
+	PLAYS(ini, {15, "a@15"}, {61, "b@1 + sale@1"}, {71, "a@1"}, {135, "a@25"});
+	PLAYS(text_of("[system]\nsync = clock\ntimezone = UTC\n%s", ini), {61, "a@1"},
+	      {71, "b@1 + sale@1"}, {135, "a@15"});
+}
+
+/* How many different frames there are at eight times that lie `apart` seconds from each other. */
+static int count_different(const char *ini, double first, double apart)
+{
+	struct booth *booth = booth_open(BOOTH_OFFLINE, MONDAY_NOON, ini);
+	booth_at(booth, 0);
+	const char *seen = "";
+	int count = 0;
+	for (int i = 0; i < 8; i++) {
+		const char *frame = text_of("<%s>", booth_at(booth, first + i * apart));
+		count += !strstr(seen, frame);
+		seen = text_of("%s%s", seen, frame);
+	}
+	booth_close(booth);
+	return count;
+}
+
+static void a_shuffle_starts_elsewhere_each_time_it_comes_on(UNUSED void **state)
+{
+	write_pictures("f/1.png f/2.png f/3.png f/4.png f/5.png f/6.png f/7.png f/8.png");
+	const char *folder = "image = f\norder = shuffle\n";
+	const char *daily = text_of(CUTS SLIDE("a") "[slide c]\n%s" LUNCH, folder);
+	require(count_different(daily, 61, 86400) > 2);
+	const char *layer = text_of(CUTS SLIDE("a") SLIDE("b") "layers = f\n[layer f]\n%s", folder);
+	require(count_different(layer, 11, 20) > 2);
+}
+
 static void the_screen_is_off_outside_its_hours_but_for_a_message(UNUSED void **state)
 {
 	struct booth *booth =
@@ -186,6 +222,8 @@ int main(void)
 		CASE(unlisted_slides_come_last_and_without_keyed_ones),
 		CASE(rules_that_leave_nothing_leave_the_background),
 		CASE(a_layer_follows_its_rule),
+		CASE(a_slide_of_only_layers_waits_for_one_of_them),
+		CASE(a_shuffle_starts_elsewhere_each_time_it_comes_on),
 		CASE(the_screen_is_off_outside_its_hours_but_for_a_message),
 		CASE(an_untrusted_clock_holds_no_rule),
 		CASE(the_saved_time_decides_if_nothing_else_is_left),

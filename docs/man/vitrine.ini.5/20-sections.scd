@@ -3,6 +3,7 @@
 A slide has one source, or only layers. The sources are *effect*, *image*,
 *video*, *text*, *text-file*, *model*, *objects*, *color* and *qr*; each has keys
 of its own, in the chapters below. *text* beside another source is its caption.
+A slide of only layers is skipped while the *when* of none of them holds.
 
 *duration* = _time_
 	How long it plays, from 100 ms to 24 hours. Default: _10s_, or a video's length.
