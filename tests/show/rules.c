@@ -135,9 +135,10 @@ static const char *model_text(const struct model *model)
 			text = text_of("%s%s%s", text, *text ? "," : "", names[day]);
 	}
 	int end = (model->start_minute + model->minutes) % MINUTES_PER_DAY;
+	bool end_needs_am = end >= 10 * 60 && end < 12 * 60 && end < model->start_minute;
 	if (model->minutes)
-		text = text_of("%s %02d:%02d-%02d:%02d", text, model->start_minute / 60,
-		               model->start_minute % 60, end / 60, end % 60);
+		text = text_of("%s %02d:%02d-%02d:%02d%s", text, model->start_minute / 60,
+		               model->start_minute % 60, end / 60, end % 60, end_needs_am ? "am" : "");
 	if (model->day_count)
 		text = text_of("%s %s..%s", text, date_text(model->first_day, model->yearly),
 		               date_text(model->first_day + model->day_count - 1, model->yearly));

@@ -106,7 +106,8 @@ Times
 	Ranges of local time, without their end: _09:00-17:30_, _9am-5pm_, _18:00-24:00_. A
 	range may run overnight; days, dates and exceptions then test the day on which it
 	starts. Times follow the clock, so on the night that it is put back a range in
-	the repeated hour holds twice, and one in a skipped hour does not hold.
+	the repeated hour holds twice, and one in a skipped hour does not hold. A range
+	that could end in the morning or the evening, such as _9:00-5:30_, is refused.
 
 Dates
 	_2026-12-01_, or _12-24_ for every year, month first; or a range of either with
