@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "assets/hash.h"
 #include "assets/shared.h"
 #include "assets/skipped.h"
 #include "base/log.h"
+#include "base/random.h"
 
 #define THREAD_GRACE_NS (300 * NS_PER_MS)
 

@@ -5,6 +5,7 @@
 
 #include "assets/listing.h"
 #include "assets/skipped.h"
+#include "media/path.h"
 #include "media/picture.h"
 
 /*

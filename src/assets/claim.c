@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "assets/hash.h"
 #include "assets/skipped.h"
 #include "assets/watch.h"
+#include "base/random.h"
 
 /* Of the other files that one load names, so many are watched. */
 #define MAX_NOTED_FILES 16

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,38 +14,23 @@
 #define MAX_DEPTH 32
 #define DIGITS "0123456789"
 
-static const char *const picture_extensions[] = {
-	"avif", "bmp", "gif", "heic", "heif", "jfif", "jpe",  "jpeg", "jpg",
-	"pcx",  "pdf", "png", "svg",  "svgz", "tif",  "tiff", "webp", NULL,
-};
-
 /* Where systems keep deleted files and thumbnails. */
 static const char *const system_folders[] = {
 	"#recycle", "$RECYCLE.BIN", "@eaDir", "__MACOSX", "lost+found", "System Volume Information",
-	NULL,
 };
 
-static bool is_among(const char *word, const char *const *words)
+static bool is_system_folder(const char *name)
 {
-	while (*words && strcasecmp(word, *words) != 0)
-		words++;
-	return *words != NULL;
-}
-
-static const char *extension_of(const char *path)
-{
-	const char *dot = strrchr(basename(path), '.');
-	return dot ? dot + 1 : "";
+	for (size_t i = 0; i < LENGTH_OF(system_folders); i++) {
+		if (strcasecmp(name, system_folders[i]) == 0)
+			return true;
+	}
+	return false;
 }
 
 static bool is_listable(const char *path)
 {
-	return is_among(extension_of(path), picture_extensions) || path_names_video(path);
-}
-
-bool path_names_document(const char *path)
-{
-	return strcasecmp(extension_of(path), "pdf") == 0;
+	return path_names_picture(path) || path_names_document(path) || path_names_video(path);
 }
 
 /* A name sorts before any that extends it: `menu/a.jpg`, `menu.jpg`, `menu 2.jpg`. */
@@ -93,6 +79,7 @@ struct walk {
 	struct scan *scan;
 	const char *root;
 	_Atomic int64_t *progress_ns;
+	void *visited; /* a tree of the folders' stamps, which are in the scan's arena */
 	bool stopped;
 	int depth;
 	char path[PATH_MAX];
@@ -118,7 +105,8 @@ static void note_unreadable(struct walk *walk, int code)
 static bool make_room(struct scan_list *list, struct error *error)
 {
 	if (list->count == CATALOG_MAX_ITEMS)
-		return error_set(error, "holds more than the limit of %d files", CATALOG_MAX_ITEMS);
+		return error_set(error, "holds more than the limit of %d files or folders",
+		                 CATALOG_MAX_ITEMS);
 	if (list->count < list->capacity)
 		return true;
 	size_t capacity = list->capacity * 2 + 16;
@@ -142,14 +130,26 @@ static void add_entry(struct walk *walk, struct scan_list *list, const struct st
 		walk->stopped = true;
 }
 
-static bool was_visited(const struct scan *scan, const struct stamp *folder)
+static int compare_identities(const void *first, const void *second)
 {
-	for (size_t i = 0; i < scan->landmarks.count; i++) {
-		const struct stamp *other = &scan->landmarks.entries[i].stamp;
-		if (other->inode == folder->inode && other->device == folder->device)
-			return true;
-	}
-	return false;
+	const struct stamp *a = first, *b = second;
+	if (a->device != b->device)
+		return a->device < b->device ? -1 : 1;
+	return (a->inode > b->inode) - (a->inode < b->inode);
+}
+
+/* Links may lead to a folder more than once, and in circles. */
+static bool is_first_visit(struct walk *walk, const struct stamp *folder)
+{
+	struct scan *scan = walk->scan;
+	struct stamp *kept = arena_allocate(&scan->arena, 1, sizeof(*kept), &scan->problem);
+	if (kept)
+		*kept = *folder;
+	struct stamp **found = kept ? tsearch(kept, &walk->visited, compare_identities) : NULL;
+	if (found)
+		return *found == kept;
+	walk->stopped = true;
+	return error_no_memory(&scan->problem);
 }
 
 /* Returns the length to cut the path back to, or 0 if there is no room. */
@@ -177,7 +177,7 @@ static void visit_entries(struct walk *walk, const char *glob, const char *rest)
 	for (const struct dirent *entry; !walk->stopped && (entry = readdir(folder));) {
 		const char *name = entry->d_name;
 		*walk->progress_ns = monotonic_ns();
-		if (*name == '.' || is_among(name, system_folders) ||
+		if (*name == '.' || is_system_folder(name) ||
 		    (entry->d_type == DT_REG && !is_listable(name)) ||
 		    fnmatch(glob, name, FNM_CASEFOLD) != 0)
 			continue;
@@ -235,7 +235,7 @@ static void visit(struct walk *walk, const char *rest)
 	} else if (!S_ISDIR(stamp.mode)) {
 		if (!*rest)
 			visit_file(walk, &stamp);
-	} else if (walk->depth < MAX_DEPTH && !was_visited(walk->scan, &stamp)) {
+	} else if (walk->depth < MAX_DEPTH && is_first_visit(walk, &stamp)) {
 		add_entry(walk, &walk->scan->landmarks, &stamp);
 		char glob[NAME_MAX + 1] = "*";
 		size_t glob_length = strcspn(rest, "/");
@@ -245,6 +245,10 @@ static void visit(struct walk *walk, const char *rest)
 	}
 }
 
+static void leave_to_arena(void *stamp UNUSED)
+{
+}
+
 void scan_run(struct scan *scan, const char *pattern, const char *root,
               _Atomic int64_t *progress_ns)
 {
@@ -252,6 +256,7 @@ void scan_run(struct scan *scan, const char *pattern, const char *root,
 	*progress_ns = monotonic_ns();
 	struct walk walk = {scan, root, progress_ns, .path = "/"};
 	visit(&walk, pattern);
+	tdestroy(walk.visited, leave_to_arena);
 	if (scan->files.count > 0)
 		qsort(scan->files.entries, scan->files.count, sizeof(struct scan_entry), compare_entries);
 }

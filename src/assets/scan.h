@@ -38,7 +38,5 @@ void scan_finish(struct scan *scan);
 /* NULL if the scan has no such file. */
 const struct scan_entry *scan_find(const struct scan *scan, const char *path);
 
-bool path_names_document(const char *path);
-
 /* Like strcmp, but numbers go by their value and case only breaks ties. */
 int natural_compare(const char *a, const char *b);

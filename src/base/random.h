@@ -15,6 +15,14 @@ static inline uint32_t hash_pair(uint32_t a, uint32_t b)
 	return hash32(hash32(a + 0x9e3779b9u) ^ b);
 }
 
+static inline uint32_t hash_text(const char *text)
+{
+	uint32_t hash = 0;
+	for (; *text; text++)
+		hash = hash_pair(hash, (uint8_t)*text);
+	return hash;
+}
+
 /* From 0 up to, but not including, 1. */
 static inline float unit_from_bits(uint32_t bits)
 {

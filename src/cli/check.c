@@ -104,9 +104,8 @@ static void try_slide(struct inspection *inspection, const struct slide *slide, 
 	else
 		try_build(inspection, &slide->heading, &order);
 
-	order.source = &slide->caption;
-	order.role = SCENE_ROLE_CAPTION;
-	if (slide->caption.class)
+	order = build_order_for_caption(&order, &slide->caption);
+	if (order.source)
 		try_build(inspection, &slide->heading, &order);
 }
 

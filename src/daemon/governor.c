@@ -279,17 +279,9 @@ static void turn_to(struct governor *governor, uint32_t key, bool is_transition)
 	guess(governor);
 }
 
-static uint32_t hash_of(const char *name)
-{
-	uint32_t hash = 1;
-	for (; *name; name++)
-		hash = hash32(hash + (uint8_t)*name);
-	return hash;
-}
-
 struct quality governor_choose(struct governor *governor, const char *slide, bool in_transition)
 {
-	uint32_t key = hash_of(slide);
+	uint32_t key = hash_text(slide);
 	if (key != governor->slide) {
 		governor->slide_before = governor->slide;
 		governor->slide = key;

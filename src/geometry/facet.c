@@ -189,7 +189,7 @@ int facet_level_at(const struct facet *facet, int x, int y)
 
 static ALWAYS_INLINE struct source source_of(const struct recipe *recipe, uint32_t face,
                                              const struct screen_vertex *const corners[3],
-                                             struct planes *planes)
+                                             struct face_planes *planes)
 {
 	const struct piece *piece = batch_piece(recipe->batch, face);
 	struct screen_point a = corners[0]->at, b = corners[1]->at, c = corners[2]->at;
@@ -214,7 +214,7 @@ static ALWAYS_INLINE void facet_init(struct facet *facet, const struct recipe *r
 {
 	const struct screen_vertex *corners[3];
 	batch_corners(recipe->batch, face, corners);
-	struct planes *planes = &facet->planes;
+	struct face_planes *planes = &facet->planes;
 	struct source source = source_of(recipe, face, corners, planes);
 	const uint32_t *indices = source.indices;
 	const struct trio ones = {quad_all(1), quad_all(1), quad_all(1)};

@@ -10,7 +10,7 @@ struct facet {
 	int16_t level; /* of detail, if it does not vary; it may be negative */
 	bool level_varies;
 	float least_q;
-	struct planes planes;
+	struct face_planes planes;
 	vec3s tangent, bitangent; /* along u and v, if it is bumpy */
 };
 
@@ -31,7 +31,7 @@ static inline void facet_corners(const struct facet *facet, struct screen_point 
 		points[k] = corners[k]->at;
 }
 
-static inline const struct facet *planes_facet(const struct planes *planes)
+static inline const struct facet *planes_facet(const struct face_planes *planes)
 {
 	return CONTAINER_OF(planes, const struct facet, planes);
 }

@@ -46,14 +46,14 @@ enum plane {
 };
 
 /* What varies over a triangle. All but light is times q = 1/w, which affine mappers take as 1. */
-struct planes {
+struct face_planes {
 	int x, y;                /* the pixel at which the values are `at` */
 	struct gradients mapped; /* by enum plane */
 	struct gradients shade;  /* a normal; or diffuse light, then gloss */
 	struct gradients body;   /* a colour, or a point in a solid texture */
 };
 
-static inline quad planes_mapped_at(const struct planes *planes, int x, int y)
+static inline quad planes_mapped_at(const struct face_planes *planes, int x, int y)
 {
 	const struct gradients *mapped = &planes->mapped;
 	return mapped->at + mapped->dy * (float)(y - planes->y) + mapped->dx * (float)(x - planes->x);
@@ -61,7 +61,7 @@ static inline quad planes_mapped_at(const struct planes *planes, int x, int y)
 
 /* One or more neighbouring pixels of a row that show the same triangle. */
 struct run {
-	const struct planes *planes;
+	const struct face_planes *planes;
 	int x, count;
 };
 

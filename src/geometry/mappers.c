@@ -17,12 +17,12 @@ static uint64_t to_fixed(double value, int bits)
 	return (uint64_t)(int64_t)(value * (double)(INT64_C(1) << bits));
 }
 
-static float q_at(const struct planes *planes, int x, int y)
+static float q_at(const struct face_planes *planes, int x, int y)
 {
 	return max_float(planes_mapped_at(planes, x, y)[PLANE_Q], planes_facet(planes)->least_q);
 }
 
-static struct coordinates divide_at(const struct planes *planes, int x, int y)
+static struct coordinates divide_at(const struct face_planes *planes, int x, int y)
 {
 	quad uv = planes_mapped_at(planes, x, y) * (1 / q_at(planes, x, y));
 	return (struct coordinates){uv[PLANE_U], uv[PLANE_V]};
@@ -30,7 +30,7 @@ static struct coordinates divide_at(const struct planes *planes, int x, int y)
 
 /* A run, and the whole row of its face. */
 struct span {
-	const struct planes *planes;
+	const struct face_planes *planes;
 	int y;
 	int left, last;      /* the face's first and last pixels */
 	int start, end;      /* the run's */
@@ -67,7 +67,7 @@ static void step_evenly(const struct span *span, int x, int count, struct coordi
 
 static void map_affine(uint32_t *positions, const struct run *run, int y)
 {
-	const struct planes *planes = run->planes;
+	const struct face_planes *planes = run->planes;
 	uint32_t u_step = to_fixed(planes->mapped.dx[PLANE_U], 16),
 			 v_step = to_fixed(planes->mapped.dx[PLANE_V], 16);
 	quad in_row = planes_mapped_at(planes, planes->x, y);
@@ -212,7 +212,7 @@ static int drift(const struct slant *slant, int along)
 	return (slant->slope_q16 * along + 0x8000) >> 16;
 }
 
-static struct slant slant_for(const struct depth_buffer *buffer, const struct planes *planes,
+static struct slant slant_for(const struct depth_buffer *buffer, const struct face_planes *planes,
                               struct rect box)
 {
 	box = rect_moved(box, -planes->x, -planes->y);
@@ -229,8 +229,8 @@ static struct slant slant_for(const struct depth_buffer *buffer, const struct pl
 }
 
 static void walk_line(uint32_t *positions, const uint32_t *ids, uint32_t id,
-                      const struct planes *planes, const struct slant *slant, int line, int start,
-                      int end)
+                      const struct face_planes *planes, const struct slant *slant, int line,
+                      int start, int end)
 {
 	quad along = slant->along.gradients, across = slant->across.gradients;
 	double slope = slant->slope_q16 / 65536.0;

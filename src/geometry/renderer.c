@@ -35,7 +35,7 @@ static bool pose_init(struct pose *pose, const struct instance *instance, struct
 {
 	const struct mesh *mesh = instance->mesh;
 	pose->instance = instance;
-	pose->centre = glms_vec3_center(vector_of(mesh->low), vector_of(mesh->high));
+	pose->centre = mesh_middle(mesh);
 	float most = 0;
 	for (uint32_t i = 0; i < mesh->header.vertex_count; i++)
 		most = max_float(most,

@@ -27,11 +27,16 @@ struct material {
 	const struct texture *surroundings; /* what chrome reflects: a picture of a mirror ball */
 };
 
-/* Opaque. */
-static inline uint32_t color_product(uint32_t a, uint32_t b)
+/* What a texel makes of the material's `color`. */
+static inline uint32_t material_textured(const struct material *material, uint32_t texel,
+                                         uint32_t color)
 {
-	return color_pack(255, color_red(a) * color_red(b) / 255, color_green(a) * color_green(b) / 255,
-	                  color_blue(a) * color_blue(b) / 255);
+	return material->alpha == TEXELS_DECAL ? color_over(texel, color) : color_product(texel, color);
+}
+
+static inline bool style_is_filled(enum style style)
+{
+	return style >= STYLE_FLAT;
 }
 
 struct stroke_style {
@@ -41,6 +46,11 @@ struct stroke_style {
 };
 
 #define PATTERN_SOLID 3u
+
+static inline vec3s mesh_middle(const struct mesh *mesh)
+{
+	return glms_vec3_center(vector_of(mesh->low), vector_of(mesh->high));
+}
 
 /* A mesh, placed in the world. */
 struct instance {

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "base/maths.h"
 #include "geometry/mesh_builder.h"
 #include "geometry/vector.h"
 #include "pixel/color.h"
 
-#define TURN (2 * (float)M_PI)
 #define GOLDEN 1.618034f
 
 struct surface_point {
@@ -35,7 +35,7 @@ static uint32_t add_vertex(struct mesh_builder *builder, vec3s position, vec3s n
 static vec2s circle_at(float turns)
 {
 	float part = turns - floorf(turns);
-	return part == 0.5f ? (vec2s){{-1, 0}} : (vec2s){{cosf(TURN * part), sinf(TURN * part)}};
+	return part == 0.5f ? (vec2s){{-1, 0}} : (vec2s){{cosf(TAU * part), sinf(TAU * part)}};
 }
 
 static void add_sheet(struct mesh_builder *builder, struct sheet sheet)

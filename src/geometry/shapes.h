@@ -23,5 +23,5 @@ const struct shape *shape_named(const char *name);
 /* `aspect` is its texture's width over its height, which a slab takes for its own. */
 bool shape_build(const struct shape *shape, float aspect, struct mesh *mesh, struct error *error);
 
-/* The `torus` shape, of `rings` times `sides` quads. */
+/* The `torus` shape, of `rings` times `sides` quads: for measuring speed at any size. */
 bool shape_build_torus(int rings, int sides, struct mesh *mesh, struct error *error);

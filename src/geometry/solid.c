@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/maths.h"
 #include "base/random.h"
 #include "pixel/color.h"
 
@@ -111,11 +112,6 @@ static float lattice_value(int x, int y, int z, int cells)
 	return 2 * unit_from_bits(hash_pair(point, cells)) - 1;
 }
 
-static float mix(float a, float b, float share)
-{
-	return a + (b - a) * share;
-}
-
 /* Smooth noise with `cells` random values along each side. */
 static float noise(const int point[3], int cells)
 {
@@ -130,10 +126,11 @@ static float noise(const int point[3], int cells)
 	}
 	float rows[4];
 	for (int k = 0; k < 4; k++)
-		rows[k] =
-			mix(lattice_value(cell[0], cell[1] + k % 2, cell[2] + k / 2, cells),
-		        lattice_value(cell[0] + 1, cell[1] + k % 2, cell[2] + k / 2, cells), share[0]);
-	return mix(mix(rows[0], rows[1], share[1]), mix(rows[2], rows[3], share[1]), share[2]);
+		rows[k] = mix_float(lattice_value(cell[0], cell[1] + k % 2, cell[2] + k / 2, cells),
+		                    lattice_value(cell[0] + 1, cell[1] + k % 2, cell[2] + k / 2, cells),
+		                    share[0]);
+	return mix_float(mix_float(rows[0], rows[1], share[1]), mix_float(rows[2], rows[3], share[1]),
+	                 share[2]);
 }
 
 static int16_t turbulence_at(const int point[3], float roughness)

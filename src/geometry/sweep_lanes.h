@@ -32,7 +32,7 @@ static ALWAYS_INLINE void sweep_some(struct sweep_rows rows, const struct stretc
 	ptrdiff_t done = 0;
 	const struct run *end = stretch->runs + stretch->run_count;
 	for (const struct run *run = stretch->runs; run < end; run++) {
-		const struct planes *planes = run->planes;
+		const struct face_planes *planes = run->planes;
 		float down = (float)(y - planes->y);
 		struct lines mapped = lines_of(&planes->mapped, down);
 		struct lines others = lines_of(body ? &planes->body : &planes->shade, down);

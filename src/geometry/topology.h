@@ -20,7 +20,7 @@ struct topology {
 
 /*
  * Given the first four members, finds the rest. It turns triangles over until neighbours agree
- * which side is the front, and closed surfaces face outward.
+ * which side is the front. A closed surface then faces outward, unless all of it faced inward.
  */
 bool topology_build(struct topology *topology, struct error *error);
 void topology_finish(struct topology *topology);

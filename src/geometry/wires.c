@@ -9,6 +9,8 @@
 #define SORT_STEPS 65536
 /* A texture colours a vertex as if it were blurred to about this many levels from its last. */
 #define TEXTURE_LEVELS_KEPT 7
+/* Past this many strokes, `mapping = triangles` shows the remaining triangles uncut. */
+#define MAX_CUT_STROKES (1 << 19)
 
 struct lister {
 	struct renderer *renderer;
@@ -30,7 +32,7 @@ static uint32_t vertex_color(const struct lister *lister, uint32_t index)
 	                                     (uint32_t)(int64_t)(vertex->uv[1] * -65536));
 	uint8_t lod = max_int(material->texture->level_count - TEXTURE_LEVELS_KEPT - 1, 0) * LOD_ONE;
 	texture_sample(material->texture, FILTER_MIPMAP, &texel, &position, &lod, 1);
-	return material->alpha == TEXELS_DECAL ? color_over(texel, color) : color_product(texel, color);
+	return material_textured(material, texel, color);
 }
 
 static struct stroke_end end_at(const struct lister *lister, const struct clip_corner *corner)
@@ -112,6 +114,10 @@ static void add_piece_edges(void *context, const struct clip_corner corners[3])
 static void add_pieces(struct lister *lister, const struct mesh_triangle *triangle)
 {
 	const struct renderer *renderer = lister->renderer;
+	if (renderer->strokes.all.count >= MAX_CUT_STROKES) {
+		add_edges(lister, triangle);
+		return;
+	}
 	struct clip_point points[3];
 	for (int k = 0; k < 3; k++) {
 		points[k] = pose_project(renderer, lister->pose, triangle->corners[k]);
@@ -147,7 +153,7 @@ static void add_batch(struct renderer *renderer, const struct batch *batch)
 		add(&lister, &batch->triangles[i]);
 }
 
-/* Lines and points that belong to no face show in every style. */
+/* Loose lines show in every style, as does a mesh of points alone. */
 static void add_loose(struct renderer *renderer, const struct pose *pose)
 {
 	const struct mesh *mesh = pose->instance->mesh;

@@ -15,16 +15,39 @@ bool path_is_under(const char *path, const char *folder)
 	return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
-bool path_names_video(const char *path)
+static bool has_extension(const char *path, const char *const *extensions)
 {
-	static const char *const extensions[] = {".avi", ".avifs", ".m2ts", ".m4v", ".mkv", ".mov",
-	                                         ".mp4", ".mpeg",  ".mpg",  ".mts", ".ts",  ".webm"};
 	const char *dot = strrchr(path, '.');
-	for (size_t i = 0; dot && i < LENGTH_OF(extensions); i++) {
-		if (strcasecmp(dot, extensions[i]) == 0)
+	for (; dot && *extensions; extensions++) {
+		if (strcasecmp(dot + 1, *extensions) == 0)
 			return true;
 	}
 	return false;
+}
+
+bool path_names_picture(const char *path)
+{
+	static const char *const extensions[] = {"avif", "bmp",  "gif",  "heic", "heif", "jfif",
+	                                         "jpe",  "jpeg", "jpg",  "pcx",  "png",  "svg",
+	                                         "svgz", "tif",  "tiff", "webp", NULL};
+	return has_extension(path, extensions);
+}
+
+bool path_names_document(const char *path)
+{
+	return has_extension(path, (const char *const[]){"pdf", NULL});
+}
+
+bool path_names_video(const char *path)
+{
+	static const char *const extensions[] = {"avi",  "avifs", "m2ts", "m4v", "mkv",  "mov", "mp4",
+	                                         "mpeg", "mpg",   "mts",  "ts",  "webm", NULL};
+	return has_extension(path, extensions);
+}
+
+bool path_names_font(const char *path)
+{
+	return has_extension(path, (const char *const[]){"otf", "ttc", "ttf", "woff", "woff2", NULL});
 }
 
 bool path_escapes(const char *path, const char *root)

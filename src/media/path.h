@@ -5,11 +5,13 @@
 /* Whether `path` is `folder` or lies under it, going by their text alone. */
 bool path_is_under(const char *path, const char *folder);
 
-/* Whether its extension is one that videos have. */
+/* These go by the extension. */
+bool path_names_picture(const char *path);
+bool path_names_document(const char *path);
 bool path_names_video(const char *path);
+bool path_names_font(const char *path);
 
-/* Whether links lead an existing `path` out of `root`, which may be NULL for no limit. It blocks.
- */
+/* Whether links lead an existing `path` out of `root`, which is NULL for no limit. It blocks. */
 bool path_escapes(const char *path, const char *root);
 
 /* Says why a path cannot be read, given errno, naming any folder in the way. It blocks. */

@@ -33,6 +33,7 @@ enum text_backing {
 struct text_parameters {
 	struct size box;
 	float margin_px;               /* inside the box; the backing may reach into it */
+	int32_t most_height;           /* of a block and one margin; 0 for the box's */
 	float size_px;                 /* the most */
 	int32_t align, vertical_align; /* from the left, and from the top */
 	int32_t backing;

@@ -72,3 +72,10 @@ static inline uint32_t color_mix(uint32_t a, uint32_t b, int weight)
 	uint32_t odd = (a >> 8 & 0x00ff00ff) * of_a + (b >> 8 & 0x00ff00ff) * of_b + 0x00800080;
 	return (even >> 8 & 0x00ff00ff) | (odd & 0xff00ff00);
 }
+
+/* Opaque. */
+static inline uint32_t color_product(uint32_t a, uint32_t b)
+{
+	return color_pack(255, color_red(a) * color_red(b) / 255, color_green(a) * color_green(b) / 255,
+	                  color_blue(a) * color_blue(b) / 255);
+}

@@ -13,6 +13,11 @@ struct lighting {
 	int16_t darkest, brightest; /* the range in use, which a light table must cover */
 };
 
+static inline bool lighting_is_on(const struct lighting *lighting)
+{
+	return lighting->darkest < lighting->brightest;
+}
+
 static inline uint32_t lighting_apply(const struct lighting *lighting, uint32_t texel, int light)
 {
 	return light < 0 ? color_mix(texel, lighting->shadow, (64 - light) >> 7)

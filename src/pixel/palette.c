@@ -120,7 +120,7 @@ struct palette *palette_create(const struct palette_recipe *recipe, struct error
 	if (!palette)
 		return NULL;
 	palette->lighting = recipe->lighting;
-	bool lit = recipe->lighting.darkest < recipe->lighting.brightest;
+	bool lit = lighting_is_on(&recipe->lighting);
 	palette->level_count = lit ? clamp_int(recipe->level_count, 2, PALETTE_MAX_LEVELS) : 1;
 
 	if (recipe->fixed_colors) {

@@ -44,6 +44,23 @@ struct builder {
 	pthread_t threads[THREAD_COUNT];
 };
 
+struct build_order build_order_for_caption(const struct build_order *order,
+                                           const struct source *caption)
+{
+	const struct scene_class *under = order->source->class;
+	return (struct build_order){
+		.show = order->show,
+		.source = caption->class ? caption : NULL,
+		.size = order->size,
+		.stage = order->stage,
+		.role = SCENE_ROLE_CAPTION,
+		.duration_ns = order->duration_ns,
+		.most_height = under->caption_room && order->role == SCENE_ROLE_SLIDE
+	                       ? under->caption_room(order->size)
+	                       : 0,
+	};
+}
+
 static void make_scene(struct build *build)
 {
 	const struct build_order *order = &build->order;
@@ -53,6 +70,7 @@ static void make_scene(struct build *build)
 		.role = order->role,
 		.duration_ns = order->duration_ns,
 		.start_ns = order->start_ns,
+		.most_height = order->most_height,
 		.locale = order->show->system.locale,
 		.claim = build->claim,
 		.item = order->item,

@@ -21,7 +21,12 @@ struct build_order {
 	const struct listing *listing; /* with the item; both NULL unless the source is a collection */
 	const struct media_item *item;
 	int64_t start_ns; /* about the scene's own time when it first shows */
+	int most_height;
 };
+
+/* For the caption of a source that has this order. */
+struct build_order build_order_for_caption(const struct build_order *order,
+                                           const struct source *caption);
 
 /* One attempt at a scene. It keeps its show and its listing alive. */
 struct build;

@@ -29,20 +29,17 @@ static void place_orders(const struct zone *zone, struct turn *turn)
 {
 	const struct slide *slide = turn->cursor.slide;
 	bool is_plain_layer = zone->layer && !zone->layer->is_zone;
-	struct build_order order = {
+	turn->source.order = (struct build_order){
 		.show = zone->venue->show,
+		.source = &slide->source,
 		.size = rect_size(zone->area),
 		.stage = zone->stage,
+		.role = is_plain_layer ? SCENE_ROLE_LAYER : SCENE_ROLE_SLIDE,
 		.duration_ns = is_plain_layer && !turn->cursor.item ? 0 : slide->duration_ns,
+		.listing = turn->cursor.listing,
+		.item = turn->cursor.item,
 	};
-	turn->caption.order = order;
-	order.listing = turn->cursor.listing;
-	order.item = turn->cursor.item;
-	turn->source.order = order;
-	turn->source.order.source = &slide->source;
-	turn->source.order.role = is_plain_layer ? SCENE_ROLE_LAYER : SCENE_ROLE_SLIDE;
-	turn->caption.order.source = slide->caption.class ? &slide->caption : NULL;
-	turn->caption.order.role = SCENE_ROLE_CAPTION;
+	turn->caption.order = build_order_for_caption(&turn->source.order, &slide->caption);
 }
 
 struct turn *turn_create(struct zone *zone, const struct cursor *cursor,

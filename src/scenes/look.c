@@ -3,6 +3,10 @@
 #include "assets/picture.h"
 #include "scenes/scene.h"
 
+/* A moving source is sampled this many times, a few seconds apart. */
+#define SAMPLE_MOMENTS 3
+#define SAMPLE_INTERVAL_NS (3 * NS_PER_S)
+
 static const char *const color_counts[] = {
 	[LOOK_TRUE_COLOR] = "true",
 	[LOOK_256_COLORS] = "256",
@@ -24,6 +28,27 @@ const struct key look_keys[] = {
 	{"dither", &key_switch, AT(dither), "no", "dither with 256 colours"},
 	{0},
 };
+
+bool scene_sample(struct scene *scene, const struct surface *samples, struct pool *pool)
+{
+	bool still = true;
+	struct scene_frame frame = {
+		.wall_trusted = true,
+		.wait = true,
+		.viewport = rect_of_size(scene->size),
+		.pool = pool,
+	};
+	for (int moment = 0; moment < SAMPLE_MOMENTS; moment++) {
+		frame.time_ns = moment * SAMPLE_INTERVAL_NS;
+		still &= scene_prepare(scene, &frame)->still_ns == TIME_NEVER;
+		for (int i = moment; i < samples->height; i += SAMPLE_MOMENTS) {
+			int y = (2 * i + 1) * scene->size.height / (2 * samples->height);
+			struct surface row = surface_part(samples, (struct rect){0, i, samples->width, 1});
+			scene_render(scene, (struct rect){0, y, samples->width, 1}, &row, pool);
+		}
+	}
+	return still;
+}
 
 struct palette *scene_create_palette(const struct scene_setup *setup, const struct swatch *swatches,
                                      size_t swatch_count, struct lighting lighting,

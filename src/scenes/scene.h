@@ -31,6 +31,7 @@ struct scene_setup {
 	enum scene_role role;
 	int64_t duration_ns;           /* how long it is meant to play; 0 if there is no end */
 	int64_t start_ns;              /* about the time of its first frame, if it joins midway */
+	int most_height;               /* of a caption, from the edge that it lies at; 0 for no limit */
 	const char *locale;            /* NULL for the system's */
 	struct asset_claim *claim;     /* through which all media is loaded */
 	const struct media_item *item; /* which of a collection's items; NULL for other sources */
@@ -126,6 +127,8 @@ struct scene_class {
 	bool (*validate)(const void *config, const char **key, struct error *error);
 	/* Optional: makes the source a collection. */
 	struct collection (*collection)(const void *config);
+	/* Optional: the rows above or below it on a slide, if a caption must keep to them. */
+	int (*caption_room)(struct size slide);
 
 	/* Loads media and builds tables. It may block, so it never runs on a frame's thread. */
 	struct scene *(*create)(const void *config, const struct scene_setup *setup,
@@ -179,6 +182,9 @@ const struct scene *scene_core(const struct scene *scene);
 /* Draws `area` of the canvas onto a surface of that size, on the pool's threads. */
 void scene_render(const struct scene *scene, struct rect area, const struct surface *surface,
                   struct pool *pool);
+
+/* Fills `samples` with rows of the scene at several times. Returns whether it is a still. */
+bool scene_sample(struct scene *scene, const struct surface *samples, struct pool *pool);
 
 /*
  * For a class's `create` under `colors = 256`: the palette that the look asks for, given the

@@ -222,6 +222,19 @@ void texture_feed_finish(struct texture_feed *feed)
 	*feed = (struct texture_feed){0};
 }
 
+bool texture_feed_survey(struct texture_feed *feed, struct error *error)
+{
+	if (!feed->live)
+		return true;
+	struct pool *pool = pool_create(1, error);
+	if (!pool)
+		return false;
+	scene_sample(feed->live, &feed->texture.levels[0], pool);
+	pool_destroy(pool);
+	feed->surveyed = true;
+	return true;
+}
+
 bool texture_feed_update(struct texture_feed *feed, const struct scene_frame *frame)
 {
 	if (!feed->live)
@@ -230,6 +243,9 @@ bool texture_feed_update(struct texture_feed *feed, const struct scene_frame *fr
 	whole.viewport = rect_of_size(feed->live->size);
 	whole.morph = (struct morph_partner){0};
 	struct rect damage = scene_prepare(feed->live, &whole)->damage;
+	if (feed->surveyed)
+		damage = whole.viewport;
+	feed->surveyed = false;
 	if (rect_empty(damage))
 		return false;
 	struct surface part = surface_part(&feed->texture.levels[0], damage);

@@ -36,13 +36,17 @@ struct texture_feed {
 	bool opaque;
 	bool once;          /* a poster: meant to cover the canvas, not to repeat */
 	struct scene *live; /* NULL unless it is a layer's scene */
+	bool surveyed;
 };
 
-/* It may block. A live texture holds its first frame, from which a palette can be made. */
+/* It may block. A live texture holds its first frame. */
 bool texture_feed_init(struct texture_feed *feed, const struct texture_source *source,
                        enum texture_use use, uint32_t seed, const struct scene_setup *setup,
                        struct error *error);
 void texture_feed_finish(struct texture_feed *feed);
+
+/* It may block. Until the next update, a live texture holds the colours of several frames. */
+bool texture_feed_survey(struct texture_feed *feed, struct error *error);
 
 /* For a scene's `prepare`. Returns whether the texels changed. */
 bool texture_feed_update(struct texture_feed *feed, const struct scene_frame *frame);

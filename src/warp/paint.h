@@ -21,7 +21,7 @@ struct paint {
 
 static inline bool paint_is_lit(const struct paint *paint)
 {
-	return paint->lighting.darkest < paint->lighting.brightest;
+	return lighting_is_on(&paint->lighting);
 }
 
 /* Where the pixels of eight spans look. Row y of the canvas is row y % SPAN_ROWS here. */

@@ -109,6 +109,17 @@ render_turns_the_picture_and_leaves_the_margin() {
 	same "$(pixels --size 3x3 --display B | sed 's/000000/-/g')" '- - - - ff0000 - - - -'
 }
 
+a_caption_keeps_off_a_qr_code() {
+	write_show '[slide a]' 'qr = x'
+	exits 0 render show.ini -o bare.png --size 480x270
+	write_show '[slide a]' 'qr = x' 'text = Guests' 'text = welcome123' 'text = Ask at the desk'
+	exits 0 render show.ini -o captioned.png --size 480x270
+	local changed
+	changed=$(convert bare.png captioned.png -compose difference -composite -format %@ info:)
+	# The code's last row is 225.
+	((${changed##*+} > 225)) || fail "the caption covers $changed"
+}
+
 a_png_holds_the_same_pixels_at_any_thread_count() {
 	write_show '[slide a]' 'effect = plasma' 'text = Hello'
 	exits 0 render show.ini -o a.png --size 161x91 --time 3 --threads 1
@@ -170,7 +181,7 @@ all_that_list_names_is_accepted() {
 run_cases wrong_usage_exits_with_2 failures_exit_with_1 check_gives_the_line_of_each_bad_file \
 	check_warns_without_failing every_shipped_show_passes_check \
 	render_follows_time_frames_and_slide render_follows_the_date_in_the_shows_zone \
-	render_turns_the_picture_and_leaves_the_margin \
+	render_turns_the_picture_and_leaves_the_margin a_caption_keeps_off_a_qr_code \
 	a_png_holds_the_same_pixels_at_any_thread_count render_skips_a_bad_file_with_one_warning \
 	a_sheet_shows_every_slide plan_lists_each_day plan_shows_both_passes_of_a_repeated_hour \
 	all_that_list_names_is_accepted

@@ -253,6 +253,31 @@ static void a_label_keeps_to_one_line_in_its_box(void **state UNUSED)
 	picture_finish(&label);
 }
 
+static void a_clock_that_has_jumped_never_shows_the_old_time(void **state UNUSED)
+{
+	show("text=2027");
+	uint32_t expected = sign_hash();
+	sign_open("text={date:%Y}", 480, 270);
+	sign_draw_frame((struct scene_frame){.wall_trusted = true, .wait = true});
+	sign_draw_frame((struct scene_frame){.wall_ns = wall_ns_of("2027-06-01 12:00:00"), true});
+	require(rect_empty(sign.report.bounds) || sign_hash() == expected);
+}
+
+static void a_clear_backing_is_not_seen(void **state UNUSED)
+{
+	show("text=l\nbacking=none");
+	uint32_t bare = sign_hash();
+	show("text=l\nbacking=panel\nbacking-color=clear");
+	assert_int_equal(sign_hash(), bare);
+}
+
+static void the_fastest_ticker_works_on_the_widest_canvas(void **state UNUSED)
+{
+	sign_open("text=Hello\nsize=50%\nscroll=400%", CANVAS_MAX_SIDE, 40);
+	sign_draw(0.5);
+	require(!rect_empty(sign_all_ink()));
+}
+
 int main(void)
 {
 	local_time_use_zone("Europe/Berlin");
@@ -270,6 +295,9 @@ int main(void)
 		CASE(a_ticker_moves_evenly_at_any_length),
 		CASE(a_decoder_reads_the_qr_code),
 		CASE(a_label_keeps_to_one_line_in_its_box),
+		CASE(a_clock_that_has_jumped_never_shows_the_old_time),
+		CASE(a_clear_backing_is_not_seen),
+		CASE(the_fastest_ticker_works_on_the_widest_canvas),
 	};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

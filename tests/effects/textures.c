@@ -141,6 +141,22 @@ static void mistakes_are_named(void **state UNUSED)
 	}
 }
 
+static void a_palette_has_the_colours_that_a_live_texture_gets_later(void **state UNUSED)
+{
+	static const char *const wearers[] = {"effect = ripple", "model = plane\nlight = none"};
+	for (size_t i = 0; i < LENGTH_OF(wearers); i++) {
+		struct surface picture = picture_of(
+			canvas, SECONDS(3),
+			"%s\ncolors = 256\ntexture = layer:news\n[layer news]\ntext = Fresh bread every morning\ntext-color = red\nscroll = 50%%",
+			wearers[i]);
+		int red = 0;
+		for (int k = 0; k < canvas.width * canvas.height; k++)
+			red += color_red(picture.pixels[k]) > color_green(picture.pixels[k]) + 200;
+		require_that(red > 100, "%s: %d red pixels", wearers[i], red);
+		surface_finish(&picture);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -151,6 +167,7 @@ int main(void)
 		cmocka_unit_test(every_effect_blends_between_two_tints),
 		cmocka_unit_test(a_stopped_effect_is_a_still),
 		cmocka_unit_test(mistakes_are_named),
+		cmocka_unit_test(a_palette_has_the_colours_that_a_live_texture_gets_later),
 	};
 	return cmocka_run_group_tests(tests, write_media, leave_scratch_folder);
 }

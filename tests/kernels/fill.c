@@ -94,13 +94,13 @@ static struct gradients any_gradients(struct trial *trial, quad sizes)
 }
 
 /* Runs that total `trial->count` pixels. Some planes leave every range, as a sliver's can. */
-static struct stretch any_stretch(struct trial *trial, struct run *runs, struct planes *planes)
+static struct stretch any_stretch(struct trial *trial, struct run *runs, struct face_planes *planes)
 {
 	struct stretch stretch = {runs, 0, trial_int(trial, 0, 2000)};
 	for (int x = trial_int(trial, 0, 2000), left = trial->count; left > 0; stretch.run_count++) {
-		struct planes *plane = &planes[stretch.run_count];
+		struct face_planes *plane = &planes[stretch.run_count];
 		float size = trial_int(trial, 0, 7) ? 1 : 1e6f;
-		*plane = (struct planes){x - 20, stretch.y - 9};
+		*plane = (struct face_planes){x - 20, stretch.y - 9};
 		plane->mapped = any_gradients(trial, (quad){2e5f * size, 2e5f * size, 1});
 		plane->shade = any_gradients(trial, (quad){size, size, size});
 		plane->body = any_gradients(trial, (quad){size, size, size});
@@ -116,7 +116,7 @@ static struct stretch any_stretch(struct trial *trial, struct run *runs, struct 
 static void check_sweep(struct trial *trial)
 {
 	struct run runs[MAX_RUNS];
-	struct planes planes[MAX_RUNS];
+	struct face_planes planes[MAX_RUNS];
 	struct stretch stretch = any_stretch(trial, runs, planes);
 	int stride = trial->count + FILL_SLACK;
 	uint32_t *positions = any_row(trial, trial->count);

@@ -254,6 +254,16 @@ static void in_256_colours_light_is_a_look_up_in_the_table(void **state UNUSED)
 	             0, 4);
 }
 
+static void bumps_from_a_moving_layer_are_a_still(void **state UNUSED)
+{
+	struct stage stage =
+		open_stage(VIEW, "%s", "bump = layer:live\n" ONE("cube") "[layer live]\neffect = plasma");
+	stage_draw(&stage, 0);
+	const struct scene_report *report = stage_prepare(&stage, SECONDS(1), rect_of_size(VIEW));
+	require(rect_empty(report->damage) && report->still_ns == TIME_NEVER);
+	stage_finish(&stage);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -271,6 +281,7 @@ int main(void)
 		cmocka_unit_test(hidden_lines_are_removed),
 		cmocka_unit_test(distant_lines_are_fainter_and_thinner_and_lie_under_near_ones),
 		cmocka_unit_test(in_256_colours_light_is_a_look_up_in_the_table),
+		cmocka_unit_test(bumps_from_a_moving_layer_are_a_still),
 	};
 	return cmocka_run_group_tests(tests, write_media, leave_scratch_folder);
 }

@@ -15,7 +15,7 @@ _plasma_ (no texture; grid): flowing clouds of colour.++
 _ripple_ (mosaic; grid): raindrops ripple water over a picture.++
 _rotozoom_ (mosaic; grid): a texture turns and zooms.++
 _spotlight_ (glass; grid): spotlights wander over a picture.++
-_starfield_ (clouds): a flight through stars, before a nebula.++
+_starfield_ (clouds; grid): a flight through stars. Only its nebula morphs.++
 _tunnel_ (hexagons; grid): a flight down an endless tube.++
 _wave_ (scales; grid): a picture sways like silk.
 
@@ -44,8 +44,8 @@ _wave_ (scales; grid): a picture sways like silk.
 *texture* = _name_ | _file_ | layer:_NAME_
 	A built-in texture (_aurora_, _bricks_, _checker_, _clouds_, _glass_,
 	_hexagons_, _marble_, _mosaic_, _neon_, _scales_, _stripes_, _wood_), a
-	picture, or whatever that layer shows. A file's name must hold a dot or a
-	slash.
+	picture, a video, or what that layer shows, unless it is a folder or a
+	playlist. A file's name must hold a dot or a slash.
 
 	A picture keeps its proportions. In _flag_, _lens_, _ripple_,
 	_spotlight_ and _wave_ it covers the area once. In _feedback_ it floats
@@ -157,7 +157,8 @@ over it stay sharp.
 	With _256_, effects and 3D scenes are drawn in palette indices and shaded
 	through a light table; other sources are mapped to the palette. A layer
 	with an *opacity* of 50% over such a slide is mixed in the palette too.
-	Default: _true_.
+	A palette has no clear colour, so a layer that has one hides all of its
+	area. Default: _true_.
 
 *palette* = _file_
 	A PCX, GIF or other indexed picture whose colours to use. Default: the

@@ -115,7 +115,8 @@ more than 4 seconds to answer.
 
 *qr* = _text_
 	A source that shows a QR code of the value, black on white. It is as
-	large as fits a layer; on a slide it leaves room for a caption.
+	large as fits a layer; on a slide it leaves room for a caption, which shrinks
+	to fit there.
 
 ## Clocks and countdowns
 
@@ -151,7 +152,7 @@ Whatever is past a limit is refused with a message that names it.
 |  A PDF file
 :  1000 pages
 |  A folder or glob
-:  100,000 pictures; folders more than 32 deep are passed over
+:  100,000 pictures, and as many subfolders; those more than 32 deep are passed over
 |  A text or text file
 :  65,536 bytes and 256 fields
 |  A QR code

@@ -60,6 +60,20 @@ static bool parse_color(UNUSED const struct key *key, const char *text,
 	return error_unknown(error, "colour", &suggestion);
 }
 
+static bool parse_optional_color(const struct key *key, const char *text,
+                                 struct key_context *context, void *value, struct error *error)
+{
+	uint32_t color = 0;
+	bool parsed = parse_color(key, text, context, &color, error);
+	*(int64_t *)value = color;
+	return parsed;
+}
+
+static void unset_color(void *value)
+{
+	*(int64_t *)value = KEY_UNSET;
+}
+
 static bool parse_colors(const struct key *key, const char *text, struct key_context *context,
                          void *value, struct error *error)
 {
@@ -80,4 +94,5 @@ static bool parse_colors(const struct key *key, const char *text, struct key_con
 }
 
 const struct key_type key_color = {"color", parse_color};
+const struct key_type key_optional_color = {"color", parse_optional_color, unset_color};
 const struct key_type key_colors = {"colors", parse_colors};

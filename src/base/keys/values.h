@@ -34,6 +34,7 @@ extern const struct key_type key_length;          /* struct length; limits in px
 extern const struct key_type key_size;            /* struct size, from WxH; limits on each side */
 extern const struct key_type key_vector;          /* float[3]; NaNs if unset */
 extern const struct key_type key_color;           /* uint32_t ARGB, not premultiplied */
+extern const struct key_type key_optional_color;  /* int64_t: such a colour, or KEY_UNSET */
 extern const struct key_type key_colors;          /* struct color_list */
 extern const struct key_type key_choice;          /* int: an index in `choices`, or KEY_UNSET */
 extern const struct key_type key_string;          /* const char * */

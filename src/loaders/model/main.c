@@ -4,9 +4,9 @@
 
 #include "geometry/mesh_builder.h"
 #include "geometry/placement.h"
-#include "geometry/renderer.h"
 #include "loaders/model/materials.h"
 #include "loaders/model/survey.h"
+#include "pixel/color.h"
 
 #define MAX_NODE_DEPTH 256
 

@@ -138,7 +138,9 @@ static bool measure(struct block *block, double size_px, enum breaking breaking)
 		block->width = fmax(block->width, layout_extent(row->text).width + beside);
 		block->height += row_height(block, row) + row_gap(block);
 	}
-	return block->width <= block->room.width && block->height <= block->room.height;
+	int most_height = block->wanted->most_height;
+	return block->width <= block->room.width && block->height <= block->room.height &&
+	       (most_height == 0 || block->room.y + block->height <= most_height);
 }
 
 /* Measures at the largest size between the two that fits, or else at the smaller. */

@@ -3,8 +3,8 @@
 
 #include "assets/catalog.h"
 #include "assets/feed.h"
-#include "assets/hash.h"
 #include "base/maths.h"
+#include "base/random.h"
 #include "media/path.h"
 #include "scenes/content/backdrop.h"
 #include "scenes/content/classes.h"

@@ -4,7 +4,7 @@
 #include "assets/text.h"
 #include "scenes/content/classes.h"
 
-/* Of a slide, so that a caption never covers the code. */
+/* Of a slide's shorter side, which leaves room for a caption. */
 #define SLIDE_SHARE 0.68
 
 struct qr_config {
@@ -38,6 +38,17 @@ static bool fetch(void *request, struct feed *feed, struct moment at UNUSED, str
 	return feed_load_text(feed, request, item, error);
 }
 
+static struct rect box_on_slide(struct size slide)
+{
+	int side = (int)(SLIDE_SHARE * min_int(slide.width, slide.height));
+	return (struct rect){(slide.width - side) / 2, (slide.height - side) / 2, side, side};
+}
+
+static int caption_room(struct size slide)
+{
+	return box_on_slide(slide).y;
+}
+
 static struct scene *create(const void *settings, const struct scene_setup *setup,
                             struct error *error)
 {
@@ -45,12 +56,8 @@ static struct scene *create(const void *settings, const struct scene_setup *setu
 	struct qr *qr = allocate(1, sizeof(*qr), error);
 	if (!qr)
 		return NULL;
-	qr->box = rect_of_size(setup->size);
-	if (setup->role == SCENE_ROLE_SLIDE) {
-		int side = (int)(SLIDE_SHARE * min_int(qr->box.width, qr->box.height));
-		qr->box =
-			(struct rect){(qr->box.width - side) / 2, (qr->box.height - side) / 2, side, side};
-	}
+	qr->box =
+		setup->role == SCENE_ROLE_SLIDE ? box_on_slide(setup->size) : rect_of_size(setup->size);
 	qr->request =
 		(struct text_request){TEXT_QR, config->text, .parameters.box = rect_size(qr->box)};
 	if ((qr->feed = feed_create(setup->claim, fetch, &qr->request, error)))
@@ -86,6 +93,7 @@ const struct scene_class qr_class = {
 	.config_size = sizeof(struct qr_config),
 	.keys = (const struct key_group[]){{qr_keys}, {0}},
 	.validate = validate,
+	.caption_room = caption_room,
 	.create = create,
 	.destroy = destroy,
 	.prepare = prepare,

@@ -26,6 +26,7 @@ static struct text_parameters style_for(struct size box, struct scene_setup setu
 	const struct text_config config = {
 		.size = {TYPE_SIZE, true},
 		.color = COLOR_WHITE,
+		.backing_color = KEY_UNSET,
 		.vertical_align = KEY_UNSET,
 		.backing = KEY_UNSET,
 	};

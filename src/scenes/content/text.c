@@ -12,6 +12,10 @@
 /* A ticker's strip covers its canvas for as long as it takes to move half way across, or these. */
 #define STRIP_SHORTEST_NS (500 * NS_PER_MS)
 #define STRIP_LONGEST_NS (60 * NS_PER_S)
+/* Keeps the strip of the widest canvas within what Cairo can draw. */
+#define FASTEST_PX_PER_S CANVAS_MAX_SIDE
+/* While the loader catches up with a clock that has jumped, no time is better than a wrong one. */
+#define OUTDATED_NS (3600 * NS_PER_S)
 
 struct text {
 	struct scene scene;
@@ -65,7 +69,7 @@ static void set_up_ticker(struct text *text, struct length scroll, const struct 
 		length_pixels(scroll, setup->stage.width) * (scroll.is_fraction ? 1 : setup->pixel_scale);
 	if (!(speed > 0) || !*text->template)
 		return;
-	text->pixels_per_ns = speed / NS_PER_S;
+	text->pixels_per_ns = fmin(speed, FASTEST_PX_PER_S) / NS_PER_S;
 	double half_way_ns = setup->size.width / 2.0 / text->pixels_per_ns;
 	text->strip_ns = (int64_t)fmax(fmin(half_way_ns, STRIP_LONGEST_NS), STRIP_SHORTEST_NS);
 	text->request.kind = TEXT_STRIP;
@@ -143,6 +147,13 @@ static struct rect scroll(struct text *text, const struct feed_item *item, int64
 	return (struct rect){0, item->y, text->scene.size.width, text->strip.height};
 }
 
+static bool would_mislead(const struct feed_item *item, const struct scene_frame *frame)
+{
+	if (item->from.wall_ns <= WALL_UNKNOWN_BELOW)
+		return false;
+	return !frame->wall_trusted || item->until.wall_ns < frame->wall_ns - OUTDATED_NS;
+}
+
 static void prepare(struct scene *scene, const struct scene_frame *frame,
                     struct scene_report *report)
 {
@@ -152,8 +163,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	const struct feed_item *item = feed_current(text->feed);
 	const struct surface *surface = &item->picture.surface;
 
-	/* Not even for the moment that the loader needs does an untrusted clock show. */
-	if (!surface->pixels || (!frame->wall_trusted && item->from.wall_ns > WALL_UNKNOWN_BELOW)) {
+	if (!surface->pixels || would_mislead(item, frame)) {
 		report->bounds = (struct rect){0};
 	} else if (text->request.kind == TEXT_STRIP) {
 		int offset_before_q8 = text->offset_q8;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/path.h"
 #include "pixel/color.h"
 
 /* As fractions of the stage's shorter side. */
@@ -18,23 +19,12 @@
 #define DARK_LUMA 100
 #define AMPLE_CONTRAST 80
 
-static bool names_file(const char *text)
-{
-	static const char *const extensions[] = {".otf", ".ttc", ".ttf", ".woff", ".woff2"};
-	const char *dot = strrchr(text, '.');
-	for (size_t i = 0; dot && i < LENGTH_OF(extensions); i++) {
-		if (strcasecmp(dot, extensions[i]) == 0)
-			return true;
-	}
-	return strchr(text, '/') != NULL;
-}
-
 static bool parse_font(const struct key *key, const char *text, struct key_context *context,
                        void *value, struct error *error)
 {
 	struct font *font = value;
 	*font = (struct font){0};
-	if (names_file(text))
+	if (path_names_font(text) || strchr(text, '/'))
 		return key_path.parse(key, text, context, &font->path, error);
 	if (strlen(text) >= FONT_NAME_BYTES)
 		return error_set(error, "the name is longer than %d bytes", FONT_NAME_BYTES - 1);
@@ -66,7 +56,8 @@ static const struct key style_keys[] = {
      .choices = (const char *const[]){"middle", "top", "bottom", NULL}},
 	{"backing", &key_choice, AT(backing), NULL, "what makes the text read over a picture",
      .choices = (const char *const[]){"none", "shadow", "outline", "panel", NULL}},
-	{"backing-color", &key_color, AT(backing_color), .summary = "the colour of the backing"},
+	{"backing-color", &key_optional_color, AT(backing_color),
+     .summary = "the colour of the backing"},
 	{"scroll", &key_length, AT(scroll), NULL, "a ticker's speed, as a length per second", 0, 4000},
 	{0},
 };
@@ -112,18 +103,19 @@ struct text_parameters text_parameters_for(const struct text_config *config,
 		.box = setup->size,
 		.margin_px = min_float(MARGIN * min_int(setup->stage.width, setup->stage.height),
 	                           MARGIN_IN_AREA * min_int(setup->size.width, setup->size.height)),
+		.most_height = setup->most_height,
 		.size_px = max_float(size_px(config, setup), 1),
 		.align = config->align,
 		.vertical_align = config->vertical_align,
 		.backing = config->backing,
 		.color = config->color,
-		.backing_color = config->backing_color,
+		.backing_color = (uint32_t)config->backing_color,
 	};
 	if (config->vertical_align == KEY_UNSET)
 		parameters.vertical_align = setup->role == SCENE_ROLE_CAPTION ? ALIGN_END : ALIGN_CENTER;
 	if (config->backing == KEY_UNSET)
 		parameters.backing = usual_backing(config, setup);
-	if (!config->backing_color)
+	if (config->backing_color == KEY_UNSET)
 		parameters.backing_color = usual_backing_color(config->color, parameters.backing);
 	if (config->font.name)
 		snprintf(parameters.font, sizeof(parameters.font), "%s", config->font.name);

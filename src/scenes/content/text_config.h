@@ -12,7 +12,8 @@ struct text_config {
 	const char *text, *path;
 	struct font font;
 	struct length size, scroll;
-	uint32_t color, backing_color;
+	uint32_t color;
+	int64_t backing_color;
 	int align, vertical_align, backing;
 };
 

@@ -97,8 +97,9 @@ bool skin_init(struct skin *skin, const struct effect_config *config,
 	bool made = effect->texel ? draw_own_texture(&skin->feed, effect, error)
 	                          : texture_feed_init(&skin->feed, &config->texture, effect->use,
 	                                              config->seed, setup, error);
-	if (!made || (config->tint.count > 0 && !init_tint(skin, error)) ||
-	    (indexed && !init_palette(skin, setup, error))) {
+	bool tinted = config->tint.count > 0;
+	if (!made || ((tinted || indexed) && !texture_feed_survey(&skin->feed, error)) ||
+	    (tinted && !init_tint(skin, error)) || (indexed && !init_palette(skin, setup, error))) {
 		skin_finish(skin);
 		return false;
 	}

@@ -7,9 +7,6 @@
 #include "scenes/filters/filters.h"
 
 #define SAMPLE_ROWS 96
-/* A moving source is sampled this many times, a few seconds apart. */
-#define SAMPLE_MOMENTS 3
-#define SAMPLE_INTERVAL_NS (3 * NS_PER_S)
 
 struct indexed {
 	struct scene scene;
@@ -66,28 +63,6 @@ static void map_still_row(void *context, int y, struct scratch scratch)
 	map_tile(indexed, &row, palette_map_exactly);
 }
 
-/* Fills `samples` with rows of the scene, and returns whether it is a still. */
-static bool sample_rows(struct scene *scene, const struct surface *samples, struct pool *pool)
-{
-	bool still = true;
-	struct scene_frame frame = {
-		.wall_trusted = true,
-		.wait = true,
-		.viewport = rect_of_size(scene->size),
-		.pool = pool,
-	};
-	for (int moment = 0; moment < SAMPLE_MOMENTS; moment++) {
-		frame.time_ns = moment * SAMPLE_INTERVAL_NS;
-		still &= scene_prepare(scene, &frame)->still_ns == TIME_NEVER;
-		for (int i = moment; i < samples->height; i += SAMPLE_MOMENTS) {
-			int y = (2 * i + 1) * scene->size.height / (2 * samples->height);
-			struct surface row = surface_part(samples, (struct rect){0, i, samples->width, 1});
-			scene_render(scene, (struct rect){0, y, samples->width, 1}, &row, pool);
-		}
-	}
-	return still;
-}
-
 static bool build_tables(struct indexed *indexed, const struct scene_setup *setup,
                          struct pool *pool, struct error *error)
 {
@@ -96,7 +71,7 @@ static bool build_tables(struct indexed *indexed, const struct scene_setup *setu
 	if (!surface_init(&swatch.surface, (struct size){size.width, min_int(size.height, SAMPLE_ROWS)},
 	                  error))
 		return false;
-	bool still = sample_rows(indexed->scene.inner, &swatch.surface, pool);
+	bool still = scene_sample(indexed->scene.inner, &swatch.surface, pool);
 	indexed->palette = scene_create_palette(setup, &swatch, 1, (struct lighting){0}, error);
 	surface_finish(&swatch.surface);
 	if (!indexed->palette)

@@ -2,30 +2,19 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "geometry/shapes.h"
+#include "media/path.h"
 
 /* In radii of the object that the detail lies on. */
 #define USUAL_DETAIL_DISTANCE 8
-
-static bool names_a_picture(const char *path)
-{
-	static const char *const endings[] = {".png", ".jpg",  ".jpeg", ".webp", ".svg",  ".gif",
-	                                      ".tif", ".tiff", ".bmp",  ".pcx",  ".avif", ".heic"};
-	const char *ending = path ? strrchr(path, '.') : NULL;
-	for (size_t i = 0; ending && i < LENGTH_OF(endings); i++)
-		if (strcasecmp(ending, endings[i]) == 0)
-			return true;
-	return false;
-}
 
 static bool add_actor(struct cast *cast, const struct object_config *object,
                       struct model_source source, struct surface_config surface,
                       struct error *error)
 {
 	const struct shape *slab = shape_named("slab");
-	if (names_a_picture(source.path)) {
+	if (source.path && path_names_picture(source.path)) {
 		surface.texture = (struct texture_source){.path = source.path};
 		source = (struct model_source){slab};
 	}
@@ -74,11 +63,6 @@ static mat4s world_placement(const struct object_config *object, int64_t time_ns
 	while ((object = object->parent))
 		placement = glms_mat4_mul(own_placement(object, time_ns), placement);
 	return placement;
-}
-
-static vec3s middle_of(const struct mesh *mesh)
-{
-	return glms_vec3_center(vector_of(mesh->low), vector_of(mesh->high));
 }
 
 /* A detail keeps its own colours, but is drawn as the object under it is. */
@@ -168,7 +152,7 @@ void cast_place(struct cast *cast, int64_t time_ns)
 		instance->placement = world_placement(cast->actors[i].object, time_ns);
 		if (cast->is_lone)
 			instance->placement =
-				glms_translate(instance->placement, glms_vec3_negate(middle_of(instance->mesh)));
+				glms_translate(instance->placement, glms_vec3_negate(mesh_middle(instance->mesh)));
 	}
 }
 
@@ -178,7 +162,8 @@ void cast_reveal_details(struct cast *cast, vec3s eye)
 		const struct instance *host = &cast->instances[i - 1];
 		if (cast->instances[i].is_detail)
 			cast->instances[i].hidden =
-				glms_vec3_distance(eye, transform_point(&host->placement, middle_of(host->mesh))) >
+				glms_vec3_distance(eye,
+			                       transform_point(&host->placement, mesh_middle(host->mesh))) >
 				cast->actors[i].detail_distance;
 	}
 }

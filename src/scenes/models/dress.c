@@ -1,9 +1,7 @@
 /* Turns what the configuration and a model's own file say of a surface into materials. */
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/random.h"
 #include "geometry/mesh_builder.h"
 #include "geometry/shapes.h"
 #include "geometry/studio.h"
@@ -15,7 +13,6 @@
 #define USUAL_LINE_WIDTH 0.002f
 #define USUAL_POINT_WIDTH 0.005f
 #define MAX_LINE_PIXELS 256
-#define PALETTE_SAMPLES 32768
 
 /* What the configuration puts on an actor. Any of these may be NULL. */
 struct costume {
@@ -24,11 +21,6 @@ struct costume {
 	const struct solid *solid;
 	const struct texture *slopes, *surroundings;
 };
-
-static bool is_filled(enum style style)
-{
-	return style >= STYLE_FLAT;
-}
 
 static bool has_own_texture(const struct model *model)
 {
@@ -49,7 +41,7 @@ static struct texture_source texture_for(const struct cast *cast, const struct a
 	if (texture_source_is_set(&surface->texture))
 		return surface->texture.from_defaults && overruled ? (struct texture_source){0}
 		                                                   : surface->texture;
-	if (cast->is_lone && shape && is_filled(style) && !overruled && !surface->color &&
+	if (cast->is_lone && shape && style_is_filled(style) && !overruled && !surface->color &&
 	    !texture_source_is_set(&surface->bump))
 		for (size_t i = 0; pattern_at(i); i++)
 			if (strcmp(pattern_name(pattern_at(i)), shape->texture) == 0)
@@ -67,7 +59,7 @@ static bool gather(struct cast *cast, const struct actor *actor, struct costume 
 	if (texture_source_is_set(&texture) &&
 	    !(costume->feed = props_texture(props, &texture, on_cube, error)))
 		return false;
-	if (!is_filled(costume->style))
+	if (!style_is_filled(costume->style))
 		return true;
 	if (texture_source_is_set(&surface->bump) &&
 	    !(costume->slopes = props_slopes(props, &surface->bump, error)))
@@ -172,59 +164,4 @@ bool cast_dress(struct cast *cast, int style, struct error *error)
 		if (!dress_actor(cast, &cast->actors[i], &cast->instances[i], style, error))
 			return false;
 	return true;
-}
-
-/* Some of the colours that a material shows before it is lit. */
-static void sample_material(const struct surface *out, const struct material *material,
-                            const struct mesh *mesh)
-{
-	const struct texture *texture = material->texture ? material->texture : material->surroundings;
-	for (int i = 0; i < out->width; i++) {
-		uint32_t bits = hash32(i), color = material->color;
-		if (texture) {
-			uint32_t texel;
-			texture_sample(texture, FILTER_NEAREST, &texel, &bits, NULL, 1);
-			color = material->alpha == TEXELS_DECAL ? color_over(texel, color)
-			                                        : color_product(texel, color);
-		}
-		if (material->solid) {
-			uint32_t carved;
-			float point[] = {unit_from_bits(bits), unit_from_bits(hash32(bits)), 0};
-			solid_sample(material->solid, &carved, point, point + 1, point + 2, 1);
-			color = color_product(color, carved);
-		}
-		if (material->vertex_colors)
-			color = color_product(color, mesh->vertices[bits % mesh->header.vertex_count].color);
-		out->pixels[i] = color;
-	}
-}
-
-struct palette *cast_create_palette(struct cast *cast, bool lit, struct error *error)
-{
-	size_t count = 0;
-	for (size_t i = 0; i < cast->count; i++)
-		count += max_int(cast->instances[i].mesh->header.part_count, 1);
-	int length = max_int((int)(PALETTE_SAMPLES / (count + 1)), 1);
-	struct swatch *swatches = allocate(count + 1, sizeof(*swatches), error);
-	uint32_t *colors = allocate(count + 1, length * sizeof(*colors), error);
-	struct palette *palette = NULL;
-	if (swatches && colors) {
-		size_t used = 0;
-		for (size_t i = 0; i < cast->count; i++) {
-			const struct instance *instance = &cast->instances[i];
-			bool shaded = lit && is_filled(instance->style) && instance->style != STYLE_CHROME;
-			for (int part = 0; part < max_int(instance->mesh->header.part_count, 1);
-			     part++, used++) {
-				swatches[used] = (struct swatch){{colors + used * length, length, 1, length},
-				                                 1.0f / count,
-				                                 !shaded && instance->depth_cue == 0};
-				sample_material(&swatches[used].surface, &instance->materials[part],
-				                instance->mesh);
-			}
-		}
-		palette = scene_create_palette(&cast->props.setup, swatches, count, studio_lighting, error);
-	}
-	free(colors);
-	free(swatches);
-	return palette;
 }

@@ -1,5 +1,6 @@
 engine_sources += files(
   'cast.c',
+  'cast_palette.c',
   'config.c',
   'dress.c',
   'framing.c',

@@ -129,7 +129,10 @@ struct texture_feed *props_texture(struct props *props, const struct texture_sou
                                    bool squared, struct error *error)
 {
 	struct prop_texture *prop = find_texture(props, source, squared && source->path, error);
-	return prop ? &prop->feed : NULL;
+	if (!prop)
+		return NULL;
+	prop->shown = true;
+	return &prop->feed;
 }
 
 const struct texture *props_slopes(struct props *props, const struct texture_source *heights,
@@ -153,6 +156,14 @@ const struct texture *props_studio(struct props *props, enum studio_hue hue, str
 {
 	struct texture *studio = &props->studios[hue];
 	return studio->levels[0].pixels || studio_surroundings_init(studio, hue, error) ? studio : NULL;
+}
+
+bool props_survey(struct props *props, struct error *error)
+{
+	for (struct prop_texture *prop = props->textures; prop; prop = prop->next)
+		if (prop->shown && !texture_feed_survey(&prop->feed, error))
+			return false;
+	return true;
 }
 
 static bool index_texture(const struct props *props, const struct palette *palette,
@@ -182,7 +193,7 @@ bool props_update(struct props *props, const struct scene_frame *frame,
 {
 	bool changed = false;
 	for (struct prop_texture *prop = props->textures; prop; prop = prop->next) {
-		if (!texture_feed_update(&prop->feed, frame))
+		if (!prop->shown || !texture_feed_update(&prop->feed, frame))
 			continue;
 		changed = true;
 		/* The indices have their memory already, so this cannot fail. */
@@ -196,6 +207,7 @@ int64_t props_still_ns(const struct props *props)
 {
 	int64_t still_ns = TIME_NEVER;
 	for (const struct prop_texture *prop = props->textures; prop; prop = prop->next)
-		still_ns = min_int64(still_ns, texture_feed_still_ns(&prop->feed));
+		if (prop->shown)
+			still_ns = min_int64(still_ns, texture_feed_still_ns(&prop->feed));
 	return still_ns;
 }

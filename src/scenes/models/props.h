@@ -19,6 +19,7 @@ struct prop_model {
 struct prop_texture {
 	struct texture_source source;
 	bool squared;
+	bool shown; /* not only made into bumps, for which its first frame is enough */
 	struct texture_feed feed;
 	struct texture slopes; /* without levels until it is used for bumps */
 	struct prop_texture *next;
@@ -48,6 +49,8 @@ const struct texture *props_slopes(struct props *props, const struct texture_sou
 struct solid *props_solid(struct props *props, enum solid_kind kind, struct error *error);
 const struct texture *props_studio(struct props *props, enum studio_hue hue, struct error *error);
 
+/* See texture_feed_survey. */
+bool props_survey(struct props *props, struct error *error);
 /* Gives every texture its indices. */
 bool props_index(struct props *props, const struct palette *palette, struct error *error);
 
