@@ -12,6 +12,8 @@
 #include "daemon/state.h"
 
 #define MAX_CLIENTS 32
+#define ACCEPT_INTERVAL_US 100000
+#define ACCEPTS_PER_INTERVAL 500
 
 enum client_phase {
 	CLIENT_READING,
@@ -286,9 +288,13 @@ static bool start_listening(struct control *control, const char *path, struct er
 		control->fd >= 0 && bind(control->fd, (struct sockaddr *)address, sizeof(*address)) == 0;
 	if (!control->bound || chmod(path, 0660) != 0 || listen(control->fd, SOMAXCONN) != 0)
 		return error_set_errno(error, errno, "cannot listen on %s", path);
-	return loop_check(
-		sd_event_add_io(control->loop, &control->source, control->fd, 0, on_connection, control),
-		error);
+	int added =
+		sd_event_add_io(control->loop, &control->source, control->fd, 0, on_connection, control);
+	/* While there is no descriptor to accept it with, a connection would keep the loop spinning. */
+	return loop_check(added, error) &&
+	       loop_check(sd_event_source_set_ratelimit(control->source, ACCEPT_INTERVAL_US,
+	                                                ACCEPTS_PER_INTERVAL),
+	                  error);
 }
 
 struct control *control_create(sd_event *loop, const char *path, control_handler *handler,

@@ -146,6 +146,28 @@ unruly_clients_hold_nothing_up() {
 	stop
 }
 
+count_sleeps() {
+	awk '/^voluntary_ctxt_switches/ { print $2 }' "/proc/$daemon/status"
+}
+
+has_slept() {
+	(($(count_sleeps) >= $1))
+}
+
+a_client_waits_out_a_lack_of_descriptors() {
+	write_show
+	start
+	eventually is_resting
+	prlimit --pid "$daemon" --nofile=3:
+	echo '{"command": "status"}' | socat -d -d -t 600 - UNIX-CONNECT:socket >heard 2>progress &
+	eventually grep -qs 'successfully connected' progress
+	eventually has_slept $(($(count_sleeps) + 5))
+	[[ ! -s heard ]]
+	prlimit --pid "$daemon" --nofile="$(ulimit -n):"
+	eventually grep -q '"slide":"red"' heard
+	stop
+}
+
 the_unit_is_sandboxed() {
 	local report
 	report=$(systemd-analyze security --offline=true --threshold=20 \
@@ -173,4 +195,5 @@ the_manual_covers_every_command_and_status_field() {
 run_cases a_still_is_healthy a_pause_is_healthy an_absent_display_is_healthy \
 	an_overdue_frame_starves_the_watchdog the_socket_is_for_owner_and_group \
 	bad_requests_get_answers a_watcher_hears_of_changes unruly_clients_hold_nothing_up \
-	the_unit_is_sandboxed the_manual_covers_every_command_and_status_field
+	a_client_waits_out_a_lack_of_descriptors the_unit_is_sandboxed \
+	the_manual_covers_every_command_and_status_field
