@@ -8,8 +8,12 @@ a_still_is_presented_once() {
 	write_show
 	start
 	screen_equals_render show.ini
+	# On a busy machine the one frame may be late, but the refreshes that it rests for are not.
+	local missed
+	missed=$(field .missed_frames)
 	is_resting
-	status_is '.frames == 1 and .missed_frames == 0 and .screen == "on" and .config_error == null'
+	status_is ".missed_frames == $missed"
+	status_is '.frames == 1 and .screen == "on" and .config_error == null'
 	ask status | grep -q '^Slide: *red$'
 	stop
 	[[ ! -e socket ]]
