@@ -16,7 +16,7 @@ struct assets_options {
 	bool follow;
 	/* Log each file's failure, and each warning, once. */
 	bool log;
-	/* Optional: a claim has gone stale, or a catalog has a new listing. */
+	/* Optional: a deps has gone stale, or a catalog has a new listing. */
 	assets_wake *wake;
 	void *context;
 };
@@ -24,7 +24,7 @@ struct assets_options {
 struct assets *assets_create(const struct assets_options *options, struct error *error);
 /* Makes every load fail promptly, now and from now on: for shutting down. */
 void assets_cancel(struct assets *assets);
-/* After its claims and catalogs. */
+/* After its deps and catalogs. */
 void assets_destroy(struct assets *assets);
 
 /*
@@ -37,22 +37,21 @@ void assets_visit_skipped(struct assets *assets, skipped_visitor *visit, void *c
 void assets_forget_skipped(struct assets *assets);
 
 /* The files that one scene was made from, those that failed included. */
-struct asset_claim;
+struct asset_deps;
 
 /* Unless `root` is NULL, no file outside that folder is read, whatever links lead there. */
-struct asset_claim *asset_claim_create(struct assets *assets, const char *root,
-                                       struct error *error);
+struct asset_deps *asset_deps_create(struct assets *assets, const char *root, struct error *error);
 /* After its scene. */
-void asset_claim_destroy(struct asset_claim *claim);
-/* Makes the claim's loads fail promptly: for a scene that is no longer wanted. */
-void asset_claim_cancel(struct asset_claim *claim);
+void asset_deps_destroy(struct asset_deps *deps);
+/* Makes the deps's loads fail promptly: for a scene that is no longer wanted. */
+void asset_deps_cancel(struct asset_deps *deps);
 
 /* Whether making the scene again may end differently: a file has changed and settled, say. */
-bool asset_claim_is_stale(const struct asset_claim *claim);
+bool asset_deps_is_stale(const struct asset_deps *deps);
 /* Whether a load failed for a file's sake, which `log` and the skipped files then cover. */
-bool asset_claim_has_skipped(const struct asset_claim *claim);
+bool asset_deps_has_skipped(const struct asset_deps *deps);
 
 /* For what did not stop the scene, such as a missing texture. Repeats are dropped. */
-void asset_claim_warn(struct asset_claim *claim, const char *format, ...) PRINTF_LIKE(2, 3);
-/* The warnings in turn; NULL past the last. They last as long as the claim. */
-const char *asset_claim_warning(const struct asset_claim *claim, size_t index);
+void asset_deps_warn(struct asset_deps *deps, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The warnings in turn; NULL past the last. They last as long as the deps. */
+const char *asset_deps_warning(const struct asset_deps *deps, size_t index);

@@ -52,8 +52,8 @@ static void count_pages(struct catalog *catalog, struct scan_entry *file)
 		struct load load = {.loader = "picture",
 		                    .kind = PICTURE_COUNT_PAGES,
 		                    .path = file->path,
-		                    .facts = &pages,
-		                    .facts_size = sizeof(pages)};
+		                    .info = &pages,
+		                    .info_size = sizeof(pages)};
 		struct reply_message reply;
 		loader_call(&loader, &load, &reply);
 		loader_stop(&loader);

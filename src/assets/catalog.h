@@ -19,7 +19,7 @@ struct listing {
 /* The pictures that a file, a folder with its subfolders, or a glob names, kept up to date. */
 struct catalog;
 
-/* `path` is absolute. `root` is as for a claim. */
+/* `path` is absolute. `root` is as for a deps. */
 struct catalog *catalog_create(struct assets *assets, const char *path, const char *root,
                                struct error *error);
 void catalog_destroy(struct catalog *catalog);

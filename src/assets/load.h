@@ -13,20 +13,20 @@ struct load {
 	int part; /* such as a page. Each part of a file, and each kind of request, fails separately */
 	bool brief; /* the file is written in a moment, so it settles sooner */
 
-	const void *parameters; /* at most PROTOCOL_BODY_BYTES, as are the facts */
+	const void *parameters; /* at most PROTOCOL_BODY_BYTES, as are the info */
 	size_t parameters_size;
 	const void *input; /* optional, and of any size */
 	size_t input_size;
 	struct descriptors lent; /* in place of input: one, for the loader to use as it is */
 
-	void *facts;
-	size_t facts_size;
+	void *info;
+	size_t info_size;
 	struct blob blob;          /* the caller finishes it after a load that succeeded */
 	struct descriptors *given; /* optional, in place of the blob; the caller closes them */
 };
 
 /*
- * Blocks. The claim takes the file, any others that the loader opened, and its warnings. Errors
- * begin with the path. The facts and the blob are as the loader sent them: check them.
+ * Blocks. The deps takes the file, any others that the loader opened, and its warnings. Errors
+ * begin with the path. The info and the blob are as the loader sent them: check them.
  */
-bool asset_load(struct asset_claim *claim, struct load *load, struct error *error);
+bool asset_load(struct asset_deps *deps, struct load *load, struct error *error);

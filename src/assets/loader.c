@@ -201,7 +201,7 @@ static bool receive_reply(const struct loader *loader, struct load *load,
 
 bool loader_call(struct loader *loader, struct load *load, struct reply_message *reply)
 {
-	assert(load->parameters_size <= PROTOCOL_BODY_BYTES && load->facts_size <= PROTOCOL_BODY_BYTES);
+	assert(load->parameters_size <= PROTOCOL_BODY_BYTES && load->info_size <= PROTOCOL_BODY_BYTES);
 	load->blob = (struct blob){0};
 	struct error error;
 	enum outcome failure = OUTCOME_TROUBLE;
@@ -213,7 +213,7 @@ bool loader_call(struct loader *loader, struct load *load, struct reply_message 
 	}
 	reply->error.message[sizeof(reply->error.message) - 1] = '\0';
 	memset(reply->notes + PROTOCOL_NOTE_BYTES - 2, 0, 2);
-	if (load->facts)
-		memcpy(load->facts, reply->facts, load->facts_size);
+	if (load->info)
+		memcpy(load->info, reply->info, load->info_size);
 	return reply->outcome == OUTCOME_DONE;
 }

@@ -8,7 +8,7 @@
 
 /* A loader process. It starts with the first call, and again after it has died. */
 struct loader {
-	const char *root;            /* as for a claim */
+	const char *root;            /* as for a deps */
 	const struct cancel *cancel; /* optional */
 	int64_t patience_ns;         /* for each answer; 0 for PROTOCOL_DEADLINE_S */
 

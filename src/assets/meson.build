@@ -1,8 +1,8 @@
 engine_sources += files(
   'assets.c',
   'catalog.c',
-  'claim.c',
-  'feed.c',
+  'deps.c',
+  'picture_stream.c',
   'listing.c',
   'loader.c',
   'model.c',

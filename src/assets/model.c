@@ -19,15 +19,15 @@ static int texture_side(size_t texture_count)
 	return side;
 }
 
-static bool apply_mask(const struct surface *texels, struct asset_claim *claim,
-                       const uint8_t *bytes, size_t byte_count, struct error *error)
+static bool apply_mask(const struct surface *texels, struct asset_deps *deps, const uint8_t *bytes,
+                       size_t byte_count, struct error *error)
 {
 	struct picture_request request = {.bytes = bytes,
 	                                  .byte_count = byte_count,
 	                                  .box = surface_size(texels),
 	                                  .fit = PICTURE_STRETCH};
 	struct picture mask;
-	if (!picture_load(&mask, claim, &request, error))
+	if (!picture_load(&mask, deps, &request, error))
 		return false;
 	for (int y = 0; y < mask.surface.height; y++) {
 		uint32_t *row = surface_row(texels, y);
@@ -40,14 +40,14 @@ static bool apply_mask(const struct surface *texels, struct asset_claim *claim,
 	return true;
 }
 
-static bool decode(struct model_texture *out, struct asset_claim *claim,
+static bool decode(struct model_texture *out, struct asset_deps *deps,
                    const struct model_picture *file, const uint8_t *bytes, int side,
                    struct error *error)
 {
 	struct picture_request request = {
 		.bytes = bytes, .byte_count = file->byte_count, .box = {side, side}, .fit = PICTURE_WITHIN};
 	struct picture picture;
-	if (!picture_load(&picture, claim, &request, error))
+	if (!picture_load(&picture, deps, &request, error))
 		return false;
 	bool made =
 		texture_init(&out->texture, surface_size(&picture.surface), TEXTURE_REPEAT, true, error);
@@ -56,7 +56,7 @@ static bool decode(struct model_texture *out, struct asset_claim *claim,
 	out->opaque = picture.opaque && file->mask_byte_count == 0;
 	picture_finish(&picture);
 	if (!made || (file->mask_byte_count > 0 &&
-	              !apply_mask(out->texture.levels, claim, bytes + file->byte_count,
+	              !apply_mask(out->texture.levels, deps, bytes + file->byte_count,
 	                          file->mask_byte_count, error))) {
 		texture_finish(&out->texture);
 		return false;
@@ -65,51 +65,50 @@ static bool decode(struct model_texture *out, struct asset_claim *claim,
 	return true;
 }
 
-static bool load_textures(struct model *model, struct asset_claim *claim, const char *path,
-                          struct model_facts facts, struct error *error)
+static bool load_textures(struct model *model, struct asset_deps *deps, const char *path,
+                          struct model_info info, struct error *error)
 {
-	const uint8_t *start = (const uint8_t *)model->blob.bytes + facts.mesh_bytes;
+	const uint8_t *start = (const uint8_t *)model->blob.bytes + info.mesh_bytes;
 	const struct model_picture *pictures = (const void *)start;
-	uint64_t total = facts.mesh_bytes + (uint64_t)facts.picture_count * sizeof(*pictures);
-	for (uint32_t i = 0; i < facts.picture_count && total <= model->blob.size; i++)
+	uint64_t total = info.mesh_bytes + (uint64_t)info.picture_count * sizeof(*pictures);
+	for (uint32_t i = 0; i < info.picture_count && total <= model->blob.size; i++)
 		total += (uint64_t)pictures[i].byte_count + pictures[i].mask_byte_count;
-	if (facts.picture_count > MESH_MAX_TEXTURES || total != model->blob.size)
+	if (info.picture_count > MESH_MAX_TEXTURES || total != model->blob.size)
 		return error_set(error, "the loader's textures do not match their size");
 
-	model->textures = allocate(facts.picture_count + 1, sizeof(*model->textures), error);
+	model->textures = allocate(info.picture_count + 1, sizeof(*model->textures), error);
 	if (!model->textures)
 		return false;
-	model->texture_count = facts.picture_count;
+	model->texture_count = info.picture_count;
 	int side = texture_side(model->texture_count);
-	const uint8_t *bytes = (const uint8_t *)(pictures + facts.picture_count);
-	for (uint32_t i = 0; i < facts.picture_count; i++) {
+	const uint8_t *bytes = (const uint8_t *)(pictures + info.picture_count);
+	for (uint32_t i = 0; i < info.picture_count; i++) {
 		const struct model_picture *file = &pictures[i];
 		struct error cause;
-		if (file->byte_count > 0 && !decode(&model->textures[i], claim, file, bytes, side, &cause))
-			asset_claim_warn(claim, "%s: texture %.*s: %s", path, (int)sizeof(file->name),
-			                 file->name, cause.message);
+		if (file->byte_count > 0 && !decode(&model->textures[i], deps, file, bytes, side, &cause))
+			asset_deps_warn(deps, "%s: texture %.*s: %s", path, (int)sizeof(file->name), file->name,
+			                cause.message);
 		bytes += file->byte_count + file->mask_byte_count;
 	}
 	return true;
 }
 
-bool model_load(struct model *model, struct asset_claim *claim, const char *path,
-                struct error *error)
+bool model_load(struct model *model, struct asset_deps *deps, const char *path, struct error *error)
 {
 	*model = (struct model){0};
-	struct model_facts facts;
+	struct model_info info;
 	struct load load = {.loader = "model",
 	                    .package = "vitrine-model",
 	                    .kind = MODEL_READ,
 	                    .path = path,
-	                    .facts = &facts,
-	                    .facts_size = sizeof(facts)};
-	if (!asset_load(claim, &load, error))
+	                    .info = &info,
+	                    .info_size = sizeof(info)};
+	if (!asset_load(deps, &load, error))
 		return false;
 	model->blob = load.blob;
-	size_t mesh_size = facts.mesh_bytes <= load.blob.size ? facts.mesh_bytes : 0;
+	size_t mesh_size = info.mesh_bytes <= load.blob.size ? info.mesh_bytes : 0;
 	if (mesh_open(&model->mesh, load.blob.bytes, mesh_size, error) &&
-	    load_textures(model, claim, path, facts, error))
+	    load_textures(model, deps, path, info, error))
 		return true;
 	model_finish(model);
 	return error_prefix(error, "%s", path);

@@ -19,7 +19,7 @@ struct model {
 };
 
 /* It blocks. A texture that cannot be read is only a warning. */
-bool model_load(struct model *model, struct asset_claim *claim, const char *path,
+bool model_load(struct model *model, struct asset_deps *deps, const char *path,
                 struct error *error);
 void model_finish(struct model *model);
 

@@ -23,8 +23,7 @@ bool picture_adopt(struct picture *picture, struct blob blob, struct size size, 
 }
 
 struct load picture_describe_load(const struct picture_request *request,
-                                  struct picture_parameters *parameters,
-                                  struct picture_facts *facts)
+                                  struct picture_parameters *parameters, struct picture_info *info)
 {
 	*parameters = (struct picture_parameters){request->box, request->fit, request->page};
 	return (struct load){.loader = "picture",
@@ -35,31 +34,31 @@ struct load picture_describe_load(const struct picture_request *request,
 	                     .parameters_size = sizeof(*parameters),
 	                     .input = request->bytes,
 	                     .input_size = request->byte_count,
-	                     .facts = facts,
-	                     .facts_size = sizeof(*facts)};
+	                     .info = info,
+	                     .info_size = sizeof(*info)};
 }
 
 bool picture_from_load(struct picture *picture, const struct load *load, struct error *error)
 {
 	const struct picture_parameters *parameters = load->parameters;
-	const struct picture_facts *facts = load->facts;
+	const struct picture_info *info = load->info;
 	if (!load->blob.size)
 		return error_set(error, "a loader's picture is missing");
-	if (!picture_adopt(picture, load->blob, facts->size, parameters->box, error))
+	if (!picture_adopt(picture, load->blob, info->size, parameters->box, error))
 		return false;
-	picture->opaque = facts->opaque;
-	picture->animated = facts->animated;
-	picture->fronts_video = facts->fronts_video;
+	picture->opaque = info->opaque;
+	picture->animated = info->animated;
+	picture->fronts_video = info->fronts_video;
 	return true;
 }
 
-bool picture_load(struct picture *picture, struct asset_claim *claim,
+bool picture_load(struct picture *picture, struct asset_deps *deps,
                   const struct picture_request *request, struct error *error)
 {
 	struct picture_parameters parameters;
-	struct picture_facts facts;
-	struct load load = picture_describe_load(request, &parameters, &facts);
-	return asset_load(claim, &load, error) && picture_from_load(picture, &load, error);
+	struct picture_info info;
+	struct load load = picture_describe_load(request, &parameters, &info);
+	return asset_load(deps, &load, error) && picture_from_load(picture, &load, error);
 }
 
 void picture_finish(struct picture *picture)
@@ -68,23 +67,23 @@ void picture_finish(struct picture *picture)
 	*picture = (struct picture){0};
 }
 
-bool picture_load_palette(struct asset_claim *claim, const char *path,
-                          uint32_t colors[PALETTE_SIZE], int *count, struct error *error)
+bool picture_load_palette(struct asset_deps *deps, const char *path, uint32_t colors[PALETTE_SIZE],
+                          int *count, struct error *error)
 {
-	struct palette_facts facts;
+	struct palette_info info;
 	struct load load = {.loader = "picture",
 	                    .kind = PICTURE_PALETTE,
 	                    .path = path,
-	                    .facts = &facts,
-	                    .facts_size = sizeof(facts)};
-	if (!asset_load(claim, &load, error))
+	                    .info = &info,
+	                    .info_size = sizeof(info)};
+	if (!asset_load(deps, &load, error))
 		return false;
 	blob_finish(&load.blob);
-	if (facts.count < 1 || facts.count > PALETTE_SIZE)
+	if (info.count < 1 || info.count > PALETTE_SIZE)
 		return error_set(error, "%s: the loader's palette is malformed", path);
-	*count = facts.count;
-	for (int i = 0; i < facts.count; i++)
-		colors[i] = facts.colors[i] | COLOR_BLACK;
+	*count = info.count;
+	for (int i = 0; i < info.count; i++)
+		colors[i] = info.colors[i] | COLOR_BLACK;
 	return true;
 }
 

@@ -28,13 +28,13 @@ struct picture_request {
 	enum picture_fit fit;
 };
 
-bool picture_load(struct picture *picture, struct asset_claim *claim,
+bool picture_load(struct picture *picture, struct asset_deps *deps,
                   const struct picture_request *request, struct error *error);
 void picture_finish(struct picture *picture);
 
 /* The opaque colours of an indexed PCX, GIF, PNG or BMP file, in its own order. */
-bool picture_load_palette(struct asset_claim *claim, const char *path,
-                          uint32_t colors[PALETTE_SIZE], int *count, struct error *error);
+bool picture_load_palette(struct asset_deps *deps, const char *path, uint32_t colors[PALETTE_SIZE],
+                          int *count, struct error *error);
 
 /* Writes a PNG file, ignoring alpha. */
 bool picture_write_png(const struct surface *surface, int fd, struct error *error);

@@ -5,10 +5,9 @@
 
 /* The steps of picture_load, for the other loads in this folder that give pictures. */
 
-/* The load points to `parameters`, which this fills, and to `facts`. */
+/* The load points to `parameters`, which this fills, and to `info`. */
 struct load picture_describe_load(const struct picture_request *request,
-                                  struct picture_parameters *parameters,
-                                  struct picture_facts *facts);
+                                  struct picture_parameters *parameters, struct picture_info *info);
 
 /* These take over the blob, and finish it if it is not what was asked for. */
 bool picture_from_load(struct picture *picture, const struct load *load, struct error *error);

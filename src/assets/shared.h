@@ -11,7 +11,7 @@
 #define STALL_MESSAGE "the disk or mount does not answer"
 
 #define LOGGED_WARNINGS 256
-#define CLAIM_MAX_WARNINGS 64
+#define DEPS_MAX_WARNINGS 64
 
 /*
  * Users' paths are touched only by loaders and by detached threads, never under the lock, so that
@@ -21,7 +21,7 @@ struct assets {
 	struct assets_options options;
 	struct cancel cancel;
 
-	pthread_mutex_t lock; /* also of all claims, watches and catalogs */
+	pthread_mutex_t lock; /* also of all deps, watches and catalogs */
 	pthread_cond_t changed;
 	int thread_count;
 	bool destroyed;
@@ -32,26 +32,26 @@ struct assets {
 	size_t logged_count;
 };
 
-struct asset_claim {
+struct asset_deps {
 	struct assets *assets;
 	char *root;
 	struct cancel cancel;
 	atomic_bool stale, has_skipped;
 
 	struct file_use *uses;
-	char *warnings[CLAIM_MAX_WARNINGS];
+	char *warnings[DEPS_MAX_WARNINGS];
 	size_t warning_count;
 };
 
 /* asset_load with a loader that keeps running. */
-bool claim_load(struct asset_claim *claim, struct loader *loader, struct load *load,
-                struct error *error);
+bool asset_load_with(struct asset_deps *deps, struct loader *loader, struct load *load,
+                     struct error *error);
 
 /*
  * For a load that succeeded, but whose file then let its scene down: the file is skipped for a
- * while, and the claim goes stale.
+ * while, and the deps goes stale.
  */
-void claim_give_up(struct asset_claim *claim, const struct load *load, const char *cause);
+void asset_give_up(struct asset_deps *deps, const struct load *load, const char *cause);
 
 /* The rest are called with the lock held. */
 

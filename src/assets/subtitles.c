@@ -17,15 +17,15 @@ static bool is_valid(const struct subtitles *subtitles)
 	return valid;
 }
 
-bool subtitles_load(struct subtitles *subtitles, struct asset_claim *claim, struct loader *loader,
+bool subtitles_load(struct subtitles *subtitles, struct asset_deps *deps, struct loader *loader,
                     const char *video_path, struct error *error)
 {
 	int32_t count;
 	struct load load = video_describe_load(VIDEO_SUBTITLES);
 	load.path = video_path;
-	load.facts = &count;
-	load.facts_size = sizeof(count);
-	if (!claim_load(claim, loader, &load, error))
+	load.info = &count;
+	load.info_size = sizeof(count);
+	if (!asset_load_with(deps, loader, &load, error))
 		return false;
 	*subtitles = (struct subtitles){count, load.blob.bytes, load.blob};
 	if (is_valid(subtitles))

@@ -11,7 +11,7 @@ struct subtitles {
 };
 
 /* It blocks. A file that is missing gives none, and so does a bad one, with a warning. */
-bool subtitles_load(struct subtitles *subtitles, struct asset_claim *claim, struct loader *loader,
+bool subtitles_load(struct subtitles *subtitles, struct asset_deps *deps, struct loader *loader,
                     const char *video_path, struct error *error);
 void subtitles_finish(struct subtitles *subtitles);
 

@@ -9,10 +9,10 @@
 
 #define LABEL_PLATE 0xc0000000u
 
-char *text_load_file(struct asset_claim *claim, const char *path, struct error *error)
+char *text_load_file(struct asset_deps *deps, const char *path, struct error *error)
 {
 	struct load load = {.loader = "text", .kind = TEXT_READ_FILE, .path = path, .brief = true};
-	if (!asset_load(claim, &load, error))
+	if (!asset_load(deps, &load, error))
 		return NULL;
 	char *text = NULL;
 	if (load.blob.size == 0 || load.blob.size > TEXT_FILE_MAX_BYTES + 1)
@@ -23,7 +23,7 @@ char *text_load_file(struct asset_claim *claim, const char *path, struct error *
 	return text;
 }
 
-static struct load describe_load(const struct text_request *request, struct text_facts *facts)
+static struct load describe_load(const struct text_request *request, struct text_info *info)
 {
 	return (struct load){.loader = "text",
 	                     .kind = request->kind,
@@ -32,14 +32,14 @@ static struct load describe_load(const struct text_request *request, struct text
 	                     .parameters_size = sizeof(request->parameters),
 	                     .input = request->text,
 	                     .input_size = strlen(request->text),
-	                     .facts = facts,
-	                     .facts_size = sizeof(*facts)};
+	                     .info = info,
+	                     .info_size = sizeof(*info)};
 }
 
 static bool adopt(struct picture *picture, struct load *load, struct error *error)
 {
 	const struct text_parameters *asked = load->parameters;
-	struct rect area = ((const struct text_facts *)load->facts)->area;
+	struct rect area = ((const struct text_info *)load->info)->area;
 	bool is_strip = load->kind == TEXT_STRIP;
 	struct size box = {is_strip ? asked->strip_width : asked->box.width, asked->box.height};
 	if (area.x < 0 || area.y < 0 || (is_strip && !rect_empty(area) && area.width != box.width)) {
@@ -50,20 +50,20 @@ static bool adopt(struct picture *picture, struct load *load, struct error *erro
 	return picture_adopt(picture, load->blob, rect_size(area), room, error);
 }
 
-bool feed_load_text(struct feed *feed, const struct text_request *request, struct feed_item *item,
-                    struct error *error)
+bool picture_stream_load_text(struct picture_stream *stream, const struct text_request *request,
+                              struct timed_picture *item, struct error *error)
 {
-	struct text_facts facts;
-	struct load load = describe_load(request, &facts);
-	if (!feed_load(feed, &load, error) || !adopt(&item->picture, &load, error))
+	struct text_info info;
+	struct load load = describe_load(request, &info);
+	if (!picture_stream_load(stream, &load, error) || !adopt(&item->picture, &load, error))
 		return false;
-	item->x = facts.area.x;
-	item->y = facts.area.y;
-	item->reversed = facts.right_to_left;
+	item->x = info.area.x;
+	item->y = info.area.y;
+	item->reversed = info.right_to_left;
 	return true;
 }
 
-bool label_load(struct picture *picture, struct asset_claim *claim, const char *text, float size_px,
+bool label_load(struct picture *picture, struct asset_deps *deps, const char *text, float size_px,
                 struct size box, struct error *error)
 {
 	struct text_request request = {TEXT_BLOCK, text,
@@ -73,7 +73,7 @@ bool label_load(struct picture *picture, struct asset_claim *claim, const char *
 	                                              .color = COLOR_WHITE,
 	                                              .backing_color = LABEL_PLATE,
 	                                              .unwrapped = true}};
-	struct text_facts facts;
-	struct load load = describe_load(&request, &facts);
-	return asset_load(claim, &load, error) && adopt(picture, &load, error);
+	struct text_info info;
+	struct load load = describe_load(&request, &info);
+	return asset_load(deps, &load, error) && adopt(picture, &load, error);
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "assets/feed.h"
+#include "assets/picture_stream.h"
 #include "media/text.h"
 
 /* Both of these block. */
 
 /* A text file's contents, as UTF-8. Release it with free(). */
-char *text_load_file(struct asset_claim *claim, const char *path, struct error *error);
+char *text_load_file(struct asset_deps *deps, const char *path, struct error *error);
 
 struct text_request {
 	enum text_kind kind; /* any that gives pixels */
@@ -15,6 +15,6 @@ struct text_request {
 	struct text_parameters parameters;
 };
 
-/* For a feed's fetch: sets the item's picture, which may be empty, and its place in the box. */
-bool feed_load_text(struct feed *feed, const struct text_request *request, struct feed_item *item,
-                    struct error *error);
+/* For a stream's fetch: sets the item's picture, which may be empty, and its place in the box. */
+bool picture_stream_load_text(struct picture_stream *stream, const struct text_request *request,
+                              struct timed_picture *item, struct error *error);

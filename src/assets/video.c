@@ -131,8 +131,8 @@ static void recover(struct video *video, const struct error *cause)
 	bool restarted = monotonic_ns() >= video->probation_until_ns && video_decoder_restart(decoder);
 	video->probation_until_ns = monotonic_ns() + PROBATION_NS;
 	if (restarted)
-		asset_claim_warn(decoder->claim, "%s: %s; decoding starts again", decoder->path,
-		                 cause->message);
+		asset_deps_warn(decoder->deps, "%s: %s; decoding starts again", decoder->path,
+		                cause->message);
 	else if (!cancel_is_requested(&video->cancel))
 		video_decoder_give_up(decoder, cause->message);
 
@@ -195,18 +195,18 @@ static bool start(struct video *video, struct error *error)
 	return !failed || error_set(error, "%s: cannot be decoded", video->decoder.path);
 }
 
-struct video *video_create(struct asset_claim *claim, const struct video_request *request,
+struct video *video_create(struct asset_deps *deps, const struct video_request *request,
                            struct error *error)
 {
 	struct video *video = allocate(1, sizeof(*video), error);
 	if (!video)
 		return NULL;
-	video->cancel.parent = &claim->cancel;
+	video->cancel.parent = &deps->cancel;
 	pthread_mutex_init(&video->lock, NULL);
 	pthread_cond_init(&video->changed, NULL);
 	video->cursor_ns = video->fetched_until_ns = max_int64(request->start_ns, 0);
 	video->wants_pixels = true;
-	if (video_decoder_init(&video->decoder, claim, request, &video->cancel, error) &&
+	if (video_decoder_init(&video->decoder, deps, request, &video->cancel, error) &&
 	    start(video, error))
 		return video;
 	video_destroy(video);
@@ -233,9 +233,9 @@ void video_destroy(struct video *video)
 	free(video);
 }
 
-const struct video_facts *video_facts(const struct video *video)
+const struct video_info *video_info(const struct video *video)
 {
-	return &video->decoder.facts;
+	return &video->decoder.info;
 }
 
 const struct subtitles *video_subtitles(const struct video *video)

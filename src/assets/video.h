@@ -15,11 +15,11 @@ struct video_request {
 };
 
 /* Blocks for that frame. */
-struct video *video_create(struct asset_claim *claim, const struct video_request *request,
+struct video *video_create(struct asset_deps *deps, const struct video_request *request,
                            struct error *error);
 void video_destroy(struct video *video);
 
-const struct video_facts *video_facts(const struct video *video);
+const struct video_info *video_info(const struct video *video);
 const struct subtitles *video_subtitles(const struct video *video);
 
 /* It lasts until the next call to video_seek. */

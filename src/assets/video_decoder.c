@@ -32,31 +32,31 @@ static bool sampling_is_valid(struct yuv_sampling sampling)
 	return (uint32_t)sampling.shift <= 1 && (uint32_t)sampling.siting <= 2;
 }
 
-static bool facts_are_valid(const struct video_facts *facts, struct size box)
+static bool info_is_valid(const struct video_info *info, struct size box)
 {
 	const struct size largest = {VIDEO_MAX_SIDE, VIDEO_MAX_SIDE};
-	return size_is_within(facts->format.size, largest) && sampling_is_valid(facts->format.across) &&
-	       sampling_is_valid(facts->format.down) && (uint32_t)facts->encoding <= YUV_BT2020 &&
-	       rect_is_within(facts->window, facts->format.size) &&
-	       rect_is_within(facts->dmabuf_window, largest) && size_is_within(facts->shown, box) &&
-	       facts->length_ns >= NS_PER_MS && facts->length_ns <= VIDEO_MAX_LENGTH_S * NS_PER_S;
+	return size_is_within(info->format.size, largest) && sampling_is_valid(info->format.across) &&
+	       sampling_is_valid(info->format.down) && (uint32_t)info->encoding <= YUV_BT2020 &&
+	       rect_is_within(info->window, info->format.size) &&
+	       rect_is_within(info->dmabuf_window, largest) && size_is_within(info->shown, box) &&
+	       info->length_ns >= NS_PER_MS && info->length_ns <= VIDEO_MAX_LENGTH_S * NS_PER_S;
 }
 
-static struct load describe_opening(const struct video_decoder *decoder, struct video_facts *facts)
+static struct load describe_opening(const struct video_decoder *decoder, struct video_info *info)
 {
 	struct load load = video_describe_load(VIDEO_OPEN);
 	load.path = decoder->path;
 	load.parameters = &decoder->parameters;
 	load.parameters_size = sizeof(decoder->parameters);
-	load.facts = facts;
-	load.facts_size = sizeof(*facts);
+	load.info = info;
+	load.info_size = sizeof(*info);
 	return load;
 }
 
 static bool call(struct video_decoder *decoder, struct load *load, struct error *error)
 {
 	decoder->loader.patience_ns = load->kind == VIDEO_OPEN ? 0 : PATIENCE_NS;
-	bool done = claim_load(decoder->claim, &decoder->loader, load, error);
+	bool done = asset_load_with(decoder->deps, &decoder->loader, load, error);
 	blob_finish(&load->blob);
 	return done;
 }
@@ -68,30 +68,30 @@ static bool attach(struct video_decoder *decoder, struct error *error)
 	return call(decoder, &load, error);
 }
 
-bool video_decoder_init(struct video_decoder *decoder, struct asset_claim *claim,
+bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
                         const struct video_request *request, const struct cancel *cancel,
                         struct error *error)
 {
 	/* A rehearsal leaves the machine's decoder and speaker to the show that may be playing. */
-	bool live = claim->assets->options.follow;
+	bool live = deps->assets->options.follow;
 	*decoder = (struct video_decoder){
-		.claim = claim,
+		.deps = deps,
 		.path = strdup(request->path),
 		.parameters = {request->box, request->fit, request->deinterlace, live,
 	                   live ? request->volume : 0},
-		.loader = {.root = claim->root, .cancel = cancel},
+		.loader = {.root = deps->root, .cancel = cancel},
 		.ring_fd = -1,
 	};
 	if (!decoder->path)
 		return error_no_memory(error);
-	struct load load = describe_opening(decoder, &decoder->facts);
+	struct load load = describe_opening(decoder, &decoder->info);
 	if (!call(decoder, &load, error))
 		return false;
-	if (!facts_are_valid(&decoder->facts, request->box))
+	if (!info_is_valid(&decoder->info, request->box))
 		return error_set(error, "%s: the loader's video is malformed", request->path);
-	if (!subtitles_load(&decoder->subtitles, claim, &decoder->loader, request->path, error))
+	if (!subtitles_load(&decoder->subtitles, deps, &decoder->loader, request->path, error))
 		return false;
-	const struct yuv_format *format = &decoder->facts.format;
+	const struct yuv_format *format = &decoder->info.format;
 	return ((decoder->ring_fd = video_ring_create(format, error)) >= 0 &&
 	        video_ring_map(&decoder->ring, decoder->ring_fd, format, error) &&
 	        attach(decoder, error)) ||
@@ -118,7 +118,7 @@ static bool layout_is_valid(const struct dmabuf_layout *layout, int fd_count)
 }
 
 /* Takes over the descriptors if it succeeds. */
-static struct dmabuf_frame *adopt_dmabuf(const struct video_facts *facts,
+static struct dmabuf_frame *adopt_dmabuf(const struct video_info *info,
                                          const struct dmabuf_layout *layout,
                                          struct descriptors *descriptors, struct error *error)
 {
@@ -130,7 +130,7 @@ static struct dmabuf_frame *adopt_dmabuf(const struct video_facts *facts,
 	struct dmabuf_frame *frame = allocate(1, sizeof(*frame), error);
 	if (!frame)
 		return NULL;
-	*frame = (struct dmabuf_frame){*layout, facts->encoding, facts->full_range, descriptors->count,
+	*frame = (struct dmabuf_frame){*layout, info->encoding, info->full_range, descriptors->count,
 	                               .references = 1};
 	memcpy(frame->fds, descriptors->fds, sizeof(frame->fds));
 	descriptors->count = 0;
@@ -140,25 +140,25 @@ static struct dmabuf_frame *adopt_dmabuf(const struct video_facts *facts,
 bool video_decoder_fetch(struct video_decoder *decoder, const struct frame_parameters *wanted,
                          struct decoded *decoded, struct error *error)
 {
-	struct frame_facts facts;
+	struct frame_info info;
 	struct descriptors given = {0};
 	struct load load = video_describe_load(VIDEO_FRAME);
 	load.parameters = wanted;
 	load.parameters_size = sizeof(*wanted);
-	load.facts = &facts;
-	load.facts_size = sizeof(facts);
+	load.info = &info;
+	load.info_size = sizeof(info);
 	load.given = &given;
 	if (!call(decoder, &load, error))
 		return false;
 
-	*decoded = (struct decoded){facts.from_ns, facts.until_ns, wanted->pixels || given.count == 0};
-	bool valid = facts.from_ns >= 0 && facts.from_ns <= wanted->time_ns &&
-	             facts.until_ns >= facts.from_ns &&
-	             facts.until_ns - facts.from_ns <= decoder->facts.length_ns;
+	*decoded = (struct decoded){info.from_ns, info.until_ns, wanted->pixels || given.count == 0};
+	bool valid = info.from_ns >= 0 && info.from_ns <= wanted->time_ns &&
+	             info.until_ns >= info.from_ns &&
+	             info.until_ns - info.from_ns <= decoder->info.length_ns;
 	if (!valid)
 		error_set(error, "the loader's frame is for another time");
 	else if (given.count > 0)
-		valid = (decoded->dmabuf = adopt_dmabuf(&decoder->facts, &facts.layout, &given, error));
+		valid = (decoded->dmabuf = adopt_dmabuf(&decoder->info, &info.layout, &given, error));
 	descriptors_close(&given);
 	return valid;
 }
@@ -175,15 +175,14 @@ bool video_decoder_restart(struct video_decoder *decoder)
 {
 	loader_stop(&decoder->loader);
 	decoder->parameters.hardware = false;
-	struct video_facts facts;
-	struct load load = describe_opening(decoder, &facts);
+	struct video_info info;
+	struct load load = describe_opening(decoder, &info);
 	struct error error;
-	const struct video_facts *before = &decoder->facts;
-	return !asset_claim_is_stale(decoder->claim) && call(decoder, &load, &error) &&
-	       facts_are_valid(&facts, decoder->parameters.box) &&
-	       facts.length_ns == before->length_ns &&
-	       size_equal(facts.format.size, before->format.size) &&
-	       size_equal(yuv_plane_size(&facts.format, 1), yuv_plane_size(&before->format, 1)) &&
+	const struct video_info *before = &decoder->info;
+	return !asset_deps_is_stale(decoder->deps) && call(decoder, &load, &error) &&
+	       info_is_valid(&info, decoder->parameters.box) && info.length_ns == before->length_ns &&
+	       size_equal(info.format.size, before->format.size) &&
+	       size_equal(yuv_plane_size(&info.format, 1), yuv_plane_size(&before->format, 1)) &&
 	       attach(decoder, &error);
 }
 
@@ -191,5 +190,5 @@ void video_decoder_give_up(struct video_decoder *decoder, const char *cause)
 {
 	loader_stop(&decoder->loader);
 	struct load load = describe_opening(decoder, NULL);
-	claim_give_up(decoder->claim, &load, cause);
+	asset_give_up(decoder->deps, &load, cause);
 }

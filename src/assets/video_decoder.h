@@ -5,11 +5,11 @@
 
 /* A video loader at work on one clip, and the ring that it fills. Every call blocks. */
 struct video_decoder {
-	struct video_facts facts;
+	struct video_info info;
 	struct video_ring ring;
 	struct subtitles subtitles;
 
-	struct asset_claim *claim;
+	struct asset_deps *deps;
 	char *path;
 	struct video_parameters parameters;
 	struct loader loader;
@@ -17,7 +17,7 @@ struct video_decoder {
 };
 
 /* Finish it even if this fails. */
-bool video_decoder_init(struct video_decoder *decoder, struct asset_claim *claim,
+bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
                         const struct video_request *request, const struct cancel *cancel,
                         struct error *error);
 void video_decoder_finish(struct video_decoder *decoder);

@@ -26,7 +26,7 @@ static int64_t settled_ns(const struct file_use *use)
 
 static bool has_settled(const struct file_use *use)
 {
-	return !use->claim->assets->options.follow || monotonic_ns() >= settled_ns(use);
+	return !use->deps->assets->options.follow || monotonic_ns() >= settled_ns(use);
 }
 
 static void look(struct watch *watch)
@@ -54,8 +54,8 @@ static void mark_stale_claims(struct watch *watch)
 {
 	for (struct file_use *use = watch->uses; use; use = use->next_of_watch) {
 		bool outdated = !stamp_equal(&use->stamp, &watch->stamp) || monotonic_ns() >= use->retry_ns;
-		if (use->armed && outdated && has_settled(use) && !use->claim->stale) {
-			use->claim->stale = true;
+		if (use->armed && outdated && has_settled(use) && !use->deps->stale) {
+			use->deps->stale = true;
 			assets_notify(watch->assets);
 		}
 	}
@@ -132,45 +132,45 @@ static struct watch *start_watch(struct assets *assets, const char *path, struct
 	return watch;
 }
 
-struct file_use *file_use_get(struct asset_claim *claim, const char *path, int64_t settle_ns,
+struct file_use *file_use_get(struct asset_deps *deps, const char *path, int64_t settle_ns,
                               struct error *error)
 {
-	struct watch *watch = find_watch(claim->assets, path);
-	if (!watch && !(watch = start_watch(claim->assets, path, error)))
+	struct watch *watch = find_watch(deps->assets, path);
+	if (!watch && !(watch = start_watch(deps->assets, path, error)))
 		return NULL;
-	for (struct file_use *use = claim->uses; use; use = use->next_of_claim) {
+	for (struct file_use *use = deps->uses; use; use = use->next_of_claim) {
 		if (use->watch == watch)
 			return use;
 	}
 	struct file_use *use = allocate(1, sizeof(*use), error);
 	if (!use)
 		return NULL;
-	*use = (struct file_use){claim, watch, claim->uses, watch->uses, settle_ns};
-	claim->uses = watch->uses = use;
+	*use = (struct file_use){deps, watch, deps->uses, watch->uses, settle_ns};
+	deps->uses = watch->uses = use;
 	return use;
 }
 
-void file_uses_release(struct asset_claim *claim)
+void file_uses_release(struct asset_deps *deps)
 {
-	if (claim->uses)
-		pthread_cond_broadcast(&claim->assets->changed);
-	while (claim->uses) {
-		struct file_use *use = claim->uses;
+	if (deps->uses)
+		pthread_cond_broadcast(&deps->assets->changed);
+	while (deps->uses) {
+		struct file_use *use = deps->uses;
 		struct file_use **link = &use->watch->uses;
 		while (*link != use)
 			link = &(*link)->next_of_watch;
 		*link = use->next_of_watch;
-		claim->uses = use->next_of_claim;
+		deps->uses = use->next_of_claim;
 		free(use);
 	}
 }
 
-/* Returns false once the claim is cancelled. */
-static bool wait_a_moment(const struct asset_claim *claim)
+/* Returns false once the deps is cancelled. */
+static bool wait_a_moment(const struct asset_deps *deps)
 {
-	condition_wait_until(&claim->assets->changed, &claim->assets->lock,
+	condition_wait_until(&deps->assets->changed, &deps->assets->lock,
 	                     monotonic_ns() + CANCEL_POLL_NS);
-	return !cancel_is_requested(&claim->cancel);
+	return !cancel_is_requested(&deps->cancel);
 }
 
 static bool await_look(struct file_use *use)
@@ -179,7 +179,7 @@ static bool await_look(struct file_use *use)
 	uint64_t ticket = ++watch->asked;
 	pthread_cond_broadcast(&watch->assets->changed);
 	while (watch->answered < ticket) {
-		if (is_stalled(watch) || !wait_a_moment(use->claim))
+		if (is_stalled(watch) || !wait_a_moment(use->deps))
 			return false;
 	}
 	return true;
@@ -192,7 +192,7 @@ enum sight file_use_look(struct file_use *use, bool patient, struct stamp *stamp
 		return SIGHT_STALLED;
 	if (patient && !has_settled(use)) {
 		int64_t until_ns = settled_ns(use);
-		while (monotonic_ns() < until_ns && wait_a_moment(use->claim))
+		while (monotonic_ns() < until_ns && wait_a_moment(use->deps))
 			continue;
 		if (!await_look(use))
 			return SIGHT_STALLED;

@@ -8,24 +8,24 @@
  * with the lock held.
  */
 
-/* A claim's interest in a file. */
+/* A deps's interest in a file. */
 struct file_use {
-	struct asset_claim *claim;
+	struct asset_deps *deps;
 	struct watch *watch;
 	struct file_use *next_of_claim, *next_of_watch;
 	int64_t settle_ns;
 
-	/* Once armed, the claim goes stale when another version has settled, or at `retry_ns`. */
+	/* Once armed, the deps goes stale when another version has settled, or at `retry_ns`. */
 	bool armed;
 	struct stamp stamp;
 	int64_t retry_ns;
 };
 
-/* The claim's use of that file, which is added if it is new. */
-struct file_use *file_use_get(struct asset_claim *claim, const char *path, int64_t settle_ns,
+/* The deps's use of that file, which is added if it is new. */
+struct file_use *file_use_get(struct asset_deps *deps, const char *path, int64_t settle_ns,
                               struct error *error);
-/* Ends all of a claim's uses. */
-void file_uses_release(struct asset_claim *claim);
+/* Ends all of a deps's uses. */
+void file_uses_release(struct asset_deps *deps);
 
 enum sight {
 	SIGHT_SETTLED,
@@ -39,5 +39,5 @@ enum sight {
  */
 enum sight file_use_look(struct file_use *use, bool patient, struct stamp *stamp);
 
-/* The first version that a claim used is the one that counts. */
+/* The first version that a deps used is the one that counts. */
 void file_use_arm(struct file_use *use, const struct stamp *stamp, int64_t retry_ns);

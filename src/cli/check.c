@@ -60,7 +60,7 @@ static void try_build(struct inspection *inspection, const struct heading *headi
 	if (!build_scene(build))
 		fail(inspection, heading, build_cause(build));
 	const char *warning;
-	for (size_t i = 0; (warning = asset_claim_warning(build_claim(build), i)); i++)
+	for (size_t i = 0; (warning = asset_deps_warning(build_deps(build), i)); i++)
 		problems_add(&inspection->warnings, line_to_blame(inspection->show, heading, warning), "%s",
 		             warning);
 	build_release(build);

@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 #include "geometry/shapes.h"
 #include "scenes/registry.h"
-#include "scenes/texture_feed.h"
+#include "scenes/scene_texture.h"
 #include "scenes/transition.h"
 #include "show/sections.h"
 

@@ -45,10 +45,9 @@ static bool draw_label(const struct surface *surface, const char *label,
 {
 	struct size size = surface_size(surface);
 	struct show *show = show_of_text(LABEL_SLIDE, label, error);
-	struct asset_claim *claim = show ? asset_claim_create(rehearsal->assets, NULL, error) : NULL;
-	struct scene_setup setup = {size, size, SCENE_ROLE_LAYER, .claim = claim};
-	struct scene *scene =
-		claim ? scene_create(&show->slides.items[0]->source, &setup, error) : NULL;
+	struct asset_deps *deps = show ? asset_deps_create(rehearsal->assets, NULL, error) : NULL;
+	struct scene_setup setup = {size, size, SCENE_ROLE_LAYER, .deps = deps};
+	struct scene *scene = deps ? scene_create(&show->slides.items[0]->source, &setup, error) : NULL;
 	bool drawn = scene;
 	if (scene) {
 		scene_prepare(scene, &(struct scene_frame){.wait = true,
@@ -57,8 +56,8 @@ static bool draw_label(const struct surface *surface, const char *label,
 		scene_render(scene, rect_of_size(size), surface, rehearsal->pool);
 		scene_destroy(scene);
 	}
-	if (claim)
-		asset_claim_destroy(claim);
+	if (deps)
+		asset_deps_destroy(deps);
 	show_unref(show);
 	return drawn;
 }

@@ -139,10 +139,8 @@ static bool serve_one(job_handler *const *handlers, size_t count, enum reach rea
 	static struct request_message request;
 	static struct reply_message reply;
 	reply = (struct reply_message){.version = PROTOCOL_VERSION, .outcome = OUTCOME_REFUSED};
-	struct job job = {.parameters = request.parameters,
-	                  .facts = reply.facts,
-	                  .request = &request,
-	                  .reply = &reply};
+	struct job job = {
+		.parameters = request.parameters, .info = reply.info, .request = &request, .reply = &reply};
 	struct descriptors input;
 	enum receipt receipt =
 		message_receive(PROTOCOL_SOCKET_FD, &request, sizeof(request), &input, &reply.error);

@@ -7,10 +7,10 @@
 /* One request, as a loader's handler sees it. */
 struct job {
 	const char *path;       /* NULL if the request names no file */
-	const void *parameters; /* PROTOCOL_BODY_BYTES, as are the facts, which start as zeros */
+	const void *parameters; /* PROTOCOL_BODY_BYTES, as is the info, which starts as zeros */
 	struct blob input;
 	int input_fd; /* the same bytes, a descriptor that the request lends, or -1 */
-	void *facts;
+	void *info;
 	struct descriptors given; /* to send in place of a blob; they stay open */
 
 	const struct request_message *request;

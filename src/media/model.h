@@ -13,7 +13,7 @@ enum model_kind {
 	MODEL_READ,
 };
 
-struct model_facts {
+struct model_info {
 	uint32_t mesh_bytes;
 	uint32_t picture_count;
 };

@@ -8,9 +8,9 @@
 #define PICTURE_MAX_PAGES 1000
 
 enum picture_kind {
-	PICTURE_DECODE,      /* picture_parameters to picture_facts and pixels */
+	PICTURE_DECODE,      /* picture_parameters to picture_info and pixels */
 	PICTURE_COUNT_PAGES, /* to an int32_t */
-	PICTURE_PALETTE,     /* to palette_facts */
+	PICTURE_PALETTE,     /* to palette_info */
 	PICTURE_ENCODE_PNG,  /* encode_parameters and pixels to a file's contents */
 };
 
@@ -29,7 +29,7 @@ struct picture_parameters {
 	int64_t time_ns; /* which frame of an animation, which loops */
 };
 
-struct picture_facts {
+struct picture_info {
 	struct size size;
 	int32_t opaque, animated, fronts_video;
 	int64_t from_ns, until_ns; /* when an animation shows this frame */
@@ -40,7 +40,7 @@ struct encode_parameters {
 	int32_t stride;
 };
 
-struct palette_facts {
+struct palette_info {
 	int32_t count;
 	uint32_t colors[256];
 };

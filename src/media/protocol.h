@@ -50,7 +50,7 @@ struct reply_message {
 	uint32_t outcome;
 	struct error error;
 	char notes[PROTOCOL_NOTE_BYTES]; /* up to an empty one */
-	_Alignas(8) uint8_t facts[PROTOCOL_BODY_BYTES];
+	_Alignas(8) uint8_t info[PROTOCOL_BODY_BYTES];
 };
 
 /* Zero is none. */

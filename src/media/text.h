@@ -12,7 +12,7 @@
 /* Text is the request's input. The path of a request for pixels is that of a font, if any. */
 enum text_kind {
 	TEXT_READ_FILE, /* to UTF-8 with LF for line ends, and a NUL */
-	TEXT_BLOCK,     /* text_parameters to text_facts and pixels */
+	TEXT_BLOCK,     /* text_parameters to text_info and pixels */
 	TEXT_STRIP,     /* the same, for part of a ticker */
 	TEXT_QR,        /* the same, from only the box */
 };
@@ -47,7 +47,7 @@ struct text_parameters {
 	int32_t strip_width;
 };
 
-struct text_facts {
+struct text_info {
 	struct rect area;      /* of the pixels, in the box; empty if there is nothing to see */
 	int32_t right_to_left; /* a strip then starts at its right edge */
 };

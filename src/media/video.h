@@ -15,9 +15,9 @@
 #define VIDEO_SLOTS (DMABUF_MAX_HELD + 3)
 
 enum video_kind {
-	VIDEO_OPEN,      /* video_parameters to video_facts */
+	VIDEO_OPEN,      /* video_parameters to video_info */
 	VIDEO_ATTACH,    /* lends the ring */
-	VIDEO_FRAME,     /* frame_parameters to frame_facts and the descriptors of any dmabuf */
+	VIDEO_FRAME,     /* frame_parameters to frame_info and the descriptors of any dmabuf */
 	VIDEO_PIXELS,    /* frame_parameters: fills a slot that has only a dmabuf */
 	VIDEO_SUBTITLES, /* to an int32_t count, and that many cues followed by their texts */
 
@@ -35,7 +35,7 @@ struct video_parameters {
 };
 
 /* Frames in the ring are upright and of standard dynamic range, whatever the file's are. */
-struct video_facts {
+struct video_info {
 	struct yuv_format format;
 	int32_t encoding, full_range;
 	struct rect window; /* the part of a frame that shows */
@@ -54,7 +54,7 @@ struct frame_parameters {
 };
 
 /* If the frame takes long to reach, an earlier one comes instead, so that a hang can be told. */
-struct frame_facts {
+struct frame_info {
 	int64_t from_ns, until_ns;
 	struct dmabuf_layout layout;
 };

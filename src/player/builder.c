@@ -17,7 +17,7 @@
 struct build {
 	struct builder *builder;
 	struct build_order order;
-	struct asset_claim *claim;
+	struct asset_deps *deps;
 
 	atomic_bool ended;
 	int64_t ended_ns;
@@ -72,7 +72,7 @@ static void make_scene(struct build *build)
 		.start_ns = order->start_ns,
 		.most_height = order->most_height,
 		.locale = order->show->system.locale,
-		.claim = build->claim,
+		.deps = build->deps,
 		.item = order->item,
 	};
 	build->scene = scene_create(order->source, &setup, &build->error);
@@ -83,7 +83,7 @@ static void destroy_build(struct build *build)
 {
 	if (build->scene)
 		scene_destroy(build->scene);
-	asset_claim_destroy(build->claim);
+	asset_deps_destroy(build->deps);
 	listing_unref(build->order.listing);
 	show_unref(build->order.show);
 	free(build);
@@ -191,8 +191,8 @@ struct build *build_start(struct builder *builder, const struct build_order *ord
 {
 	struct build *build = calloc(1, sizeof(*build));
 	if (build)
-		build->claim = asset_claim_create(builder->assets, show_root(order->show), &build->error);
-	if (!build || !build->claim) {
+		build->deps = asset_deps_create(builder->assets, show_root(order->show), &build->error);
+	if (!build || !build->deps) {
 		log_no_memory();
 		free(build);
 		return NULL;
@@ -226,7 +226,7 @@ void build_release(struct build *build)
 		return;
 	}
 	if (!build_has_ended(build))
-		asset_claim_cancel(build->claim);
+		asset_deps_cancel(build->deps);
 	pthread_mutex_lock(&builder->lock);
 	build->released = true;
 	if (build_has_ended(build)) {
@@ -251,9 +251,9 @@ const char *build_cause(const struct build *build)
 	return build->error.message;
 }
 
-const struct asset_claim *build_claim(const struct build *build)
+const struct asset_deps *build_deps(const struct build *build)
 {
-	return build->claim;
+	return build->deps;
 }
 
 bool build_is_stale(const struct build *build)
@@ -261,7 +261,7 @@ bool build_is_stale(const struct build *build)
 	/* Offline, the pictures must not depend on how long it takes to draw them. */
 	if (build->builder->thread_count == 0)
 		return false;
-	return asset_claim_is_stale(build->claim) ||
-	       (!build->scene && !asset_claim_has_skipped(build->claim) &&
+	return asset_deps_is_stale(build->deps) ||
+	       (!build->scene && !asset_deps_has_skipped(build->deps) &&
 	        monotonic_ns() - build->ended_ns > RETRY_AFTER_NS);
 }

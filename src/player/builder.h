@@ -41,6 +41,6 @@ bool build_has_ended(const struct build *build);
 /* These are for a build that has ended. Without a scene there is a cause. */
 struct scene *build_scene(const struct build *build);
 const char *build_cause(const struct build *build);
-const struct asset_claim *build_claim(const struct build *build);
+const struct asset_deps *build_deps(const struct build *build);
 /* Whether another attempt may end differently. */
 bool build_is_stale(const struct build *build);

@@ -365,7 +365,7 @@ void stock_mark_broken(struct stock *stock, const struct slide *slide, size_t in
 
 void stock_note_failure(struct stock *stock, const struct slide *slide, const struct build *build)
 {
-	if (!asset_claim_has_skipped(build_claim(build)))
+	if (!asset_deps_has_skipped(build_deps(build)))
 		note(stock, holding_of(stock, slide), build_cause(build));
 }
 
@@ -456,7 +456,7 @@ void stock_list_skipped(const struct stock *stock,
 		const char *cause =
 			!shelf->listing && !shelf->pending && shelf->count == 0 ? holding->cause : NULL;
 		for (const struct failure *each = holding->failures; each && !cause; each = each->next) {
-			if (!asset_claim_has_skipped(build_claim(each->build)))
+			if (!asset_deps_has_skipped(build_deps(each->build)))
 				cause = build_cause(each->build);
 		}
 		if (cause) {

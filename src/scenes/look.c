@@ -64,7 +64,7 @@ struct palette *scene_create_palette(const struct scene_setup *setup, const stru
 		.level_count = look->light_levels,
 	};
 	if (look->palette) {
-		if (!picture_load_palette(setup->claim, look->palette, fixed, &recipe.fixed_count, error))
+		if (!picture_load_palette(setup->deps, look->palette, fixed, &recipe.fixed_count, error))
 			return NULL;
 		recipe.fixed_colors = fixed;
 	}

@@ -8,7 +8,7 @@ engine_sources += files(
   'patterns.c',
   'registry.c',
   'scene.c',
-  'texture_feed.c',
+  'scene_texture.c',
   'texture_key.c',
 )
 subdir('content')

@@ -6,7 +6,7 @@
 #include "pixel/tile.h"
 #include "scenes/look.h"
 
-struct asset_claim;
+struct asset_deps;
 struct dmabuf_frame;
 struct media_item;
 
@@ -24,7 +24,7 @@ enum scene_role {
 	SCENE_ROLE_TEXTURE,
 };
 
-/* What a scene is made for. The claim outlives the scene; the other pointers need not. */
+/* What a scene is made for. `deps` outlives the scene; the other pointers need not. */
 struct scene_setup {
 	struct size size;  /* of the scene's own canvas */
 	struct size stage; /* what percentages refer to: the whole canvas, or the enclosing zone */
@@ -33,7 +33,7 @@ struct scene_setup {
 	int64_t start_ns;              /* about the time of its first frame, if it joins midway */
 	int most_height;               /* of a caption, from the edge that it lies at; 0 for no limit */
 	const char *locale;            /* NULL for the system's */
-	struct asset_claim *claim;     /* through which all media is loaded */
+	struct asset_deps *deps;       /* through which all media is loaded */
 	const struct media_item *item; /* which of a collection's items; NULL for other sources */
 
 	/* scene_create sets the rest. */

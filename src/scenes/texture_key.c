@@ -3,7 +3,7 @@
 
 #include "base/keys/words.h"
 #include "scenes/patterns.h"
-#include "scenes/texture_feed.h"
+#include "scenes/scene_texture.h"
 
 #define LAYER_PREFIX "layer:"
 

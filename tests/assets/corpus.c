@@ -50,8 +50,8 @@ static bool matches(struct loader *loader, const char *path)
 	if (strstr(path, ".svg"))
 		request.box = (struct size){200, 200};
 	struct picture_parameters parameters;
-	struct picture_facts facts;
-	struct load load = picture_describe_load(&request, &parameters, &facts);
+	struct picture_info info;
+	struct load load = picture_describe_load(&request, &parameters, &info);
 	struct reply_message reply;
 	if (!loader_call(loader, &load, &reply)) {
 		print_message("# %s: %s\n", path, reply.error.message);

@@ -12,8 +12,8 @@ static struct {
 	char folder[PATH_MAX];
 	struct arena arena;
 	struct assets *assets;
-	struct asset_claim *claims[512];
-	size_t claim_count;
+	struct asset_deps *deps[512];
+	size_t deps_count;
 } fixture;
 
 static atomic_int wakes;
@@ -31,8 +31,8 @@ int fixture_set_up(void **state UNUSED)
 
 int fixture_tear_down(void **state UNUSED)
 {
-	while (fixture.claim_count > 0)
-		asset_claim_destroy(fixture.claims[--fixture.claim_count]);
+	while (fixture.deps_count > 0)
+		asset_deps_destroy(fixture.deps[--fixture.deps_count]);
 	assets_destroy(fixture.assets);
 	arena_finish(&fixture.arena);
 	return chdir("..");
@@ -85,13 +85,13 @@ void write_pdf(const char *name, int page_count)
 	require(fclose(file) == 0);
 }
 
-struct asset_claim *new_claim(const char *root)
+struct asset_deps *new_deps(const char *root)
 {
 	struct error error;
-	require(fixture.claim_count < LENGTH_OF(fixture.claims));
-	struct asset_claim *claim = asset_claim_create(fixture.assets, root, &error);
-	require_ok(claim, error);
-	return fixture.claims[fixture.claim_count++] = claim;
+	require(fixture.deps_count < LENGTH_OF(fixture.deps));
+	struct asset_deps *deps = asset_deps_create(fixture.assets, root, &error);
+	require_ok(deps, error);
+	return fixture.deps[fixture.deps_count++] = deps;
 }
 
 static void count_wake(void *context UNUSED)

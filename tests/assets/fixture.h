@@ -28,8 +28,8 @@ void shell(const char *command);
 /* Pages of 200 by 100 points, each filled with one of red, green and blue in turn. */
 void write_pdf(const char *name, int page_count);
 
-/* A new claim, on assets that last until the case ends. */
-struct asset_claim *new_claim(const char *root);
+/* A new deps, on assets that last until the case ends. */
+struct asset_deps *new_deps(const char *root);
 /* Replaces the case's assets by ones that follow files. */
 struct assets *follow_files(void);
 struct assets *case_assets(void);

@@ -29,7 +29,7 @@ static bool load_answer(const struct answer *answer, struct error *error)
 
 	struct reply_message reply = {answer->version, answer->outcome};
 	memset(&reply.error, 'x', sizeof(reply.error));
-	memcpy(reply.facts, &(struct picture_facts){answer->size}, sizeof(struct picture_facts));
+	memcpy(reply.info, &(struct picture_info){answer->size}, sizeof(struct picture_info));
 	struct blob_draft draft;
 	require_ok(blob_draft_init(&draft, answer->blob_size, error), *error);
 	int fd = answer->unsealed ? dup(draft.fd) : blob_draft_seal(&draft, error);
@@ -40,9 +40,9 @@ static bool load_answer(const struct answer *answer, struct error *error)
 	close(fd);
 
 	struct picture_parameters parameters;
-	struct picture_facts facts;
+	struct picture_info info;
 	struct load load =
-		picture_describe_load(&(struct picture_request){.box = {8, 8}}, &parameters, &facts);
+		picture_describe_load(&(struct picture_request){.box = {8, 8}}, &parameters, &info);
 	struct picture picture = {0};
 	bool accepted =
 		loader_call(&loader, &load, &reply) && picture_from_load(&picture, &load, &reply.error);

@@ -13,7 +13,7 @@ static struct picture load(struct picture_request request)
 {
 	struct picture picture;
 	struct error error;
-	require_ok(picture_load(&picture, new_claim(NULL), &request, &error), error);
+	require_ok(picture_load(&picture, new_deps(NULL), &request, &error), error);
 	return picture;
 }
 
@@ -22,7 +22,7 @@ static void require_refusal(const char *name, const char *root, const char *caus
 	struct picture picture;
 	struct error error;
 	struct picture_request request = {here(name), .box = {64, 64}};
-	require_that(!picture_load(&picture, new_claim(root), &request, &error), "%s loaded", name);
+	require_that(!picture_load(&picture, new_deps(root), &request, &error), "%s loaded", name);
 	require_mention(error.message, name);
 	require_mention(error.message, cause);
 }
@@ -159,14 +159,14 @@ static void palettes_are_read(void **state UNUSED)
 	int count;
 	struct error error;
 	for (size_t i = 0; i < LENGTH_OF(names); i++) {
-		require_ok(picture_load_palette(new_claim(NULL), here(names[i]), colors, &count, &error),
+		require_ok(picture_load_palette(new_deps(NULL), here(names[i]), colors, &count, &error),
 		           error);
 		int found = 0;
 		for (int k = 0; k < count; k++)
 			found |= (colors[k] == 0xff102030) | (colors[k] == 0xffc08040) << 1;
 		require_that(found == 3, "%s lacks a colour", names[i]);
 	}
-	require(!picture_load_palette(new_claim(NULL), here("true.jpg"), colors, &count, &error));
+	require(!picture_load_palette(new_deps(NULL), here("true.jpg"), colors, &count, &error));
 	require_mention(error.message, "has no palette");
 	struct picture still_good = load((struct picture_request){here("true.jpg"), .box = {2, 1}});
 	picture_finish(&still_good);

@@ -19,27 +19,27 @@ struct stamp __wrap_stamp_of(const char *path)
 	return __real_stamp_of(path);
 }
 
-static struct asset_claim *require_text(const char *name, const char *expected)
+static struct asset_deps *require_text(const char *name, const char *expected)
 {
 	struct error error;
-	struct asset_claim *claim = new_claim(NULL);
-	char *text = text_load_file(claim, here(name), &error);
+	struct asset_deps *deps = new_deps(NULL);
+	char *text = text_load_file(deps, here(name), &error);
 	require_ok(text, error);
 	assert_string_equal(text, expected);
 	free(text);
-	return claim;
+	return deps;
 }
 
-static struct asset_claim *require_failure(const char *name, const char *cause)
+static struct asset_deps *require_failure(const char *name, const char *cause)
 {
 	struct error error;
-	struct asset_claim *claim = new_claim(NULL);
-	char *text = text_load_file(claim, here(name), &error);
+	struct asset_deps *deps = new_deps(NULL);
+	char *text = text_load_file(deps, here(name), &error);
 	bool loaded = text != NULL;
 	free(text);
-	require(!loaded && asset_claim_has_skipped(claim));
+	require(!loaded && asset_deps_has_skipped(deps));
 	require_mention(error.message, cause);
-	return claim;
+	return deps;
 }
 
 static void every_way_of_replacing_a_file_is_seen(void **state UNUSED)
@@ -51,30 +51,30 @@ static void every_way_of_replacing_a_file_is_seen(void **state UNUSED)
 	};
 	follow_files();
 	shell("mkdir a && echo one >a/f && ln -s a link && echo same >other");
-	struct asset_claim *bystander = require_text("other", "same");
-	struct asset_claim *claim = require_text("link/f", "one");
+	struct asset_deps *bystander = require_text("other", "same");
+	struct asset_deps *deps = require_text("link/f", "one");
 	for (size_t i = 0; i < LENGTH_OF(steps); i++) {
-		require(!asset_claim_is_stale(claim));
+		require(!asset_deps_is_stale(deps));
 		shell(steps[i][0]);
-		eventually(asset_claim_is_stale(claim));
-		claim = require_text("link/f", steps[i][1]);
+		eventually(asset_deps_is_stale(deps));
+		deps = require_text("link/f", steps[i][1]);
 	}
 	assert_int_equal(wake_count(), LENGTH_OF(steps));
-	require(!asset_claim_is_stale(bystander));
+	require(!asset_deps_is_stale(bystander));
 }
 
 static void a_failed_file_is_retried_when_it_changes(void **state UNUSED)
 {
 	follow_files();
-	struct asset_claim *claim = require_failure("f", "no such file");
+	struct asset_deps *deps = require_failure("f", "no such file");
 	write_text("f", "caf\xe9");
-	eventually(asset_claim_is_stale(claim));
+	eventually(asset_deps_is_stale(deps));
 	require_failure("f", "not UTF-8");
-	claim = require_failure("f", "not UTF-8");
+	deps = require_failure("f", "not UTF-8");
 	assert_int_equal(skipped_count(), 1);
 	write_text("f", "\xef\xbb\xbf"
 	                "caf\xc3\xa9\r\ntea\r\n\r\n");
-	eventually(asset_claim_is_stale(claim));
+	eventually(asset_deps_is_stale(deps));
 	require_text("f", "caf\xc3\xa9\ntea");
 	assert_int_equal(skipped_count(), 0);
 }
@@ -175,7 +175,7 @@ static void a_new_file_is_used_only_once_it_has_settled(void **state UNUSED)
 	shell("touch -d 2001-01-01 p/1.png");
 	struct picture picture;
 	struct error error;
-	require_ok(picture_load(&picture, new_claim(NULL),
+	require_ok(picture_load(&picture, new_deps(NULL),
 	                        &(struct picture_request){here("p/1.png"), .box = {1, 1}}, &error),
 	           error);
 	require(monotonic_ns() - start_ns > SETTLE_NS * 9 / 10);
@@ -186,10 +186,10 @@ static void an_emptied_text_file_is_given_time_to_be_filled(void **state UNUSED)
 {
 	follow_files();
 	write_text("f", "old");
-	struct asset_claim *claim = require_text("f", "old");
+	struct asset_deps *deps = require_text("f", "old");
 	int64_t start_ns = monotonic_ns();
 	write_text("f", "");
-	eventually(asset_claim_is_stale(claim));
+	eventually(asset_deps_is_stale(deps));
 	require(monotonic_ns() - start_ns > SETTLE_NS * 9 / 10);
 	require_text("f", "");
 }
@@ -201,14 +201,14 @@ static void a_stalled_mount_holds_up_nothing_else(void **state UNUSED)
 	stalled = true;
 	struct catalog *catalog = open_catalog("remote", NULL);
 	require(!catalog_listing(catalog, false));
-	struct asset_claim *claim = require_failure("remote/f", "does not answer");
-	struct asset_claim *neighbour = require_failure("remote/g", "does not answer");
+	struct asset_deps *deps = require_failure("remote/f", "does not answer");
+	struct asset_deps *neighbour = require_failure("remote/g", "does not answer");
 	require(!catalog_listing(catalog, true));
 	require_text("f", "near");
 	assert_int_equal(skipped_count(), 3);
 
 	stalled = false;
-	eventually(asset_claim_is_stale(claim) && asset_claim_is_stale(neighbour));
+	eventually(asset_deps_is_stale(deps) && asset_deps_is_stale(neighbour));
 	require_text("remote/f", "far");
 	eventually(skipped_count() == 1);
 	assert_string_equal(contents_of(catalog), "remote/1.jpg|");

@@ -47,7 +47,7 @@ bool sign_try(const char *lines, struct scene_setup setup, struct error *error)
 	           *error);
 	setup.stage = setup.size;
 	setup.duration_ns = 10 * NS_PER_S;
-	setup.claim = sign.claim = new_claim(NULL);
+	setup.deps = sign.deps = new_deps(NULL);
 	return configure(lines, error) &&
 	       (sign.scene = scene_create(&((const struct slide *)show->slides.items[0])->source,
 	                                  &setup, error));

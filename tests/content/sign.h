@@ -11,7 +11,7 @@ int sign_tear_down(void **state);
 
 struct sign {
 	struct scene *scene;
-	struct asset_claim *claim;
+	struct asset_deps *deps;
 	struct surface surface; /* the latest frame */
 	struct scene_report report;
 };

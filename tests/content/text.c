@@ -81,9 +81,9 @@ static void dates_follow_the_locale(void **state UNUSED)
 	struct scene_setup setup = {{480, 270}, .locale = "xx_XX"};
 	struct error error;
 	require_ok(sign_try("text={date}", setup, &error), error);
-	require_mention(asset_claim_warning(sign.claim, 0), "xx_XX.UTF-8 is not installed");
+	require_mention(asset_deps_warning(sign.deps, 0), "xx_XX.UTF-8 is not installed");
 	require_ok(sign_try("text=no date", setup, &error), error);
-	assert_null(asset_claim_warning(sign.claim, 0));
+	assert_null(asset_deps_warning(sign.deps, 0));
 
 	shell("localedef -i de_DE -f UTF-8 ./de_DE.UTF-8");
 	setenv("LOCPATH", here("."), true);
@@ -106,11 +106,11 @@ static void every_script_has_its_glyphs(void **state UNUSED)
 {
 	show(
 		"text=Caf\u00e9 \u0645\u0631\u062d\u0628\u0627 \u05e9\u05dc\u05d5\u05dd \u6b22\u8fce \ud55c");
-	require(!asset_claim_warning(sign.claim, 0));
+	require(!asset_deps_warning(sign.deps, 0));
 	show("text=\U0001f7e5\nsize=50%");
 	require(color_red(sign_pixel(240, 135)) > 2 * color_green(sign_pixel(240, 135)));
 	show("text=\U0010fff0");
-	require_mention(asset_claim_warning(sign.claim, 0), "no installed font");
+	require_mention(asset_deps_warning(sign.deps, 0), "no installed font");
 }
 
 static void long_text_wraps_and_shrinks_to_fit(void **state UNUSED)
@@ -124,7 +124,7 @@ static void long_text_wraps_and_shrinks_to_fit(void **state UNUSED)
 		show(text_of("text=%s\nsize=40%%", i ? word : words));
 		struct rect ink = sign_all_ink();
 		require(rect_contains((struct rect){10, 10, 460, 250}, ink));
-		require(ink.width > 400 && ink.height > 200 && !asset_claim_warning(sign.claim, 0));
+		require(ink.width > 400 && ink.height > 200 && !asset_deps_warning(sign.deps, 0));
 	}
 }
 
@@ -176,11 +176,11 @@ static void fonts_come_by_family_or_file(void **state UNUSED)
 	uint32_t usual = sign_hash();
 	show("text=Hello\nfont=noto serif bold");
 	uint32_t serif = sign_hash();
-	require(serif != usual && !asset_claim_warning(sign.claim, 0));
+	require(serif != usual && !asset_deps_warning(sign.deps, 0));
 	show("text=Hello\nfont=own.ttf");
 	assert_int_equal(sign_hash(), serif);
 	show("text=Hello\nfont=No Such Face");
-	require_mention(asset_claim_warning(sign.claim, 0), "'No Such Face' is not installed");
+	require_mention(asset_deps_warning(sign.deps, 0), "'No Such Face' is not installed");
 	struct error error;
 	require(!sign_try("text=Hello\nfont=bad.ttf", (struct scene_setup){{9, 9}}, &error));
 	require_mention(error.message, "bad.ttf: is not a font file");
@@ -246,7 +246,7 @@ static void a_label_keeps_to_one_line_in_its_box(void **state UNUSED)
 {
 	struct picture label;
 	struct error error;
-	require_ok(label_load(&label, new_claim(NULL), "a label that is too long", 40,
+	require_ok(label_load(&label, new_deps(NULL), "a label that is too long", 40,
 	                      (struct size){200, 200}, &error),
 	           error);
 	require(label.surface.width > 190 && label.surface.height < 35);

@@ -169,7 +169,7 @@ static struct point own_formula(const struct stage *stage, double x, double y, d
 	                       &light};
 	effect->formula(scene->config, &motion, &row);
 	double pictures = skin->paint.texture->wrap == TEXTURE_MIRROR ? 2 : 1,
-		   drift = skin->feed.once ? 0 : seconds;
+		   drift = skin->loaded.once ? 0 : seconds;
 	return (struct point){0.5 + pictures * skin->u_periods * (u + drift * effect->drift_u),
 	                      0.5 + pictures * skin->v_periods * (v + drift * effect->drift_v), light};
 }

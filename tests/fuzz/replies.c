@@ -35,7 +35,7 @@ static struct answer {
 
 struct change {
 	uint8_t answer;
-	uint8_t target; /* 0 for the blob's size, else odd for the facts and even for the blob */
+	uint8_t target; /* 0 for the blob's size, else odd for the info and even for the blob */
 	uint8_t offset[2];
 	uint8_t value;
 };
@@ -62,8 +62,7 @@ static const struct answer *find_answer(struct loader *loader, struct load *load
 	return answer;
 }
 
-static void apply_changes(int answer, uint8_t *facts, size_t facts_size, uint8_t *blob,
-                          size_t *size)
+static void apply_changes(int answer, uint8_t *info, size_t info_size, uint8_t *blob, size_t *size)
 {
 	for (size_t i = 0; i < trial.change_count; i++) {
 		const struct change *each = &trial.changes[i];
@@ -72,8 +71,8 @@ static void apply_changes(int answer, uint8_t *facts, size_t facts_size, uint8_t
 			continue;
 		if (each->target == 0)
 			*size = offset % (*size + 1);
-		else if (each->target % 2 && facts_size > 0)
-			facts[offset % facts_size] = each->value;
+		else if (each->target % 2 && info_size > 0)
+			info[offset % info_size] = each->value;
 		else if (*size > 0)
 			blob[offset % *size] = each->value;
 	}
@@ -91,11 +90,10 @@ bool __wrap_loader_call(struct loader *loader, struct load *load, struct reply_m
 	insist(blob_draft_init(&draft, size + 1, &error));
 	if (size > 0)
 		memcpy(draft.bytes, answer->blob.bytes, size);
-	apply_changes((int)(answer - trial.answers), reply->facts, load->facts_size, draft.bytes,
-	              &size);
+	apply_changes((int)(answer - trial.answers), reply->info, load->info_size, draft.bytes, &size);
 
-	if (load->facts)
-		memcpy(load->facts, reply->facts, load->facts_size);
+	if (load->info)
+		memcpy(load->info, reply->info, load->info_size);
 	load->blob = (struct blob){0};
 	if (size > 0) {
 		struct blob_draft exact;

@@ -102,7 +102,7 @@ static void what_is_missing_is_a_warning_and_a_plain_surface(void **state UNUSED
 		if (cases[i][0])
 			write_text("m.mtl", cases[i][0]);
 		struct stage stage = open_stage(VIEW, SHOWN("square.obj"));
-		const char *warning = asset_claim_warning(stage.claim, 0);
+		const char *warning = asset_deps_warning(stage.deps, 0);
 		require_that(warning && strstr(warning, cases[i][1]), "%s",
 		             warning ? warning : "no warning");
 		assert_int_equal(extent_of(stage_draw(&stage, 0)).pixels, 10000);

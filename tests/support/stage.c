@@ -24,11 +24,10 @@ bool stage_init(struct stage *stage, const char *lines, struct size size, int th
 	*stage = (struct stage){0};
 	if (parse_show(stage, lines, error) &&
 	    (stage->assets = assets_create(&(struct assets_options){0}, error)) &&
-	    (stage->claim = asset_claim_create(stage->assets, NULL, error)) &&
+	    (stage->deps = asset_deps_create(stage->assets, NULL, error)) &&
 	    (stage->pool = pool_create(threads, error)) && surface_init(&stage->picture, size, error)) {
 		const struct source *source = &stage_slide(stage)->source;
-		struct scene_setup setup = {size, size, .duration_ns = 10 * NS_PER_S,
-		                            .claim = stage->claim};
+		struct scene_setup setup = {size, size, .duration_ns = 10 * NS_PER_S, .deps = stage->deps};
 		struct media_item item = {0};
 		if (source->class->collection) {
 			item.path = source->class->collection(source->config).path;
@@ -47,8 +46,8 @@ void stage_finish(struct stage *stage)
 	scene_destroy(stage->scene);
 	surface_finish(&stage->picture);
 	pool_destroy(stage->pool);
-	if (stage->claim)
-		asset_claim_destroy(stage->claim);
+	if (stage->deps)
+		asset_deps_destroy(stage->deps);
 	if (stage->assets)
 		assets_destroy(stage->assets);
 	show_unref(stage->show);

@@ -7,7 +7,7 @@
 struct stage {
 	struct show *show;
 	struct assets *assets;
-	struct asset_claim *claim;
+	struct asset_deps *deps;
 	struct pool *pool;
 	struct scene *scene;
 	struct surface picture; /* the latest that was drawn */

@@ -35,6 +35,6 @@ static inline int number_shown_live(int64_t time_ns)
 
 static inline const char *first_warning(void)
 {
-	const char *warning = asset_claim_warning(sign.claim, 0);
+	const char *warning = asset_deps_warning(sign.deps, 0);
 	return warning ? warning : "";
 }

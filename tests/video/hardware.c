@@ -80,7 +80,7 @@ static void each_refusal_leads_to_software(void **state UNUSED)
 		open_clip(faults[i], "");
 		for (int index = 0; index < 20; index++)
 			eventually(number_shown_live(index * FRAME_NS) == index);
-		require(!sign.scene->report.offer.frame && !asset_claim_is_stale(sign.claim));
+		require(!sign.scene->report.offer.frame && !asset_deps_is_stale(sign.deps));
 	}
 	require_mention(first_warning(), "did not load within 5 s; decoding starts again");
 }

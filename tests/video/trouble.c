@@ -93,11 +93,11 @@ static void a_dead_loader_is_started_again_once(void **state UNUSED)
 		assert_int_equal(number_shown(), i);
 	}
 	require_mention(first_warning(), "crashed");
-	require(!asset_claim_is_stale(sign.claim));
+	require(!asset_deps_is_stale(sign.deps));
 
 	kill_loader();
 	sign_draw(3);
-	require(asset_claim_is_stale(sign.claim) && sign.report.still_ns == TIME_NEVER);
+	require(asset_deps_is_stale(sign.deps) && sign.report.still_ns == TIME_NEVER);
 	require_refusal("clip.mp4", "crashed");
 	write_numbered(10, "25", "clip.mp4");
 	sign_open("video = clip.mp4", 64, 32);

@@ -175,15 +175,15 @@ static uint8_t *put(uint8_t *out, struct bytes bytes)
 static bool answer(struct job *job, const struct mesh *mesh, const struct gallery *gallery,
                    struct error *error)
 {
-	struct model_facts *facts = job->facts;
-	*facts = (struct model_facts){mesh_bytes(&mesh->header), gallery->count};
-	size_t size = facts->mesh_bytes + gallery->count * sizeof(struct model_picture);
+	struct model_info *info = job->info;
+	*info = (struct model_info){mesh_bytes(&mesh->header), gallery->count};
+	size_t size = info->mesh_bytes + gallery->count * sizeof(struct model_picture);
 	for (uint32_t i = 0; i < gallery->count; i++)
 		size += gallery->items[i].picture.count + gallery->items[i].mask.count;
 	uint8_t *out = job_output(job, size, error);
 	if (!out)
 		return false;
-	struct model_picture *pictures = mempcpy(out, mesh->own_block, facts->mesh_bytes);
+	struct model_picture *pictures = mempcpy(out, mesh->own_block, info->mesh_bytes);
 	out = (uint8_t *)(pictures + gallery->count);
 	for (uint32_t i = 0; i < gallery->count; i++) {
 		const struct gallery_item *item = &gallery->items[i];

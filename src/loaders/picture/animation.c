@@ -98,16 +98,16 @@ static VipsImage *decode_webp(struct animation *animation, int index, struct err
 	return frame;
 }
 
-VipsImage *animation_frame(struct animation *animation, int64_t time_ns,
-                           struct picture_facts *facts, struct error *error)
+VipsImage *animation_frame(struct animation *animation, int64_t time_ns, struct picture_info *info,
+                           struct error *error)
 {
 	int64_t loop_start_ns = time_ns - time_ns % animation->starts_ns[animation->frame_count];
 	int index = 0;
 	while (loop_start_ns + animation->starts_ns[index + 1] <= time_ns)
 		index++;
-	facts->animated = true;
-	facts->from_ns = loop_start_ns + animation->starts_ns[index];
-	facts->until_ns = loop_start_ns + animation->starts_ns[index + 1];
+	info->animated = true;
+	info->from_ns = loop_start_ns + animation->starts_ns[index];
+	info->until_ns = loop_start_ns + animation->starts_ns[index + 1];
 
 	if (index < animation->next_frame)
 		rewind_decoder(animation);

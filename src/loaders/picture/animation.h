@@ -10,6 +10,6 @@ struct animation *animation_create(const struct document *document, VipsImage *h
                                    struct error *error);
 void animation_destroy(struct animation *animation);
 
-/* The frame that shows at a time, and in `facts` for how long. Going back starts over. */
-VipsImage *animation_frame(struct animation *animation, int64_t time_ns,
-                           struct picture_facts *facts, struct error *error);
+/* The frame that shows at a time, and in `info` for how long. Going back starts over. */
+VipsImage *animation_frame(struct animation *animation, int64_t time_ns, struct picture_info *info,
+                           struct error *error);

@@ -172,13 +172,13 @@ static void close_edges(const struct surface *surface)
 
 static bool deliver(struct job *job, VipsImage *image, bool is_drawing, struct error *error)
 {
-	struct picture_facts *facts = job->facts;
-	facts->size = (struct size){vips_image_get_width(image), vips_image_get_height(image)};
+	struct picture_info *info = job->info;
+	info->size = (struct size){vips_image_get_width(image), vips_image_get_height(image)};
 	int bands = vips_image_get_bands(image);
 	const uint8_t *in = vips_image_get_data(image);
 	if (!in || bands < 3)
 		return error_set(error, "has colours of an unknown kind");
-	size_t count = (size_t)facts->size.width * facts->size.height;
+	size_t count = (size_t)info->size.width * info->size.height;
 	uint32_t *out = job_output(job, count * sizeof(*out), error);
 	if (!out)
 		return false;
@@ -189,10 +189,10 @@ static bool deliver(struct job *job, VipsImage *image, bool is_drawing, struct e
 		out[i] =
 			color_pack(alpha, min_int(in[0], alpha), min_int(in[1], alpha), min_int(in[2], alpha));
 	}
-	struct surface surface = {out, facts->size.width, facts->size.height, facts->size.width};
+	struct surface surface = {out, info->size.width, info->size.height, info->size.width};
 	if (is_drawing)
 		close_edges(&surface);
-	facts->opaque = is_opaque(&surface);
+	info->opaque = is_opaque(&surface);
 	return true;
 }
 

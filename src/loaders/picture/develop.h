@@ -13,5 +13,5 @@ struct sizing {
 /* Both sizes are those of the image as it is stored, before it is turned upright. */
 struct sizing sizing_for(VipsImage *image, struct size box, enum picture_fit fit);
 
-/* Sets the job's output, and the size and opacity in its facts. It unreferences the image. */
+/* Sets the job's output, and the size and opacity in its info. It unreferences the image. */
 bool develop(struct job *job, VipsImage *image, struct sizing sizing, struct error *error);

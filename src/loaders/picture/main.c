@@ -25,7 +25,7 @@ static bool open_afresh(struct job *job, struct error *error)
 static bool decode_frame(struct job *job, struct error *error)
 {
 	const struct picture_parameters *wanted = job->parameters;
-	VipsImage *frame = animation_frame(animation, max_int64(wanted->time_ns, 0), job->facts, error);
+	VipsImage *frame = animation_frame(animation, max_int64(wanted->time_ns, 0), job->info, error);
 	return frame && develop(job, frame, sizing_for(frame, wanted->box, PICTURE_WITHIN), error);
 }
 
@@ -66,7 +66,7 @@ static bool decode(struct job *job, struct error *error)
 	VipsImage *image;
 	if (!open_afresh(job, error) || !(image = document_read(&document, wanted->page, 1, error)))
 		return false;
-	((struct picture_facts *)job->facts)->fronts_video = document.fronts_video;
+	((struct picture_info *)job->info)->fronts_video = document.fronts_video;
 	bool may_move = document.format == FORMAT_GIF || document.format == FORMAT_WEBP;
 	if (!may_move || vips_image_get_n_pages(image) < 2)
 		return decode_still(job, image, error);
@@ -80,14 +80,14 @@ static bool count_pages(struct job *job, struct error *error)
 	VipsImage *image;
 	if (!open_afresh(job, error) || !(image = document_read(&document, 0, 1, error)))
 		return false;
-	*(int32_t *)job->facts = document.format == FORMAT_PDF ? vips_image_get_n_pages(image) : 1;
+	*(int32_t *)job->info = document.format == FORMAT_PDF ? vips_image_get_n_pages(image) : 1;
 	g_object_unref(image);
 	return true;
 }
 
 static bool read_palette(struct job *job, struct error *error)
 {
-	return open_afresh(job, error) && document_read_palette(&document, job->facts, error);
+	return open_afresh(job, error) && document_read_palette(&document, job->info, error);
 }
 
 static bool encode_png(struct job *job, struct error *error)

@@ -90,7 +90,7 @@ static struct table find_table(enum format format, struct bytes file)
 	}
 }
 
-bool document_read_palette(const struct document *document, struct palette_facts *palette,
+bool document_read_palette(const struct document *document, struct palette_info *palette,
                            struct error *error)
 {
 	struct bytes file;

@@ -87,7 +87,7 @@ static bool paint_code(struct job *job, const QRcode *code, struct error *error)
 				inside && code->data[row * code->width + column] & 1 ? COLOR_BLACK : COLOR_WHITE;
 		}
 	}
-	((struct text_facts *)job->facts)->area =
+	((struct text_info *)job->info)->area =
 		(struct rect){(box.width - side) / 2, (box.height - side) / 2, side, side};
 	return true;
 }

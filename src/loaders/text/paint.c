@@ -260,7 +260,7 @@ bool page_paint(const struct page *page, struct rect area, struct job *job, stru
 		for (size_t y = 0; y < (size_t)area.height; y++)
 			memcpy(out + y * area.width, pixels + (y + reach) * wider.width + reach,
 			       sizeof(*out) * area.width);
-		((struct text_facts *)job->facts)->area = area;
+		((struct text_info *)job->info)->area = area;
 	}
 	cairo_surface_destroy(surface);
 	return status == CAIRO_STATUS_SUCCESS ||

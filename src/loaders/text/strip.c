@@ -110,7 +110,7 @@ bool set_strip(struct job *job, const char *text, struct error *error)
 		fmin(fmin(wanted->size_px, wanted->box.height / BAND_HEIGHT), TEXT_MAX_SIZE_PX);
 	if (g_strcmp0(text, tape.text) != 0)
 		make_tape(job, text, size_px);
-	((struct text_facts *)job->facts)->right_to_left = tape.right_to_left;
+	((struct text_info *)job->info)->right_to_left = tape.right_to_left;
 
 	struct rect band = band_of(wanted, size_px);
 	int baseline = (int)lround(band.y + band.height / 2.0 + BASELINE_BELOW_MIDDLE * size_px);

@@ -99,25 +99,24 @@ static struct rect middle(struct size size, double across, double down)
 }
 
 /* Given the upright format. A frame too large for a projection is shrunk to what shows of it. */
-static void lay_out(struct video_facts *facts, double pixel_aspect,
+static void lay_out(struct video_info *info, double pixel_aspect,
                     const struct video_parameters *wanted)
 {
-	struct size size = facts->format.size, box = wanted->box;
+	struct size size = info->format.size, box = wanted->box;
 	double width = size.width * pixel_aspect, across = 1, down = 1;
-	facts->shown = wanted->fit == PICTURE_CONTAIN ? size_contained(width, size.height, box) : box;
+	info->shown = wanted->fit == PICTURE_CONTAIN ? size_contained(width, size.height, box) : box;
 	if (wanted->fit == PICTURE_COVER) {
 		double scale = fmax(box.width / width, (double)box.height / size.height);
 		across = fmin(box.width / (width * scale), 1);
 		down = fmin(box.height / (size.height * scale), 1);
 	}
-	facts->window = facts->dmabuf_window = middle(size, across, down);
-	if (facts->window.width <= YUV_MAX_SHRINK * facts->shown.width &&
-	    facts->window.height <= YUV_MAX_SHRINK * facts->shown.height)
+	info->window = info->dmabuf_window = middle(size, across, down);
+	if (info->window.width <= YUV_MAX_SHRINK * info->shown.width &&
+	    info->window.height <= YUV_MAX_SHRINK * info->shown.height)
 		return;
-	facts->format =
-		(struct yuv_format){{(int)fmin(size.width, round(facts->shown.width / across)),
-	                         (int)fmin(size.height, round(facts->shown.height / down))}};
-	facts->window = middle(facts->format.size, across, down);
+	info->format = (struct yuv_format){{(int)fmin(size.width, round(info->shown.width / across)),
+	                                    (int)fmin(size.height, round(info->shown.height / down))}};
+	info->window = middle(info->format.size, across, down);
 }
 
 static double pixel_aspect_of(const struct reader *reader, struct turn turn)
@@ -133,11 +132,11 @@ static double pixel_aspect_of(const struct reader *reader, struct turn turn)
 static bool init_tone_map(struct developer *developer, struct signal signal, const AVFrame *first,
                           struct error *error)
 {
-	struct yuv_format *format = &developer->facts.format;
+	struct yuv_format *format = &developer->info.format;
 	if (!format->across.shift || !format->down.shift)
 		format->across = format->down = (struct yuv_sampling){1, 1};
-	developer->facts.encoding = YUV_BT709;
-	developer->facts.full_range = false;
+	developer->info.encoding = YUV_BT709;
+	developer->info.full_range = false;
 	if (!(developer->tone_map = tone_map_create(signal, first, error)))
 		return false;
 	AVFrame *deep = developer->deep = av_frame_alloc();
@@ -159,15 +158,15 @@ bool developer_init(struct developer *developer, const struct reader *reader, co
 	struct signal signal = signal_of(first, reader->demuxer.stream->codecpar);
 	struct turn turn = turn_of(reader->demuxer.stream);
 	*developer = (struct developer){
-		.facts = {turn_format(turn, format_of(first)), signal.encoding, signal.full_range},
+		.info = {turn_format(turn, format_of(first)), signal.encoding, signal.full_range},
 		.shows_as_decoded = turn_is_none(turn) && !signal_is_hdr(signal) && !wanted->deinterlace,
 		.turn = turn,
 		.deinterlace = wanted->deinterlace,
 	};
-	lay_out(&developer->facts, pixel_aspect_of(reader, turn), wanted);
+	lay_out(&developer->info, pixel_aspect_of(reader, turn), wanted);
 	if (signal_is_hdr(signal) && !init_tone_map(developer, signal, first, error))
 		return false;
-	developer->unturned_format = turn_format_back(turn, developer->facts.format);
+	developer->unturned_format = turn_format_back(turn, developer->info.format);
 	if (turn_is_none(turn))
 		return true;
 	void *memory = av_malloc(yuv_frame_bytes(&developer->unturned_format));

@@ -9,8 +9,8 @@
 
 /* Makes whatever a decoder gives into the ring's frames. For most clips that is a copy. */
 struct developer {
-	struct video_facts facts; /* but for the length and the sound */
-	bool shows_as_decoded;    /* so that a plane could take a dmabuf */
+	struct video_info info; /* but for the length and the sound */
+	bool shows_as_decoded;  /* so that a plane could take a dmabuf */
 
 	struct turn turn;
 	bool deinterlace;

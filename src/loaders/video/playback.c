@@ -63,10 +63,10 @@ bool playback_open(struct job *job, struct error *error)
 		clip.speaker = speaker_create(fd, &clip.reader.timing, wanted->volume, &trouble);
 	if (*trouble.message)
 		job_warn(job, "plays without sound, which %s", trouble.message);
-	struct video_facts *facts = job->facts;
-	*facts = clip.developer.facts;
-	facts->length_ns = clip.reader.timing.length_ns;
-	facts->has_sound = clip.speaker != NULL;
+	struct video_info *info = job->info;
+	*info = clip.developer.info;
+	info->length_ns = clip.reader.timing.length_ns;
+	info->has_sound = clip.speaker != NULL;
 	return true;
 }
 
@@ -80,7 +80,7 @@ static _Noreturn void *play_sound(void *context UNUSED)
 
 bool playback_attach(struct job *job, struct error *error)
 {
-	if (!video_ring_map(&clip.ring, job->input_fd, &clip.developer.facts.format, error))
+	if (!video_ring_map(&clip.ring, job->input_fd, &clip.developer.info.format, error))
 		return false;
 	pthread_t thread;
 	int code = clip.speaker ? pthread_create(&thread, NULL, play_sound, NULL) : 0;
@@ -102,10 +102,10 @@ static int64_t shown_from_ns(int64_t start_ns)
 
 static bool lend_dmabuf(struct job *job, int slot)
 {
-	struct frame_facts *facts = job->facts;
+	struct frame_info *info = job->info;
 	struct descriptors descriptors;
 	if (!clip.developer.shows_as_decoded ||
-	    !codec_export_frame(clip.reader.frame, &facts->layout, &descriptors) ||
+	    !codec_export_frame(clip.reader.frame, &info->layout, &descriptors) ||
 	    !(clip.dmabufs[slot] = av_frame_clone(clip.reader.frame)))
 		return false;
 	job->given = descriptors;
@@ -136,9 +136,9 @@ bool playback_frame(struct job *job, struct error *error)
 	if (wanted->pixels)
 		lend_dmabuf(job, wanted->slot);
 
-	struct frame_facts *facts = job->facts;
-	facts->from_ns = wanted->time_ns - time_ns + shown_from_ns(reader->from_ns);
-	facts->until_ns = wanted->time_ns - time_ns + shown_from_ns(reader->until_ns);
+	struct frame_info *info = job->info;
+	info->from_ns = wanted->time_ns - time_ns + shown_from_ns(reader->from_ns);
+	info->until_ns = wanted->time_ns - time_ns + shown_from_ns(reader->until_ns);
 	give_warnings(job);
 	return true;
 }

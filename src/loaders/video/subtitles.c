@@ -93,7 +93,7 @@ static bool send_script(struct job *job, const struct script *script, struct err
 		cues[i].text_offset += (uint32_t)cue_bytes;
 	}
 	memcpy(cues + script->count, script->texts, script->text_size);
-	*(int32_t *)job->facts = script->count;
+	*(int32_t *)job->info = script->count;
 	return true;
 }
 

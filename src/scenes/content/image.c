@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "assets/catalog.h"
-#include "assets/feed.h"
+#include "assets/picture_stream.h"
 #include "base/maths.h"
 #include "base/random.h"
 #include "media/path.h"
@@ -19,8 +19,8 @@ struct image {
 	struct scene scene;
 	const struct picture_config *config;
 	struct picture_request request;
-	struct feed *feed; /* NULL once the picture is part of `composed` */
-	struct rect area;  /* of the picture */
+	struct picture_stream *stream; /* NULL once the picture is part of `composed` */
+	struct rect area;              /* of the picture */
 	uint32_t seed;
 	double pan_hertz;
 
@@ -37,11 +37,11 @@ static struct collection collection(const void *settings)
 	return (struct collection){config->path, config->order == ORDER_SHUFFLE};
 }
 
-static bool fetch(void *context, struct feed *feed, struct moment at, struct feed_item *item,
-                  struct error *error)
+static bool fetch(void *context, struct picture_stream *stream, struct moment at,
+                  struct timed_picture *item, struct error *error)
 {
 	const struct image *image = context;
-	return feed_load_picture(feed, &image->request, at.time_ns, item, error);
+	return picture_stream_load_file(stream, &image->request, at.time_ns, item, error);
 }
 
 /* The view moves between the whole window and a closer one toward a corner, and back. */
@@ -59,7 +59,7 @@ static struct window pan(const struct image *image, struct window window, int64_
 
 static void project(struct image *image, int64_t time_ns)
 {
-	const struct picture *picture = &feed_current(image->feed)->picture;
+	const struct picture *picture = &picture_stream_current(image->stream)->picture;
 	struct size size = surface_size(&picture->surface);
 	struct window window =
 		window_covering(size, image->config->fit == FIT_COVER ? rect_size(image->area) : size);
@@ -93,8 +93,8 @@ static bool compose(struct image *image, struct size canvas, struct error *error
 		                                   image->composed.pixels,
 		                                   image->composed.stride,
 		                                   {memory, memory + scratch_size}});
-		feed_destroy(image->feed);
-		image->feed = NULL;
+		picture_stream_destroy(image->stream);
+		image->stream = NULL;
 	}
 	free(memory);
 	return ready;
@@ -103,7 +103,7 @@ static bool compose(struct image *image, struct size canvas, struct error *error
 static bool arrange(struct image *image, struct size canvas, struct error *error)
 {
 	const struct picture_config *config = image->config;
-	const struct picture *picture = &feed_current(image->feed)->picture;
+	const struct picture *picture = &picture_stream_current(image->stream)->picture;
 	struct size size = canvas;
 	if (config->fit == FIT_CONTAIN)
 		size = size_contained(picture->surface.width, picture->surface.height, canvas);
@@ -121,7 +121,7 @@ static bool arrange(struct image *image, struct size canvas, struct error *error
 static void destroy(struct scene *scene)
 {
 	struct image *image = (struct image *)scene;
-	feed_destroy(image->feed);
+	picture_stream_destroy(image->stream);
 	backdrop_finish(&image->backdrop);
 	surface_finish(&image->composed);
 	free(image);
@@ -130,7 +130,7 @@ static void destroy(struct scene *scene)
 /* An animated AVIF plays as a video, but loops for its turn like a GIF. Else it stays a still. */
 static struct scene *animate(struct image *image, const struct scene_setup *setup)
 {
-	const struct picture *still = &feed_current(image->feed)->picture;
+	const struct picture *still = &picture_stream_current(image->stream)->picture;
 	struct error error;
 	struct scene *video =
 		still->fronts_video && still->opaque
@@ -168,9 +168,9 @@ static struct scene *create(const void *settings, const struct scene_setup *setu
 		setup->duration_ns ? max_int64(setup->duration_ns, PAN_SHORTEST_NS) : PAN_ENDLESS_NS;
 	image->pan_hertz = (double)NS_PER_S / (3 * (double)move_ns);
 
-	image->feed = feed_create(setup->claim, fetch, image, error);
-	struct scene *video = image->feed ? animate(image, setup) : NULL;
-	if (!video && image->feed && arrange(image, setup->size, error))
+	image->stream = picture_stream_create(setup->deps, fetch, image, error);
+	struct scene *video = image->stream ? animate(image, setup) : NULL;
+	if (!video && image->stream && arrange(image, setup->size, error))
 		return &image->scene;
 	destroy(&image->scene);
 	return video;
@@ -183,9 +183,10 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	bool pans = image->config->motion == MOTION_PAN, changed = pans;
 	report->surface = image->composed;
 	report->still_ns = TIME_NEVER;
-	if (image->feed) {
-		changed |= feed_seek(image->feed, (struct moment){frame->time_ns, frame->wall_ns},
-		                     frame->wait, &report->still_ns);
+	if (image->stream) {
+		changed |=
+			picture_stream_seek(image->stream, (struct moment){frame->time_ns, frame->wall_ns},
+		                        frame->wait, &report->still_ns);
 		project(image, frame->time_ns);
 	}
 	if (!image->backdrop.surface.pixels) {

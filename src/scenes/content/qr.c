@@ -19,7 +19,7 @@ static const struct key qr_keys[] = {
 struct qr {
 	struct scene scene;
 	struct text_request request;
-	struct feed *feed;
+	struct picture_stream *stream;
 	struct rect box;
 	bool shown;
 };
@@ -32,10 +32,10 @@ static bool validate(const void *settings, const char **key, struct error *error
 	       error_set(error, "a QR code holds at most %d bytes", QR_MAX_BYTES);
 }
 
-static bool fetch(void *request, struct feed *feed, struct moment at UNUSED, struct feed_item *item,
-                  struct error *error)
+static bool fetch(void *request, struct picture_stream *stream, struct moment at UNUSED,
+                  struct timed_picture *item, struct error *error)
 {
-	return feed_load_text(feed, request, item, error);
+	return picture_stream_load_text(stream, request, item, error);
 }
 
 static struct rect box_on_slide(struct size slide)
@@ -60,7 +60,7 @@ static struct scene *create(const void *settings, const struct scene_setup *setu
 		setup->role == SCENE_ROLE_SLIDE ? box_on_slide(setup->size) : rect_of_size(setup->size);
 	qr->request =
 		(struct text_request){TEXT_QR, config->text, .parameters.box = rect_size(qr->box)};
-	if ((qr->feed = feed_create(setup->claim, fetch, &qr->request, error)))
+	if ((qr->stream = picture_stream_create(setup->deps, fetch, &qr->request, error)))
 		return &qr->scene;
 	free(qr);
 	return NULL;
@@ -68,7 +68,7 @@ static struct scene *create(const void *settings, const struct scene_setup *setu
 
 static void destroy(struct scene *scene)
 {
-	feed_destroy(((struct qr *)scene)->feed);
+	picture_stream_destroy(((struct qr *)scene)->stream);
 	free(scene);
 }
 
@@ -76,7 +76,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame UNUSED,
                     struct scene_report *report)
 {
 	struct qr *qr = (struct qr *)scene;
-	const struct feed_item *item = feed_current(qr->feed);
+	const struct timed_picture *item = picture_stream_current(qr->stream);
 	report->surface = item->picture.surface;
 	report->bounds = (struct rect){qr->box.x + (int)item->x, qr->box.y + item->y,
 	                               report->surface.width, report->surface.height};

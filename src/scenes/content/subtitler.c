@@ -7,18 +7,18 @@
 /* Of the picture's shorter side. */
 #define TYPE_SIZE 0.05f
 
-static bool fetch(void *context, struct feed *feed, struct moment at, struct feed_item *item,
-                  struct error *error)
+static bool fetch(void *context, struct picture_stream *stream, struct moment at,
+                  struct timed_picture *item, struct error *error)
 {
 	const struct subtitler *subtitler = context;
-	int64_t length_ns = video_facts(subtitler->video)->length_ns;
+	int64_t length_ns = video_info(subtitler->video)->length_ns;
 	int64_t loop_ns = at.time_ns - at.time_ns % length_ns;
 	struct subtitle subtitle;
 	subtitles_find(video_subtitles(subtitler->video), at.time_ns - loop_ns, &subtitle);
 	item->from.time_ns = loop_ns + subtitle.from_ns;
 	item->until.time_ns = loop_ns + min_int64(subtitle.until_ns, length_ns);
 	struct text_request request = {TEXT_BLOCK, subtitle.text, .parameters = subtitler->parameters};
-	return !*subtitle.text || feed_load_text(feed, &request, item, error);
+	return !*subtitle.text || picture_stream_load_text(stream, &request, item, error);
 }
 
 static struct text_parameters style_for(struct size box, struct scene_setup setup)
@@ -38,12 +38,12 @@ static struct text_parameters style_for(struct size box, struct scene_setup setu
 bool subtitler_init(struct subtitler *subtitler, const struct video *video,
                     const struct scene_setup *setup, struct error *error)
 {
-	*subtitler = (struct subtitler){NULL, video, style_for(video_facts(video)->shown, *setup)};
+	*subtitler = (struct subtitler){NULL, video, style_for(video_info(video)->shown, *setup)};
 	return video_subtitles(video)->count == 0 ||
-	       (subtitler->feed = feed_create(setup->claim, fetch, subtitler, error));
+	       (subtitler->stream = picture_stream_create(setup->deps, fetch, subtitler, error));
 }
 
 void subtitler_finish(struct subtitler *subtitler)
 {
-	feed_destroy(subtitler->feed);
+	picture_stream_destroy(subtitler->stream);
 }

@@ -23,7 +23,7 @@ struct text {
 	const char *template;
 	locale_t locale;
 	struct text_request request;
-	struct feed *feed;
+	struct picture_stream *stream;
 
 	/* Of a ticker. */
 	double pixels_per_ns;
@@ -40,8 +40,8 @@ static double tape_position(const struct text *text, int64_t time_ns)
 	return text->pixels_per_ns * (double)max_int64(time_ns, 0) - text->request.parameters.box.width;
 }
 
-static bool fetch(void *context, struct feed *feed, struct moment at, struct feed_item *item,
-                  struct error *error)
+static bool fetch(void *context, struct picture_stream *stream, struct moment at,
+                  struct timed_picture *item, struct error *error)
 {
 	const struct text *text = context;
 	struct text_request request = text->request;
@@ -57,7 +57,7 @@ static bool fetch(void *context, struct feed *feed, struct moment at, struct fee
 		request.parameters.strip_start = (int64_t)floor(tape_position(text, start_ns));
 	}
 	request.text = expansion.text;
-	bool loaded = feed_load_text(feed, &request, item, error);
+	bool loaded = picture_stream_load_text(stream, &request, item, error);
 	item->x += request.parameters.strip_start;
 	free(expansion.text);
 	return loaded;
@@ -88,10 +88,10 @@ static locale_t open_locale(const struct scene_setup *setup, const char *templat
 	if (locale)
 		return locale;
 	if (setup->locale && strchr(template, '{'))
-		asset_claim_warn(setup->claim,
-		                 "the locale %s is not installed, so dates are in English; "
-		                 "add it with dpkg-reconfigure locales",
-		                 name);
+		asset_deps_warn(setup->deps,
+		                "the locale %s is not installed, so dates are in English; "
+		                "add it with dpkg-reconfigure locales",
+		                name);
 	return newlocale(LC_TIME_MASK, "C", (locale_t)0);
 }
 
@@ -100,24 +100,24 @@ static bool set_up(struct text *text, const struct text_config *config,
 {
 	text->template = config->text;
 	if (config->path) {
-		if (!(text->template = text->file_text = text_load_file(setup->claim, config->path, error)))
+		if (!(text->template = text->file_text = text_load_file(setup->deps, config->path, error)))
 			return false;
 		if (!fields_check(text->template, error))
-			asset_claim_warn(setup->claim, "%s: %s", config->path, error->message);
+			asset_deps_warn(setup->deps, "%s: %s", config->path, error->message);
 	}
 	if (!(text->locale = open_locale(setup, text->template)))
 		return error_no_memory(error);
 	text->request = (struct text_request){TEXT_BLOCK, .font_path = config->font.path,
 	                                      .parameters = text_parameters_for(config, setup)};
 	set_up_ticker(text, config->scroll, setup);
-	text->feed = feed_create(setup->claim, fetch, text, error);
-	return text->feed != NULL;
+	text->stream = picture_stream_create(setup->deps, fetch, text, error);
+	return text->stream != NULL;
 }
 
 static void destroy(struct scene *scene)
 {
 	struct text *text = (struct text *)scene;
-	feed_destroy(text->feed);
+	picture_stream_destroy(text->stream);
 	if (text->locale)
 		freelocale(text->locale);
 	free(text->file_text);
@@ -137,7 +137,7 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 }
 
 /* If the next strip is late, the ticker stops at the end of this one. */
-static struct rect scroll(struct text *text, const struct feed_item *item, int64_t time_ns)
+static struct rect scroll(struct text *text, const struct timed_picture *item, int64_t time_ns)
 {
 	text->strip = item->picture.surface;
 	int last_q8 = (text->strip.width - text->scene.size.width) * 256;
@@ -147,7 +147,7 @@ static struct rect scroll(struct text *text, const struct feed_item *item, int64
 	return (struct rect){0, item->y, text->scene.size.width, text->strip.height};
 }
 
-static bool would_mislead(const struct feed_item *item, const struct scene_frame *frame)
+static bool would_mislead(const struct timed_picture *item, const struct scene_frame *frame)
 {
 	if (item->from.wall_ns <= WALL_UNKNOWN_BELOW)
 		return false;
@@ -159,8 +159,8 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 {
 	struct text *text = (struct text *)scene;
 	struct moment at = {frame->time_ns, frame->wall_trusted ? frame->wall_ns : WALL_UNKNOWN};
-	bool changed = feed_seek(text->feed, at, frame->wait, &report->still_ns);
-	const struct feed_item *item = feed_current(text->feed);
+	bool changed = picture_stream_seek(text->stream, at, frame->wait, &report->still_ns);
+	const struct timed_picture *item = picture_stream_current(text->stream);
 	const struct surface *surface = &item->picture.surface;
 
 	if (!surface->pixels || would_mislead(item, frame)) {

@@ -43,15 +43,15 @@ static bool set_up(struct film *film, const char *path, const struct picture_con
 	struct video_request request = {
 		path,           canvas,         picture_config_fit(config), setup->look->deinterlace,
 		config->volume, setup->start_ns};
-	if (!(film->video = video_create(setup->claim, &request, error)))
+	if (!(film->video = video_create(setup->deps, &request, error)))
 		return false;
-	const struct video_facts *facts = video_facts(film->video);
-	struct size size = facts->shown;
+	const struct video_info *info = video_info(film->video);
+	struct size size = info->shown;
 	struct rect area = {(canvas.width - size.width) / 2, (canvas.height - size.height) / 2,
 	                    size.width, size.height};
-	film->scene.length_ns = facts->length_ns;
-	film->matrix = yuv_matrix_of(facts->encoding, facts->full_range);
-	return yuv_projection_init(&film->projection, &facts->format, facts->window, area, error) &&
+	film->scene.length_ns = info->length_ns;
+	film->matrix = yuv_matrix_of(info->encoding, info->full_range);
+	return yuv_projection_init(&film->projection, &info->format, info->window, area, error) &&
 	       (config->fill == FILL_NONE || size_equal(size, canvas) ||
 	        backdrop_init_moving(&film->backdrop, canvas, error)) &&
 	       subtitler_init(&film->subtitler, film->video, setup, error);
@@ -94,13 +94,13 @@ static void keep_sound_in_step(struct film *film, const struct scene_frame *fram
 static bool seek_subtitle(struct film *film, const struct scene_frame *frame,
                           struct scene_report *report)
 {
-	struct feed *feed = film->subtitler.feed;
+	struct picture_stream *stream = film->subtitler.stream;
 	int64_t still_ns;
-	bool changed =
-		feed_seek(feed, (struct moment){max_int64(frame->time_ns, 0)}, frame->wait, &still_ns);
+	bool changed = picture_stream_seek(stream, (struct moment){max_int64(frame->time_ns, 0)},
+	                                   frame->wait, &still_ns);
 	report->still_ns = min_int64(report->still_ns, still_ns);
 
-	const struct feed_item *item = feed_current(feed);
+	const struct timed_picture *item = picture_stream_current(stream);
 	struct rect area = film->projection.area;
 	film->subtitle = item->picture.surface;
 	film->subtitle_area = (struct rect){area.x + (int)item->x, area.y + item->y,
@@ -111,7 +111,7 @@ static bool seek_subtitle(struct film *film, const struct scene_frame *frame,
 static struct plane_offer offer(const struct film *film)
 {
 	struct dmabuf_frame *dmabuf = film->frame.dmabuf;
-	struct rect window = video_facts(film->video)->dmabuf_window;
+	struct rect window = video_info(film->video)->dmabuf_window;
 	if (!dmabuf || film->backdrop.surface.pixels ||
 	    !rect_contains(rect_of_size(dmabuf->layout.size), window))
 		return (struct plane_offer){0};
@@ -133,16 +133,16 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
                     struct scene_report *report)
 {
 	struct film *film = (struct film *)scene;
-	const struct video_facts *facts = video_facts(film->video);
+	const struct video_info *info = video_info(film->video);
 	struct video_frame before = film->frame;
 	film->frame = video_seek(film->video, frame->time_ns, frame->wait, &report->still_ns);
 	bool changed = film->frame.serial != before.serial || film->frame.pixels != before.pixels;
 	if (changed && film->backdrop.surface.pixels && film->frame.pixels)
-		backdrop_follow(&film->backdrop, &facts->format, film->frame.pixels, &film->matrix,
-		                facts->shown);
-	if (film->subtitler.feed)
+		backdrop_follow(&film->backdrop, &info->format, film->frame.pixels, &film->matrix,
+		                info->shown);
+	if (film->subtitler.stream)
 		changed |= seek_subtitle(film, frame, report);
-	if (facts->has_sound) {
+	if (info->has_sound) {
 		keep_sound_in_step(film, frame);
 		report->still_ns = min_int64(report->still_ns, VIDEO_SOUND_INTERVAL_NS);
 	}

@@ -2,7 +2,7 @@
 
 /* What all effects share: their common keys, their motion, and their statement as a grid. */
 
-#include "scenes/texture_feed.h"
+#include "scenes/scene_texture.h"
 #include "warp/formula.h"
 
 /* The first member of every effect's configuration. */

@@ -369,7 +369,7 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 	feedback->scene.palette = feedback->skin.palette;
 	/* Echoes that last would run together into a grey fog. */
 	if (isnan(feedback->config.decay))
-		feedback->config.decay = feedback->skin.feed.opaque ? 0.003f : 0.02f;
+		feedback->config.decay = feedback->skin.loaded.opaque ? 0.003f : 0.02f;
 	feedback->scene.scalable = true;
 	if (!made || !init_pictures(feedback, size, setup->start_ns, error)) {
 		destroy(&feedback->scene);

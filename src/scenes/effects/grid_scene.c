@@ -101,7 +101,7 @@ void grid_scene_prepare(struct scene *scene, const struct scene_frame *frame,
 		.paint = &skin->paint,
 		.colors_at_corners = draws_colors(scene),
 	};
-	if (!skin->feed.once) {
+	if (!skin->loaded.once) {
 		double speed = own.motion.speed;
 		update.u_offset += phase_at(frame->time_ns, speed * own.effect->drift_u * skin->u_periods);
 		update.v_offset += phase_at(frame->time_ns, speed * own.effect->drift_v * skin->v_periods);

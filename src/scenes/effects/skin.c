@@ -5,33 +5,33 @@
 #include "pixel/kernels.h"
 #include "scenes/effects/tint.h"
 
-static bool draw_own_texture(struct texture_feed *feed, const struct grid_effect *effect,
+static bool draw_own_texture(struct scene_texture *loaded, const struct grid_effect *effect,
                              struct error *error)
 {
-	*feed = (struct texture_feed){.aspect = 1, .opaque = true};
-	if (!texture_init(&feed->texture, effect->texture_size, TEXTURE_MIRROR, true, error))
+	*loaded = (struct scene_texture){.aspect = 1, .opaque = true};
+	if (!texture_init(&loaded->texture, effect->texture_size, TEXTURE_MIRROR, true, error))
 		return false;
-	const struct surface *texels = &feed->texture.levels[0];
+	const struct surface *texels = &loaded->texture.levels[0];
 	for (int y = 0; y < texels->height; y++) {
 		for (int x = 0; x < texels->width; x++)
 			surface_row(texels, y)[x] = effect->texel(((float)x + 0.5f) / (float)texels->width,
 			                                          ((float)y + 0.5f) / (float)texels->height);
 	}
-	texture_update(&feed->texture);
+	texture_update(&loaded->texture);
 	return true;
 }
 
 /* A poster just covers the canvas; a tile of any shape has the area of the unit square. */
 static void find_scale(struct skin *skin, struct size canvas)
 {
-	float aspect = skin->feed.aspect, height = 1 / sqrtf(aspect);
-	if (skin->feed.once)
+	float aspect = skin->loaded.aspect, height = 1 / sqrtf(aspect);
+	if (skin->loaded.once)
 		height = max_float((float)canvas.height, (float)canvas.width / aspect) /
 		         (float)min_int(canvas.width, canvas.height);
 	if (skin->config->zoom > 0)
 		height *= skin->config->zoom;
 
-	bool mirrored = skin->feed.texture.wrap == TEXTURE_MIRROR;
+	bool mirrored = skin->loaded.texture.wrap == TEXTURE_MIRROR;
 	skin->v_periods = (mirrored ? 0.5f : 1) / height;
 	skin->u_periods = skin->v_periods / aspect;
 	skin->centre = mirrored ? 1u << 30 : 1u << 31;
@@ -39,14 +39,14 @@ static void find_scale(struct skin *skin, struct size canvas)
 
 static void retint(struct skin *skin, const struct ramp *tint)
 {
-	tint_apply(tint, skin->tinted.levels[0].pixels, skin->feed.texture.levels[0].pixels,
+	tint_apply(tint, skin->tinted.levels[0].pixels, skin->loaded.texture.levels[0].pixels,
 	           skin->tinted.texel_count);
 }
 
 static bool init_tint(struct skin *skin, struct error *error)
 {
 	const struct effect_config *config = skin->config;
-	const struct texture *plain = &skin->feed.texture;
+	const struct texture *plain = &skin->loaded.texture;
 	if (!texture_init(&skin->tinted, surface_size(&plain->levels[0]), plain->wrap, true, error))
 		return false;
 	tint_init(&skin->tints[0], &config->tint, &plain->levels[0]);
@@ -58,7 +58,7 @@ static bool init_tint(struct skin *skin, struct error *error)
 
 static struct texture *painted_texture(struct skin *skin)
 {
-	return skin->config->tint.count > 0 ? &skin->tinted : &skin->feed.texture;
+	return skin->config->tint.count > 0 ? &skin->tinted : &skin->loaded.texture;
 }
 
 static bool init_palette(struct skin *skin, const struct scene_setup *setup, struct error *error)
@@ -94,11 +94,11 @@ bool skin_init(struct skin *skin, const struct effect_config *config,
 	                 (int16_t)(effect->darkest * LIGHT_FULL),
 	                 (int16_t)(effect->brightest * LIGHT_FULL)},
 	};
-	bool made = effect->texel ? draw_own_texture(&skin->feed, effect, error)
-	                          : texture_feed_init(&skin->feed, &config->texture, effect->use,
-	                                              config->seed, setup, error);
+	bool made = effect->texel ? draw_own_texture(&skin->loaded, effect, error)
+	                          : scene_texture_init(&skin->loaded, &config->texture, effect->use,
+	                                               config->seed, setup, error);
 	bool tinted = config->tint.count > 0;
-	if (!made || ((tinted || indexed) && !texture_feed_survey(&skin->feed, error)) ||
+	if (!made || ((tinted || indexed) && !scene_texture_sample(&skin->loaded, error)) ||
 	    (tinted && !init_tint(skin, error)) || (indexed && !init_palette(skin, setup, error))) {
 		skin_finish(skin);
 		return false;
@@ -111,7 +111,7 @@ void skin_finish(struct skin *skin)
 {
 	free(skin->palette);
 	texture_finish(&skin->tinted);
-	texture_feed_finish(&skin->feed);
+	scene_texture_finish(&skin->loaded);
 	*skin = (struct skin){0};
 }
 
@@ -146,7 +146,7 @@ static void update_colors(struct skin *skin, bool new_texels, int weight)
 void skin_prepare(struct skin *skin, const struct scene_frame *frame, struct scene_report *report)
 {
 	const struct effect_config *config = skin->config;
-	bool new_texels = texture_feed_update(&skin->feed, frame);
+	bool new_texels = scene_texture_update(&skin->loaded, frame);
 	update_colors(skin, new_texels, tint_weight_at(config, frame->time_ns));
 
 	bool animated = config->speed > 0 || config->tint_to.count > 0;
@@ -155,7 +155,7 @@ void skin_prepare(struct skin *skin, const struct scene_frame *frame, struct sce
 		report->damage = (struct rect){0};
 	skin->time_ns = frame->morph.scene ? INT64_MIN : time_ns;
 
-	report->still_ns = animated ? 0 : texture_feed_still_ns(&skin->feed);
+	report->still_ns = animated ? 0 : scene_texture_still_ns(&skin->loaded);
 	report->opaque = true;
 	report->write_only = true;
 }

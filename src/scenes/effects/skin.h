@@ -9,7 +9,7 @@ struct skin {
 	struct paint paint;
 	float u_periods, v_periods; /* of the texture, in a formula's distance of 1 */
 	uint32_t centre;            /* of the picture, in 2^-32 of a period */
-	struct texture_feed feed;
+	struct scene_texture loaded;
 
 	const struct effect_config *config;
 	struct texture tinted;

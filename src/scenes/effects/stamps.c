@@ -25,11 +25,11 @@ static void place_beads(struct stamps *stamps, const struct motion *motion)
 
 struct stamps stamps_at(const struct skin *skin, const struct motion *motion, struct size canvas)
 {
-	float unit = (float)min_int(canvas.width, canvas.height), aspect = skin->feed.aspect;
+	float unit = (float)min_int(canvas.width, canvas.height), aspect = skin->loaded.aspect;
 	float half_width = 0.5f * (float)canvas.width / unit,
 		  half_height = 0.5f * (float)canvas.height / unit;
 	float zoom = skin->config->zoom;
-	struct stamps stamps = {&skin->paint, skin->feed.opaque, 255, 1};
+	struct stamps stamps = {&skin->paint, skin->loaded.opaque, 255, 1};
 	struct stamp *only = &stamps.list[0];
 	*only = (struct stamp){0.07f * sway(motion, 0.11), 0.05f * sway(motion, 0.17), .u = 0.5f,
 	                       .v = 0.5f};

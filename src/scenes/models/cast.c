@@ -20,11 +20,11 @@ static bool add_actor(struct cast *cast, const struct object_config *object,
 	}
 	float aspect = 1;
 	if (source.shape == slab && texture_source_is_set(&surface.texture)) {
-		const struct texture_feed *feed =
+		const struct scene_texture *loaded =
 			props_texture(&cast->props, &surface.texture, false, error);
-		if (!feed)
+		if (!loaded)
 			return false;
-		aspect = feed->aspect;
+		aspect = loaded->aspect;
 	}
 	const struct prop_model *prop = props_model(&cast->props, source, aspect, error);
 	if (!prop)

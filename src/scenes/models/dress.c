@@ -17,7 +17,7 @@
 /* What the configuration puts on an actor. Any of these may be NULL. */
 struct costume {
 	enum style style;
-	const struct texture_feed *feed;
+	const struct scene_texture *loaded;
 	const struct solid *solid;
 	const struct texture *slopes, *surroundings;
 };
@@ -57,7 +57,7 @@ static bool gather(struct cast *cast, const struct actor *actor, struct costume 
 	struct texture_source texture = texture_for(cast, actor, costume->style);
 	bool on_cube = actor->prop->source.shape == shape_named("cube");
 	if (texture_source_is_set(&texture) &&
-	    !(costume->feed = props_texture(props, &texture, on_cube, error)))
+	    !(costume->loaded = props_texture(props, &texture, on_cube, error)))
 		return false;
 	if (!style_is_filled(costume->style))
 		return true;
@@ -66,10 +66,10 @@ static bool gather(struct cast *cast, const struct actor *actor, struct costume 
 		return false;
 	if (costume->style == STYLE_CHROME) {
 		costume->surroundings =
-			costume->feed
-				? &costume->feed->texture
+			costume->loaded
+				? &costume->loaded->texture
 				: props_studio(props, surface->color ? STUDIO_NEUTRAL : STUDIO_BLUE_SKY, error);
-		costume->feed = NULL;
+		costume->loaded = NULL;
 		return costume->surroundings;
 	}
 	return surface->solid == KEY_UNSET ||
@@ -97,7 +97,7 @@ static struct material material_for(const struct actor *actor, const struct cost
 {
 	const struct surface_config *surface = &actor->surface;
 	const struct model *model = &actor->prop->model;
-	bool covered = costume->feed || costume->solid || costume->surroundings;
+	bool covered = costume->loaded || costume->solid || costume->surroundings;
 	struct material material = {
 		.color = surface->color ? surface->color | COLOR_BLACK
 	             : covered      ? COLOR_WHITE
@@ -111,10 +111,10 @@ static struct material material_for(const struct actor *actor, const struct cost
 		.surroundings = costume->surroundings,
 	};
 	const struct model_texture *own_texture = model_texture_of(model, own);
-	if (costume->feed) {
+	if (costume->loaded) {
 		/* A plane has no body to show through a picture, so it takes the picture's outline. */
 		bool bodiless = actor->prop->source.shape == shape_named("plane") && !surface->color;
-		put_on_texture(&material, &costume->feed->texture, costume->feed->opaque,
+		put_on_texture(&material, &costume->loaded->texture, costume->loaded->opaque,
 		               bodiless ? 0.5f : own->cutoff);
 		if (material.alpha == TEXELS_DECAL && !surface->color)
 			material.color = ground_for(material.texture);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/texture_feed.h"
+#include "scenes/scene_texture.h"
 
 /* The value of `model` or `detail`: one of these two, or neither if it is unset. */
 struct model_source {

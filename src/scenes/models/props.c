@@ -22,7 +22,7 @@ void props_finish(struct props *props)
 	for (struct prop_texture *prop = props->textures, *next; prop; prop = next) {
 		next = prop->next;
 		texture_finish(&prop->slopes);
-		texture_feed_finish(&prop->feed);
+		scene_texture_finish(&prop->loaded);
 		free(prop);
 	}
 	for (int kind = 0; kind < SOLID_COUNT; kind++)
@@ -75,7 +75,7 @@ struct prop_model *props_model(struct props *props, struct model_source source, 
 	if (!(prop = allocate(1, sizeof(*prop), error)))
 		return NULL;
 	if (source.shape ? !shape_build(source.shape, aspect, &prop->model.mesh, error)
-	                 : !model_load(&prop->model, props->setup.claim, source.path, error)) {
+	                 : !model_load(&prop->model, props->setup.deps, source.path, error)) {
 		free(prop);
 		return NULL;
 	}
@@ -86,9 +86,9 @@ struct prop_model *props_model(struct props *props, struct model_source source, 
 	return props->models = prop;
 }
 
-static bool square_logo(struct texture_feed *feed, struct error *error)
+static bool square_logo(struct scene_texture *loaded, struct error *error)
 {
-	const struct surface *logo = feed->texture.levels;
+	const struct surface *logo = loaded->texture.levels;
 	int side = max_int(logo->width, logo->height) * 8 / 7;
 	struct texture square;
 	if (!texture_init(&square, (struct size){side, side}, TEXTURE_REPEAT, true, error))
@@ -98,9 +98,9 @@ static bool square_logo(struct texture_feed *feed, struct error *error)
 	                                                                  logo->width, logo->height});
 	surface_copy(&middle, logo);
 	texture_update(&square);
-	texture_finish(&feed->texture);
-	feed->texture = square;
-	feed->aspect = 1;
+	texture_finish(&loaded->texture);
+	loaded->texture = square;
+	loaded->aspect = 1;
 	return true;
 }
 
@@ -114,7 +114,7 @@ static struct prop_texture *find_texture(struct props *props, const struct textu
 			return prop;
 	if (!(prop = allocate(1, sizeof(*prop), error)))
 		return NULL;
-	if (!texture_feed_init(&prop->feed, source, TEXTURE_USE_SURFACE, 0, &props->setup, error)) {
+	if (!scene_texture_init(&prop->loaded, source, TEXTURE_USE_SURFACE, 0, &props->setup, error)) {
 		free(prop);
 		return NULL;
 	}
@@ -122,25 +122,25 @@ static struct prop_texture *find_texture(struct props *props, const struct textu
 	prop->squared = squared;
 	prop->next = props->textures;
 	props->textures = prop;
-	return !squared || prop->feed.opaque || square_logo(&prop->feed, error) ? prop : NULL;
+	return !squared || prop->loaded.opaque || square_logo(&prop->loaded, error) ? prop : NULL;
 }
 
-struct texture_feed *props_texture(struct props *props, const struct texture_source *source,
-                                   bool squared, struct error *error)
+struct scene_texture *props_texture(struct props *props, const struct texture_source *source,
+                                    bool squared, struct error *error)
 {
 	struct prop_texture *prop = find_texture(props, source, squared && source->path, error);
 	if (!prop)
 		return NULL;
 	prop->shown = true;
-	return &prop->feed;
+	return &prop->loaded;
 }
 
 const struct texture *props_slopes(struct props *props, const struct texture_source *heights,
                                    struct error *error)
 {
 	struct prop_texture *prop = find_texture(props, heights, false, error);
-	if (!prop ||
-	    (!prop->slopes.texel_count && !bump_slopes_init(&prop->slopes, &prop->feed.texture, error)))
+	if (!prop || (!prop->slopes.texel_count &&
+	              !bump_slopes_init(&prop->slopes, &prop->loaded.texture, error)))
 		return NULL;
 	return &prop->slopes;
 }
@@ -161,7 +161,7 @@ const struct texture *props_studio(struct props *props, enum studio_hue hue, str
 bool props_survey(struct props *props, struct error *error)
 {
 	for (struct prop_texture *prop = props->textures; prop; prop = prop->next)
-		if (prop->shown && !texture_feed_survey(&prop->feed, error))
+		if (prop->shown && !scene_texture_sample(&prop->loaded, error))
 			return false;
 	return true;
 }
@@ -180,7 +180,7 @@ bool props_index(struct props *props, const struct palette *palette, struct erro
 			if (!index_texture(props, palette, &prop->model.textures[i].texture, error))
 				return false;
 	for (struct prop_texture *prop = props->textures; prop; prop = prop->next)
-		if (!index_texture(props, palette, &prop->feed.texture, error))
+		if (!index_texture(props, palette, &prop->loaded.texture, error))
 			return false;
 	for (int hue = 0; hue < STUDIO_HUE_COUNT; hue++)
 		if (!index_texture(props, palette, &props->studios[hue], error))
@@ -193,12 +193,12 @@ bool props_update(struct props *props, const struct scene_frame *frame,
 {
 	bool changed = false;
 	for (struct prop_texture *prop = props->textures; prop; prop = prop->next) {
-		if (!prop->shown || !texture_feed_update(&prop->feed, frame))
+		if (!prop->shown || !scene_texture_update(&prop->loaded, frame))
 			continue;
 		changed = true;
 		/* The indices have their memory already, so this cannot fail. */
 		if (palette)
-			index_texture(props, palette, &prop->feed.texture, &(struct error){0});
+			index_texture(props, palette, &prop->loaded.texture, &(struct error){0});
 	}
 	return changed;
 }
@@ -208,6 +208,6 @@ int64_t props_still_ns(const struct props *props)
 	int64_t still_ns = TIME_NEVER;
 	for (const struct prop_texture *prop = props->textures; prop; prop = prop->next)
 		if (prop->shown)
-			still_ns = min_int64(still_ns, texture_feed_still_ns(&prop->feed));
+			still_ns = min_int64(still_ns, scene_texture_still_ns(&prop->loaded));
 	return still_ns;
 }

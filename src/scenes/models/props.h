@@ -20,7 +20,7 @@ struct prop_texture {
 	struct texture_source source;
 	bool squared;
 	bool shown; /* not only made into bumps, for which its first frame is enough */
-	struct texture_feed feed;
+	struct scene_texture loaded;
 	struct texture slopes; /* without levels until it is used for bumps */
 	struct prop_texture *next;
 };
@@ -42,14 +42,14 @@ void props_finish(struct props *props);
 struct prop_model *props_model(struct props *props, struct model_source source, float aspect,
                                struct error *error);
 /* If `squared`, a logo (a picture with transparency) keeps its shape in the middle of a square. */
-struct texture_feed *props_texture(struct props *props, const struct texture_source *source,
-                                   bool squared, struct error *error);
+struct scene_texture *props_texture(struct props *props, const struct texture_source *source,
+                                    bool squared, struct error *error);
 const struct texture *props_slopes(struct props *props, const struct texture_source *heights,
                                    struct error *error);
 struct solid *props_solid(struct props *props, enum solid_kind kind, struct error *error);
 const struct texture *props_studio(struct props *props, enum studio_hue hue, struct error *error);
 
-/* See texture_feed_survey. */
+/* See scene_texture_sample. */
 bool props_survey(struct props *props, struct error *error);
 /* Gives every texture its indices. */
 bool props_index(struct props *props, const struct palette *palette, struct error *error);

@@ -79,7 +79,7 @@ static bool add_label(struct pane *pane, const struct scene_setup *setup, struct
 	else
 		snprintf(text, sizeof(text), "%s", name);
 	float size_px = LABEL_SIZE * min_int(setup->size.width, setup->size.height);
-	if (!label_load(&pane->label, setup->claim, text, size_px, rect_size(pane->area), error))
+	if (!label_load(&pane->label, setup->deps, text, size_px, rect_size(pane->area), error))
 		return false;
 	struct size size = surface_size(&pane->label.surface);
 	pane->label_area =

@@ -30,25 +30,25 @@ enum texture_use {
 };
 
 /* A texture, kept up to date with whatever it comes from. */
-struct texture_feed {
+struct scene_texture {
 	struct texture texture;
 	float aspect; /* of the picture: its width over its height */
 	bool opaque;
 	bool once;          /* a poster: meant to cover the canvas, not to repeat */
 	struct scene *live; /* NULL unless it is a layer's scene */
-	bool surveyed;
+	bool sampled;
 };
 
 /* It may block. A live texture holds its first frame. */
-bool texture_feed_init(struct texture_feed *feed, const struct texture_source *source,
-                       enum texture_use use, uint32_t seed, const struct scene_setup *setup,
-                       struct error *error);
-void texture_feed_finish(struct texture_feed *feed);
+bool scene_texture_init(struct scene_texture *loaded, const struct texture_source *source,
+                        enum texture_use use, uint32_t seed, const struct scene_setup *setup,
+                        struct error *error);
+void scene_texture_finish(struct scene_texture *loaded);
 
 /* It may block. Until the next update, a live texture holds the colours of several frames. */
-bool texture_feed_survey(struct texture_feed *feed, struct error *error);
+bool scene_texture_sample(struct scene_texture *loaded, struct error *error);
 
 /* For a scene's `prepare`. Returns whether the texels changed. */
-bool texture_feed_update(struct texture_feed *feed, const struct scene_frame *frame);
+bool scene_texture_update(struct scene_texture *loaded, const struct scene_frame *frame);
 /* How long after the last update they stay as they are. */
-int64_t texture_feed_still_ns(const struct texture_feed *feed);
+int64_t scene_texture_still_ns(const struct scene_texture *loaded);

@@ -12,58 +12,58 @@
 /* Such a file loads well each time, so the usual back-off would never begin. */
 #define GIVEN_UP_NS (60 * NS_PER_S)
 
-struct asset_claim *asset_claim_create(struct assets *assets, const char *root, struct error *error)
+struct asset_deps *asset_deps_create(struct assets *assets, const char *root, struct error *error)
 {
 	size_t root_size = root ? strlen(root) + 1 : 0;
-	struct asset_claim *claim = allocate(1, sizeof(*claim) + root_size, error);
-	if (!claim)
+	struct asset_deps *deps = allocate(1, sizeof(*deps) + root_size, error);
+	if (!deps)
 		return NULL;
-	claim->assets = assets;
-	claim->root = root ? memcpy(claim + 1, root, root_size) : NULL;
-	claim->cancel.parent = &assets->cancel;
-	return claim;
+	deps->assets = assets;
+	deps->root = root ? memcpy(deps + 1, root, root_size) : NULL;
+	deps->cancel.parent = &assets->cancel;
+	return deps;
 }
 
-void asset_claim_destroy(struct asset_claim *claim)
+void asset_deps_destroy(struct asset_deps *deps)
 {
-	if (!claim)
+	if (!deps)
 		return;
-	pthread_mutex_lock(&claim->assets->lock);
-	file_uses_release(claim);
-	pthread_mutex_unlock(&claim->assets->lock);
-	for (size_t i = 0; i < claim->warning_count; i++)
-		free(claim->warnings[i]);
-	free(claim);
+	pthread_mutex_lock(&deps->assets->lock);
+	file_uses_release(deps);
+	pthread_mutex_unlock(&deps->assets->lock);
+	for (size_t i = 0; i < deps->warning_count; i++)
+		free(deps->warnings[i]);
+	free(deps);
 }
 
-void asset_claim_cancel(struct asset_claim *claim)
+void asset_deps_cancel(struct asset_deps *deps)
 {
-	claim->cancel.requested = true;
+	deps->cancel.requested = true;
 }
 
-bool asset_claim_is_stale(const struct asset_claim *claim)
+bool asset_deps_is_stale(const struct asset_deps *deps)
 {
-	return claim->stale;
+	return deps->stale;
 }
 
-bool asset_claim_has_skipped(const struct asset_claim *claim)
+bool asset_deps_has_skipped(const struct asset_deps *deps)
 {
-	return claim->has_skipped;
+	return deps->has_skipped;
 }
 
-static void add_warning(struct asset_claim *claim, const char *warning)
+static void add_warning(struct asset_deps *deps, const char *warning)
 {
-	for (size_t i = 0; i < claim->warning_count; i++) {
-		if (strcmp(claim->warnings[i], warning) == 0)
+	for (size_t i = 0; i < deps->warning_count; i++) {
+		if (strcmp(deps->warnings[i], warning) == 0)
 			return;
 	}
-	assets_log_warning(claim->assets, warning);
-	char *copy = claim->warning_count < CLAIM_MAX_WARNINGS ? strdup(warning) : NULL;
+	assets_log_warning(deps->assets, warning);
+	char *copy = deps->warning_count < DEPS_MAX_WARNINGS ? strdup(warning) : NULL;
 	if (copy)
-		claim->warnings[claim->warning_count++] = copy;
+		deps->warnings[deps->warning_count++] = copy;
 }
 
-void asset_claim_warn(struct asset_claim *claim, const char *format, ...)
+void asset_deps_warn(struct asset_deps *deps, const char *format, ...)
 {
 	struct error warning;
 	va_list arguments;
@@ -71,30 +71,30 @@ void asset_claim_warn(struct asset_claim *claim, const char *format, ...)
 	vsnprintf(warning.message, sizeof(warning.message), format, arguments);
 	va_end(arguments);
 
-	pthread_mutex_lock(&claim->assets->lock);
-	add_warning(claim, warning.message);
-	pthread_mutex_unlock(&claim->assets->lock);
+	pthread_mutex_lock(&deps->assets->lock);
+	add_warning(deps, warning.message);
+	pthread_mutex_unlock(&deps->assets->lock);
 }
 
-const char *asset_claim_warning(const struct asset_claim *claim, size_t index)
+const char *asset_deps_warning(const struct asset_deps *deps, size_t index)
 {
-	pthread_mutex_lock(&claim->assets->lock);
-	const char *warning = index < claim->warning_count ? claim->warnings[index] : NULL;
-	pthread_mutex_unlock(&claim->assets->lock);
+	pthread_mutex_lock(&deps->assets->lock);
+	const char *warning = index < deps->warning_count ? deps->warnings[index] : NULL;
+	pthread_mutex_unlock(&deps->assets->lock);
 	return warning;
 }
 
 /* With the lock held. Returns whether the loader named other files. */
-static bool take_notes(struct asset_claim *claim, const char *path, const char *notes)
+static bool take_notes(struct asset_deps *deps, const char *path, const char *notes)
 {
 	int file_count = 0;
 	for (const char *note = notes; *note; note += strlen(note) + 1) {
 		struct error error;
 		if (*note == NOTE_WARNING) {
 			error_set(&error, "%s%s%s", path ? path : "", path ? ": " : "", note + 1);
-			add_warning(claim, error.message);
+			add_warning(deps, error.message);
 		} else if (*note == NOTE_FILE && file_count++ < MAX_NOTED_FILES) {
-			struct file_use *use = file_use_get(claim, note + 1, SETTLE_NS, &error);
+			struct file_use *use = file_use_get(deps, note + 1, SETTLE_NS, &error);
 			struct stamp stamp;
 			if (use) {
 				file_use_look(use, false, &stamp);
@@ -106,16 +106,16 @@ static bool take_notes(struct asset_claim *claim, const char *path, const char *
 }
 
 /* With the lock held, which it releases while the loader works. */
-static bool call(struct asset_claim *claim, struct loader *loader, struct load *load,
+static bool call(struct asset_deps *deps, struct loader *loader, struct load *load,
                  enum outcome *outcome, struct error *error)
 {
 	struct reply_message reply;
-	pthread_mutex_unlock(&claim->assets->lock);
+	pthread_mutex_unlock(&deps->assets->lock);
 	bool done = loader_call(loader, load, &reply);
-	pthread_mutex_lock(&claim->assets->lock);
+	pthread_mutex_lock(&deps->assets->lock);
 
 	/* The fault may lie in another file, and then this one need not change to be cured. */
-	bool used_others = take_notes(claim, load->path, reply.notes);
+	bool used_others = take_notes(deps, load->path, reply.notes);
 	*outcome = !done && used_others ? OUTCOME_TROUBLE : reply.outcome;
 	*error = reply.error;
 	return done;
@@ -134,11 +134,11 @@ static bool fail_unsettled(struct file_use *use, const struct load *load, enum s
 {
 	const struct stamp unknown = {0};
 	file_use_arm(use, &unknown, TIME_NEVER);
-	if (cancel_is_requested(&use->claim->cancel))
+	if (cancel_is_requested(&use->deps->cancel))
 		return error_set(error, "loading was cancelled");
 	if (sight != SIGHT_STALLED)
 		return error_set(error, "is still being written");
-	skipped_add(use->claim->assets, load->path, part_of(load), &unknown, OUTCOME_TROUBLE,
+	skipped_add(use->deps->assets, load->path, part_of(load), &unknown, OUTCOME_TROUBLE,
 	            STALL_MESSAGE);
 	return error_set(error, STALL_MESSAGE);
 }
@@ -146,9 +146,9 @@ static bool fail_unsettled(struct file_use *use, const struct load *load, enum s
 static bool load_version(struct file_use *use, const struct stamp *stamp, struct loader *loader,
                          struct load *load, bool *blameless, struct error *error)
 {
-	struct asset_claim *claim = use->claim;
+	struct asset_deps *deps = use->deps;
 	enum outcome outcome;
-	bool done = call(claim, loader, load, &outcome, error);
+	bool done = call(deps, loader, load, &outcome, error);
 	if (outcome == OUTCOME_UPGRADED) {
 		*blameless = true;
 		return false;
@@ -156,16 +156,16 @@ static bool load_version(struct file_use *use, const struct stamp *stamp, struct
 
 	struct stamp after;
 	enum sight sight = file_use_look(use, false, &after);
-	if (!stamp_equal(stamp, &after) || cancel_is_requested(&claim->cancel)) {
+	if (!stamp_equal(stamp, &after) || cancel_is_requested(&deps->cancel)) {
 		blob_finish(&load->blob);
 		return fail_unsettled(use, load, sight, error);
 	}
 	int64_t retry_ns = TIME_NEVER;
 	if (done)
-		skipped_remove(claim->assets, load->path, part_of(load));
+		skipped_remove(deps->assets, load->path, part_of(load));
 	else
 		retry_ns =
-			skipped_add(claim->assets, load->path, part_of(load), stamp, outcome, error->message);
+			skipped_add(deps->assets, load->path, part_of(load), stamp, outcome, error->message);
 	file_use_arm(use, stamp, retry_ns);
 	return done;
 }
@@ -179,52 +179,52 @@ static bool load_file(struct file_use *use, struct loader *loader, struct load *
 		return fail_unsettled(use, load, sight, error);
 
 	const struct skipped *skipped =
-		skipped_find(use->claim->assets, load->path, part_of(load), &stamp);
+		skipped_find(use->deps->assets, load->path, part_of(load), &stamp);
 	if (!skipped || monotonic_ns() >= skipped->retry_ns)
 		return load_version(use, &stamp, loader, load, blameless, error);
 	file_use_arm(use, &stamp, skipped->retry_ns);
 	return error_set(error, "%s", skipped->cause);
 }
 
-bool claim_load(struct asset_claim *claim, struct loader *loader, struct load *load,
-                struct error *error)
+bool asset_load_with(struct asset_deps *deps, struct loader *loader, struct load *load,
+                     struct error *error)
 {
 	bool done;
-	pthread_mutex_lock(&claim->assets->lock);
+	pthread_mutex_lock(&deps->assets->lock);
 	if (load->path) {
 		int64_t settle_ns = load->brief ? BRIEF_SETTLE_NS : SETTLE_NS;
-		struct file_use *use = file_use_get(claim, load->path, settle_ns, error);
+		struct file_use *use = file_use_get(deps, load->path, settle_ns, error);
 		bool blameless = !use;
 		done = use && load_file(use, loader, load, &blameless, error);
 		if (!done && !blameless)
-			claim->has_skipped = true;
+			deps->has_skipped = true;
 	} else {
 		enum outcome outcome;
-		done = call(claim, loader, load, &outcome, error);
+		done = call(deps, loader, load, &outcome, error);
 	}
-	pthread_mutex_unlock(&claim->assets->lock);
+	pthread_mutex_unlock(&deps->assets->lock);
 	return done || (load->path && error_prefix(error, "%s", load->path));
 }
 
-void claim_give_up(struct asset_claim *claim, const struct load *load, const char *cause)
+void asset_give_up(struct asset_deps *deps, const struct load *load, const char *cause)
 {
-	struct assets *assets = claim->assets;
+	struct assets *assets = deps->assets;
 	struct error error;
 	pthread_mutex_lock(&assets->lock);
-	const struct file_use *use = file_use_get(claim, load->path, SETTLE_NS, &error);
-	if (use && !claim->stale) {
+	const struct file_use *use = file_use_get(deps, load->path, SETTLE_NS, &error);
+	if (use && !deps->stale) {
 		skipped_add(assets, load->path, part_of(load), &use->stamp, OUTCOME_TROUBLE, cause);
 		skipped_postpone(assets, load->path, part_of(load), monotonic_ns() + GIVEN_UP_NS);
 	}
-	claim->stale = true;
+	deps->stale = true;
 	assets_notify(assets);
 	pthread_mutex_unlock(&assets->lock);
 }
 
-bool asset_load(struct asset_claim *claim, struct load *load, struct error *error)
+bool asset_load(struct asset_deps *deps, struct load *load, struct error *error)
 {
-	struct loader loader = {.root = claim->root, .cancel = &claim->cancel};
-	bool done = claim_load(claim, &loader, load, error);
+	struct loader loader = {.root = deps->root, .cancel = &deps->cancel};
+	bool done = asset_load_with(deps, &loader, load, error);
 	loader_stop(&loader);
 	return done;
 }

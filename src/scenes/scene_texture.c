@@ -1,4 +1,4 @@
-#include "scenes/texture_feed.h"
+#include "scenes/scene_texture.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -74,14 +74,14 @@ static struct size padded_size(struct size logo, enum texture_use use, struct si
 	return scaled(canvas, fit / LOGO_SHARE);
 }
 
-static bool take_logo(struct texture_feed *feed, const struct surface *logo, enum texture_use use,
-                      const struct scene_setup *setup, struct error *error)
+static bool take_logo(struct scene_texture *loaded, const struct surface *logo,
+                      enum texture_use use, const struct scene_setup *setup, struct error *error)
 {
 	struct size size = padded_size(surface_size(logo), use, setup->size);
-	if (!texture_init(&feed->texture, size,
+	if (!texture_init(&loaded->texture, size,
 	                  use == TEXTURE_USE_TILED ? TEXTURE_REPEAT : TEXTURE_MIRROR, true, error))
 		return false;
-	const struct surface *texels = &feed->texture.levels[0];
+	const struct surface *texels = &loaded->texture.levels[0];
 	surface_fill(texels, opaque_background(setup));
 	for (int y = 0; y < logo->height; y++) {
 		uint32_t *row = surface_row(texels, y + (size.height - logo->height) / 2) +
@@ -91,24 +91,24 @@ static bool take_logo(struct texture_feed *feed, const struct surface *logo, enu
 	return true;
 }
 
-static bool take_picture(struct texture_feed *feed, const struct picture *picture,
+static bool take_picture(struct scene_texture *loaded, const struct picture *picture,
                          enum texture_use use, const struct scene_setup *setup, struct error *error)
 {
 	const struct surface *surface = &picture->surface;
-	feed->opaque = picture->opaque || use != TEXTURE_USE_SURFACE;
-	if (feed->opaque && !picture->opaque)
-		return take_logo(feed, surface, use, setup, error);
+	loaded->opaque = picture->opaque || use != TEXTURE_USE_SURFACE;
+	if (loaded->opaque && !picture->opaque)
+		return take_logo(loaded, surface, use, setup, error);
 
 	bool repeats =
 		use == TEXTURE_USE_SURFACE || (use == TEXTURE_USE_TILED && tiles_by_itself(surface));
-	if (!texture_init(&feed->texture, surface_size(surface),
+	if (!texture_init(&loaded->texture, surface_size(surface),
 	                  repeats ? TEXTURE_REPEAT : TEXTURE_MIRROR, true, error))
 		return false;
-	surface_copy(&feed->texture.levels[0], surface);
+	surface_copy(&loaded->texture.levels[0], surface);
 	return true;
 }
 
-static bool init_picture(struct texture_feed *feed, const char *path, enum texture_use use,
+static bool init_picture(struct scene_texture *loaded, const char *path, enum texture_use use,
                          const struct scene_setup *setup, struct error *error)
 {
 	int side = use == TEXTURE_USE_TILED ? TILE_SIDE : SURFACE_SIDE;
@@ -116,7 +116,7 @@ static bool init_picture(struct texture_feed *feed, const char *path, enum textu
 	if (use == TEXTURE_USE_POSTER)
 		request.box = at_most(setup->size, POSTER_SIDE);
 	struct picture picture;
-	if (!picture_load(&picture, setup->claim, &request, error))
+	if (!picture_load(&picture, setup->deps, &request, error))
 		return false;
 
 	/* A photo covers the canvas, for which one of another shape needs more pixels. */
@@ -126,44 +126,44 @@ static bool init_picture(struct texture_feed *feed, const char *path, enum textu
 		                        (float)request.box.height / (float)picture.surface.height);
 		request.box = at_most(scaled(surface_size(&picture.surface), cover), POSTER_SIDE);
 		picture_finish(&picture);
-		if (!picture_load(&picture, setup->claim, &request, error))
+		if (!picture_load(&picture, setup->deps, &request, error))
 			return false;
 	}
-	bool taken = take_picture(feed, &picture, use, setup, error);
+	bool taken = take_picture(loaded, &picture, use, setup, error);
 	picture_finish(&picture);
 	return taken;
 }
 
-static bool init_pattern(struct texture_feed *feed, const struct pattern *pattern, uint32_t seed,
+static bool init_pattern(struct scene_texture *loaded, const struct pattern *pattern, uint32_t seed,
                          struct error *error)
 {
-	if (!texture_init(&feed->texture, (struct size){PATTERN_SIDE, PATTERN_SIDE}, TEXTURE_REPEAT,
+	if (!texture_init(&loaded->texture, (struct size){PATTERN_SIDE, PATTERN_SIDE}, TEXTURE_REPEAT,
 	                  true, error))
 		return false;
-	pattern_draw(pattern, seed, &feed->texture.levels[0]);
-	feed->opaque = true;
+	pattern_draw(pattern, seed, &loaded->texture.levels[0]);
+	loaded->opaque = true;
 	return true;
 }
 
-static bool draw_first_frame(struct texture_feed *feed, struct error *error)
+static bool draw_first_frame(struct scene_texture *loaded, struct error *error)
 {
 	struct scene_frame frame = {.wall_trusted = true, .wait = true, .pool = pool_create(1, error)};
 	if (!frame.pool)
 		return false;
-	frame.viewport = rect_of_size(feed->live->size);
-	const struct scene_report *report = scene_prepare(feed->live, &frame);
-	feed->opaque = report->opaque && rect_equal(report->bounds, frame.viewport);
-	scene_render(feed->live, frame.viewport, &feed->texture.levels[0], frame.pool);
+	frame.viewport = rect_of_size(loaded->live->size);
+	const struct scene_report *report = scene_prepare(loaded->live, &frame);
+	loaded->opaque = report->opaque && rect_equal(report->bounds, frame.viewport);
+	scene_render(loaded->live, frame.viewport, &loaded->texture.levels[0], frame.pool);
 	pool_destroy(frame.pool);
 
 	/* Text on a plain ground repeats, and stays readable; a picture that fills it is mirrored. */
-	if (feed->texture.wrap == TEXTURE_MIRROR && !feed->once && feed->live->background &&
-	    !feed->live->report.opaque)
-		feed->texture.wrap = TEXTURE_REPEAT;
+	if (loaded->texture.wrap == TEXTURE_MIRROR && !loaded->once && loaded->live->background &&
+	    !loaded->live->report.opaque)
+		loaded->texture.wrap = TEXTURE_REPEAT;
 	return true;
 }
 
-static bool init_layer(struct texture_feed *feed, const struct source *layer,
+static bool init_layer(struct scene_texture *loaded, const struct source *layer,
                        const struct media_item *item, enum texture_use use,
                        const struct scene_setup *setup, struct error *error)
 {
@@ -179,82 +179,83 @@ static bool init_layer(struct texture_feed *feed, const struct source *layer,
 	if (use != TEXTURE_USE_SURFACE)
 		source.look.background =
 			color_over(color_premultiply(layer->look.background), opaque_background(setup));
-	feed->live = scene_create(&source, &inner, error);
-	return feed->live &&
-	       texture_init(&feed->texture, inner.size,
+	loaded->live = scene_create(&source, &inner, error);
+	return loaded->live &&
+	       texture_init(&loaded->texture, inner.size,
 	                    use == TEXTURE_USE_SURFACE ? TEXTURE_REPEAT : TEXTURE_MIRROR, true,
 	                    error) &&
-	       draw_first_frame(feed, error);
+	       draw_first_frame(loaded, error);
 }
 
 /* A video plays as a layer would that had it fill its area. */
-static bool init_file(struct texture_feed *feed, const char *path, enum texture_use use,
+static bool init_file(struct scene_texture *loaded, const char *path, enum texture_use use,
                       const struct scene_setup *setup, struct error *error)
 {
 	static const struct picture_config covering = {.fit = FIT_COVER};
 	if (!path_names_video(path))
-		return init_picture(feed, path, use, setup, error);
-	return init_layer(feed, &(struct source){&image_class, &covering}, &(struct media_item){path},
+		return init_picture(loaded, path, use, setup, error);
+	return init_layer(loaded, &(struct source){&image_class, &covering}, &(struct media_item){path},
 	                  use, setup, error);
 }
 
-bool texture_feed_init(struct texture_feed *feed, const struct texture_source *source,
-                       enum texture_use use, uint32_t seed, const struct scene_setup *setup,
-                       struct error *error)
+bool scene_texture_init(struct scene_texture *loaded, const struct texture_source *source,
+                        enum texture_use use, uint32_t seed, const struct scene_setup *setup,
+                        struct error *error)
 {
-	*feed = (struct texture_feed){.once = use == TEXTURE_USE_POSTER && !source->pattern};
-	bool made = source->pattern ? init_pattern(feed, source->pattern, seed, error)
-	            : source->path  ? init_file(feed, source->path, use, setup, error)
-	                            : init_layer(feed, source->layer, NULL, use, setup, error);
+	*loaded = (struct scene_texture){.once = use == TEXTURE_USE_POSTER && !source->pattern};
+	bool made = source->pattern ? init_pattern(loaded, source->pattern, seed, error)
+	            : source->path  ? init_file(loaded, source->path, use, setup, error)
+	                            : init_layer(loaded, source->layer, NULL, use, setup, error);
 	if (!made) {
-		texture_feed_finish(feed);
+		scene_texture_finish(loaded);
 		return false;
 	}
-	feed->aspect = (float)feed->texture.levels[0].width / (float)feed->texture.levels[0].height;
-	texture_update(&feed->texture);
+	loaded->aspect =
+		(float)loaded->texture.levels[0].width / (float)loaded->texture.levels[0].height;
+	texture_update(&loaded->texture);
 	return true;
 }
 
-void texture_feed_finish(struct texture_feed *feed)
+void scene_texture_finish(struct scene_texture *loaded)
 {
-	scene_destroy(feed->live);
-	texture_finish(&feed->texture);
-	*feed = (struct texture_feed){0};
+	scene_destroy(loaded->live);
+	texture_finish(&loaded->texture);
+	*loaded = (struct scene_texture){0};
 }
 
-bool texture_feed_survey(struct texture_feed *feed, struct error *error)
+bool scene_texture_sample(struct scene_texture *loaded, struct error *error)
 {
-	if (!feed->live)
+	if (!loaded->live)
 		return true;
 	struct pool *pool = pool_create(1, error);
 	if (!pool)
 		return false;
-	scene_sample(feed->live, &feed->texture.levels[0], pool);
+	scene_sample(loaded->live, &loaded->texture.levels[0], pool);
 	pool_destroy(pool);
-	feed->surveyed = true;
+	loaded->sampled = true;
 	return true;
 }
 
-bool texture_feed_update(struct texture_feed *feed, const struct scene_frame *frame)
+bool scene_texture_update(struct scene_texture *loaded, const struct scene_frame *frame)
 {
-	if (!feed->live)
+	if (!loaded->live)
 		return false;
 	struct scene_frame whole = *frame;
-	whole.viewport = rect_of_size(feed->live->size);
+	whole.viewport = rect_of_size(loaded->live->size);
 	whole.morph = (struct morph_partner){0};
-	struct rect damage = scene_prepare(feed->live, &whole)->damage;
-	if (feed->surveyed)
+	struct rect damage = scene_prepare(loaded->live, &whole)->damage;
+	if (loaded->sampled)
 		damage = whole.viewport;
-	feed->surveyed = false;
+	loaded->sampled = false;
 	if (rect_empty(damage))
 		return false;
-	struct surface part = surface_part(&feed->texture.levels[0], damage);
-	scene_render(feed->live, damage, &part, frame->pool);
-	texture_update(&feed->texture);
+	struct surface part = surface_part(&loaded->texture.levels[0], damage);
+	scene_render(loaded->live, damage, &part, frame->pool);
+	texture_update(&loaded->texture);
 	return true;
 }
 
-int64_t texture_feed_still_ns(const struct texture_feed *feed)
+int64_t scene_texture_still_ns(const struct scene_texture *loaded)
 {
-	return feed->live ? feed->live->shown.still_ns : TIME_NEVER;
+	return loaded->live ? loaded->live->shown.still_ns : TIME_NEVER;
 }
