@@ -31,7 +31,7 @@ static inline uint32_t block_blend(const struct block *block, uint32_t bottom, u
 		return color_mix(bottom, top, weight);
 	return weight < 64    ? bottom
 	       : weight > 192 ? top
-	                      : block->renderer->shot.palette->mid[bottom][top];
+	                      : block->renderer->params.palette->mid[bottom][top];
 }
 
 /* The stages of `draw`, in order. */
@@ -48,5 +48,5 @@ float face_rank(const struct renderer *renderer, const struct pose *pose,
 /* Whether an instance's faces hide each other by rank, and not pixel by pixel. */
 static inline bool pose_is_ranked(const struct renderer *renderer, const struct pose *pose)
 {
-	return renderer->shot.visibility == VISIBILITY_SORT && pose->shading != SHADING_BLANK;
+	return renderer->params.visibility == VISIBILITY_SORT && pose->shading != SHADING_BLANK;
 }

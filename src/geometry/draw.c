@@ -52,7 +52,7 @@ static void store(const struct block *block, const struct destination *to)
 /* With the neighbours that smoothing reads, and out to whole groups for the levels of detail. */
 static struct rect with_margin(const struct renderer *renderer, struct rect wanted)
 {
-	int margin = renderer->shot.antialias;
+	int margin = renderer->params.antialias;
 	int left = (wanted.x - margin) & -LOD_GROUP;
 	int right = (int)align_up(rect_right(wanted) + margin, LOD_GROUP);
 	return rect_intersection(
@@ -74,12 +74,12 @@ static void draw_block(const struct renderer *renderer, const struct destination
 	block.buffer.depths = scratch_take(&scratch, bytes);
 	block.buffer.ids = scratch_take(&scratch, bytes + ID_SLACK * sizeof(uint32_t));
 	block.pixels = scratch_take(&scratch, bytes);
-	if (renderer->shot.mapper.mapping == MAPPING_CONSTANT_Z)
+	if (renderer->params.mapper.mapping == MAPPING_CONSTANT_Z)
 		block.positions = scratch_take(&scratch, bytes);
 
 	find_visible_faces(&block, &scratch);
 	shade_faces(&block, scratch);
-	if (renderer->shot.antialias)
+	if (renderer->params.antialias)
 		smooth_outlines(&block, scratch);
 	draw_strokes(&block);
 	store(&block, to);

@@ -115,14 +115,15 @@ static void cut_into_pieces(struct binner *binner, uint32_t index, bool clipped,
 	for (int k = 0; binner->outlines && clipped && k < 3; k++)
 		binner->outline_edges |= (uint32_t)((triangle->edges[k] & (EDGE_SHARP | EDGE_WIRE)) != 0)
 		                         << k;
-	clip_triangle(&renderer->lens, points, shot_split_pixels(&renderer->shot), add_piece, binner);
+	clip_triangle(&renderer->lens, points, params_split_pixels(&renderer->params), add_piece,
+	              binner);
 }
 
 static void add_triangles(struct binner *binner)
 {
 	const struct batch *batch = binner->batch;
 	const struct pose *pose = batch->pose;
-	bool splits = binner->renderer->shot.mapper.mapping == MAPPING_TRIANGLES;
+	bool splits = binner->renderer->params.mapper.mapping == MAPPING_TRIANGLES;
 	for (uint32_t i = 0; i < batch->triangle_count; i++) {
 		const struct mesh_triangle *triangle = &batch->triangles[i];
 		const struct projected_vertex *a = &pose->vertices[triangle->corners[0]];
@@ -150,7 +151,7 @@ void bin_faces(const struct renderer *renderer, struct batch *batch, struct scra
 		.renderer = renderer,
 		.batch = batch,
 		.reach = renderer->reach,
-		.outlines = renderer->shot.antialias,
+		.outlines = renderer->params.antialias,
 		.items = scratch_take(&scratch, (FACE_MASK + 2) * sizeof(struct bin_item)),
 	};
 	batch->pieces.count = 0;

@@ -271,7 +271,7 @@ static void light_faces(struct facet *facets, const struct renderer *renderer,
 void facets_init(struct facet *facets, const struct renderer *renderer, const struct batch *batch,
                  const uint32_t *faces, int count)
 {
-	const struct shot *shot = &renderer->shot;
+	const struct render_params *params = &renderer->params;
 	const struct material *material = batch->material;
 	const struct mesh *mesh = batch->pose->instance->mesh;
 	const struct recipe recipe = {
@@ -280,9 +280,9 @@ void facets_init(struct facet *facets, const struct renderer *renderer, const st
 		.vertices = mesh->vertices,
 		.has_uv = mesh->header.flags & MESH_HAS_UV || !material_is_mapped(material),
 		.affine =
-			shot->mapper.mapping == MAPPING_AFFINE || shot->mapper.mapping == MAPPING_TRIANGLES,
+			params->mapper.mapping == MAPPING_AFFINE || params->mapper.mapping == MAPPING_TRIANGLES,
 		.has_body = material->solid || material->vertex_colors,
-		.has_levels = shot->filter == FILTER_MIPMAP && material_is_mapped(material),
+		.has_levels = params->filter == FILTER_MIPMAP && material_is_mapped(material),
 	};
 	for (int i = 0; i < count; i++)
 		facet_init(&facets[i], &recipe, faces[i]);

@@ -108,7 +108,7 @@ struct renderer {
 	ARRAY_OF(struct vertex_batch) vertex_batches;
 	ARRAY_OF(struct batch) batches;
 
-	struct shot shot;
+	struct render_params params;
 	struct lens lens;
 	struct light_rig rig;
 	float nearest, farthest; /* the distances between which depth cueing fades */
@@ -133,9 +133,9 @@ static inline float pose_clarity(const struct renderer *renderer, const struct p
 }
 
 /* The tolerance to which faces are split. */
-static inline float shot_split_pixels(const struct shot *shot)
+static inline float params_split_pixels(const struct render_params *params)
 {
-	return shot->mapper.mapping == MAPPING_TRIANGLES ? shot->mapper.tolerance_pixels : INFINITY;
+	return params->mapper.mapping == MAPPING_TRIANGLES ? params->mapper.tolerance_pixels : INFINITY;
 }
 
 static inline const struct piece *batch_piece(const struct batch *batch, uint32_t face)

@@ -168,14 +168,14 @@ static void cull_whole(const struct lens *lens, struct pose *pose, enum visibili
 	pose->culls_back = instance->cull == CULL_BACK || (instance->cull == CULL_AUTO && backs_hidden);
 }
 
-static void set_the_stage(struct renderer *renderer)
+static void set_up_frame(struct renderer *renderer)
 {
-	const struct shot *shot = &renderer->shot;
-	mat4s view = camera_view(&shot->camera);
+	const struct render_params *params = &renderer->params;
+	mat4s view = camera_view(&params->camera);
 	float nearest = INFINITY, farthest = 0;
 	for (size_t i = 0; i < renderer->pose_count; i++) {
 		struct pose *pose = &renderer->poses[i];
-		place(pose, &view, shot->lamps);
+		place(pose, &view, params->lamps);
 		pose->stroke = pose->instance->stroke;
 		pose->stroke.width_pixels *= (float)renderer->canvas.height / renderer->full_canvas.height;
 		if (pose->visible) {
@@ -184,15 +184,15 @@ static void set_the_stage(struct renderer *renderer)
 		}
 	}
 	struct lens *lens = &renderer->lens;
-	*lens = lens_for(&shot->camera, renderer->canvas, nearest, farthest);
+	*lens = lens_for(&params->camera, renderer->canvas, nearest, farthest);
 	renderer->nearest = max_float(nearest, lens->near);
 	renderer->farthest = min_float(farthest, lens->far);
 	for (size_t i = 0; i < renderer->pose_count; i++) {
 		renderer->poses[i].visible &= lens->near < lens->far;
-		cull_whole(lens, &renderer->poses[i], shot->visibility);
+		cull_whole(lens, &renderer->poses[i], params->visibility);
 	}
-	renderer->rig = shot->lamps == LAMPS_ONE
-	                    ? single_lamp_rig(transform_direction(&view, shot->toward_lamp))
+	renderer->rig = params->lamps == LAMPS_ONE
+	                    ? single_lamp_rig(transform_direction(&view, params->toward_lamp))
 	                    : studio_rig();
 }
 
@@ -211,19 +211,19 @@ static void bin_job(void *context, int index, struct scratch scratch)
 		bin_faces(renderer, &renderer->batches.items[index - 1], scratch);
 }
 
-struct rect renderer_prepare(struct renderer *renderer, const struct shot *shot,
+struct rect renderer_prepare(struct renderer *renderer, const struct render_params *params,
                              struct rect viewport, struct pool *pool)
 {
 	/* Smoothing looks one pixel further, whose level of detail depends on its whole group. */
 	const int margin = 1 + LOD_GROUP;
-	renderer->shot = *shot;
+	renderer->params = *params;
 	renderer->reach =
 		rect_intersection((struct rect){viewport.x - margin, viewport.y - margin,
 	                                    viewport.width + 2 * margin, viewport.height + 2 * margin},
 	                      rect_of_size(renderer->canvas));
 	renderer->background =
-		shot->palette ? palette_nearest(shot->palette, shot->background) : shot->background;
-	set_the_stage(renderer);
+		params->palette ? palette_nearest(params->palette, params->background) : params->background;
+	set_up_frame(renderer);
 	pool_run(pool, (int)renderer->vertex_batches.count, project_job, renderer);
 	pool_run(pool, (int)renderer->batches.count + 1, bin_job, renderer);
 

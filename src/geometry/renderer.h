@@ -73,8 +73,8 @@ enum lamps {
 	LAMPS_NONE, /* surfaces show their own colours */
 };
 
-/* How one frame is taken. */
-struct shot {
+/* How one frame is drawn. */
+struct render_params {
 	struct camera camera;
 	enum lamps lamps;
 	vec3s toward_lamp; /* in the world, for LAMPS_ONE */
@@ -98,7 +98,7 @@ void renderer_shrink(struct renderer *renderer, struct size canvas);
  * Transforms, clips and bins for the part of the canvas that will be drawn. Returns the bounds of
  * all that is not background there. Its lists grow to what the fullest frame needs, and stay so.
  */
-struct rect renderer_prepare(struct renderer *renderer, const struct shot *shot,
+struct rect renderer_prepare(struct renderer *renderer, const struct render_params *params,
                              struct rect viewport, struct pool *pool);
 
 /* Each of these sets every pixel of the tile, without reading it, from any thread. */

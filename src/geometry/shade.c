@@ -75,8 +75,9 @@ static void sweep(const struct job *job)
 {
 	const struct shader *shader = job->shader;
 	const struct block *block = shader->block;
-	const struct shot *shot = &job->renderer->shot;
-	bool mapped = material_is_mapped(job->material), exact = shot->mapper.mapping == MAPPING_EXACT;
+	const struct render_params *params = &job->renderer->params;
+	bool mapped = material_is_mapped(job->material),
+		 exact = params->mapper.mapping == MAPPING_EXACT;
 	uint32_t *positions = shader->positions + job->lead;
 	enum sweep_values values = job->pose->shading >= SHADING_PIXEL  ? SWEEP_NORMALS
 	                           : job->pose->shading >= SHADING_FACE ? SWEEP_LIGHT
@@ -90,15 +91,15 @@ static void sweep(const struct job *job)
 		       block->positions + depth_buffer_offset(&block->buffer, job->x, job->stretch->y),
 		       job->count * sizeof(*positions));
 	else if (mapped && !exact)
-		map_stretch(positions, job->stretch, shot->mapper);
-	if (mapped && shot->filter == FILTER_MIPMAP)
+		map_stretch(positions, job->stretch, params->mapper);
+	if (mapped && params->filter == FILTER_MIPMAP)
 		choose_levels(job);
 }
 
 /* The levels of detail for one of the material's textures, or NULL if the filter needs none. */
 static const uint8_t *levels_for(const struct job *job, const struct texture *texture)
 {
-	if (job->renderer->shot.filter != FILTER_MIPMAP)
+	if (job->renderer->params.filter != FILTER_MIPMAP)
 		return NULL;
 	int finer =
 		(texture->level_count - material_main_texture(job->material)->level_count) * LOD_ONE;
@@ -111,7 +112,7 @@ static const uint8_t *levels_for(const struct job *job, const struct texture *te
 /* Returns where in `row` the stretch's own texels start. */
 static uint32_t *sample(const struct job *job, const struct texture *texture, uint32_t *row)
 {
-	texture_sample(texture, job->renderer->shot.filter, row, job->shader->positions,
+	texture_sample(texture, job->renderer->params.filter, row, job->shader->positions,
 	               levels_for(job, texture), job->sample_count);
 	return row + job->lead;
 }
@@ -257,7 +258,8 @@ static void mirror_colors(const struct job *job, uint32_t *out)
 	reflect(job);
 	/* The kernels are slow on what does not fill a vector. */
 	texture_sample(job->material->surroundings,
-	               job->renderer->shot.filter == FILTER_NEAREST ? FILTER_NEAREST : FILTER_BILINEAR,
+	               job->renderer->params.filter == FILTER_NEAREST ? FILTER_NEAREST
+	                                                              : FILTER_BILINEAR,
 	               shader->colors, shader->positions, NULL, (int)align_up(job->count, FILL_SLACK));
 	fill_kernels()->polish(out, shader->colors, job->material->color, job->count);
 }
@@ -313,11 +315,11 @@ static uint8_t *surface_indices(const struct job *job, const uint8_t *dither)
 		reflect(job);
 		texture_sample_indices(material->surroundings, shader->bytes, shader->positions, NULL,
 		                       job->count);
-	} else if (plain && material->texture && job->renderer->shot.filter == FILTER_NEAREST) {
+	} else if (plain && material->texture && job->renderer->params.filter == FILTER_NEAREST) {
 		texture_sample_indices(material->texture, shader->bytes, shader->positions + job->lead,
 		                       NULL, job->count);
 	} else {
-		palette_map(job->renderer->shot.palette, shader->bytes, unlit_colors(job), dither,
+		palette_map(job->renderer->params.palette, shader->bytes, unlit_colors(job), dither,
 		            job->count);
 	}
 	return shader->bytes;
@@ -326,8 +328,8 @@ static uint8_t *surface_indices(const struct job *job, const uint8_t *dither)
 static void shade_indices(const struct job *job, uint32_t *out)
 {
 	const struct shader *shader = job->shader;
-	const struct shot *shot = &job->renderer->shot;
-	const uint8_t *dither = shot->dither ? dither_at(job->x, job->stretch->y) : dither_none;
+	const struct render_params *params = &job->renderer->params;
+	const uint8_t *dither = params->dither ? dither_at(job->x, job->stretch->y) : dither_none;
 	float *diffuse = shader->lit, *gloss = diffuse + shader->stride;
 	bool fades = job->pose->instance->depth_cue > 0;
 	if (is_lit(job)) {
@@ -342,7 +344,7 @@ static void shade_indices(const struct job *job, uint32_t *out)
 			float clarity = fades ? clarity_at(job, i) : 1;
 			shader->light[i] = studio_light_value(diffuse[i] * clarity, gloss[i] * clarity);
 		}
-		palette_shade(shot->palette, indices, indices, shader->light, dither, job->count);
+		palette_shade(params->palette, indices, indices, shader->light, dither, job->count);
 	}
 	for (int i = 0; i < job->count; i++)
 		out[i] = indices[i];

@@ -26,9 +26,9 @@ static uint32_t faded(const struct block *block, uint32_t color, float clarity)
 		return color_mix(renderer->background, color, (int)(256 * clarity));
 	uint8_t index;
 	int16_t light = studio_light_value(clarity, 0);
-	palette_map(renderer->shot.palette, &index, &color, dither_none, 1);
+	palette_map(renderer->params.palette, &index, &color, dither_none, 1);
 	if (clarity < 1)
-		palette_shade(renderer->shot.palette, &index, &index, &light, dither_none, 1);
+		palette_shade(renderer->params.palette, &index, &index, &light, dither_none, 1);
 	return index;
 }
 
@@ -65,7 +65,7 @@ static void draw_pixel(const struct pen *pen, ptrdiff_t at, float x, float y)
 
 	/* A line thinner than a pixel is a pixel wide, and fainter. */
 	float cover = min_float(max_float(width, 1) / 2 + 0.5f - aside, 1) * min_float(width, 1);
-	bool smooth = block->renderer->shot.antialias;
+	bool smooth = block->renderer->params.antialias;
 	if (!smooth)
 		cover = aside <= (width > 1 ? width / 2 : pen->thinnest);
 	if (cover <= 0 ||

@@ -89,7 +89,7 @@ static void fill_cutout_span(void *context, int y, int left, int right)
 	const struct cutout *cutout = context;
 	const struct finder *finder = cutout->finder;
 	const struct depth_buffer *buffer = &finder->block->buffer;
-	const struct shot *shot = &finder->block->renderer->shot;
+	const struct render_params *params = &finder->block->renderer->params;
 	const struct facet *facet = &finder->block->facets[cutout->triangle->id];
 	const struct material *material = facet->batch->material;
 	if (left >= right)
@@ -98,7 +98,7 @@ static void fill_cutout_span(void *context, int y, int left, int right)
 	fill_kernels()->sweep(&(struct sweep_rows){finder->positions}, SWEEP_NOTHING,
 	                      &(struct stretch){&run, 1, y});
 	texture_sample(material->texture,
-	               shot->filter == FILTER_NEAREST ? FILTER_NEAREST : FILTER_BILINEAR,
+	               params->filter == FILTER_NEAREST ? FILTER_NEAREST : FILTER_BILINEAR,
 	               finder->texels, finder->positions, NULL, run.count);
 	ptrdiff_t at = depth_buffer_offset(buffer, left, y);
 	for (int i = 0; i < run.count; i++) {

@@ -124,8 +124,8 @@ static void add_pieces(struct lister *lister, const struct mesh_triangle *triang
 		lister->colors[k] = vertex_color(lister, triangle->corners[k]);
 	}
 	if (!lister->pose->culls_back || faces_viewer(points) != lister->pose->mirrored)
-		clip_triangle(&renderer->lens, points, shot_split_pixels(&renderer->shot), add_piece_edges,
-		              lister);
+		clip_triangle(&renderer->lens, points, params_split_pixels(&renderer->params),
+		              add_piece_edges, lister);
 }
 
 /* Each vertex once, in the material of the first face that has it. It marks the outcodes. */
@@ -147,7 +147,7 @@ static void add_batch(struct renderer *renderer, const struct batch *batch)
 	void (*add)(struct lister *, const struct mesh_triangle *) = add_edges;
 	if (batch->pose->instance->style == STYLE_POINTS)
 		add = add_corners;
-	else if (renderer->shot.mapper.mapping == MAPPING_TRIANGLES)
+	else if (renderer->params.mapper.mapping == MAPPING_TRIANGLES)
 		add = add_pieces;
 	for (uint32_t i = 0; i < batch->triangle_count; i++)
 		add(&lister, &batch->triangles[i]);

@@ -59,14 +59,14 @@ static void draw_strip(void *context, int index, struct scratch scratch)
 
 static void draw(struct rig *rig, struct mapper mapper)
 {
-	struct shot shot = {
+	struct render_params params = {
 		.camera = {glms_mat4_identity(), PROJECTION_PERSPECTIVE, FOV_DEGREES, 1, .far = INFINITY},
 		.lamps = LAMPS_NONE,
 		.mapper = mapper,
 		.filter = FILTER_NEAREST,
 		.background = UNDRAWN,
 	};
-	renderer_prepare(rig->renderer, &shot, (struct rect){0, 0, WIDTH, HEIGHT}, rig->pool);
+	renderer_prepare(rig->renderer, &params, (struct rect){0, 0, WIDTH, HEIGHT}, rig->pool);
 	pool_run(rig->pool, 3 * divide_up(HEIGHT, 27), draw_strip, rig);
 }
 
@@ -81,7 +81,7 @@ static double dot(vec4s axis, const double *vector)
 }
 
 /* At the `plane` shape, placed without scaling. */
-static struct hit cast(const mat4s *placement, double x, double y)
+static struct hit cast_ray(const mat4s *placement, double x, double y)
 {
 	const vec4s *axes = placement->col;
 	double scale = 2 * tan(FOV_DEGREES * M_PI / 360) / HEIGHT;
@@ -113,14 +113,14 @@ static struct stray measure(struct rig *rig, struct mapper mapper)
 		for (int x = 0; x < WIDTH; x++) {
 			int inside = 0;
 			for (int k = 0; k < 4; k++)
-				inside += is_inside(cast(placement, x + 0.5 + (k & 1 ? edge : -edge),
-				                         y + 0.5 + (k & 2 ? edge : -edge)));
+				inside += is_inside(cast_ray(placement, x + 0.5 + (k & 1 ? edge : -edge),
+				                             y + 0.5 + (k & 2 ? edge : -edge)));
 			uint32_t position = rig->pixels[y][x];
 			require_that(inside % 4 || (position != UNDRAWN) == (inside == 4), "%s at %d %d",
 			             mapping_names[mapper.mapping], x, y);
 			if (inside < 4)
 				continue;
-			struct hit hit = cast(placement, x + 0.5, y + 0.5);
+			struct hit hit = cast_ray(placement, x + 0.5, y + 0.5);
 			double u = hit.u + remainder((position & 0xffff) / 65536.0 - hit.u, 1);
 			double v = hit.v + remainder((position >> 16) / 65536.0 - hit.v, 1);
 			vec3s seen = transform_point(placement, (vec3s){{2 * u - 1, 1 - 2 * v, 0}});

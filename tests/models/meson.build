@@ -1,4 +1,4 @@
-foreach name : ['consistency', 'files', 'staging', 'surfaces']
+foreach name : ['consistency', 'files', 'placement', 'surfaces']
   test('models ' + name,
     executable(name, name + '.c', dependencies: test_support),
     depends: loaders,

@@ -5,7 +5,7 @@
 #include "geometry/mesh_builder.h"
 #include "geometry/placement.h"
 #include "loaders/model/materials.h"
-#include "loaders/model/survey.h"
+#include "loaders/model/precheck.h"
 #include "pixel/color.h"
 
 #define MAX_NODE_DEPTH 256

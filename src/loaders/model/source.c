@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "loaders/model/survey.h"
+#include "loaders/model/precheck.h"
 
 /* Assimp takes some tens of times a file's size. */
 #define LARGE_FILE_BYTES (2 << 20)
@@ -186,7 +186,7 @@ static bool import(struct source *source, struct reader *reader, struct error *e
 	size_t size = size_of_fd(fileno(reader->model));
 	if (size == 0)
 		return error_set(error, "the file is empty");
-	if (!survey(&reader->model, source->format, error))
+	if (!precheck(&reader->model, source->format, error))
 		return false;
 	if (size >= LARGE_FILE_BYTES || source->format == FORMAT_GLTF)
 		job_take_turn();

@@ -8,7 +8,7 @@
 static bool parse_objects(const struct key *key, const char *text, struct key_context *context,
                           void *value, struct error *error)
 {
-	struct object_list *objects = value;
+	struct object_refs *objects = value;
 	struct name_list names = {0};
 	if (!key_names.parse(key, text, context, &names, error))
 		return false;
@@ -98,7 +98,7 @@ static const struct key objects_key[] = {
 	{0},
 };
 
-static const struct key shot_keys[] = {
+static const struct key view_keys[] = {
 	{"camera", &key_vector, AT(camera), NULL, "its position; else it frames everything"},
 	{"look-at", &key_vector, AT(look_at), NULL, "the point that it aims at"},
 	{"camera-rotation", &key_vector, AT(camera_rotation), NULL, "its turn, in place of look-at"},
@@ -125,13 +125,13 @@ static const struct key shot_keys[] = {
 };
 
 const struct key_group model_keys[] = {
-	{model_key, 0}, {turning_keys, AT(lone)}, {surface_keys, AT(lone.surface)}, {shot_keys, 0}, {0},
+	{model_key, 0}, {turning_keys, AT(lone)}, {surface_keys, AT(lone.surface)}, {view_keys, 0}, {0},
 };
 
 const struct key_group objects_keys[] = {
 	{objects_key, 0},
 	{surface_keys, AT(lone.surface)},
-	{shot_keys, 0},
+	{view_keys, 0},
 	{0},
 };
 

@@ -9,7 +9,7 @@
 #define MIN_TOLERANCE_PIXELS 0.1
 #define MAX_TOLERANCE_PIXELS 1000
 
-struct object_list {
+struct object_refs {
 	size_t count;
 	const void **items; /* each a struct object_config */
 };
@@ -27,7 +27,7 @@ struct light_config {
 /* A `model` or `objects` source. */
 struct scene3d_config {
 	struct object_config lone; /* its surface is also what all `objects` inherit */
-	struct object_list objects;
+	struct object_refs objects;
 
 	float camera[3], look_at[3], camera_rotation[3];
 	float orbit, fov, zoom;

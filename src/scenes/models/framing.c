@@ -26,20 +26,20 @@ static mat4s turn_at(const struct framing *framing, int64_t time_ns, float yaw_d
 	return glms_mat4_mul(rotation_matrix((vec3s){{0, degrees}}), framing->turn);
 }
 
-static int moment_count(const struct scene3d_config *config, const struct cast *cast)
+static int moment_count(const struct scene3d_config *config, const struct object_list *list)
 {
-	return cast->turns || config->orbit != 0 ? MOMENT_COUNT : 1;
+	return list->turns || config->orbit != 0 ? MOMENT_COUNT : 1;
 }
 
-static vec3s middle_of_cast(const struct scene3d_config *config, struct cast *cast)
+static vec3s middle_of_objects(const struct scene3d_config *config, struct object_list *list)
 {
 	vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY);
-	for (int moment = 0; moment < moment_count(config, cast); moment++) {
-		cast_place(cast, moment * MOMENT_STEP_NS);
-		for (size_t i = 0; i < cast->count; i++) {
+	for (int moment = 0; moment < moment_count(config, list); moment++) {
+		object_list_place(list, moment * MOMENT_STEP_NS);
+		for (size_t i = 0; i < list->count; i++) {
 			for (int k = 0; k < HULL_POINTS; k++) {
-				vec3s point =
-					transform_point(&cast->instances[i].placement, cast->actors[i].prop->hull[k]);
+				vec3s point = transform_point(&list->instances[i].placement,
+				                              list->items[i].resource->hull[k]);
 				low = glms_vec3_minv(low, point);
 				high = glms_vec3_maxv(high, point);
 			}
@@ -60,20 +60,20 @@ static float distance_to_see(const struct scene3d_config *config, vec3s point, v
 	                 1.2f * point.z);
 }
 
-static float distance_to_see_all(const struct framing *framing, struct cast *cast,
+static float distance_to_see_all(const struct framing *framing, struct object_list *list,
                                  struct size canvas)
 {
 	float up = FRAME_FILL * tanf(glm_rad(framing->config->fov) / 2), distance = 0;
 	vec2s reach = {{up * canvas.width / canvas.height, up}};
-	for (int moment = 0; moment < moment_count(framing->config, cast); moment++) {
+	for (int moment = 0; moment < moment_count(framing->config, list); moment++) {
 		int64_t time_ns = moment * MOMENT_STEP_NS;
 		mat4s view = glms_translate(glms_mat4_transpose(turn_at(framing, time_ns, 0)),
 		                            glms_vec3_negate(framing->target));
-		cast_place(cast, time_ns);
-		for (size_t i = 0; i < cast->count; i++) {
-			mat4s to_view = glms_mat4_mul(view, cast->instances[i].placement);
+		object_list_place(list, time_ns);
+		for (size_t i = 0; i < list->count; i++) {
+			mat4s to_view = glms_mat4_mul(view, list->instances[i].placement);
 			for (int k = 0; k < HULL_POINTS; k++) {
-				vec3s point = transform_point(&to_view, cast->actors[i].prop->hull[k]);
+				vec3s point = transform_point(&to_view, list->items[i].resource->hull[k]);
 				distance = max_float(distance_to_see(framing->config, point, reach), distance);
 			}
 		}
@@ -82,19 +82,20 @@ static float distance_to_see_all(const struct framing *framing, struct cast *cas
 }
 
 /* A little from above, unless the configuration has turned the model or stopped it. */
-static vec3s usual_camera_rotation(const struct scene3d_config *config, const struct cast *cast)
+static vec3s usual_camera_rotation(const struct scene3d_config *config,
+                                   const struct object_list *list)
 {
 	bool on_turntable =
-		cast->is_lone && (cast->turns || config->orbit != 0) && !is_set(config->lone.rotation);
+		list->is_lone && (list->turns || config->orbit != 0) && !is_set(config->lone.rotation);
 	return (vec3s){{on_turntable ? -TURNTABLE_ELEVATION_DEGREES : 0}};
 }
 
-static void place_camera(struct framing *framing, struct cast *cast)
+static void place_camera(struct framing *framing, struct object_list *list)
 {
 	const struct scene3d_config *config = framing->config;
 	vec3s eye = vector_of(config->camera), target = framing->target;
 	if (is_set(config->camera_rotation))
-		target = middle_of_cast(config, cast);
+		target = middle_of_objects(config, list);
 	else
 		framing->turn = placement_looking_at(glms_vec3_sub(eye, target), glms_vec3_zero());
 	framing->turn.col[3] = (vec4s){{0, 0, 0, 1}};
@@ -104,7 +105,7 @@ static void place_camera(struct framing *framing, struct cast *cast)
 	framing->target = glms_vec3_muladds(glms_vec3(framing->turn.col[2]), -framing->distance, eye);
 }
 
-struct framing framing_find(const struct scene3d_config *config, struct cast *cast,
+struct framing framing_find(const struct scene3d_config *config, struct object_list *list,
                             struct size canvas)
 {
 	struct framing framing = {
@@ -112,15 +113,15 @@ struct framing framing_find(const struct scene3d_config *config, struct cast *ca
 		.target = is_set(config->look_at) ? vector_of(config->look_at) : glms_vec3_zero(),
 		.turn =
 			rotation_matrix(is_set(config->camera_rotation) ? vector_of(config->camera_rotation)
-	                                                        : usual_camera_rotation(config, cast)),
+	                                                        : usual_camera_rotation(config, list)),
 	};
 	if (is_set(config->camera)) {
-		place_camera(&framing, cast);
+		place_camera(&framing, list);
 		return framing;
 	}
 	if (!is_set(config->look_at))
-		framing.target = middle_of_cast(config, cast);
-	framing.distance = distance_to_see_all(&framing, cast, canvas);
+		framing.target = middle_of_objects(config, list);
+	framing.distance = distance_to_see_all(&framing, list, canvas);
 	if (!(framing.distance > 0))
 		framing.distance = 1;
 	return framing;

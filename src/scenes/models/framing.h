@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/models/cast.h"
+#include "scenes/models/object_list.h"
 
 /* What a viewer has changed by hand. */
 struct viewpoint {
@@ -18,9 +18,9 @@ struct framing {
 
 /*
  * As the configuration places the camera; or else just far enough back that on a canvas of that
- * size nothing leaves the picture, however it turns. It moves the cast about to find out.
+ * size nothing leaves the picture, however it turns. It moves the objects about to find out.
  */
-struct framing framing_find(const struct scene3d_config *config, struct cast *cast,
+struct framing framing_find(const struct scene3d_config *config, struct object_list *list,
                             struct size canvas);
 
 struct camera framing_camera(const struct framing *framing, int64_t time_ns,

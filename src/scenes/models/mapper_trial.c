@@ -48,13 +48,15 @@ static int compare_times(const void *a, const void *b)
 	       (*(const int64_t *)a < *(const int64_t *)b);
 }
 
-static double median_frame_ms(struct trial *trial, const struct shot *shot, struct pool *pool)
+static double median_frame_ms(struct trial *trial, const struct render_params *params,
+                              struct pool *pool)
 {
 	int64_t times_ns[TIMED_FRAMES];
 	trial->draw = renderer_draw;
 	for (int i = 0; i < TIMED_FRAMES; i++) {
 		int64_t start_ns = monotonic_ns();
-		renderer_prepare(trial->renderer, shot, rect_of_size(surface_size(&trial->picture)), pool);
+		renderer_prepare(trial->renderer, params, rect_of_size(surface_size(&trial->picture)),
+		                 pool);
 		pool_run(pool, trial->tiling.count, draw_tile, trial);
 		times_ns[i] = monotonic_ns() - start_ns;
 	}
@@ -99,14 +101,14 @@ static void measure_error(const struct trial *trial, struct mapper_result *resul
 
 static struct mapper_result try_mapper(struct trial *trial, struct mapper mapper, struct pool *pool)
 {
-	struct shot shot = {
+	struct render_params params = {
 		.camera = {glms_mat4_identity(), PROJECTION_PERSPECTIVE, FOV_DEGREES, 1, .far = INFINITY},
 		.lamps = LAMPS_NONE,
 		.mapper = mapper,
 		.filter = FILTER_BILINEAR,
 	};
 	struct mapper_result result = {mapping_names[mapper.mapping], mapper.tolerance_pixels,
-	                               median_frame_ms(trial, &shot, pool)};
+	                               median_frame_ms(trial, &params, pool)};
 	trial->draw = renderer_draw_positions;
 	pool_run(pool, trial->tiling.count, draw_tile, trial);
 	measure_error(trial, &result);

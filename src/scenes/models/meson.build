@@ -1,12 +1,12 @@
 engine_sources += files(
-  'cast.c',
-  'cast_palette.c',
   'config.c',
-  'dress.c',
   'framing.c',
   'mapper_trial.c',
+  'materials.c',
   'object.c',
-  'props.c',
+  'object_list.c',
+  'object_palette.c',
   'registry.c',
+  'resources.c',
   'scene3d.c',
 )

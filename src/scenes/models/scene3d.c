@@ -24,10 +24,10 @@ struct pane {
 struct scene3d {
 	struct scene scene;
 	const struct scene3d_config *config;
-	struct cast cast;
+	struct object_list objects;
 	struct framing framing;
 	struct palette *palette;
-	struct shot shot;
+	struct render_params params;
 	struct steering steering;
 	int pane_count;
 	struct pane panes[MAX_PANES];
@@ -46,7 +46,7 @@ static void destroy(struct scene *scene)
 		renderer_destroy(self->panes[i].renderer);
 	}
 	free(self->palette);
-	cast_finish(&self->cast);
+	object_list_finish(&self->objects);
 	free(self);
 }
 
@@ -102,20 +102,20 @@ static bool add_panes(struct scene3d *self, const struct scene_setup *setup, str
 		pane->mapper = compare->mappers[i];
 		if (isnan(pane->mapper.tolerance_pixels))
 			pane->mapper.tolerance_pixels = self->config->tolerance_pixels;
-		pane->renderer = renderer_create(self->cast.instances, self->cast.count, size, error);
+		pane->renderer = renderer_create(self->objects.instances, self->objects.count, size, error);
 		if (!pane->renderer || (compare->count > 0 && !add_label(pane, setup, error)))
 			return false;
 	}
-	self->framing = framing_find(self->config, &self->cast, size);
+	self->framing = framing_find(self->config, &self->objects, size);
 	return true;
 }
 
-static struct shot shot_for(const struct scene3d_config *config, const struct look *look)
+static struct render_params params_for(const struct scene3d_config *config, const struct look *look)
 {
 	bool indexed = look->colors == LOOK_256_COLORS;
 	uint32_t background = color_premultiply(look->background) | (indexed ? COLOR_BLACK : 0);
 	int usual_filter = indexed ? FILTER_NEAREST : FILTER_MIPMAP;
-	return (struct shot){
+	return (struct render_params){
 		.lamps = config->light.lamps,
 		.toward_lamp = vector_of(config->light.toward_lamp),
 		.filter = config->filter == KEY_UNSET ? usual_filter : config->filter,
@@ -129,9 +129,10 @@ static struct shot shot_for(const struct scene3d_config *config, const struct lo
 
 static bool add_palette(struct scene3d *self, struct error *error)
 {
-	self->palette = cast_create_palette(&self->cast, self->shot.lamps != LAMPS_NONE, error);
-	self->scene.palette = self->shot.palette = self->palette;
-	return self->palette && props_index(&self->cast.props, self->palette, error);
+	self->palette =
+		object_list_create_palette(&self->objects, self->params.lamps != LAMPS_NONE, error);
+	self->scene.palette = self->params.palette = self->palette;
+	return self->palette && resources_index(&self->objects.resources, self->palette, error);
 }
 
 static struct scene *create(const void *untyped, const struct scene_setup *setup,
@@ -143,10 +144,10 @@ static struct scene *create(const void *untyped, const struct scene_setup *setup
 		return NULL;
 	self->config = config;
 	self->scene.scalable = config->compare.count == 0;
-	self->shot = shot_for(config, setup->look);
+	self->params = params_for(config, setup->look);
 	self->steering =
 		(struct steering){{.zoom = 1}, {config->mapping, config->tolerance_pixels}, KEY_UNSET};
-	if (!cast_init(&self->cast, config, setup, error) || !add_panes(self, setup, error) ||
+	if (!object_list_init(&self->objects, config, setup, error) || !add_panes(self, setup, error) ||
 	    (setup->look->colors == LOOK_256_COLORS && !add_palette(self, error))) {
 		destroy(&self->scene);
 		return NULL;
@@ -156,10 +157,10 @@ static struct scene *create(const void *untyped, const struct scene_setup *setup
 
 static struct rect prepare_panes(struct scene3d *self, const struct scene_frame *frame)
 {
-	struct shot *shot = &self->shot;
-	shot->camera = framing_camera(&self->framing, frame->time_ns, self->steering.viewpoint);
-	cast_place(&self->cast, frame->time_ns);
-	cast_reveal_details(&self->cast, glms_vec3(shot->camera.placement.col[3]));
+	struct render_params *params = &self->params;
+	params->camera = framing_camera(&self->framing, frame->time_ns, self->steering.viewpoint);
+	object_list_place(&self->objects, frame->time_ns);
+	object_list_reveal_details(&self->objects, glms_vec3(params->camera.placement.col[3]));
 
 	struct rect bounds = {0};
 	for (int i = 0; i < self->pane_count; i++) {
@@ -167,9 +168,9 @@ static struct rect prepare_panes(struct scene3d *self, const struct scene_frame 
 		struct rect seen = rect_intersection(frame->viewport, pane->area);
 		if (rect_empty(seen))
 			continue;
-		shot->mapper = self->config->compare.count > 0 ? pane->mapper : self->steering.mapper;
+		params->mapper = self->config->compare.count > 0 ? pane->mapper : self->steering.mapper;
 		struct rect drawn = renderer_prepare(
-			pane->renderer, shot, rect_moved(seen, -pane->area.x, -pane->area.y), frame->pool);
+			pane->renderer, params, rect_moved(seen, -pane->area.x, -pane->area.y), frame->pool);
 		bounds = rect_union(bounds, rect_moved(drawn, pane->area.x, pane->area.y));
 		bounds = rect_union(bounds, pane->label_area);
 	}
@@ -180,8 +181,8 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
                     struct scene_report *report)
 {
 	struct scene3d *self = CONTAINER_OF(scene, struct scene3d, scene);
-	bool moves = self->cast.turns || self->config->orbit != 0;
-	bool repainted = props_update(&self->cast.props, frame, self->palette);
+	bool moves = self->objects.turns || self->config->orbit != 0;
+	bool repainted = resources_update(&self->objects.resources, frame, self->palette);
 	if (scene->scalable && !size_equal(scene->size, rect_size(self->panes[0].area))) {
 		self->panes[0].area = rect_of_size(scene->size);
 		renderer_shrink(self->panes[0].renderer, scene->size);
@@ -201,8 +202,8 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	self->viewport = frame->viewport;
 
 	report->bounds = self->bounds;
-	report->opaque = self->shot.background != 0;
-	report->still_ns = moves ? 0 : props_still_ns(&self->cast.props);
+	report->opaque = self->params.background != 0;
+	report->still_ns = moves ? 0 : resources_still_ns(&self->objects.resources);
 	report->write_only = self->config->compare.count == 0;
 }
 
@@ -215,7 +216,7 @@ static void draw(const struct scene *scene, const struct tile *tile)
 {
 	const struct scene3d *self = CONTAINER_OF(scene, const struct scene3d, scene);
 	if (self->pane_count > 1)
-		tile_fill_around(tile, (struct rect){0}, self->shot.background);
+		tile_fill_around(tile, (struct rect){0}, self->params.background);
 	for (int i = 0; i < self->pane_count; i++) {
 		const struct pane *pane = &self->panes[i];
 		struct rect area = rect_intersection(tile->area, pane->area);
@@ -236,7 +237,7 @@ static void draw_indices(const struct scene *scene, const struct index_tile *til
 {
 	const struct scene3d *self = CONTAINER_OF(scene, const struct scene3d, scene);
 	if (self->pane_count > 1) {
-		uint8_t background = palette_nearest(self->palette, self->shot.background);
+		uint8_t background = palette_nearest(self->palette, self->params.background);
 		for (int y = tile->area.y; y < rect_bottom(tile->area); y++)
 			memset(index_tile_at(tile, tile->area.x, y), background, tile->area.width);
 	}
@@ -283,6 +284,7 @@ bool scene3d_steer(struct scene *scene, const struct steering *steering, struct 
 	bool restyled = steering->style != self->steering.style;
 	self->steering = *steering;
 	self->prepared = false;
-	return !restyled || (cast_dress(&self->cast, steering->style, error) &&
-	                     (!self->palette || props_index(&self->cast.props, self->palette, error)));
+	return !restyled ||
+	       (object_list_make_materials(&self->objects, steering->style, error) &&
+	        (!self->palette || resources_index(&self->objects.resources, self->palette, error)));
 }

@@ -1,4 +1,4 @@
-#include "loaders/model/survey.h"
+#include "loaders/model/precheck.h"
 
 #include <ctype.h>
 #include <endian.h>
@@ -52,7 +52,7 @@ static bool lacks_zero(const char *line, const char *point)
 	       isdigit((unsigned char)point[1]);
 }
 
-static void survey_obj_line(const char *line, struct findings *findings)
+static void scan_obj_line(const char *line, struct findings *findings)
 {
 	if (line[0] == 'f' && isblank((unsigned char)line[1])) {
 		int words = 0;
@@ -64,7 +64,7 @@ static void survey_obj_line(const char *line, struct findings *findings)
 		findings->needs_mending |= lacks_zero(line, point);
 }
 
-static void survey_text(FILE *file, enum format format, struct findings *findings)
+static void scan_text(FILE *file, enum format format, struct findings *findings)
 {
 	char *buffer = NULL;
 	size_t size = 0;
@@ -73,7 +73,7 @@ static void survey_text(FILE *file, enum format format, struct findings *finding
 		findings->needs_mending |= starts_with(line, BYTE_ORDER_MARK);
 		if (format == FORMAT_OBJ) {
 			findings->needs_mending |= line != buffer && isalpha((unsigned char)*line);
-			survey_obj_line(line, findings);
+			scan_obj_line(line, findings);
 		} else if (format == FORMAT_STL) {
 			findings->triangles += starts_with(line, "endfacet");
 		} else if (starts_with(line, "element face ")) {
@@ -124,11 +124,11 @@ static bool mend(FILE **file, enum format format, struct error *error)
 	       error_set_errno(error, cause, "cannot make a working copy");
 }
 
-bool survey(FILE **file, enum format format, struct error *error)
+bool precheck(FILE **file, enum format format, struct error *error)
 {
 	struct findings findings = {0};
 	if (format != FORMAT_GLTF && (format != FORMAT_STL || !count_binary_stl(*file, &findings)))
-		survey_text(*file, format, &findings);
+		scan_text(*file, format, &findings);
 	if (ferror(*file) || fseeko(*file, 0, SEEK_SET) != 0)
 		return error_set_errno(error, errno, "cannot read it");
 	return !refuse_triangle_count(findings.triangles, error) &&

@@ -10,6 +10,6 @@
  * A quick pass over a file before assimp spends time and memory on it. It refuses too many
  * triangles, and mends what assimp would trip over, for which it may replace `*file` by a copy.
  */
-bool survey(FILE **file, enum format format, struct error *error);
+bool precheck(FILE **file, enum format format, struct error *error);
 
 bool refuse_triangle_count(uint64_t count, struct error *error);

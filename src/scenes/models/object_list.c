@@ -1,4 +1,4 @@
-#include "scenes/models/cast.h"
+#include "scenes/models/object_list.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,9 +9,8 @@
 /* In radii of the object that the detail lies on. */
 #define USUAL_DETAIL_DISTANCE 8
 
-static bool add_actor(struct cast *cast, const struct object_config *object,
-                      struct model_source source, struct surface_config surface,
-                      struct error *error)
+static bool add_item(struct object_list *list, const struct object_config *object,
+                     struct model_source source, struct surface_config surface, struct error *error)
 {
 	const struct shape *slab = shape_named("slab");
 	if (source.path && path_names_picture(source.path)) {
@@ -21,20 +20,21 @@ static bool add_actor(struct cast *cast, const struct object_config *object,
 	float aspect = 1;
 	if (source.shape == slab && texture_source_is_set(&surface.texture)) {
 		const struct scene_texture *loaded =
-			props_texture(&cast->props, &surface.texture, false, error);
+			resources_texture(&list->resources, &surface.texture, false, error);
 		if (!loaded)
 			return false;
 		aspect = loaded->aspect;
 	}
-	const struct prop_model *prop = props_model(&cast->props, source, aspect, error);
-	if (!prop)
+	const struct model_resource *resource =
+		resources_model(&list->resources, source, aspect, error);
+	if (!resource)
 		return false;
 	struct material *materials =
-		allocate(prop->model.mesh.header.part_count + 1, sizeof(*materials), error);
+		allocate(resource->model.mesh.header.part_count + 1, sizeof(*materials), error);
 	if (!materials)
 		return false;
-	cast->actors[cast->count] = (struct actor){object, surface, prop, materials};
-	cast->instances[cast->count++] = (struct instance){&prop->model.mesh, materials};
+	list->items[list->count] = (struct object){object, surface, resource, materials};
+	list->instances[list->count++] = (struct instance){&resource->model.mesh, materials};
 	return true;
 }
 
@@ -66,34 +66,35 @@ static mat4s world_placement(const struct object_config *object, int64_t time_ns
 }
 
 /* A detail keeps its own colours, but is drawn as the object under it is. */
-static bool add_detail(struct cast *cast, const struct object_config *object, struct error *error)
+static bool add_detail(struct object_list *list, const struct object_config *object,
+                       struct error *error)
 {
-	const struct mesh *host = cast->instances[cast->count - 1].mesh;
-	struct surface_config surface = cast->actors[cast->count - 1].surface;
+	const struct mesh *host = list->instances[list->count - 1].mesh;
+	struct surface_config surface = list->items[list->count - 1].surface;
 	surface.color = 0;
 	surface.texture = surface.bump = (struct texture_source){0};
 	surface.solid = KEY_UNSET;
-	if (!add_actor(cast, object, object->detail, surface, error))
+	if (!add_item(list, object, object->detail, surface, error))
 		return false;
 	mat4s placement = world_placement(object, 0);
 	float radius = transform_stretch(&placement) *
 	               glms_vec3_distance(vector_of(host->low), vector_of(host->high)) / 2;
-	cast->actors[cast->count - 1].detail_distance =
+	list->items[list->count - 1].detail_distance =
 		isnan(object->detail_distance) ? USUAL_DETAIL_DISTANCE * radius : object->detail_distance;
-	cast->instances[cast->count - 1].is_detail = true;
+	list->instances[list->count - 1].is_detail = true;
 	return true;
 }
 
-static bool add_object(struct cast *cast, const struct object_config *object,
+static bool add_object(struct object_list *list, const struct object_config *object,
                        const struct surface_config *inherited, struct error *error)
 {
 	if (!is_given(object->model))
 		return true;
 	for (const struct object_config *link = object; link; link = link->parent)
-		cast->turns |= !glms_vec3_eq(vector_or_zero(link->spin), 0);
-	return add_actor(cast, object, object->model,
-	                 surface_config_merged(&object->surface, inherited), error) &&
-	       (!is_given(object->detail) || add_detail(cast, object, error));
+		list->turns |= !glms_vec3_eq(vector_or_zero(link->spin), 0);
+	return add_item(list, object, object->model, surface_config_merged(&object->surface, inherited),
+	                error) &&
+	       (!is_given(object->detail) || add_detail(list, object, error));
 }
 
 /* A lone model turns on a turntable, from a three-quarter view; a shape with no up tumbles. */
@@ -110,60 +111,60 @@ static void complete_lone(struct object_config *lone)
 	lone->scale[0] = lone->scale[1] = lone->scale[2] = 1;
 }
 
-bool cast_init(struct cast *cast, const struct scene3d_config *config,
-               const struct scene_setup *setup, struct error *error)
+bool object_list_init(struct object_list *list, const struct scene3d_config *config,
+                      const struct scene_setup *setup, struct error *error)
 {
 	size_t most = 2 * config->objects.count + 1;
-	props_init(&cast->props, setup);
-	cast->actors = allocate(most, sizeof(*cast->actors), error);
-	cast->instances = allocate(most, sizeof(*cast->instances), error);
-	if (!cast->actors || !cast->instances)
+	resources_init(&list->resources, setup);
+	list->items = allocate(most, sizeof(*list->items), error);
+	list->instances = allocate(most, sizeof(*list->instances), error);
+	if (!list->items || !list->instances)
 		return false;
 
 	const struct surface_config *shared = &config->lone.surface;
-	cast->is_lone = config->objects.count == 0;
-	if (cast->is_lone) {
-		cast->lone = config->lone;
-		complete_lone(&cast->lone);
-		if (!add_object(cast, &cast->lone, shared, error))
+	list->is_lone = config->objects.count == 0;
+	if (list->is_lone) {
+		list->lone = config->lone;
+		complete_lone(&list->lone);
+		if (!add_object(list, &list->lone, shared, error))
 			return false;
 	}
 	for (size_t i = 0; i < config->objects.count; i++)
-		if (!add_object(cast, config->objects.items[i], shared, error))
+		if (!add_object(list, config->objects.items[i], shared, error))
 			return false;
-	if (cast->count == 0)
+	if (list->count == 0)
 		return error_set(error, "none of the objects has a model");
-	return cast_dress(cast, KEY_UNSET, error);
+	return object_list_make_materials(list, KEY_UNSET, error);
 }
 
-void cast_finish(struct cast *cast)
+void object_list_finish(struct object_list *list)
 {
-	for (size_t i = 0; i < cast->count; i++)
-		free(cast->actors[i].materials);
-	free(cast->instances);
-	free(cast->actors);
-	props_finish(&cast->props);
+	for (size_t i = 0; i < list->count; i++)
+		free(list->items[i].materials);
+	free(list->instances);
+	free(list->items);
+	resources_finish(&list->resources);
 }
 
-void cast_place(struct cast *cast, int64_t time_ns)
+void object_list_place(struct object_list *list, int64_t time_ns)
 {
-	for (size_t i = 0; i < cast->count; i++) {
-		struct instance *instance = &cast->instances[i];
-		instance->placement = world_placement(cast->actors[i].object, time_ns);
-		if (cast->is_lone)
+	for (size_t i = 0; i < list->count; i++) {
+		struct instance *instance = &list->instances[i];
+		instance->placement = world_placement(list->items[i].config, time_ns);
+		if (list->is_lone)
 			instance->placement =
 				glms_translate(instance->placement, glms_vec3_negate(mesh_middle(instance->mesh)));
 	}
 }
 
-void cast_reveal_details(struct cast *cast, vec3s eye)
+void object_list_reveal_details(struct object_list *list, vec3s eye)
 {
-	for (size_t i = 1; i < cast->count; i++) {
-		const struct instance *host = &cast->instances[i - 1];
-		if (cast->instances[i].is_detail)
-			cast->instances[i].hidden =
+	for (size_t i = 1; i < list->count; i++) {
+		const struct instance *host = &list->instances[i - 1];
+		if (list->instances[i].is_detail)
+			list->instances[i].hidden =
 				glms_vec3_distance(eye,
 			                       transform_point(&host->placement, mesh_middle(host->mesh))) >
-				cast->actors[i].detail_distance;
+				list->items[i].detail_distance;
 	}
 }

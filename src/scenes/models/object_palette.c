@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "scenes/models/cast.h"
+#include "scenes/models/object_list.h"
 
 #define PALETTE_SAMPLES 32768
 
@@ -31,21 +31,21 @@ static void sample_material(const struct surface *out, const struct material *ma
 	}
 }
 
-struct palette *cast_create_palette(struct cast *cast, bool lit, struct error *error)
+struct palette *object_list_create_palette(struct object_list *list, bool lit, struct error *error)
 {
-	if (!props_survey(&cast->props, error))
+	if (!resources_sample_textures(&list->resources, error))
 		return NULL;
 	size_t count = 0;
-	for (size_t i = 0; i < cast->count; i++)
-		count += max_int(cast->instances[i].mesh->header.part_count, 1);
+	for (size_t i = 0; i < list->count; i++)
+		count += max_int(list->instances[i].mesh->header.part_count, 1);
 	int length = max_int((int)(PALETTE_SAMPLES / (count + 1)), 1);
 	struct swatch *swatches = allocate(count + 1, sizeof(*swatches), error);
 	uint32_t *colors = allocate(count + 1, length * sizeof(*colors), error);
 	struct palette *palette = NULL;
 	if (swatches && colors) {
 		size_t used = 0;
-		for (size_t i = 0; i < cast->count; i++) {
-			const struct instance *instance = &cast->instances[i];
+		for (size_t i = 0; i < list->count; i++) {
+			const struct instance *instance = &list->instances[i];
 			bool shaded =
 				lit && style_is_filled(instance->style) && instance->style != STYLE_CHROME;
 			for (int part = 0; part < max_int(instance->mesh->header.part_count, 1);
@@ -57,7 +57,8 @@ struct palette *cast_create_palette(struct cast *cast, bool lit, struct error *e
 				                instance->mesh);
 			}
 		}
-		palette = scene_create_palette(&cast->props.setup, swatches, count, studio_lighting, error);
+		palette =
+			scene_create_palette(&list->resources.setup, swatches, count, studio_lighting, error);
 	}
 	free(colors);
 	free(swatches);

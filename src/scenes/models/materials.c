@@ -6,7 +6,7 @@
 #include "geometry/shapes.h"
 #include "geometry/studio.h"
 #include "pixel/color.h"
-#include "scenes/models/cast.h"
+#include "scenes/models/object_list.h"
 #include "scenes/patterns.h"
 
 /* Of the canvas's shorter side. */
@@ -14,8 +14,8 @@
 #define USUAL_POINT_WIDTH 0.005f
 #define MAX_LINE_PIXELS 256
 
-/* What the configuration puts on an actor. Any of these may be NULL. */
-struct costume {
+/* What the configuration puts on an object. Any of these may be NULL. */
+struct overrides {
 	enum style style;
 	const struct scene_texture *loaded;
 	const struct solid *solid;
@@ -31,17 +31,17 @@ static bool has_own_texture(const struct model *model)
 }
 
 /* A built-in shape that is shown alone, with nothing said of its surface, gets a texture. */
-static struct texture_source texture_for(const struct cast *cast, const struct actor *actor,
-                                         enum style style)
+static struct texture_source texture_for(const struct object_list *list,
+                                         const struct object *object, enum style style)
 {
-	const struct surface_config *surface = &actor->surface;
-	const struct shape *shape = actor->prop->source.shape;
+	const struct surface_config *surface = &object->surface;
+	const struct shape *shape = object->resource->source.shape;
 	bool overruled = surface->solid != KEY_UNSET || style == STYLE_CHROME ||
-	                 has_own_texture(&actor->prop->model);
+	                 has_own_texture(&object->resource->model);
 	if (texture_source_is_set(&surface->texture))
 		return surface->texture.from_defaults && overruled ? (struct texture_source){0}
 		                                                   : surface->texture;
-	if (cast->is_lone && shape && style_is_filled(style) && !overruled && !surface->color &&
+	if (list->is_lone && shape && style_is_filled(style) && !overruled && !surface->color &&
 	    !texture_source_is_set(&surface->bump))
 		for (size_t i = 0; pattern_at(i); i++)
 			if (strcmp(pattern_name(pattern_at(i)), shape->texture) == 0)
@@ -49,31 +49,32 @@ static struct texture_source texture_for(const struct cast *cast, const struct a
 	return (struct texture_source){0};
 }
 
-static bool gather(struct cast *cast, const struct actor *actor, struct costume *costume,
-                   struct error *error)
+static bool gather(struct object_list *list, const struct object *object,
+                   struct overrides *overrides, struct error *error)
 {
-	const struct surface_config *surface = &actor->surface;
-	struct props *props = &cast->props;
-	struct texture_source texture = texture_for(cast, actor, costume->style);
-	bool on_cube = actor->prop->source.shape == shape_named("cube");
+	const struct surface_config *surface = &object->surface;
+	struct resources *resources = &list->resources;
+	struct texture_source texture = texture_for(list, object, overrides->style);
+	bool on_cube = object->resource->source.shape == shape_named("cube");
 	if (texture_source_is_set(&texture) &&
-	    !(costume->loaded = props_texture(props, &texture, on_cube, error)))
+	    !(overrides->loaded = resources_texture(resources, &texture, on_cube, error)))
 		return false;
-	if (!style_is_filled(costume->style))
+	if (!style_is_filled(overrides->style))
 		return true;
 	if (texture_source_is_set(&surface->bump) &&
-	    !(costume->slopes = props_slopes(props, &surface->bump, error)))
+	    !(overrides->slopes = resources_slopes(resources, &surface->bump, error)))
 		return false;
-	if (costume->style == STYLE_CHROME) {
-		costume->surroundings =
-			costume->loaded
-				? &costume->loaded->texture
-				: props_studio(props, surface->color ? STUDIO_NEUTRAL : STUDIO_BLUE_SKY, error);
-		costume->loaded = NULL;
-		return costume->surroundings;
+	if (overrides->style == STYLE_CHROME) {
+		overrides->surroundings =
+			overrides->loaded
+				? &overrides->loaded->texture
+				: resources_studio(resources, surface->color ? STUDIO_NEUTRAL : STUDIO_BLUE_SKY,
+		                           error);
+		overrides->loaded = NULL;
+		return overrides->surroundings;
 	}
 	return surface->solid == KEY_UNSET ||
-	       (costume->solid = props_solid(props, surface->solid, error));
+	       (overrides->solid = resources_solid(resources, surface->solid, error));
 }
 
 /* What a logo stands out best against. */
@@ -84,42 +85,42 @@ static uint32_t ground_for(const struct texture *texture)
 	return 3 * color_luma(mean) > 2 * color_alpha(mean) ? slate : COLOR_WHITE;
 }
 
-static void put_on_texture(struct material *material, const struct texture *texture, bool opaque,
-                           float cutoff)
+static void set_texture(struct material *material, const struct texture *texture, bool opaque,
+                        float cutoff)
 {
 	material->texture = texture;
 	material->alpha = opaque ? TEXELS_OPAQUE : cutoff > 0 ? TEXELS_CUTOUT : TEXELS_DECAL;
 	material->cutoff = max_int((int)lroundf(255 * cutoff), 1);
 }
 
-static struct material material_for(const struct actor *actor, const struct costume *costume,
+static struct material material_for(const struct object *object, const struct overrides *overrides,
                                     const struct mesh_material *own)
 {
-	const struct surface_config *surface = &actor->surface;
-	const struct model *model = &actor->prop->model;
-	bool covered = costume->loaded || costume->solid || costume->surroundings;
+	const struct surface_config *surface = &object->surface;
+	const struct model *model = &object->resource->model;
+	bool covered = overrides->loaded || overrides->solid || overrides->surroundings;
 	struct material material = {
 		.color = surface->color ? surface->color | COLOR_BLACK
 	             : covered      ? COLOR_WHITE
 	                            : own->color,
-		.solid = costume->solid,
+		.solid = overrides->solid,
 		.vertex_colors = !covered && !surface->color && model->mesh.header.flags & MESH_HAS_COLORS,
-		.slopes = costume->slopes,
+		.slopes = overrides->slopes,
 		.bump_depth = isnan(surface->bump_depth) ? 1 : surface->bump_depth,
 		.gloss = isnan(surface->gloss) ? own->gloss : surface->gloss,
 		.shininess = own->shininess,
-		.surroundings = costume->surroundings,
+		.surroundings = overrides->surroundings,
 	};
 	const struct model_texture *own_texture = model_texture_of(model, own);
-	if (costume->loaded) {
+	if (overrides->loaded) {
 		/* A plane has no body to show through a picture, so it takes the picture's outline. */
-		bool bodiless = actor->prop->source.shape == shape_named("plane") && !surface->color;
-		put_on_texture(&material, &costume->loaded->texture, costume->loaded->opaque,
-		               bodiless ? 0.5f : own->cutoff);
+		bool bodiless = object->resource->source.shape == shape_named("plane") && !surface->color;
+		set_texture(&material, &overrides->loaded->texture, overrides->loaded->opaque,
+		            bodiless ? 0.5f : own->cutoff);
 		if (material.alpha == TEXELS_DECAL && !surface->color)
 			material.color = ground_for(material.texture);
 	} else if (own_texture && !covered) {
-		put_on_texture(&material, &own_texture->texture, own_texture->opaque, own->cutoff);
+		set_texture(&material, &own_texture->texture, own_texture->opaque, own->cutoff);
 	}
 	return material;
 }
@@ -133,35 +134,35 @@ static float line_pixels(const struct scene_setup *setup, struct length width, b
 	                   MAX_LINE_PIXELS);
 }
 
-static bool dress_actor(struct cast *cast, const struct actor *actor, struct instance *instance,
-                        int style, struct error *error)
+static bool make_materials(struct object_list *list, const struct object *object,
+                           struct instance *instance, int style, struct error *error)
 {
-	const struct surface_config *surface = &actor->surface;
+	const struct surface_config *surface = &object->surface;
 	const struct mesh_header *counts = &instance->mesh->header;
 	style = style != KEY_UNSET ? style : surface->style != KEY_UNSET ? surface->style : STYLE_PHONG;
 	if (counts->triangle_count == 0 && style != STYLE_POINTS)
 		style = counts->line_count > 0 ? STYLE_WIRE : STYLE_POINTS;
-	struct costume costume = {style};
-	if (!gather(cast, actor, &costume, error))
+	struct overrides overrides = {style};
+	if (!gather(list, object, &overrides, error))
 		return false;
-	actor->materials[0] = material_for(actor, &costume, &mesh_material_plain);
+	object->materials[0] = material_for(object, &overrides, &mesh_material_plain);
 	for (uint32_t part = 0; part < counts->part_count; part++)
-		actor->materials[part] =
-			material_for(actor, &costume, &instance->mesh->parts[part].material);
+		object->materials[part] =
+			material_for(object, &overrides, &instance->mesh->parts[part].material);
 	instance->style = style;
 	instance->cull = surface->cull == KEY_UNSET ? CULL_AUTO : surface->cull;
 	instance->depth_cue = isnan(surface->depth_cue) ? 0 : surface->depth_cue;
 	instance->stroke = (struct stroke_style){
-		line_pixels(&cast->props.setup, surface->line_width, style == STYLE_POINTS),
+		line_pixels(&list->resources.setup, surface->line_width, style == STYLE_POINTS),
 		surface->line_pattern ? surface->line_pattern : PATTERN_SOLID,
 	};
 	return true;
 }
 
-bool cast_dress(struct cast *cast, int style, struct error *error)
+bool object_list_make_materials(struct object_list *list, int style, struct error *error)
 {
-	for (size_t i = 0; i < cast->count; i++)
-		if (!dress_actor(cast, &cast->actors[i], &cast->instances[i], style, error))
+	for (size_t i = 0; i < list->count; i++)
+		if (!make_materials(list, &list->items[i], &list->instances[i], style, error))
 			return false;
 	return true;
 }
