@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -26,14 +25,6 @@ bool wakeup_clear(int fd)
 {
 	eventfd_t count;
 	return eventfd_read(fd, &count) == 0;
-}
-
-void poll_until(struct pollfd *fds, size_t count, int64_t deadline_ns)
-{
-	/* An hour fits any time_t, and callers look at the clock again in any case. */
-	int64_t wait_ns = min_int64(deadline_ns - monotonic_ns(), 3600 * NS_PER_S);
-	struct timespec timeout = timespec_from_ns(max_int64(wait_ns, 0));
-	ppoll(fds, count, &timeout, NULL);
 }
 
 static void *run_task(void *argument)

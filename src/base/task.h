@@ -3,17 +3,13 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "base/error.h"
+#include "base/mailbox.h"
 
 /* A descriptor that one thread polls and others make readable. -1 on failure. */
 int wakeup_create(struct error *error);
 void wakeup_signal(int fd);
 /* Returns whether it had been signalled. */
 bool wakeup_clear(int fd);
-
-/* Polls until `deadline_ns` on the monotonic clock, which may be TIME_NEVER. */
-struct pollfd;
-void poll_until(struct pollfd *fds, size_t count, int64_t deadline_ns);
 
 /*
  * Work that may block, on a thread of its own. It is a member of the structure that holds its

@@ -11,11 +11,6 @@
 int fixture_set_up(void **state);
 int fixture_tear_down(void **state);
 
-/* The deadline only bounds a failure. */
-#define eventually(condition)                                                              \
-	for (int64_t deadline_ns = monotonic_ns() + 60 * NS_PER_S; !(condition); usleep(2000)) \
-	require_that(monotonic_ns() < deadline_ns, "never happened: %s", #condition)
-
 #define require_mention(text, part) \
 	require_that(strstr(text, part), "'%s' does not say '%s'", text, part)
 

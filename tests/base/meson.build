@@ -1,4 +1,4 @@
-foreach name : ['foundations']
+foreach name : ['foundations', 'jobs']
   test('base ' + name,
     executable(name, name + '.c', dependencies: test_support),
     depends: loaders,

@@ -6,10 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
 #include "base/error.h"
+#include "base/time.h"
 
 /* Like assert_true, but the compiler and the analyser know that a failure does not return. */
 #define require(condition) ((condition) ? (void)0 : test_fail(__FILE__, __LINE__, "%s", #condition))
@@ -18,6 +20,11 @@
 	((call) ? (void)0 : test_fail(__FILE__, __LINE__, "%s: %s", #call, (error).message))
 #define require_that(condition, ...) \
 	((condition) ? (void)0 : test_fail(__FILE__, __LINE__, __VA_ARGS__))
+
+/* The deadline only bounds a failure. */
+#define eventually(condition)                                                             \
+	for (int64_t deadline_ns = monotonic_ns() + 60 * NS_PER_S; !(condition); usleep(500)) \
+	require_that(monotonic_ns() < deadline_ns, "never happened: %s", #condition)
 
 _Noreturn void test_fail(const char *file, int line, const char *format, ...) PRINTF_LIKE(3, 4);
 
