@@ -2,7 +2,7 @@
 
 #include "base/keys/values.h"
 #include "pixel/tile.h"
-#include "warp/formula.h"
+#include "warp/warp.h"
 
 /* Which way a wipe's edge or a push travels. */
 enum direction {

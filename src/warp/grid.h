@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/pool.h"
-#include "warp/formula.h"
 #include "warp/paint.h"
+#include "warp/warp.h"
 
 /*
  * The grid mapper: a formula is evaluated only at the corners of 8x8 cells, and interpolated in

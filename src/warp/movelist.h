@@ -1,7 +1,7 @@
 #pragma once
 
-#include "warp/formula.h"
 #include "warp/paint.h"
+#include "warp/warp.h"
 
 /*
  * A position and a light for every pixel, computed once; a frame only adds offsets. The formula

@@ -19,7 +19,7 @@ static void alive_after_ten_minutes(void **state UNUSED)
 	for (size_t i = 0; i < LENGTH_OF(variants); i++) {
 		struct stage stage = open_stage(canvas, "effect = feedback\n%s", variants[i]);
 		struct surface before = copy_of(stage_draw(&stage, SECONDS(600)));
-		/* The stamps alone light a twentieth. */
+		/* The sprites alone light a twentieth. */
 		require_that(share_lit(&before) > 0.2 && count_colors(&before) > 100, "%s: %.2f is lit",
 		             variants[i], share_lit(&before));
 		require(difference_of(&before, stage_draw(&stage, SECONDS(600.3))).mean > 3);
@@ -65,7 +65,7 @@ static void a_live_frame_leaves_steps_out_and_later_agrees(void **state UNUSED)
 	stage_finish(&live);
 }
 
-/* Outside the stamps, which keep to the middle, a frame follows from the last. */
+/* Outside the sprites, which keep to the middle, a frame follows from the last. */
 static void a_step_warps_dims_and_blurs_the_last(void **state UNUSED)
 {
 	struct stage stage =

@@ -155,7 +155,7 @@ static struct point morph(const struct stage *stage, double x, double y, double 
 static struct point own_formula(const struct stage *stage, double x, double y, double seconds)
 {
 	const struct scene *scene = stage->scene;
-	const struct skin *skin = &CONTAINER_OF(scene, struct grid_scene, scene)->skin;
+	const struct effect_texture *texture = &CONTAINER_OF(scene, struct grid_scene, scene)->texture;
 	const struct grid_effect *effect = scene->class->grid;
 	float at = (float)x, u, v, light, unit = (float)min_int(scene->size.width, scene->size.height);
 	struct motion motion = motion_at(scene->config, SECONDS(seconds));
@@ -168,10 +168,11 @@ static struct point own_formula(const struct stage *stage, double x, double y, d
 	                       &v,
 	                       &light};
 	effect->formula(scene->config, &motion, &row);
-	double pictures = skin->paint.texture->wrap == TEXTURE_MIRROR ? 2 : 1,
-		   drift = skin->loaded.once ? 0 : seconds;
-	return (struct point){0.5 + pictures * skin->u_periods * (u + drift * effect->drift_u),
-	                      0.5 + pictures * skin->v_periods * (v + drift * effect->drift_v), light};
+	double pictures = texture->paint.texture->wrap == TEXTURE_MIRROR ? 2 : 1,
+		   drift = texture->loaded.once ? 0 : seconds;
+	return (struct point){0.5 + pictures * texture->u_periods * (u + drift * effect->drift_u),
+	                      0.5 + pictures * texture->v_periods * (v + drift * effect->drift_v),
+	                      light};
 }
 
 /* Facets are what interpolation loses, so there are none where it loses nothing visible. */
@@ -186,7 +187,7 @@ static void no_grid_effect_shows_its_cells(void **state UNUSED)
 		struct stage stage = open_stage(sizes[checked++ % 2], "effect = %s\n%s", class->choice,
 		                                class->grid->texel ? "" : "texture = tile.png");
 		const struct texture *texture =
-			CONTAINER_OF(stage.scene, struct grid_scene, scene)->skin.paint.texture;
+			CONTAINER_OF(stage.scene, struct grid_scene, scene)->texture.paint.texture;
 		/* Metaballs have a hard edge, on which a fraction of a pixel is many levels. */
 		check_statement(&stage, own_formula, 12.5, texture->levels, texture->wrap, 0.7,
 		                strcmp(class->choice, "metaballs") ? 16 : 160);
@@ -218,7 +219,7 @@ static void morph_blends_two_grids(void **state UNUSED)
 	struct stage stage = open_stage(
 		canvas, "effect = morph\nbetween = rotozoom, wave\ntexture = tile.png\nfilter = bilinear");
 	const struct texture *texture =
-		CONTAINER_OF(stage.scene, struct grid_scene, scene)->skin.paint.texture;
+		CONTAINER_OF(stage.scene, struct grid_scene, scene)->texture.paint.texture;
 	check_statement(&stage, morph, 1, texture->levels, TEXTURE_REPEAT, 0.5, 1);
 	check_statement(&stage, morph, 4.05, texture->levels, TEXTURE_REPEAT, 0.5, 2);
 	stage_finish(&stage);

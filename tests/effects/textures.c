@@ -106,7 +106,7 @@ static void every_effect_blends_between_two_tints(void **state UNUSED)
 			double red = mean_channel(picture, 2), blue = mean_channel(picture, 0);
 			leads[step] = (red - blue) / (red + blue);
 		}
-		/* Feedback's trails keep the colour that they were stamped in. */
+		/* Feedback's trails keep the colour that they were drawn in. */
 		require_that(leads[0] > 0.4 && fabs(leads[1]) < 0.5 && leads[2] < -0.1,
 		             "%s: red leads by %.2f, %.2f, %.2f", effect_classes[i]->choice, leads[0],
 		             leads[1], leads[2]);

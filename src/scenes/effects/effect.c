@@ -34,7 +34,7 @@ float cycle(const struct motion *motion, double hertz)
 
 struct episode episode_at(const struct motion *motion, double hertz, uint32_t series)
 {
-	uint32_t series_luck = hash_pair(motion->seed, series);
+	uint32_t series_seed = hash_pair(motion->seed, series);
 	/* The golden ratio spreads any number of series evenly. */
 	uint64_t place_q32 = (uint32_t)(series * 0x9e3779b9u);
 	if (motion->speed > 0) {
@@ -44,5 +44,5 @@ struct episode episode_at(const struct motion *motion, double hertz, uint32_t se
 			(uint64_t)llround((double)(motion->time_ns % period_ns) / (double)period_ns * 0x1p32);
 	}
 	return (struct episode){unit_from_bits((uint32_t)place_q32),
-	                        hash_pair(series_luck, (uint32_t)(place_q32 >> 32))};
+	                        hash_pair(series_seed, (uint32_t)(place_q32 >> 32))};
 }

@@ -3,7 +3,7 @@
 /* What all effects share: their common keys, their motion, and their statement as a grid. */
 
 #include "scenes/scene_texture.h"
-#include "warp/formula.h"
+#include "warp/warp.h"
 
 /* The first member of every effect's configuration. */
 struct effect_config {
@@ -72,7 +72,7 @@ static inline float sway(const struct motion *motion, double hertz)
 /* For something that happens again and again, differently each time. */
 struct episode {
 	float progress; /* from 0 to 1 */
-	uint32_t luck;  /* random bits that last as long as the episode */
+	uint32_t seed;  /* lasts as long as the episode */
 };
 
 /* `series` tells such things apart, and staggers them. */

@@ -1,5 +1,5 @@
 /*
- * Each step warps the last picture, dims it, and stamps part of a texture on it. Eight-bit feedback
+ * Each step warps the last picture, dims it, and draws part of a texture on it. Eight-bit feedback
  * never quite forgets, so no moment could be found without playing up to it. Therefore two
  * generations run side by side and restart in turn; each counts for nothing as it restarts.
  */
@@ -8,7 +8,7 @@
 
 #include "pixel/dither.h"
 #include "pixel/kernels.h"
-#include "scenes/effects/stamps.h"
+#include "scenes/effects/sprites.h"
 #include "warp/grid.h"
 
 #define STEPS_PER_SECOND 60
@@ -49,13 +49,13 @@ static const struct key keys[] = {
 
 struct feedback {
 	struct scene scene;
-	struct skin skin;
+	struct effect_texture texture;
 	struct config config; /* with the background as its fog, which is what trails fade to */
 	struct grid grid;
 	struct texture pictures[2][2]; /* by generation, and by the step's parity */
 	int64_t step;
 	int second_weight; /* of the second generation, out of 256 */
-	struct stamps stamps;
+	struct sprites sprites;
 };
 
 /* One step of the generations that are running. */
@@ -63,7 +63,7 @@ struct step {
 	struct feedback *feedback;
 	struct motion motion;
 	bool running[2];
-	struct stamps stamps;
+	struct sprites sprites;
 	struct tiling tiling;
 };
 
@@ -105,7 +105,7 @@ static void step_colors(const struct step *step, const struct paint *paint,
 	for (int y = area.y; y < rect_bottom(area); y++)
 		pixel_kernels()->mix(tile_at(&tile, area.x, y), tile_at(&tile, area.x, y),
 		                     surface_row(last, y) + area.x, (int)(256 * config->blur), area.width);
-	stamps_draw(&step->stamps, surface_size(next), &tile);
+	sprites_draw(&step->sprites, surface_size(next), &tile);
 }
 
 /*
@@ -137,7 +137,7 @@ static void step_indices(const struct step *step, const struct paint *paint,
 			row[x] = 255u - chance < dimming ? dimmed[index] : index;
 		}
 	}
-	stamps_draw_indices(&step->stamps, surface_size(&next->levels[0]), &tile);
+	sprites_draw_indices(&step->sprites, surface_size(&next->levels[0]), &tile);
 }
 
 static void step_tile(void *context, int index, struct scratch scratch)
@@ -151,7 +151,7 @@ static void step_tile(void *context, int index, struct scratch scratch)
 		const struct texture *pictures = feedback->pictures[i],
 							 *next = &pictures[feedback->step & 1];
 		struct paint paint = {&pictures[~feedback->step & 1], FILTER_BILINEAR,
-		                      feedback->skin.paint.lighting, feedback->scene.palette};
+		                      feedback->texture.paint.lighting, feedback->scene.palette};
 		if (paint.palette)
 			step_indices(step, &paint, next, area, scratch);
 		else
@@ -191,12 +191,12 @@ static void take_step(struct feedback *feedback, int64_t goal, struct pool *pool
 	struct size size = feedback->grid.canvas;
 	int64_t time_ns = number / STEPS_PER_SECOND * NS_PER_S +
 	                  number % STEPS_PER_SECOND * NS_PER_S / STEPS_PER_SECOND;
-	struct step step = {feedback, motion_at(feedback->skin.config, time_ns)};
-	step.stamps = stamps_at(&feedback->skin, &step.motion, size);
+	struct step step = {feedback, motion_at(feedback->texture.config, time_ns)};
+	step.sprites = sprites_at(&feedback->texture, &step.motion, size);
 	/* A logo would drown in an unbroken trail of itself, so it leaves faint echoes. */
-	if (!step.stamps.discs) {
-		step.stamps.opacity = ECHO_OPACITY;
-		step.stamps.count = number % ECHO_STEPS == 0;
+	if (!step.sprites.discs) {
+		step.sprites.opacity = ECHO_OPACITY;
+		step.sprites.count = number % ECHO_STEPS == 0;
 	}
 	step.tiling = tiling_of(rect_of_size(size), false);
 	for (int i = 0; i < 2; i++) {
@@ -247,13 +247,13 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 {
 	struct feedback *feedback = CONTAINER_OF(scene, struct feedback, scene);
 	struct motion motion = motion_at(scene->config, frame->time_ns);
-	skin_prepare(&feedback->skin, frame, report);
+	effect_texture_prepare(&feedback->texture, frame, report);
 	report->write_only = false;
 	int64_t goal = motion.speed > 0 ? step_at(frame->time_ns) : 0;
 	if (!frame->wait)
 		skip_towards(feedback, goal);
 	seek(feedback, goal, frame->pool);
-	feedback->stamps = stamps_at(&feedback->skin, &motion, scene->size);
+	feedback->sprites = sprites_at(&feedback->texture, &motion, scene->size);
 }
 
 static const struct texture *picture_of(const struct feedback *feedback, int generation)
@@ -295,7 +295,7 @@ static void draw(const struct scene *scene, const struct tile *tile)
 		                 area.width);
 	}
 	/* Once more at full size, so that a logo is sharp. */
-	stamps_draw(&feedback->stamps, scene->size, tile);
+	sprites_draw(&feedback->sprites, scene->size, tile);
 }
 
 static void draw_indices(const struct scene *scene, const struct index_tile *tile)
@@ -319,7 +319,7 @@ static void draw_indices(const struct scene *scene, const struct index_tile *til
 					->mid[halves < 2 ? first[at] : second[at]][halves < 1 ? first[at] : second[at]];
 		}
 	}
-	stamps_draw_indices(&feedback->stamps, scene->size, tile);
+	sprites_draw_indices(&feedback->sprites, scene->size, tile);
 }
 
 static void destroy(struct scene *scene)
@@ -327,7 +327,7 @@ static void destroy(struct scene *scene)
 	struct feedback *feedback = CONTAINER_OF(scene, struct feedback, scene);
 	for (int i = 0; i < 4; i++)
 		texture_finish(&feedback->pictures[i / 2][i % 2]);
-	skin_finish(&feedback->skin);
+	effect_texture_finish(&feedback->texture);
 	free(feedback);
 }
 
@@ -365,11 +365,12 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 	feedback->config.effect.fog = color_premultiply(setup->look->background) | COLOR_BLACK;
 
 	static const struct grid_effect paint = {.darkest = -1, .use = TEXTURE_USE_SURFACE};
-	bool made = skin_init(&feedback->skin, &feedback->config.effect, &paint, setup, error);
-	feedback->scene.palette = feedback->skin.palette;
+	bool made =
+		effect_texture_init(&feedback->texture, &feedback->config.effect, &paint, setup, error);
+	feedback->scene.palette = feedback->texture.palette;
 	/* Echoes that last would run together into a grey fog. */
 	if (isnan(feedback->config.decay))
-		feedback->config.decay = feedback->skin.loaded.opaque ? 0.003f : 0.02f;
+		feedback->config.decay = feedback->texture.loaded.opaque ? 0.003f : 0.02f;
 	feedback->scene.scalable = true;
 	if (!made || !init_pictures(feedback, size, setup->start_ns, error)) {
 		destroy(&feedback->scene);

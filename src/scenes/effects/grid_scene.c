@@ -9,11 +9,11 @@ struct scene *grid_scene_create_sized(size_t bytes, const void *config,
 	if (!scene)
 		return NULL;
 	grid_init(&scene->grid, setup->size, (uint8_t *)scene + bytes);
-	if (!skin_init(&scene->skin, config, setup->class->grid, setup, error)) {
+	if (!effect_texture_init(&scene->texture, config, setup->class->grid, setup, error)) {
 		free(scene);
 		return NULL;
 	}
-	scene->scene.palette = scene->skin.palette;
+	scene->scene.palette = scene->texture.palette;
 	scene->scene.scalable = true;
 	return &scene->scene;
 }
@@ -27,7 +27,7 @@ struct scene *grid_scene_create(const void *config, const struct scene_setup *se
 void grid_scene_destroy(struct scene *scene)
 {
 	struct grid_scene *self = CONTAINER_OF(scene, struct grid_scene, scene);
-	skin_finish(&self->skin);
+	effect_texture_finish(&self->texture);
 	free(self);
 }
 
@@ -50,15 +50,15 @@ void grid_pose_blend(const struct grid_pose *from, const struct grid_pose *to, f
 	}
 }
 
-struct leaning {
+struct pose_blend {
 	struct grid_pose own, partner;
 	float weight;
 };
 
 static void evaluate(const void *context, const struct warp_row *row)
 {
-	const struct leaning *leaning = context;
-	grid_pose_blend(&leaning->own, &leaning->partner, leaning->weight, row);
+	const struct pose_blend *blend = context;
+	grid_pose_blend(&blend->own, &blend->partner, blend->weight, row);
 }
 
 static struct grid_pose pose_of(const struct scene *scene, int64_t time_ns)
@@ -71,9 +71,9 @@ static bool draws_colors(const struct scene *scene)
 	return scene->class->grid->colors_at_corners && !scene->palette;
 }
 
-static void set_light_range(struct lighting *lighting, const struct leaning *leaning)
+static void set_light_range(struct lighting *lighting, const struct pose_blend *blend)
 {
-	const struct grid_effect *own = leaning->own.effect, *partner = leaning->partner.effect;
+	const struct grid_effect *own = blend->own.effect, *partner = blend->partner.effect;
 	lighting->darkest = (int16_t)(min_float(own->darkest, partner->darkest) * LIGHT_FULL);
 	lighting->brightest = (int16_t)(max_float(own->brightest, partner->brightest) * LIGHT_FULL);
 }
@@ -82,29 +82,31 @@ void grid_scene_prepare(struct scene *scene, const struct scene_frame *frame,
                         struct scene_report *report)
 {
 	struct grid_scene *self = CONTAINER_OF(scene, struct grid_scene, scene);
-	struct skin *skin = &self->skin;
-	skin_prepare(skin, frame, report);
+	struct effect_texture *texture = &self->texture;
+	effect_texture_prepare(texture, frame, report);
 	self->grid.canvas = scene->size;
 
 	struct grid_pose own = pose_of(scene, frame->time_ns);
-	struct leaning leaning = {own, own, 0};
+	struct pose_blend blend = {own, own, 0};
 	if (frame->morph.scene)
-		leaning = (struct leaning){own, pose_of(frame->morph.scene, frame->morph.time_ns),
-		                           frame->morph.weight};
-	set_light_range(&skin->paint.lighting, &leaning);
+		blend = (struct pose_blend){own, pose_of(frame->morph.scene, frame->morph.time_ns),
+		                            frame->morph.weight};
+	set_light_range(&texture->paint.lighting, &blend);
 
 	struct grid_update update = {
-		.warp = {evaluate, &leaning, skin->paint.texture, skin->u_periods, skin->v_periods},
-		.u_offset = skin->centre,
-		.v_offset = skin->centre,
+		.warp = {evaluate, &blend, texture->paint.texture, texture->u_periods, texture->v_periods},
+		.u_offset = texture->centre,
+		.v_offset = texture->centre,
 		.viewport = frame->viewport,
-		.paint = &skin->paint,
+		.paint = &texture->paint,
 		.colors_at_corners = draws_colors(scene),
 	};
-	if (!skin->loaded.once) {
+	if (!texture->loaded.once) {
 		double speed = own.motion.speed;
-		update.u_offset += phase_at(frame->time_ns, speed * own.effect->drift_u * skin->u_periods);
-		update.v_offset += phase_at(frame->time_ns, speed * own.effect->drift_v * skin->v_periods);
+		update.u_offset +=
+			phase_at(frame->time_ns, speed * own.effect->drift_u * texture->u_periods);
+		update.v_offset +=
+			phase_at(frame->time_ns, speed * own.effect->drift_v * texture->v_periods);
 	}
 	grid_update(&self->grid, &update, frame->pool);
 }
@@ -116,12 +118,12 @@ void grid_scene_draw(const struct scene *scene, const struct tile *tile)
 	if (draws_colors(scene))
 		grid_draw_colors(&self->grid, tile);
 	else
-		paint_tile(&self->skin.paint, &spans, tile);
+		paint_tile(&self->texture.paint, &spans, tile);
 }
 
 void grid_scene_draw_indices(const struct scene *scene, const struct index_tile *tile)
 {
 	const struct grid_scene *self = CONTAINER_OF(scene, struct grid_scene, scene);
 	struct span_source spans = grid_spans(&self->grid);
-	paint_index_tile(&self->skin.paint, &spans, tile);
+	paint_index_tile(&self->texture.paint, &spans, tile);
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "scenes/effects/skin.h"
+#include "scenes/effects/effect_texture.h"
 #include "warp/grid.h"
 
 /* The scene of any effect that is just its `struct grid_effect`. */
 struct grid_scene {
 	struct scene scene;
-	struct skin skin;
+	struct effect_texture texture;
 	struct grid grid;
 };
 

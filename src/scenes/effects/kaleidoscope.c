@@ -52,8 +52,8 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
 	struct motion motion = motion_at(scene->config, frame->time_ns);
 	movelist_scene_prepare(scene, frame, report);
-	self->pose.u_offset = (uint32_t)(cycle(&motion, 0.023 * self->skin.u_periods) * 0x1p32f);
-	self->pose.v_offset = (uint32_t)(cycle(&motion, -0.05 * self->skin.v_periods) * 0x1p32f);
+	self->pose.u_offset = (uint32_t)(cycle(&motion, 0.023 * self->texture.u_periods) * 0x1p32f);
+	self->pose.v_offset = (uint32_t)(cycle(&motion, -0.05 * self->texture.v_periods) * 0x1p32f);
 }
 
 const struct scene_class effect_kaleidoscope = {

@@ -1,11 +1,11 @@
 # What effects are made of.
 engine_sources += files(
   'effect.c',
+  'effect_texture.c',
   'grid_scene.c',
   'movelist_scene.c',
   'registry.c',
-  'skin.c',
-  'stamps.c',
+  'sprites.c',
   'tint.c',
 )
 

@@ -10,18 +10,18 @@ struct scene *movelist_scene_create(const void *config, const struct grid_effect
 	struct movelist_scene *self = allocate(1, sizeof(*self), error);
 	if (!self)
 		return NULL;
-	struct skin *skin = &self->skin;
-	if (!skin_init(skin, config, effect, setup, error)) {
+	struct effect_texture *texture = &self->texture;
+	if (!effect_texture_init(texture, config, effect, setup, error)) {
 		free(self);
 		return NULL;
 	}
 
 	/* Half a step of light: of the light table's, or of the 256 that a channel has. */
-	int steps = skin->palette ? skin->palette->level_count : 256;
+	int steps = texture->palette ? texture->palette->level_count : 256;
 	struct movelist_plan plan = {
-		.warp = {.texture = skin->paint.texture,
-	             .u_periods = skin->u_periods,
-	             .v_periods = skin->v_periods},
+		.warp = {.texture = texture->paint.texture,
+	             .u_periods = texture->u_periods,
+	             .v_periods = texture->v_periods},
 		.canvas = setup->size,
 		.light_noise = LIGHT_FULL / (2 * steps),
 	};
@@ -31,7 +31,7 @@ struct scene *movelist_scene_create(const void *config, const struct grid_effect
 		return NULL;
 	}
 	self->scene.scalable = true;
-	self->scene.palette = skin->palette;
+	self->scene.palette = texture->palette;
 	return &self->scene;
 }
 
@@ -39,7 +39,7 @@ void movelist_scene_destroy(struct scene *scene)
 {
 	struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
 	movelist_finish(&self->movelist);
-	skin_finish(&self->skin);
+	effect_texture_finish(&self->texture);
 	free(self);
 }
 
@@ -47,7 +47,7 @@ void movelist_scene_prepare(struct scene *scene, const struct scene_frame *frame
                             struct scene_report *report)
 {
 	struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
-	skin_prepare(&self->skin, frame, report);
+	effect_texture_prepare(&self->texture, frame, report);
 	self->pose =
 		(struct movelist_pose){&self->movelist, scene->size.width / 2, scene->size.height / 2};
 	if (!size_equal(scene->size, scene->full_size))
@@ -58,12 +58,12 @@ void movelist_scene_draw(const struct scene *scene, const struct tile *tile)
 {
 	const struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
 	struct span_source spans = movelist_spans(&self->pose);
-	paint_tile(&self->skin.paint, &spans, tile);
+	paint_tile(&self->texture.paint, &spans, tile);
 }
 
 void movelist_scene_draw_indices(const struct scene *scene, const struct index_tile *tile)
 {
 	const struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
 	struct span_source spans = movelist_spans(&self->pose);
-	paint_index_tile(&self->skin.paint, &spans, tile);
+	paint_index_tile(&self->texture.paint, &spans, tile);
 }

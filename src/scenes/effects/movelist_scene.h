@@ -1,12 +1,12 @@
 #pragma once
 
-#include "scenes/effects/skin.h"
+#include "scenes/effects/effect_texture.h"
 #include "warp/movelist.h"
 
 /* The scene of an effect that is a movelist. Its class's `prepare` only moves the pose. */
 struct movelist_scene {
 	struct scene scene;
-	struct skin skin;
+	struct effect_texture texture;
 	struct movelist movelist;
 	struct movelist_pose pose;
 };

@@ -19,8 +19,8 @@ static const struct key keys[] = {
 /* Adds to the water's slope, which the row's u and v hold until the end. */
 static void add_rings(const struct warp_row *row, struct episode drop)
 {
-	float x = 0.85f * row->half_width * (float)(int16_t)drop.luck * 0x1p-15f;
-	float dy = row->y - 0.85f * row->half_height * (float)(int16_t)(drop.luck >> 16) * 0x1p-15f;
+	float x = 0.85f * row->half_width * (float)(int16_t)drop.seed * 0x1p-15f;
+	float dy = row->y - 0.85f * row->half_height * (float)(int16_t)(drop.seed >> 16) * 0x1p-15f;
 	float front = REACH * drop.progress,
 		  height = 1.7f * (1 - drop.progress) * (1 - 0.5f * drop.progress);
 	for (int i = 0; fabsf(dy) < front && i < row->count; i++) {

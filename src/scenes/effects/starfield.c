@@ -50,7 +50,7 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 
 static struct star star_at(struct episode pass, struct size canvas)
 {
-	struct random random = {pass.luck};
+	struct random random = {pass.seed};
 	float unit = (float)min_int(canvas.width, canvas.height);
 	float reach = 0.5f * (float)max_int(canvas.width, canvas.height);
 	float x = reach * random_between(&random, -0.8f, 0.8f),

@@ -125,9 +125,9 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	float reach = config->wander * (float)min_int(scene->size.width, scene->size.height);
 	self->pose.x += (int)lroundf(reach * sway(&motion, 0.083));
 	self->pose.y += (int)lroundf(0.7f * reach * sway(&motion, 0.061));
-	self->pose.u_offset = phase_at(frame->time_ns, 0.07 * motion.speed * self->skin.u_periods);
+	self->pose.u_offset = phase_at(frame->time_ns, 0.07 * motion.speed * self->texture.u_periods);
 	self->pose.v_offset =
-		phase_at(frame->time_ns, -FLIGHT_SPEED * motion.speed * self->skin.v_periods);
+		phase_at(frame->time_ns, -FLIGHT_SPEED * motion.speed * self->texture.v_periods);
 }
 
 const struct scene_class effect_tunnel = {

@@ -5,7 +5,7 @@
 #include "warp/paint.h"
 
 /* An effect's paint: its texture, tinted and, with 256 colours, mapped to a palette. */
-struct skin {
+struct effect_texture {
 	struct paint paint;
 	float u_periods, v_periods; /* of the texture, in a formula's distance of 1 */
 	uint32_t centre;            /* of the picture, in 2^-32 of a period */
@@ -21,10 +21,11 @@ struct skin {
 };
 
 /* Of the effect it reads only the texture and the light. It may block. */
-bool skin_init(struct skin *skin, const struct effect_config *config,
-               const struct grid_effect *effect, const struct scene_setup *setup,
-               struct error *error);
-void skin_finish(struct skin *skin);
+bool effect_texture_init(struct effect_texture *texture, const struct effect_config *config,
+                         const struct grid_effect *effect, const struct scene_setup *setup,
+                         struct error *error);
+void effect_texture_finish(struct effect_texture *texture);
 
 /* Brings the paint up to date, and reports on an effect that covers its canvas with it. */
-void skin_prepare(struct skin *skin, const struct scene_frame *frame, struct scene_report *report);
+void effect_texture_prepare(struct effect_texture *texture, const struct scene_frame *frame,
+                            struct scene_report *report);
