@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "cli/cli.h"
 #include "daemon/control.h"
-#include "display/survey.h"
+#include "display/panel_scan.h"
 
 struct displays_options {
 	bool json;
@@ -17,14 +17,14 @@ static const char *const connection_words[] = {
 };
 
 /* A framebuffer that imitates a card is hidden by whoever has that card. */
-static bool is_in_use(const struct survey *survey, const struct panel *panel)
+static bool is_in_use(const struct panel_scan *scan, const struct panel *panel)
 {
 	if (panel->identity.kind == OUTPUT_KMS)
 		return !panel->card;
-	return panel->identity.device.has_card && survey->obstructed;
+	return panel->identity.device.has_card && scan->obstructed;
 }
 
-static json_t *describe_panel(const struct survey *survey, const struct panel *panel)
+static json_t *describe_panel(const struct panel_scan *scan, const struct panel *panel)
 {
 	json_t *modes = json_array();
 	for (int i = 0; i < panel->mode_count; i++) {
@@ -36,24 +36,24 @@ static json_t *describe_panel(const struct survey *survey, const struct panel *p
 	}
 	const struct panel_identity *identity = &panel->identity;
 	return json_pack("{s:s, s:s, s:b, s:s, s:o, s:s, s:o}", "connector", identity->name, "status",
-	                 connection_words[panel->connection], "in_use", is_in_use(survey, panel),
+	                 connection_words[panel->connection], "in_use", is_in_use(scan, panel),
 	                 "device", identity->device.path, "driver", control_text(identity->driver),
 	                 "output", output_kind_names[identity->kind], "modes", modes);
 }
 
-static int print_json(const struct survey *survey)
+static int print_json(const struct panel_scan *scan)
 {
 	json_t *panels = json_array();
-	for (int i = 0; i < survey->panel_count; i++)
-		json_array_append_new(panels, describe_panel(survey, &survey->panels[i]));
+	for (int i = 0; i < scan->panel_count; i++)
+		json_array_append_new(panels, describe_panel(scan, &scan->panels[i]));
 	return cli_print_json(panels);
 }
 
-static void print_panel(const struct survey *survey, const struct panel *panel)
+static void print_panel(const struct panel_scan *scan, const struct panel *panel)
 {
 	const struct panel_identity *identity = &panel->identity;
 	printf("%s: %s%s (%s, %s)\n", identity->name, connection_words[panel->connection],
-	       is_in_use(survey, panel) ? ", in use" : "", identity->device.path, identity->driver);
+	       is_in_use(scan, panel) ? ", in use" : "", identity->device.path, identity->driver);
 	for (int i = 0; i < panel->mode_count; i++) {
 		const struct mode *mode = &panel->modes[i];
 		printf("  %dx%d@%.2f%s%s%s\n", mode->size.width, mode->size.height,
@@ -62,11 +62,11 @@ static void print_panel(const struct survey *survey, const struct panel *panel)
 	}
 }
 
-static int print_text(const struct survey *survey)
+static int print_text(const struct panel_scan *scan)
 {
-	for (int i = 0; i < survey->panel_count; i++)
-		print_panel(survey, &survey->panels[i]);
-	if (survey->panel_count == 0)
+	for (int i = 0; i < scan->panel_count; i++)
+		print_panel(scan, &scan->panels[i]);
+	if (scan->panel_count == 0)
 		log_info("found no display hardware");
 	return EXIT_SUCCESS;
 }
@@ -74,17 +74,17 @@ static int print_text(const struct survey *survey)
 static int run(const void *given, char **operands UNUSED)
 {
 	const struct displays_options *options = given;
-	struct survey survey = {0};
-	survey_take(&survey, OUTPUT_AUTO, &(struct card_set){0}, true);
+	struct panel_scan scan = {0};
+	panel_scan_run(&scan, OUTPUT_AUTO, &(struct card_set){0}, true);
 	/* A daemon that is starting must not have to wait for a slow reader of our output. */
-	card_set_clear(&survey.cards);
-	for (int i = 0; i < survey.panel_count; i++)
-		modes_rank(survey.panels[i].modes, survey.panels[i].mode_count, (struct mode_wish){{0}});
+	card_set_clear(&scan.cards);
+	for (int i = 0; i < scan.panel_count; i++)
+		modes_rank(scan.panels[i].modes, scan.panels[i].mode_count, (struct mode_request){{0}});
 
-	int status = survey.obstructed && survey.panel_count == 0 ? cli_fail(&survey.obstacle)
-	             : options->json                              ? print_json(&survey)
-	                                                          : print_text(&survey);
-	survey_finish(&survey);
+	int status = scan.obstructed && scan.panel_count == 0 ? cli_fail(&scan.obstacle)
+	             : options->json                          ? print_json(&scan)
+	                                                      : print_text(&scan);
+	panel_scan_finish(&scan);
 	return status;
 }
 

@@ -190,7 +190,7 @@ static bool add_parts(struct daemon *daemon, struct error *error)
 	struct screen_options screen = {NULL, options->headless_size, options->threads, daemon->assets,
 	                                daemon->wakeup_fd};
 	return (options->output == OUTPUT_HEADLESS ||
-	        (screen.finder = finder_create(options->output, error))) &&
+	        (screen.hotplug = hotplug_create(options->output, error))) &&
 	       roster_init(&daemon->roster, &screen, error) &&
 	       (daemon->clock = clock_watch_create(daemon->loop, paths, daemon->wakeup_fd, error)) &&
 	       (daemon->repertoire = repertoire_create(paths, daemon->wakeup_fd, error));

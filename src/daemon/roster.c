@@ -22,10 +22,10 @@ void roster_finish(struct roster *roster)
 		roster->retired = station->next_retired;
 		task_join(&station->retirement);
 	}
-	finder_stop(roster->options.finder);
+	hotplug_stop(roster->options.hotplug);
 	for (int i = 0; i < roster->count; i++)
 		station_destroy(roster->stations[i]);
-	finder_destroy(roster->options.finder);
+	hotplug_destroy(roster->options.hotplug);
 }
 
 static void shut_down(struct station *station)

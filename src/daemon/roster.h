@@ -13,7 +13,7 @@ struct roster {
 	uint64_t ticket;         /* the latest that any screen was given */
 };
 
-/* It takes over the options' finder. Call roster_finish whether it fails or not. */
+/* It takes over the options' `hotplug`. Call roster_finish whether it fails or not. */
 bool roster_init(struct roster *roster, const struct screen_options *options, struct error *error);
 /* Restores the console. */
 void roster_finish(struct roster *roster);

@@ -65,17 +65,17 @@ static void adopt_show(struct screen *screen, struct show *show)
 	screen->layout = (struct layout){0};
 
 	const struct display_config *config = screen->orders.config;
-	struct display_wish wish = {
+	struct display_request request = {
 		.mode = {config->mode.size, config->mode.refresh_millihertz},
 		.rgb_range = ranges[config->rgb_range],
 	};
-	snprintf(wish.connector, sizeof(wish.connector), "%s",
+	snprintf(request.connector, sizeof(request.connector), "%s",
 	         config->connector ? config->connector : "");
 	if (screen->options.headless_size.width)
-		wish.mode.size = screen->options.headless_size;
-	else if (!screen->options.finder && !wish.mode.size.width)
-		wish.mode.size = LIKELIEST_PANEL;
-	display_configure(screen->display, &wish);
+		request.mode.size = screen->options.headless_size;
+	else if (!screen->options.hotplug && !request.mode.size.width)
+		request.mode.size = LIKELIEST_PANEL;
+	display_configure(screen->display, &request);
 }
 
 static void take_orders(struct screen *screen)
@@ -290,7 +290,7 @@ static bool start(struct screen *screen, struct error *error)
 	const struct screen_options *options = &screen->options;
 	struct player_options player = {.assets = options->assets, .wake = wake, .context = screen};
 	if ((screen->own_wakeup_fd = wakeup_create(error)) < 0 ||
-	    !(screen->display = display_create(options->finder, error)) ||
+	    !(screen->display = display_create(options->hotplug, error)) ||
 	    !(screen->painter = painter_create(options->threads, error)) ||
 	    !(screen->player = player_create(&player, error)))
 		return false;

@@ -7,7 +7,7 @@
 struct screen;
 
 struct screen_options {
-	struct finder *finder;     /* NULL if headless */
+	struct hotplug *hotplug;   /* NULL if headless */
 	struct size headless_size; /* zero to follow the display's `mode` */
 	int threads;
 	struct assets *assets;

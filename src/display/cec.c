@@ -18,7 +18,7 @@
 #define ATTEMPTS 30
 #define ATTEMPT_INTERVAL_NS (3 * NS_PER_S)
 
-struct wish {
+struct request {
 	int card_number;
 	uint32_t connector_id;
 	bool on, quit;
@@ -28,19 +28,19 @@ struct cec {
 	pthread_t thread;
 	int wakeup_fd;
 	pthread_mutex_t mutex;
-	struct wish posted;
+	struct request posted;
 	atomic_int state;
 
 	/* The thread's own. */
 	struct device_watch *watch;
-	struct wish wish;
+	struct request request;
 	int fd;
 	int attempts_left;
 	int64_t next_attempt_ns;
 };
 
 /* 0 if the adapter is not for our connector. */
-static int adapter_merit(int fd, const struct wish *wish)
+static int adapter_score(int fd, const struct request *request)
 {
 	struct cec_connector_info connector = {0};
 	uint16_t address;
@@ -48,31 +48,31 @@ static int adapter_merit(int fd, const struct wish *wish)
 	if (ioctl(fd, CEC_ADAP_G_PHYS_ADDR, &address) != 0 || address == 0)
 		return 0;
 	ioctl(fd, CEC_ADAP_G_CONNECTOR_INFO, &connector);
-	if (connector.type != CEC_CONNECTOR_TYPE_DRM || !wish->connector_id)
+	if (connector.type != CEC_CONNECTOR_TYPE_DRM || !request->connector_id)
 		return address == CEC_PHYS_ADDR_INVALID ? 1 : 2;
-	bool ours = (int)connector.drm.card_no == wish->card_number &&
-	            connector.drm.connector_id == wish->connector_id;
+	bool ours = (int)connector.drm.card_no == request->card_number &&
+	            connector.drm.connector_id == request->connector_id;
 	return ours ? 3 : 0;
 }
 
-static int open_best_adapter(const struct wish *wish)
+static int open_best_adapter(const struct request *request)
 {
 	struct device_list list;
 	struct error error;
 	if (!devices_list(DEVICE_CEC, &list, &error))
 		log_warning("%s", error.message);
-	int best = -1, best_merit = 0;
+	int best = -1, best_score = 0;
 	for (int i = 0; i < list.count; i++) {
 		int fd = open(list.devices[i].path, O_RDWR | O_CLOEXEC);
 		if (fd < 0)
 			continue;
-		int merit = adapter_merit(fd, wish);
+		int score = adapter_score(fd, request);
 		int loser = fd;
 		/* Not every adapter names its connector, so the lock keeps two displays off one. */
-		if (merit > best_merit && flock(fd, LOCK_EX | LOCK_NB) == 0) {
+		if (score > best_score && flock(fd, LOCK_EX | LOCK_NB) == 0) {
 			loser = best;
 			best = fd;
-			best_merit = merit;
+			best_score = score;
 		}
 		if (loser >= 0)
 			close(loser);
@@ -123,7 +123,7 @@ static void begin_attempts(struct cec *cec)
 
 static void open_adapter(struct cec *cec)
 {
-	cec->fd = open_best_adapter(&cec->wish);
+	cec->fd = open_best_adapter(&cec->request);
 	if (cec->fd >= 0 && !become_player(cec->fd)) {
 		struct error error;
 		error_set_errno(&error, errno, "cannot set up the CEC adapter");
@@ -157,11 +157,11 @@ static bool take_input(int fd)
 }
 
 /* A sleeping TV may leave us without an address. Waking it is the one thing allowed then. */
-static bool send_wish(const struct cec *cec)
+static bool send_request(const struct cec *cec)
 {
 	struct cec_msg message;
 	cec_msg_init(&message, own_address(cec->fd), CEC_LOG_ADDR_TV);
-	if (!cec->wish.on) {
+	if (!cec->request.on) {
 		cec_msg_standby(&message);
 		return transmit(cec->fd, &message);
 	}
@@ -171,7 +171,7 @@ static bool send_wish(const struct cec *cec)
 
 static void attempt(struct cec *cec)
 {
-	bool acknowledged = send_wish(cec);
+	bool acknowledged = send_request(cec);
 	cec->attempts_left = acknowledged ? 0 : cec->attempts_left - 1;
 	cec->next_attempt_ns = monotonic_ns() + ATTEMPT_INTERVAL_NS;
 	if (acknowledged)
@@ -191,8 +191,8 @@ static void answer(const struct cec *cec, struct cec_msg *message)
 	cec_msg_set_reply_to(&reply, message);
 	switch (cec_msg_opcode(message)) {
 	case CEC_MSG_GIVE_DEVICE_POWER_STATUS:
-		cec_msg_report_power_status(&reply, cec->wish.on ? CEC_OP_POWER_STATUS_ON
-		                                                 : CEC_OP_POWER_STATUS_STANDBY);
+		cec_msg_report_power_status(&reply, cec->request.on ? CEC_OP_POWER_STATUS_ON
+		                                                    : CEC_OP_POWER_STATUS_STANDBY);
 		transmit(cec->fd, &reply);
 		break;
 	case CEC_MSG_MENU_REQUEST:
@@ -201,11 +201,11 @@ static void answer(const struct cec *cec, struct cec_msg *message)
 		transmit(cec->fd, &reply);
 		break;
 	case CEC_MSG_REQUEST_ACTIVE_SOURCE:
-		if (cec->wish.on)
+		if (cec->request.on)
 			take_input(cec->fd);
 		break;
 	case CEC_MSG_SET_STREAM_PATH:
-		if (cec->wish.on && names_our_input(cec->fd, message))
+		if (cec->request.on && names_our_input(cec->fd, message))
 			take_input(cec->fd);
 		break;
 	case CEC_MSG_FEATURE_ABORT:
@@ -238,19 +238,19 @@ static void serve_adapter(struct cec *cec, short events)
 		answer(cec, &message);
 }
 
-static void take_wish(struct cec *cec)
+static void take_request(struct cec *cec)
 {
-	struct wish old = cec->wish;
+	struct request old = cec->request;
 	pthread_mutex_lock(&cec->mutex);
-	cec->wish = cec->posted;
+	cec->request = cec->posted;
 	pthread_mutex_unlock(&cec->mutex);
 
-	bool moved =
-		cec->wish.card_number != old.card_number || cec->wish.connector_id != old.connector_id;
-	if (moved && (cec->fd < 0 || adapter_merit(cec->fd, &cec->wish) == 0)) {
+	bool moved = cec->request.card_number != old.card_number ||
+	             cec->request.connector_id != old.connector_id;
+	if (moved && (cec->fd < 0 || adapter_score(cec->fd, &cec->request) == 0)) {
 		close_adapter(cec);
 		open_adapter(cec);
-	} else if (cec->wish.on != old.on) {
+	} else if (cec->request.on != old.on) {
 		begin_attempts(cec);
 	}
 }
@@ -259,7 +259,7 @@ static void *run(void *argument)
 {
 	struct cec *cec = argument;
 	open_adapter(cec);
-	while (!cec->wish.quit) {
+	while (!cec->request.quit) {
 		bool trying = cec->fd >= 0 && cec->attempts_left > 0;
 		struct pollfd fds[] = {
 			{cec->fd, POLLIN | POLLPRI},
@@ -270,7 +270,7 @@ static void *run(void *argument)
 		if (fds[0].revents) {
 			serve_adapter(cec, fds[0].revents);
 		} else if (wakeup_clear(cec->wakeup_fd)) {
-			take_wish(cec);
+			take_request(cec);
 		} else if (fds[2].revents) {
 			device_watch_drain(cec->watch);
 			if (cec->fd < 0)
@@ -292,9 +292,9 @@ static void free_cec(struct cec *cec)
 	free(cec);
 }
 
-static struct wish wish_for(const struct panel_identity *panel, bool on)
+static struct request request_for(const struct panel_identity *panel, bool on)
 {
-	return (struct wish){panel->device.number, panel->connector_id, on};
+	return (struct request){panel->device.number, panel->connector_id, on};
 }
 
 struct cec *cec_create(const struct panel_identity *panel, bool on, struct error *error)
@@ -303,7 +303,7 @@ struct cec *cec_create(const struct panel_identity *panel, bool on, struct error
 	if (!cec)
 		return NULL;
 	pthread_mutex_init(&cec->mutex, NULL);
-	cec->wish = cec->posted = wish_for(panel, on);
+	cec->request = cec->posted = request_for(panel, on);
 	cec->wakeup_fd = wakeup_create(error);
 	if (cec->wakeup_fd >= 0)
 		cec->watch = device_watch_create(1 << DEVICE_CEC, error);
@@ -313,10 +313,10 @@ struct cec *cec_create(const struct panel_identity *panel, bool on, struct error
 	return NULL;
 }
 
-static void post(struct cec *cec, struct wish wish)
+static void post(struct cec *cec, struct request request)
 {
 	pthread_mutex_lock(&cec->mutex);
-	cec->posted = wish;
+	cec->posted = request;
 	pthread_mutex_unlock(&cec->mutex);
 	wakeup_signal(cec->wakeup_fd);
 }
@@ -325,7 +325,7 @@ void cec_destroy(struct cec *cec)
 {
 	if (!cec)
 		return;
-	struct wish last = cec->posted;
+	struct request last = cec->posted;
 	last.quit = true;
 	post(cec, last);
 	pthread_join(cec->thread, NULL);
@@ -334,7 +334,7 @@ void cec_destroy(struct cec *cec)
 
 void cec_update(struct cec *cec, const struct panel_identity *panel, bool on)
 {
-	post(cec, wish_for(panel, on));
+	post(cec, request_for(panel, on));
 }
 
 enum cec_state cec_state(const struct cec *cec)

@@ -14,29 +14,29 @@
 #define FIRST_RETRY_NS (50 * NS_PER_MS)
 #define LONGEST_RETRY_NS (2 * NS_PER_S)
 /* After this many failures for want of memory, a smaller mode is better than none. */
-#define FAILURES_BEFORE_FRUGAL 4
+#define FAILURES_BEFORE_SMALLER_MODE 4
 /* A TV that is still starting has no EDID yet, and not all signal when they do. */
 #define EDID_PROBES 5
 /* How long a driver goes without planes once it has refused some that had passed their test. */
 #define PLANES_BAN_NS (600 * NS_PER_S)
 
 /* What is tried next while commits keep failing. */
-enum remedy {
-	REMEDY_NONE,
-	REMEDY_RETRY,
-	REMEDY_MODESET,
-	REMEDY_REOPEN,
+enum recovery {
+	RECOVERY_NONE,
+	RECOVERY_RETRY,
+	RECOVERY_MODESET,
+	RECOVERY_REOPEN,
 };
 
 struct display {
-	struct display_wish wish;
+	struct display_request request;
 	bool powered;
 	struct display_status status;
-	struct seeker *seeker; /* NULL if headless */
-	int failures;          /* since the last flip */
+	struct hotplug_client *client; /* NULL if headless */
+	int failures;                  /* since the last flip */
 	struct error logged;
 	int edid_probes;
-	int64_t survey_ns, probe_ns; /* when to ask the finder for one */
+	int64_t scan_ns, probe_ns; /* when to request one */
 
 	/* An output outlives an unplugging: its buffers might not be had again. */
 	struct output *output;
@@ -48,7 +48,7 @@ struct display {
 	bool needs_modeset, range_changed;
 	int64_t flip_deadline_ns;
 	int64_t busy_deadline_ns; /* 0 unless the latest commit found the card busy */
-	enum remedy remedy;
+	enum recovery recovery;
 
 	bool uses_planes; /* in the frame begun */
 	struct planes planes;
@@ -69,22 +69,22 @@ static void report_problem(struct display *display, const struct error *problem)
 {
 	if (*problem->message && strcmp(problem->message, display->logged.message) != 0)
 		log_warning("%s", problem->message);
-	/* Until a flip has proved the cure, the same trouble is no news. */
+	/* Until a flip has proved the cure, the same trouble is not logged again. */
 	if (*problem->message || display->failures == 0)
 		display->logged = *problem;
 	display->status.problem = *problem;
 }
 
-static void schedule_survey(struct display *display, int64_t delay_ns)
+static void schedule_scan(struct display *display, int64_t delay_ns)
 {
-	display->survey_ns = min_int64(display->survey_ns, monotonic_ns() + delay_ns);
+	display->scan_ns = min_int64(display->scan_ns, monotonic_ns() + delay_ns);
 }
 
 static void retry_later(struct display *display)
 {
 	int64_t delay_ns = FIRST_RETRY_NS << min_int(display->failures, 8);
 	display->failures = min_int(display->failures + 1, 100);
-	schedule_survey(display, min_int64(delay_ns, LONGEST_RETRY_NS));
+	schedule_scan(display, min_int64(delay_ns, LONGEST_RETRY_NS));
 }
 
 static void close_output(struct display *display)
@@ -100,12 +100,12 @@ static void start_over(struct display *display, const struct error *cause)
 	report_problem(display, cause);
 	display->status.state = DISPLAY_ABSENT;
 	close_output(display);
-	seeker_distrust_card(display->seeker);
+	hotplug_client_reopen_card(display->client);
 	retry_later(display);
 }
 
 /* Makes the next frame a whole one, and sets the mode with it. */
-static void relight(struct display *display)
+static void force_modeset(struct display *display)
 {
 	struct output *output = display->output;
 	for (int i = 0; i < output->buffer_count; i++)
@@ -113,13 +113,14 @@ static void relight(struct display *display)
 	display->stale = display->needs_modeset = true;
 }
 
-static void recover(struct display *display, enum remedy least, const char *action, int code)
+static void recover(struct display *display, enum recovery least, const char *action, int code)
 {
 	bool gone = code == ENODEV || code == EACCES || code == EPERM;
-	display->remedy = gone ? REMEDY_REOPEN : (enum remedy)max_int(display->remedy + 1, least);
-	if (display->remedy == REMEDY_MODESET)
-		relight(display);
-	if (display->remedy == REMEDY_REOPEN) {
+	display->recovery =
+		gone ? RECOVERY_REOPEN : (enum recovery)max_int(display->recovery + 1, least);
+	if (display->recovery == RECOVERY_MODESET)
+		force_modeset(display);
+	if (display->recovery == RECOVERY_REOPEN) {
 		struct error error;
 		error_set_errno(&error, code, "%s: cannot %s", display->status.panel.name, action);
 		start_over(display, &error);
@@ -130,7 +131,7 @@ static int commit(struct display *display, enum commit_kind kind, int buffer)
 {
 	struct output *output = display->output;
 	output->flip_pending = false;
-	struct commit commit = {kind, buffer, display->wish.rgb_range};
+	struct commit commit = {kind, buffer, display->request.rgb_range};
 	if (display->uses_planes && kind != COMMIT_OFF)
 		commit.planes = &display->planes;
 	return output->backend->commit(output, &commit);
@@ -140,20 +141,20 @@ static void apply_power(struct display *display)
 {
 	display->status.state = display->powered ? DISPLAY_ON : DISPLAY_OFF;
 	display->range_changed = false;
-	relight(display);
+	force_modeset(display);
 	if (display->powered)
 		return;
 	int code = commit(display, COMMIT_OFF, other_buffer(display));
 	if (code != 0)
-		recover(display, REMEDY_REOPEN, "turn it off", code);
+		recover(display, RECOVERY_REOPEN, "turn it off", code);
 }
 
 static bool open_output(struct display *display, const struct panel *panel, struct error *error)
 {
 	close_output(display);
-	bool frugal = display->failures >= FAILURES_BEFORE_FRUGAL;
+	bool may_shrink = display->failures >= FAILURES_BEFORE_SMALLER_MODE;
 	enum output_kind kind = panel->identity.kind;
-	struct output *output = kind == OUTPUT_KMS     ? kms_open(panel, frugal, error)
+	struct output *output = kind == OUTPUT_KMS     ? kms_open(panel, may_shrink, error)
 	                        : kind == OUTPUT_FBDEV ? fbdev_open(panel, error)
 	                                               : headless_open(panel, error);
 	if (!output)
@@ -164,7 +165,7 @@ static bool open_output(struct display *display, const struct panel *panel, stru
 	display->best_mode = panel->modes[0];
 	display->pacer = pacer_make(mode_period_ns(&output->mode), monotonic_ns());
 	display->back = 0;
-	display->remedy = REMEDY_NONE;
+	display->recovery = RECOVERY_NONE;
 	display->status.panel = panel->identity;
 	display->status.method = output->method;
 	display->status.mode = output->mode;
@@ -188,7 +189,7 @@ static void report_mode(struct display *display, bool changed)
 		         status->method);
 
 	struct error problem = {0};
-	if (!mode_grants(&status->mode, display->wish.mode))
+	if (!mode_matches(&status->mode, display->request.mode))
 		error_set(&problem, "%s does not take the mode asked for; using %dx%d at %.2f Hz",
 		          status->panel.name, size.width, size.height, hertz);
 	else if (!mode_equal(&status->mode, &display->best_mode))
@@ -208,7 +209,7 @@ static void await_edid(struct display *display, const struct panel *panel)
 
 static void use_panel(struct display *display, struct panel *panel)
 {
-	modes_rank(panel->modes, panel->mode_count, display->wish.mode);
+	modes_rank(panel->modes, panel->mode_count, display->request.mode);
 	bool suits = output_suits(display, panel);
 	struct error error;
 	if (!suits && !open_output(display, panel, &error)) {
@@ -220,24 +221,24 @@ static void use_panel(struct display *display, struct panel *panel)
 	bool is_new = !suits || !is_present(display);
 	report_mode(display, is_new);
 	await_edid(display, panel);
-	/* Most surveys are about another display. A framebuffer cannot say what became of it. */
+	/* Most scans are about another display. A framebuffer cannot say what became of it. */
 	if (is_new || panel->link_failed || display->range_changed ||
 	    panel->identity.kind == OUTPUT_FBDEV)
 		apply_power(display);
 }
 
-static void await_panel(struct display *display, const struct offer *offer)
+static void await_panel(struct display *display, const struct hotplug_event *event)
 {
-	report_problem(display, &offer->problem);
-	display->status.state = offer->obstructed ? DISPLAY_OBSTRUCTED : DISPLAY_ABSENT;
+	report_problem(display, &event->problem);
+	display->status.state = event->obstructed ? DISPLAY_OBSTRUCTED : DISPLAY_ABSENT;
 	display->edid_probes = display->failures = 0;
-	if (!offer->panel.card || offer->panel.card != display->card)
+	if (!event->panel.card || event->panel.card != display->card)
 		close_output(display);
 	/* A TV in standby may look unplugged, and CEC must know which one to wake. */
-	if (*offer->panel.identity.name)
-		display->status.panel = offer->panel.identity;
-	if (offer->obstructed)
-		schedule_survey(display, NS_PER_S);
+	if (*event->panel.identity.name)
+		display->status.panel = event->panel.identity;
+	if (event->obstructed)
+		schedule_scan(display, NS_PER_S);
 }
 
 static void leave_panel(struct display *display)
@@ -248,41 +249,41 @@ static void leave_panel(struct display *display)
 	close_output(display);
 	if (is_present(display))
 		display->status.state = DISPLAY_ABSENT;
-	seeker_vacate(display->seeker);
-	schedule_survey(display, 0);
+	hotplug_client_release(display->client);
+	schedule_scan(display, 0);
 }
 
-static void take_offer(struct display *display)
+static void handle_hotplug(struct display *display)
 {
-	struct offer offer;
-	if (!seeker_take_offer(display->seeker, &offer))
+	struct hotplug_event event;
+	if (!hotplug_client_read(display->client, &event))
 		return;
-	if (offer.kind == OFFER_USE)
-		use_panel(display, &offer.panel);
-	else if (offer.kind == OFFER_WAIT)
-		await_panel(display, &offer);
+	if (event.kind == HOTPLUG_ASSIGNED)
+		use_panel(display, &event.panel);
+	else if (event.kind == HOTPLUG_ABSENT)
+		await_panel(display, &event);
 	else
 		leave_panel(display);
-	offer_finish(&offer);
+	hotplug_event_finish(&event);
 }
 
 static void ask_when_due(struct display *display)
 {
 	int64_t now_ns = monotonic_ns();
 	bool probe = now_ns >= display->probe_ns;
-	if (!probe && now_ns < display->survey_ns)
+	if (!probe && now_ns < display->scan_ns)
 		return;
-	seeker_ask(display->seeker, display->wish.connector, probe);
-	display->survey_ns = TIME_NEVER;
+	hotplug_client_request(display->client, display->request.connector, probe);
+	display->scan_ns = TIME_NEVER;
 	if (probe)
 		display->probe_ns = TIME_NEVER;
 }
 
 static void open_headless(struct display *display)
 {
-	struct mode mode = mode_at_60_hertz(display->wish.mode.size);
-	if (display->wish.mode.refresh_millihertz)
-		mode.refresh_millihertz = display->wish.mode.refresh_millihertz;
+	struct mode mode = mode_at_60_hertz(display->request.mode.size);
+	if (display->request.mode.refresh_millihertz)
+		mode.refresh_millihertz = display->request.mode.refresh_millihertz;
 	struct panel panel = {.identity = {OUTPUT_HEADLESS, "headless"}, .modes = &mode};
 	if (output_suits(display, &panel))
 		return;
@@ -294,15 +295,15 @@ static void open_headless(struct display *display)
 	report_problem(display, &problem);
 }
 
-struct display *display_create(struct finder *finder, struct error *error)
+struct display *display_create(struct hotplug *hotplug, struct error *error)
 {
 	struct display *display = allocate(1, sizeof(*display), error);
 	if (!display)
 		return NULL;
 	display->powered = true;
-	display->survey_ns = finder ? 0 : TIME_NEVER;
+	display->scan_ns = hotplug ? 0 : TIME_NEVER;
 	display->probe_ns = TIME_NEVER;
-	if (!finder || (display->seeker = seeker_create(finder, error)))
+	if (!hotplug || (display->client = hotplug_client_create(hotplug, error)))
 		return display;
 	free(display);
 	return NULL;
@@ -313,22 +314,22 @@ void display_destroy(struct display *display)
 	if (!display)
 		return;
 	close_output(display);
-	seeker_destroy(display->seeker);
+	hotplug_client_destroy(display->client);
 	free(display);
 }
 
-void display_configure(struct display *display, const struct display_wish *wish)
+void display_configure(struct display *display, const struct display_request *request)
 {
-	const struct display_wish *old = &display->wish;
-	display->range_changed |= old->rgb_range != wish->rgb_range;
-	bool same = strcmp(old->connector, wish->connector) == 0 && !display->range_changed &&
-	            size_equal(old->mode.size, wish->mode.size) &&
-	            old->mode.refresh_millihertz == wish->mode.refresh_millihertz;
-	display->wish = *wish;
-	if (!display->seeker)
+	const struct display_request *old = &display->request;
+	display->range_changed |= old->rgb_range != request->rgb_range;
+	bool same = strcmp(old->connector, request->connector) == 0 && !display->range_changed &&
+	            size_equal(old->mode.size, request->mode.size) &&
+	            old->mode.refresh_millihertz == request->mode.refresh_millihertz;
+	display->request = *request;
+	if (!display->client)
 		open_headless(display);
 	else if (!same)
-		schedule_survey(display, 0);
+		schedule_scan(display, 0);
 }
 
 void display_set_power(struct display *display, bool on)
@@ -348,7 +349,7 @@ const struct display_status *display_status(const struct display *display)
 static void note_flipped(struct display *display)
 {
 	display->status.frames++;
-	display->remedy = REMEDY_NONE;
+	display->recovery = RECOVERY_NONE;
 	if (display->failures > 0)
 		display->logged = display->status.problem;
 	display->failures = 0;
@@ -366,17 +367,17 @@ static void follow_flip(struct display *display, int events)
 			(uint64_t)pacer_note_flip(&display->pacer, flip.sequence, time_ns);
 		note_flipped(display);
 	} else if (events & (POLLERR | POLLHUP)) {
-		recover(display, REMEDY_REOPEN, "read its events", ENODEV);
+		recover(display, RECOVERY_REOPEN, "read its events", ENODEV);
 	} else if (monotonic_ns() >= display->flip_deadline_ns) {
 		output->flip_pending = false;
 		display->back = other_buffer(display);
-		recover(display, REMEDY_MODESET, "complete a page flip", ETIMEDOUT);
+		recover(display, RECOVERY_MODESET, "complete a page flip", ETIMEDOUT);
 	}
 }
 
 int64_t display_deadline(const struct display *display)
 {
-	int64_t deadline_ns = min_int64(display->survey_ns, display->probe_ns);
+	int64_t deadline_ns = min_int64(display->scan_ns, display->probe_ns);
 	if (display->output && display->output->flip_pending)
 		return min_int64(deadline_ns, display->flip_deadline_ns);
 	return deadline_ns;
@@ -390,7 +391,7 @@ void display_wait(struct display *display, int fd, int64_t deadline_ns)
 	struct pollfd fds[] = {
 		{flipping ? output->event_fds[0] : -1, POLLIN},
 		{flipping ? output->event_fds[1] : -1, POLLIN},
-		{display->seeker ? seeker_fd(display->seeker) : -1, POLLIN},
+		{display->client ? hotplug_client_fd(display->client) : -1, POLLIN},
 		{fd, POLLIN},
 	};
 	poll_until(fds, LENGTH_OF(fds), min_int64(deadline_ns, display_deadline(display)));
@@ -398,7 +399,7 @@ void display_wait(struct display *display, int fd, int64_t deadline_ns)
 	if (flipping)
 		follow_flip(display, fds[0].revents | fds[1].revents);
 	if (fds[2].revents)
-		take_offer(display);
+		handle_hotplug(display);
 	ask_when_due(display);
 }
 
@@ -423,7 +424,7 @@ bool display_use_planes(struct display *display, const struct planes *planes, bo
 {
 	struct output *output = display->output;
 	struct commit commit = {display->needs_modeset ? COMMIT_MODESET : COMMIT_FLIP, display->back,
-	                        display->wish.rgb_range, planes};
+	                        display->request.rgb_range, planes};
 	display->planes = *planes;
 	display->uses_planes = output->backend->try_planes &&
 	                       monotonic_ns() >= display->planes_banned_until_ns &&
@@ -467,7 +468,7 @@ void display_present(struct display *display)
 		return;
 	}
 	if (code != 0) {
-		recover(display, REMEDY_RETRY, modeset ? "set its mode" : "flip pages", code);
+		recover(display, RECOVERY_RETRY, modeset ? "set its mode" : "flip pages", code);
 		return;
 	}
 	output->buffers[display->back].damage = (struct region){0};

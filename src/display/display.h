@@ -1,17 +1,17 @@
 #pragma once
 
-#include "display/finder.h"
+#include "display/hotplug.h"
 #include "display/output.h"
 
 /* What the configuration asks of a display. Zero leaves everything open. */
-struct display_wish {
+struct display_request {
 	char connector[PANEL_NAME_BYTES];
-	struct mode_wish mode;
+	struct mode_request mode;
 	enum rgb_range rgb_range;
 };
 
 enum display_state {
-	DISPLAY_SEARCHING,  /* the first survey is under way */
+	DISPLAY_SEARCHING,  /* the first scan is under way */
 	DISPLAY_ABSENT,     /* nothing is connected, or it does not work */
 	DISPLAY_OBSTRUCTED, /* another program has it, or we may not open it */
 	DISPLAY_OFF,
@@ -20,7 +20,7 @@ enum display_state {
 
 struct display_status {
 	enum display_state state;
-	struct error problem; /* why it is absent, or not as wished; else empty */
+	struct error problem; /* why it is absent, or not as requested; else empty */
 	uint64_t frames, missed_frames;
 
 	/* Of the panel that it has, or last had. `method` is NULL until one has worked. */
@@ -43,13 +43,13 @@ struct display_status {
 struct display;
 
 /*
- * Without a finder it is headless, in the mode that display_configure names. Otherwise it asks for
+ * Without `hotplug` it is headless, in the mode that display_configure names. Otherwise it asks for
  * a panel at the first display_wait.
  */
-struct display *display_create(struct finder *finder, struct error *error);
+struct display *display_create(struct hotplug *hotplug, struct error *error);
 void display_destroy(struct display *display);
 
-void display_configure(struct display *display, const struct display_wish *wish);
+void display_configure(struct display *display, const struct display_request *request);
 void display_set_power(struct display *display, bool on);
 const struct display_status *display_status(const struct display *display);
 

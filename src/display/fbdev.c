@@ -96,10 +96,10 @@ static bool choose_format(struct framebuffer *framebuffer, enum pixel_format *fo
 {
 	if (find_format(&framebuffer->variable, format, error))
 		return true;
-	struct fb_var_screeninfo wish = framebuffer->variable;
-	wish.bits_per_pixel = 32;
-	wish.activate = FB_ACTIVATE_NOW;
-	return ioctl(framebuffer->fd, FBIOPUT_VSCREENINFO, &wish) == 0 &&
+	struct fb_var_screeninfo wanted = framebuffer->variable;
+	wanted.bits_per_pixel = 32;
+	wanted.activate = FB_ACTIVATE_NOW;
+	return ioctl(framebuffer->fd, FBIOPUT_VSCREENINFO, &wanted) == 0 &&
 	       ioctl(framebuffer->fd, FBIOGET_FSCREENINFO, &framebuffer->fixed) == 0 &&
 	       ioctl(framebuffer->fd, FBIOGET_VSCREENINFO, &framebuffer->variable) == 0 &&
 	       find_format(&framebuffer->variable, format, error);

@@ -33,7 +33,7 @@ static int try_mode(struct kms_output *output, const struct mode *mode)
 	return code;
 }
 
-static bool set_mode(struct kms_output *output, const struct panel *panel, bool frugal,
+static bool set_mode(struct kms_output *output, const struct panel *panel, bool may_shrink,
                      struct error *error)
 {
 	for (int i = 0; i < panel->mode_count; i++) {
@@ -43,24 +43,24 @@ static bool set_mode(struct kms_output *output, const struct panel *panel, bool 
 			return true;
 		if (i == 0)
 			error_set_errno(error, code, "cannot set %dx%d", mode->size.width, mode->size.height);
-		if (code != EINVAL && code != ERANGE && code != ENOSPC && !(code == ENOMEM && frugal))
+		if (code != EINVAL && code != ERANGE && code != ENOSPC && !(code == ENOMEM && may_shrink))
 			break;
 	}
 	return false;
 }
 
 /* Best is the one that feeds the connector already, then one that feeds no other. */
-static int crtc_merit(const struct kms_output *output, const drmModeRes *resources, uint32_t id)
+static int crtc_score(const struct kms_output *output, const drmModeRes *resources, uint32_t id)
 {
-	int merit = 2;
+	int score = 2;
 	for (int i = 0; i < resources->count_connectors; i++) {
 		if (kms_card_crtc_of(output->card, resources->connectors[i]) != id)
 			continue;
 		if (resources->connectors[i] == output->connector_id)
 			return 3;
-		merit = 1;
+		score = 1;
 	}
-	return merit;
+	return score;
 }
 
 static bool claim_crtc(struct kms_output *output, struct error *error)
@@ -73,9 +73,9 @@ static bool claim_crtc(struct kms_output *output, struct error *error)
 	uint32_t crtc_id = 0;
 	for (int i = 0; resources && i < resources->count_crtcs; i++) {
 		bool eligible = possible >> i & 1 && !kms_card_crtc_is_claimed(output->card, i);
-		int merit = eligible ? crtc_merit(output, resources, resources->crtcs[i]) : 0;
-		if (merit > best) {
-			best = merit;
+		int score = eligible ? crtc_score(output, resources, resources->crtcs[i]) : 0;
+		if (score > best) {
+			best = score;
 			crtc_id = resources->crtcs[i];
 			output->crtc_index = i;
 		}
@@ -85,12 +85,12 @@ static bool claim_crtc(struct kms_output *output, struct error *error)
 	if (!crtc_id)
 		return error_set(error, "the card has no CRTC left that can drive it");
 
-	int mailbox_fd = kms_card_claim_crtc(output->card, output->crtc_index, crtc_id, error);
-	if (mailbox_fd < 0)
+	int slot_fd = kms_card_claim_crtc(output->card, output->crtc_index, crtc_id, error);
+	if (slot_fd < 0)
 		return false;
 	output->crtc_id = crtc_id;
 	output->base.event_fds[0] = fd;
-	output->base.event_fds[1] = mailbox_fd;
+	output->base.event_fds[1] = slot_fd;
 	return true;
 }
 
@@ -138,7 +138,7 @@ static void kms_close(struct output *base)
 	free(output);
 }
 
-struct output *kms_open(const struct panel *panel, bool frugal, struct error *error)
+struct output *kms_open(const struct panel *panel, bool may_shrink, struct error *error)
 {
 	static const struct output_backend backend = {kms_commit, kms_read_flip, kms_close,
 	                                              kms_try_planes};
@@ -154,7 +154,7 @@ struct output *kms_open(const struct panel *panel, bool frugal, struct error *er
 		.buffer_count = LENGTH_OF(output->buffers),
 	};
 	pthread_mutex_lock(&output->card->modeset_lock);
-	bool opened = claim_crtc(output, error) && set_mode(output, panel, frugal, error);
+	bool opened = claim_crtc(output, error) && set_mode(output, panel, may_shrink, error);
 	pthread_mutex_unlock(&output->card->modeset_lock);
 	if (opened)
 		return &output->base;

@@ -3,48 +3,49 @@
 #include "display/kms.h"
 
 /* An atomic request that remembers its first failure, so that only the commit need check. */
-struct request {
+struct atomic_request {
 	const struct kms_card *card;
 	drmModeAtomicReq *properties;
 	uint32_t blob_id;
 	int failure;
 };
 
-static struct request request_begin(const struct kms_output *output)
+static struct atomic_request request_begin(const struct kms_output *output)
 {
 	drmModeAtomicReq *properties = drmModeAtomicAlloc();
-	return (struct request){output->card, properties, .failure = properties ? 0 : ENOMEM};
+	return (struct atomic_request){output->card, properties, .failure = properties ? 0 : ENOMEM};
 }
 
-static void request_add(struct request *request, uint32_t object_id, struct kms_property property)
+static void request_add(struct atomic_request *request, uint32_t object_id,
+                        struct kms_property property)
 {
 	if (!request->failure &&
 	    drmModeAtomicAddProperty(request->properties, object_id, property.id, property.value) < 0)
 		request->failure = property.id ? ENOMEM : ENOENT;
 }
 
-static void request_add_if_offered(struct request *request, uint32_t object_id,
+static void request_add_if_offered(struct atomic_request *request, uint32_t object_id,
                                    struct kms_property property)
 {
 	if (property.id)
 		request_add(request, object_id, property);
 }
 
-static void request_set(struct request *request, uint32_t object_id, const char *name,
+static void request_set(struct atomic_request *request, uint32_t object_id, const char *name,
                         uint64_t value)
 {
 	uint32_t id = kms_card_property(request->card, object_id, name).id;
 	request_add(request, object_id, (struct kms_property){id, value});
 }
 
-static void request_set_plane(struct request *request, const struct kms_plane *plane,
+static void request_set_plane(struct atomic_request *request, const struct kms_plane *plane,
                               enum plane_property property, uint64_t value)
 {
 	request_add(request, plane->id, (struct kms_property){plane->properties[property], value});
 }
 
 /* A request has at most one. */
-static uint32_t request_blob(struct request *request, const void *bytes, size_t size)
+static uint32_t request_blob(struct atomic_request *request, const void *bytes, size_t size)
 {
 	if (!request->failure)
 		request->failure =
@@ -52,7 +53,7 @@ static uint32_t request_blob(struct request *request, const void *bytes, size_t 
 	return request->blob_id;
 }
 
-static int request_commit(struct request *request, uint32_t flags, void *event_data)
+static int request_commit(struct atomic_request *request, uint32_t flags, void *event_data)
 {
 	int fd = request->card->fd;
 	if (!request->failure)
@@ -65,7 +66,7 @@ static int request_commit(struct request *request, uint32_t flags, void *event_d
 }
 
 /* Whoever had the CRTC before may have left a cursor or an overlay on it. */
-static void detach_other_planes(struct request *request, const struct kms_output *output)
+static void detach_other_planes(struct atomic_request *request, const struct kms_output *output)
 {
 	drmModePlaneRes *planes = drmModeGetPlaneResources(output->card->fd);
 	for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
@@ -79,7 +80,7 @@ static void detach_other_planes(struct request *request, const struct kms_output
 	drmModeFreePlaneResources(planes);
 }
 
-static void detach_other_connectors(struct request *request, const struct kms_output *output)
+static void detach_other_connectors(struct atomic_request *request, const struct kms_output *output)
 {
 	drmModeRes *resources = drmModeGetResources(output->card->fd);
 	for (int i = 0; resources && i < resources->count_connectors; i++) {
@@ -90,8 +91,9 @@ static void detach_other_connectors(struct request *request, const struct kms_ou
 	drmModeFreeResources(resources);
 }
 
-static void place_plane(struct request *request, const struct kms_plane *plane, uint32_t crtc_id,
-                        uint32_t framebuffer_id, struct rect source, struct rect place)
+static void place_plane(struct atomic_request *request, const struct kms_plane *plane,
+                        uint32_t crtc_id, uint32_t framebuffer_id, struct rect source,
+                        struct rect place)
 {
 	request_set_plane(request, plane, PLANE_FB_ID, framebuffer_id);
 	request_set_plane(request, plane, PLANE_CRTC_ID, crtc_id);
@@ -107,7 +109,7 @@ static void place_plane(struct request *request, const struct kms_plane *plane, 
 		request_add_if_offered(request, plane->id, plane->neutral[i]);
 }
 
-static void describe_colors(struct request *request, const struct kms_plane *plane,
+static void describe_colors(struct atomic_request *request, const struct kms_plane *plane,
                             const struct dmabuf_frame *video)
 {
 	/* A plane that cannot be told would guess, and software gets the colours right. */
@@ -115,7 +117,7 @@ static void describe_colors(struct request *request, const struct kms_plane *pla
 	request_add(request, plane->id, video->full_range ? plane->full_range : plane->limited_range);
 }
 
-static void place_planes(struct request *request, const struct kms_output *output,
+static void place_planes(struct atomic_request *request, const struct kms_output *output,
                          const struct commit *commit)
 {
 	const struct kms_buffer *buffer = &output->buffers[commit->buffer];
@@ -141,7 +143,7 @@ static void place_planes(struct request *request, const struct kms_output *outpu
 
 static int modeset(struct kms_output *output, const struct commit *commit, uint32_t flags)
 {
-	struct request request = request_begin(output);
+	struct atomic_request request = request_begin(output);
 	const drmModeModeInfo *timings = &output->base.mode.timings;
 	uint32_t mode_id = request_blob(&request, timings, sizeof(*timings));
 	request_set(&request, output->crtc_id, "MODE_ID", mode_id);
@@ -161,7 +163,7 @@ static int modeset(struct kms_output *output, const struct commit *commit, uint3
 }
 
 /* Panels on SPI or USB send only these rectangles. */
-static void add_damage(struct request *request, const struct kms_output *output,
+static void add_damage(struct atomic_request *request, const struct kms_output *output,
                        const struct region *damage)
 {
 	struct drm_mode_rect clips[REGION_MAX_RECTS];
@@ -175,8 +177,8 @@ static void add_damage(struct request *request, const struct kms_output *output,
 
 static int flip(struct kms_output *output, const struct commit *commit, uint32_t flags)
 {
-	struct request request = request_begin(output);
-	if (commit->planes || output->stack.shape.format) {
+	struct atomic_request request = request_begin(output);
+	if (commit->planes || output->stack.geometry.format) {
 		place_planes(&request, output, commit);
 	} else {
 		request_set_plane(&request, &output->primary, PLANE_FB_ID,

@@ -64,7 +64,7 @@ struct kms_card *kms_card_open(const struct device *device, struct error *error)
 	}
 	atomic_init(&card->references, 1);
 	pthread_mutex_init(&card->modeset_lock, NULL);
-	pthread_mutex_init(&card->mailbox_lock, NULL);
+	pthread_mutex_init(&card->slot_lock, NULL);
 	card->device = *device;
 	card->atomic = drmSetClientCap(card->fd, DRM_CLIENT_CAP_ATOMIC, 1) == 0;
 
@@ -87,7 +87,7 @@ void kms_card_unref(struct kms_card *card)
 		return;
 	for (int i = 0; i < card->console_count; i++)
 		drmModeFreeCrtc(card->consoles[i].crtc);
-	pthread_mutex_destroy(&card->mailbox_lock);
+	pthread_mutex_destroy(&card->slot_lock);
 	pthread_mutex_destroy(&card->modeset_lock);
 	close(card->fd);
 	free(card);
@@ -100,14 +100,14 @@ bool kms_card_is_shared(const struct kms_card *card)
 
 bool kms_card_crtc_is_claimed(const struct kms_card *card, int crtc_index)
 {
-	return card->mailboxes[crtc_index].crtc_id;
+	return card->slots[crtc_index].crtc_id;
 }
 
-static void set_mailbox(struct kms_card *card, int crtc_index, struct kms_mailbox mailbox)
+static void set_slot(struct kms_card *card, int crtc_index, struct kms_crtc_slot slot)
 {
-	pthread_mutex_lock(&card->mailbox_lock);
-	card->mailboxes[crtc_index] = mailbox;
-	pthread_mutex_unlock(&card->mailbox_lock);
+	pthread_mutex_lock(&card->slot_lock);
+	card->slots[crtc_index] = slot;
+	pthread_mutex_unlock(&card->slot_lock);
 }
 
 int kms_card_claim_crtc(struct kms_card *card, int crtc_index, uint32_t crtc_id,
@@ -115,14 +115,14 @@ int kms_card_claim_crtc(struct kms_card *card, int crtc_index, uint32_t crtc_id,
 {
 	int fd = wakeup_create(error);
 	if (fd >= 0)
-		set_mailbox(card, crtc_index, (struct kms_mailbox){crtc_id, fd});
+		set_slot(card, crtc_index, (struct kms_crtc_slot){crtc_id, fd});
 	return fd;
 }
 
 void kms_card_release_crtc(struct kms_card *card, int crtc_index)
 {
-	int fd = card->mailboxes[crtc_index].wakeup_fd;
-	set_mailbox(card, crtc_index, (struct kms_mailbox){0});
+	int fd = card->slots[crtc_index].wakeup_fd;
+	set_slot(card, crtc_index, (struct kms_crtc_slot){0});
 	close(fd);
 }
 
@@ -132,12 +132,11 @@ static void note_flip(int fd UNUSED, unsigned sequence, unsigned seconds, unsign
 {
 	struct kms_card *card = data;
 	for (int i = 0; i < CARD_MAX_CRTCS; i++) {
-		struct kms_mailbox *mailbox = &card->mailboxes[i];
-		if (mailbox->crtc_id && mailbox->crtc_id == crtc_id) {
-			mailbox->has_flip = true;
-			mailbox->flip =
-				(struct flip){sequence, seconds * NS_PER_S + microseconds * INT64_C(1000)};
-			wakeup_signal(mailbox->wakeup_fd);
+		struct kms_crtc_slot *slot = &card->slots[i];
+		if (slot->crtc_id && slot->crtc_id == crtc_id) {
+			slot->has_flip = true;
+			slot->flip = (struct flip){sequence, seconds * NS_PER_S + microseconds * INT64_C(1000)};
+			wakeup_signal(slot->wakeup_fd);
 		}
 	}
 }
@@ -145,16 +144,16 @@ static void note_flip(int fd UNUSED, unsigned sequence, unsigned seconds, unsign
 bool kms_card_read_flip(struct kms_card *card, int crtc_index, struct flip *flip)
 {
 	drmEventContext handlers = {.version = 3, .page_flip_handler2 = note_flip};
-	struct kms_mailbox *mailbox = &card->mailboxes[crtc_index];
-	pthread_mutex_lock(&card->mailbox_lock);
+	struct kms_crtc_slot *slot = &card->slots[crtc_index];
+	pthread_mutex_lock(&card->slot_lock);
 	drmHandleEvent(card->fd, &handlers);
-	bool flipped = mailbox->has_flip;
+	bool flipped = slot->has_flip;
 	if (flipped) {
-		*flip = mailbox->flip;
-		mailbox->has_flip = false;
-		wakeup_clear(mailbox->wakeup_fd);
+		*flip = slot->flip;
+		slot->has_flip = false;
+		wakeup_clear(slot->wakeup_fd);
 	}
-	pthread_mutex_unlock(&card->mailbox_lock);
+	pthread_mutex_unlock(&card->slot_lock);
 	return flipped;
 }
 

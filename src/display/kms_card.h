@@ -16,14 +16,14 @@ struct kms_console {
 
 /* A CRTC that an output has claimed, and where its flips are left by whichever thread reads them.
  */
-struct kms_mailbox {
+struct kms_crtc_slot {
 	uint32_t crtc_id; /* 0 while unclaimed */
 	int wakeup_fd;
 	bool has_flip;
 	struct flip flip;
 };
 
-/* An open DRM device. Only one descriptor can be its master, so surveys and outputs share it. */
+/* An open DRM device. Only one descriptor can be its master, so scans and outputs share it. */
 struct kms_card {
 	atomic_int references;
 	int fd;
@@ -37,8 +37,8 @@ struct kms_card {
 
 	/* Held from looking at which CRTC feeds which connector, to the commit that relies on it. */
 	pthread_mutex_t modeset_lock;
-	pthread_mutex_t mailbox_lock; /* never held while anything blocks */
-	struct kms_mailbox mailboxes[CARD_MAX_CRTCS];
+	pthread_mutex_t slot_lock; /* never held while anything blocks */
+	struct kms_crtc_slot slots[CARD_MAX_CRTCS];
 };
 
 struct kms_card *kms_card_open(const struct device *device, struct error *error);
@@ -50,13 +50,13 @@ bool kms_card_is_shared(const struct kms_card *card);
 /* Shows again what the card showed when it was opened. */
 void kms_card_restore_console(struct kms_card *card);
 
-/* For the holder of `modeset_lock`. Claiming returns the mailbox's descriptor, or -1. */
+/* For the holder of `modeset_lock`. Claiming returns the slot's descriptor, or -1. */
 bool kms_card_crtc_is_claimed(const struct kms_card *card, int crtc_index);
 int kms_card_claim_crtc(struct kms_card *card, int crtc_index, uint32_t crtc_id,
                         struct error *error);
 void kms_card_release_crtc(struct kms_card *card, int crtc_index);
 
-/* Sorts waiting events into the mailboxes, and empties one. False if that was empty. */
+/* Sorts waiting events into the slots, and empties one. False if that was empty. */
 bool kms_card_read_flip(struct kms_card *card, int crtc_index, struct flip *flip);
 
 /*

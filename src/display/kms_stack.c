@@ -57,30 +57,30 @@ static int import_frame(int fd, struct dmabuf_frame *frame, struct kms_import *i
 	return code;
 }
 
-static struct kms_shape shape_of(const struct planes *planes)
+static struct kms_geometry geometry_of(const struct planes *planes)
 {
 	if (!planes)
-		return (struct kms_shape){0};
+		return (struct kms_geometry){0};
 	const struct dmabuf_frame *video = planes->video;
-	return (struct kms_shape){video ? video->layout.fourcc : DRM_FORMAT_XRGB8888,
-	                          video ? video->layout.modifier : DRM_FORMAT_MOD_LINEAR,
-	                          planes->source, planes->place, planes->overlay};
+	return (struct kms_geometry){video ? video->layout.fourcc : DRM_FORMAT_XRGB8888,
+	                             video ? video->layout.modifier : DRM_FORMAT_MOD_LINEAR,
+	                             planes->source, planes->place, planes->overlay};
 }
 
-static bool same_lower_plane(const struct kms_shape *a, const struct kms_shape *b)
+static bool same_lower_plane(const struct kms_geometry *a, const struct kms_geometry *b)
 {
 	return a->format == b->format && a->modifier == b->modifier &&
 	       rect_equal(a->source, b->source) && rect_equal(a->place, b->place);
 }
 
-static int gather_video(struct kms_output *output, struct dmabuf_frame *frame)
+static int acquire_video(struct kms_output *output, struct dmabuf_frame *frame)
 {
 	struct kms_stack *stack = &output->stack;
 	if (frame == stack->committed.frame || frame == stack->tested.frame)
 		return 0;
 	drop_import(output->card->fd, &stack->tested);
-	bool known = frame->layout.fourcc == stack->shape.format &&
-	             frame->layout.modifier == stack->shape.modifier;
+	bool known = frame->layout.fourcc == stack->geometry.format &&
+	             frame->layout.modifier == stack->geometry.modifier;
 	if (!known && !kms_plane_takes(output->card, output->primary.id, frame->layout.fourcc,
 	                               frame->layout.modifier))
 		return EINVAL;
@@ -95,7 +95,7 @@ static void destroy_underlays(struct kms_output *output)
 }
 
 /* They are as large as the mode and are kept, since display memory fragments. */
-static int gather_underlays(struct kms_output *output)
+static int acquire_underlays(struct kms_output *output)
 {
 	if (output->stack.underlays[0].handle)
 		return 0;
@@ -108,7 +108,7 @@ static int gather_underlays(struct kms_output *output)
 	return code;
 }
 
-static int gather_overlay(struct kms_output *output)
+static int acquire_overlay(struct kms_output *output)
 {
 	struct kms_plane *overlay = &output->stack.overlay;
 	if (!overlay->id)
@@ -122,37 +122,37 @@ static int gather_overlay(struct kms_output *output)
 }
 
 /* Memory is spent on underlays only once the driver has agreed to scale the buffer we have. */
-static int gather_and_test(struct kms_output *output, const struct commit *commit, bool proven)
+static int acquire_and_test(struct kms_output *output, const struct commit *commit, bool proven)
 {
 	const struct planes *planes = commit->planes;
-	int code = rect_empty(planes->overlay) ? 0 : gather_overlay(output);
+	int code = rect_empty(planes->overlay) ? 0 : acquire_overlay(output);
 	if (code == 0 && planes->video)
-		code = gather_video(output, planes->video);
+		code = acquire_video(output, planes->video);
 	if (code == 0 && !proven)
 		code = kms_atomic_test(output, commit);
 	if (code == 0 && !planes->video)
-		code = gather_underlays(output);
+		code = acquire_underlays(output);
 	return code;
 }
 
 static void release_unused_overlay(struct kms_output *output)
 {
-	if (!output->stack.shape.format)
+	if (!output->stack.geometry.format)
 		kms_plane_release(output->card, &output->stack.overlay);
 }
 
 int kms_stack_try(struct kms_output *output, const struct commit *commit)
 {
 	struct kms_stack *stack = &output->stack;
-	struct kms_shape shape = shape_of(commit->planes);
-	if (same_lower_plane(&shape, &stack->refused) && monotonic_ns() < stack->refused_until_ns)
+	struct kms_geometry geometry = geometry_of(commit->planes);
+	if (same_lower_plane(&geometry, &stack->refused) && monotonic_ns() < stack->refused_until_ns)
 		return EINVAL;
 
-	bool proven = commit->kind == COMMIT_FLIP && same_lower_plane(&shape, &stack->shape) &&
-	              rect_equal(shape.overlay, stack->shape.overlay);
-	int code = gather_and_test(output, commit, proven);
+	bool proven = commit->kind == COMMIT_FLIP && same_lower_plane(&geometry, &stack->geometry) &&
+	              rect_equal(geometry.overlay, stack->geometry.overlay);
+	int code = acquire_and_test(output, commit, proven);
 	if (code != 0) {
-		stack->refused = shape;
+		stack->refused = geometry;
 		stack->refused_until_ns = monotonic_ns() + REFUSAL_STANDS_NS;
 		drop_import(output->card->fd, &stack->tested);
 		release_unused_overlay(output);
@@ -180,7 +180,7 @@ void kms_stack_note_committed(struct kms_output *output, const struct commit *co
 		stack->committed = stack->tested;
 		stack->tested = (struct kms_import){0};
 	}
-	stack->shape = shape_of(commit->planes);
+	stack->geometry = geometry_of(commit->planes);
 }
 
 void kms_stack_note_shown(struct kms_output *output)

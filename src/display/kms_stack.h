@@ -11,13 +11,13 @@ struct kms_import {
 };
 
 /* All of a `struct planes` that a driver's verdict depends on. Zero for a single plane. */
-struct kms_shape {
+struct kms_geometry {
 	uint32_t format;
 	uint64_t modifier;
 	struct rect source, place, overlay;
 };
 
-/* What an output needs to show `struct planes`. It gathers these when they are first asked for. */
+/* What an output needs to show `struct planes`. It acquires these when they are first asked for. */
 struct kms_stack {
 	struct kms_plane overlay;
 	struct kms_buffer underlays[2];
@@ -25,14 +25,14 @@ struct kms_stack {
 	/* A frame is held from its test until its successor is on the panel. */
 	struct kms_import tested, committed, replaced;
 
-	struct kms_shape shape; /* as last committed */
-	struct kms_shape refused;
+	struct kms_geometry geometry; /* as last committed */
+	struct kms_geometry refused;
 	int64_t refused_until_ns;
 };
 
 struct kms_output;
 
-/* Gathers what the commit's planes need, and asks the driver. Returns 0 or an errno value. */
+/* Acquires what the commit's planes need, and asks the driver. Returns 0 or an errno value. */
 int kms_stack_try(struct kms_output *output, const struct commit *commit);
 /* The framebuffer for the lower plane of a commit that was tried. */
 uint32_t kms_stack_lower_framebuffer(const struct kms_stack *stack, const struct commit *commit);

@@ -13,12 +13,12 @@
 #define RATE_TOLERANCE_MILLIHERTZ 500
 
 struct ranking {
-	struct mode_wish wish;
+	struct mode_request request;
 	struct size native; /* zero if the panel prefers none */
 };
 
 /* Compared from the first; more is better. */
-struct merits {
+struct scores {
 	int values[11];
 };
 
@@ -59,11 +59,12 @@ bool mode_equal(const struct mode *a, const struct mode *b)
 	       memcmp(&a->timings, &b->timings, offsetof(drmModeModeInfo, type)) == 0;
 }
 
-bool mode_grants(const struct mode *mode, struct mode_wish wish)
+bool mode_matches(const struct mode *mode, struct mode_request request)
 {
-	return (!wish.size.width || size_equal(mode->size, wish.size)) &&
-	       (!wish.refresh_millihertz ||
-	        abs(mode->refresh_millihertz - wish.refresh_millihertz) <= RATE_TOLERANCE_MILLIHERTZ);
+	return (!request.size.width || size_equal(mode->size, request.size)) &&
+	       (!request.refresh_millihertz ||
+	        abs(mode->refresh_millihertz - request.refresh_millihertz) <=
+	            RATE_TOLERANCE_MILLIHERTZ);
 }
 
 /* Within 2%, since 1366x768 is not quite 16:9. */
@@ -73,16 +74,17 @@ static bool same_shape(struct size a, struct size b)
 	return llabs(one - other) * 50 <= one;
 }
 
-static struct merits merits_of(const struct mode *mode, const struct ranking *ranking)
+static struct scores scores_of(const struct mode *mode, const struct ranking *ranking)
 {
-	struct mode_wish wish = ranking->wish;
+	struct mode_request request = ranking->request;
 	int pixels = mode->size.width * mode->size.height;
 	bool comfortable = pixels <= COMFORTABLE_PIXELS;
-	bool granted = mode_grants(mode, wish);
-	int best_rate = granted && wish.refresh_millihertz ? wish.refresh_millihertz : USUAL_MILLIHERTZ;
-	return (struct merits){{
-		granted,
-		size_equal(mode->size, wish.size),
+	bool matches = mode_matches(mode, request);
+	int best_rate =
+		matches && request.refresh_millihertz ? request.refresh_millihertz : USUAL_MILLIHERTZ;
+	return (struct scores){{
+		matches,
+		size_equal(mode->size, request.size),
 		!mode->interlaced,
 		comfortable,
 		mode->refresh_millihertz >= SMOOTH_MILLIHERTZ,
@@ -97,7 +99,7 @@ static struct merits merits_of(const struct mode *mode, const struct ranking *ra
 
 static int compare_modes(const void *a, const void *b, void *ranking)
 {
-	struct merits first = merits_of(a, ranking), second = merits_of(b, ranking);
+	struct scores first = scores_of(a, ranking), second = scores_of(b, ranking);
 	for (size_t i = 0; i < LENGTH_OF(first.values); i++) {
 		if (first.values[i] != second.values[i])
 			return first.values[i] > second.values[i] ? -1 : 1;
@@ -105,9 +107,9 @@ static int compare_modes(const void *a, const void *b, void *ranking)
 	return 0;
 }
 
-void modes_rank(struct mode *modes, int count, struct mode_wish wish)
+void modes_rank(struct mode *modes, int count, struct mode_request request)
 {
-	struct ranking ranking = {.wish = wish};
+	struct ranking ranking = {.request = request};
 	for (int i = count - 1; i >= 0; i--) {
 		if (modes[i].preferred)
 			ranking.native = modes[i].size;

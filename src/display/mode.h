@@ -13,7 +13,7 @@ struct mode {
 };
 
 /* Zero leaves the size or the rate open. */
-struct mode_wish {
+struct mode_request {
 	struct size size;
 	int refresh_millihertz;
 };
@@ -24,7 +24,7 @@ struct mode mode_at_60_hertz(struct size size);
 
 int64_t mode_period_ns(const struct mode *mode);
 bool mode_equal(const struct mode *a, const struct mode *b);
-bool mode_grants(const struct mode *mode, struct mode_wish wish);
+bool mode_matches(const struct mode *mode, struct mode_request request);
 
-/* Puts the best first: what was wished for, then the panel's own size up to about 1080p60. */
-void modes_rank(struct mode *modes, int count, struct mode_wish wish);
+/* Puts the best first: what was requested for, then the panel's own size up to about 1080p60. */
+void modes_rank(struct mode *modes, int count, struct mode_request request);

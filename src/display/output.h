@@ -42,7 +42,7 @@ struct output {
 	struct mode mode;
 	int buffer_count;
 	struct output_buffer buffers[2];
-	int event_fds[2];  /* either may bring the news of a pending flip */
+	int event_fds[2];  /* either may report a pending flip */
 	bool flip_pending; /* set by `commit` if an event will follow */
 };
 
@@ -58,9 +58,9 @@ struct output_backend {
 
 /*
  * Takes the first of the panel's modes that the driver accepts. A lack of memory may pass, so it
- * is a reason to go on to a smaller mode only with `frugal`.
+ * is a reason to go on to a smaller mode only with `may_shrink`.
  */
-struct output *kms_open(const struct panel *panel, bool frugal, struct error *error);
+struct output *kms_open(const struct panel *panel, bool may_shrink, struct error *error);
 
 /* The caller frees the panel's modes. */
 bool fbdev_read_panel(const struct device *device, struct panel *panel, struct error *error);

@@ -32,17 +32,17 @@ struct panel_identity {
 	enum rotation orientation; /* the turn that makes a picture upright, if the panel knows */
 };
 
-/* Whether both are the same place, though perhaps from different surveys. */
+/* Whether both are the same place, though perhaps from different scans. */
 bool panel_identity_equal(const struct panel_identity *a, const struct panel_identity *b);
 
-/* A connector or a framebuffer, as a survey found it. */
+/* A connector or a framebuffer, as a scan found it. */
 struct panel {
 	struct panel_identity identity;
 	enum connection connection;
 	bool provisional;      /* the firmware's framebuffer, which a real driver will replace */
 	bool lacks_edid;       /* of a type that ought to have one */
 	bool link_failed;      /* the kernel asks for the mode to be set again */
-	struct kms_card *card; /* borrowed from the survey */
+	struct kms_card *card; /* borrowed from the scan */
 	int mode_count;
 	struct mode *modes;
 };

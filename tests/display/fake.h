@@ -20,7 +20,7 @@ struct fake_monitor {
 	bool at_50_hertz;
 };
 
-/* Change it only between fake_lock and fake_unlock, since surveys run on another thread. */
+/* Change it only between fake_lock and fake_unlock, since scans run on another thread. */
 struct fake {
 	bool has_card, legacy_only, cannot_flip;
 	bool other_master, permission_denied;

@@ -16,7 +16,7 @@
 #define STRIP ((struct rect){0, 44, 96, 10})
 #define SMALL ((struct planes){NULL, {0, 0, 48, 27}, PANEL, STRIP})
 
-static struct finder *finder;
+static struct hotplug *hotplug;
 static struct display *display;
 static struct dmabuf_frame *frames[32];
 static int frame_count;
@@ -95,8 +95,8 @@ static void expect_single_plane(void)
 static void start(void)
 {
 	struct error error;
-	require_ok(finder = finder_create(OUTPUT_AUTO, &error), error);
-	require_ok(display = display_create(finder, &error), error);
+	require_ok(hotplug = hotplug_create(OUTPUT_AUTO, &error), error);
+	require_ok(display = display_create(hotplug, &error), error);
 	present(NULL);
 }
 
@@ -108,9 +108,9 @@ static int reset(void **state UNUSED)
 
 static int expect_all_released(void **state UNUSED)
 {
-	finder_stop(finder);
+	hotplug_stop(hotplug);
 	display_destroy(display);
-	finder_destroy(finder);
+	hotplug_destroy(hotplug);
 	int held = frames_held();
 	while (frame_count > 0)
 		dmabuf_frame_unref(frames[--frame_count]);

@@ -19,12 +19,12 @@ struct sign {
 	pthread_t thread;
 
 	/* Under the fake's lock. */
-	struct display_wish wish;
+	struct display_request request;
 	bool dark, quit;
 	struct display_status status;
 };
 
-static struct finder *finder;
+static struct hotplug *hotplug;
 static struct sign a, b, c;
 
 #define LOCKED_VALUE(expression)                      \
@@ -54,7 +54,7 @@ static void *play(void *argument)
 {
 	struct sign *sign = argument;
 	for (struct sign orders; !(orders = LOCKED_VALUE(*sign)).quit;) {
-		display_configure(sign->display, &orders.wish);
+		display_configure(sign->display, &orders.request);
 		display_set_power(sign->display, !orders.dark);
 		if (monotonic_ns() >= display_frame_start(sign->display, 0))
 			draw_frame(sign);
@@ -68,14 +68,14 @@ static void *play(void *argument)
 static void name_connector(struct sign *sign, const char *connector)
 {
 	fake_lock();
-	snprintf(sign->wish.connector, sizeof(sign->wish.connector), "%s", connector);
+	snprintf(sign->request.connector, sizeof(sign->request.connector), "%s", connector);
 	fake_unlock();
 }
 
 static void create(struct sign *sign, const char *connector)
 {
 	struct error error;
-	require_ok(sign->display = display_create(finder, &error), error);
+	require_ok(sign->display = display_create(hotplug, &error), error);
 	name_connector(sign, connector);
 }
 
@@ -141,7 +141,7 @@ static int with_atomic(void **state UNUSED)
 	b = (struct sign){'b'};
 	c = (struct sign){'c'};
 	struct error error;
-	return !(finder = finder_create(OUTPUT_KMS, &error));
+	return !(hotplug = hotplug_create(OUTPUT_KMS, &error));
 }
 
 static int with_legacy(void **state)
@@ -156,13 +156,13 @@ static int expect_console_and_all_released(void **state UNUSED)
 	stop(&a);
 	stop(&b);
 	stop(&c);
-	finder_stop(finder);
+	hotplug_stop(hotplug);
 	destroy(&a);
 	destroy(&b);
 	destroy(&c);
 	/* What the console was is lost with the descriptor. A kernel restores it at the last close. */
 	bool console = fake_shows_console(0) || fake.opens > 1;
-	finder_destroy(finder);
+	hotplug_destroy(hotplug);
 	return !console || fake.open_descriptors || fake.buffers || fake.blobs;
 }
 
@@ -215,7 +215,7 @@ static void what_happens_to_one_never_touches_the_other(void **state UNUSED)
 	plug(0, first_monitor);
 	expect_playing(0, &a);
 
-	(void)LOCKED_VALUE(a.wish.mode.size = ((struct size){64, 48}));
+	(void)LOCKED_VALUE(a.request.mode.size = ((struct size){64, 48}));
 	AWAIT(fake_scanout(0).size.width == 64);
 	(void)LOCKED_VALUE(a.dark = true);
 	AWAIT(!fake_scanout(0).bytes);

@@ -59,7 +59,7 @@ static void the_best_mode_comes_first(void **state UNUSED)
 {
 	static const struct {
 		int listed[8]; /* the first is preferred */
-		struct mode_wish wish;
+		struct mode_request request;
 		int best;
 	} cases[] = {
 		{{UHD30, FHD120, FHD50, FHD59, FHD60, FHD60I, HD, END}, {{0}}, FHD60},
@@ -81,7 +81,7 @@ static void the_best_mode_comes_first(void **state UNUSED)
 			modes[count] = mode_from_timings(&timings[cases[i].listed[count]]);
 			modes[count].preferred = count == 0;
 		}
-		modes_rank(modes, count, cases[i].wish);
+		modes_rank(modes, count, cases[i].request);
 		struct mode best = mode_from_timings(&timings[cases[i].best]);
 		require_that(mode_equal(&modes[0], &best), "case %zu chose %dx%d at %d mHz", i,
 		             modes[0].size.width, modes[0].size.height, modes[0].refresh_millihertz);

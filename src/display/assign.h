@@ -1,9 +1,9 @@
 #pragma once
 
-#include "display/survey.h"
+#include "display/panel_scan.h"
 
-/* One display's part in the sharing out of panels. */
-struct allotment {
+/* What one display wants, and what it gets. */
+struct assignment {
 	char wanted[PANEL_NAME_BYTES]; /* empty for any */
 	struct panel_identity held;    /* nameless if it has none */
 
@@ -17,5 +17,5 @@ struct allotment {
  * Gives no panel twice. Names come first; the other displays keep what they have unless a better
  * kind of panel is free, and take free ones in their order.
  */
-void allot_panels(const struct survey *survey, enum output_kind kind,
-                  struct allotment *const *allotments, int count);
+void assign_panels(const struct panel_scan *scan, enum output_kind kind,
+                   struct assignment *const *assignments, int count);
