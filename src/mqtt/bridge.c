@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/time.h"
-#include "mqtt/errand.h"
-#include "mqtt/news.h"
+#include "mqtt/daemon_call.h"
+#include "mqtt/publisher.h"
 #include "mqtt/request.h"
 #include "mqtt/topics.h"
 #include "mqtt/watcher.h"
@@ -20,17 +20,17 @@ struct bridge {
 	int signal_fd, wakeup_fd;
 	struct broker *broker;
 	struct watcher *watcher;
-	struct news news;
+	struct publisher publisher;
 
 	/* Commands are carried out one at a time, in the order of their arrival. */
-	struct errand *errand;
+	struct daemon_call *call;
 	json_t *waiting;
 };
 
 static void report(struct bridge *bridge, const json_t *request, const struct error *error)
 {
 	json_t *result = request_result(request, error);
-	broker_publish_json(bridge->broker, "~" TOPIC_RESULT, result, PASSING);
+	broker_publish_json(bridge->broker, "~" TOPIC_RESULT, result, NOT_RETAINED);
 	json_decref(result);
 }
 
@@ -54,40 +54,40 @@ static void on_command(void *context, const char *payload, size_t length)
 static void on_connected(void *context)
 {
 	struct bridge *bridge = context;
-	news_repeat(&bridge->news);
+	publisher_repeat(&bridge->publisher);
 }
 
 static void on_status(void *context, json_t *status)
 {
 	struct bridge *bridge = context;
-	news_update(&bridge->news, status);
+	publisher_update(&bridge->publisher, status);
 }
 
-static void finish_errand(struct bridge *bridge)
+static void finish_call(struct bridge *bridge)
 {
-	struct errand *errand = bridge->errand;
-	if (errand->png) {
+	struct daemon_call *call = bridge->call;
+	if (call->png) {
 		char topic[TOPIC_SIZE];
-		topic_of_screenshot(topic, request_text(errand->request, "display"));
-		broker_publish(bridge->broker, topic, errand->png, errand->png_size, PASSING);
+		topic_of_screenshot(topic, request_text(call->request, "display"));
+		broker_publish(bridge->broker, topic, call->png, call->png_size, NOT_RETAINED);
 	}
-	if (strcmp(request_text(errand->request, "command"), "status") == 0)
+	if (strcmp(request_text(call->request, "command"), "status") == 0)
 		watcher_refresh(bridge->watcher);
-	report(bridge, errand->request, errand->succeeded ? NULL : &errand->error);
-	task_join(&errand->task);
-	bridge->errand = NULL;
+	report(bridge, call->request, call->succeeded ? NULL : &call->error);
+	task_join(&call->task);
+	bridge->call = NULL;
 }
 
-static void run_errands(struct bridge *bridge)
+static void run_calls(struct bridge *bridge)
 {
-	if (bridge->errand && task_finished(&bridge->errand->task))
-		finish_errand(bridge);
+	if (bridge->call && task_finished(&bridge->call->task))
+		finish_call(bridge);
 	/* On a slow link, screenshots would otherwise pile up in memory. */
-	while (!bridge->errand && json_array_size(bridge->waiting) > 0 &&
+	while (!bridge->call && json_array_size(bridge->waiting) > 0 &&
 	       !broker_is_busy(bridge->broker)) {
 		struct error error;
 		json_t *request = json_array_get(bridge->waiting, 0);
-		if (!(bridge->errand = errand_start(bridge->socket, request, bridge->wakeup_fd, &error)))
+		if (!(bridge->call = daemon_call_start(bridge->socket, request, bridge->wakeup_fd, &error)))
 			report(bridge, request, &error);
 		json_array_remove(bridge->waiting, 0);
 	}
@@ -110,7 +110,7 @@ static void loop(struct bridge *bridge)
 		wakeup_clear(bridge->wakeup_fd);
 		watcher_dispatch(bridge->watcher, &fds[WATCHER]);
 		broker_dispatch(bridge->broker, &fds[BROKER]);
-		run_errands(bridge);
+		run_calls(bridge);
 	}
 }
 
@@ -134,16 +134,16 @@ static bool start(struct bridge *bridge, const struct settings *settings, struct
 	    !(bridge->watcher =
 	          watcher_create(bridge->socket, settings->interval_ns, on_status, bridge, error)))
 		return false;
-	bridge->news = (struct news){settings, bridge->broker};
+	bridge->publisher = (struct publisher){settings, bridge->broker};
 	return (bridge->waiting = json_array()) || error_no_memory(error);
 }
 
 static void finish(struct bridge *bridge)
 {
-	if (bridge->errand)
-		task_release(&bridge->errand->task);
+	if (bridge->call)
+		task_release(&bridge->call->task);
 	json_decref(bridge->waiting);
-	news_finish(&bridge->news);
+	publisher_finish(&bridge->publisher);
 	watcher_destroy(bridge->watcher);
 	broker_destroy(bridge->broker);
 	if (bridge->wakeup_fd >= 0)

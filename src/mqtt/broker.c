@@ -8,7 +8,7 @@
 #include "base/log.h"
 #include "base/random.h"
 #include "mqtt/backoff.h"
-#include "mqtt/dial.h"
+#include "mqtt/connect.h"
 #include "mqtt/topics.h"
 
 #define QOS 1
@@ -16,9 +16,9 @@
 /* Two screens of one name throw each other out, so getting in is not yet a success. */
 #define STEADY_NS (2 * BACKOFF_MOST_NS)
 
-/* It is waiting for `retry_ns`, has a `dial`, or has a `client`. */
+/* It is waiting for `retry_ns`, has an `attempt`, or has a `client`. */
 struct broker {
-	struct error trouble; /* why this attempt must end; first, for dial_note_error */
+	struct error failure; /* why this attempt must end; first, for connect_note_error */
 	const struct settings *settings;
 	struct broker_listener listener;
 	int wakeup_fd;
@@ -28,9 +28,9 @@ struct broker {
 	struct random random;
 	struct error logged; /* the last failure, which is not logged again */
 
-	struct dial *dial;
+	struct connect_job *attempt;
 	struct mosquitto *client;
-	int64_t dialled_ns;
+	int64_t opened_ns;
 	size_t unconfirmed; /* subscriptions */
 	bool connected;
 };
@@ -39,7 +39,7 @@ static void subscribe(struct broker *broker, const char *topic)
 {
 	int result = mosquitto_subscribe(broker->client, NULL, topic, QOS);
 	if (result != MOSQ_ERR_SUCCESS)
-		dial_explain(&broker->trouble, result);
+		connect_explain(&broker->failure, result);
 	broker->unconfirmed++;
 }
 
@@ -47,12 +47,12 @@ static void on_connect(UNUSED struct mosquitto *client, void *context, int refus
 {
 	struct broker *broker = context;
 	if (refusal) {
-		error_set(&broker->trouble, "%s", mosquitto_connack_string(refusal));
+		error_set(&broker->failure, "%s", mosquitto_connack_string(refusal));
 		return;
 	}
 	const struct settings *settings = broker->settings;
 	char topic[TOPIC_SIZE];
-	snprintf(topic, sizeof(topic), "%s" TOPIC_COMMAND, settings->home);
+	snprintf(topic, sizeof(topic), "%s" TOPIC_COMMAND, settings->screen_topic);
 	subscribe(broker, topic);
 	snprintf(topic, sizeof(topic), "%s/all" TOPIC_COMMAND, settings->prefix);
 	subscribe(broker, topic);
@@ -71,7 +71,7 @@ static void on_subscribe(UNUSED struct mosquitto *client, void *context, UNUSED 
 		log_warning("the broker does not let this screen read one of its command topics");
 	if (--broker->unconfirmed > 0)
 		return;
-	log_info("connected to %s as %s", broker->settings->host, broker->settings->home);
+	log_info("connected to %s as %s", broker->settings->host, broker->settings->screen_topic);
 	broker->connected = true;
 	broker->logged = (struct error){""};
 	broker->listener.connected(broker->listener.context);
@@ -89,20 +89,20 @@ static void on_message(UNUSED struct mosquitto *client, void *context,
 		                         (size_t)message->payloadlen);
 }
 
-static void give_up(struct broker *broker)
+static void disconnect(struct broker *broker)
 {
 	const struct settings *settings = broker->settings;
 	int64_t now_ns = monotonic_ns();
-	bool was_steady = broker->connected && now_ns - broker->dialled_ns > STEADY_NS;
+	bool was_steady = broker->connected && now_ns - broker->opened_ns > STEADY_NS;
 	if (was_steady)
 		broker->backoff = (struct backoff){0};
 	if (broker->connected)
-		log_warning("lost the broker %s: %s%s", settings->host, broker->trouble.message,
+		log_warning("lost the broker %s: %s%s", settings->host, broker->failure.message,
 		            was_steady ? "" : " (if this goes on, another screen may have the same name)");
-	else if (strcmp(broker->trouble.message, broker->logged.message) != 0)
-		log_warning("cannot connect to the broker %s: %s", settings->host, broker->trouble.message);
-	broker->logged = broker->trouble;
-	broker->trouble = (struct error){""};
+	else if (strcmp(broker->failure.message, broker->logged.message) != 0)
+		log_warning("cannot connect to the broker %s: %s", settings->host, broker->failure.message);
+	broker->logged = broker->failure;
+	broker->failure = (struct error){""};
 
 	mosquitto_destroy(broker->client);
 	broker->client = NULL;
@@ -112,34 +112,34 @@ static void give_up(struct broker *broker)
 		now_ns + backoff_next_ns(&broker->backoff, random_between(&broker->random, 0, 1));
 }
 
-static void finish_dialling(struct broker *broker)
+static void finish_connecting(struct broker *broker)
 {
-	struct mosquitto *client = broker->client = broker->dial->client;
-	broker->trouble = broker->dial->error;
-	broker->dial->client = NULL;
-	task_join(&broker->dial->task);
-	broker->dial = NULL;
+	struct mosquitto *client = broker->client = broker->attempt->client;
+	broker->failure = broker->attempt->error;
+	broker->attempt->client = NULL;
+	task_join(&broker->attempt->task);
+	broker->attempt = NULL;
 	if (!client)
 		return;
-	broker->dialled_ns = monotonic_ns();
+	broker->opened_ns = monotonic_ns();
 	mosquitto_user_data_set(client, broker);
 	mosquitto_connect_callback_set(client, on_connect);
 	mosquitto_subscribe_callback_set(client, on_subscribe);
 	mosquitto_message_callback_set(client, on_message);
 }
 
-static void converse(struct broker *broker, short events)
+static void run_client(struct broker *broker, short events)
 {
 	int result = mosquitto_loop(broker->client, 0, 1);
 	if (result != MOSQ_ERR_SUCCESS)
-		dial_explain(&broker->trouble, result);
+		connect_explain(&broker->failure, result);
 	/* The library takes a reset in the TLS handshake for a reason to wait, and waits for ever. */
 	else if (!broker->connected && (events & POLLERR))
-		dial_explain(&broker->trouble, MOSQ_ERR_CONN_LOST);
+		connect_explain(&broker->failure, MOSQ_ERR_CONN_LOST);
 	else if (mosquitto_socket(broker->client) < 0 ||
 	         (!broker->connected &&
-	          monotonic_ns() - broker->dialled_ns > broker->settings->keepalive_ns))
-		dial_explain(&broker->trouble, MOSQ_ERR_KEEPALIVE);
+	          monotonic_ns() - broker->opened_ns > broker->settings->keepalive_ns))
+		connect_explain(&broker->failure, MOSQ_ERR_KEEPALIVE);
 }
 
 struct broker *broker_create(const struct settings *settings, struct broker_listener listener,
@@ -160,8 +160,8 @@ void broker_destroy(struct broker *broker)
 {
 	if (!broker)
 		return;
-	if (broker->dial)
-		task_release(&broker->dial->task);
+	if (broker->attempt)
+		task_release(&broker->attempt->task);
 	mosquitto_destroy(broker->client);
 	free(broker);
 }
@@ -170,7 +170,7 @@ int64_t broker_prepare(const struct broker *broker, struct pollfd *fd)
 {
 	*fd = (struct pollfd){-1};
 	if (!broker->client)
-		return broker->dial ? TIME_NEVER : broker->retry_ns;
+		return broker->attempt ? TIME_NEVER : broker->retry_ns;
 	*fd = (struct pollfd){mosquitto_socket(broker->client),
 	                      POLLIN | (broker_is_busy(broker) ? POLLOUT : 0)};
 	/* The library pings only when it is called, and the broker waits half a keepalive longer. */
@@ -180,13 +180,13 @@ int64_t broker_prepare(const struct broker *broker, struct pollfd *fd)
 void broker_dispatch(struct broker *broker, const struct pollfd *fd)
 {
 	if (broker->client)
-		converse(broker, fd->revents);
-	else if (broker->dial && task_finished(&broker->dial->task))
-		finish_dialling(broker);
-	else if (!broker->dial && monotonic_ns() >= broker->retry_ns)
-		broker->dial = dial_start(broker->settings, broker->wakeup_fd, &broker->trouble);
-	if (*broker->trouble.message)
-		give_up(broker);
+		run_client(broker, fd->revents);
+	else if (broker->attempt && task_finished(&broker->attempt->task))
+		finish_connecting(broker);
+	else if (!broker->attempt && monotonic_ns() >= broker->retry_ns)
+		broker->attempt = connect_start(broker->settings, broker->wakeup_fd, &broker->failure);
+	if (*broker->failure.message)
+		disconnect(broker);
 }
 
 bool broker_is_busy(const struct broker *broker)
@@ -201,7 +201,8 @@ void broker_publish(struct broker *broker, const char *topic, const void *payloa
 		return;
 	char whole[TOPIC_SIZE];
 	bool is_own = topic[0] == '~';
-	snprintf(whole, sizeof(whole), "%s%s", is_own ? broker->settings->home : "", topic + is_own);
+	snprintf(whole, sizeof(whole), "%s%s", is_own ? broker->settings->screen_topic : "",
+	         topic + is_own);
 	/* A broken connection shows in the next turn of the loop. */
 	mosquitto_publish(broker->client, NULL, whole, (int)length, payload, QOS,
 	                  retention == RETAINED);

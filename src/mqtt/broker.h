@@ -17,7 +17,7 @@ struct broker_listener {
 
 struct broker *broker_create(const struct settings *settings, struct broker_listener listener,
                              int wakeup_fd, struct error *error);
-/* Leaves without a goodbye, so that the broker publishes the last will. */
+/* Sends no DISCONNECT, so that the broker publishes the last will. */
 void broker_destroy(struct broker *broker);
 
 /* Says what to poll, and returns when to call broker_dispatch at the latest. */
@@ -28,7 +28,7 @@ void broker_dispatch(struct broker *broker, const struct pollfd *fd);
 bool broker_is_busy(const struct broker *broker);
 
 enum retention {
-	PASSING,
+	NOT_RETAINED,
 	RETAINED,
 };
 

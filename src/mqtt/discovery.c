@@ -67,7 +67,7 @@ struct device {
 
 static json_t *own_topic(const struct device *device, const char *end)
 {
-	return json_sprintf("%s%s", device->settings->home, end);
+	return json_sprintf("%s%s", device->settings->screen_topic, end);
 }
 
 /* A command without its closing brace. The display's name is escaped so that Jinja ignores it. */

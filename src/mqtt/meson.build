@@ -9,10 +9,10 @@ mqtt = declare_dependency(
     files(
       'bridge.c',
       'broker.c',
-      'dial.c',
+      'connect.c',
+      'daemon_call.c',
       'discovery.c',
-      'errand.c',
-      'news.c',
+      'publisher.c',
       'request.c',
       'settings.c',
       'topics.c',

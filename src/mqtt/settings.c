@@ -183,15 +183,15 @@ static bool complete_names(struct settings *settings, struct key_context *contex
 			return error_prefix(error, "the machine's name cannot stand for 'name'");
 	}
 	char *id = arena_allocate(&settings->arena, TOPIC_SIZE, 1, error);
-	char *home = arena_allocate(&settings->arena, TOPIC_SIZE, 1, error);
-	if (!id || !home)
+	char *topic = arena_allocate(&settings->arena, TOPIC_SIZE, 1, error);
+	if (!id || !topic)
 		return false;
-	snprintf(home, TOPIC_SIZE, "%s/screens/%s", settings->prefix, settings->name);
+	snprintf(topic, TOPIC_SIZE, "%s/screens/%s", settings->prefix, settings->name);
 	snprintf(id, TOPIC_SIZE, "%s-%s", settings->prefix, settings->name);
 	for (char *c = id; (c = strchr(c, '/'));)
 		*c = '-';
 	settings->id = id;
-	settings->home = home;
+	settings->screen_topic = topic;
 	return true;
 }
 

@@ -22,7 +22,7 @@ struct settings {
 	/* "PREFIX-NAME": the client's identifier, and Home Assistant's for the device. */
 	const char *id;
 	/* "PREFIX/screens/NAME": the topic above this screen's own. */
-	const char *home;
+	const char *screen_topic;
 
 	struct arena arena;
 };

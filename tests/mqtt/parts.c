@@ -51,7 +51,7 @@ static void any_display_name_suits_topics_and_templates(void **state UNUSED)
 	                           "name", name);
 	struct settings settings = {.name = "n",
 	                            .id = "v-n",
-	                            .home = "v/screens/n",
+	                            .screen_topic = "v/screens/n",
 	                            .discovery = true,
 	                            .discovery_prefix = "h"};
 	json_t *devices = discovery_describe(&settings, status);

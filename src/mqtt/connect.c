@@ -1,4 +1,4 @@
-#include "mqtt/dial.h"
+#include "mqtt/connect.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -10,14 +10,14 @@
 
 #define SYSTEM_CERTIFICATES "/etc/ssl/certs"
 
-void dial_note_error(UNUSED struct mosquitto *client, void *error, int level, const char *text)
+void connect_note_error(UNUSED struct mosquitto *client, void *error, int level, const char *text)
 {
 	struct error *noted = error;
 	if (level == MOSQ_LOG_ERR && !*noted->message)
 		error_set(noted, "%s", text);
 }
 
-bool dial_explain(struct error *error, int result)
+bool connect_explain(struct error *error, int result)
 {
 	if (!*error->message)
 		error_set(error, "%s",
@@ -29,7 +29,7 @@ static int configure(struct mosquitto *client, const struct settings *settings)
 {
 	static const char offline[] = "offline";
 	char will[TOPIC_SIZE];
-	snprintf(will, sizeof(will), "%s" TOPIC_AVAILABILITY, settings->home);
+	snprintf(will, sizeof(will), "%s" TOPIC_AVAILABILITY, settings->screen_topic);
 	int result = mosquitto_will_set(client, will, sizeof(offline) - 1, offline, 1, true);
 	if (result == MOSQ_ERR_SUCCESS)
 		result = mosquitto_username_pw_set(client, settings->username, settings->password);
@@ -44,42 +44,45 @@ static int configure(struct mosquitto *client, const struct settings *settings)
 
 static void run(struct task *task)
 {
-	struct dial *dial = CONTAINER_OF(task, struct dial, task);
-	int result = mosquitto_connect(dial->client, dial->host, dial->port, dial->keepalive_s);
+	struct connect_job *attempt = CONTAINER_OF(task, struct connect_job, task);
+	int result =
+		mosquitto_connect(attempt->client, attempt->host, attempt->port, attempt->keepalive_s);
 	if (result == MOSQ_ERR_SUCCESS)
 		return;
-	dial_explain(&dial->error, result);
-	mosquitto_destroy(dial->client);
-	dial->client = NULL;
+	connect_explain(&attempt->error, result);
+	mosquitto_destroy(attempt->client);
+	attempt->client = NULL;
 }
 
 static void destroy(struct task *task)
 {
-	struct dial *dial = CONTAINER_OF(task, struct dial, task);
-	mosquitto_destroy(dial->client);
-	free(dial->host);
-	free(dial);
+	struct connect_job *attempt = CONTAINER_OF(task, struct connect_job, task);
+	mosquitto_destroy(attempt->client);
+	free(attempt->host);
+	free(attempt);
 }
 
-struct dial *dial_start(const struct settings *settings, int wakeup_fd, struct error *error)
+struct connect_job *connect_start(const struct settings *settings, int wakeup_fd,
+                                  struct error *error)
 {
-	struct dial *dial = allocate(1, sizeof(*dial), error);
-	if (!dial)
+	struct connect_job *attempt = allocate(1, sizeof(*attempt), error);
+	if (!attempt)
 		return NULL;
-	*dial = (struct dial){
+	*attempt = (struct connect_job){
 		.task = {run, destroy},
 		/* In a clean session, the broker saves up no commands while we are away. */
-		.client = mosquitto_new(settings->id, true, &dial->error),
+		.client = mosquitto_new(settings->id, true, &attempt->error),
 		.host = strdup(settings->host),
 		.port = settings->port,
 		.keepalive_s = (int)(settings->keepalive_ns / NS_PER_S),
 	};
-	int result = dial->client && dial->host ? configure(dial->client, settings) : MOSQ_ERR_NOMEM;
+	int result =
+		attempt->client && attempt->host ? configure(attempt->client, settings) : MOSQ_ERR_NOMEM;
 	if (result != MOSQ_ERR_SUCCESS) {
 		error_set(error, "cannot use the credentials: %s", mosquitto_strerror(result));
-		destroy(&dial->task);
+		destroy(&attempt->task);
 		return NULL;
 	}
-	mosquitto_log_callback_set(dial->client, dial_note_error);
-	return task_start(&dial->task, wakeup_fd, error) ? dial : NULL;
+	mosquitto_log_callback_set(attempt->client, connect_note_error);
+	return task_start(&attempt->task, wakeup_fd, error) ? attempt : NULL;
 }

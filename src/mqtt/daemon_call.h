@@ -5,7 +5,7 @@
 #include "base/task.h"
 
 /* One command on its way to the daemon, which may take seconds to answer. */
-struct errand {
+struct daemon_call {
 	struct task task;
 	const char *socket;
 	json_t *request;
@@ -18,5 +18,5 @@ struct errand {
 };
 
 /* It may outlive its owner, so `socket`, unless it is NULL, must last for ever. */
-struct errand *errand_start(const char *socket, json_t *request, int wakeup_fd,
-                            struct error *error);
+struct daemon_call *daemon_call_start(const char *socket, json_t *request, int wakeup_fd,
+                                      struct error *error);

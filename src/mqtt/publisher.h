@@ -3,7 +3,7 @@
 #include "mqtt/broker.h"
 
 /* Turns each status of the daemon's into what the broker is told. The rest starts as zero. */
-struct news {
+struct publisher {
 	const struct settings *settings;
 	struct broker *broker;
 
@@ -12,7 +12,7 @@ struct news {
 };
 
 /* `status` is NULL if the daemon has gone. */
-void news_update(struct news *news, json_t *status);
+void publisher_update(struct publisher *publisher, json_t *status);
 /* Publishes again all that is retained. */
-void news_repeat(struct news *news);
-void news_finish(struct news *news);
+void publisher_repeat(struct publisher *publisher);
+void publisher_finish(struct publisher *publisher);

@@ -6,9 +6,9 @@
 #include "mqtt/settings.h"
 
 /* One attempt to reach the broker. Looking up a name and opening a socket can take minutes. */
-struct dial {
+struct connect_job {
 	struct task task;
-	/* Once the task has finished: a client that has sent its greeting, to be taken; or NULL. */
+	/* Once the task has finished: a client that has sent its CONNECT, to be taken; or NULL. */
 	struct mosquitto *client;
 	struct error error;
 
@@ -16,13 +16,14 @@ struct dial {
 	int port, keepalive_s;
 };
 
-struct dial *dial_start(const struct settings *settings, int wakeup_fd, struct error *error);
+struct connect_job *connect_start(const struct settings *settings, int wakeup_fd,
+                                  struct error *error);
 
 /*
  * The library tells what is wrong with TLS only in its log. This is a log callback that keeps the
  * first error, given user data that starts with an empty `struct error`.
  */
-void dial_note_error(struct mosquitto *client, void *error, int level, const char *text);
+void connect_note_error(struct mosquitto *client, void *error, int level, const char *text);
 
 /* Unless a cause is already noted, sets the one for a result of the library's. Returns false. */
-bool dial_explain(struct error *error, int result);
+bool connect_explain(struct error *error, int result);
