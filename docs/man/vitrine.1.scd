@@ -293,6 +293,10 @@ clients at once, the oldest is dropped.
 
 # ENVIRONMENT
 
+_VITRINE_MEMORY_
+	A number of MiB. Vitrine budgets its memory as if the machine had no more,
+	so that a show can be tried for a smaller machine.
+
 _VITRINE_SIMD_
 	Forces a tier of drawing kernels: _c_, _avx2_ or _neon_.
 

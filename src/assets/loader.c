@@ -8,7 +8,6 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -29,27 +28,6 @@ static void find_program(const char *name, char path[PATH_MAX])
 	program_find(folder, program, path);
 }
 
-/* Renumbers a descriptor so that setting up the child's own cannot overwrite it. */
-static int move_clear(int fd)
-{
-	int moved = fcntl(fd, F_DUPFD_CLOEXEC, PROTOCOL_TURN_FD + 1);
-	close(fd);
-	return moved;
-}
-
-/* One for the life of the process; -1 with errno if it cannot be made yet. */
-static int turn_fd(void)
-{
-	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-	static int shared = -1;
-	pthread_mutex_lock(&lock);
-	if (shared < 0)
-		shared = move_clear(memfd_create("vitrine-turn", MFD_CLOEXEC));
-	int fd = shared;
-	pthread_mutex_unlock(&lock);
-	return fd;
-}
-
 /* Returns an errno value. */
 static int spawn(pid_t *pid, char *program, int socket)
 {
@@ -68,8 +46,8 @@ static int spawn(pid_t *pid, char *program, int socket)
 
 	int code = EMFILE;
 	if (posix_spawn_file_actions_adddup2(&files, socket, PROTOCOL_SOCKET_FD) == 0 &&
-	    posix_spawn_file_actions_adddup2(&files, turn_fd(), PROTOCOL_TURN_FD) == 0 &&
-	    posix_spawn_file_actions_addclosefrom_np(&files, PROTOCOL_TURN_FD + 1) == 0 &&
+	    posix_spawn_file_actions_adddup2(&files, budget_fd(), PROTOCOL_BUDGET_FD) == 0 &&
+	    posix_spawn_file_actions_addclosefrom_np(&files, PROTOCOL_BUDGET_FD + 1) == 0 &&
 	    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDWR, 0) == 0 &&
 	    posix_spawn_file_actions_adddup2(&files, STDIN_FILENO, STDOUT_FILENO) == 0)
 		code = posix_spawn(pid, program, &files, &attributes, (char *[]){program, NULL}, environ);

@@ -9,7 +9,11 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/time.h"
 #include "media/path.h"
+
+#define ROOM_TIMEOUT_NS (PROTOCOL_DEADLINE_S * NS_PER_S / 2)
+#define ROOM_POLL_US 20000
 
 /* Drops a note for which there is no room. */
 static void add_note(struct job *job, enum note_kind kind, const char *text)
@@ -71,14 +75,26 @@ void *job_output(struct job *job, size_t size, struct error *error)
 	return blob_draft_init(&job->output, size, error) ? job->output.bytes : NULL;
 }
 
-static void lock_turn(short type)
+bool job_reserve(struct job *job, uint64_t bytes, struct error *error)
 {
-	TEMP_FAILURE_RETRY(fcntl(PROTOCOL_TURN_FD, F_SETLKW, &(struct flock){.l_type = type}));
-}
-
-void job_take_turn(void)
-{
-	lock_turn(F_WRLCK);
+	uint64_t limit = budget_limit(BUDGET_MEDIA);
+	if (bytes > limit)
+		return error_set(error,
+		                 "is too large for this machine's memory: it needs %.0f MiB, "
+		                 "and media may take %.0f",
+		                 (double)bytes / MIB, (double)limit / MIB);
+	int64_t deadline_ns = monotonic_ns() + ROOM_TIMEOUT_NS;
+	while (!budget_reserve(&job->reservation, BUDGET_MEDIA, bytes)) {
+		if (monotonic_ns() > deadline_ns) {
+			job->reply->outcome = OUTCOME_TROUBLE;
+			return error_set(error, "needs %.0f MiB of memory, which other media are using",
+			                 (double)bytes / MIB);
+		}
+		/* Two loaders that each held on to a part could wait for each other. */
+		budget_release(&job->reservation);
+		usleep(ROOM_POLL_US);
+	}
+	return true;
 }
 
 /* Decoders report a failed read as a damaged file. Only reading it again tells the two apart. */
@@ -118,7 +134,7 @@ static int run(struct job *job, job_handler *handler, enum reach reach)
 	             blob_map(&job->input, job->input_fd, PROTOCOL_MAX_BLOB_BYTES, &reply->error)) &&
 	            handler(job, &reply->error);
 	blob_finish(&job->input);
-	lock_turn(F_UNLCK);
+	budget_release(&job->reservation);
 	if (!done) {
 		blob_draft_finish(&job->output);
 		if (reply->outcome != OUTCOME_TROUBLE)
@@ -172,6 +188,7 @@ void jobs_serve(job_handler *const *handlers, size_t count, enum reach reach)
 		log_error("this program is part of Vitrine, which starts it when it needs it");
 		_exit(2);
 	}
+	budget_join(PROTOCOL_BUDGET_FD);
 	confine_resources();
 	while (serve_one(handlers, count, reach))
 		continue;

@@ -16,6 +16,7 @@ struct job {
 	const struct request_message *request;
 	struct reply_message *reply;
 	struct blob_draft output;
+	struct reservation reservation;
 };
 
 /* The error gives only the cause: whoever asked adds the path. */
@@ -35,5 +36,8 @@ void *job_output(struct job *job, size_t size, struct error *error);
 
 void job_warn(struct job *job, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Call before work that takes much memory: waits until no other loader is doing such work. */
-void job_take_turn(void);
+/*
+ * Call before work that takes much memory, with all that the request will then hold. It waits for
+ * room in the budget, which gets it back when the request ends.
+ */
+bool job_reserve(struct job *job, uint64_t bytes, struct error *error);

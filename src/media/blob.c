@@ -23,6 +23,7 @@ bool blob_map(struct blob *blob, int fd, size_t max_size, struct error *error)
 	if (bytes == MAP_FAILED)
 		return error_set_errno(error, errno, "cannot map shared memory");
 	*blob = (struct blob){bytes, size};
+	budget_charge(&blob->reservation, BUDGET_MEDIA, size);
 	return true;
 }
 
@@ -30,6 +31,7 @@ void blob_finish(struct blob *blob)
 {
 	if (blob->bytes)
 		munmap((void *)blob->bytes, blob->size);
+	budget_release(&blob->reservation);
 	*blob = (struct blob){0};
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "base/error.h"
+#include "media/budget.h"
 
 /* Bytes that came from another process in a sealed memfd, so they cannot change. Zero is empty. */
 struct blob {
 	const void *bytes; /* aligned to a page */
 	size_t size;
+	struct reservation reservation; /* of BUDGET_MEDIA, unless its holder moves it */
 };
 
 /* Refuses a descriptor that is not sealed, or is larger than `max_size`. It stays open. */

@@ -11,11 +11,11 @@
  */
 
 /* Raise it with any change to a structure in this folder: an upgrade replaces loaders in use. */
-#define PROTOCOL_VERSION 2
+#define PROTOCOL_VERSION 3
 
 /* The descriptors that a loader starts with. */
 #define PROTOCOL_SOCKET_FD 3
-#define PROTOCOL_TURN_FD 4 /* shared by all loaders; whoever locks it may decode a large file */
+#define PROTOCOL_BUDGET_FD 4 /* see budget.h */
 
 #define PROTOCOL_DEADLINE_S 60 /* for each answer */
 #define PROTOCOL_BODY_BYTES 1280

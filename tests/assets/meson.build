@@ -4,6 +4,7 @@ asset_fixture = declare_dependency(
 )
 
 foreach name, suites : {
+  'budget': [],
   'confinement': [],
   'corpus': [],
   'loaders': ['threads'],

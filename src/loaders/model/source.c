@@ -188,8 +188,9 @@ static bool import(struct source *source, struct reader *reader, struct error *e
 		return error_set(error, "the file is empty");
 	if (!precheck(&reader->model, source->format, error))
 		return false;
-	if (size >= LARGE_FILE_BYTES || source->format == FORMAT_GLTF)
-		job_take_turn();
+	if ((size >= LARGE_FILE_BYTES || source->format == FORMAT_GLTF) &&
+	    !job_reserve(source->job, budget_limit(BUDGET_MEDIA) / 2, error))
+		return false;
 
 	aiAttachLogStream(&(struct aiLogStream){hear, (char *)reader});
 	source->scene = aiImportFileEx(reader->name, 0, &reader->io);

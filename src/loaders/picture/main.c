@@ -39,8 +39,10 @@ static bool decode_still(struct job *job, VipsImage *image, struct error *error)
 	struct sizing sizing = sizing_for(image, wanted->box, fit);
 	sizing.is_drawing = is_drawing;
 	double width = vips_image_get_width(image), height = vips_image_get_height(image);
-	if (width * height > LARGE_PIXELS)
-		job_take_turn();
+	if (width * height > LARGE_PIXELS && !job_reserve(job, budget_limit(BUDGET_MEDIA) / 2, error)) {
+		g_object_unref(image);
+		return false;
+	}
 
 	double scale = fmax(sizing.scaled.width / width, sizing.scaled.height / height);
 	bool shrinks_itself = document.format == FORMAT_JPEG || document.format == FORMAT_WEBP;
