@@ -124,9 +124,14 @@ has_sounded() {
 	(($(stat -c %s "$sound") > 48000))
 }
 
-is_quiet() {
-	! compgen -G "/proc/$(pgrep -P "$daemon" -f vitrine-load-video)/fd/*" |
-		xargs readlink | grep -q sound.raw
+# sound_device_is open|closed: fails too if there is no loader to look at.
+sound_device_is() {
+	local loader files state=closed
+	loader=$(pgrep -n -P "$daemon" -f vitrine-load-video) || return
+	files=$(find "/proc/$loader/fd" -type l -printf '%l\n') || return
+	[[ $files == *a.mov* ]] || return
+	[[ $files != *"$sound"* ]] || state=open
+	[[ $state == "$1" ]]
 }
 
 sound_goes_to_alsa_at_its_volume() {
@@ -139,8 +144,9 @@ sound_goes_to_alsa_at_its_volume() {
 	[[ ! -s $sound ]]
 	start
 	eventually has_sounded
+	eventually sound_device_is open
 	ask pause
-	eventually is_quiet
+	eventually sound_device_is closed
 	[[ $(od -An -v -td2 -w4 "$sound" | sort -u | xargs) == '8192 -4096' ]]
 	rm "$sound"
 	stop
