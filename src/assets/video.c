@@ -6,10 +6,10 @@
 #include "assets/video_decoder.h"
 
 #define LATE_POLL_NS (4 * NS_PER_MS)
-#define PIXELS_PATIENCE_NS (100 * NS_PER_MS)
+#define PIXELS_TIMEOUT_NS (100 * NS_PER_MS)
 #define SOUND_LEASE_NS (5 * VIDEO_SOUND_INTERVAL_NS)
 /* A loader that fails is started again, unless it had been so this recently. */
-#define PROBATION_NS (60 * NS_PER_S)
+#define RESTART_INTERVAL_NS (60 * NS_PER_S)
 
 struct slot {
 	enum {
@@ -18,7 +18,7 @@ struct slot {
 		SLOT_CURRENT
 	} state;
 	uint64_t serial; /* the queue is in this order */
-	struct decoded frame;
+	struct decoded_frame frame;
 	bool orphaned; /* the loader that could give its pixels is gone */
 };
 
@@ -27,7 +27,7 @@ struct video {
 	struct cancel cancel;
 	bool threaded;
 	pthread_t thread;
-	int64_t probation_until_ns;
+	int64_t may_restart_ns;
 
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
@@ -76,7 +76,7 @@ static bool awaits_pixels(const struct slot *slot)
 	return slot->state != SLOT_FREE && !slot->frame.has_pixels && !slot->orphaned;
 }
 
-static void start_afresh(struct video *video)
+static void flush_queue(struct video *video)
 {
 	for (struct slot *slot; (slot = first_slot(video, is_queued));)
 		slot->state = SLOT_FREE;
@@ -98,7 +98,7 @@ static bool fetch_frame(struct video *video, struct slot *slot, struct error *er
 	*slot = (struct slot){SLOT_FREE};
 
 	pthread_mutex_unlock(&video->lock);
-	struct decoded frame;
+	struct decoded_frame frame;
 	bool fetched = video_decoder_fetch(&video->decoder, &wanted, &frame, error);
 	pthread_mutex_lock(&video->lock);
 	if (!fetched)
@@ -122,14 +122,14 @@ static bool fetch_pixels(struct video *video, struct slot *slot, struct error *e
 static void recover(struct video *video, const struct error *cause)
 {
 	if (first_slot(video, awaits_pixels))
-		start_afresh(video);
+		flush_queue(video);
 	for (int i = 0; i < VIDEO_SLOTS; i++)
 		video->slots[i].orphaned = true;
 	pthread_mutex_unlock(&video->lock);
 
 	struct video_decoder *decoder = &video->decoder;
-	bool restarted = monotonic_ns() >= video->probation_until_ns && video_decoder_restart(decoder);
-	video->probation_until_ns = monotonic_ns() + PROBATION_NS;
+	bool restarted = monotonic_ns() >= video->may_restart_ns && video_decoder_restart(decoder);
+	video->may_restart_ns = monotonic_ns() + RESTART_INTERVAL_NS;
 	if (restarted)
 		asset_deps_warn(decoder->deps, "%s: %s; decoding starts again", decoder->path,
 		                cause->message);
@@ -259,7 +259,7 @@ struct video_frame video_seek(struct video *video, int64_t time_ns, bool wait, i
 	video->cursor_ns = time_ns;
 	video->live = !wait;
 	if (goes_back)
-		start_afresh(video);
+		flush_queue(video);
 	/* The thread may also be waiting for a dmabuf that the display has since let go. */
 	if (vacant_slot(video))
 		pthread_cond_broadcast(&video->changed);
@@ -283,7 +283,7 @@ struct video_frame video_want_pixels(struct video *video, bool wanted)
 	if (wanted && !video->wants_pixels) {
 		video->wants_pixels = true;
 		pthread_cond_broadcast(&video->changed);
-		int64_t deadline_ns = monotonic_ns() + PIXELS_PATIENCE_NS;
+		int64_t deadline_ns = monotonic_ns() + PIXELS_TIMEOUT_NS;
 		while (awaits_pixels(video->current) && !video->failed && monotonic_ns() < deadline_ns)
 			condition_wait_until(&video->changed, &video->lock, deadline_ns);
 	}

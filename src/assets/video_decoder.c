@@ -7,7 +7,7 @@
 #include "assets/shared.h"
 
 /* For a frame. The loader answers much sooner, with whichever it has got to. */
-#define PATIENCE_NS (5 * NS_PER_S)
+#define TIMEOUT_NS (5 * NS_PER_S)
 
 struct load video_describe_load(enum video_kind kind)
 {
@@ -55,7 +55,7 @@ static struct load describe_opening(const struct video_decoder *decoder, struct 
 
 static bool call(struct video_decoder *decoder, struct load *load, struct error *error)
 {
-	decoder->loader.patience_ns = load->kind == VIDEO_OPEN ? 0 : PATIENCE_NS;
+	decoder->loader.patience_ns = load->kind == VIDEO_OPEN ? 0 : TIMEOUT_NS;
 	bool done = asset_load_with(decoder->deps, &decoder->loader, load, error);
 	blob_finish(&load->blob);
 	return done;
@@ -72,7 +72,8 @@ bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
                         const struct video_request *request, const struct cancel *cancel,
                         struct error *error)
 {
-	/* A rehearsal leaves the machine's decoder and speaker to the show that may be playing. */
+	/* An offline render leaves the machine's decoder and speaker to the show that may be playing.
+	 */
 	bool live = deps->assets->options.follow;
 	*decoder = (struct video_decoder){
 		.deps = deps,
@@ -138,7 +139,7 @@ static struct dmabuf_frame *adopt_dmabuf(const struct video_info *info,
 }
 
 bool video_decoder_fetch(struct video_decoder *decoder, const struct frame_parameters *wanted,
-                         struct decoded *decoded, struct error *error)
+                         struct decoded_frame *decoded, struct error *error)
 {
 	struct frame_info info;
 	struct descriptors given = {0};
@@ -151,7 +152,8 @@ bool video_decoder_fetch(struct video_decoder *decoder, const struct frame_param
 	if (!call(decoder, &load, error))
 		return false;
 
-	*decoded = (struct decoded){info.from_ns, info.until_ns, wanted->pixels || given.count == 0};
+	*decoded =
+		(struct decoded_frame){info.from_ns, info.until_ns, wanted->pixels || given.count == 0};
 	bool valid = info.from_ns >= 0 && info.from_ns <= wanted->time_ns &&
 	             info.until_ns >= info.from_ns &&
 	             info.until_ns - info.from_ns <= decoder->info.length_ns;

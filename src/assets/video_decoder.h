@@ -22,7 +22,7 @@ bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
                         struct error *error);
 void video_decoder_finish(struct video_decoder *decoder);
 
-struct decoded {
+struct decoded_frame {
 	int64_t from_ns, until_ns;
 	bool has_pixels;
 	struct dmabuf_frame *dmabuf; /* a reference, or NULL */
@@ -30,7 +30,7 @@ struct decoded {
 
 /* The errors of these do not name the file. */
 bool video_decoder_fetch(struct video_decoder *decoder, const struct frame_parameters *wanted,
-                         struct decoded *decoded, struct error *error);
+                         struct decoded_frame *decoded, struct error *error);
 bool video_decoder_fetch_pixels(struct video_decoder *decoder, int slot, struct error *error);
 
 /* After a failure: with a new loader that keeps to software, and the same ring. */

@@ -144,7 +144,7 @@ void yuv_projection_finish(struct yuv_projection *projection)
 }
 
 /* The columns of one plane that a tile needs, and room for a row of it. */
-struct reader {
+struct plane_reader {
 	const struct yuv_plane_map *map;
 	const uint8_t *plane;
 	ptrdiff_t pitch_bytes;
@@ -152,16 +152,17 @@ struct reader {
 	uint8_t *row;
 };
 
-static struct reader open_reader(const struct yuv_plane_map *map, const struct yuv_frame *frame,
-                                 int plane, struct rect part, struct scratch *scratch)
+static struct plane_reader open_reader(const struct yuv_plane_map *map,
+                                       const struct yuv_frame *frame, int plane, struct rect part,
+                                       struct scratch *scratch)
 {
 	int first = map->taps[part.x / YUV_GROUP].starts[0];
 	int end = map->taps[(rect_right(part) - 1) / YUV_GROUP].starts[1] + YUV_REACH;
-	return (struct reader){map,   frame->planes[plane], frame->pitches_bytes[plane],
-	                       first, end - first,          scratch_take(scratch, (size_t)end)};
+	return (struct plane_reader){map,   frame->planes[plane], frame->pitches_bytes[plane],
+	                             first, end - first,          scratch_take(scratch, (size_t)end)};
 }
 
-static const uint8_t *read_row(const struct reader *reader, int y)
+static const uint8_t *read_row(const struct plane_reader *reader, int y)
 {
 	const struct yuv_plane_map *map = reader->map;
 	struct tap tap = tap_at(map->y_q16 + y * map->y_step_q16, map->size.height);
@@ -206,9 +207,9 @@ void yuv_project(const struct yuv_projection *projection, const struct yuv_frame
 {
 	struct rect part = rect_moved(tile->area, -projection->area.x, -projection->area.y);
 	struct scratch scratch = tile->scratch;
-	struct reader luma = open_reader(&projection->luma, frame, 0, part, &scratch);
-	struct reader u = open_reader(&projection->chroma, frame, 1, part, &scratch);
-	struct reader v = open_reader(&projection->chroma, frame, 2, part, &scratch);
+	struct plane_reader luma = open_reader(&projection->luma, frame, 0, part, &scratch);
+	struct plane_reader u = open_reader(&projection->chroma, frame, 1, part, &scratch);
+	struct plane_reader v = open_reader(&projection->chroma, frame, 2, part, &scratch);
 	for (int y = part.y; y < rect_bottom(part); y++) {
 		struct yuv_row row = {read_row(&luma, y), read_row(&u, y), read_row(&v, y),
 		                      projection->luma.taps, projection->chroma.taps};

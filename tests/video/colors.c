@@ -7,7 +7,7 @@
 
 #define SOURCE_SIZE ((struct size){96, 64})
 
-/* Smooth, so that subsampled chroma loses little; and like none of its turns. */
+/* Smooth, so that subsampled chroma loses little; and like none of its orientations. */
 static uint32_t source_at(int x, int y)
 {
 	return color_pack(255, 20 + 2 * x, 30 + 3 * y, 220 - x - y);
@@ -52,7 +52,7 @@ static void matrices_ranges_and_depths_are_honoured(void **state UNUSED)
 }
 
 /* Sets the matrix in a MOV file's track header, of which ffmpeg's own options keep changing. */
-static void write_turned(const char *name, const int matrix[4])
+static void write_orientation(const char *name, const int matrix[4])
 {
 	static uint8_t bytes[1 << 16];
 	FILE *file = fopen(name, "r+e");
@@ -73,19 +73,19 @@ static void a_phone_clip_stands_upright(void **state UNUSED)
 	static const struct {
 		int matrix[4];
 		const char *same;
-	} turns[] = {
+	} orientations[] = {
 		{{0, 1, -1, 0}, "-rotate 90"},  {{-1, 0, 0, -1}, "-rotate 180"},
 		{{0, -1, 1, 0}, "-rotate 270"}, {{-1, 0, 0, 1}, "-flop"},
 		{{0, 1, 1, 0}, "-transpose"},
 	};
 	write_picture("source.png", (struct size){90, 54}, source_at);
 	ffmpeg("-i source.png -pix_fmt yuv420p -qp 0 8.mov -pix_fmt yuv422p10 -qp 0 10.mov");
-	for (size_t i = 0; i < LENGTH_OF(turns); i++) {
+	for (size_t i = 0; i < LENGTH_OF(orientations); i++) {
 		const char *name = i % 2 ? "10.mov" : "8.mov";
-		write_turned(name, turns[i].matrix);
+		write_orientation(name, orientations[i].matrix);
 		require_shows(text_of("video = %s", name),
-		              turns[i].matrix[0] ? (struct size){90, 54} : (struct size){54, 90},
-		              text_of("source.png %s", turns[i].same), 1.2);
+		              orientations[i].matrix[0] ? (struct size){90, 54} : (struct size){54, 90},
+		              text_of("source.png %s", orientations[i].same), 1.2);
 	}
 	require_shows("video = 8.mov", (struct size){9, 15}, "source.png -transpose -resize 9x15", 2);
 }

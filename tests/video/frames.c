@@ -104,7 +104,7 @@ static void a_late_decoder_drops_frames(void **state UNUSED)
 	eventually(number_shown_live(3 * NS_PER_S / 25) == 3);
 }
 
-/* A hurry near the end must not cost the frames that a seek then decodes. */
+/* Catching up near the end must not cost the frames that a seek then decodes. */
 static void frames_are_dropped_only_while_late(void **state UNUSED)
 {
 	write_numbered(40, "25", "-g 10 -bf 3 -b_strategy 0 clip.mp4");

@@ -16,8 +16,8 @@ int64_t __wrap_monotonic_ns(void)
 }
 /* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
 
-/* A hurry that ends before its goal leaves gaps in the frames that lie ahead. */
-static void an_unfinished_hurry_loses_no_frame(void **state UNUSED)
+/* Catching up that ends before its goal leaves gaps in the frames that lie ahead. */
+static void an_unfinished_catch_up_loses_no_frame(void **state UNUSED)
 {
 	write_numbered(40, "25", "-g 40 -sc_threshold 0 -bf 3 -b_strategy 0 clip.mp4");
 	int fd = open("clip.mp4", O_RDONLY | O_CLOEXEC);
@@ -41,6 +41,6 @@ static void an_unfinished_hurry_loses_no_frame(void **state UNUSED)
 
 int main(void)
 {
-	const struct CMUnitTest tests[] = {CASE(an_unfinished_hurry_loses_no_frame)};
+	const struct CMUnitTest tests[] = {CASE(an_unfinished_catch_up_loses_no_frame)};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "loaders/video/reader.h"
+#include "loaders/video/sound_output.h"
 #include "loaders/video/sound_track.h"
-#include "loaders/video/speaker.h"
 #include "video/clips.h"
 
 #define LOOP_SAMPLES (2 * SOUND_RATE)
@@ -188,19 +188,19 @@ static void sound_stays_within_40_ms_of_the_picture(void **state UNUSED)
 	int fd = open_clip("ramp.mov", &timing);
 	for (size_t i = 0; i < LENGTH_OF(trials); i++) {
 		struct error error;
-		struct speaker *speaker = speaker_create(fd, &timing, 100, &error);
+		struct sound_output *output = sound_output_create(fd, &timing, 100, &error);
 		memset(&world, 0, sizeof(world));
 		world.conditions = trials[i];
 		world.clock.origin_ns = START_NS;
-		require_ok(speaker, error);
+		require_ok(output, error);
 		while (world.now_ns < END_NS)
-			pass_time(speaker_work(speaker, &world.clock) + NS_PER_MS / 10);
+			pass_time(sound_output_work(output, &world.clock) + NS_PER_MS / 10);
 		require_that(world.worst_ms < 40, "trial %zu: off by %.1f ms", i, world.worst_ms);
 		int64_t lost_ns =
 			trials[i].busy_ns + trials[i].stall_ns + llabs(trials[i].step_ns) % NS_PER_S;
 		require(world.audible > samples_in(PAUSE_NS - START_NS - lost_ns) * 99 / 100);
-		require(!world.open && !speaker_take_trouble(speaker, &error));
-		speaker_destroy(speaker);
+		require(!world.open && !sound_output_take_trouble(output, &error));
+		sound_output_destroy(output);
 	}
 	close(fd);
 }

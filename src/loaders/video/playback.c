@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "loaders/video/codec.h"
-#include "loaders/video/develop.h"
-#include "loaders/video/speaker.h"
+#include "loaders/video/converter.h"
+#include "loaders/video/sound_output.h"
 
 /* A frame that starts at a refresh must not be chosen by the jitter in that refresh's time. */
 #define EARLY_NS (NS_PER_MS / 2)
@@ -14,8 +14,8 @@
 static struct {
 	char path[PATH_MAX];
 	struct reader reader;
-	struct developer developer;
-	struct speaker *speaker; /* NULL for silence */
+	struct converter converter;
+	struct sound_output *sound; /* NULL for silence */
 	struct video_ring ring;
 	AVFrame *dmabufs[VIDEO_SLOTS]; /* which the decoder must leave alone */
 	bool damage_told;
@@ -53,44 +53,44 @@ bool playback_open(struct job *job, struct error *error)
 	if (fd < 0 || !reader_open(&clip.reader, fd, wanted->hardware, error))
 		return false;
 	AVFrame *first = current_pixels(error);
-	bool ready = first && developer_init(&clip.developer, &clip.reader, first, wanted, error);
+	bool ready = first && converter_init(&clip.converter, &clip.reader, first, wanted, error);
 	av_frame_free(&first);
 	if (!ready)
 		return false;
 
 	struct error trouble = {""};
 	if (wanted->volume > 0)
-		clip.speaker = speaker_create(fd, &clip.reader.timing, wanted->volume, &trouble);
+		clip.sound = sound_output_create(fd, &clip.reader.timing, wanted->volume, &trouble);
 	if (*trouble.message)
 		job_warn(job, "plays without sound, which %s", trouble.message);
 	struct video_info *info = job->info;
-	*info = clip.developer.info;
+	*info = clip.converter.info;
 	info->length_ns = clip.reader.timing.length_ns;
-	info->has_sound = clip.speaker != NULL;
+	info->has_sound = clip.sound != NULL;
 	return true;
 }
 
 static _Noreturn void *play_sound(void *context UNUSED)
 {
 	for (;;) {
-		struct timespec rest = timespec_from_ns(speaker_work(clip.speaker, clip.ring.clock));
+		struct timespec rest = timespec_from_ns(sound_output_work(clip.sound, clip.ring.clock));
 		nanosleep(&rest, NULL);
 	}
 }
 
 bool playback_attach(struct job *job, struct error *error)
 {
-	if (!video_ring_map(&clip.ring, job->input_fd, &clip.developer.info.format, error))
+	if (!video_ring_map(&clip.ring, job->input_fd, &clip.converter.info.format, error))
 		return false;
 	pthread_t thread;
-	int code = clip.speaker ? pthread_create(&thread, NULL, play_sound, NULL) : 0;
+	int code = clip.sound ? pthread_create(&thread, NULL, play_sound, NULL) : 0;
 	return code == 0 || error_set_errno(error, code, "cannot start a thread");
 }
 
 /* Takes over the reference. */
 static bool fill_slot(int slot, AVFrame *pixels, struct error *error)
 {
-	bool done = pixels && develop(&clip.developer, pixels, &clip.ring.slots[slot], error);
+	bool done = pixels && converter_convert(&clip.converter, pixels, &clip.ring.slots[slot], error);
 	av_frame_free(&pixels);
 	return done;
 }
@@ -104,7 +104,7 @@ static bool lend_dmabuf(struct job *job, int slot)
 {
 	struct frame_info *info = job->info;
 	struct descriptors descriptors;
-	if (!clip.developer.shows_as_decoded ||
+	if (!clip.converter.shows_as_decoded ||
 	    !codec_export_frame(clip.reader.frame, &info->layout, &descriptors) ||
 	    !(clip.dmabufs[slot] = av_frame_clone(clip.reader.frame)))
 		return false;
@@ -115,7 +115,7 @@ static bool lend_dmabuf(struct job *job, int slot)
 static void give_warnings(struct job *job)
 {
 	struct error trouble;
-	if (clip.speaker && speaker_take_trouble(clip.speaker, &trouble))
+	if (clip.sound && sound_output_take_trouble(clip.sound, &trouble))
 		job_warn(job, "videos play without sound: %s", trouble.message);
 	if (clip.reader.damaged && !clip.damage_told)
 		job_warn(job, "%s: is damaged in places", clip.path);

@@ -2,11 +2,11 @@
 
 #include "loaders/video/codec.h"
 
-#define EFFORT_NS (250 * NS_PER_MS)
+#define ANSWER_WITHIN_NS (250 * NS_PER_MS)
 /* An index has the times at which frames are decoded, and they show up to this much later. */
 #define REORDERING_NS (250 * NS_PER_MS)
 /* Without an index, a seek is taken to be quicker than decoding this much. */
-#define LEAP_NS (3 * NS_PER_S)
+#define SEEK_BEYOND_NS (3 * NS_PER_S)
 
 static bool is_empty(const AVFrame *frame)
 {
@@ -21,9 +21,8 @@ static bool read_packet(struct reader *reader)
 			continue;
 		reader->wants_keyframe = false;
 		reader->read_ticks = max_int64(reader->read_ticks, max_int64(packet->pts, packet->dts));
-		bool careless =
-			packet->pts != AV_NOPTS_VALUE && packet->pts < reader->careless_before_ticks;
-		reader->codec->skip_frame = careless ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+		bool skippable = packet->pts != AV_NOPTS_VALUE && packet->pts < reader->skip_before_ticks;
+		reader->codec->skip_frame = skippable ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
 		return true;
 	}
 	return false;
@@ -145,12 +144,12 @@ static bool is_worth_seeking(const struct reader *reader, int64_t time_ns)
 	if (is_empty(reader->frame) || time_ns < reader->from_ns)
 		return true;
 	/* The frame for that time may have been dropped. */
-	if (timing_to_ticks(&reader->timing, time_ns) < reader->careless_before_ticks)
+	if (timing_to_ticks(&reader->timing, time_ns) < reader->skip_before_ticks)
 		return true;
 	if (time_ns <= max_int64(reader->until_ns, reader->sought_ns))
 		return false;
 	if (lacks_index(reader))
-		return time_ns - reader->until_ns > LEAP_NS;
+		return time_ns - reader->until_ns > SEEK_BEYOND_NS;
 	const AVIndexEntry *keyframe = avformat_index_get_entry_from_timestamp(
 		reader->demuxer.stream, timing_to_ticks(&reader->timing, time_ns - REORDERING_NS),
 		AVSEEK_FLAG_BACKWARD);
@@ -159,11 +158,11 @@ static bool is_worth_seeking(const struct reader *reader, int64_t time_ns)
 
 static bool approach(struct reader *reader, int64_t time_ns, bool late, struct error *error)
 {
-	int64_t deadline_ns = monotonic_ns() + EFFORT_NS;
+	int64_t deadline_ns = monotonic_ns() + ANSWER_WITHIN_NS;
 	bool seeks = is_worth_seeking(reader, time_ns);
 	/* The frame that is due began up to a frame's length ago, and is not one to drop. */
 	const struct timing *timing = &reader->timing;
-	reader->careless_before_ticks =
+	reader->skip_before_ticks =
 		late ? av_sat_sub64(timing_to_ticks(timing, time_ns), timing_frame_ticks(timing))
 			 : INT64_MIN;
 	if (seeks && !seek(reader, time_ns, error))
@@ -226,7 +225,7 @@ bool reader_open(struct reader *reader, int fd, bool try_hardware, struct error 
 		.frame = av_frame_alloc(),
 		.next = av_frame_alloc(),
 		.packet = av_packet_alloc(),
-		.careless_before_ticks = INT64_MIN,
+		.skip_before_ticks = INT64_MIN,
 	};
 	if (!reader->frame || !reader->next || !reader->packet)
 		return error_no_memory(error);

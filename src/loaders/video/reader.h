@@ -18,7 +18,7 @@ struct reader {
 	AVFrame *next; /* which starts at `until_ns`; empty after the last */
 	int64_t next_ticks, read_ticks;
 	int64_t sought_ns;
-	int64_t careless_before_ticks;
+	int64_t skip_before_ticks;
 };
 
 /* Leaves the reader at the first frame. */

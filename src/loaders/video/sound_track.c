@@ -5,11 +5,11 @@
 
 #include "loaders/video/codec.h"
 
-/* Decoders need a run-up after a seek. */
-#define RUN_UP_NS (200 * NS_PER_MS)
-/* Times in a file are rounded, so pieces are joined unless they are this far apart. */
+/* Decoders need a preroll after a seek. */
+#define PREROLL_NS (200 * NS_PER_MS)
+/* Times in a file are rounded, so chunks are joined unless they are this far apart. */
 #define JOIN_SAMPLES (SOUND_RATE / 100)
-#define LEAP_SAMPLES (2 * SOUND_RATE)
+#define SEEK_BEYOND_SAMPLES (2 * SOUND_RATE)
 
 struct sound_track {
 	struct demuxer demuxer;
@@ -20,8 +20,8 @@ struct sound_track {
 	AVFrame *decoded;
 
 	/* Positions within one loop. */
-	AVFrame *piece;
-	int64_t piece_start, piece_end;
+	AVFrame *chunk;
+	int64_t chunk_start, chunk_end;
 	int64_t read_end;
 	bool follows_on, ended;
 };
@@ -49,9 +49,9 @@ struct sound_track *sound_track_open(int fd, const struct timing *video, struct 
 		.resampler = swr_alloc(),
 		.packet = av_packet_alloc(),
 		.decoded = av_frame_alloc(),
-		.piece = av_frame_alloc(),
+		.chunk = av_frame_alloc(),
 	};
-	if (!track->resampler || !track->packet || !track->decoded || !track->piece)
+	if (!track->resampler || !track->packet || !track->decoded || !track->chunk)
 		error_no_memory(error);
 	else if (open_stream(track, fd, error))
 		return track;
@@ -61,7 +61,7 @@ struct sound_track *sound_track_open(int fd, const struct timing *video, struct 
 
 void sound_track_close(struct sound_track *track)
 {
-	av_frame_free(&track->piece);
+	av_frame_free(&track->chunk);
 	av_frame_free(&track->decoded);
 	av_packet_free(&track->packet);
 	swr_free(&track->resampler);
@@ -86,41 +86,41 @@ static bool decode(struct sound_track *track)
 
 static int resample(struct sound_track *track)
 {
-	AVFrame *piece = track->piece;
-	av_frame_unref(piece);
-	piece->format = AV_SAMPLE_FMT_S16;
-	piece->sample_rate = SOUND_RATE;
-	av_channel_layout_default(&piece->ch_layout, 2);
+	AVFrame *chunk = track->chunk;
+	av_frame_unref(chunk);
+	chunk->format = AV_SAMPLE_FMT_S16;
+	chunk->sample_rate = SOUND_RATE;
+	av_channel_layout_default(&chunk->ch_layout, 2);
 	AVChannelLayout *layout = &track->decoded->ch_layout;
 	if (layout->order == AV_CHANNEL_ORDER_UNSPEC)
 		av_channel_layout_default(layout, layout->nb_channels);
-	if (swr_convert_frame(track->resampler, piece, track->decoded) >= 0)
-		return piece->nb_samples;
+	if (swr_convert_frame(track->resampler, chunk, track->decoded) >= 0)
+		return chunk->nb_samples;
 	/* The format has changed; the next frame sets it anew. */
 	swr_close(track->resampler);
 	return 0;
 }
 
-static void take_piece(struct sound_track *track)
+static void take_chunk(struct sound_track *track)
 {
 	track->ended = !decode(track);
 	if (track->ended)
 		return;
-	int64_t start = track->piece_end, ticks = track->decoded->best_effort_timestamp;
+	int64_t start = track->chunk_end, ticks = track->decoded->best_effort_timestamp;
 	if (ticks != AV_NOPTS_VALUE) {
 		int64_t time_ns = av_rescale_q(ticks, track->demuxer.stream->time_base, NANOSECONDS);
 		int64_t stated = samples_in(av_sat_sub64(time_ns, track->origin_ns));
 		if (!track->follows_on || llabs(stated - start) > JOIN_SAMPLES)
 			start = stated;
 	}
-	track->piece_start = start;
-	track->piece_end = start + resample(track);
+	track->chunk_start = start;
+	track->chunk_end = start + resample(track);
 	track->follows_on = true;
 }
 
 static void seek(struct sound_track *track, int64_t position)
 {
-	int64_t time_ns = av_rescale(position, NS_PER_S, SOUND_RATE) - RUN_UP_NS;
+	int64_t time_ns = av_rescale(position, NS_PER_S, SOUND_RATE) - PREROLL_NS;
 	if (time_ns > 0)
 		demuxer_seek(&track->demuxer, av_rescale_q(av_sat_add64(time_ns, track->origin_ns),
 		                                           NANOSECONDS, track->demuxer.stream->time_base));
@@ -128,26 +128,26 @@ static void seek(struct sound_track *track, int64_t position)
 		demuxer_rewind(&track->demuxer);
 	avcodec_flush_buffers(track->codec);
 	swr_close(track->resampler);
-	track->piece_start = track->piece_end = 0;
+	track->chunk_start = track->chunk_end = 0;
 	track->follows_on = track->ended = false;
 }
 
 /* Within one loop. Returns how many samples it gave. */
 static int read_some(struct sound_track *track, int64_t position, struct sample *out, int count)
 {
-	if (position < track->read_end || position > track->read_end + LEAP_SAMPLES)
+	if (position < track->read_end || position > track->read_end + SEEK_BEYOND_SAMPLES)
 		seek(track, position);
-	while (!track->ended && track->piece_end <= position)
-		take_piece(track);
+	while (!track->ended && track->chunk_end <= position)
+		take_chunk(track);
 
-	if (track->ended || position < track->piece_start) {
+	if (track->ended || position < track->chunk_start) {
 		if (!track->ended)
-			count = (int)min_int64(count, track->piece_start - position);
+			count = (int)min_int64(count, track->chunk_start - position);
 		memset(out, 0, (size_t)count * sizeof(*out));
 	} else {
-		const struct sample *samples = (const void *)track->piece->data[0];
-		count = (int)min_int64(count, track->piece_end - position);
-		memcpy(out, samples + (position - track->piece_start), (size_t)count * sizeof(*out));
+		const struct sample *samples = (const void *)track->chunk->data[0];
+		count = (int)min_int64(count, track->chunk_end - position);
+		memcpy(out, samples + (position - track->chunk_start), (size_t)count * sizeof(*out));
 	}
 	track->read_end = position + count;
 	return count;

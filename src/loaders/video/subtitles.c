@@ -10,7 +10,7 @@
 /* Even its times take more of the file than this. */
 #define SMALLEST_CUE_BYTES 16
 
-struct script {
+struct cue_list {
 	struct cue cues[SUBTITLES_MAX_BYTES / SMALLEST_CUE_BYTES];
 	int count;
 	char texts[2 * SUBTITLES_MAX_BYTES]; /* UTF-16 grows as it becomes UTF-8 */
@@ -46,27 +46,27 @@ static int64_t to_ns(int64_t milliseconds)
 }
 
 /* A packet's data is followed by zeros. */
-static bool add_cue(struct script *script, const AVPacket *packet, struct error *error)
+static bool add_cue(struct cue_list *list, const AVPacket *packet, struct error *error)
 {
 	if (!is_utf8(packet->data, packet->data + packet->size))
 		return error_set(error, "is not UTF-8 text; save it in that encoding");
-	if (script->count == LENGTH_OF(script->cues) ||
-	    (size_t)packet->size >= sizeof(script->texts) - script->text_size)
+	if (list->count == LENGTH_OF(list->cues) ||
+	    (size_t)packet->size >= sizeof(list->texts) - list->text_size)
 		return error_set(error, "holds too many subtitles");
-	script->cues[script->count++] =
+	list->cues[list->count++] =
 		(struct cue){to_ns(packet->pts), to_ns(av_sat_add64(packet->pts, packet->duration)),
-	                 (uint32_t)script->text_size};
+	                 (uint32_t)list->text_size};
 	for (const char *text = (const char *)packet->data; *text;) {
 		size_t skipped = tag_length(text);
 		if (skipped == 0)
-			script->texts[script->text_size++] = *text++;
+			list->texts[list->text_size++] = *text++;
 		text += skipped;
 	}
-	script->text_size++;
+	list->text_size++;
 	return true;
 }
 
-static bool read_script(struct script *script, int fd, struct error *error)
+static bool read_cues(struct cue_list *list, int fd, struct error *error)
 {
 	if (lseek(fd, 0, SEEK_END) > SUBTITLES_MAX_BYTES)
 		return error_set(error, "is larger than the limit of %d KiB", SUBTITLES_MAX_BYTES >> 10);
@@ -76,24 +76,24 @@ static bool read_script(struct script *script, int fd, struct error *error)
 		return error_no_memory(error);
 	bool good = demuxer_open_subtitles(&demuxer, fd, error);
 	while (good && demuxer_read(&demuxer, packet))
-		good = add_cue(script, packet, error);
+		good = add_cue(list, packet, error);
 	demuxer_close(&demuxer);
 	av_packet_free(&packet);
-	return good && (script->count > 0 || error_set(error, "holds no subtitles"));
+	return good && (list->count > 0 || error_set(error, "holds no subtitles"));
 }
 
-static bool send_script(struct job *job, const struct script *script, struct error *error)
+static bool send_cues(struct job *job, const struct cue_list *list, struct error *error)
 {
-	size_t cue_bytes = (size_t)script->count * sizeof(struct cue);
-	struct cue *cues = job_output(job, cue_bytes + script->text_size, error);
+	size_t cue_bytes = (size_t)list->count * sizeof(struct cue);
+	struct cue *cues = job_output(job, cue_bytes + list->text_size, error);
 	if (!cues)
 		return false;
-	for (int i = 0; i < script->count; i++) {
-		cues[i] = script->cues[i];
+	for (int i = 0; i < list->count; i++) {
+		cues[i] = list->cues[i];
 		cues[i].text_offset += (uint32_t)cue_bytes;
 	}
-	memcpy(cues + script->count, script->texts, script->text_size);
-	*(int32_t *)job->info = script->count;
+	memcpy(cues + list->count, list->texts, list->text_size);
+	*(int32_t *)job->info = list->count;
 	return true;
 }
 
@@ -107,10 +107,10 @@ bool subtitles_read(struct job *job, struct error *error)
 	int fd = job_open(job, path, error);
 	if (fd < 0 && access(path, F_OK) != 0)
 		return true;
-	struct script *script = fd >= 0 ? allocate(1, sizeof(*script), error) : NULL;
-	if (!script || !read_script(script, fd, error) || !send_script(job, script, error))
+	struct cue_list *list = fd >= 0 ? allocate(1, sizeof(*list), error) : NULL;
+	if (!list || !read_cues(list, fd, error) || !send_cues(job, list, error))
 		job_warn(job, "plays without subtitles: %s: %s", path, error->message);
-	free(script);
+	free(list);
 	if (fd >= 0)
 		close(fd);
 	return true;

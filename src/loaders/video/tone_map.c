@@ -64,7 +64,7 @@ static float hlg_to_scene_light(float level)
 	                     : (expf((level - 0.55991073f) / 0.17883277f) + 0.28466892f) / 12;
 }
 
-static struct rgb to_nits(struct signal signal, int y, int u, int v)
+static struct rgb to_nits(struct color_signal signal, int y, int u, int v)
 {
 	struct yuv_shares share = yuv_shares_of(signal.encoding);
 	float luma = signal.full_range ? (float)y / 1023 : (float)(y - 64) / 876;
@@ -108,7 +108,7 @@ static int16_t to_q4(float level)
 	return (int16_t)lroundf(16 * level);
 }
 
-static node map_color(struct signal signal, float peak, int y, int u, int v)
+static node map_color(struct color_signal signal, float peak, int y, int u, int v)
 {
 	struct rgb light = scaled(to_nits(signal, y, u, v), 1 / WHITE_NITS);
 	if (signal.encoding == YUV_BT2020)
@@ -121,7 +121,7 @@ static node map_color(struct signal signal, float peak, int y, int u, int v)
 	              to_q4(128 + 112 * (levels.red - luma) / (1 - share.red))};
 }
 
-static float peak_nits(struct signal signal, const AVFrame *frame)
+static float peak_nits(struct color_signal signal, const AVFrame *frame)
 {
 	if (signal.transfer != AVCOL_TRC_SMPTE2084)
 		return USUAL_PEAK_NITS;
@@ -135,7 +135,8 @@ static float peak_nits(struct signal signal, const AVFrame *frame)
 	                                         : USUAL_PEAK_NITS;
 }
 
-struct tone_map *tone_map_create(struct signal signal, const AVFrame *first, struct error *error)
+struct tone_map *tone_map_create(struct color_signal signal, const AVFrame *first,
+                                 struct error *error)
 {
 	struct tone_map *map = allocate(1, sizeof(*map), error);
 	if (!map)

@@ -5,13 +5,13 @@
 #include "pixel/yuv.h"
 
 /* What a frame's numbers mean. */
-struct signal {
+struct color_signal {
 	enum yuv_encoding encoding;
 	bool full_range;
 	enum AVColorTransferCharacteristic transfer;
 };
 
-static inline bool signal_is_hdr(struct signal signal)
+static inline bool color_signal_is_hdr(struct color_signal signal)
 {
 	return signal.transfer == AVCOL_TRC_SMPTE2084 || signal.transfer == AVCOL_TRC_ARIB_STD_B67;
 }
@@ -22,5 +22,6 @@ static inline bool signal_is_hdr(struct signal signal)
 struct tone_map;
 
 /* `first` may say how bright the clip gets. */
-struct tone_map *tone_map_create(struct signal signal, const AVFrame *first, struct error *error);
+struct tone_map *tone_map_create(struct color_signal signal, const AVFrame *first,
+                                 struct error *error);
 void tone_map_apply(const struct tone_map *map, const AVFrame *in, const struct yuv_frame *out);

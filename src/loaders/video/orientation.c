@@ -1,4 +1,4 @@
-#include "loaders/video/turn.h"
+#include "loaders/video/orientation.h"
 
 #include <libavcodec/avcodec.h>
 #include <string.h>
@@ -20,40 +20,40 @@ static const int32_t *display_matrix(const AVStream *stream)
 }
 
 /* The matrix takes (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y). */
-struct turn turn_of(const AVStream *stream)
+struct orientation orientation_of(const AVStream *stream)
 {
 	const int32_t *m = display_matrix(stream);
 	if (!m)
-		return (struct turn){0};
+		return (struct orientation){0};
 	if (llabs(m[1]) > llabs(m[0]))
-		return (struct turn){true, m[3] < 0, m[1] < 0};
-	return (struct turn){false, m[0] < 0, m[4] < 0};
+		return (struct orientation){true, m[3] < 0, m[1] < 0};
+	return (struct orientation){false, m[0] < 0, m[4] < 0};
 }
 
-static struct yuv_format transposed(struct turn turn, struct yuv_format format)
+static struct yuv_format transposed(struct orientation orientation, struct yuv_format format)
 {
-	if (!turn.transposes)
+	if (!orientation.transposes)
 		return format;
 	return (struct yuv_format){{format.size.height, format.size.width}, format.down, format.across};
 }
 
-static struct yuv_format flipped(struct turn turn, struct yuv_format format)
+static struct yuv_format flipped(struct orientation orientation, struct yuv_format format)
 {
-	if (turn.flips_across)
+	if (orientation.flips_across)
 		format.across.siting = 2 * format.across.shift - format.across.siting;
-	if (turn.flips_down)
+	if (orientation.flips_down)
 		format.down.siting = 2 * format.down.shift - format.down.siting;
 	return format;
 }
 
-struct yuv_format turn_format(struct turn turn, struct yuv_format format)
+struct yuv_format orientation_apply_format(struct orientation orientation, struct yuv_format format)
 {
-	return flipped(turn, transposed(turn, format));
+	return flipped(orientation, transposed(orientation, format));
 }
 
-struct yuv_format turn_format_back(struct turn turn, struct yuv_format format)
+struct yuv_format orientation_undo_format(struct orientation orientation, struct yuv_format format)
 {
-	return transposed(turn, flipped(turn, format));
+	return transposed(orientation, flipped(orientation, format));
 }
 
 struct rows {
@@ -129,16 +129,16 @@ static void copy(struct rows out, struct rows in, struct size size, bool mirrore
 	}
 }
 
-void turn_frame(struct turn turn, const struct yuv_format *format, const struct yuv_frame *in,
-                const struct yuv_frame *out)
+void orientation_apply(struct orientation orientation, const struct yuv_format *format,
+                       const struct yuv_frame *in, const struct yuv_frame *out)
 {
 	for (int plane = 0; plane < 3; plane++) {
 		struct size size = yuv_plane_size(format, plane);
-		if (turn.transposes)
-			transpose(rows_of(out, plane, size.width, turn.flips_down),
-			          rows_of(in, plane, size.height, turn.flips_across), size);
+		if (orientation.transposes)
+			transpose(rows_of(out, plane, size.width, orientation.flips_down),
+			          rows_of(in, plane, size.height, orientation.flips_across), size);
 		else
-			copy(rows_of(out, plane, size.height, turn.flips_down),
-			     rows_of(in, plane, size.height, false), size, turn.flips_across);
+			copy(rows_of(out, plane, size.height, orientation.flips_down),
+			     rows_of(in, plane, size.height, false), size, orientation.flips_across);
 	}
 }

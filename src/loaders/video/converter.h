@@ -2,20 +2,20 @@
 
 #include <libswscale/swscale.h>
 
+#include "loaders/video/orientation.h"
 #include "loaders/video/reader.h"
 #include "loaders/video/tone_map.h"
-#include "loaders/video/turn.h"
 #include "media/video.h"
 
 /* Makes whatever a decoder gives into the ring's frames. For most clips that is a copy. */
-struct developer {
+struct converter {
 	struct video_info info; /* but for the length and the sound */
 	bool shows_as_decoded;  /* so that a plane could take a dmabuf */
 
-	struct turn turn;
+	struct orientation orientation;
 	bool deinterlace;
-	struct yuv_format unturned_format;
-	struct yuv_frame unturned;
+	struct yuv_format coded_format;
+	struct yuv_frame coded;
 	struct SwsContext *scaler;
 	struct tone_map *tone_map;
 	AVFrame *deep; /* what the tone map reads */
@@ -23,7 +23,7 @@ struct developer {
 
 /* `first` is the reader's first frame, in ordinary memory. A loader exits rather than finish one.
  */
-bool developer_init(struct developer *developer, const struct reader *reader, const AVFrame *first,
+bool converter_init(struct converter *converter, const struct reader *reader, const AVFrame *first,
                     const struct video_parameters *wanted, struct error *error);
-bool develop(struct developer *developer, const AVFrame *frame, const struct yuv_frame *out,
-             struct error *error);
+bool converter_convert(struct converter *converter, const AVFrame *frame,
+                       const struct yuv_frame *out, struct error *error);

@@ -1,4 +1,4 @@
-#include "loaders/video/develop.h"
+#include "loaders/video/converter.h"
 
 #include <libavutil/pixdesc.h>
 #include <math.h>
@@ -61,10 +61,10 @@ static enum yuv_encoding encoding_of(enum AVColorSpace space, struct size size)
 }
 
 /* A hardware decoder's frames may leave out what the stream says. */
-static struct signal signal_of(const AVFrame *frame, const AVCodecParameters *stream)
+static struct color_signal color_signal_of(const AVFrame *frame, const AVCodecParameters *stream)
 {
 	enum AVColorRange range = frame->color_range ? frame->color_range : stream->color_range;
-	struct signal signal = {
+	struct color_signal signal = {
 		encoding_of(frame->colorspace != AVCOL_SPC_UNSPECIFIED ? frame->colorspace
 	                                                           : stream->color_space,
 	                (struct size){frame->width, frame->height}),
@@ -106,9 +106,9 @@ static void lay_out(struct video_info *info, double pixel_aspect,
 	double width = size.width * pixel_aspect, across = 1, down = 1;
 	info->shown = wanted->fit == PICTURE_CONTAIN ? size_contained(width, size.height, box) : box;
 	if (wanted->fit == PICTURE_COVER) {
-		double scale = fmax(box.width / width, (double)box.height / size.height);
-		across = fmin(box.width / (width * scale), 1);
-		down = fmin(box.height / (size.height * scale), 1);
+		double factor = fmax(box.width / width, (double)box.height / size.height);
+		across = fmin(box.width / (width * factor), 1);
+		down = fmin(box.height / (size.height * factor), 1);
 	}
 	info->window = info->dmabuf_window = middle(size, across, down);
 	if (info->window.width <= YUV_MAX_SHRINK * info->shown.width &&
@@ -119,60 +119,62 @@ static void lay_out(struct video_info *info, double pixel_aspect,
 	info->window = middle(info->format.size, across, down);
 }
 
-static double pixel_aspect_of(const struct reader *reader, struct turn turn)
+static double pixel_aspect_of(const struct reader *reader, struct orientation orientation)
 {
 	const struct demuxer *demuxer = &reader->demuxer;
 	AVRational ratio =
 		av_guess_sample_aspect_ratio(demuxer->format, demuxer->stream, reader->frame);
 	if (ratio.num <= 0)
 		return 1;
-	return av_q2d(turn.transposes ? av_inv_q(ratio) : ratio);
+	return av_q2d(orientation.transposes ? av_inv_q(ratio) : ratio);
 }
 
-static bool init_tone_map(struct developer *developer, struct signal signal, const AVFrame *first,
-                          struct error *error)
+static bool init_tone_map(struct converter *converter, struct color_signal signal,
+                          const AVFrame *first, struct error *error)
 {
-	struct yuv_format *format = &developer->info.format;
+	struct yuv_format *format = &converter->info.format;
 	if (!format->across.shift || !format->down.shift)
 		format->across = format->down = (struct yuv_sampling){1, 1};
-	developer->info.encoding = YUV_BT709;
-	developer->info.full_range = false;
-	if (!(developer->tone_map = tone_map_create(signal, first, error)))
+	converter->info.encoding = YUV_BT709;
+	converter->info.full_range = false;
+	if (!(converter->tone_map = tone_map_create(signal, first, error)))
 		return false;
-	AVFrame *deep = developer->deep = av_frame_alloc();
+	AVFrame *deep = converter->deep = av_frame_alloc();
 	if (!deep)
 		return error_no_memory(error);
-	struct size size = turn_format_back(developer->turn, *format).size;
+	struct size size = orientation_undo_format(converter->orientation, *format).size;
 	deep->format = TONE_MAP_INPUT;
 	deep->width = size.width;
 	deep->height = size.height;
 	return av_frame_get_buffer(deep, 0) >= 0 || error_no_memory(error);
 }
 
-bool developer_init(struct developer *developer, const struct reader *reader, const AVFrame *first,
+bool converter_init(struct converter *converter, const struct reader *reader, const AVFrame *first,
                     const struct video_parameters *wanted, struct error *error)
 {
 	if (max_int(first->width, first->height) > VIDEO_MAX_SIDE)
 		return error_set(error, "has %dx%d pixels; the limit is %d a side", first->width,
 		                 first->height, VIDEO_MAX_SIDE);
-	struct signal signal = signal_of(first, reader->demuxer.stream->codecpar);
-	struct turn turn = turn_of(reader->demuxer.stream);
-	*developer = (struct developer){
-		.info = {turn_format(turn, format_of(first)), signal.encoding, signal.full_range},
-		.shows_as_decoded = turn_is_none(turn) && !signal_is_hdr(signal) && !wanted->deinterlace,
-		.turn = turn,
+	struct color_signal signal = color_signal_of(first, reader->demuxer.stream->codecpar);
+	struct orientation orientation = orientation_of(reader->demuxer.stream);
+	*converter = (struct converter){
+		.info = {orientation_apply_format(orientation, format_of(first)), signal.encoding,
+	             signal.full_range},
+		.shows_as_decoded = orientation_is_upright(orientation) && !color_signal_is_hdr(signal) &&
+	                        !wanted->deinterlace,
+		.orientation = orientation,
 		.deinterlace = wanted->deinterlace,
 	};
-	lay_out(&developer->info, pixel_aspect_of(reader, turn), wanted);
-	if (signal_is_hdr(signal) && !init_tone_map(developer, signal, first, error))
+	lay_out(&converter->info, pixel_aspect_of(reader, orientation), wanted);
+	if (color_signal_is_hdr(signal) && !init_tone_map(converter, signal, first, error))
 		return false;
-	developer->unturned_format = turn_format_back(turn, developer->info.format);
-	if (turn_is_none(turn))
+	converter->coded_format = orientation_undo_format(orientation, converter->info.format);
+	if (orientation_is_upright(orientation))
 		return true;
-	void *memory = av_malloc(yuv_frame_bytes(&developer->unturned_format));
+	void *memory = av_malloc(yuv_frame_bytes(&converter->coded_format));
 	if (!memory)
 		return error_no_memory(error);
-	developer->unturned = yuv_frame_in_memory(&developer->unturned_format, memory);
+	converter->coded = yuv_frame_in_memory(&converter->coded_format, memory);
 	return true;
 }
 
@@ -182,44 +184,44 @@ static struct yuv_frame planes_of(const AVFrame *frame)
 	                          {frame->linesize[0], frame->linesize[1], frame->linesize[2]}};
 }
 
-static bool is_as_wanted(const struct developer *developer, const AVFrame *frame,
+static bool is_as_wanted(const struct converter *converter, const AVFrame *frame,
                          enum AVPixelFormat format)
 {
 	return plain_format(frame->format) == format &&
-	       size_equal((struct size){frame->width, frame->height}, developer->unturned_format.size);
+	       size_equal((struct size){frame->width, frame->height}, converter->coded_format.size);
 }
 
 /* Scaling would blend the fields, so to de-interlace it reads only the first. */
-static bool convert(struct developer *developer, const AVFrame *frame, enum AVPixelFormat format,
-                    const struct yuv_frame *out, struct error *error)
+static bool scale(struct converter *converter, const AVFrame *frame, enum AVPixelFormat format,
+                  const struct yuv_frame *out, struct error *error)
 {
-	struct size size = developer->unturned_format.size;
-	int step = developer->deinterlace && frame->height != size.height && frame->height >= 4 ? 2 : 1;
+	struct size size = converter->coded_format.size;
+	int step = converter->deinterlace && frame->height != size.height && frame->height >= 4 ? 2 : 1;
 	int height = frame->height / step, pitches_bytes[4];
 	for (int i = 0; i < 4; i++)
 		pitches_bytes[i] = frame->linesize[i] * step;
-	developer->scaler =
-		sws_getCachedContext(developer->scaler, frame->width, height, plain_format(frame->format),
+	converter->scaler =
+		sws_getCachedContext(converter->scaler, frame->width, height, plain_format(frame->format),
 	                         size.width, size.height, format, SWS_BILINEAR, NULL, NULL, NULL);
-	if (!developer->scaler)
+	if (!converter->scaler)
 		return error_set(error, "has frames that cannot be converted: %dx%d, %s", frame->width,
 		                 frame->height, av_get_pix_fmt_name(frame->format));
-	sws_scale(developer->scaler, (const uint8_t *const *)frame->data, pitches_bytes, 0, height,
+	sws_scale(converter->scaler, (const uint8_t *const *)frame->data, pitches_bytes, 0, height,
 	          (uint8_t *[4]){out->planes[0], out->planes[1], out->planes[2]},
 	          (int[4]){out->pitches_bytes[0], out->pitches_bytes[1], out->pitches_bytes[2]});
 	return true;
 }
 
-static bool map_tones(struct developer *developer, const AVFrame *frame,
+static bool map_tones(struct converter *converter, const AVFrame *frame,
                       const struct yuv_frame *out, struct error *error)
 {
-	if (!is_as_wanted(developer, frame, TONE_MAP_INPUT)) {
-		struct yuv_frame deep = planes_of(developer->deep);
-		if (!convert(developer, frame, TONE_MAP_INPUT, &deep, error))
+	if (!is_as_wanted(converter, frame, TONE_MAP_INPUT)) {
+		struct yuv_frame deep = planes_of(converter->deep);
+		if (!scale(converter, frame, TONE_MAP_INPUT, &deep, error))
 			return false;
-		frame = developer->deep;
+		frame = converter->deep;
 	}
-	tone_map_apply(developer->tone_map, frame, out);
+	tone_map_apply(converter->tone_map, frame, out);
 	return true;
 }
 
@@ -237,25 +239,25 @@ static void deinterlace(const struct yuv_format *format, const struct yuv_frame 
 	}
 }
 
-bool develop(struct developer *developer, const AVFrame *frame, const struct yuv_frame *out,
-             struct error *error)
+bool converter_convert(struct converter *converter, const AVFrame *frame,
+                       const struct yuv_frame *out, struct error *error)
 {
-	const struct yuv_format *format = &developer->unturned_format;
+	const struct yuv_format *format = &converter->coded_format;
 	enum AVPixelFormat planar = planar_format(format, is_grey(av_pix_fmt_desc_get(frame->format)));
-	bool turns = !turn_is_none(developer->turn);
-	struct yuv_frame unturned = turns ? developer->unturned : *out;
+	bool reorients = !orientation_is_upright(converter->orientation);
+	struct yuv_frame coded = reorients ? converter->coded : *out;
 
-	if (developer->tone_map) {
-		if (!map_tones(developer, frame, &unturned, error))
+	if (converter->tone_map) {
+		if (!map_tones(converter, frame, &coded, error))
 			return false;
-	} else if (turns && !developer->deinterlace && is_as_wanted(developer, frame, planar)) {
-		unturned = planes_of(frame);
-	} else if (!convert(developer, frame, planar, &unturned, error)) {
+	} else if (reorients && !converter->deinterlace && is_as_wanted(converter, frame, planar)) {
+		coded = planes_of(frame);
+	} else if (!scale(converter, frame, planar, &coded, error)) {
 		return false;
 	}
-	if (developer->deinterlace && frame->height == format->size.height)
-		deinterlace(format, &unturned);
-	if (turns)
-		turn_frame(developer->turn, format, &unturned, out);
+	if (converter->deinterlace && frame->height == format->size.height)
+		deinterlace(format, &coded);
+	if (reorients)
+		orientation_apply(converter->orientation, format, &coded, out);
 	return true;
 }

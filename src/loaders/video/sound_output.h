@@ -1,0 +1,18 @@
+#pragma once
+
+#include "loaders/video/timing.h"
+#include "media/video.h"
+
+/* Plays a clip's sound on ALSA's default device, which it holds only while the picture moves. */
+struct sound_output;
+
+/* As sound_track_open. */
+struct sound_output *sound_output_create(int fd, const struct timing *video, int volume,
+                                         struct error *error);
+void sound_output_destroy(struct sound_output *output);
+
+/* Does what is due by the picture's clock. Returns how long to rest before the next call. */
+int64_t sound_output_work(struct sound_output *output, const struct video_clock *clock);
+
+/* For one other thread. Returns true, once, if the device has failed. */
+bool sound_output_take_trouble(struct sound_output *output, struct error *error);
