@@ -21,6 +21,8 @@ enum video_kind {
 	VIDEO_PIXELS,    /* frame_parameters: fills a slot that has only a dmabuf */
 	VIDEO_SUBTITLES, /* to an int32_t count, and that many cues followed by their texts */
 
+	VIDEO_MEASURE, /* to an int64_t length in ns; a process may answer many of these */
+
 	VIDEO_ENCODE_START, /* encoder_parameters; lends the file to write */
 	VIDEO_ENCODE_FRAME, /* pixels */
 	VIDEO_ENCODE_END,

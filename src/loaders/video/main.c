@@ -1,20 +1,42 @@
 /* The video loader: plays and writes video files, with libav and ALSA. */
 
 #include <libavutil/log.h>
+#include <malloc.h>
+#include <unistd.h>
 
 #include "loaders/video/encoder.h"
 #include "loaders/video/playback.h"
+#include "loaders/video/reader.h"
 #include "loaders/video/subtitles.h"
 #include "media/video.h"
+
+static bool measure(struct job *job, struct error *error)
+{
+	int fd = job_open(job, job->path, error);
+	if (fd < 0)
+		return false;
+	struct reader reader;
+	bool done = reader_open(&reader, fd, false, error);
+	*(int64_t *)job->info = reader.timing.length_ns;
+	reader_close(&reader);
+	close(fd);
+	malloc_trim(0);
+	return done;
+}
 
 int main(void)
 {
 	av_log_set_level(AV_LOG_QUIET);
 	static job_handler *const handlers[] = {
-		[VIDEO_OPEN] = playback_open,         [VIDEO_ATTACH] = playback_attach,
-		[VIDEO_FRAME] = playback_frame,       [VIDEO_PIXELS] = playback_pixels,
-		[VIDEO_SUBTITLES] = subtitles_read,   [VIDEO_ENCODE_START] = encoder_start,
-		[VIDEO_ENCODE_FRAME] = encoder_frame, [VIDEO_ENCODE_END] = encoder_end,
+		[VIDEO_OPEN] = playback_open,
+		[VIDEO_ATTACH] = playback_attach,
+		[VIDEO_FRAME] = playback_frame,
+		[VIDEO_PIXELS] = playback_pixels,
+		[VIDEO_SUBTITLES] = subtitles_read,
+		[VIDEO_ENCODE_START] = encoder_start,
+		[VIDEO_ENCODE_FRAME] = encoder_frame,
+		[VIDEO_ENCODE_END] = encoder_end,
+		[VIDEO_MEASURE] = measure,
 	};
 	jobs_serve(handlers, LENGTH_OF(handlers), REACH_DEVICES);
 }
