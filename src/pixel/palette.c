@@ -189,6 +189,15 @@ void palette_map(const struct palette *palette, uint8_t *out, const uint32_t *co
 	}
 }
 
+void palette_map_tile(const struct palette *palette, const struct index_tile *out,
+                      const struct tile *colors, bool dither)
+{
+	struct rect area = out->area;
+	for (int y = area.y; y < rect_bottom(area); y++)
+		palette_map(palette, index_tile_at(out, area.x, y), tile_at(colors, area.x, y),
+		            dither_if(dither, area.x, y), area.width);
+}
+
 void palette_map_exactly(const struct palette *palette, uint8_t *out, const uint32_t *colors,
                          const uint8_t *dither, int count)
 {

@@ -3,10 +3,11 @@
 #include "pixel/light.h"
 #include "pixel/nearest.h"
 #include "pixel/texture.h"
+#include "pixel/tile.h"
 
 #define PALETTE_SIZE 256
 #define PALETTE_MAX_LEVELS 256
-#define PALETTE_CUBE_BITS 5
+#define PALETTE_CUBE_BITS 6
 
 /* Up to 256 opaque colours, and the tables with which drawing works on their indices. */
 struct palette {
@@ -50,6 +51,10 @@ bool palette_index_texture(const struct palette *palette, struct texture *textur
 
 /* Refreshes the indices of a texture that has them, fast enough for every frame. */
 void palette_reindex_texture(const struct palette *palette, struct texture *texture);
+
+/* Maps colours of the same area, as palette_map does. */
+void palette_map_tile(const struct palette *palette, const struct index_tile *out,
+                      const struct tile *colors, bool dither);
 
 /* In the following, `dither` comes from dither_at, or is dither_none. */
 

@@ -21,7 +21,7 @@ size_t grid_bytes(struct size canvas)
 {
 	struct size corners = corners_of(canvas);
 	return (size_t)corners.width * corners.height *
-	       (3 * sizeof(uint32_t) + sizeof(int16_t) + sizeof(uint8_t));
+	       (2 * sizeof(uint32_t) + sizeof(struct corner_color) + sizeof(int16_t) + sizeof(uint8_t));
 }
 
 void grid_init(struct grid *grid, struct size canvas, void *memory)
@@ -30,7 +30,7 @@ void grid_init(struct grid *grid, struct size canvas, void *memory)
 	size_t count = (size_t)corners.width * corners.height;
 	*grid = (struct grid){.canvas = canvas, .stride = corners.width, .u = memory};
 	grid->v = grid->u + count;
-	grid->colors = grid->v + count;
+	grid->colors = (struct corner_color *)(grid->v + count);
 	grid->half_light = (int16_t *)(grid->colors + count);
 	grid->lods = (uint8_t *)(grid->half_light + count);
 }
@@ -68,7 +68,7 @@ static void paint_corners(const struct grid *grid, const struct paint *paint, in
                           int count)
 {
 	size_t first = y * grid->stride + x;
-	uint32_t positions[WARP_ROW_MAX], *colors = grid->colors + first;
+	uint32_t positions[WARP_ROW_MAX], colors[WARP_ROW_MAX];
 	int16_t light[WARP_ROW_MAX];
 	for (int i = 0; i < count; i++) {
 		positions[i] = texture_position(grid->u[first + i] >> 8, grid->v[first + i] >> 8);
@@ -76,6 +76,25 @@ static void paint_corners(const struct grid *grid, const struct paint *paint, in
 	}
 	texture_sample(paint->texture, FILTER_BILINEAR, colors, positions, NULL, count);
 	pixel_kernels()->shade(colors, colors, light, &paint->lighting, dither_at(x, y), count);
+	int16_t *restrict out = (int16_t *)(grid->colors + first);
+	for (int i = 0; i < 4 * count; i++)
+		out[i] = (int16_t)(((const uint8_t *)colors)[i] << CORNER_COLOR_BITS);
+}
+
+static inline int16_t corner_channel(float value)
+{
+	return (int16_t)(int32_t)(clamp_float(value, 0, 1) * CORNER_COLOR_FULL + 0.5f);
+}
+
+static void store_colors(struct corner_color *restrict out, const struct warp_points *points,
+                         int count)
+{
+	for (int i = 0; i < count; i++) {
+		out[i].channels[0] = corner_channel(points->light[i]);
+		out[i].channels[1] = corner_channel(points->v[i]);
+		out[i].channels[2] = corner_channel(points->u[i]);
+		out[i].channels[3] = CORNER_COLOR_FULL;
+	}
 }
 
 struct blocks {
@@ -91,6 +110,27 @@ static void store_light(int16_t *restrict out, const float *values, int count)
 		out[i] = (int16_t)(clamp_float(values[i], -1, 1) * (LIGHT_FULL >> 1));
 }
 
+static struct rect block_at(const struct blocks *blocks, int index)
+{
+	struct rect block = {blocks->corners.x + index % blocks->columns * BLOCK_COLUMNS,
+	                     blocks->corners.y + index / blocks->columns * BLOCK_ROWS, BLOCK_COLUMNS,
+	                     BLOCK_ROWS};
+	return rect_intersection(block, blocks->corners);
+}
+
+WIDEST_VECTORS
+static void update_color_block(void *context, int index, struct scratch scratch UNUSED)
+{
+	const struct blocks *blocks = context;
+	const struct grid *grid = blocks->grid;
+	struct rect block = block_at(blocks, index);
+	struct warp_points points;
+	for (int y = block.y; y < rect_bottom(block); y++) {
+		evaluate_corners(grid, &blocks->update->warp, block.x, y, block.width, &points);
+		store_colors(grid->colors + y * grid->stride + block.x, &points, block.width);
+	}
+}
+
 WIDEST_VECTORS
 static void update_block(void *context, int index, struct scratch scratch UNUSED)
 {
@@ -99,10 +139,7 @@ static void update_block(void *context, int index, struct scratch scratch UNUSED
 	const struct grid_update *update = blocks->update;
 	const struct warp *warp = &update->warp;
 	const struct paint *paint = update->paint;
-	struct rect block = {blocks->corners.x + index % blocks->columns * BLOCK_COLUMNS,
-	                     blocks->corners.y + index / blocks->columns * BLOCK_ROWS, BLOCK_COLUMNS,
-	                     BLOCK_ROWS};
-	block = rect_intersection(block, blocks->corners);
+	struct rect block = block_at(blocks, index);
 
 	struct warp_points rows[2];
 	evaluate_corners(grid, warp, block.x, block.y, block.width + 1, &rows[block.y % 2]);
@@ -144,7 +181,8 @@ void grid_update(struct grid *grid, const struct grid_update *update, struct poo
 {
 	struct blocks blocks = {grid, update, corners_around(update->viewport)};
 	blocks.columns = divide_up(blocks.corners.width, BLOCK_COLUMNS);
-	pool_run(pool, blocks.columns * divide_up(blocks.corners.height, BLOCK_ROWS), update_block,
+	pool_run(pool, blocks.columns * divide_up(blocks.corners.height, BLOCK_ROWS),
+	         update->colors_at_corners && !update->paint ? update_color_block : update_block,
 	         &blocks);
 }
 
@@ -216,7 +254,7 @@ void grid_draw_colors(const struct grid *grid, const struct tile *tile)
 	uint32_t *wider = scratch_take(&scratch, cells * CELL_SIDE * sizeof(*wider));
 
 	for (int y = area.y; y < rect_bottom(area); y++) {
-		const uint32_t *above = grid->colors + corner_above(grid, area.x, y);
+		const struct corner_color *above = grid->colors + corner_above(grid, area.x, y);
 		uint32_t *out = tile_at(tile, area.x, y);
 		warp_kernels()->cell_colors(whole_cells ? out : wider, above, above + grid->stride,
 		                            y % CELL_SIDE, dither_at(0, y), cells);

@@ -14,7 +14,7 @@ struct grid {
 	uint32_t *u, *v;
 	int16_t *half_light;
 	uint8_t *lods;
-	uint32_t *colors;
+	struct corner_color *colors;
 };
 
 /* The grid lives in `memory`, which holds grid_bytes. */
@@ -26,7 +26,11 @@ struct grid_update {
 	uint32_t u_offset, v_offset; /* added to every corner, in 2^-32 of a period */
 	struct rect viewport;
 	const struct paint *paint; /* optional: only what it needs is worked out */
-	bool colors_at_corners;    /* corners get their colour in that paint, for grid_draw_colors */
+	/*
+	 * Corners get a colour, for grid_draw_colors: the one that they have in the paint or, if there
+	 * is none, the formula's u, v and light as red, green and blue from 0 to 1.
+	 */
+	bool colors_at_corners;
 };
 
 /* Sets the scale and offsets so that a mirrored texture of the canvas's size just covers it. */

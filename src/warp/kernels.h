@@ -9,6 +9,14 @@ struct corner_row {
 	const uint32_t *u, *v;
 };
 
+/* A colour at a corner: blue, green, red and alpha, in steps fine enough to dither between. */
+#define CORNER_COLOR_BITS 7
+#define CORNER_COLOR_FULL (255 << CORNER_COLOR_BITS)
+
+struct corner_color {
+	int16_t channels[4];
+};
+
 /* How a movelist's positions turn into one frame's. */
 struct movelist_shift {
 	uint32_t flip;   /* bits to invert, which negates a half of the position */
@@ -27,8 +35,9 @@ struct warp_kernels {
 	void (*cell_light)(int16_t *out, ptrdiff_t stride, const int16_t *above, const int16_t *below,
 	                   int cells);
 	/* This fills one row, since it writes finished pixels, and those must go out in order. */
-	void (*cell_colors)(uint32_t *out, const uint32_t *above, const uint32_t *below, int row,
-	                    const uint8_t *dither, int cells);
+	void (*cell_colors)(uint32_t *out, const struct corner_color *above,
+	                    const struct corner_color *below, int row, const uint8_t *dither,
+	                    int cells);
 
 	/* `count` is a multiple of 8. If `backward`, the last entry comes out first. */
 	void (*shift_positions)(uint32_t *out, const uint32_t *table, struct movelist_shift shift,

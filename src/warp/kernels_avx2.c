@@ -38,7 +38,7 @@ static void cell_positions(uint32_t *out, ptrdiff_t stride, struct corner_row ab
 	}
 }
 
-static ALWAYS_INLINE __m256i light_between(__m256i from, __m256i to, __m256i share_q15)
+static ALWAYS_INLINE __m256i between(__m256i from, __m256i to, __m256i share_q15)
 {
 	return _mm256_add_epi16(from, _mm256_mulhrs_epi16(_mm256_sub_epi16(to, from), share_q15));
 }
@@ -59,12 +59,12 @@ static void cell_light(int16_t *out, ptrdiff_t stride, const int16_t *above, con
 		_mm256_slli_epi16(_mm256_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7), 12);
 	int cell = 0;
 	for (; cell + 2 <= cells; cell += 2, out += 2 * CELL_SIDE) {
-		__m256i top = light_between(spread_corners(above + cell), spread_corners(above + cell + 1),
-		                            pixels_q15);
-		__m256i bottom = light_between(spread_corners(below + cell),
-		                               spread_corners(below + cell + 1), pixels_q15);
+		__m256i top =
+			between(spread_corners(above + cell), spread_corners(above + cell + 1), pixels_q15);
+		__m256i bottom =
+			between(spread_corners(below + cell), spread_corners(below + cell + 1), pixels_q15);
 		for (int row = 0; row < CELL_SIDE; row++) {
-			__m256i half = light_between(top, bottom, _mm256_set1_epi16((int16_t)(row << 12)));
+			__m256i half = between(top, bottom, _mm256_set1_epi16((int16_t)(row << 12)));
 			store8(out + row * stride, _mm256_add_epi16(half, half));
 		}
 	}
@@ -72,31 +72,28 @@ static void cell_light(int16_t *out, ptrdiff_t stride, const int16_t *above, con
 		warp_kernels_c.cell_light(out, stride, above + cell, below + cell, 1);
 }
 
-/* One side's channels, times 8, for each of four pixels. */
-static ALWAYS_INLINE __m256i color_side(uint32_t above, uint32_t below, __m256i weights)
+/* A corner's channels, for each of four pixels. */
+static ALWAYS_INLINE __m256i spread_color(const struct corner_color *corner)
 {
-	__m256i pairs =
-		_mm256_unpacklo_epi8(_mm256_set1_epi32((int)above), _mm256_set1_epi32((int)below));
-	return _mm256_maddubs_epi16(pairs, weights);
+	return _mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)corner));
 }
 
-static void cell_colors(uint32_t *out, const uint32_t *above, const uint32_t *below, int row,
-                        const uint8_t *dither, int cells)
+static void cell_colors(uint32_t *out, const struct corner_color *above,
+                        const struct corner_color *below, int row, const uint8_t *dither, int cells)
 {
-	__m256i weights = _mm256_set1_epi16((int16_t)(row << 8 | (CELL_SIDE - row)));
-	struct wide thresholds = spread_low_word(load8_bytes(dither));
-	__m256i pixels = spread_low_word(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)).low;
-	__m256i left = color_side(above[0], below[0], weights);
+	__m256i down_q15 = _mm256_set1_epi16((int16_t)(row << 12));
+	struct wide thresholds = spread_low_word(_mm256_slli_epi32(load8_bytes(dither), 1));
+	struct wide across_q15 =
+		spread_low_word(_mm256_slli_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), 12));
+	__m256i left = between(spread_color(above), spread_color(below), down_q15);
 	for (int cell = 0; cell < cells; cell++) {
-		__m256i right = color_side(above[cell + 1], below[cell + 1], weights);
-		__m256i step = _mm256_sub_epi16(right, left);
-		__m256i low =
-			_mm256_add_epi16(_mm256_slli_epi16(left, 3), _mm256_mullo_epi16(step, pixels));
-		__m256i high = _mm256_add_epi16(low, _mm256_add_epi16(step, step));
-		store_pixels(
-			out + cell * CELL_SIDE,
-			_mm256_packus_epi16(_mm256_srli_epi16(_mm256_add_epi16(low, thresholds.low), 6),
-		                        _mm256_srli_epi16(_mm256_add_epi16(high, thresholds.high), 6)));
+		__m256i right =
+			between(spread_color(above + cell + 1), spread_color(below + cell + 1), down_q15);
+		__m256i low = _mm256_add_epi16(between(left, right, across_q15.low), thresholds.low);
+		__m256i high = _mm256_add_epi16(between(left, right, across_q15.high), thresholds.high);
+		store_pixels(out + cell * CELL_SIDE,
+		             _mm256_packus_epi16(_mm256_srli_epi16(low, CORNER_COLOR_BITS),
+		                                 _mm256_srli_epi16(high, CORNER_COLOR_BITS)));
 		left = right;
 	}
 }

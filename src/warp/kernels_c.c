@@ -37,20 +37,19 @@ static void cell_light(int16_t *out, ptrdiff_t stride, const int16_t *above, con
 	}
 }
 
-static void cell_colors(uint32_t *out, const uint32_t *above, const uint32_t *below, int row,
-                        const uint8_t *dither, int cells)
+static void cell_colors(uint32_t *out, const struct corner_color *above,
+                        const struct corner_color *below, int row, const uint8_t *dither, int cells)
 {
 	for (int cell = 0; cell < cells; cell++) {
 		uint32_t colors[CELL_SIDE] = {0};
 		for (int c = 0; c < 4; c++) {
-			int sides[2];
-			for (int i = 0; i < 2; i++)
-				sides[i] = color_channel(above[cell + i], c) * (CELL_SIDE - row) +
-				           color_channel(below[cell + i], c) * row;
+			int left = eighths_between(above[cell].channels[c], below[cell].channels[c], row);
+			int right =
+				eighths_between(above[cell + 1].channels[c], below[cell + 1].channels[c], row);
 			for (int i = 0; i < CELL_SIDE; i++)
-				colors[i] |=
-					(uint32_t)((sides[0] * (CELL_SIDE - i) + sides[1] * i + dither[i]) >> 6)
-					<< 8 * c;
+				colors[i] |= (uint32_t)((eighths_between(left, right, i) + 2 * dither[i]) >>
+				                        CORNER_COLOR_BITS)
+				             << 8 * c;
 		}
 		for (int i = 0; i < CELL_SIDE; i++)
 			*out++ = colors[i];

@@ -39,7 +39,7 @@ static void cell_positions(uint32_t *out, ptrdiff_t stride, struct corner_row ab
 	}
 }
 
-static ALWAYS_INLINE int16x8_t light_between(int16x8_t from, int16x8_t to, int16x8_t share_q15)
+static ALWAYS_INLINE int16x8_t between(int16x8_t from, int16x8_t to, int16x8_t share_q15)
 {
 	return vaddq_s16(from, vqrdmulhq_s16(vsubq_s16(to, from), share_q15));
 }
@@ -50,45 +50,47 @@ static void cell_light(int16_t *out, ptrdiff_t stride, const int16_t *above, con
 	int16x8_t across = vld1q_s16(pixels_q15);
 	for (int cell = 0; cell < cells; cell++, out += CELL_SIDE) {
 		int16x8_t top =
-			light_between(vld1q_dup_s16(above + cell), vld1q_dup_s16(above + cell + 1), across);
+			between(vld1q_dup_s16(above + cell), vld1q_dup_s16(above + cell + 1), across);
 		int16x8_t bottom =
-			light_between(vld1q_dup_s16(below + cell), vld1q_dup_s16(below + cell + 1), across);
+			between(vld1q_dup_s16(below + cell), vld1q_dup_s16(below + cell + 1), across);
 		for (int row = 0; row < CELL_SIDE; row++) {
-			int16x8_t half = light_between(top, bottom, vdupq_n_s16(pixels_q15[row]));
+			int16x8_t half = between(top, bottom, vdupq_n_s16(pixels_q15[row]));
 			vst1q_s16(out + row * stride, vaddq_s16(half, half));
 		}
 	}
 }
 
-/* One side's channels, times 8, for each of two pixels. */
-static ALWAYS_INLINE uint16x8_t color_side(const uint32_t *above, const uint32_t *below, int row)
+/* A corner's channels, for each of two pixels. */
+static ALWAYS_INLINE int16x8_t spread_color(const struct corner_color *corner)
 {
-	uint16x8_t top =
-		vmull_u8(vreinterpret_u8_u32(vld1_dup_u32(above)), vdup_n_u8((uint8_t)(CELL_SIDE - row)));
-	return vmlal_u8(top, vreinterpret_u8_u32(vld1_dup_u32(below)), vdup_n_u8((uint8_t)row));
+	int16x4_t channels = vld1_s16(corner->channels);
+	return vcombine_s16(channels, channels);
 }
 
-static void cell_colors(uint32_t *out, const uint32_t *above, const uint32_t *below, int row,
-                        const uint8_t *dither, int cells)
+static void cell_colors(uint32_t *out, const struct corner_color *above,
+                        const struct corner_color *below, int row, const uint8_t *dither, int cells)
 {
-	/* Everything is in Q8, so that one instruction adds the threshold and narrows. */
-	uint16x8_t thresholds[CELL_SIDE / 2], shares[CELL_SIDE / 2];
+	int16x8_t thresholds[CELL_SIDE / 2], across_q15[CELL_SIDE / 2],
+		down_q15 = vdupq_n_s16(pixels_q15[row]);
 	for (int i = 0; i < CELL_SIDE / 2; i++) {
 		thresholds[i] =
-			vcombine_u16(vdup_n_u16(4 * dither[2 * i]), vdup_n_u16(4 * dither[2 * i + 1]));
-		shares[i] = vcombine_u16(vdup_n_u16(8 * i), vdup_n_u16(8 * i + 4));
+			vcombine_s16(vdup_n_s16(2 * dither[2 * i]), vdup_n_s16(2 * dither[2 * i + 1]));
+		across_q15[i] =
+			vcombine_s16(vdup_n_s16(pixels_q15[2 * i]), vdup_n_s16(pixels_q15[2 * i + 1]));
 	}
 
 	/* A side is fetched a cell early, so that an in-order core does not wait for it. */
-	uint16x8_t left = color_side(above, below, row),
-			   right = color_side(above + (cells > 0), below + (cells > 0), row);
+	int16x8_t left = between(spread_color(above), spread_color(below), down_q15);
+	int16x8_t right =
+		between(spread_color(above + (cells > 0)), spread_color(below + (cells > 0)), down_q15);
 	for (int cell = 0; cell < cells; cell++) {
 		int ahead = min_int(cell + 2, cells);
-		uint16x8_t next = color_side(above + ahead, below + ahead, row);
-		uint16x8_t step = vsubq_u16(right, left), start = vshlq_n_u16(left, 5);
+		int16x8_t next =
+			between(spread_color(above + ahead), spread_color(below + ahead), down_q15);
 		uint8x8_t pairs[CELL_SIDE / 2];
 		for (int i = 0; i < CELL_SIDE / 2; i++)
-			pairs[i] = vaddhn_u16(vmulq_u16(step, shares[i]), vaddq_u16(start, thresholds[i]));
+			pairs[i] = vqshrun_n_s16(vaddq_s16(between(left, right, across_q15[i]), thresholds[i]),
+			                         CORNER_COLOR_BITS);
 		vst1q_u8((uint8_t *)(out + cell * CELL_SIDE), vcombine_u8(pairs[0], pairs[1]));
 		vst1q_u8((uint8_t *)(out + cell * CELL_SIDE + 4), vcombine_u8(pairs[2], pairs[3]));
 		left = right;

@@ -20,6 +20,8 @@ struct warp_row {
 	/* Where each point looks. These never wrap: whole repeats are what carries a steep slope. */
 	float *restrict u, *restrict v;
 	float *restrict light; /* from -1, all shadow, through 0 to 1, all highlight */
+
+	float step; /* from each x to the next */
 };
 
 /* The most points in a row, so that a formula can keep a row of its own on the stack. */
@@ -54,6 +56,7 @@ static inline void warp_evaluate(const struct warp *warp, struct size canvas, fl
 		.u = points->u,
 		.v = points->v,
 		.light = points->light,
+		.step = (float)step * unit,
 	};
 	warp->formula(warp->context, &row);
 }

@@ -1,4 +1,4 @@
-foreach name : ['independence', 'formulas', 'quality', 'feedback', 'looks', 'textures']
+foreach name : ['independence', 'formulas', 'quality', 'feedback', 'looks', 'calm', 'textures']
   test('effects ' + name,
     executable(name, name + '.c',
       c_args: '-DHAS_VIDEO=@0@'.format(has_video.to_int()),

@@ -36,7 +36,12 @@ static void check_cell_light(struct trial *trial)
 static void check_cell_colors(struct trial *trial)
 {
 	int cells = trial->count, row = trial_int(trial, 0, 7);
-	uint32_t *above = trial_pixels(trial, cells + 1), *below = trial_pixels(trial, cells + 1);
+	struct corner_color *above = trial_buffer(trial, 2 * (cells + 1), sizeof(*above));
+	struct corner_color *below = above + cells + 1;
+	for (int i = 0; i < 2 * (cells + 1); i++) {
+		for (int c = 0; c < 4; c++)
+			above[i].channels[c] = (int16_t)trial_int(trial, 0, CORNER_COLOR_FULL);
+	}
 	uint32_t *out = trial_pixels(trial, cells * CELL_SIDE);
 	warp_kernels()->cell_colors(out, above, below, row, dither_at(0, row), cells);
 }

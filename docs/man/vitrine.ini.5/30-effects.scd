@@ -4,8 +4,10 @@
 	A moving picture that fills its area. Each is listed below with its
 	default texture. Those marked (grid) can *morph* into one another.
 
-	_feedback_ (aurora): the texture leaves flowing trails.++
+	_bokeh_ (no texture): lights drift out of focus.++
+_feedback_ (aurora): the texture leaves flowing trails.++
 _flag_ (checker; grid): a picture flies as a flag.++
+_gradient_ (no texture): soft fields of colour drift into one another.++
 _kaleidoscope_ (glass): a texture drifts past mirrors.++
 _lens_ (hexagons; grid): a magnifying glass roams over a picture.++
 _metaballs_ (no texture; grid): glossy drops melt together.++
@@ -14,10 +16,14 @@ _planes_ (neon; grid): a flight between an endless floor and ceiling.++
 _plasma_ (no texture; grid): flowing clouds of colour.++
 _ripple_ (mosaic; grid): raindrops ripple water over a picture.++
 _rotozoom_ (mosaic; grid): a texture turns and zooms.++
+_silk_ (no texture): light glides over folds of satin.++
 _spotlight_ (glass; grid): spotlights wander over a picture.++
 _starfield_ (clouds; grid): a flight through stars. Only its nebula morphs.++
 _tunnel_ (hexagons; grid): a flight down an endless tube.++
 _wave_ (scales; grid): a picture sways like silk.
+
+	_bokeh_, _gradient_ and _silk_ are calm enough to stand behind text, and cost
+	the least. Give them your own colours with *tint*.
 
 ## Keys of every effect
 
@@ -31,7 +37,8 @@ _wave_ (scales; grid): a picture sways like silk.
 *tint* = _colour_, ...
 	Repaints the effect in these colours, from its darkest parts to its
 	lightest. One colour stands for a dark shade of it, itself and a pale
-	shade. Default: the effect's own colours.
+	shade. In _gradient_ each colour has a field of its own. Default: the
+	effect's own colours.
 
 *tint-to* = _colour_, ...
 	A second tint. The effect blends from *tint* to this one and back.

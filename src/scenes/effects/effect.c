@@ -21,6 +21,27 @@ bool effect_validate(const void *config, const char **key, struct error *error)
 	return true;
 }
 
+void effect_report(const struct effect_config *config, const struct scene_frame *frame,
+                   int64_t *drawn_ns, struct scene_report *report)
+{
+	bool animated = config->speed > 0 || config->tint_to.count > 0;
+	int64_t time_ns = animated ? frame->time_ns : 0;
+	if (time_ns == *drawn_ns && !frame->morph.scene)
+		report->damage = (struct rect){0};
+	*drawn_ns = frame->morph.scene ? INT64_MIN : time_ns;
+
+	report->still_ns = animated ? 0 : TIME_NEVER;
+	report->opaque = true;
+	report->write_only = true;
+}
+
+float tint_weight_at(const struct effect_config *config, int64_t time_ns)
+{
+	if (config->tint_to.count == 0)
+		return 0;
+	return 0.5f - 0.5f * cos_turns(turns_at(time_ns, 0.5 * NS_PER_S / (double)config->tint_ns));
+}
+
 struct motion motion_at(const struct effect_config *config, int64_t time_ns)
 {
 	return (struct motion){time_ns, config->speed, (uint32_t)config->seed};

@@ -51,6 +51,16 @@ extern const struct key effect_keys[];
 
 bool effect_validate(const void *config, const char **key, struct error *error);
 
+/*
+ * Reports on an effect that covers its canvas. `drawn_ns` remembers the last frame, and starts as
+ * INT64_MIN.
+ */
+void effect_report(const struct effect_config *config, const struct scene_frame *frame,
+                   int64_t *drawn_ns, struct scene_report *report);
+
+/* From 0 at `tint` to 1 at `tint-to`. */
+float tint_weight_at(const struct effect_config *config, int64_t time_ns);
+
 /* An effect's moment. Formulas see time only as phases, which never lose precision. */
 struct motion {
 	int64_t time_ns;

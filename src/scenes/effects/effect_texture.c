@@ -118,14 +118,6 @@ void effect_texture_finish(struct effect_texture *texture)
 	*texture = (struct effect_texture){0};
 }
 
-static int tint_weight_at(const struct effect_config *config, int64_t time_ns)
-{
-	if (config->tint_to.count == 0)
-		return 0;
-	float turns = turns_at(time_ns, 0.5 * NS_PER_S / (double)config->tint_ns);
-	return (int)(128.5f - 128 * cos_turns(turns));
-}
-
 static void update_colors(struct effect_texture *texture, bool new_texels, int weight)
 {
 	const struct pixel_kernels *kernels = pixel_kernels();
@@ -152,15 +144,10 @@ void effect_texture_prepare(struct effect_texture *texture, const struct scene_f
 {
 	const struct effect_config *config = texture->config;
 	bool new_texels = scene_texture_update(&texture->loaded, frame);
-	update_colors(texture, new_texels, tint_weight_at(config, frame->time_ns));
+	update_colors(texture, new_texels, (int)(256 * tint_weight_at(config, frame->time_ns) + 0.5f));
 
-	bool animated = config->speed > 0 || config->tint_to.count > 0;
-	int64_t time_ns = animated ? frame->time_ns : 0;
-	if (time_ns == texture->time_ns && !new_texels && !frame->morph.scene)
-		report->damage = (struct rect){0};
-	texture->time_ns = frame->morph.scene ? INT64_MIN : time_ns;
-
-	report->still_ns = animated ? 0 : scene_texture_still_ns(&texture->loaded);
-	report->opaque = true;
-	report->write_only = true;
+	effect_report(config, frame, &texture->time_ns, report);
+	if (new_texels)
+		report->damage = report->bounds;
+	report->still_ns = min_int64(report->still_ns, scene_texture_still_ns(&texture->loaded));
 }

@@ -1,5 +1,6 @@
 # What effects are made of.
 engine_sources += files(
+  'color_scene.c',
   'effect.c',
   'effect_texture.c',
   'grid_scene.c',
@@ -11,8 +12,10 @@ engine_sources += files(
 
 # The effects.
 engine_sources += files(
+  'bokeh.c',
   'feedback.c',
   'flag.c',
+  'gradient.c',
   'kaleidoscope.c',
   'lens.c',
   'metaballs.c',
@@ -21,6 +24,7 @@ engine_sources += files(
   'plasma.c',
   'ripple.c',
   'rotozoom.c',
+  'silk.c',
   'spotlight.c',
   'starfield.c',
   'tunnel.c',

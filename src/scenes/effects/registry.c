@@ -2,8 +2,10 @@
 
 // clang-format off
 #define EFFECTS(ROW) \
+	ROW(bokeh) \
 	ROW(feedback) \
 	ROW(flag) \
+	ROW(gradient) \
 	ROW(kaleidoscope) \
 	ROW(lens) \
 	ROW(metaballs) \
@@ -12,6 +14,7 @@
 	ROW(plasma) \
 	ROW(ripple) \
 	ROW(rotozoom) \
+	ROW(silk) \
 	ROW(spotlight) \
 	ROW(starfield) \
 	ROW(tunnel) \

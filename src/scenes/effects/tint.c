@@ -35,16 +35,20 @@ static void find_range(const struct surface *texels, int *darkest, int *lightest
 	}
 }
 
+struct color_list tint_colors(const struct color_list *typed)
+{
+	uint32_t only = typed->colors[0];
+	if (typed->count != 1)
+		return *typed;
+	return (struct color_list){
+		3, {color_mix(only, COLOR_BLACK, 224), only, color_mix(only, COLOR_WHITE, 190)}};
+}
+
 void tint_init(struct ramp *tint, const struct color_list *colors, const struct surface *texels)
 {
+	struct color_list stops = tint_colors(colors);
 	struct ramp ramp;
-	uint32_t only = colors->colors[0];
-	const uint32_t shades[] = {color_mix(only, COLOR_BLACK, 224), only,
-	                           color_mix(only, COLOR_WHITE, 190)};
-	if (colors->count == 1)
-		ramp_init(&ramp, shades, LENGTH_OF(shades));
-	else
-		ramp_init(&ramp, colors->colors, colors->count);
+	ramp_init(&ramp, stops.colors, stops.count);
 
 	int darkest, lightest;
 	find_range(texels, &darkest, &lightest);

@@ -4,6 +4,9 @@
 #include "pixel/palette.h"
 #include "pixel/ramp.h"
 
+/* A tint as typed, or for one colour a dark shade of it, itself and a pale shade. */
+struct color_list tint_colors(const struct color_list *typed);
+
 /* A colour for each brightness of a texel. The texture's own range spans all of the tint. */
 void tint_init(struct ramp *tint, const struct color_list *colors, const struct surface *texels);
 
