@@ -55,7 +55,7 @@ if get_option('kernels_only')
   subdir_done()
 endif
 
-foreach folder : ['media', 'assets', 'scenes', 'compose', 'show', 'player']
+foreach folder : ['media', 'motion', 'assets', 'scenes', 'compose', 'show', 'player']
   subdir(folder)
 endforeach
 

@@ -4,6 +4,7 @@ if not get_option('kernels_only')
   subdir('support')
   foreach folder : [
     'base', 'pixel', 'warp', 'geometry', 'assets', 'effects', 'content', 'models', 'compose',
+    'motion',
     'show', 'player', 'display', 'daemon', 'quality', 'cli', 'preview', 'mqtt', 'video', 'vm',
     'docs', 'trials', 'fuzz',
   ]

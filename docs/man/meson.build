@@ -11,6 +11,7 @@ ini_manual_chapters = files(
   'vitrine.ini.5/40-content.scd',
   'vitrine.ini.5/45-video.scd',
   'vitrine.ini.5/50-3d.scd',
+  'vitrine.ini.5/55-motion.scd',
   'vitrine.ini.5/90-end.scd',
 )
 

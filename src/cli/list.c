@@ -4,6 +4,7 @@
 
 #include "cli/cli.h"
 #include "geometry/shapes.h"
+#include "motion/moving.h"
 #include "scenes/registry.h"
 #include "scenes/scene_texture.h"
 #include "scenes/transition.h"
@@ -51,6 +52,7 @@ static json_t *list_keys(void)
 	}
 	add_keys(places, "[slide]", slide_timing_keys);
 	add_keys(places, "any source", slide_look_keys);
+	add_keys(places, "any slide, layer or object", motion_keys);
 
 	const struct scene_class *class;
 	for (size_t i = 0; (class = scene_class_at(i)); i++) {

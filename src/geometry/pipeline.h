@@ -124,12 +124,26 @@ static inline struct clip_point pose_project(const struct renderer *renderer,
 	return lens_project(&renderer->lens, transform_point(&pose->to_view, position));
 }
 
+/* From 0 for the scene's nearest things to 1 for its farthest. */
+static inline float renderer_depth_share(const struct renderer *renderer, float distance)
+{
+	return clamp_float((distance - renderer->nearest) / (renderer->farthest - renderer->nearest), 0,
+	                   1);
+}
+
+/* `color`, times that of the ramp at a depth on the screen. */
+static inline uint32_t renderer_depth_color(const struct renderer *renderer,
+                                            const struct ramp *ramp, uint32_t color, float depth)
+{
+	float share = renderer_depth_share(renderer, lens_distance(&renderer->lens, depth));
+	return color_product(color, ramp_at(ramp, share));
+}
+
 /* From 1 for the nearest things down to what the instance's depth cue leaves of the farthest. */
 static inline float pose_clarity(const struct renderer *renderer, const struct pose *pose,
                                  float distance)
 {
-	float share = (distance - renderer->nearest) / (renderer->farthest - renderer->nearest);
-	return 1 - pose->instance->depth_cue * clamp_float(share, 0, 1);
+	return 1 - pose->instance->depth_cue * renderer_depth_share(renderer, distance);
 }
 
 /* The tolerance to which faces are split. */

@@ -177,6 +177,7 @@ static void set_up_frame(struct renderer *renderer)
 		struct pose *pose = &renderer->poses[i];
 		place(pose, &view, params->lamps);
 		pose->stroke = pose->instance->stroke;
+		pose->stroke.depth_colors = pose->instance->depth_colors;
 		pose->stroke.width_pixels *= (float)renderer->canvas.height / renderer->full_canvas.height;
 		if (pose->visible) {
 			nearest = min_float(nearest, pose->nearest);

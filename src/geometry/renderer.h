@@ -5,6 +5,7 @@
 #include "media/mesh.h"
 #include "pixel/color.h"
 #include "pixel/palette.h"
+#include "pixel/ramp.h"
 #include "pixel/tile.h"
 
 /* What a texture's transparency means. */
@@ -43,6 +44,7 @@ struct stroke_style {
 	float width_pixels;
 	/* From the lowest bit, whether each step of one width is drawn; then a 1 that ends them. */
 	uint32_t pattern;
+	const struct ramp *depth_colors; /* the renderer copies the instance's */
 };
 
 #define PATTERN_SOLID 3u
@@ -63,7 +65,9 @@ struct instance {
 	bool is_detail; /* it lies on the surface of the instance before it, and wins there */
 	enum style style;
 	enum cull cull;
-	float depth_cue; /* how much of the farthest things fades away, from 0 to 1 */
+	float depth_cue;                 /* how much of the farthest things fades away, from 0 to 1 */
+	const struct ramp *depth_colors; /* or NULL: they multiply its colours, from near to far */
+	float opacity;
 	struct stroke_style stroke;
 };
 

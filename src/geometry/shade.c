@@ -174,6 +174,15 @@ static void body_colors(const struct job *job, uint32_t *restrict out)
 			                    (int)clamp_float(x[i] + 0.5f, 0, 255));
 }
 
+static void color_by_depth(const struct job *job, uint32_t *colors)
+{
+	const struct ramp *ramp = job->pose->instance->depth_colors;
+	const struct depth_buffer *buffer = &job->shader->block->buffer;
+	const int32_t *depths = buffer->depths + depth_buffer_offset(buffer, job->x, job->stretch->y);
+	for (int i = 0; ramp && i < job->count; i++)
+		colors[i] = renderer_depth_color(job->renderer, ramp, colors[i], (float)depths[i]);
+}
+
 /* The surface's own colours, which are still to be multiplied by `material_tint`. */
 static uint32_t *surface_colors(const struct job *job)
 {
@@ -191,6 +200,7 @@ static uint32_t *surface_colors(const struct job *job)
 	} else {
 		pixel_kernels()->fill(colors, COLOR_WHITE, job->count);
 	}
+	color_by_depth(job, colors);
 	return colors;
 }
 
@@ -262,6 +272,7 @@ static void mirror_colors(const struct job *job, uint32_t *out)
 	                                                              : FILTER_BILINEAR,
 	               shader->colors, shader->positions, NULL, (int)align_up(job->count, FILL_SLACK));
 	fill_kernels()->polish(out, shader->colors, job->material->color, job->count);
+	color_by_depth(job, out);
 }
 
 static uint32_t *unlit_colors(const struct job *job)
@@ -310,7 +321,7 @@ static uint8_t *surface_indices(const struct job *job, const uint8_t *dither)
 	const struct material *material = job->material;
 	const struct shader *shader = job->shader;
 	bool plain = material->color == COLOR_WHITE && material->alpha == TEXELS_OPAQUE &&
-	             !material->solid && !material->vertex_colors;
+	             !material->solid && !material->vertex_colors && !job->pose->instance->depth_colors;
 	if (plain && job->pose->shading == SHADING_MIRROR) {
 		reflect(job);
 		texture_sample_indices(material->surroundings, shader->bytes, shader->positions, NULL,

@@ -16,6 +16,7 @@ struct pen {
 	uint32_t pattern;
 	int pattern_steps; /* 1 if it is solid */
 	uint32_t colors[2];
+	const struct ramp *depth_colors;
 };
 
 /* In 256 colours a stroke fades through the light table. */
@@ -49,9 +50,13 @@ static float dash_cover(const struct pen *pen, float along)
 static uint32_t color_at(const struct pen *pen, float progress, float clarity)
 {
 	int weight = (int)(256 * progress);
-	if (pen->block->output == BLOCK_INDICES)
-		return faded(pen->block, color_mix(pen->from->color, pen->to->color, weight), clarity);
-	return color_mix(pen->colors[0], pen->colors[1], weight);
+	if (pen->block->output != BLOCK_INDICES && !pen->depth_colors)
+		return color_mix(pen->colors[0], pen->colors[1], weight);
+	uint32_t color = color_mix(pen->from->color, pen->to->color, weight);
+	if (pen->depth_colors)
+		color = renderer_depth_color(pen->block->renderer, pen->depth_colors, color,
+		                             glm_lerp(pen->from->depth, pen->to->depth, progress));
+	return faded(pen->block, color, clarity);
 }
 
 static void draw_pixel(const struct pen *pen, ptrdiff_t at, float x, float y)
@@ -96,6 +101,7 @@ static struct pen pen_for(const struct block *block, const struct stroke *stroke
 		.pattern = stroke->style->pattern,
 		.pattern_steps = length > 0 ? 31 - __builtin_clz(stroke->style->pattern) : 1,
 		.colors = {faded(block, from->color, from->clarity), faded(block, to->color, to->clarity)},
+		.depth_colors = stroke->style->depth_colors,
 	};
 }
 

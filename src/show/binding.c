@@ -6,6 +6,17 @@
 #include "scenes/registry.h"
 #include "show/reader.h"
 
+static bool has_point_formulas(const struct key_group *groups)
+{
+	for (; groups->keys; groups++) {
+		for (const struct key *key = groups->keys; key->name; key++) {
+			if (key->type == &key_point_formula)
+				return true;
+		}
+	}
+	return false;
+}
+
 void bindings_add(struct reader *reader, struct bindings *bindings, const struct key_group *groups,
                   void *base, bool takes_defaults)
 {
@@ -14,12 +25,16 @@ void bindings_add(struct reader *reader, struct bindings *bindings, const struct
 	if (!keys_set_defaults(groups, base, &reader->context, &error))
 		problems_add(&reader->problems, reader->line, "%s", error.message);
 	bindings->items[bindings->count++] = (struct binding){groups, base, takes_defaults};
+	if (has_point_formulas(groups) && reader->section->motion)
+		reader->section->motion->formulas.variables |= FORMULA_USES_POINT;
 }
 
 static bool parse_entry(struct reader *reader, const struct key *key, const struct entry *entry,
                         void *value, struct error *error)
 {
 	reader->line = entry->line;
+	if (reader->section->motion)
+		reader->section->motion->column = entry->column;
 	const char *text = key->type->whole_line ? entry->line_rest : entry->value;
 	if (!*text && !key->type->whole_line)
 		return error_set(error, "%s: the value is missing", key->name);
@@ -76,7 +91,9 @@ static struct slide_table slide_table_at(size_t index)
 	                                    slide_look_keys};
 	if (index < LENGTH_OF(common))
 		return (struct slide_table){common[index], sizeof(struct slide)};
-	const struct scene_class *class = scene_class_at(index - LENGTH_OF(common));
+	if (index == LENGTH_OF(common))
+		return (struct slide_table){motion_keys, sizeof(struct motion_section)};
+	const struct scene_class *class = scene_class_at(index - LENGTH_OF(common) - 1);
 	return class ? (struct slide_table){class->keys, class->config_size} : (struct slide_table){0};
 }
 
@@ -138,22 +155,35 @@ static void report_unbound(struct reader *reader, const struct bindings *binding
 	report_unknown(reader, entry, &suggestion);
 }
 
-void bindings_apply(struct reader *reader, const struct bindings *bindings)
+/* These are taken first, so that a name may be used above the line that gives it. */
+static bool gives_name(const struct entry *entry)
+{
+	return key_word_is(entry->key, "let");
+}
+
+static void apply_entries(struct reader *reader, const struct bindings *bindings, bool names)
 {
 	const struct entry *own = reader->section->entries;
 	reader->context.from_defaults = true;
 	for (const struct entry *entry = reader->defaults; entry && !problems_full(&reader->problems);
 	     entry = entry->next) {
-		if (!entries_find(own, entry->key) && !is_source_key(entry->key))
+		if (gives_name(entry) == names && !entries_find(own, entry->key) &&
+		    !is_source_key(entry->key))
 			apply_entry(reader, bindings, reader->defaults, entry);
 	}
 	reader->context.from_defaults = false;
 
 	for (const struct entry *entry = own; entry && !problems_full(&reader->problems);
 	     entry = entry->next) {
-		if (!apply_entry(reader, bindings, own, entry))
+		if (gives_name(entry) == names && !apply_entry(reader, bindings, own, entry))
 			report_unbound(reader, bindings, entry);
 	}
+}
+
+void bindings_apply(struct reader *reader, const struct bindings *bindings)
+{
+	apply_entries(reader, bindings, true);
+	apply_entries(reader, bindings, false);
 }
 
 /* Sources may give one key different meanings; the value need only suit one of them. */
@@ -183,16 +213,24 @@ static void check_default(struct reader *reader, const struct entry *entry)
 		report_unknown(reader, entry, &suggestion);
 }
 
-void bindings_check_defaults(struct reader *reader)
+static void check_defaults(struct reader *reader, bool names)
 {
-	reader->context.from_defaults = true;
 	for (const struct entry *entry = reader->defaults; entry && !problems_full(&reader->problems);
 	     entry = entry->next) {
+		if (gives_name(entry) != names)
+			continue;
 		if (is_source_key(entry->key))
 			problems_add(&reader->problems, entry->line,
 			             "'%s' is a source, which [defaults] cannot have", entry->key);
 		else
 			check_default(reader, entry);
 	}
+}
+
+void bindings_check_defaults(struct reader *reader)
+{
+	reader->context.from_defaults = true;
+	check_defaults(reader, true);
+	check_defaults(reader, false);
 	reader->context.from_defaults = false;
 }

@@ -15,6 +15,8 @@
 struct parser {
 	const char *rest, *end;
 	int line;
+	const char *buffer; /* the line as inih has it, without its indent */
+	int indent;
 	bool awaits_entry; /* inih has a line and has not yet made an entry of it */
 	bool refused;
 	bool in_section;
@@ -126,11 +128,13 @@ static int add_entry(void *context, UNUSED const char *section, const char *key,
 	if (!entry)
 		return true;
 	struct span rest = trimmed(span_of(value));
+	struct span bare = unquoted(without_comment(rest));
 	*entry = (struct entry){
 		.key = keep(parser, trimmed(span_of(key))),
 		.line_rest = keep(parser, rest),
-		.value = keep(parser, unquoted(without_comment(rest))),
+		.value = keep(parser, bare),
 		.line = parser->line,
+		.column = 1 + parser->indent + (int)(bare.start - parser->buffer),
 	};
 	*parser->next_entry = entry;
 	parser->next_entry = &entry->next;
@@ -198,6 +202,8 @@ static bool copy_line(struct parser *parser, struct span line, char *buffer)
 	if (span_length(line) > SHOW_MAX_LINE_BYTES)
 		return problems_add(parser->problems, parser->line, "the line is longer than %d bytes",
 		                    SHOW_MAX_LINE_BYTES);
+	parser->buffer = buffer;
+	parser->indent = (int)(trimmed(line).start - line.start);
 	line = trimmed(line);
 	memcpy(buffer, line.start, span_length(line));
 	buffer[span_length(line)] = '\0';

@@ -8,7 +8,7 @@ struct entry {
 	const char *key;
 	const char *line_rest; /* all that follows the `=`, trimmed */
 	const char *value;     /* the same without its comment and quotes */
-	int line;
+	int line, column;      /* where `value` starts */
 	struct entry *next;
 };
 

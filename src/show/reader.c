@@ -223,12 +223,27 @@ static void read_defaults(struct reader *reader)
 	reader->section = defaults;
 }
 
+static void bind_motion(struct reader *reader, struct bindings *bindings)
+{
+	struct section *section = reader->section;
+	if (!(section->motion = reader_allocate(reader, 1, sizeof(*section->motion))))
+		return;
+	section->motion->formulas.variables =
+		FORMULA_USES_TIMES | (section->kind == SECTION_OBJECT     ? FORMULA_USES_COPY
+	                          : section->kind == SECTION_DEFAULTS ? FORMULA_USES_POINT
+	                                                              : 0);
+	bindings_add(reader, bindings, motion_keys, section->motion, section->kind == SECTION_SLIDE);
+}
+
 static void read_section(struct reader *reader, struct section *section)
 {
 	reader->section = section;
 	struct bindings bindings = {0};
 	bindings_add(reader, &bindings, section_classes[section->kind].keys, section->value,
 	             section->kind == SECTION_SLIDE);
+	if (section->kind == SECTION_SLIDE || section->kind == SECTION_LAYER ||
+	    section->kind == SECTION_OBJECT || section->kind == SECTION_DEFAULTS)
+		bind_motion(reader, &bindings);
 	if (section->kind == SECTION_SLIDE)
 		read_slide(reader, &bindings, section->value);
 	else if (section->kind == SECTION_LAYER)

@@ -2,6 +2,7 @@
 
 /* What the files that turn a document into a show have in common. */
 
+#include "motion/moving.h"
 #include "show/document.h"
 #include "show/sections.h"
 #include "show/show.h"
@@ -11,7 +12,8 @@ struct section {
 	const char *name;
 	int line;
 	const struct entry *entries;
-	void *value; /* the structure of its kind, in the show */
+	void *value;                   /* the structure of its kind, in the show */
+	struct motion_section *motion; /* NULL if nothing in it can move */
 
 	struct reference *references;
 	enum {

@@ -88,6 +88,10 @@ struct section *references_follow(struct reader *reader, enum section_kind kind,
 bool references_link(struct key_context *context, const char *word, const char *name,
                      const void **target, struct error *error)
 {
+	if (strcmp(word, "motion") == 0) {
+		*target = reader_of(context)->section->motion;
+		return *target || error_no_memory(error);
+	}
 	bool is_layer = strcmp(word, section_classes[SECTION_LAYER].word) == 0;
 	const struct section *section = follow(
 		reader_of(context), is_layer ? SECTION_LAYER : SECTION_OBJECT, name, is_layer, error);

@@ -5,6 +5,7 @@ endif
 # For each: how many inputs a test tries, and any further arguments for the linker.
 foreach name, setup : {
   'control': [3000, []],
+  'formula': [30000, []],
   'ini': [15000, []],
   'replies': [1500, ['-Wl,--wrap=loader_call']],
   'rule': [100000, []],

@@ -27,8 +27,9 @@ X, then Y, then Z. Counter-clockwise faces are the front. Texture coordinate
 
 ## [object NAME]
 
-An object is scaled, sheared, rotated and then positioned. *rotation* and *spin*
-may also stand beside a slide's *model*.
+An object is scaled, sheared, rotated and then positioned; see *MOTION* for how
+these change with time. *rotation* and *spin* may also stand beside a slide's
+*model*.
 
 *position*
 	Where its origin lies. Default: _0 0 0_.
@@ -40,7 +41,8 @@ may also stand beside a slide's *model*.
 
 *spin*
 	Degrees per second, added to each angle of *rotation*. Default: _0 0 0_; a
-	slide's *model* turns about Y, or tumbles if it is a shape with no up.
+	slide's *model* turns about Y, or tumbles if it is a shape with no up, unless
+	its *rotation* moves.
 
 *scale*
 	One number, or one for each axis. A negative number mirrors. Default: _1_.
@@ -48,6 +50,20 @@ may also stand beside a slide's *model*.
 *shear*
 	Three numbers: x gains the first times y and the second times z, and y gains
 	the third times z. Default: _0 0 0_.
+
+*matrix*
+	Twelve numbers, three rows of four, applied before the keys above. The last
+	column moves: _1 0 0 5, 0 1 0 0, 0 0 1 0_ adds 5 to x. Default: none.
+
+*opacity*
+	How much it, and the objects that it carries, hide what is behind them.
+	Default: _100%_.
+
+*copies*
+	Shows the object up to 2000 times. Its formulas tell the copies apart by
+	_i_ and _n_, and each copy rides on its parent's copy of the same number. A
+	scene may have 5000 copies with 2,500,000 vertices in all. Default: as many
+	as its parent has, or _1_.
 
 *parent*
 	Another object, whose placement carries this one's. It shows only if
@@ -110,6 +126,11 @@ These keys belong to an object, or to a slide for all its objects.
 	How far the most distant things fade into the background, while lines grow
 	thinner: a percentage, or _yes_ for 80%. Default: _no_.
 
+*depth-cue-color*
+	Up to eight colours, from the scene's nearest things to its farthest. They
+	replace the model's own colours, and multiply a *color* or a *texture*.
+	Default: none.
+
 *line-width*
 	Of wires and points, up to 256 pixels; a percentage is of the shorter side.
 	Default: 0.2% for wires and 0.5% for points, and at least one pixel.
@@ -122,7 +143,7 @@ These keys belong to an object, or to a slide for all its objects.
 
 *camera*
 	Its position. Default: just far enough back that nothing leaves the picture,
-	however it turns.
+	however it turns or moves during the slide.
 
 *look-at*
 	The point that it aims at. Default: the origin if *camera* is given, else

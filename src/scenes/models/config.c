@@ -99,12 +99,13 @@ static const struct key objects_key[] = {
 };
 
 static const struct key view_keys[] = {
-	{"camera", &key_vector, AT(camera), NULL, "its position; else it frames everything"},
-	{"look-at", &key_vector, AT(look_at), NULL, "the point that it aims at"},
-	{"camera-rotation", &key_vector, AT(camera_rotation), NULL, "its turn, in place of look-at"},
+	{"camera", &key_moving_vector, AT(camera), NULL, "its position; else it frames everything"},
+	{"look-at", &key_moving_vector, AT(look_at), NULL, "the point that it aims at"},
+	{"camera-rotation", &key_moving_vector, AT(camera_rotation), NULL,
+     "its turn, in place of look-at"},
 	{"orbit", &key_number, AT(orbit), "0", "degrees per second round what it aims at", -3600, 3600},
-	{"fov", &key_number, AT(fov), "35", "the vertical field of view, in degrees", 1, 170},
-	{"zoom", &key_number, AT(zoom), "1", "how many times nearer it stands", 0.01, 100},
+	{"fov", &key_moving_number, AT(fov), "35", "the vertical field of view, in degrees", 1, 170},
+	{"zoom", &key_moving_number, AT(zoom), "1", "how many times nearer it stands", 0.01, 100},
 	{"projection", &key_choice, AT(projection), "perspective", "how space is flattened",
      .choices = projection_names},
 	{"slant", &key_number, AT(slant), NULL, "how far depth moves things, in oblique and fan", -2,
@@ -138,11 +139,12 @@ const struct key_group objects_keys[] = {
 bool scene3d_config_validate(const void *untyped, const char **key, struct error *error)
 {
 	const struct scene3d_config *config = untyped;
-	if (!isnan(config->look_at[0]) && !isnan(config->camera_rotation[0])) {
+	if (moving_is_set(&config->look_at) && moving_is_set(&config->camera_rotation)) {
 		*key = "camera-rotation";
 		return error_set(error, "the camera takes look-at or camera-rotation, not both");
 	}
-	if (glms_vec3_eqv(vector_of(config->camera), vector_of(config->look_at))) {
+	if (!config->camera.keyframes && !config->look_at.keyframes &&
+	    glms_vec3_eqv(vector_of(config->camera.constant), vector_of(config->look_at.constant))) {
 		*key = "look-at";
 		return error_set(error, "the camera cannot look at its own position");
 	}

@@ -29,8 +29,8 @@ struct scene3d_config {
 	struct object_config lone; /* its surface is also what all `objects` inherit */
 	struct object_refs objects;
 
-	float camera[3], look_at[3], camera_rotation[3];
-	float orbit, fov, zoom;
+	struct moving camera, look_at, camera_rotation, fov, zoom;
+	float orbit;
 	int projection; /* enum projection */
 	float slant, near, far;
 

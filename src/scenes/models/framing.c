@@ -1,17 +1,27 @@
 #include "scenes/models/framing.h"
 
+#include "scenes/models/object_motion.h"
+
 /* How much of the way from the middle to the edge of the picture a framed scene may reach. */
 #define FRAME_FILL 0.9f
 #define TURNTABLE_ELEVATION_DEGREES 16
 
-/* The moments at which a moving scene is measured. The step is in tune with no likely spin. */
-#define MOMENT_COUNT 256
-#define MOMENT_STEP_NS INT64_C(7236067977)
+/* A scene is measured at so many moments. The step is in tune with no likely spin. */
+#define TURNING_SAMPLES 256
+#define SPIN_STEP_NS INT64_C(7236067977)
+/* With keyframes or formulas: as many as give this many placements, within limits. */
+#define MOVING_PLACEMENTS 200000
+#define LEAST_MOVING_SAMPLES 96
+#define MOST_MOVING_SAMPLES 1536
+/* The start of a scene is measured closely, and all of it up to a limit. */
+#define OPENING_SECONDS 60
+#define LONGEST_SECONDS 3600
 
-static bool is_set(const float xyz[3])
-{
-	return !isnan(xyz[0]);
-}
+#define CAMERA_KEYS(config)                                                                \
+	{                                                                                      \
+		&(config)->camera, &(config)->look_at, &(config)->camera_rotation, &(config)->fov, \
+			&(config)->zoom                                                                \
+	}
 
 static float slant_of(const struct scene3d_config *config)
 {
@@ -20,22 +30,107 @@ static float slant_of(const struct scene3d_config *config)
 	return config->projection == PROJECTION_FAN ? 0.2f : 0.4f;
 }
 
-static mat4s turn_at(const struct framing *framing, int64_t time_ns, float yaw_degrees)
+/* Where the camera stands before it orbits: at `distance` from the target, looking at it. */
+struct aim {
+	vec3s target;
+	mat4s turn;
+	float distance;
+};
+
+static struct aim aim_at(const struct framing *framing, struct moment *moment)
+{
+	const struct scene3d_config *config = framing->config;
+	bool turned = moving_is_set(&config->camera_rotation);
+	vec3s degrees =
+		turned ? moving_angles(&config->camera_rotation, moment) : framing->usual_degrees;
+	struct aim aim = {moving_vector(&config->look_at, moment), rotation_matrix(degrees),
+	                  framing->distance};
+	if (!moving_is_set(&config->camera)) {
+		if (!moving_is_set(&config->look_at))
+			aim.target = framing->middle;
+		return aim;
+	}
+
+	vec3s eye = moving_vector(&config->camera, moment);
+	vec3s target = turned ? framing->middle : aim.target;
+	if (!turned)
+		aim.turn = placement_looking_at(glms_vec3_sub(eye, target), glms_vec3_zero());
+	aim.turn.col[3] = (vec4s){{0, 0, 0, 1}};
+	aim.distance = glms_vec3_distance(eye, target);
+	if (!(aim.distance > 0))
+		aim.distance = 1;
+	aim.target = glms_vec3_muladds(glms_vec3(aim.turn.col[2]), -aim.distance, eye);
+	return aim;
+}
+
+static mat4s turn_at(const struct framing *framing, const struct aim *aim, int64_t time_ns,
+                     float yaw_degrees)
 {
 	float degrees = yaw_degrees + 360 * turns_at(time_ns, framing->config->orbit / 360.0);
-	return glms_mat4_mul(rotation_matrix((vec3s){{0, degrees}}), framing->turn);
+	return glms_mat4_mul(rotation_matrix((vec3s){{0, degrees}}), aim->turn);
 }
 
-static int moment_count(const struct scene3d_config *config, const struct object_list *list)
+static bool camera_has_motion(const struct scene3d_config *config)
 {
-	return list->turns || config->orbit != 0 ? MOMENT_COUNT : 1;
+	const struct moving *keys[] = CAMERA_KEYS(config);
+	bool moves = false;
+	for (size_t i = 0; i < LENGTH_OF(keys); i++)
+		moves |= moving_moves(keys[i]);
+	return moves;
 }
 
-static vec3s middle_of_objects(const struct scene3d_config *config, struct object_list *list)
+bool framing_moves(const struct framing *framing)
+{
+	return framing->config->orbit != 0 || camera_has_motion(framing->config);
+}
+
+int64_t framing_still_ns(const struct framing *framing, int64_t time_ns)
+{
+	const struct moving *keys[] = CAMERA_KEYS(framing->config);
+	struct moment moment;
+	moment_init(&moment, formula_inputs_at(time_ns, framing->duration_ns));
+	int64_t still_ns = framing->config->orbit != 0 ? 0 : TIME_NEVER;
+	for (size_t i = 0; i < LENGTH_OF(keys); i++)
+		still_ns = min_int64(still_ns, moving_still_ns(keys[i], &moment));
+	return still_ns;
+}
+
+/* The moments at which a scene is measured. */
+struct sampling {
+	int count;
+	double seconds[3]; /* the lengths of time that they take turns to fall in */
+};
+
+static struct sampling sampling_of(const struct framing *framing, const struct object_list *list)
+{
+	const struct scene3d_config *config = framing->config;
+	if (!list->moves && !camera_has_motion(config))
+		return (struct sampling){list->turns || config->orbit != 0 ? TURNING_SAMPLES : 1};
+
+	double whole = framing->duration_ns > 0 ? (double)framing->duration_ns / NS_PER_S : INFINITY;
+	double keyed = object_list_end_seconds(list), opening = fmin(whole, OPENING_SECONDS);
+	return (struct sampling){
+		clamp_int(MOVING_PLACEMENTS / (int)list->count, LEAST_MOVING_SAMPLES, MOST_MOVING_SAMPLES),
+		{keyed > 0 ? keyed : opening, opening, fmin(whole, LONGEST_SECONDS)},
+	};
+}
+
+/* Places the objects, and returns the time. Both ends come first; the golden ratio spreads the
+ * rest. */
+static int64_t place_sample(const struct sampling *sampling, int index, struct object_list *list)
+{
+	int turns = LENGTH_OF(sampling->seconds), round = index / turns;
+	double share = round < 2 ? round : fmod(index * 0.6180339887498949, 1);
+	int64_t time_ns = llround(share * sampling->seconds[index % turns] * NS_PER_S);
+	object_list_place_turned(list, time_ns, index * SPIN_STEP_NS);
+	return time_ns;
+}
+
+static vec3s middle_of_objects(const struct sampling *sampling, struct object_list *list)
 {
 	vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY);
-	for (int moment = 0; moment < moment_count(config, list); moment++) {
-		object_list_place(list, moment * MOMENT_STEP_NS);
+	for (int sample = 0; sample < sampling->count; sample++) {
+		place_sample(sampling, sample, list);
 		for (size_t i = 0; i < list->count; i++) {
 			for (int k = 0; k < HULL_POINTS; k++) {
 				vec3s point = transform_point(&list->instances[i].placement,
@@ -60,16 +155,20 @@ static float distance_to_see(const struct scene3d_config *config, vec3s point, v
 	                 1.2f * point.z);
 }
 
-static float distance_to_see_all(const struct framing *framing, struct object_list *list,
-                                 struct size canvas)
+static float distance_to_see_all(const struct framing *framing, const struct sampling *sampling,
+                                 struct object_list *list, struct size canvas)
 {
-	float up = FRAME_FILL * tanf(glm_rad(framing->config->fov) / 2), distance = 0;
-	vec2s reach = {{up * canvas.width / canvas.height, up}};
-	for (int moment = 0; moment < moment_count(framing->config, list); moment++) {
-		int64_t time_ns = moment * MOMENT_STEP_NS;
-		mat4s view = glms_translate(glms_mat4_transpose(turn_at(framing, time_ns, 0)),
-		                            glms_vec3_negate(framing->target));
-		object_list_place(list, time_ns);
+	float distance = 0;
+	for (int sample = 0; sample < sampling->count; sample++) {
+		struct moment moment;
+		moment_init(&moment,
+		            formula_inputs_at(place_sample(sampling, sample, list), framing->duration_ns));
+		float up = FRAME_FILL * tanf(glm_rad(moving_number(&framing->config->fov, &moment)) / 2);
+		vec2s reach = {{up * canvas.width / canvas.height, up}};
+		struct aim aim = aim_at(framing, &moment);
+		mat4s view =
+			glms_translate(glms_mat4_transpose(turn_at(framing, &aim, sample * SPIN_STEP_NS, 0)),
+		                   glms_vec3_negate(aim.target));
 		for (size_t i = 0; i < list->count; i++) {
 			mat4s to_view = glms_mat4_mul(view, list->instances[i].placement);
 			for (int k = 0; k < HULL_POINTS; k++) {
@@ -85,43 +184,22 @@ static float distance_to_see_all(const struct framing *framing, struct object_li
 static vec3s usual_camera_rotation(const struct scene3d_config *config,
                                    const struct object_list *list)
 {
-	bool on_turntable =
-		list->is_lone && (list->turns || config->orbit != 0) && !is_set(config->lone.rotation);
+	bool on_turntable = list->is_lone && (list->turns || config->orbit != 0) &&
+	                    !moving_is_set(&config->lone.rotation);
 	return (vec3s){{on_turntable ? -TURNTABLE_ELEVATION_DEGREES : 0}};
-}
-
-static void place_camera(struct framing *framing, struct object_list *list)
-{
-	const struct scene3d_config *config = framing->config;
-	vec3s eye = vector_of(config->camera), target = framing->target;
-	if (is_set(config->camera_rotation))
-		target = middle_of_objects(config, list);
-	else
-		framing->turn = placement_looking_at(glms_vec3_sub(eye, target), glms_vec3_zero());
-	framing->turn.col[3] = (vec4s){{0, 0, 0, 1}};
-	framing->distance = glms_vec3_distance(eye, target);
-	if (!(framing->distance > 0))
-		framing->distance = 1;
-	framing->target = glms_vec3_muladds(glms_vec3(framing->turn.col[2]), -framing->distance, eye);
 }
 
 struct framing framing_find(const struct scene3d_config *config, struct object_list *list,
                             struct size canvas)
 {
-	struct framing framing = {
-		.config = config,
-		.target = is_set(config->look_at) ? vector_of(config->look_at) : glms_vec3_zero(),
-		.turn =
-			rotation_matrix(is_set(config->camera_rotation) ? vector_of(config->camera_rotation)
-	                                                        : usual_camera_rotation(config, list)),
-	};
-	if (is_set(config->camera)) {
-		place_camera(&framing, list);
-		return framing;
-	}
-	if (!is_set(config->look_at))
-		framing.target = middle_of_objects(config, list);
-	framing.distance = distance_to_see_all(&framing, list, canvas);
+	struct framing framing = {config, list->duration_ns,
+	                          .usual_degrees = usual_camera_rotation(config, list)};
+	struct sampling sampling = sampling_of(&framing, list);
+	bool placed = moving_is_set(&config->camera);
+	if (placed ? moving_is_set(&config->camera_rotation) : !moving_is_set(&config->look_at))
+		framing.middle = middle_of_objects(&sampling, list);
+	if (!placed)
+		framing.distance = distance_to_see_all(&framing, &sampling, list, canvas);
 	if (!(framing.distance > 0))
 		framing.distance = 1;
 	return framing;
@@ -131,16 +209,19 @@ struct camera framing_camera(const struct framing *framing, int64_t time_ns,
                              struct viewpoint viewpoint)
 {
 	const struct scene3d_config *config = framing->config;
-	float distance = framing->distance / (config->zoom * viewpoint.zoom);
-	mat4s placement = glms_rotate_x(turn_at(framing, time_ns, viewpoint.yaw_degrees),
+	struct moment moment;
+	moment_init(&moment, formula_inputs_at(time_ns, framing->duration_ns));
+	struct aim aim = aim_at(framing, &moment);
+	float distance = aim.distance / (moving_number(&config->zoom, &moment) * viewpoint.zoom);
+	mat4s placement = glms_rotate_x(turn_at(framing, &aim, time_ns, viewpoint.yaw_degrees),
 	                                glm_rad(viewpoint.pitch_degrees));
 	placement = glms_rotate_z(placement, glm_rad(viewpoint.roll_degrees));
 	placement.col[3] =
-		glms_vec4(glms_vec3_muladds(glms_vec3(placement.col[2]), distance, framing->target), 1);
+		glms_vec4(glms_vec3_muladds(glms_vec3(placement.col[2]), distance, aim.target), 1);
 	return (struct camera){
 		.placement = placement,
 		.projection = config->projection,
-		.fov_degrees = config->fov,
+		.fov_degrees = moving_number(&config->fov, &moment),
 		.focus = distance,
 		.slant = slant_of(config),
 		.near = isnan(config->near) ? 0 : config->near,

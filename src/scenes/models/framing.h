@@ -8,20 +8,25 @@ struct viewpoint {
 	float zoom;
 };
 
-/* Where the camera stands before it orbits: at `distance` from the target, looking at it. */
+/* What the camera needs to know of a scene beyond its own keys. */
 struct framing {
 	const struct scene3d_config *config;
-	vec3s target;
-	mat4s turn;
-	float distance;
+	int64_t duration_ns;
+	vec3s middle;        /* of all the places that the objects take */
+	vec3s usual_degrees; /* its turn, unless the configuration gives one */
+	float distance;      /* from what it aims at, unless the configuration places it */
 };
 
 /*
  * As the configuration places the camera; or else just far enough back that on a canvas of that
- * size nothing leaves the picture, however it turns. It moves the objects about to find out.
+ * size nothing leaves the picture, however it moves. It moves the objects about to find out.
  */
 struct framing framing_find(const struct scene3d_config *config, struct object_list *list,
                             struct size canvas);
 
 struct camera framing_camera(const struct framing *framing, int64_t time_ns,
                              struct viewpoint viewpoint);
+
+bool framing_moves(const struct framing *framing);
+/* How long the camera stays as it is: 0 to TIME_NEVER. */
+int64_t framing_still_ns(const struct framing *framing, int64_t time_ns);

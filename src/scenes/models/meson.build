@@ -5,6 +5,7 @@ engine_sources += files(
   'materials.c',
   'object.c',
   'object_list.c',
+  'object_motion.c',
   'object_palette.c',
   'registry.c',
   'resources.c',

@@ -38,19 +38,31 @@ static bool parse_parent(const struct key *key UNUSED, const char *text,
 
 static const struct key_type key_parent = {.name = "object", .parse = parse_parent};
 
-static bool parse_scale(const struct key *key, const char *text, struct key_context *context,
-                        void *value, struct error *error)
+static bool parse_matrix(const struct key *key UNUSED, const char *text,
+                         struct key_context *context, void *value, struct error *error)
 {
-	float *scale = value;
-	if (strpbrk(text, " \t"))
-		return key_vector.parse(key, text, context, scale, error);
-	if (!key_number.parse(key, text, context, scale, error))
-		return false;
-	scale[1] = scale[2] = scale[0];
-	return true;
+	/* Commas may stand between all the numbers, or between the rows alone. */
+	const char *rows[] = {text, strchr(text, ','), strrchr(text, ',')};
+	float *matrix = value;
+	bool parsed = numbers_scan(text, matrix, 12) == 12;
+	for (int row = 0; !parsed && rows[1] != rows[2] && row < 3; row++) {
+		const char *start = rows[row] + (row > 0),
+				   *end = row < 2 ? rows[row + 1] : strchr(start, 0);
+		const char *numbers = arena_copy_text(context->arena, start, (size_t)(end - start), error);
+		if (!numbers || numbers_scan(numbers + strspn(numbers, " \t"), matrix + 4 * row, 4) != 4)
+			break;
+		parsed = row == 2;
+	}
+	return parsed || error_set(error, "expected twelve numbers, row by row, such as "
+	                                  "'1 0 0 0, 0 1 0 0, 0 0 1 0'");
 }
 
-static const struct key_type key_scale = {.name = "number or vector", .parse = parse_scale};
+static void unset_number(void *value)
+{
+	*(float *)value = NAN;
+}
+
+static const struct key_type key_matrix = {"matrix", parse_matrix, unset_number};
 
 static bool parse_depth_cue(const struct key *key, const char *text, struct key_context *context,
                             void *value, struct error *error)
@@ -69,15 +81,10 @@ static bool parse_depth_cue(const struct key *key, const char *text, struct key_
 	return key_number.parse(key, text, context, strength, error);
 }
 
-static void unset_depth_cue(void *value)
-{
-	*(float *)value = NAN;
-}
-
 static const struct key_type key_depth_cue = {
 	.name = "switch or percentage",
 	.parse = parse_depth_cue,
-	.unset = unset_depth_cue,
+	.unset = unset_number,
 };
 
 static bool parse_line_pattern(const struct key *key UNUSED, const char *text,
@@ -113,7 +120,7 @@ static const struct key_type key_line_pattern = {.name = "pattern", .parse = par
 #define SURFACE(member) offsetof(struct surface_config, member)
 
 const struct key surface_keys[] = {
-	{"color", &key_color, SURFACE(color), NULL, "the surface's colour"},
+	{"color", &key_moving_color, SURFACE(moving_color), NULL, "the surface's colour"},
 	{"texture", &key_texture, SURFACE(texture), NULL, "a picture on the surface"},
 	{"solid", &key_choice, SURFACE(solid), NULL, "a material to carve it from",
      .choices = solid_names},
@@ -123,6 +130,7 @@ const struct key surface_keys[] = {
 	{"gloss", &key_percentage, SURFACE(gloss), NULL, "the strength of highlights", 0, 1},
 	{"cull", &key_choice, SURFACE(cull), NULL, "which faces are left out", .choices = cull_names},
 	{"depth-cue", &key_depth_cue, SURFACE(depth_cue), NULL, "fade with distance", 0, 1},
+	{"depth-cue-color", &key_colors, SURFACE(depth_colors), NULL, "colours from near to far"},
 	{"line-width", &key_length, SURFACE(line_width), NULL, "of wires and points"},
 	{"line-pattern", &key_line_pattern, SURFACE(line_pattern), NULL, "the dashes of wires"},
 	{0},
@@ -131,16 +139,20 @@ const struct key surface_keys[] = {
 #define OBJECT(member) offsetof(struct object_config, member)
 
 const struct key turning_keys[] = {
-	{"rotation", &key_vector, OBJECT(rotation), NULL, "degrees about X, then Y, then Z"},
+	{"rotation", &key_moving_vector, OBJECT(rotation), NULL, "degrees about X, then Y, then Z"},
 	{"spin", &key_vector, OBJECT(spin), NULL, "degrees per second about each axis"},
 	{0},
 };
 
 static const struct key placing_keys[] = {
 	{"model", &key_model, OBJECT(model), NULL, "a file or a built-in shape"},
-	{"position", &key_vector, OBJECT(position), "0 0 0", "where its origin lies"},
-	{"scale", &key_scale, OBJECT(scale), "1", "negative numbers mirror"},
-	{"shear", &key_vector, OBJECT(shear), "0 0 0", "x by y, x by z, and y by z"},
+	{"position", &key_moving_vector, OBJECT(position), "0 0 0", "where its origin lies"},
+	{"scale", &key_moving_scale, OBJECT(scale), "1", "negative numbers mirror"},
+	{"shear", &key_moving_vector, OBJECT(shear), "0 0 0", "x by y, x by z, and y by z"},
+	{"matrix", &key_matrix, OBJECT(matrix), NULL, "three rows of four, applied first"},
+	{"opacity", &key_moving_percentage, OBJECT(opacity), "100%", "how much it hides", 0, 1},
+	{"copies", &key_integer, OBJECT(copies), NULL, "how many; formulas have i and n", 1,
+     MAX_COPIES},
 	{"parent", &key_parent, OBJECT(parent), NULL, "an object that carries it"},
 	{"detail", &key_model, OBJECT(detail), NULL, "a model that lies on its surface"},
 	{"detail-distance", &key_number, OBJECT(detail_distance), NULL,
@@ -171,8 +183,20 @@ struct surface_config surface_config_merged(const struct surface_config *own,
 	/* A texture and a solid exclude each other, so either one overrides both. */
 	const struct surface_config *covering =
 		texture_source_is_set(&own->texture) || own->solid != KEY_UNSET ? own : inherited;
+	/* So do a colour and colours by depth, which multiply white. */
+	const struct surface_config *colored =
+		moving_is_set(&own->moving_color) || own->depth_colors.count > 0 ? own : inherited;
+	struct moving color = colored->moving_color;
+	if (!moving_is_set(&color) && colored->depth_colors.count > 0)
+		color = (struct moving){{1, 1, 1, 1}};
+	struct moment start;
+	moment_init(&start, formula_inputs_at(0, 0));
 	return (struct surface_config){
-		.color = own->color ? own->color : inherited->color,
+		.moving_color = color,
+		.color = !moving_is_set(&color) ? 0
+	             : color.keyframes      ? moving_color(&color, &start) | COLOR_BLACK
+	                                    : moving_color(&color, &start),
+		.depth_colors = colored->depth_colors,
 		.texture = covering->texture,
 		.solid = covering->solid,
 		.bump = texture_source_is_set(&own->bump) ? own->bump : inherited->bump,

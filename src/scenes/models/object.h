@@ -1,6 +1,9 @@
 #pragma once
 
+#include "motion/moving.h"
 #include "scenes/scene_texture.h"
+
+#define MAX_COPIES 2000
 
 /* The value of `model` or `detail`: one of these two, or neither if it is unset. */
 struct model_source {
@@ -10,7 +13,8 @@ struct model_source {
 
 /* How an object looks. What it leaves unset comes from its slide, and then from its model. */
 struct surface_config {
-	uint32_t color; /* not premultiplied; 0 if unset */
+	struct moving moving_color;
+	uint32_t color; /* once merged: that colour at time 0, not premultiplied; 0 if unset */
 	struct texture_source texture, bump;
 	float bump_depth;
 	int solid; /* enum solid_kind */
@@ -18,6 +22,7 @@ struct surface_config {
 	int cull;  /* enum cull */
 	float gloss;
 	float depth_cue;
+	struct color_list depth_colors;
 	struct length line_width;
 	uint32_t line_pattern; /* see struct stroke_style; 0 if unset */
 };
@@ -26,7 +31,10 @@ struct surface_config {
 struct object_config {
 	struct model_source model, detail;
 	float detail_distance;
-	float position[3], rotation[3], scale[3], shear[3], spin[3];
+	struct moving position, rotation, scale, shear, opacity;
+	float spin[3];
+	float matrix[12];   /* by rows; the first is NaN if unset */
+	int copies;         /* 0 if unset */
 	const void *parent; /* a struct object_config, or NULL */
 	struct surface_config surface;
 };

@@ -5,9 +5,13 @@
 
 #include "geometry/shapes.h"
 #include "media/path.h"
+#include "scenes/models/object_motion.h"
 
 /* In radii of the object that the detail lies on. */
 #define USUAL_DETAIL_DISTANCE 8
+/* In one scene. Each copy takes memory and time for its own corners. */
+#define MAX_INSTANCES 5000
+#define MAX_COPIED_VERTICES 2500000
 
 static bool add_item(struct object_list *list, const struct object_config *object,
                      struct model_source source, struct surface_config surface, struct error *error)
@@ -43,28 +47,6 @@ static bool is_given(struct model_source source)
 	return source.shape || source.path;
 }
 
-static vec3s vector_or_zero(const float xyz[3])
-{
-	return isnan(xyz[0]) ? glms_vec3_zero() : vector_of(xyz);
-}
-
-static mat4s own_placement(const struct object_config *object, int64_t time_ns)
-{
-	vec3s degrees = vector_or_zero(object->rotation), spin = vector_or_zero(object->spin);
-	for (int axis = 0; axis < 3; axis++)
-		degrees.raw[axis] += 360 * turns_at(time_ns, spin.raw[axis] / 360.0);
-	return placement_matrix(&(struct placement){
-		vector_of(object->position), degrees, vector_of(object->shear), vector_of(object->scale)});
-}
-
-static mat4s world_placement(const struct object_config *object, int64_t time_ns)
-{
-	mat4s placement = own_placement(object, time_ns);
-	while ((object = object->parent))
-		placement = glms_mat4_mul(own_placement(object, time_ns), placement);
-	return placement;
-}
-
 /* A detail keeps its own colours, but is drawn as the object under it is. */
 static bool add_detail(struct object_list *list, const struct object_config *object,
                        struct error *error)
@@ -72,11 +54,13 @@ static bool add_detail(struct object_list *list, const struct object_config *obj
 	const struct mesh *host = list->instances[list->count - 1].mesh;
 	struct surface_config surface = list->items[list->count - 1].surface;
 	surface.color = 0;
+	surface.moving_color = (struct moving){{NAN}};
+	surface.depth_colors.count = 0;
 	surface.texture = surface.bump = (struct texture_source){0};
 	surface.solid = KEY_UNSET;
 	if (!add_item(list, object, object->detail, surface, error))
 		return false;
-	mat4s placement = world_placement(object, 0);
+	mat4s placement = object_placement_at_start(list, object);
 	float radius = transform_stretch(&placement) *
 	               glms_vec3_distance(vector_of(host->low), vector_of(host->high)) / 2;
 	list->items[list->count - 1].detail_distance =
@@ -85,16 +69,45 @@ static bool add_detail(struct object_list *list, const struct object_config *obj
 	return true;
 }
 
+static bool add_depth_colors(struct object *object, struct error *error)
+{
+	const struct color_list *colors = &object->surface.depth_colors;
+	if (colors->count > 0 && (object->depth_colors = allocate(1, sizeof(struct ramp), error)))
+		ramp_init(object->depth_colors, colors->colors, colors->count);
+	return colors->count == 0 || object->depth_colors;
+}
+
 static bool add_object(struct object_list *list, const struct object_config *object,
                        const struct surface_config *inherited, struct error *error)
 {
 	if (!is_given(object->model))
 		return true;
-	for (const struct object_config *link = object; link; link = link->parent)
-		list->turns |= !glms_vec3_eq(vector_or_zero(link->spin), 0);
-	return add_item(list, object, object->model, surface_config_merged(&object->surface, inherited),
-	                error) &&
-	       (!is_given(object->detail) || add_detail(list, object, error));
+	struct surface_config surface = surface_config_merged(&object->surface, inherited);
+	list->turns |= object_turns(object);
+	list->moves |= object_moves(object) || moving_moves(&surface.moving_color);
+	size_t first = list->count;
+	for (int copy = 0; copy < object_copies(object); copy++) {
+		size_t own = list->count;
+		if (!add_item(list, object, object->model, surface, error) ||
+		    (is_given(object->detail) && !add_detail(list, object, error)))
+			return false;
+		list->items[own].copy = list->items[list->count - 1].copy = copy;
+		if (copy == 0 && !add_depth_colors(&list->items[own], error))
+			return false;
+		list->items[own].depth_colors = list->items[first].depth_colors;
+		list->instances[own].depth_colors = list->items[first].depth_colors;
+	}
+	return true;
+}
+
+static bool check_copies(const struct object_list *list, struct error *error)
+{
+	uint64_t vertices = 0;
+	for (size_t i = 0; i < list->count; i++)
+		vertices += list->items[i].copy > 0 ? list->instances[i].mesh->header.vertex_count : 0;
+	return vertices <= MAX_COPIED_VERTICES ||
+	       error_set(error, "the copies have more than %d vertices: use fewer, or a simpler model",
+	                 MAX_COPIED_VERTICES);
 }
 
 /* A lone model turns on a turntable, from a three-quarter view; a shape with no up tumbles. */
@@ -103,18 +116,25 @@ static void complete_lone(struct object_config *lone)
 	static const float turntable[] = {0, 24, 0}, three_quarters[] = {0, -35, 0};
 	static const float tumbling[] = {17, 26, 0}, tilted[] = {35, -30, 0};
 	bool tumbles = lone->model.shape && lone->model.shape->tumbles;
-	if (isnan(lone->spin[0])) {
+	if (isnan(lone->spin[0]) && !lone->rotation.keyframes) {
 		memcpy(lone->spin, tumbles ? tumbling : turntable, sizeof(lone->spin));
-		if (isnan(lone->rotation[0]))
-			memcpy(lone->rotation, tumbles ? tilted : three_quarters, sizeof(lone->rotation));
+		if (!moving_is_set(&lone->rotation))
+			memcpy(lone->rotation.constant, tumbles ? tilted : three_quarters, sizeof(tilted));
 	}
-	lone->scale[0] = lone->scale[1] = lone->scale[2] = 1;
+	lone->scale = lone->opacity = (struct moving){{1, 1, 1}};
+	lone->matrix[0] = NAN;
 }
 
 bool object_list_init(struct object_list *list, const struct scene3d_config *config,
                       const struct scene_setup *setup, struct error *error)
 {
-	size_t most = 2 * config->objects.count + 1;
+	size_t copies = 0;
+	for (size_t i = 0; i < config->objects.count; i++)
+		copies += object_copies(config->objects.items[i]);
+	if (copies > MAX_INSTANCES)
+		return error_set(error, "the objects have more than %d copies in all", MAX_INSTANCES);
+	size_t most = 2 * copies + 1;
+	list->duration_ns = setup->duration_ns;
 	resources_init(&list->resources, setup);
 	list->items = allocate(most, sizeof(*list->items), error);
 	list->instances = allocate(most, sizeof(*list->instances), error);
@@ -134,27 +154,19 @@ bool object_list_init(struct object_list *list, const struct scene3d_config *con
 			return false;
 	if (list->count == 0)
 		return error_set(error, "none of the objects has a model");
-	return object_list_make_materials(list, KEY_UNSET, error);
+	return check_copies(list, error) && object_list_make_materials(list, KEY_UNSET, error);
 }
 
 void object_list_finish(struct object_list *list)
 {
-	for (size_t i = 0; i < list->count; i++)
+	for (size_t i = 0; i < list->count; i++) {
 		free(list->items[i].materials);
+		if (list->items[i].copy == 0)
+			free(list->items[i].depth_colors);
+	}
 	free(list->instances);
 	free(list->items);
 	resources_finish(&list->resources);
-}
-
-void object_list_place(struct object_list *list, int64_t time_ns)
-{
-	for (size_t i = 0; i < list->count; i++) {
-		struct instance *instance = &list->instances[i];
-		instance->placement = world_placement(list->items[i].config, time_ns);
-		if (list->is_lone)
-			instance->placement =
-				glms_translate(instance->placement, glms_vec3_negate(mesh_middle(instance->mesh)));
-	}
 }
 
 void object_list_reveal_details(struct object_list *list, vec3s eye)
@@ -162,7 +174,7 @@ void object_list_reveal_details(struct object_list *list, vec3s eye)
 	for (size_t i = 1; i < list->count; i++) {
 		const struct instance *host = &list->instances[i - 1];
 		if (list->instances[i].is_detail)
-			list->instances[i].hidden =
+			list->instances[i].hidden |=
 				glms_vec3_distance(eye,
 			                       transform_point(&host->placement, mesh_middle(host->mesh))) >
 				list->items[i].detail_distance;

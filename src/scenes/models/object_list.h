@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geometry/renderer.h"
+#include "pixel/ramp.h"
 #include "scenes/models/config.h"
 #include "scenes/models/resources.h"
 
@@ -10,7 +11,9 @@ struct object {
 	struct surface_config surface;
 	const struct model_resource *resource;
 	struct material *materials;
-	float detail_distance; /* 0 unless it is a detail */
+	float detail_distance;     /* 0 unless it is a detail */
+	int copy;                  /* from 0 */
+	struct ramp *depth_colors; /* or NULL; its first copy owns them */
 };
 
 /* A scene's objects, as instances for the renderer. Zero is empty. */
@@ -21,7 +24,9 @@ struct object_list {
 	struct instance *instances; /* one for each object */
 	struct object_config lone;  /* for `model`: with its defaults filled in */
 	bool is_lone;
-	bool turns;
+	bool turns;          /* by `spin` */
+	bool moves;          /* by keyframes or formulas */
+	int64_t duration_ns; /* 0 if there is no end */
 };
 
 /* It may block. Finish the list even if this fails. */
@@ -32,8 +37,6 @@ void object_list_finish(struct object_list *list);
 /* Makes the materials, in `style` or, with KEY_UNSET, each object's own. It may block. */
 bool object_list_make_materials(struct object_list *list, int style, struct error *error);
 
-/* Builds every placement afresh from the time. */
-void object_list_place(struct object_list *list, int64_t time_ns);
 /* Shows the details of the objects that are near enough to `eye`. */
 void object_list_reveal_details(struct object_list *list, vec3s eye);
 

@@ -3,17 +3,18 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "scenes/models/object_list.h"
+#include "scenes/models/object_motion.h"
 
 #define PALETTE_SAMPLES 32768
 
-/* Some of the colours that a material shows before it is lit. */
+/* Some of the colours that a material shows before it is lit. `changing` may be NULL. */
 static void sample_material(const struct surface *out, const struct material *material,
-                            const struct mesh *mesh)
+                            const struct mesh *mesh, const uint32_t *changing)
 {
 	const struct texture *texture = material->texture ? material->texture : material->surroundings;
 	for (int i = 0; i < out->width; i++) {
-		uint32_t bits = hash32(i), color = material->color;
+		uint32_t bits = hash32(i),
+				 color = changing ? changing[i % OBJECT_COLOR_SAMPLES] : material->color;
 		if (texture) {
 			uint32_t texel;
 			texture_sample(texture, FILTER_NEAREST, &texel, &bits, NULL, 1);
@@ -46,6 +47,8 @@ struct palette *object_list_create_palette(struct object_list *list, bool lit, s
 		size_t used = 0;
 		for (size_t i = 0; i < list->count; i++) {
 			const struct instance *instance = &list->instances[i];
+			uint32_t changing[OBJECT_COLOR_SAMPLES];
+			bool changes = object_sample_colors(list, &list->items[i], changing);
 			bool shaded =
 				lit && style_is_filled(instance->style) && instance->style != STYLE_CHROME;
 			for (int part = 0; part < max_int(instance->mesh->header.part_count, 1);
@@ -53,8 +56,8 @@ struct palette *object_list_create_palette(struct object_list *list, bool lit, s
 				swatches[used] = (struct swatch){{colors + used * length, length, 1, length},
 				                                 1.0f / count,
 				                                 !shaded && instance->depth_cue == 0};
-				sample_material(&swatches[used].surface, &instance->materials[part],
-				                instance->mesh);
+				sample_material(&swatches[used].surface, &instance->materials[part], instance->mesh,
+				                changes ? changing : NULL);
 			}
 		}
 		palette =

@@ -8,6 +8,7 @@
 #include "pixel/color.h"
 #include "pixel/dither.h"
 #include "pixel/kernels.h"
+#include "scenes/models/object_motion.h"
 
 /* Of the canvas's shorter side. */
 #define LABEL_SIZE 0.035f
@@ -34,7 +35,7 @@ struct scene3d {
 
 	/* What the panes were last prepared for. */
 	bool prepared;
-	int64_t time_ns;
+	int64_t time_ns, still_ns;
 	struct rect viewport, bounds;
 };
 
@@ -181,7 +182,12 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
                     struct scene_report *report)
 {
 	struct scene3d *self = CONTAINER_OF(scene, struct scene3d, scene);
-	bool moves = self->objects.turns || self->config->orbit != 0;
+	int64_t still_ns = min_int64(object_list_still_ns(&self->objects, frame->time_ns),
+	                             framing_still_ns(&self->framing, frame->time_ns));
+	bool moved =
+		frame->time_ns < self->time_ns
+			? self->objects.turns || self->objects.moves || framing_moves(&self->framing)
+			: frame->time_ns > self->time_ns && frame->time_ns - self->time_ns >= self->still_ns;
 	bool repainted = resources_update(&self->objects.resources, frame, self->palette);
 	if (scene->scalable && !size_equal(scene->size, rect_size(self->panes[0].area))) {
 		self->panes[0].area = rect_of_size(scene->size);
@@ -189,7 +195,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 		self->prepared = false;
 	}
 	bool same_view = self->prepared && rect_equal(frame->viewport, self->viewport);
-	if (same_view && !repainted && (!moves || frame->time_ns == self->time_ns)) {
+	if (same_view && !repainted && !moved) {
 		report->damage = (struct rect){0};
 	} else {
 		struct rect before = self->bounds;
@@ -199,11 +205,12 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	}
 	self->prepared = true;
 	self->time_ns = frame->time_ns;
+	self->still_ns = still_ns;
 	self->viewport = frame->viewport;
 
 	report->bounds = self->bounds;
 	report->opaque = self->params.background != 0;
-	report->still_ns = moves ? 0 : resources_still_ns(&self->objects.resources);
+	report->still_ns = min_int64(still_ns, resources_still_ns(&self->objects.resources));
 	report->write_only = self->config->compare.count == 0;
 }
 

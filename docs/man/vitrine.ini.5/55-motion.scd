@@ -1,0 +1,88 @@
+# MOTION
+
+A key that can move takes a constant, keyframes or formulas. These can:
+
+- an object's *position*, *rotation*, *scale*, *shear*, *color* and *opacity*;
+- a 3D scene's *camera*, *look-at*, *camera-rotation*, *fov*, *zoom* and *color*.
+
+Every frame depends on the time alone, so any moment can be drawn without
+playing up to it.
+
+## Keyframes
+
+Keyframes are times and values, with commas between them. A key has up to 200.
+Before the first and after the last, the value stays as it is.
+
+```
+[object ball]
+model = sphere
+position = 0s: -3 0 0, 2s: 0 0 0, 5s: 0 1 0
+color = 0s: white, 5s: gold
+```
+
+*ease* = smooth | linear | in | out | spring
+	How the section's values get from one keyframe to the next. _smooth_ starts
+	and ends gently, and does not stop at the keyframes between unless a value
+	rests or turns back there. _in_ starts slowly, _out_ ends slowly, and
+	_spring_ overshoots and settles. Default: _smooth_.
+
+*repeat* = no | loop | bounce
+	What follows a key's last keyframe. _loop_ starts again at its first, and
+	_bounce_ plays backward and forward. A smooth loop that ends where it began
+	never stops. Default: _no_.
+
+## Formulas
+
+Any number in a key that can move may be a formula in parentheses, and so may a
+keyframe's time in seconds. A colour is then three numbers from 0 to 1: red,
+green and blue. A result outside the key's range is held at its limit.
+
+```
+[object bead]
+model = sphere
+copies = 24
+let = turn = 2 * pi * i / n + t / 4
+position = (6 * cos(turn)) (sin(3 * turn)) (6 * sin(turn))
+scale = (i / 10)s: 0, (i / 10 + 1)s: 0.5
+color = 1 (i / n) 0.2
+```
+
+[[ *Name*
+:[ *Meaning*
+|  t
+:  Seconds since the slide or layer began. It stays exact for years.
+|  duration
+:  Its length in seconds.
+|  i, n
+:  In an object: the number of this copy, from 0, and how many there are.
+|  pi
+:  3.14159...; all angles in formulas are radians.
+|  + - \* / % ^
+:  Arithmetic. % is the remainder, with the sign of its right side; ^ is a power.
+|  < <= > >= == !=
+:  1 if true, and 0 if false.
+|  sin cos tan sqrt abs exp log
+:  As usual; log is the natural logarithm.
+|  atan2(y, x)
+:  The angle of a point, from -pi to pi.
+|  floor(x), fract(x)
+:  The whole number at or below x, and what is left.
+|  min(a, b), max(a, b), clamp(x, low, high)
+:  The smaller, the larger, and x held within limits.
+|  mix(a, b, share)
+:  a at 0, b at 1.
+|  smoothstep(start, end, x)
+:  Goes gently from 0 at start to 1 at end, which may be the smaller.
+|  noise(x, y, z)
+:  Wanders smoothly between -1 and 1, turning about once in each unit. y and z may be left out.
+|  random(x, y, z)
+:  From 0 to 1, and the same until x, y or z passes a whole number. y and z may be left out.
+
+A division by zero gives 0, as do roots, logarithms and powers that have no
+value. The formulas of one section may have 500 operations in all, of which a
+function takes up to ten, and may be nested 40 deep. *vitrine check* names the
+line and column of a mistake.
+
+*let* = _name_ = _formula_
+	Names a value for the section's other formulas, and for the *let* lines
+	below it. It needs no parentheses, and may repeat up to 100 times.
