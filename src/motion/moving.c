@@ -37,22 +37,22 @@ static double held(double value, double low, double high)
 	return fmin(fmax(isnan(value) ? 0 : value, low), high);
 }
 
-static double term_at(const struct moving *moving, struct term term, struct moment *moment)
+static double term_at(const struct moving *moving, struct term term, struct instant *instant)
 {
 	if (term.formula < 0)
 		return term.number;
-	if (moment->evaluated != moving->section)
-		formula_evaluate(&moving->section->formulas, &moment->inputs, moment->values);
-	moment->evaluated = moving->section;
-	return term.number * moment->values[term.formula];
+	if (instant->evaluated != moving->section)
+		formula_evaluate(&moving->section->formulas, &instant->inputs, instant->values);
+	instant->evaluated = moving->section;
+	return term.number * instant->values[term.formula];
 }
 
 static struct moving_value keyframe_value(const struct moving *moving, int index,
-                                          struct moment *moment)
+                                          struct instant *instant)
 {
 	struct moving_value value;
 	for (int k = 0; k < MOVING_MAX_NUMBERS; k++)
-		value.numbers[k] = held(term_at(moving, moving->keyframes[index].numbers[k], moment),
+		value.numbers[k] = held(term_at(moving, moving->keyframes[index].numbers[k], instant),
 		                        moving->min, moving->max);
 	return value;
 }
@@ -67,15 +67,15 @@ struct schedule {
 };
 
 static void find_schedule(struct schedule *schedule, const struct moving *moving,
-                          struct moment *moment)
+                          struct instant *instant)
 {
 	double *seconds = schedule->seconds, latest = -ENDLESS_SECONDS;
 	int last = schedule->last = moving->keyframe_count - 1;
 	for (int i = 0; i <= last; i++)
 		seconds[i] = latest =
-			held(term_at(moving, moving->keyframes[i].seconds, moment), latest, ENDLESS_SECONDS);
+			held(term_at(moving, moving->keyframes[i].seconds, instant), latest, ENDLESS_SECONDS);
 
-	double now = moment->inputs.t, first = seconds[0], length = latest - first;
+	double now = instant->inputs.t, first = seconds[0], length = latest - first;
 	schedule->repeats = moving->section->repeat != REPEAT_NO && length > 0 && now >= first;
 	if (schedule->repeats && moving->section->repeat == REPEAT_LOOP)
 		now = first + fmod(now - first, length);
@@ -96,19 +96,19 @@ static double length_of(const struct moving_value *value)
 
 /* From a keyframe to the next, in `seconds`. */
 static struct moving_value slope_after(const struct moving *moving, int index, double seconds,
-                                       struct moment *moment)
+                                       struct instant *instant)
 {
-	struct moving_value from = keyframe_value(moving, index, moment),
-						slope = keyframe_value(moving, index + 1, moment);
+	struct moving_value from = keyframe_value(moving, index, instant),
+						slope = keyframe_value(moving, index + 1, instant);
 	for (int k = 0; k < MOVING_MAX_NUMBERS; k++)
 		slope.numbers[k] = seconds > 1e-9 ? (slope.numbers[k] - from.numbers[k]) / seconds : 0;
 	return slope;
 }
 
-static bool same_keyframes(const struct moving *moving, int a, int b, struct moment *moment)
+static bool same_keyframes(const struct moving *moving, int a, int b, struct instant *instant)
 {
-	struct moving_value first = keyframe_value(moving, a, moment),
-						second = keyframe_value(moving, b, moment);
+	struct moving_value first = keyframe_value(moving, a, instant),
+						second = keyframe_value(moving, b, instant);
 	bool same = true;
 	for (int k = 0; k < MOVING_MAX_NUMBERS; k++)
 		same = same && first.numbers[k] == second.numbers[k];
@@ -120,20 +120,21 @@ static bool same_keyframes(const struct moving *moving, int a, int b, struct mom
  * So a path rounds its corners, while a value that rests or turns back never overshoots.
  */
 static struct moving_value velocity_at(const struct moving *moving, const struct schedule *schedule,
-                                       int index, struct moment *moment)
+                                       int index, struct instant *instant)
 {
 	struct moving_value velocity = {0};
 	int last = schedule->last;
-	bool closed = moving->section->repeat == REPEAT_LOOP && same_keyframes(moving, 0, last, moment);
+	bool closed =
+		moving->section->repeat == REPEAT_LOOP && same_keyframes(moving, 0, last, instant);
 	if ((index == 0 || index == last) && !closed)
 		return velocity;
 
 	const double *seconds = schedule->seconds;
 	int before = index > 0 ? index - 1 : last - 1, after = index < last ? index : 0;
 	struct moving_value in =
-		slope_after(moving, before, seconds[before + 1] - seconds[before], moment);
+		slope_after(moving, before, seconds[before + 1] - seconds[before], instant);
 	struct moving_value out =
-		slope_after(moving, after, seconds[after + 1] - seconds[after], moment);
+		slope_after(moving, after, seconds[after + 1] - seconds[after], instant);
 	double in_speed = length_of(&in), out_speed = length_of(&out);
 	for (int k = 0; k < MOVING_MAX_NUMBERS && in_speed + out_speed > 0; k++)
 		velocity.numbers[k] =
@@ -141,23 +142,23 @@ static struct moving_value velocity_at(const struct moving *moving, const struct
 	return velocity;
 }
 
-struct moving_value moving_at(const struct moving *moving, struct moment *moment)
+struct moving_value moving_at(const struct moving *moving, struct instant *instant)
 {
 	const float *constant = moving->constant;
 	if (moving->keyframe_count == 0)
 		return (struct moving_value){{constant[0], constant[1], constant[2], constant[3]}};
 
 	struct schedule schedule;
-	find_schedule(&schedule, moving, moment);
+	find_schedule(&schedule, moving, instant);
 	int next = schedule.next;
-	struct moving_value value = keyframe_value(moving, max_int(next - 1, 0), moment);
+	struct moving_value value = keyframe_value(moving, max_int(next - 1, 0), instant);
 	if (next == 0 || next > schedule.last)
 		return value;
 
-	struct moving_value goal = keyframe_value(moving, next, moment), leaving = {0}, arriving = {0};
+	struct moving_value goal = keyframe_value(moving, next, instant), leaving = {0}, arriving = {0};
 	if (moving->section->ease == EASE_SMOOTH) {
-		leaving = velocity_at(moving, &schedule, next - 1, moment);
-		arriving = velocity_at(moving, &schedule, next, moment);
+		leaving = velocity_at(moving, &schedule, next - 1, instant);
+		arriving = velocity_at(moving, &schedule, next, instant);
 	}
 	double length = schedule.seconds[next] - schedule.seconds[next - 1];
 	double gone = (schedule.now - schedule.seconds[next - 1]) / length, rest = 1 - gone;
@@ -173,42 +174,42 @@ struct moving_value moving_at(const struct moving *moving, struct moment *moment
 	return value;
 }
 
-uint32_t moving_color(const struct moving *moving, struct moment *moment)
+uint32_t moving_color(const struct moving *moving, struct instant *instant)
 {
-	struct moving_value value = moving_at(moving, moment);
+	struct moving_value value = moving_at(moving, instant);
 	uint32_t rgba = 0;
 	for (int k = 0; k < 4; k++)
 		rgba = rgba << 8 | (uint32_t)lround(255 * held(value.numbers[k], 0, 1));
 	return rgba >> 8 | rgba << 24;
 }
 
-int64_t moving_still_ns(const struct moving *moving, struct moment *moment)
+int64_t moving_still_ns(const struct moving *moving, struct instant *instant)
 {
 	if (!moving_moves(moving))
 		return TIME_NEVER;
 	if (moving->uses & FORMULA_USES_T)
 		return 0;
 	struct schedule schedule;
-	find_schedule(&schedule, moving, moment);
+	find_schedule(&schedule, moving, instant);
 	int next = schedule.next;
 	if (next > schedule.last)
 		return schedule.repeats ? 0 : TIME_NEVER;
-	if (next > 0 && !same_keyframes(moving, next - 1, next, moment))
+	if (next > 0 && !same_keyframes(moving, next - 1, next, instant))
 		return 0;
 	double seconds = schedule.seconds[next] - schedule.now;
 	/* On its way back it moves again at the keyframe before. */
 	double first = schedule.seconds[0], length = schedule.seconds[schedule.last] - first;
 	if (schedule.repeats && next > 0 && moving->section->repeat == REPEAT_BOUNCE &&
-	    fmod(moment->inputs.t - first, 2 * length) > length)
+	    fmod(instant->inputs.t - first, 2 * length) > length)
 		seconds = schedule.now - schedule.seconds[next - 1];
 	return (int64_t)(seconds * NS_PER_S);
 }
 
-double moving_end_seconds(const struct moving *moving, struct moment *moment)
+double moving_end_seconds(const struct moving *moving, struct instant *instant)
 {
 	if (moving->keyframe_count < 2)
 		return 0;
 	struct schedule schedule;
-	find_schedule(&schedule, moving, moment);
+	find_schedule(&schedule, moving, instant);
 	return schedule.seconds[schedule.last];
 }

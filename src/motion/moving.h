@@ -86,7 +86,7 @@ static inline bool moving_moves(const struct moving *moving)
 }
 
 /* A time, and the values that the formulas of the last section asked about have then. */
-struct moment {
+struct instant {
 	struct formula_inputs inputs;
 	const struct motion_section *evaluated;
 	double values[FORMULA_MAX_OPERATIONS];
@@ -95,10 +95,10 @@ struct moment {
 /* For the only copy of something. A `duration_ns` of 0 means that it has no end. */
 struct formula_inputs formula_inputs_at(int64_t time_ns, int64_t duration_ns);
 
-static inline void moment_init(struct moment *moment, struct formula_inputs inputs)
+static inline void instant_init(struct instant *instant, struct formula_inputs inputs)
 {
-	moment->inputs = inputs;
-	moment->evaluated = NULL;
+	instant->inputs = inputs;
+	instant->evaluated = NULL;
 }
 
 struct moving_value {
@@ -106,18 +106,18 @@ struct moving_value {
 };
 
 /* If the key is set, the numbers are finite and within its limits. */
-struct moving_value moving_at(const struct moving *moving, struct moment *moment);
+struct moving_value moving_at(const struct moving *moving, struct instant *instant);
 
-static inline float moving_number(const struct moving *moving, struct moment *moment)
+static inline float moving_number(const struct moving *moving, struct instant *instant)
 {
-	return (float)moving_at(moving, moment).numbers[0];
+	return (float)moving_at(moving, instant).numbers[0];
 }
 
 /* ARGB, not premultiplied. */
-uint32_t moving_color(const struct moving *moving, struct moment *moment);
+uint32_t moving_color(const struct moving *moving, struct instant *instant);
 
 /* How long its value stays as it is: 0 to TIME_NEVER. */
-int64_t moving_still_ns(const struct moving *moving, struct moment *moment);
+int64_t moving_still_ns(const struct moving *moving, struct instant *instant);
 
 /* The time of its last keyframe; 0 if it has none. */
-double moving_end_seconds(const struct moving *moving, struct moment *moment);
+double moving_end_seconds(const struct moving *moving, struct instant *instant);

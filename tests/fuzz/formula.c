@@ -20,12 +20,12 @@ static bool give_section(struct key_context *context, const char *word UNUSED,
 
 static void check_moving(const struct moving *moving, double t)
 {
-	struct moment moment;
-	moment_init(&moment, (struct formula_inputs){t, 10, 1, 3});
-	struct moving_value value = moving_at(moving, &moment);
+	struct instant instant;
+	instant_init(&instant, (struct formula_inputs){t, 10, 1, 3});
+	struct moving_value value = moving_at(moving, &instant);
 	for (int k = 0; k < MOVING_MAX_NUMBERS; k++)
 		insist(fabs(value.numbers[k]) <= 1e12);
-	insist(moving_still_ns(moving, &moment) >= 0);
+	insist(moving_still_ns(moving, &instant) >= 0);
 }
 
 static void check_lanes(struct point_formula point, double t)

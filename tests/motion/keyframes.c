@@ -36,16 +36,16 @@ static const struct moving *position(const char *lines)
 	return &object->position;
 }
 
-static struct moment *moment_at(double seconds)
+static struct instant *instant_at(double seconds)
 {
-	static struct moment moment;
-	moment_init(&moment, (struct formula_inputs){.t = seconds, .duration = 10, .i = 2, .n = 5});
-	return &moment;
+	static struct instant instant;
+	instant_init(&instant, (struct formula_inputs){.t = seconds, .duration = 10, .i = 2, .n = 5});
+	return &instant;
 }
 
 static double axis_at(const struct moving *moving, int axis, double seconds)
 {
-	return moving_at(moving, moment_at(seconds)).numbers[axis];
+	return moving_at(moving, instant_at(seconds)).numbers[axis];
 }
 
 static void values_are_as_worked_out_by_hand(void **state UNUSED)
@@ -82,10 +82,10 @@ static void values_are_as_worked_out_by_hand(void **state UNUSED)
 
 	const struct object_config *object =
 		read_object("color = 0s: #ff000000, 2s: blue\nscale = (t)");
-	require(moving_color(&object->surface.moving_color, moment_at(1)) == 0x80800080);
+	require(moving_color(&object->surface.moving_color, instant_at(1)) == 0x80800080);
 	require(axis_at(&object->scale, 2, 3) == 3);
 	object = read_object("color = (t) 0.2 (-t)\nopacity = (20 * t)%");
-	require(moving_color(&object->surface.moving_color, moment_at(3)) == 0xffff3300);
+	require(moving_color(&object->surface.moving_color, instant_at(3)) == 0xffff3300);
 	require(fabs(axis_at(&object->opacity, 0, 3) - 0.6) < 1e-9 &&
 	        axis_at(&object->opacity, 0, 9) == 1);
 }
@@ -123,16 +123,16 @@ static void a_value_stays_for_as_long_as_it_says(void **state UNUSED)
 		snprintf(lines, sizeof(lines),
 		         "position = 1s: 0 0 0, 2s: 1 0 0, 5s: 1 0 0, 6s: 3 0 0\nrepeat = %s", repeats[i]);
 		const struct moving *path = position(lines);
-		require(moving_still_ns(path, moment_at(2.5)) == 2500 * NS_PER_MS);
+		require(moving_still_ns(path, instant_at(2.5)) == 2500 * NS_PER_MS);
 		for (int step = 0; step < 300; step++) {
 			double now = step / 10.0 + 0.01;
-			double still = fmin((double)moving_still_ns(path, moment_at(now)) / NS_PER_S, 99);
+			double still = fmin((double)moving_still_ns(path, instant_at(now)) / NS_PER_S, 99);
 			require(fabs(axis_at(path, 0, now + still) - axis_at(path, 0, now)) < 1e-9);
 		}
 	}
-	require(moving_still_ns(position(STEP), moment_at(3)) == TIME_NEVER);
-	require(moving_still_ns(position("position = (i) 0 0"), moment_at(0)) == TIME_NEVER);
-	require(moving_still_ns(position("position = (t) 0 0"), moment_at(0)) == 0);
+	require(moving_still_ns(position(STEP), instant_at(3)) == TIME_NEVER);
+	require(moving_still_ns(position("position = (i) 0 0"), instant_at(0)) == TIME_NEVER);
+	require(moving_still_ns(position("position = (t) 0 0"), instant_at(0)) == 0);
 }
 
 static void mistakes_name_line_and_column(void **state UNUSED)

@@ -37,13 +37,13 @@ struct aim {
 	float distance;
 };
 
-static struct aim aim_at(const struct framing *framing, struct moment *moment)
+static struct aim aim_at(const struct framing *framing, struct instant *instant)
 {
 	const struct scene3d_config *config = framing->config;
 	bool turned = moving_is_set(&config->camera_rotation);
 	vec3s degrees =
-		turned ? moving_angles(&config->camera_rotation, moment) : framing->usual_degrees;
-	struct aim aim = {moving_vector(&config->look_at, moment), rotation_matrix(degrees),
+		turned ? moving_angles(&config->camera_rotation, instant) : framing->usual_degrees;
+	struct aim aim = {moving_vector(&config->look_at, instant), rotation_matrix(degrees),
 	                  framing->distance};
 	if (!moving_is_set(&config->camera)) {
 		if (!moving_is_set(&config->look_at))
@@ -51,7 +51,7 @@ static struct aim aim_at(const struct framing *framing, struct moment *moment)
 		return aim;
 	}
 
-	vec3s eye = moving_vector(&config->camera, moment);
+	vec3s eye = moving_vector(&config->camera, instant);
 	vec3s target = turned ? framing->middle : aim.target;
 	if (!turned)
 		aim.turn = placement_looking_at(glms_vec3_sub(eye, target), glms_vec3_zero());
@@ -87,11 +87,11 @@ bool framing_moves(const struct framing *framing)
 int64_t framing_still_ns(const struct framing *framing, int64_t time_ns)
 {
 	const struct moving *keys[] = CAMERA_KEYS(framing->config);
-	struct moment moment;
-	moment_init(&moment, formula_inputs_at(time_ns, framing->duration_ns));
+	struct instant instant;
+	instant_init(&instant, formula_inputs_at(time_ns, framing->duration_ns));
 	int64_t still_ns = framing->config->orbit != 0 ? 0 : TIME_NEVER;
 	for (size_t i = 0; i < LENGTH_OF(keys); i++)
-		still_ns = min_int64(still_ns, moving_still_ns(keys[i], &moment));
+		still_ns = min_int64(still_ns, moving_still_ns(keys[i], &instant));
 	return still_ns;
 }
 
@@ -160,12 +160,12 @@ static float distance_to_see_all(const struct framing *framing, const struct sam
 {
 	float distance = 0;
 	for (int sample = 0; sample < sampling->count; sample++) {
-		struct moment moment;
-		moment_init(&moment,
-		            formula_inputs_at(place_sample(sampling, sample, list), framing->duration_ns));
-		float up = FRAME_FILL * tanf(glm_rad(moving_number(&framing->config->fov, &moment)) / 2);
+		struct instant instant;
+		instant_init(&instant,
+		             formula_inputs_at(place_sample(sampling, sample, list), framing->duration_ns));
+		float up = FRAME_FILL * tanf(glm_rad(moving_number(&framing->config->fov, &instant)) / 2);
 		vec2s reach = {{up * canvas.width / canvas.height, up}};
-		struct aim aim = aim_at(framing, &moment);
+		struct aim aim = aim_at(framing, &instant);
 		mat4s view =
 			glms_translate(glms_mat4_transpose(turn_at(framing, &aim, sample * SPIN_STEP_NS, 0)),
 		                   glms_vec3_negate(aim.target));
@@ -209,10 +209,10 @@ struct camera framing_camera(const struct framing *framing, int64_t time_ns,
                              struct viewpoint viewpoint)
 {
 	const struct scene3d_config *config = framing->config;
-	struct moment moment;
-	moment_init(&moment, formula_inputs_at(time_ns, framing->duration_ns));
-	struct aim aim = aim_at(framing, &moment);
-	float distance = aim.distance / (moving_number(&config->zoom, &moment) * viewpoint.zoom);
+	struct instant instant;
+	instant_init(&instant, formula_inputs_at(time_ns, framing->duration_ns));
+	struct aim aim = aim_at(framing, &instant);
+	float distance = aim.distance / (moving_number(&config->zoom, &instant) * viewpoint.zoom);
 	mat4s placement = glms_rotate_x(turn_at(framing, &aim, time_ns, viewpoint.yaw_degrees),
 	                                glm_rad(viewpoint.pitch_degrees));
 	placement = glms_rotate_z(placement, glm_rad(viewpoint.roll_degrees));
@@ -221,7 +221,7 @@ struct camera framing_camera(const struct framing *framing, int64_t time_ns,
 	return (struct camera){
 		.placement = placement,
 		.projection = config->projection,
-		.fov_degrees = moving_number(&config->fov, &moment),
+		.fov_degrees = moving_number(&config->fov, &instant),
 		.focus = distance,
 		.slant = slant_of(config),
 		.near = isnan(config->near) ? 0 : config->near,

@@ -189,8 +189,8 @@ struct surface_config surface_config_merged(const struct surface_config *own,
 	struct moving color = colored->moving_color;
 	if (!moving_is_set(&color) && colored->depth_colors.count > 0)
 		color = (struct moving){{1, 1, 1, 1}};
-	struct moment start;
-	moment_init(&start, formula_inputs_at(0, 0));
+	struct instant start;
+	instant_init(&start, formula_inputs_at(0, 0));
 	return (struct surface_config){
 		.moving_color = color,
 		.color = !moving_is_set(&color) ? 0

@@ -37,41 +37,41 @@ bool object_moves(const struct object_config *object)
 }
 
 /* Copies take turns to ride on those of a parent that has fewer. */
-static void start_moment(struct moment *moment, const struct object_list *list,
-                         const struct object_config *object, int copy, int64_t time_ns)
+static void start_instant(struct instant *instant, const struct object_list *list,
+                          const struct object_config *object, int copy, int64_t time_ns)
 {
 	struct formula_inputs inputs = formula_inputs_at(time_ns, list->duration_ns);
 	inputs.n = object_copies(object);
 	inputs.i = copy % inputs.n;
-	moment_init(moment, inputs);
+	instant_init(instant, inputs);
 }
 
-vec3s moving_vector(const struct moving *moving, struct moment *moment)
+vec3s moving_vector(const struct moving *moving, struct instant *instant)
 {
 	if (!moving_is_set(moving))
 		return glms_vec3_zero();
-	struct moving_value value = moving_at(moving, moment);
+	struct moving_value value = moving_at(moving, instant);
 	return (vec3s){{(float)value.numbers[0], (float)value.numbers[1], (float)value.numbers[2]}};
 }
 
-vec3s moving_angles(const struct moving *moving, struct moment *moment)
+vec3s moving_angles(const struct moving *moving, struct instant *instant)
 {
 	vec3s degrees = glms_vec3_zero();
-	struct moving_value value = moving_at(moving, moment);
+	struct moving_value value = moving_at(moving, instant);
 	for (int axis = 0; axis < 3 && moving_is_set(moving); axis++)
 		degrees.raw[axis] = (float)fmod(value.numbers[axis], 360);
 	return degrees;
 }
 
-static mat4s own_placement(const struct object_config *object, struct moment *moment,
+static mat4s own_placement(const struct object_config *object, struct instant *instant,
                            int64_t spin_ns)
 {
-	vec3s degrees = moving_angles(&object->rotation, moment), spin = spin_of(object);
+	vec3s degrees = moving_angles(&object->rotation, instant), spin = spin_of(object);
 	for (int axis = 0; axis < 3; axis++)
 		degrees.raw[axis] += 360 * turns_at(spin_ns, spin.raw[axis] / 360.0);
 	mat4s placement = placement_matrix(&(struct placement){
-		moving_vector(&object->position, moment), degrees, moving_vector(&object->shear, moment),
-		moving_vector(&object->scale, moment)});
+		moving_vector(&object->position, instant), degrees, moving_vector(&object->shear, instant),
+		moving_vector(&object->scale, instant)});
 	if (isnan(object->matrix[0]))
 		return placement;
 	mat4s typed = glms_mat4_identity();
@@ -83,17 +83,17 @@ static mat4s own_placement(const struct object_config *object, struct moment *mo
 static void place(const struct object_list *list, const struct object *item,
                   struct instance *instance, int64_t time_ns, int64_t spin_ns)
 {
-	struct moment moment;
+	struct instant instant;
 	instance->opacity = 1;
 	for (const struct object_config *object = item->config; object; object = object->parent) {
-		start_moment(&moment, list, object, item->copy, time_ns);
-		mat4s own = own_placement(object, &moment, spin_ns);
+		start_instant(&instant, list, object, item->copy, time_ns);
+		mat4s own = own_placement(object, &instant, spin_ns);
 		instance->placement =
 			object == item->config ? own : glms_mat4_mul(own, instance->placement);
-		instance->opacity *= moving_number(&object->opacity, &moment);
+		instance->opacity *= moving_number(&object->opacity, &instant);
 		if (object != item->config || !item->surface.moving_color.keyframes)
 			continue;
-		uint32_t color = moving_color(&item->surface.moving_color, &moment) | COLOR_BLACK;
+		uint32_t color = moving_color(&item->surface.moving_color, &instant) | COLOR_BLACK;
 		for (int part = 0; part < max_int(instance->mesh->header.part_count, 1); part++)
 			item->materials[part].color = color;
 	}
@@ -128,15 +128,15 @@ int64_t object_list_still_ns(const struct object_list *list, int64_t time_ns)
 	int64_t still_ns = list->turns ? 0 : TIME_NEVER;
 	for (size_t i = 0; i < list->count && list->moves && still_ns > 0; i++) {
 		const struct object *item = &list->items[i];
-		struct moment moment;
-		start_moment(&moment, list, item->config, item->copy, time_ns);
-		still_ns = min_int64(still_ns, moving_still_ns(&item->surface.moving_color, &moment));
+		struct instant instant;
+		start_instant(&instant, list, item->config, item->copy, time_ns);
+		still_ns = min_int64(still_ns, moving_still_ns(&item->surface.moving_color, &instant));
 		for (const struct object_config *object = item->config; object; object = object->parent) {
-			start_moment(&moment, list, object, item->copy, time_ns);
+			start_instant(&instant, list, object, item->copy, time_ns);
 			const struct moving *keys[] = PLACING_KEYS(object);
 			for (size_t k = 0; k < LENGTH_OF(keys); k++)
-				still_ns = min_int64(still_ns, moving_still_ns(keys[k], &moment));
-			still_ns = min_int64(still_ns, moving_still_ns(&object->opacity, &moment));
+				still_ns = min_int64(still_ns, moving_still_ns(keys[k], &instant));
+			still_ns = min_int64(still_ns, moving_still_ns(&object->opacity, &instant));
 		}
 	}
 	return still_ns;
@@ -148,11 +148,11 @@ double object_list_end_seconds(const struct object_list *list)
 	for (size_t i = 0; i < list->count && list->moves; i++) {
 		const struct object *item = &list->items[i];
 		for (const struct object_config *object = item->config; object; object = object->parent) {
-			struct moment moment;
-			start_moment(&moment, list, object, item->copy, 0);
+			struct instant instant;
+			start_instant(&instant, list, object, item->copy, 0);
 			const struct moving *keys[] = PLACING_KEYS(object);
 			for (size_t k = 0; k < LENGTH_OF(keys); k++)
-				seconds = fmax(seconds, moving_end_seconds(keys[k], &moment));
+				seconds = fmax(seconds, moving_end_seconds(keys[k], &instant));
 		}
 	}
 	return seconds;
@@ -167,10 +167,10 @@ bool object_sample_colors(const struct object_list *list, const struct object *o
 	int64_t length_ns =
 		list->duration_ns > 0 ? min_int64(list->duration_ns, SAMPLED_NS) : SAMPLED_NS;
 	for (int i = 0; i < OBJECT_COLOR_SAMPLES; i++) {
-		struct moment moment;
-		start_moment(&moment, list, object->config, object->copy,
-		             length_ns * i / (OBJECT_COLOR_SAMPLES - 1));
-		colors[i] = moving_color(color, &moment) | COLOR_BLACK;
+		struct instant instant;
+		start_instant(&instant, list, object->config, object->copy,
+		              length_ns * i / (OBJECT_COLOR_SAMPLES - 1));
+		colors[i] = moving_color(color, &instant) | COLOR_BLACK;
 		if (object->depth_colors)
 			colors[i] = color_product(
 				colors[i], ramp_at(object->depth_colors, (float)i / (OBJECT_COLOR_SAMPLES - 1)));

@@ -13,9 +13,9 @@ bool object_moves(const struct object_config *object);
 mat4s object_placement_at_start(const struct object_list *list, const struct object_config *object);
 
 /* Three angles in degrees, less their whole turns, which a float could not hold for long. */
-vec3s moving_angles(const struct moving *moving, struct moment *moment);
+vec3s moving_angles(const struct moving *moving, struct instant *instant);
 /* Zero if the key is unset. */
-vec3s moving_vector(const struct moving *moving, struct moment *moment);
+vec3s moving_vector(const struct moving *moving, struct instant *instant);
 
 /* Builds every placement, colour and opacity afresh from the time. */
 void object_list_place(struct object_list *list, int64_t time_ns);
