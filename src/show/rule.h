@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits.h>
+
 #include "base/keys/key.h"
 
 #define MINUTES_PER_DAY 1440
@@ -17,6 +19,10 @@ struct rule_moment {
 };
 
 struct rule_moment rule_moment_at(int64_t wall_ns);
+
+/* Stand for the end that a range of dates leaves open. */
+#define RULE_OPEN_FIRST 10000
+#define RULE_OPEN_LAST INT_MAX
 
 /* Ends included. They are YYYYMMDD, or MMDD for every year; those may reach over New Year. */
 struct date_range {

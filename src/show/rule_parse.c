@@ -56,13 +56,19 @@ static bool take(struct scanner *scanner, const char *token)
 	return true;
 }
 
-static bool take_dash(struct scanner *scanner)
+/* The same, and the blanks after it. */
+static bool take_spaced(struct scanner *scanner, const char *token)
 {
-	if (!take(scanner, "..") && !take(scanner, "-") && !take(scanner, "–") && !take(scanner, "—") &&
-	    !take(scanner, "to"))
+	if (!take(scanner, token))
 		return false;
 	scanner->rest += strspn(scanner->rest, " \t");
 	return true;
+}
+
+static bool take_dash(struct scanner *scanner)
+{
+	return take_spaced(scanner, "..") || take_spaced(scanner, "-") || take_spaced(scanner, "–") ||
+	       take_spaced(scanner, "—") || take_spaced(scanner, "to");
 }
 
 /* Takes a number of that many digits; -1 if there is none. */
@@ -126,6 +132,7 @@ static int take_day(struct scanner *scanner)
 
 static bool take_days(struct scanner *scanner, unsigned *weekdays)
 {
+	take_spaced(scanner, "from");
 	for (size_t i = 0; i < LENGTH_OF(day_groups); i++) {
 		if (take(scanner, day_groups[i].name)) {
 			*weekdays |= day_groups[i].weekdays;
@@ -133,7 +140,10 @@ static bool take_days(struct scanner *scanner, unsigned *weekdays)
 		}
 	}
 	int day = take_day(scanner);
-	int last = day >= 0 && take_dash(scanner) ? take_day(scanner) : day;
+	struct scanner ahead = *scanner;
+	/* In "Mon ..2027-01-14" the dots are the date's. */
+	bool has_end = day >= 0 && take_dash(&ahead) && !isdigit((unsigned char)*ahead.rest);
+	int last = has_end && take_dash(scanner) ? take_day(scanner) : day;
 	if (last < 0)
 		return false;
 	for (; day != last; day = (day + 1) % 7)
@@ -175,11 +185,13 @@ static bool is_plain_time(const struct scanner *scanner, const char *text, int m
 
 static bool take_times(struct scanner *scanner, const struct time_range **list)
 {
+	take_spaced(scanner, "from");
 	const char *text = scanner->rest;
 	int start = take_time(scanner);
 	bool start_is_plain = is_plain_time(scanner, text, start);
 	bool counts_to_24 = start >= 13 * 60 && !ends_with_meridiem(scanner);
-	const char *end_text = start >= 0 && take_dash(scanner) ? scanner->rest : NULL;
+	const char *end_text =
+		start >= 0 && (take_dash(scanner) || take_spaced(scanner, "until")) ? scanner->rest : NULL;
 	int end = end_text ? take_time(scanner) : -1;
 	if (end < 0 || start == MINUTES_PER_DAY)
 		return refuse(scanner, text, "is not a range of times such as 09:00-17:30 or 9am-5pm");
@@ -224,18 +236,67 @@ static int take_date(struct scanner *scanner)
 	return max_int(year, 0) * 10000 + month * 100 + day;
 }
 
+static enum part part_ahead(struct scanner ahead)
+{
+	if (!take_spaced(&ahead, "from") && !take_spaced(&ahead, "until"))
+		take_spaced(&ahead, "..");
+	if (take(&ahead, "noon") || take(&ahead, "midnight"))
+		return PART_TIMES;
+	size_t digits = strspn(ahead.rest, DIGITS);
+	if (digits == 0)
+		return PART_DAYS;
+	return ahead.rest[digits] == ':' || take_time(&ahead) >= 0 ? PART_TIMES : PART_DATES;
+}
+
+/* Takes a word or sign, but only if a date comes next. */
+static bool take_before_date(struct scanner *scanner, const char *token)
+{
+	struct scanner ahead = *scanner;
+	return take_spaced(&ahead, token) && isdigit((unsigned char)*ahead.rest) &&
+	       part_ahead(ahead) == PART_DATES && take_spaced(scanner, token);
+}
+
+/* Sets either end to -1 if it is wrong. */
+static struct date_range take_ends(struct scanner *scanner)
+{
+	struct date_range ends = {RULE_OPEN_FIRST, RULE_OPEN_LAST};
+	if (take_spaced(scanner, "until") || take_spaced(scanner, "..")) {
+		ends.last = take_date(scanner);
+		if (ends.last >= 0 && take_before_date(scanner, "from"))
+			ends.first = take_date(scanner);
+		return ends;
+	}
+	bool open = take_spaced(scanner, "from");
+	if ((ends.first = take_date(scanner)) < 0)
+		return ends;
+	bool closed = take_before_date(scanner, "until") || take_before_date(scanner, "..");
+	if (!closed && take(scanner, ".."))
+		return ends;
+	if (closed || take_dash(scanner))
+		ends.last = take_date(scanner);
+	else if (!open)
+		ends.last = ends.first;
+	return ends;
+}
+
 static bool take_dates(struct scanner *scanner, const struct date_range **list)
 {
 	const char *text = scanner->rest;
-	int first = take_date(scanner);
-	int last = first >= 0 && take_dash(scanner) ? take_date(scanner) : first;
-	if (last < 0)
+	struct date_range ends = take_ends(scanner);
+	int first = ends.first, last = ends.last;
+	if (first < 0 || last < 0)
 		return false;
-	bool yearly = first < 10000;
+	bool yearly = first < 10000, open = first == RULE_OPEN_FIRST || last == RULE_OPEN_LAST;
+	if (yearly != (last < 10000) && open)
+		return error_set(scanner->error, "a range with one end needs a year, as in 2027-01-04..");
 	if (yearly != (last < 10000))
 		return refuse(scanner, text, "needs a year at both ends or at neither");
 	if (!yearly && last < first)
 		return refuse(scanner, text, "ends before it starts");
+	if (first == RULE_OPEN_FIRST && *list && (*list)->last == RULE_OPEN_LAST &&
+	    (*list)->first <= last)
+		return error_set(scanner->error, "these two ranges cover every day; for the days between, "
+		                                 "write them as one, without the comma");
 
 	struct date_range *range = arena_allocate(scanner->arena, 1, sizeof(*range), scanner->error);
 	if (!range)
@@ -243,16 +304,6 @@ static bool take_dates(struct scanner *scanner, const struct date_range **list)
 	*range = (struct date_range){first, last, *list};
 	*list = range;
 	return true;
-}
-
-static enum part part_ahead(struct scanner ahead)
-{
-	if (take(&ahead, "noon") || take(&ahead, "midnight"))
-		return PART_TIMES;
-	size_t digits = strspn(ahead.rest, DIGITS);
-	if (digits == 0)
-		return PART_DAYS;
-	return ahead.rest[digits] == ':' || take_time(&ahead) >= 0 ? PART_TIMES : PART_DATES;
 }
 
 /* Returns whether anything follows. */

@@ -43,6 +43,15 @@ static void rules_hold_up_to_their_edges(UNUSED void **state)
 		{"02-29", "2028-02-29", "2027-03-01"},
 		{"02-29 23:00-01:00", "2028-03-01 00:30", "2100-03-01 00:30"},
 		{"except 12-25, 2027-04-02..2027-04-05", "2028-04-03", "2027-04-05 23:59"},
+		{"2027-01-04..", "2199-12-31", "2027-01-03 23:59"},
+		{"from 2027-01-04", "2027-01-04", "2027-01-03 23:59"},
+		{"..2027-01-14", "1971-01-01", "2027-01-15"},
+		{"Until 2027-01-14", "2027-01-14 23:59", "2027-01-15"},
+		{"2027-03-02.. 09:00-17:00", "2027-03-09 09:00", "2027-03-09 08:00"},
+		{"2027-03-02.. Mon", "2027-03-08", "2027-03-01"},
+		{"Mon ..2027-03-02", "2027-03-01", "2027-03-08"},
+		{"Mon except from 2027-03-02", "2027-03-01", "2027-03-08"},
+		{"..2027-03-02, 2027-03-04..", "2027-03-04", "2027-03-03"},
 		{"Sat\non = Sun 10:00-11:00", "2027-03-07 10:00", "2027-03-07 11:00"},
 	};
 	for (size_t i = 0; i < LENGTH_OF(rows); i++) {
@@ -67,6 +76,10 @@ static void usual_spellings_mean_the_same(UNUSED void **state)
 		{"09:00-05:30", "9:00-5:30am"},
 		{"Mon-Sat", "daily except Sun"},
 		{"2027-03-02..2027-03-04", "2027-3-2 - 2027-3-4"},
+		{"2027-03-02..2027-03-04", "from 2027-03-02 until 2027-03-04"},
+		{"2027-03-02..2027-03-04", "from 2027-03-02 to 2027-03-04"},
+		{"2027-03-02..2027-03-04", "until 2027-03-04 from 2027-03-02"},
+		{"Mon-Fri 09:00-17:00", "from Mon to Fri from 9am until 5pm"},
 	};
 	for (size_t i = 0; i < LENGTH_OF(rows); i++) {
 		struct show *plain = show_with_rule("UTC", rows[i][0]),
@@ -100,6 +113,11 @@ static void what_is_unclear_is_refused_with_the_form_to_use(UNUSED void **state)
 		{"Mun", "did you mean 'Mon'?"},
 		{"2027-05-01..2027-04-01", "ends before it starts"},
 		{"2027-12-24..01-06", "at both ends"},
+		{"from 12-24", "needs a year"},
+		{"..12-24", "needs a year"},
+		{"until 17:00", "not a range"},
+		{"until 14/01/2027", "YYYY-MM-DD"},
+		{"from 2027-01-04, until 2027-01-14", "without the comma"},
 		{"Mon except", "needs dates"},
 		{"Mon except 12:00-13:00", "cannot be an exception"},
 		{"Mon-Fri 9am-5pm, Sat 10am-2pm", "a line of its own"},

@@ -112,7 +112,8 @@ Times
 Dates
 	_2026-12-01_, or _12-24_ for every year, month first; or a range of either with
 	_.._, both ends included. A form that could be read in two ways, such as
-	_03/04/2027_, is refused.
+	_03/04/2027_, is refused. A range with years may leave one end open:
+	_2027-01-04.._ or _from 2027-01-04_, and _..2027-01-14_ or _until 2027-01-14_.
 
 Exceptions
 	_except_, and then dates or days.

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -77,6 +78,16 @@ static bool parse_integer(const struct key *key, const char *text,
 		return false;
 	*(int *)value = (int)number;
 	return true;
+}
+
+static bool parse_percent(const struct key *key, const char *text, struct key_context *context,
+                          void *value, struct error *error)
+{
+	char number[64];
+	size_t length = strlen(text);
+	snprintf(number, sizeof(number), "%.*s", (int)length - (length > 1 && text[length - 1] == '%'),
+	         text);
+	return parse_integer(key, length < sizeof(number) ? number : text, context, value, error);
 }
 
 static bool parse_number(const struct key *key, const char *text,
@@ -280,6 +291,7 @@ static void unset_vector(void *value)
 }
 
 const struct key_type key_integer = {"integer", parse_integer};
+const struct key_type key_percent = {"percentage", parse_percent};
 const struct key_type key_number = {"number", parse_number, unset_float};
 const struct key_type key_percentage = {"percentage", parse_percentage, unset_float};
 const struct key_type key_time = {"time", parse_time, unset_time};

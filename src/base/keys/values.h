@@ -27,6 +27,7 @@ struct color_list {
 extern const struct key_type key_switch;          /* bool */
 extern const struct key_type key_optional_switch; /* int: 0, 1 or KEY_UNSET */
 extern const struct key_type key_integer;         /* int */
+extern const struct key_type key_percent;         /* int, from 50 or 50% */
 extern const struct key_type key_number;          /* float; NaN if unset */
 extern const struct key_type key_percentage;      /* float, 1 for 100%; NaN if unset */
 extern const struct key_type key_time;            /* int64_t ns or KEY_UNSET; limits in seconds */

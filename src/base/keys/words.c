@@ -52,17 +52,91 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
 	return cost[a_length][b_length];
 }
 
+/* Whether a user who knows other programs, or none, may well type one for the other. */
+static bool means_the_same(const char *typed, const char *name)
+{
+	static const struct {
+		const char *name, *others;
+	} meanings[] = {
+		{"align", "text-align alignment justify horizontal-align"},
+		{"area", "position location place placement region geometry x y width height corner"},
+		{"background", "bg bgcolor bg-color background-color back-color"},
+		{"center", "centre centered centred middle"},
+		{"connector", "output port hdmi monitor screen"},
+		{"contain", "fit letterbox inside"},
+		{"cover", "crop fill zoom"},
+		{"cut", "none off instant"},
+		{"defaults", "default general global common"},
+		{"display", "screen monitor output tv"},
+		{"duration", "time length seconds interval timeout dwell show-for slide-time"},
+		{"encoding", "charset codepage character-set"},
+		{"fade", "crossfade cross-fade dissolve"},
+		{"fit", "scale scaling resize crop aspect object-fit stretch"},
+		{"font", "font-family font-name font-file font-weight font-style typeface family bold"},
+		{"image", "picture pictures photo photos images img file folder directory dir path src "
+	              "source logo pdf"},
+		{"layer", "overlay zone widget"},
+		{"layers", "overlay overlays zones"},
+		{"listed", "name alphabetical sorted sequential"},
+		{"locale", "language lang"},
+		{"middle", "center centre"},
+		{"mode", "resolution size refresh refresh-rate"},
+		{"model", "mesh 3d"},
+		{"motion", "ken-burns kenburns pan"},
+		{"newest", "date recent latest time"},
+		{"on", "hours schedule when opening-hours"},
+		{"opacity", "alpha transparency"},
+		{"order", "sort sorting sort-by shuffle random"},
+		{"pan", "ken-burns kenburns zoom"},
+		{"playlist", "schedule sequence"},
+		{"push", "slide"},
+		{"qr", "qrcode qr-code url link"},
+		{"rotate", "rotation orientation portrait"},
+		{"scroll", "ticker marquee crawl speed scroll-speed"},
+		{"shuffle", "random"},
+		{"size", "font-size fontsize text-size"},
+		{"slide", "page scene item"},
+		{"slides", "items pages content"},
+		{"system", "settings options config"},
+		{"text", "caption title label message heading headline subtitle"},
+		{"text-color", "font-color fontcolor foreground fg"},
+		{"timezone", "tz zone"},
+		{"transition-time", "transition-duration transition-length fade-time fade-duration"},
+		{"vertical-align", "valign"},
+		{"video", "movie clip film"},
+		{"volume", "sound audio mute muted"},
+		{"when", "schedule hours days date dates from until start end expires"},
+	};
+	for (size_t i = 0; i < LENGTH_OF(meanings); i++) {
+		for (const char *at = meanings[i].others; *at && strcmp(name, meanings[i].name) == 0;) {
+			char other[WORD_MAX_BYTES + 1];
+			int length = (int)strcspn(at, " ");
+			snprintf(other, sizeof(other), "%.*s", length, at);
+			if (key_word_is(typed, other))
+				return true;
+			at += length + (at[length] == ' ');
+		}
+	}
+	return false;
+}
+
+/* As "Berlin" is of "Europe/Berlin", or "trans" of "transition". */
+static bool is_part_of(const char *typed, const char *name)
+{
+	const char *found = strlen(typed) >= 4 ? strcasestr(name, typed) : NULL;
+	return found && (found == name || strchr(" -/", found[-1]));
+}
+
 void suggestion_consider(struct suggestion *suggestion, const char *name)
 {
 	const char *typed = suggestion->typed;
 	int typed_length = (int)strnlen(typed, WORD_MAX_BYTES);
 	int name_length = (int)strnlen(name, WORD_MAX_BYTES);
-	int limit = (max_int(typed_length, name_length) + 2) / 3;
-	int distance = edit_distance(typed, typed_length, name, name_length);
-
-	/* A word inside the other, as "Berlin" is in "Europe/Berlin", is a match of last resort. */
-	if (distance > limit && (min_int(typed_length, name_length) < 3 ||
-	                         (!strcasestr(name, typed) && !strcasestr(typed, name))))
+	int longer = max_int(typed_length, name_length);
+	int limit = longer <= 2 ? 0 : longer <= 6 ? 1 : longer <= 12 ? 2 : 3;
+	int distance =
+		means_the_same(typed, name) ? 0 : edit_distance(typed, typed_length, name, name_length);
+	if (distance > limit && !is_part_of(typed, name))
 		return;
 	if (!suggestion->nearest[0] || distance < suggestion->distance) {
 		snprintf(suggestion->nearest, sizeof(suggestion->nearest), "%s", name);

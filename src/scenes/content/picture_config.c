@@ -21,7 +21,7 @@ static const struct key common_keys[] = {
      .choices = (const char *const[]){"contain", "cover", "stretch", NULL}},
 	{"fill", &key_choice, AT(fill), "none", "what lies beside a contained picture",
      .choices = (const char *const[]){"none", "blur", NULL}},
-	{"volume", &key_integer, AT(volume), "0", "how loud a video is", 0, 100},
+	{"volume", &key_percent, AT(volume), "0", "how loud a video is", 0, 100},
 	{0},
 };
 
