@@ -25,7 +25,8 @@ bool picture_adopt(struct picture *picture, struct blob blob, struct size size, 
 struct load picture_describe_load(const struct picture_request *request,
                                   struct picture_parameters *parameters, struct picture_info *info)
 {
-	*parameters = (struct picture_parameters){request->box, request->fit, request->page};
+	*parameters = (struct picture_parameters){request->box, request->fit, request->page,
+	                                          .most_loop_bytes = request->most_loop_bytes};
 	return (struct load){.loader = "picture",
 	                     .kind = PICTURE_DECODE,
 	                     .path = request->path,
@@ -38,16 +39,58 @@ struct load picture_describe_load(const struct picture_request *request,
 	                     .info_size = sizeof(*info)};
 }
 
+static bool is_valid_loop(struct blob blob, const struct picture_info *info,
+                          const struct picture_parameters *asked)
+{
+	struct size size = info->size;
+	if (info->loop_frames < 0 || size.width < 1 || size.width > asked->box.width ||
+	    size.height < 1 || size.height > asked->box.height ||
+	    (int64_t)blob.size > asked->most_loop_bytes ||
+	    (int64_t)blob.size != loop_bytes(size, info->loop_frames))
+		return false;
+	const int64_t *starts_ns = blob.bytes;
+	for (int i = 0; i < info->loop_frames; i++) {
+		if (starts_ns[i + 1] <= starts_ns[i])
+			return false;
+	}
+	return starts_ns[0] == 0 && starts_ns[info->loop_frames] < INT64_MAX / 2;
+}
+
+static bool adopt_loop(struct picture *picture, const struct load *load, struct error *error)
+{
+	const struct picture_info *info = load->info;
+	*picture = (struct picture){.loop = {load->blob.bytes, info->loop_frames}, .blob = load->blob};
+	if (!is_valid_loop(load->blob, info, load->parameters)) {
+		picture_finish(picture);
+		return error_set(error, "a loader's animation is malformed");
+	}
+	picture->surface =
+		(struct surface){(uint32_t *)(picture->loop.starts_ns + info->loop_frames + 1),
+	                     info->size.width, info->size.height, info->size.width};
+	return true;
+}
+
+struct surface picture_frame(const struct picture *picture, int64_t time_ns, int64_t *still_ns)
+{
+	int64_t from_ns, until_ns;
+	struct surface frame = picture->surface;
+	frame.pixels +=
+		frame.stride * frame.height * frame_at(picture->loop, time_ns, &from_ns, &until_ns);
+	*still_ns = until_ns - max_int64(time_ns, 0);
+	return frame;
+}
+
 bool picture_from_load(struct picture *picture, const struct load *load, struct error *error)
 {
 	const struct picture_parameters *parameters = load->parameters;
 	const struct picture_info *info = load->info;
 	if (!load->blob.size)
 		return error_set(error, "a loader's picture is missing");
-	if (!picture_adopt(picture, load->blob, info->size, parameters->box, error))
+	if (info->loop_frames ? !adopt_loop(picture, load, error)
+	                      : !picture_adopt(picture, load->blob, info->size, parameters->box, error))
 		return false;
 	picture->opaque = info->opaque;
-	picture->animated = info->animated;
+	picture->animated = info->animated || info->loop_frames;
 	picture->fronts_video = info->fronts_video;
 	return true;
 }

@@ -13,6 +13,7 @@ struct picture {
 	bool opaque;
 	bool animated;     /* then this is its first frame */
 	bool fronts_video; /* the file is an animated AVIF, which only the video loader can move */
+	struct frame_times loop; /* if all of an animation is here; see picture_frame */
 	struct blob blob;
 };
 
@@ -26,11 +27,15 @@ struct picture_request {
 
 	struct size box;
 	enum picture_fit fit;
+	int64_t most_loop_bytes; /* an animation that takes no more is loaded whole */
 };
 
 bool picture_load(struct picture *picture, struct asset_deps *deps,
                   const struct picture_request *request, struct error *error);
 void picture_finish(struct picture *picture);
+
+/* The frame of a whole animation that shows at a time, and how long it stays. It does not block. */
+struct surface picture_frame(const struct picture *picture, int64_t time_ns, int64_t *still_ns);
 
 /* The opaque colours of an indexed PCX, GIF, PNG or BMP file, in its own order. */
 bool picture_load_palette(struct asset_deps *deps, const char *path, uint32_t colors[PALETTE_SIZE],

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,10 +12,14 @@
 
 #include "base/log.h"
 #include "base/time.h"
+#include "media/file.h"
 #include "media/path.h"
 
 #define ROOM_TIMEOUT_NS (PROTOCOL_DEADLINE_S * NS_PER_S / 2)
 #define ROOM_POLL_US 20000
+#define IDLE_MS 20000
+
+static void (*drop_caches)(void);
 
 /* Drops a note for which there is no room. */
 static void add_note(struct job *job, enum note_kind kind, const char *text)
@@ -51,7 +57,7 @@ static bool check_file(const struct job *job, const char *path, struct error *er
 	return true;
 }
 
-int job_open(struct job *job, const char *path, struct error *error)
+static int open_checked(struct job *job, const char *path, struct error *error)
 {
 	if (!job->path || strcmp(path, job->path) != 0)
 		add_note(job, NOTE_FILE, path);
@@ -63,6 +69,21 @@ int job_open(struct job *job, const char *path, struct error *error)
 		error_set_unreadable(error, path, errno);
 	}
 	return fd;
+}
+
+int job_open(struct job *job, const char *path, struct error *error)
+{
+	uint64_t reserved = job->reservation.amount;
+	budget_release(&job->reservation);
+	int fd = open_checked(job, path, error);
+	if (reserved == 0)
+		return fd;
+	bool ready = fd >= 0 && file_move_to_memory(fd, error);
+	if (job_reserve(job, reserved, error) && ready)
+		return fd;
+	if (fd >= 0)
+		close(fd);
+	return -1;
 }
 
 void *job_output(struct job *job, size_t size, struct error *error)
@@ -134,6 +155,7 @@ static int run(struct job *job, job_handler *handler, enum reach reach)
 	             blob_map(&job->input, job->input_fd, PROTOCOL_MAX_BLOB_BYTES, &reply->error)) &&
 	            handler(job, &reply->error);
 	blob_finish(&job->input);
+	malloc_trim(0);
 	budget_release(&job->reservation);
 	if (!done) {
 		blob_draft_finish(&job->output);
@@ -181,6 +203,19 @@ static bool serve_one(job_handler *const *handlers, size_t count, enum reach rea
 	return sent;
 }
 
+void jobs_on_idle(void (*drop)(void))
+{
+	drop_caches = drop;
+}
+
+static void await_request(void)
+{
+	if (drop_caches && poll(&(struct pollfd){PROTOCOL_SOCKET_FD, POLLIN}, 1, IDLE_MS) == 0) {
+		drop_caches();
+		malloc_trim(0);
+	}
+}
+
 void jobs_serve(job_handler *const *handlers, size_t count, enum reach reach)
 {
 	struct stat status;
@@ -191,6 +226,6 @@ void jobs_serve(job_handler *const *handlers, size_t count, enum reach reach)
 	budget_join(PROTOCOL_BUDGET_FD);
 	confine_resources();
 	while (serve_one(handlers, count, reach))
-		continue;
+		await_request();
 	_exit(0);
 }

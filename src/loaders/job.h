@@ -26,6 +26,12 @@ typedef bool job_handler(struct job *job, struct error *error);
 _Noreturn void jobs_serve(job_handler *const *handlers, size_t count, enum reach reach);
 
 /*
+ * A loader serves many requests, about any files. If it keeps something for the next one, `drop`
+ * frees that, and is called once no request has come for a while.
+ */
+void jobs_on_idle(void (*drop)(void));
+
+/*
  * Opens a regular file for reading, or returns -1. All of a user's files are opened through this:
  * it keeps to the request's root, and has the file watched even if it is missing.
  */
@@ -38,6 +44,7 @@ void job_warn(struct job *job, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /*
  * Call before work that takes much memory, with all that the request will then hold. It waits for
- * room in the budget, which gets it back when the request ends.
+ * room in the budget, which gets it back when the request ends. So that a stalled mount holds up no
+ * other loader, move the job's open files to memory first; job_open does that with later ones.
  */
 bool job_reserve(struct job *job, uint64_t bytes, struct error *error);

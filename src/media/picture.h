@@ -26,12 +26,15 @@ struct picture_parameters {
 	struct size box;
 	int32_t fit;
 	int32_t page;
-	int64_t time_ns; /* which frame of an animation, which loops */
+	int64_t time_ns;         /* which frame of an animation, which loops */
+	int64_t most_loop_bytes; /* an animation that takes no more comes whole */
 };
 
 struct picture_info {
 	struct size size;
-	int32_t opaque, animated, fronts_video;
+	int32_t opaque, fronts_video;
+	int32_t loop_frames; /* unless 0, the blob is an animation's frame times and then its frames */
+	int32_t animated;    /* this is one frame of an animation */
 	int64_t from_ns, until_ns; /* when an animation shows this frame */
 };
 
@@ -44,6 +47,17 @@ struct palette_info {
 	int32_t count;
 	uint32_t colors[256];
 };
+
+struct frame_times {
+	const int64_t *starts_ns; /* of each frame, from 0, and of the next round */
+	int count;
+};
+
+/* The frame of a looping animation that shows at a time, and between which times it does. */
+int frame_at(struct frame_times times, int64_t time_ns, int64_t *from_ns, int64_t *until_ns);
+
+/* The size of the blob that holds a whole animation. */
+int64_t loop_bytes(struct size size, int frame_count);
 
 /* The largest size of that shape in the box, and at least one pixel. */
 struct size size_contained(double width, double height, struct size box);

@@ -1,5 +1,5 @@
 asset_fixture = declare_dependency(
-  link_with: static_library('fixture', files('fixture.c'), dependencies: test_support),
+  link_with: static_library('fixture', files('fixture.c', 'stalling_mount.c'), dependencies: test_support),
   dependencies: test_support,
 )
 
@@ -9,6 +9,8 @@ foreach name, suites : {
   'corpus': [],
   'loaders': ['threads'],
   'pictures': [],
+  'reuse': [],
+  'stalls': [],
   'watching': ['threads'],
 }
   test(name,

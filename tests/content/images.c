@@ -82,6 +82,13 @@ static void panning_never_shows_an_edge(void **state UNUSED)
 	}
 }
 
+/* Animations that start meanwhile are decoded as they play. */
+static void leave_no_room_for_loops(bool none)
+{
+	static struct reservation all;
+	budget_charge(&all, BUDGET_LOOPS, none ? budget_limit(BUDGET_LOOPS) : 0);
+}
+
 static void animations_keep_time_and_seek(void **state UNUSED)
 {
 	static const struct {
@@ -92,8 +99,10 @@ static void animations_keep_time_and_seek(void **state UNUSED)
 	               {0.8, 0xffff0000, 200}, {800.75, 0xff0000ff, 50}, {0.3, 0xff00ff00, 400}};
 	shell(
 		"convert -size 8x8 -delay 20 xc:red -delay 50 xc:lime -delay 0 xc:blue a.gif && vips copy a.gif[n=-1] a.webp[lossless]");
-	for (int format = 0; format < 2; format++) {
-		sign_open(format ? "image=a.webp" : "image=a.gif", 60, 40);
+	for (int format = 0; format < 4; format++) {
+		leave_no_room_for_loops(format >= 2);
+		sign_open(format % 2 ? "image=a.webp" : "image=a.gif", 60, 40);
+		leave_no_room_for_loops(false);
 		for (size_t i = 0; i < LENGTH_OF(moments); i++) {
 			sign_draw(moments[i].seconds);
 			assert_int_equal(sign_pixel(10, 0), moments[i].color);
@@ -108,10 +117,25 @@ static bool shows_without_waiting(int64_t time_ms, uint32_t color)
 	return sign_pixel(0, 0) == color;
 }
 
+static void a_short_animation_is_decoded_once(void **state UNUSED)
+{
+	shell("convert -size 8x8 -delay 10 xc:red xc:lime xc:blue a.gif");
+	sign_open("image=a.gif", 8, 8);
+	require(budget_used(BUDGET_LOOPS) >= sizeof(uint32_t) * 3 * 8 * 8);
+	shell("rm a.gif");
+	static const uint32_t colors[] = {0xffff0000, 0xff00ff00, 0xff0000ff};
+	for (int frame = 0; frame < 300; frame += 7)
+		require(shows_without_waiting(100 * (int64_t)frame, colors[frame % 3]));
+	sign_open("color=red", 8, 8);
+	assert_int_equal(budget_used(BUDGET_LOOPS), 0);
+}
+
 static void an_animation_outlives_its_loader(void **state UNUSED)
 {
 	shell("convert -size 8x8 -delay 10 xc:red xc:lime xc:blue xc:white a.gif");
+	leave_no_room_for_loops(true);
 	sign_open("image=a.gif", 8, 8);
+	leave_no_room_for_loops(false);
 	eventually(shows_without_waiting(100, 0xff00ff00));
 	shell(text_of(
 		"for child in $(cat /proc/%d/task/*/children); do "
@@ -151,6 +175,7 @@ int main(void)
 		CASE(panning_moves_by_fractions_of_a_pixel),
 		CASE(panning_never_shows_an_edge),
 		CASE(animations_keep_time_and_seek),
+		CASE(a_short_animation_is_decoded_once),
 		CASE(an_animation_outlives_its_loader),
 		CASE(gif_disposal_matches_another_decoder),
 	};

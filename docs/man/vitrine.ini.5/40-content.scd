@@ -12,6 +12,10 @@
 	play in a loop, and so do opaque animated AVIF files if *vitrine-video* is
 	installed. Of a TIFF or HEIC file, one picture shows.
 
+	An animation is decoded once and kept, if its frames take at most 128 MiB
+	at the size at which they show. All that are kept share an eighth of the
+	machine's memory, and any other is decoded as it plays.
+
 *fit* = contain | cover | stretch
 	How a picture of another shape is sized: whole, cropped about its centre
 	to fill the area, or distorted to fill it. Default: _contain_.

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "loaders/model/precheck.h"
+#include "media/file.h"
 
 /* Assimp takes some tens of times a file's size. */
 #define LARGE_FILE_BYTES (2 << 20)
@@ -189,7 +190,8 @@ static bool import(struct source *source, struct reader *reader, struct error *e
 	if (!precheck(&reader->model, source->format, error))
 		return false;
 	if ((size >= LARGE_FILE_BYTES || source->format == FORMAT_GLTF) &&
-	    !job_reserve(source->job, budget_limit(BUDGET_MEDIA) / 2, error))
+	    !(file_move_to_memory(fileno(reader->model), error) &&
+	      job_reserve(source->job, budget_limit(BUDGET_MEDIA) / 2, error)))
 		return false;
 
 	aiAttachLogStream(&(struct aiLogStream){hear, (char *)reader});

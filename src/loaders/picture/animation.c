@@ -10,7 +10,7 @@
 #define USUAL_DELAY_MS 100
 
 struct animation {
-	const struct document *document;
+	struct document document;
 	struct size size;
 	int next_frame; /* the first that has not been decoded */
 
@@ -21,7 +21,7 @@ struct animation {
 	int64_t starts_ns[]; /* of each frame, and of the next loop */
 };
 
-struct animation *animation_create(const struct document *document, VipsImage *header,
+struct animation *animation_create(struct document *document, VipsImage *header,
                                    struct error *error)
 {
 	int count = vips_image_get_n_pages(header);
@@ -32,7 +32,8 @@ struct animation *animation_create(const struct document *document, VipsImage *h
 		allocate(1, sizeof(*animation) + sizeof(int64_t) * ((size_t)count + 1), error);
 	if (!animation)
 		return NULL;
-	animation->document = document;
+	animation->document = *document;
+	*document = (struct document){0};
 	animation->size = (struct size){vips_image_get_width(header), vips_image_get_height(header)};
 	animation->frame_count = count;
 	for (int i = 0; i < count; i++) {
@@ -55,13 +56,14 @@ void animation_destroy(struct animation *animation)
 	if (!animation)
 		return;
 	rewind_decoder(animation);
+	document_close(&animation->document);
 	free(animation);
 }
 
 static VipsImage *decode_gif(struct animation *animation, int index, struct error *error)
 {
 	if (!animation->strip &&
-	    !(animation->strip = document_read(animation->document, ALL_PAGES, 1, error)))
+	    !(animation->strip = document_read(&animation->document, ALL_PAGES, 1, error)))
 		return NULL;
 	struct size size = animation->size;
 	VipsImage *frame = NULL;
@@ -74,7 +76,7 @@ static VipsImage *decode_webp(struct animation *animation, int index, struct err
 {
 	if (!animation->webp) {
 		WebPData data;
-		data.bytes = vips_source_map(animation->document->source, &data.size);
+		data.bytes = vips_source_map(animation->document.source, &data.size);
 		animation->webp = data.bytes ? WebPAnimDecoderNew(&data, NULL) : NULL;
 	}
 	uint8_t *rgba = NULL;
@@ -98,22 +100,28 @@ static VipsImage *decode_webp(struct animation *animation, int index, struct err
 	return frame;
 }
 
-VipsImage *animation_frame(struct animation *animation, int64_t time_ns, struct picture_info *info,
-                           struct error *error)
+VipsImage *animation_frame(struct animation *animation, int index, struct error *error)
 {
-	int64_t loop_start_ns = time_ns - time_ns % animation->starts_ns[animation->frame_count];
-	int index = 0;
-	while (loop_start_ns + animation->starts_ns[index + 1] <= time_ns)
-		index++;
-	info->animated = true;
-	info->from_ns = loop_start_ns + animation->starts_ns[index];
-	info->until_ns = loop_start_ns + animation->starts_ns[index + 1];
-
 	if (index < animation->next_frame)
 		rewind_decoder(animation);
-	VipsImage *frame = animation->document->format == FORMAT_GIF
+	VipsImage *frame = animation->document.format == FORMAT_GIF
 	                       ? decode_gif(animation, index, error)
 	                       : decode_webp(animation, index, error);
 	animation->next_frame = frame ? index + 1 : animation->frame_count;
 	return frame;
+}
+
+struct frame_times animation_times(const struct animation *animation)
+{
+	return (struct frame_times){animation->starts_ns, animation->frame_count};
+}
+
+struct size animation_size(const struct animation *animation)
+{
+	return animation->size;
+}
+
+bool animation_is_of(const struct animation *animation, const struct document *document)
+{
+	return file_version_equal(&animation->document.version, &document->version);
 }

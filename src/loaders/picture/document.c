@@ -69,7 +69,7 @@ bool document_open(struct document *document, struct job *job, struct error *err
 		return false;
 
 	/* With no name to go by, an SVG file cannot refer to others. */
-	*document = (struct document){fd, vips_source_new_from_descriptor(fd)};
+	*document = (struct document){fd, vips_source_new_from_descriptor(fd), file_version_of(fd)};
 	if (!document->source) {
 		close(fd);
 		return error_from_vips(error);
@@ -87,6 +87,52 @@ void document_close(struct document *document)
 		close(document->fd);
 	}
 	*document = (struct document){0};
+}
+
+bool document_move_to_memory(struct document *document, struct error *error)
+{
+	if (!file_move_to_memory(document->fd, error))
+		return false;
+	/* The old source has a descriptor of its own, and may have mapped the file. */
+	lseek(document->fd, 0, SEEK_SET);
+	VipsSource *source = vips_source_new_from_descriptor(document->fd);
+	if (!source)
+		return error_from_vips(error);
+	g_object_unref(document->source);
+	document->source = source;
+	return true;
+}
+
+static unsigned bytes_per_pixel(const struct document *document, VipsImage *header)
+{
+	bool interlaced = vips_image_get_typeof(header, "interlaced");
+	const char *chroma = "";
+	switch (document->format) {
+	case FORMAT_JPEG:
+		if (vips_image_get_typeof(header, "jpeg-chroma-subsample"))
+			vips_image_get_string(header, "jpeg-chroma-subsample", &chroma);
+		return !interlaced                    ? 0
+		       : strcmp(chroma, "4:2:0") == 0 ? 3
+		                                      : 2 * vips_image_get_bands(header);
+	case FORMAT_PNG:
+		return interlaced ? (unsigned)VIPS_IMAGE_SIZEOF_PEL(header) : 0;
+	case FORMAT_WEBP:
+	case FORMAT_GIF:
+		return 4;
+	case FORMAT_HEIF:
+		return 5;
+	case FORMAT_BMP:
+	case FORMAT_PCX:
+		return 8;
+	default:
+		return 0;
+	}
+}
+
+uint64_t document_decoder_bytes(const struct document *document, VipsImage *header)
+{
+	return (uint64_t)bytes_per_pixel(document, header) * (uint64_t)vips_image_get_width(header) *
+	       (uint64_t)vips_image_get_height(header);
 }
 
 /* Decoding at a fraction is a box filter, so the last halving is left to a better one. */

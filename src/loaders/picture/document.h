@@ -3,6 +3,7 @@
 #include <vips/vips.h>
 
 #include "loaders/job.h"
+#include "media/file.h"
 #include "media/picture.h"
 
 enum format {
@@ -22,6 +23,7 @@ enum format {
 struct document {
 	int fd;
 	VipsSource *source; /* NULL while it is closed */
+	struct file_version version;
 	enum format format;
 	bool fronts_video; /* an animated AVIF */
 };
@@ -29,6 +31,12 @@ struct document {
 /* Opens the job's file, or else its input. */
 bool document_open(struct document *document, struct job *job, struct error *error);
 void document_close(struct document *document);
+
+/* For a document that is to outlast its job. */
+bool document_move_to_memory(struct document *document, struct error *error);
+
+/* About what its decoder holds at once; 0 if that works by rows. `header` is at the file's size. */
+uint64_t document_decoder_bytes(const struct document *document, VipsImage *header);
 
 static inline bool document_is_drawing(const struct document *document)
 {

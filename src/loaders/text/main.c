@@ -1,6 +1,7 @@
 /* The text loader: reads text files, sets type with Pango, and draws QR codes. */
 
 #include <errno.h>
+#include <malloc.h>
 #include <qrencode.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,6 +14,7 @@
 #define ECI_UTF8 26
 #define BYTE_ORDER_MARK "\ufeff"
 #define QR_QUIET_MODULES 4
+#define MOST_CACHED_BYTES (4 << 20)
 
 /* Line ends become LF; other control characters, and blank lines at either end, go. */
 static char *clean(const char *bytes, size_t size)
@@ -57,6 +59,32 @@ static bool read_file(struct job *job, struct error *error)
 	return out != NULL;
 }
 
+static void drop_caches(void)
+{
+	strips_drop_all();
+	typeface_drop_all();
+}
+
+static int64_t heap_bytes(void)
+{
+	struct mallinfo2 heap = mallinfo2();
+	return (int64_t)(heap.uordblks + heap.hblkhd);
+}
+
+/* Each size of type leaves its glyphs in Cairo's cache, which counts them but not their bytes. */
+static bool set_block_within_bounds(struct job *job, const char *text, struct error *error)
+{
+	static int64_t cached_bytes;
+	int64_t before = heap_bytes();
+	bool done = set_block(job, text, error);
+	cached_bytes = max_int64(cached_bytes + heap_bytes() - before, 0);
+	if (cached_bytes > MOST_CACHED_BYTES) {
+		drop_caches();
+		cached_bytes = 0;
+	}
+	return done;
+}
+
 static bool set_text(struct job *job, struct error *error)
 {
 	g_autofree char *text = clean(job->input.bytes, job->input.size);
@@ -64,7 +92,8 @@ static bool set_text(struct job *job, struct error *error)
 		return false;
 	if (!*text)
 		return true;
-	return (job->request->kind == TEXT_STRIP ? set_strip : set_block)(job, text, error);
+	return (job->request->kind == TEXT_STRIP ? set_strip : set_block_within_bounds)(job, text,
+	                                                                                error);
 }
 
 /* Modules are a whole number of pixels wide, which is what a camera reads best. */
@@ -125,5 +154,6 @@ int main(void)
 		[TEXT_STRIP] = set_text,
 		[TEXT_QR] = draw_qr,
 	};
+	jobs_on_idle(drop_caches);
 	jobs_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
 }

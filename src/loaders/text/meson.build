@@ -3,6 +3,7 @@ loaders += executable('vitrine-load-text',
   dependencies: [
     loader_support,
     dependency('pangocairo', include_type: 'system'),
+    dependency('pangoft2', include_type: 'system'),
     dependency('fontconfig'),
     dependency('libqrencode'),
   ],

@@ -8,3 +8,5 @@
 bool set_block(struct job *job, const char *text, struct error *error);
 /* As one endless line, of which a strip is drawn. */
 bool set_strip(struct job *job, const char *text, struct error *error);
+/* Frees the lines that were kept for their next strips. */
+void strips_drop_all(void);

@@ -1,34 +1,142 @@
 #include "loaders/text/typeface.h"
 
 #include <fontconfig/fontconfig.h>
-#include <stdio.h>
+#include <pango/pangofc-fontmap.h>
 #include <string.h>
+#include <unistd.h>
+
+#include "media/file.h"
 
 #define DEFAULT_FAMILIES "Noto Sans, Noto Sans Arabic, Noto Sans Hebrew, Sans"
 #define FILE_FAMILY "Vitrine Font File"
+#define KEPT_FILES 4
+#define CAIRO_SPARE_FONTS 256
 
+/* A font file, in a set of fonts of its own so that it never stands in for another. */
+struct font_file {
+	struct file_version version;
+	int fd;
+	PangoFontMap *fonts;
+};
+
+static PangoFontMap *installed_fonts;
+static GQueue font_files = G_QUEUE_INIT; /* the latest to be used comes first */
+static unsigned generation;              /* counts the sets of fonts that were closed */
+
+/* Of the present job. */
 static PangoContext *context;
 static PangoFontDescription *font;
 
-/* The descriptor stays open, since FreeType opens the file by that name whenever it likes. */
-static bool add_font_file(struct job *job, struct error *error)
+static void close_font_file(void *data)
+{
+	struct font_file *file = data;
+	g_clear_object(&file->fonts);
+	close(file->fd);
+	g_free(file);
+	generation++;
+}
+
+/* Cairo keeps fonts that are no longer used, with their glyphs, until others push them out. */
+static void push_out_spare_fonts(void)
+{
+	cairo_font_face_t *empty = cairo_user_font_face_create();
+	cairo_font_options_t *options = cairo_font_options_create();
+	for (int size = 1; size <= CAIRO_SPARE_FONTS; size++) {
+		cairo_matrix_t scale;
+		cairo_matrix_init_scale(&scale, size, size);
+		cairo_scaled_font_destroy(cairo_scaled_font_create(empty, &scale, &scale, options));
+	}
+	cairo_font_options_destroy(options);
+	cairo_font_face_destroy(empty);
+}
+
+void typeface_drop_all(void)
+{
+	g_clear_object(&context);
+	g_clear_object(&installed_fonts);
+	g_queue_clear_full(&font_files, close_font_file);
+	push_out_spare_fonts();
+	generation++;
+}
+
+/*
+ * FreeType opens a font by name whenever it likes, and Cairo remembers it by that name. So each
+ * use of a descriptor's number is spelt another way, with the bits of a count as "/" and "./".
+ */
+static char *unique_name(int fd)
+{
+	static unsigned count;
+	GString *name = g_string_new("/proc/self/fd/");
+	for (unsigned bits = ++count; bits; bits >>= 1)
+		g_string_append(name, bits & 1 ? "./" : "/");
+	g_string_append_printf(name, "%d", fd);
+	return g_string_free(name, false);
+}
+
+static PangoFontMap *fonts_with_file(int fd, struct error *error)
+{
+	FcConfig *config = FcInitLoadConfigAndFonts();
+	if (!config) {
+		error_no_memory(error);
+		return NULL;
+	}
+	g_autofree char *name = unique_name(fd);
+	FcConfigAppFontAddFile(config, (const FcChar8 *)name);
+	FcFontSet *added = FcConfigGetFonts(config, FcSetApplication);
+	PangoFontMap *fonts = NULL;
+	if (added && added->nfont > 0) {
+		for (int i = 0; i < added->nfont; i++) {
+			/* Under its own name, it could lose to an installed font of the same family. */
+			FcPatternDel(added->fonts[i], FC_FAMILY);
+			FcPatternAddString(added->fonts[i], FC_FAMILY, (const FcChar8 *)FILE_FAMILY);
+			FcPatternDel(added->fonts[i], FC_FILE);
+			FcPatternAddString(added->fonts[i], FC_FILE, (const FcChar8 *)name);
+		}
+		fonts = pango_cairo_font_map_new();
+		pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(fonts), config);
+	} else {
+		error_set(error, "is not a font file");
+	}
+	FcConfigDestroy(config);
+	return fonts;
+}
+
+static PangoFontMap *open_font_file(struct job *job, struct error *error)
 {
 	int fd = job_open(job, job->path, error);
 	if (fd < 0)
-		return false;
-	char name[32];
-	snprintf(name, sizeof(name), "/proc/self/fd/%d", fd);
-	FcConfigAppFontAddFile(NULL, (const FcChar8 *)name);
-	FcFontSet *added = FcConfigGetFonts(NULL, FcSetApplication);
-	if (!added || added->nfont == 0)
-		return error_set(error, "is not a font file");
-
-	/* Under its own name, it could lose to an installed font of the same family. */
-	for (int i = 0; i < added->nfont; i++) {
-		FcPatternDel(added->fonts[i], FC_FAMILY);
-		FcPatternAddString(added->fonts[i], FC_FAMILY, (const FcChar8 *)FILE_FAMILY);
+		return NULL;
+	struct font_file opened = {file_version_of(fd), fd};
+	for (GList *link = font_files.head; link; link = link->next) {
+		const struct font_file *file = link->data;
+		if (file_version_equal(&file->version, &opened.version)) {
+			close(fd);
+			g_queue_unlink(&font_files, link);
+			g_queue_push_head_link(&font_files, link);
+			return file->fonts;
+		}
 	}
-	return true;
+	if (!file_move_to_memory(fd, error) || !(opened.fonts = fonts_with_file(fd, error))) {
+		close(fd);
+		return NULL;
+	}
+	g_queue_push_head(&font_files, g_memdup2(&opened, sizeof(opened)));
+	if (font_files.length > KEPT_FILES)
+		close_font_file(g_queue_pop_tail(&font_files));
+	return opened.fonts;
+}
+
+static PangoFontMap *fonts_for(struct job *job, struct error *error)
+{
+	if (!FcConfigUptoDate(NULL)) {
+		typeface_drop_all();
+		FcInitReinitialize();
+	}
+	if (job->path)
+		return open_font_file(job, error);
+	if (!installed_fonts)
+		installed_fonts = pango_cairo_font_map_new();
+	return installed_fonts;
 }
 
 static bool is_installed(const char *family)
@@ -64,12 +172,13 @@ static PangoFontDescription *describe(struct job *job, const char *name)
 bool typeface_choose(struct job *job, struct error *error)
 {
 	const struct text_parameters *wanted = job->parameters;
-	if (context)
-		return true;
-	if (job->path && !add_font_file(job, error))
+	PangoFontMap *fonts = fonts_for(job, error);
+	if (!fonts)
 		return false;
 
-	context = pango_font_map_create_context(pango_cairo_font_map_get_default());
+	g_clear_object(&context);
+	g_clear_pointer(&font, pango_font_description_free);
+	context = pango_font_map_create_context(fonts);
 	cairo_font_options_t *options = cairo_font_options_create();
 	cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
 	cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
@@ -81,6 +190,14 @@ bool typeface_choose(struct job *job, struct error *error)
 		pango_context_set_language(context, pango_language_from_string(wanted->language));
 	font = describe(job, job->path ? FILE_FAMILY : wanted->font);
 	return true;
+}
+
+char *typeface_key(void)
+{
+	g_autofree char *name = pango_font_description_to_string(font);
+	PangoLanguage *language = pango_context_get_language(context);
+	return g_strdup_printf("%u %p %p %s", generation, (void *)pango_context_get_font_map(context),
+	                       (void *)language, name);
 }
 
 PangoLayout *typeface_layout(const char *text, int length)

@@ -5,8 +5,13 @@
 #include "loaders/job.h"
 #include "media/text.h"
 
-/* Chooses the font that the job asks for. A process keeps to the first. */
+/* Chooses the font that the job asks for, in which the rest of these then work. */
 bool typeface_choose(struct job *job, struct error *error);
+/* Frees the fonts that were kept for later jobs. */
+void typeface_drop_all(void);
+
+/* Text that is the same for two choices only if their layouts are. Release it with g_free(). */
+char *typeface_key(void);
 
 /* `length` is in bytes, or -1. Sizes are exact, unhinted: a small preview wraps as the wall does.
  */

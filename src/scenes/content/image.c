@@ -14,6 +14,8 @@
 /* A brief slide gets only the start of a move, rather than a hurried one. */
 #define PAN_SHORTEST_NS (8 * NS_PER_S)
 #define PAN_ENDLESS_NS (20 * NS_PER_S)
+/* An animation that is kept whole is also decoded whole before it first shows. */
+#define MOST_LOOP_BYTES (128 * MIB)
 
 struct image {
 	struct scene scene;
@@ -40,8 +42,12 @@ static struct collection collection(const void *settings)
 static bool fetch(void *context, struct picture_stream *stream, struct moment at,
                   struct timed_picture *item, struct error *error)
 {
-	const struct image *image = context;
-	return picture_stream_load_file(stream, &image->request, at.time_ns, item, error);
+	struct image *image = context;
+	bool loaded = picture_stream_load_file(stream, &image->request, at.time_ns, item, error);
+	image->request.most_loop_bytes = 0;
+	if (loaded && item->picture.loop.count > 0)
+		budget_charge(&item->picture.blob.reservation, BUDGET_LOOPS, item->picture.blob.size);
+	return loaded;
 }
 
 /* The view moves between the whole window and a closer one toward a corner, and back. */
@@ -57,7 +63,7 @@ static struct window pan(const struct image *image, struct window window, int64_
 	                       window.height * (1 - spare)};
 }
 
-static void project(struct image *image, int64_t time_ns)
+static void project(struct image *image, int64_t time_ns, int64_t *still_ns)
 {
 	const struct picture *picture = &picture_stream_current(image->stream)->picture;
 	struct size size = surface_size(&picture->surface);
@@ -65,7 +71,9 @@ static void project(struct image *image, int64_t time_ns)
 		window_covering(size, image->config->fit == FIT_COVER ? rect_size(image->area) : size);
 	if (image->config->motion == MOTION_PAN)
 		window = pan(image, window, time_ns);
-	image->projection = projection_of(&picture->surface, window, image->area);
+	struct surface frame =
+		picture->loop.count ? picture_frame(picture, time_ns, still_ns) : picture->surface;
+	image->projection = projection_of(&frame, window, image->area);
 	image->opaque = picture->opaque;
 }
 
@@ -88,7 +96,7 @@ static bool compose(struct image *image, struct size canvas, struct error *error
 	uint8_t *memory = allocate(scratch_size, 1, error);
 	bool ready = memory && surface_init(&image->composed, canvas, error);
 	if (ready) {
-		project(image, 0);
+		project(image, 0, &(int64_t){0});
 		draw(&image->scene, &(struct tile){rect_of_size(canvas),
 		                                   image->composed.pixels,
 		                                   image->composed.stride,
@@ -161,6 +169,9 @@ static struct scene *create(const void *settings, const struct scene_setup *setu
 		.page = item.page,
 		.box = {(int)lround(setup->size.width * zoom), (int)lround(setup->size.height * zoom)},
 		.fit = picture_config_fit(config),
+		.most_loop_bytes =
+			min_int64((int64_t)budget_limit(BUDGET_LOOPS) - (int64_t)budget_used(BUDGET_LOOPS),
+	                  MOST_LOOP_BYTES),
 	};
 	image->seed = hash_pair(hash_text(basename(item.path)), (uint32_t)item.page);
 	/* A third of a turn in the slide's time leaves it moving the same way as it fades out. */
@@ -187,7 +198,9 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 		changed |=
 			picture_stream_seek(image->stream, (struct moment){frame->time_ns, frame->wall_ns},
 		                        frame->wait, &report->still_ns);
-		project(image, frame->time_ns);
+		const uint32_t *before = image->projection.picture.pixels;
+		project(image, frame->time_ns, &report->still_ns);
+		changed |= image->projection.picture.pixels != before;
 	}
 	if (!image->backdrop.surface.pixels) {
 		report->bounds = image->area;
