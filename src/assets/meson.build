@@ -2,6 +2,7 @@ engine_sources += files(
   'assets.c',
   'catalog.c',
   'deps.c',
+  'frame_cache.c',
   'picture_stream.c',
   'listing.c',
   'loader.c',
@@ -15,5 +16,6 @@ engine_sources += files(
   'text.c',
   'video.c',
   'video_decoder.c',
+  'video_status.c',
   'watch.c',
 )

@@ -2,17 +2,25 @@
 
 #include <stdlib.h>
 
+#include "assets/frame_cache.h"
 #include "assets/shared.h"
 #include "assets/video_decoder.h"
+#include "base/jobs.h"
 
 #define LATE_POLL_NS (4 * NS_PER_MS)
 #define PIXELS_TIMEOUT_NS (100 * NS_PER_MS)
 #define SOUND_LEASE_NS (5 * VIDEO_SOUND_INTERVAL_NS)
 /* A loader that fails is started again, unless it had been so this recently. */
 #define RESTART_INTERVAL_NS (60 * NS_PER_S)
+#define ROOM_POLL_NS (50 * NS_PER_MS)
+#define ROOM_TIMEOUT_S 10
+/* A loader that only plays sound is asked this often how that goes. */
+#define SOUND_POLL_NS NS_PER_S
+#define MAX_CACHED_NS (60 * NS_PER_S)
 
 struct slot {
 	enum {
+		SLOT_EMPTY, /* it takes no memory */
 		SLOT_FREE,
 		SLOT_QUEUED,
 		SLOT_CURRENT
@@ -23,19 +31,29 @@ struct slot {
 };
 
 struct video {
+	struct job job; /* only it uses the decoder, and changes the cache */
 	struct video_decoder decoder;
 	struct cancel cancel;
-	bool threaded;
-	pthread_t thread;
+	bool may_use_plane;
 	int64_t may_restart_ns;
 
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
+	int64_t cursor_ns;
+	enum frame_urgency urgency;
+	bool once, wants_pixels, ready, idle, failed;
+	int64_t resume_ns;        /* the job has nothing to do until then */
+	int64_t room_deadline_ns; /* 0 unless the decoder lacks room */
+
 	struct slot slots[VIDEO_SLOTS], *current;
 	uint64_t last_serial;
-	int64_t cursor_ns, fetched_until_ns;
+	int64_t fetched_until_ns;
 	uint64_t jumps; /* back in time, each of which empties the queue */
-	bool live, wants_pixels, failed;
+
+	bool caching; /* and nothing more is queued */
+	struct frame_cache cache;
+	struct cached_frame cached; /* what shows if there is no current slot */
+	int64_t gap_ns; /* where the cache is to be filled next; TIME_NEVER once it is full */
 };
 
 static bool holds(const struct slot *slot, int64_t time_ns)
@@ -43,17 +61,27 @@ static bool holds(const struct slot *slot, int64_t time_ns)
 	return slot && slot->frame.from_ns <= time_ns && time_ns < slot->frame.until_ns;
 }
 
-/* Everything from here to `run` is called with the lock held. */
+/* Everything that is static is called with the lock held, and lets go of it to block. */
 
 /* The decoder gets a buffer back only when the display has let go of it too. */
-static struct slot *vacant_slot(struct video *video)
+static bool is_vacant(const struct slot *slot)
 {
-	for (struct slot *slot = video->slots; slot < video->slots + VIDEO_SLOTS; slot++) {
-		if (slot->state == SLOT_FREE &&
-		    (!slot->frame.dmabuf || slot->frame.dmabuf->references == 1))
-			return slot;
-	}
-	return NULL;
+	return slot->state <= SLOT_FREE && (!slot->frame.dmabuf || slot->frame.dmabuf->references == 1);
+}
+
+static bool is_spent(const struct slot *slot)
+{
+	return slot->state == SLOT_FREE;
+}
+
+static bool is_queued(const struct slot *slot)
+{
+	return slot->state == SLOT_QUEUED;
+}
+
+static bool awaits_pixels(const struct slot *slot)
+{
+	return slot && slot->state >= SLOT_QUEUED && !slot->frame.has_pixels && !slot->orphaned;
 }
 
 static struct slot *first_slot(struct video *video, bool (*test)(const struct slot *))
@@ -66,16 +94,6 @@ static struct slot *first_slot(struct video *video, bool (*test)(const struct sl
 	return first;
 }
 
-static bool is_queued(const struct slot *slot)
-{
-	return slot->state == SLOT_QUEUED;
-}
-
-static bool awaits_pixels(const struct slot *slot)
-{
-	return slot->state != SLOT_FREE && !slot->frame.has_pixels && !slot->orphaned;
-}
-
 static void flush_queue(struct video *video)
 {
 	for (struct slot *slot; (slot = first_slot(video, is_queued));)
@@ -84,39 +102,200 @@ static void flush_queue(struct video *video)
 	video->jumps++;
 }
 
-/* Frames whose time has passed are never asked for, which is how a slow decoder keeps time. */
-static bool fetch_frame(struct video *video, struct slot *slot, struct error *error)
+/* The cache takes over when the queue has nothing for the time. */
+static int64_t advance_in_cache(struct video *video)
 {
-	struct frame_parameters wanted = {
-		.time_ns = max_int64(video->fetched_until_ns, video->cursor_ns),
-		.slot = (int32_t)(slot - video->slots),
-		.late = video->live && video->cursor_ns > video->fetched_until_ns,
-		.pixels = video->wants_pixels,
-	};
-	uint64_t jumps = video->jumps;
+	int64_t within_ns = video->cursor_ns % video->cache.length_ns;
+	const struct cached_frame *found = frame_cache_find(&video->cache, within_ns);
+	bool is_due = found && within_ns < found->until_ns;
+	if (is_due && video->current) {
+		flush_queue(video);
+		video->current->state = SLOT_FREE;
+		video->current = NULL;
+	}
+	if (found)
+		video->cached = *found;
+	return is_due ? video->cursor_ns - within_ns + found->until_ns : 0;
+}
+
+/* Shows the latest frame that has come due. Returns when it ends, or 0 if it has ended. */
+static int64_t advance(struct video *video)
+{
+	struct slot *slot;
+	while ((slot = first_slot(video, is_queued)) && slot->frame.from_ns <= video->cursor_ns &&
+	       (slot->frame.has_pixels || !video->wants_pixels)) {
+		if (video->current)
+			video->current->state = SLOT_FREE;
+		video->current = slot;
+		slot->state = SLOT_CURRENT;
+	}
+	if (holds(video->current, video->cursor_ns))
+		return video->current->frame.until_ns;
+	return video->caching ? advance_in_cache(video) : 0;
+}
+
+static bool wait_for_room(struct video *video, struct error *error)
+{
+	if (!video->ready && !video->current)
+		return error_set(error, "the loader gave no first frame");
+	video->ready = true;
+	int64_t now_ns = monotonic_ns();
+	video->resume_ns = now_ns + ROOM_POLL_NS;
+	if (!video->room_deadline_ns || video->urgency == FRAME_AHEAD)
+		video->room_deadline_ns = now_ns + ROOM_TIMEOUT_S * NS_PER_S;
+	if (now_ns <= video->room_deadline_ns)
+		return true;
+	video->may_restart_ns = TIME_NEVER;
+	return error_set(error, "other media left no memory to decode it for %d s", ROOM_TIMEOUT_S);
+}
+
+static bool fetch(struct video *video, struct frame_parameters wanted, struct decoded_frame *frame,
+                  struct error *error)
+{
+	wanted.urgency = video->urgency;
+	video->idle = false;
+	pthread_mutex_unlock(&video->lock);
+	bool fetched = video_decoder_fetch(&video->decoder, wanted, frame, error);
+	pthread_mutex_lock(&video->lock);
+	if (fetched && frame->no_room)
+		return wait_for_room(video, error);
+	video->room_deadline_ns = 0;
+	return fetched;
+}
+
+/* `frame` is in that slot, and was fetched for that time. */
+static void add_to_cache(struct video *video, int slot, struct decoded_frame frame, int64_t time_ns)
+{
+	dmabuf_frame_unref(frame.dmabuf);
+	int64_t within_ns = time_ns % video->cache.length_ns, round_ns = time_ns - within_ns;
+	if (time_ns < frame.until_ns) {
+		pthread_mutex_unlock(&video->lock);
+		frame_cache_copy(&video->cache, &video->decoder.ring.slots[slot]);
+		pthread_mutex_lock(&video->lock);
+		frame_cache_add(&video->cache, within_ns, frame.from_ns - round_ns,
+		                frame.until_ns - round_ns);
+	}
+	video->gap_ns = frame_cache_next_gap(&video->cache, video->gap_ns);
+	/* The file had more frames than it said. */
+	if (video->gap_ns != TIME_NEVER && video->cache.count == video->cache.capacity)
+		video->caching = false;
+}
+
+/* It is tried at the start of each round, unless a plane can show the clip at no cost. */
+static bool start_caching(struct video *video, const struct frame_parameters *wanted,
+                          const struct decoded_frame *frame)
+{
+	const struct video_info *info = &video->decoder.info;
+	if (video->once || info->length_ns > MAX_CACHED_NS || video->cache.memory ||
+	    (video->ready && frame->from_ns % info->length_ns != 0) || wanted->late ||
+	    wanted->time_ns >= frame->until_ns || !frame->has_pixels ||
+	    (frame->dmabuf && video->may_use_plane))
+		return false;
+	video->gap_ns = wanted->time_ns % info->length_ns;
+	return video->caching =
+	           frame_cache_init(&video->cache, &info->format, info->length_ns, info->frame_count);
+}
+
+static int32_t take_slot(struct video *video)
+{
+	struct slot *slot = first_slot(video, is_vacant);
 	dmabuf_frame_unref(slot->frame.dmabuf);
 	*slot = (struct slot){SLOT_FREE};
+	return (int32_t)(slot - video->slots);
+}
 
-	pthread_mutex_unlock(&video->lock);
+/* Each of these is one step of the job's. */
+
+static bool fill_cache(struct video *video, struct error *error)
+{
+	struct frame_parameters wanted = {video->gap_ns, take_slot(video), .pixels = true};
 	struct decoded_frame frame;
-	bool fetched = video_decoder_fetch(&video->decoder, &wanted, &frame, error);
-	pthread_mutex_lock(&video->lock);
-	if (!fetched)
+	if (!fetch(video, wanted, &frame, error))
 		return false;
-	*slot =
-		(struct slot){jumps == video->jumps ? SLOT_QUEUED : SLOT_FREE, ++video->last_serial, frame};
-	if (slot->state == SLOT_QUEUED)
-		video->fetched_until_ns = max_int64(frame.until_ns, wanted.time_ns);
+	add_to_cache(video, wanted.slot, frame, wanted.time_ns);
 	return true;
 }
 
-static bool fetch_pixels(struct video *video, struct slot *slot, struct error *error)
+/* Frames whose time has passed are never asked for, which is how a slow decoder keeps time. */
+static bool fill_queue(struct video *video, struct error *error)
 {
+	struct frame_parameters wanted = {
+		.time_ns = max_int64(video->fetched_until_ns, video->cursor_ns),
+		.slot = take_slot(video),
+		.late = video->urgency == FRAME_DUE && video->cursor_ns > video->fetched_until_ns,
+		.pixels = video->wants_pixels,
+	};
+	uint64_t jumps = video->jumps;
+	struct decoded_frame frame;
+	if (!fetch(video, wanted, &frame, error))
+		return false;
+	if (start_caching(video, &wanted, &frame)) {
+		add_to_cache(video, wanted.slot, frame, wanted.time_ns);
+	} else if (frame.no_room || jumps != video->jumps) {
+		dmabuf_frame_unref(frame.dmabuf);
+	} else {
+		video->slots[wanted.slot] = (struct slot){SLOT_QUEUED, ++video->last_serial, frame};
+		video->fetched_until_ns = max_int64(frame.until_ns, wanted.time_ns);
+	}
+	if (!video->ready)
+		video->ready = advance(video) != 0;
+	return true;
+}
+
+static bool fetch_pixels(struct video *video, struct error *error)
+{
+	struct slot *slot = first_slot(video, awaits_pixels);
 	pthread_mutex_unlock(&video->lock);
 	bool fetched = video_decoder_fetch_pixels(&video->decoder, (int)(slot - video->slots), error);
 	pthread_mutex_lock(&video->lock);
 	slot->frame.has_pixels = fetched;
 	return fetched;
+}
+
+static bool free_decoder(struct video *video, struct error *error)
+{
+	bool for_good = video->caching;
+	pthread_mutex_unlock(&video->lock);
+	bool done = for_good ? video_decoder_unload(&video->decoder, error)
+	                     : video_decoder_idle(&video->decoder, error);
+	pthread_mutex_lock(&video->lock);
+	video->idle = true;
+	if (for_good)
+		video->resume_ns =
+			video->decoder.info.has_sound ? monotonic_ns() + SOUND_POLL_NS : TIME_NEVER;
+	return done;
+}
+
+static bool free_slot(struct video *video, struct error *error UNUSED)
+{
+	struct slot *slot = first_slot(video, is_spent);
+	slot->state = SLOT_EMPTY;
+	pthread_mutex_unlock(&video->lock);
+	video_ring_discard(&video->decoder.ring, (int)(slot - video->slots));
+	pthread_mutex_lock(&video->lock);
+	return true;
+}
+
+typedef bool step(struct video *video, struct error *error);
+
+static step *next_step(struct video *video)
+{
+	if (video->failed || video->resume_ns == TIME_NEVER)
+		return NULL;
+	if (video->wants_pixels && first_slot(video, awaits_pixels))
+		return fetch_pixels;
+	if (video->caching && video->gap_ns == TIME_NEVER)
+		return video->current ? NULL : free_decoder;
+	if (!video->once || video->fetched_until_ns < video->decoder.info.length_ns)
+		return !first_slot(video, is_vacant) ? NULL : video->caching ? fill_cache : fill_queue;
+	if (!video->idle)
+		return free_decoder;
+	return first_slot(video, is_spent) ? free_slot : NULL;
+}
+
+static bool schedule(struct video *video)
+{
+	return !next_step(video) || job_submit_at(&video->job, video->resume_ns);
 }
 
 static void recover(struct video *video, const struct error *cause)
@@ -125,10 +304,12 @@ static void recover(struct video *video, const struct error *cause)
 		flush_queue(video);
 	for (int i = 0; i < VIDEO_SLOTS; i++)
 		video->slots[i].orphaned = true;
+	int64_t time_ns = video->cursor_ns;
 	pthread_mutex_unlock(&video->lock);
 
 	struct video_decoder *decoder = &video->decoder;
-	bool restarted = monotonic_ns() >= video->may_restart_ns && video_decoder_restart(decoder);
+	bool restarted = monotonic_ns() >= video->may_restart_ns &&
+	                 video_decoder_restart(decoder, time_ns, cause->message);
 	video->may_restart_ns = monotonic_ns() + RESTART_INTERVAL_NS;
 	if (restarted)
 		asset_deps_warn(decoder->deps, "%s: %s; decoding starts again", decoder->path,
@@ -140,59 +321,47 @@ static void recover(struct video *video, const struct error *cause)
 	video->failed = !restarted;
 }
 
-static void *run(void *context)
+static void run(struct job *job)
 {
-	struct video *video = context;
+	struct video *video = CONTAINER_OF(job, struct video, job);
 	pthread_mutex_lock(&video->lock);
-	while (!video->failed && !cancel_is_requested(&video->cancel)) {
-		struct error error;
-		struct slot *slot;
-		bool done = true;
-		if (video->wants_pixels && (slot = first_slot(video, awaits_pixels)))
-			done = fetch_pixels(video, slot, &error);
-		else if ((slot = vacant_slot(video)))
-			done = fetch_frame(video, slot, &error);
-		else
-			pthread_cond_wait(&video->changed, &video->lock);
-		if (!done && !cancel_is_requested(&video->cancel))
-			recover(video, &error);
-		pthread_cond_broadcast(&video->changed);
-	}
-	video->failed = true;
+	step *next = next_step(video);
+	struct error error;
+	if (next && !next(video, &error) && !cancel_is_requested(&video->cancel))
+		recover(video, &error);
+	video->failed |= cancel_is_requested(&video->cancel);
+	schedule(video);
 	pthread_cond_broadcast(&video->changed);
 	pthread_mutex_unlock(&video->lock);
-	return NULL;
 }
 
-/* With the lock held: takes from the queue all that has come due. */
-static void advance(struct video *video)
+/* Waits for the job's next step. */
+static void await_step(struct video *video)
 {
-	struct slot *slot;
-	while ((slot = first_slot(video, is_queued)) && slot->frame.from_ns <= video->cursor_ns &&
-	       (slot->frame.has_pixels || !video->wants_pixels)) {
-		if (video->current)
-			video->current->state = SLOT_FREE;
-		video->current = slot;
-		slot->state = SLOT_CURRENT;
-		pthread_cond_broadcast(&video->changed);
-	}
-}
-
-static void await_frame(struct video *video)
-{
-	for (advance(video); !holds(video->current, video->cursor_ns) && !video->failed; advance(video))
+	if (schedule(video))
 		pthread_cond_wait(&video->changed, &video->lock);
+	else
+		condition_wait_until(&video->changed, &video->lock, monotonic_ns() + ROOM_POLL_NS);
 }
 
-static bool start(struct video *video, struct error *error)
+static struct video_frame current_frame(const struct video *video)
 {
-	if (!(video->threaded = thread_start(&video->thread, run, video, error)))
-		return false;
-	pthread_mutex_lock(&video->lock);
-	await_frame(video);
-	bool failed = video->failed && !holds(video->current, video->cursor_ns);
-	pthread_mutex_unlock(&video->lock);
-	return !failed || error_set(error, "%s: cannot be decoded", video->decoder.path);
+	const struct slot *slot = video->current;
+	if (!slot)
+		return (struct video_frame){UINT64_MAX - (uint64_t)video->cached.number,
+		                            &video->cached.pixels};
+	const struct yuv_frame *pixels = &video->decoder.ring.slots[slot - video->slots];
+	return (struct video_frame){slot->serial, slot->frame.has_pixels ? pixels : NULL,
+	                            slot->frame.dmabuf};
+}
+
+static bool await_first_frame(struct video *video, struct error *error)
+{
+	video->once &= video->cursor_ns < video->decoder.info.length_ns;
+	while (!video->ready && !video->failed) {
+		await_step(video);
+	}
+	return video->ready || error_set(error, "%s: cannot be decoded", video->decoder.path);
 }
 
 struct video *video_create(struct asset_deps *deps, const struct video_request *request,
@@ -201,13 +370,19 @@ struct video *video_create(struct asset_deps *deps, const struct video_request *
 	struct video *video = allocate(1, sizeof(*video), error);
 	if (!video)
 		return NULL;
+	video->job = (struct job){JOB_STREAM, run};
 	video->cancel.parent = &deps->cancel;
 	pthread_mutex_init(&video->lock, NULL);
 	pthread_cond_init(&video->changed, NULL);
 	video->cursor_ns = video->fetched_until_ns = max_int64(request->start_ns, 0);
+	video->once = request->once;
+	video->may_use_plane = request->may_use_plane;
 	video->wants_pixels = true;
-	if (video_decoder_init(&video->decoder, deps, request, &video->cancel, error) &&
-	    start(video, error))
+	bool ready = video_decoder_init(&video->decoder, deps, request, &video->cancel, error);
+	pthread_mutex_lock(&video->lock);
+	ready = ready && await_first_frame(video, error);
+	pthread_mutex_unlock(&video->lock);
+	if (ready)
 		return video;
 	video_destroy(video);
 	return NULL;
@@ -218,14 +393,10 @@ void video_destroy(struct video *video)
 	if (!video)
 		return;
 	video_stop_sound(video);
-	if (video->threaded) {
-		pthread_mutex_lock(&video->lock);
-		video->cancel.requested = true;
-		pthread_cond_broadcast(&video->changed);
-		pthread_mutex_unlock(&video->lock);
-		pthread_join(video->thread, NULL);
-	}
+	video->cancel.requested = true;
+	job_stop(&video->job);
 	video_decoder_finish(&video->decoder);
+	frame_cache_finish(&video->cache);
 	for (int i = 0; i < VIDEO_SLOTS; i++)
 		dmabuf_frame_unref(video->slots[i].frame.dmabuf);
 	pthread_cond_destroy(&video->changed);
@@ -243,35 +414,26 @@ const struct subtitles *video_subtitles(const struct video *video)
 	return &video->decoder.subtitles;
 }
 
-static struct video_frame current_frame(const struct video *video)
-{
-	const struct slot *slot = video->current;
-	const struct yuv_frame *pixels = &video->decoder.ring.slots[slot - video->slots];
-	return (struct video_frame){slot->serial, slot->frame.has_pixels ? pixels : NULL,
-	                            slot->frame.dmabuf};
-}
-
 struct video_frame video_seek(struct video *video, int64_t time_ns, bool wait, int64_t *still_ns)
 {
 	time_ns = max_int64(time_ns, 0);
 	pthread_mutex_lock(&video->lock);
 	bool goes_back = time_ns < video->cursor_ns && !holds(video->current, time_ns);
 	video->cursor_ns = time_ns;
-	video->live = !wait;
+	video->urgency = wait ? FRAME_AWAITED : FRAME_DUE;
+	video->once &= time_ns < video->decoder.info.length_ns;
 	if (goes_back)
 		flush_queue(video);
-	/* The thread may also be waiting for a dmabuf that the display has since let go. */
-	if (vacant_slot(video))
-		pthread_cond_broadcast(&video->changed);
-	if (wait)
-		await_frame(video);
-	else
-		advance(video);
+	int64_t until_ns;
+	while (!(until_ns = advance(video)) && wait && !video->failed) {
+		if (video->caching)
+			video->gap_ns = time_ns % video->cache.length_ns;
+		await_step(video);
+	}
+	/* The job may also be waiting for a dmabuf that the display has since let go. */
+	schedule(video);
 
-	if (holds(video->current, time_ns))
-		*still_ns = video->current->frame.until_ns - time_ns;
-	else
-		*still_ns = video->failed ? TIME_NEVER : LATE_POLL_NS;
+	*still_ns = until_ns ? until_ns - time_ns : video->failed ? TIME_NEVER : LATE_POLL_NS;
 	struct video_frame frame = current_frame(video);
 	pthread_mutex_unlock(&video->lock);
 	return frame;
@@ -282,7 +444,7 @@ struct video_frame video_want_pixels(struct video *video, bool wanted)
 	pthread_mutex_lock(&video->lock);
 	if (wanted && !video->wants_pixels) {
 		video->wants_pixels = true;
-		pthread_cond_broadcast(&video->changed);
+		schedule(video);
 		int64_t deadline_ns = monotonic_ns() + PIXELS_TIMEOUT_NS;
 		while (awaits_pixels(video->current) && !video->failed && monotonic_ns() < deadline_ns)
 			condition_wait_until(&video->changed, &video->lock, deadline_ns);
@@ -295,13 +457,12 @@ struct video_frame video_want_pixels(struct video *video, bool wanted)
 
 void video_play_sound(struct video *video, int64_t time_ns, int64_t seen_ns)
 {
-	struct video_clock *clock = video->decoder.ring.clock;
-	clock->origin_ns = seen_ns - time_ns;
-	clock->until_ns = seen_ns + SOUND_LEASE_NS;
+	video_ring_set_clock(&video->decoder.ring,
+	                     (struct video_clock){seen_ns - time_ns, seen_ns + SOUND_LEASE_NS});
 }
 
 void video_stop_sound(struct video *video)
 {
 	if (video->decoder.ring.clock)
-		video->decoder.ring.clock->until_ns = 0;
+		video_ring_set_clock(&video->decoder.ring, (struct video_clock){0});
 }

@@ -2,7 +2,10 @@
 
 #include "assets/subtitles.h"
 
-/* A clip that loops for ever. A thread has a loader decode it a few frames ahead, into a ring. */
+/*
+ * A clip that loops for ever. A job has a loader decode it a few frames ahead, into a ring; or, if
+ * it is short and the budget has room, all of it, once.
+ */
 struct video;
 
 struct video_request {
@@ -12,6 +15,8 @@ struct video_request {
 	bool deinterlace;
 	int volume;       /* there is sound only in a show that plays on */
 	int64_t start_ns; /* of the first frame that will be wanted */
+	bool once;        /* it is expected not to loop */
+	bool may_use_plane;
 };
 
 /* Blocks for that frame. */

@@ -8,6 +8,9 @@
 
 /* For a frame. The loader answers much sooner, with whichever it has got to. */
 #define TIMEOUT_NS (5 * NS_PER_S)
+/* Hardware that has failed is tried again after this long, which doubles each time. */
+#define FIRST_BACKOFF_NS (60 * NS_PER_S)
+#define MAX_BACKOFF_NS (3600 * NS_PER_S)
 
 struct load video_describe_load(enum video_kind kind)
 {
@@ -78,13 +81,16 @@ bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
 	*decoder = (struct video_decoder){
 		.deps = deps,
 		.path = strdup(request->path),
-		.parameters = {request->box, request->fit, request->deinterlace, live,
+		.parameters = {request->box, request->fit, request->deinterlace,
 	                   live ? request->volume : 0},
 		.loader = {.root = deps->root, .cancel = cancel},
 		.ring_fd = -1,
+		.may_use_hardware = live,
+		.hardware_backoff_ns = FIRST_BACKOFF_NS,
 	};
 	if (!decoder->path)
 		return error_no_memory(error);
+	video_status_add(&decoder->status, decoder->path);
 	struct load load = describe_opening(decoder, &decoder->info);
 	if (!call(decoder, &load, error))
 		return false;
@@ -102,6 +108,7 @@ bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
 void video_decoder_finish(struct video_decoder *decoder)
 {
 	loader_stop(&decoder->loader);
+	video_status_remove(&decoder->status);
 	subtitles_finish(&decoder->subtitles);
 	video_ring_finish(&decoder->ring);
 	if (decoder->ring_fd >= 0)
@@ -138,23 +145,51 @@ static struct dmabuf_frame *adopt_dmabuf(const struct video_info *info,
 	return frame;
 }
 
-bool video_decoder_fetch(struct video_decoder *decoder, const struct frame_parameters *wanted,
+static void postpone_hardware(struct video_decoder *decoder, int64_t time_ns, const char *cause)
+{
+	decoder->uses_hardware = false;
+	decoder->hardware_retry_ns = time_ns + decoder->hardware_backoff_ns;
+	decoder->hardware_backoff_ns = min_int64(2 * decoder->hardware_backoff_ns, MAX_BACKOFF_NS);
+	video_status_set_cause(&decoder->status, cause);
+}
+
+static void note_decoder(struct video_decoder *decoder, int64_t time_ns, struct frame_info *info)
+{
+	struct fallback *fallback = &info->fallback;
+	fallback->cause[sizeof(fallback->cause) - 1] = '\0';
+	decoder->uses_hardware = info->hardware;
+	if (fallback->kind != FALLBACK_NONE)
+		postpone_hardware(decoder, time_ns, fallback->cause);
+	if (fallback->kind == FALLBACK_FAILED)
+		asset_deps_warn(decoder->deps, "%s: is decoded in software: %s", decoder->path,
+		                fallback->cause);
+	video_status_set(&decoder->status, info->hardware   ? VIDEO_IN_HARDWARE
+	                                   : info->until_ns ? VIDEO_IN_SOFTWARE
+	                                                    : VIDEO_WAITING);
+}
+
+bool video_decoder_fetch(struct video_decoder *decoder, struct frame_parameters wanted,
                          struct decoded_frame *decoded, struct error *error)
 {
+	wanted.hardware = decoder->may_use_hardware && wanted.time_ns >= decoder->hardware_retry_ns;
+	/* A new decoder is likely to be to blame if there is no answer. */
+	decoder->uses_hardware |= wanted.hardware;
 	struct frame_info info;
 	struct descriptors given = {0};
 	struct load load = video_describe_load(VIDEO_FRAME);
-	load.parameters = wanted;
-	load.parameters_size = sizeof(*wanted);
+	load.parameters = &wanted;
+	load.parameters_size = sizeof(wanted);
 	load.info = &info;
 	load.info_size = sizeof(info);
 	load.given = &given;
 	if (!call(decoder, &load, error))
 		return false;
 
+	note_decoder(decoder, wanted.time_ns, &info);
 	*decoded =
-		(struct decoded_frame){info.from_ns, info.until_ns, wanted->pixels || given.count == 0};
-	bool valid = info.from_ns >= 0 && info.from_ns <= wanted->time_ns &&
+		(struct decoded_frame){info.from_ns, info.until_ns, wanted.pixels || given.count == 0,
+	                           info.no_room && given.count == 0};
+	bool valid = info.from_ns >= 0 && info.from_ns <= wanted.time_ns &&
 	             info.until_ns >= info.from_ns &&
 	             info.until_ns - info.from_ns <= decoder->info.length_ns;
 	if (!valid)
@@ -173,10 +208,28 @@ bool video_decoder_fetch_pixels(struct video_decoder *decoder, int slot, struct 
 	return call(decoder, &load, error);
 }
 
-bool video_decoder_restart(struct video_decoder *decoder)
+bool video_decoder_idle(struct video_decoder *decoder, struct error *error)
+{
+	struct load load = video_describe_load(VIDEO_IDLE);
+	return call(decoder, &load, error);
+}
+
+bool video_decoder_unload(struct video_decoder *decoder, struct error *error)
+{
+	video_status_set(&decoder->status, VIDEO_IN_MEMORY);
+	for (int slot = 0; slot < VIDEO_SLOTS; slot++)
+		video_ring_discard(&decoder->ring, slot);
+	if (decoder->info.has_sound)
+		return video_decoder_idle(decoder, error);
+	loader_stop(&decoder->loader);
+	return true;
+}
+
+bool video_decoder_restart(struct video_decoder *decoder, int64_t time_ns, const char *cause)
 {
 	loader_stop(&decoder->loader);
-	decoder->parameters.hardware = false;
+	if (decoder->uses_hardware)
+		postpone_hardware(decoder, time_ns, cause);
 	struct video_info info;
 	struct load load = describe_opening(decoder, &info);
 	struct error error;

@@ -2,14 +2,25 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define CLOCK_BYTES 64
+/*
+ * A sequence lock, since on ARMv6 a 64-bit atomic takes a lock that belongs to one process. The
+ * version is odd while the words are being changed.
+ */
+struct shared_clock {
+	atomic_uint version;
+	_Atomic uint32_t words[sizeof(struct video_clock) / sizeof(uint32_t)];
+};
+
+_Static_assert(ATOMIC_INT_LOCK_FREE == 2, "processes must be able to share an atomic int");
 
 static size_t slot_offset(const struct yuv_format *format, int slot)
 {
-	return CLOCK_BYTES + (size_t)slot * yuv_frame_bytes(format);
+	size_t page = (size_t)sysconf(_SC_PAGESIZE);
+	return page + (size_t)slot * align_up(yuv_frame_bytes(format), page);
 }
 
 int video_ring_create(const struct yuv_format *format, struct error *error)
@@ -42,4 +53,32 @@ void video_ring_finish(struct video_ring *ring)
 	if (ring->clock)
 		munmap(ring->clock, ring->size);
 	*ring = (struct video_ring){0};
+}
+
+void video_ring_discard(const struct video_ring *ring, int slot)
+{
+	size_t slot_bytes = (size_t)(ring->slots[1].planes[0] - ring->slots[0].planes[0]);
+	madvise(ring->slots[slot].planes[0], slot_bytes, MADV_REMOVE);
+}
+
+void video_ring_set_clock(const struct video_ring *ring, struct video_clock clock)
+{
+	struct shared_clock *shared = ring->clock;
+	uint32_t words[LENGTH_OF(shared->words)];
+	memcpy(words, &clock, sizeof(clock));
+	shared->version++;
+	for (size_t i = 0; i < LENGTH_OF(words); i++)
+		shared->words[i] = words[i];
+	shared->version++;
+}
+
+void video_ring_get_clock(const struct video_ring *ring, struct video_clock *clock)
+{
+	const struct shared_clock *shared = ring->clock;
+	uint32_t words[LENGTH_OF(shared->words)];
+	unsigned version = shared->version;
+	for (size_t i = 0; i < LENGTH_OF(words); i++)
+		words[i] = shared->words[i];
+	if (version % 2 == 0 && version == shared->version)
+		memcpy(clock, words, sizeof(*clock));
 }

@@ -10,6 +10,7 @@
 #define VIDEO_MAX_SIDE 8192
 #define VIDEO_MAX_LENGTH_S 86400
 #define SUBTITLES_MAX_BYTES (1 << 20)
+#define FALLBACK_CAUSE_BYTES 160
 
 /* The ring holds the frames on screen or on their way there, and a few to ride out a slow one. */
 #define VIDEO_SLOTS (DMABUF_MAX_HELD + 3)
@@ -19,6 +20,7 @@ enum video_kind {
 	VIDEO_ATTACH,    /* lends the ring */
 	VIDEO_FRAME,     /* frame_parameters to frame_info and the descriptors of any dmabuf */
 	VIDEO_PIXELS,    /* frame_parameters: fills a slot that has only a dmabuf */
+	VIDEO_IDLE,      /* closes the decoder until a frame is next asked for; sound goes on */
 	VIDEO_SUBTITLES, /* to an int32_t count, and that many cues followed by their texts */
 
 	VIDEO_MEASURE, /* to an int64_t length in ns; a process may answer many of these */
@@ -32,8 +34,7 @@ struct video_parameters {
 	struct size box;
 	int32_t fit; /* enum picture_fit, but not PICTURE_WITHIN */
 	int32_t deinterlace;
-	int32_t hardware; /* may be used */
-	int32_t volume;   /* from 0 to 100 */
+	int32_t volume; /* from 0 to 100 */
 };
 
 /* Frames in the ring are upright and of standard dynamic range, whatever the file's are. */
@@ -44,21 +45,45 @@ struct video_info {
 	struct size shown;  /* how large, within the box */
 	struct rect dmabuf_window;
 	int64_t length_ns;
-	int32_t has_sound; /* that will be played */
+	int32_t frame_count; /* about */
+	int32_t has_sound;   /* that will be played */
+};
+
+enum frame_urgency {
+	FRAME_AHEAD,   /* the clip is not yet on screen, and can wait for a hardware decoder */
+	FRAME_DUE,     /* it can wait only for memory */
+	FRAME_AWAITED, /* whatever holds the memory is waiting too */
 };
 
 /* Times go on through the clip's loops. */
 struct frame_parameters {
 	int64_t time_ns;
-	int32_t slot;   /* whatever was in it is no longer used */
-	int32_t late;   /* frames before this one need not be decoded with care */
-	int32_t pixels; /* are wanted even if there is a dmabuf */
+	int32_t slot;     /* whatever was in it is no longer used */
+	int32_t late;     /* frames before this one need not be decoded with care */
+	int32_t pixels;   /* are wanted even if there is a dmabuf */
+	int32_t hardware; /* may be tried */
+	int32_t urgency;
+};
+
+enum fallback_kind {
+	FALLBACK_NONE,
+	FALLBACK_ABSENT, /* as on most PCs, which is no news */
+	FALLBACK_FAILED,
+};
+
+/* Why software decodes what hardware was to. */
+struct fallback {
+	int32_t kind;
+	char cause[FALLBACK_CAUSE_BYTES];
 };
 
 /* If the frame takes long to reach, an earlier one comes instead, so that a hang can be told. */
 struct frame_info {
 	int64_t from_ns, until_ns;
 	struct dmabuf_layout layout;
+	int32_t no_room;          /* for a decoder, so the slot is left empty: ask again later */
+	int32_t hardware;         /* decoded it */
+	struct fallback fallback; /* if that has just happened */
 };
 
 struct cue {
@@ -72,15 +97,15 @@ struct encoder_parameters {
 	float fps;
 };
 
-/* The start of the ring, by which sound follows the picture. Both are on the monotonic clock. */
+/* What sound follows the picture by. Both are on the monotonic clock. */
 struct video_clock {
-	_Atomic int64_t origin_ns; /* when the video's time was 0 */
-	_Atomic int64_t until_ns;  /* it stops then, unless told more */
+	int64_t origin_ns; /* when the video's time was 0 */
+	int64_t until_ns;  /* it stops then, unless told more */
 };
 
 /* A memfd that both processes map, sealed against changes of size. Zero is none. */
 struct video_ring {
-	struct video_clock *clock;
+	struct shared_clock *clock;
 	struct yuv_frame slots[VIDEO_SLOTS];
 	size_t size;
 };
@@ -90,3 +115,10 @@ int video_ring_create(const struct yuv_format *format, struct error *error);
 bool video_ring_map(struct video_ring *ring, int fd, const struct yuv_format *format,
                     struct error *error);
 void video_ring_finish(struct video_ring *ring);
+/* Gives a slot's memory back until it is next filled. */
+void video_ring_discard(const struct video_ring *ring, int slot);
+
+/* For one thread at a time. */
+void video_ring_set_clock(const struct video_ring *ring, struct video_clock clock);
+/* Leaves `clock` as it was if it is just being set. */
+void video_ring_get_clock(const struct video_ring *ring, struct video_clock *clock);

@@ -31,6 +31,7 @@ struct scene_setup {
 	enum scene_role role;
 	int64_t duration_ns;           /* how long it is meant to play; 0 if there is no end */
 	int64_t start_ns;              /* about the time of its first frame, if it joins midway */
+	bool once;                     /* it is expected to give way at its length, and not to loop */
 	int most_height;               /* of a caption, from the edge that it lies at; 0 for no limit */
 	const char *locale;            /* NULL for the system's */
 	struct asset_deps *deps;       /* through which all media is loaded */

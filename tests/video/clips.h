@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "assets/video_status.h"
 #include "content/sign.h"
+#include "media/budget.h"
 
 /* Runs the script `numbered` beside this file. */
 static inline void write_numbered(int count, const char *fps, const char *arguments)
@@ -37,4 +39,25 @@ static inline const char *first_warning(void)
 {
 	const char *warning = asset_deps_warning(sign.deps, 0);
 	return warning ? warning : "";
+}
+
+/* Test clips are short enough to be decoded only once, unless the budget for that is taken. */
+static inline void allow_caching(bool allowed)
+{
+	static struct reservation all;
+	budget_charge(&all, BUDGET_LOOPS, allowed ? 0 : budget_limit(BUDGET_LOOPS));
+}
+
+static inline void copy_status(void *copy, const struct video_status *status)
+{
+	*(struct video_status *)copy = *status;
+}
+
+/* Of the sign's clip. */
+static inline struct video_status clip_status(void)
+{
+	struct video_status status = {0};
+	video_status_visit(copy_status, &status);
+	require(status.path);
+	return status;
 }

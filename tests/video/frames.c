@@ -12,7 +12,7 @@ static void require_frame(const char *name, double seconds, int expected)
 	             number_shown(), seconds, expected);
 }
 
-static void check_clip(const char *name, int first, int count, double fps)
+static void check_frames(const char *name, int first, int count, double fps)
 {
 	sign_open(text_of("video = %s", name), 64, 32);
 	require_that(fabs((double)sign.scene->length_ns - count / fps * NS_PER_S) < 1,
@@ -25,6 +25,16 @@ static void check_clip(const char *name, int first, int count, double fps)
 		require_frame(name, (i + 0.95 * (trial % 2)) / fps, first + i % count);
 	}
 	assert_string_equal(first_warning(), "");
+}
+
+static void check_clip(const char *name, int first, int count, double fps)
+{
+	allow_caching(true);
+	check_frames(name, first, count, fps);
+	require_that(budget_used(BUDGET_LOOPS) > 0, "%s is not kept", name);
+	eventually(clip_status().decoding == VIDEO_IN_MEMORY);
+	allow_caching(false);
+	check_frames(name, first, count, fps);
 }
 
 static void every_codec_and_container_is_exact(void **state UNUSED)
@@ -124,5 +134,6 @@ int main(void)
 		CASE(a_variable_rate_is_followed),        CASE(a_scene_can_join_midway),
 		CASE(a_late_decoder_drops_frames),        CASE(frames_are_dropped_only_while_late),
 	};
+	allow_caching(false);
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

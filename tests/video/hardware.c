@@ -1,7 +1,9 @@
 /* A hardware decoder's frames on their way to a plane, with the stand-in of fake_decoder.c. */
 
+#include "base/cpu.h"
 #include "media/dmabuf.h"
 #include "video/clips.h"
+#include "video/fake_decoder.h"
 
 #define FRAME_NS (NS_PER_S / 25)
 #define FRAME_COUNT 40
@@ -9,17 +11,29 @@
 static int set_up(void **state)
 {
 	if (enter_scratch_folder(state) != 0 ||
-	    system("\"$VITRINE_SOURCE/tests/video/numbered\" 0 40 25 -g 10 clip.mp4") != 0)
+	    system("\"$VITRINE_SOURCE/tests/video/numbered\" 0 40 25 -g 10 clip.mp4 "
+	           "-c:v libx265 -preset ultrafast -x265-params log-level=none:pools=none hevc.mp4") !=
+	        0)
 		return -1;
 	return setenv("LD_PRELOAD", FAKE_DECODER, true);
 }
 
-static void open_clip(const char *fault, const char *lines)
+/* The decoders of clips that are not the test's. */
+static struct reservation others;
+
+static void open_file(const char *name, const char *fault, const char *lines)
 {
 	setenv("FAKE_DECODER_FAULT", fault, true);
 	if (!sign.scene)
 		follow_files();
-	sign_open(text_of("video = ../clip.mp4\n%s", lines), 64, 64);
+	sign_open("color = red", 1, 1);
+	eventually(budget_used(BUDGET_DECODERS) == others.amount);
+	sign_open(text_of("video = ../%s\n%s", name, lines), 64, 64);
+}
+
+static void open_clip(const char *fault, const char *lines)
+{
+	open_file("clip.mp4", fault, lines);
 }
 
 /* -1 if the decoder has taken the buffer back. */
@@ -73,16 +87,91 @@ static void leaving_the_plane_brings_pixels_back(void **state UNUSED)
 	}
 }
 
-static void each_refusal_leads_to_software(void **state UNUSED)
+static struct fake_report report_in(const struct dmabuf_frame *frame)
 {
-	static const char *const faults[] = {"absent", "unreadable", "errs", "hangs"};
+	struct fake_report report;
+	require(frame);
+	off_t offset = lseek(frame->fds[0], 0, SEEK_END) - (off_t)sizeof(report);
+	require(pread(frame->fds[0], &report, sizeof(report), offset) == sizeof(report));
+	return report;
+}
+
+static void one_small_decoder_serves_every_loop_and_seek(void **state UNUSED)
+{
+	allow_caching(true);
+	open_clip("", "");
+	for (int index = 0; index < 3 * FRAME_COUNT; index += index % 7 ? 1 : 13)
+		assert_int_equal(number_in(show_on_plane(index)), index % FRAME_COUNT);
+	struct fake_report report = report_in(show_on_plane(5));
+	require(report.opens == 1 && report.capture_buffers <= 10 && report.input_buffers <= 4);
+	require(clip_status().decoding == VIDEO_IN_HARDWARE && budget_used(BUDGET_LOOPS) == 0);
+	allow_caching(false);
+}
+
+static void each_refusal_leads_to_software_and_says_why(void **state UNUSED)
+{
+	static const char *const faults[][2] = {
+		{"absent", "there is no hardware decoder"}, {"full-at-first", "Cannot allocate memory"},
+		{"unreadable", "frame cannot be read"},     {"errs", "failed: Input/output error"},
+		{"silent", "gave no frame for 2 s"},        {"swallows", "stopped giving frames"},
+		{"hangs", "did not load within 5 s"},
+	};
 	for (size_t i = 0; i < LENGTH_OF(faults); i++) {
-		open_clip(faults[i], "");
+		open_clip(faults[i][0], "");
 		for (int index = 0; index < 20; index++)
 			eventually(number_shown_live(index * FRAME_NS) == index);
 		require(!sign.scene->report.offer.frame && !asset_deps_is_stale(sign.deps));
+		struct video_status status = clip_status();
+		require(status.decoding == VIDEO_IN_SOFTWARE);
+		require_mention(status.cause, faults[i][1]);
+		if (i == 0)
+			assert_string_equal(first_warning(), "");
+		else
+			require_mention(first_warning(), faults[i][1]);
 	}
-	require_mention(first_warning(), "did not load within 5 s; decoding starts again");
+	require_mention(first_warning(), "decoding starts again");
+}
+
+static void hardware_is_tried_again_after_a_minute(void **state UNUSED)
+{
+	open_clip("full-at-first", "");
+	for (int index = FRAME_COUNT - 2; index < FRAME_COUNT + 2; index++)
+		require(!show_on_plane(index));
+	int later = 40 * FRAME_COUNT;
+	for (int index = later - 8; index < later; index++)
+		show_on_plane(index);
+	assert_int_equal(number_in(show_on_plane(later)), 0);
+	struct video_status status = clip_status();
+	require(status.decoding == VIDEO_IN_HARDWARE && !*status.cause);
+}
+
+static void a_third_clip_waits_for_a_decoder_until_it_is_due(void **state UNUSED)
+{
+	budget_charge(&others, BUDGET_DECODERS, 2);
+	open_clip("", "");
+	require(clip_status().decoding == VIDEO_WAITING);
+	budget_charge(&others, BUDGET_DECODERS, 1);
+	eventually(clip_status().decoding == VIDEO_IN_HARDWARE);
+	assert_int_equal(number_in(show_on_plane(0)), 0);
+
+	budget_charge(&others, BUDGET_DECODERS, 2);
+	open_clip("", "");
+	eventually(number_shown_live(5 * FRAME_NS) == 5);
+	require_mention(first_warning(), "no room for the hardware decoder");
+	budget_release(&others);
+}
+
+static void hevc_that_falls_back_has_its_threads(void **state UNUSED)
+{
+	open_file("hevc.mp4", "", "");
+	for (int index = 0; index < FRAME_COUNT + 10; index++)
+		assert_int_equal(number_in(show_on_plane(index)), index % FRAME_COUNT);
+	open_file("hevc.mp4", "no-accelerator", "");
+	eventually(number_shown_live(5 * FRAME_NS) == 5);
+	require_mention(first_warning(), "hevc.mp4: is decoded in software");
+	if (cpu_count() > 1)
+		shell(text_of("[ $(ps -o nlwp= $(pgrep -n -P %d -f '[v]itrine-load-video')) -gt 2 ]",
+		              getpid()));
 }
 
 static void what_a_plane_cannot_show_is_not_offered(void **state UNUSED)
@@ -100,8 +189,13 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		CASE(frames_cross_as_dmabufs_and_stay_while_held),
 		CASE(leaving_the_plane_brings_pixels_back),
-		CASE(each_refusal_leads_to_software),
+		CASE(one_small_decoder_serves_every_loop_and_seek),
+		CASE(each_refusal_leads_to_software_and_says_why),
+		CASE(hardware_is_tried_again_after_a_minute),
+		CASE(a_third_clip_waits_for_a_decoder_until_it_is_due),
+		CASE(hevc_that_falls_back_has_its_threads),
 		CASE(what_a_plane_cannot_show_is_not_offered),
 	};
+	allow_caching(false);
 	return cmocka_run_group_tests(tests, set_up, leave_scratch_folder);
 }

@@ -9,7 +9,7 @@ endif
 
 # It is preloaded into every child, and not all of those have a sanitizer's runtime.
 fake_decoder = shared_module('fake-decoder', 'fake_decoder.c',
-  include_directories: src_include,
+  include_directories: [src_include, '..'],
   dependencies: video_deps,
   override_options: ['b_sanitize=none'],
 )
@@ -27,6 +27,7 @@ programs = {
   'colors': {},
   'frames': {},
   'hardware': {'c_args': '-DFAKE_DECODER="@0@"'.format(fake_decoder.full_path())},
+  'loops': {},
   'slow': {'link_with': video_parts, 'link_args': '-Wl,--wrap=monotonic_ns'},
   'sound': {'link_with': video_parts, 'link_args': sound_wraps},
   'trouble': {},
@@ -37,7 +38,7 @@ foreach name, extras : programs
       dependencies: [sign_fixture, 'link_with' in extras ? video_deps : []],
       kwargs: extras,
     ),
-    suite: ['video'] + (name in ['hardware', 'trouble'] ? ['threads'] : []),
+    suite: ['video'] + (name in ['hardware', 'loops', 'trouble'] ? ['threads'] : []),
     depends: [loaders, fake_decoder],
     env: test_env,
     protocol: 'tap',

@@ -167,7 +167,8 @@ is_given_up() {
 }
 
 a_clip_whose_loader_keeps_dying_is_left() {
-	numbered 0 30 30 a.mp4
+	# Too long to be kept in memory.
+	numbered 0 620 10 -preset ultrafast a.mp4
 	write_cuts '[slide a]' 'video = a.mp4' 'duration = 1h' '[slide b]' 'color = white' 'duration = 1h'
 	start
 	is_animating
@@ -176,7 +177,16 @@ a_clip_whose_loader_keeps_dying_is_left() {
 	stop
 }
 
+a_clip_too_large_for_the_machine_is_refused_by_name() {
+	ffmpeg -nostdin -v error -f lavfi -i color=s=3840x2160:d=0.04 -preset ultrafast -refs 6 big.mp4
+	write_cuts '[slide a]' 'video = big.mp4'
+	VITRINE_MEMORY=416 refused 1 "big.mp4: is too large for this machine's memory" \
+		"$vitrine" check show.ini
+	VITRINE_MEMORY=1024 "$vitrine" check show.ini
+}
+
 run_cases \
+	a_clip_too_large_for_the_machine_is_refused_by_name \
 	no_frame_is_lost_or_repeated_between_clips \
 	a_video_goes_wherever_a_source_does \
 	a_bad_clip_costs_only_its_slide \

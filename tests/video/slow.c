@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "loaders/video/codec.h"
 #include "loaders/video/reader.h"
 #include "video/clips.h"
 
@@ -23,7 +24,9 @@ static void an_unfinished_catch_up_loses_no_frame(void **state UNUSED)
 	int fd = open("clip.mp4", O_RDONLY | O_CLOEXEC);
 	struct reader reader;
 	struct error error;
-	require_ok(reader_open(&reader, fd, false, &error), error);
+	require_ok(reader_open(&reader, fd, &error) && reader_probe(&reader, &error), error);
+	reader_set_codec(&reader, codec_open(reader.demuxer.stream, 2, &error), false);
+	require_ok(reader.codec && reader_go_to(&reader, 0, false, &error), error);
 	for (int call = 0; call < 3; call++)
 		require_ok(reader_go_to(&reader, 39 * FRAME_NS, true, &error), error);
 	require(reader.until_ns < 30 * FRAME_NS);

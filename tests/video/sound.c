@@ -19,7 +19,7 @@ static int open_clip(const char *name, struct timing *timing)
 	int fd = open(name, O_RDONLY | O_CLOEXEC);
 	struct reader reader;
 	struct error error;
-	require_ok(reader_open(&reader, fd, false, &error), error);
+	require_ok(reader_open(&reader, fd, &error) && reader_probe(&reader, &error), error);
 	*timing = reader.timing;
 	reader_close(&reader);
 	return fd;

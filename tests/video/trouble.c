@@ -111,5 +111,6 @@ int main(void)
 		CASE(no_damage_kills_the_loader),
 		CASE(a_dead_loader_is_started_again_once),
 	};
+	allow_caching(false);
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -150,7 +150,7 @@ Whatever is past a limit is refused with a message that names it.
 |  A picture
 :  120 megapixels; BMP and PCX, as ImageMagick's policy allows
 |  Memory for decoding
-:  60% of the machine's, and at most 4 GB
+:  What all media share: half of the machine's, and at most 4 GiB
 |  Time for decoding
 :  60 seconds
 |  A PDF file

@@ -44,6 +44,25 @@ It is SubRip in UTF-8 or UTF-16, and is followed like any other file. Tags for
 style and position are dropped. A bad file gets a warning, and the video plays
 without it.
 
+## Decoding and memory
+
+Media share one budget, which is half of the machine's memory, or of what its
+control group allows. It covers all decoding and all that has been loaded. A
+video may take two thirds of it, and one that needs more is refused with a
+message that gives both figures. The next video starts its decoder ahead of time
+if there is room, and otherwise when the one before it has ended.
+
+A video that loops and lasts at most a minute is decoded only once, if its frames
+fit in a further eighth of the memory, at most 512 MiB, which all loops share. A
+frame of 1920x1080 takes 3 MiB. A slow machine shows the first round of such a
+loop late rather than drop frames. A video that a plane shows is not kept.
+
+A Raspberry Pi's hardware decodes at most two videos at once. If it refuses a
+video, fails, or gives no frame for 2 seconds, software takes over at the same
+frame, and the cause is logged. Hardware is tried again each time that the slide
+returns. A loop tries again after a minute, and then ever more seldom, but at
+least hourly.
+
 ## Bad videos
 
 A file that is cut short is skipped. One that is damaged in places plays as well

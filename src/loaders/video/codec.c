@@ -2,13 +2,16 @@
 
 #include <libavutil/hwcontext.h>
 #include <libavutil/hwcontext_drm.h>
+#include <libavutil/imgutils.h>
 
-#include "base/cpu.h"
-
-/* Each thread holds a frame, and delays the first after a seek. */
-#define MAX_THREADS 6
 /* Besides the ring's, the reader holds a frame and the next. */
 #define HELD_FRAMES (VIDEO_SLOTS + 2)
+/*
+ * A Pi's H.264 decoder keeps its reference frames in the firmware's memory, so it needs only
+ * something to write to. FFmpeg would take 20 and 16 buffers, and waits for ever if none is free.
+ */
+#define CAPTURE_BUFFERS (HELD_FRAMES + 2)
+#define INPUT_BUFFERS 4
 #define H264_HARDWARE_PIXELS (1920 * 1088)
 
 static AVCodecContext *allocate_context(const AVCodec *codec, const AVStream *stream)
@@ -23,7 +26,7 @@ static AVCodecContext *allocate_context(const AVCodec *codec, const AVStream *st
 	return context;
 }
 
-AVCodecContext *codec_open(const AVStream *stream, struct error *error)
+AVCodecContext *codec_open(const AVStream *stream, int threads, struct error *error)
 {
 	const AVCodec *codec = avcodec_find_decoder(stream->codecpar->codec_id);
 	if (!codec) {
@@ -34,8 +37,7 @@ AVCodecContext *codec_open(const AVStream *stream, struct error *error)
 	AVCodecContext *context = allocate_context(codec, stream);
 	int code = AVERROR(ENOMEM);
 	if (context) {
-		if (codec->type == AVMEDIA_TYPE_VIDEO)
-			context->thread_count = min_int(cpu_count(), MAX_THREADS);
+		context->thread_count = threads;
 		code = avcodec_open2(context, codec, NULL);
 	}
 	if (code < 0) {
@@ -45,13 +47,15 @@ AVCodecContext *codec_open(const AVStream *stream, struct error *error)
 	return context;
 }
 
-static enum AVPixelFormat prefer_dmabufs(AVCodecContext *context, const enum AVPixelFormat *formats)
+/* An HEVC accelerator that fails would otherwise give way to software, unseen and on one thread. */
+static enum AVPixelFormat choose_dmabufs(AVCodecContext *context UNUSED,
+                                         const enum AVPixelFormat *formats)
 {
 	for (const enum AVPixelFormat *format = formats; *format != AV_PIX_FMT_NONE; format++) {
 		if (*format == AV_PIX_FMT_DRM_PRIME)
 			return *format;
 	}
-	return avcodec_default_get_format(context, formats);
+	return AV_PIX_FMT_NONE;
 }
 
 static bool takes_drm_device(const AVCodec *codec)
@@ -75,20 +79,82 @@ static const AVCodec *find_hardware_codec(const AVCodecParameters *video)
 	return video->codec_id == AV_CODEC_ID_HEVC && codec && takes_drm_device(codec) ? codec : NULL;
 }
 
-AVCodecContext *codec_open_hardware(const AVStream *stream)
+bool codec_has_hardware(const AVStream *stream)
+{
+	return find_hardware_codec(stream->codecpar) != NULL;
+}
+
+static int open_hardware(AVCodecContext *context, const AVCodec *codec)
+{
+	context->get_format = choose_dmabufs;
+	context->extra_hw_frames = HELD_FRAMES;
+	if (codec->id == AV_CODEC_ID_HEVC) {
+		int code =
+			av_hwdevice_ctx_create(&context->hw_device_ctx, AV_HWDEVICE_TYPE_DRM, NULL, NULL, 0);
+		return code < 0 ? code : avcodec_open2(context, codec, NULL);
+	}
+	AVDictionary *options = NULL;
+	av_dict_set_int(&options, "num_capture_buffers", CAPTURE_BUFFERS, 0);
+	av_dict_set_int(&options, "num_output_buffers", INPUT_BUFFERS, 0);
+	int code = avcodec_open2(context, codec, &options);
+	av_dict_free(&options);
+	return code;
+}
+
+AVCodecContext *codec_open_hardware(const AVStream *stream, bool *absent, struct error *error)
 {
 	const AVCodec *codec = find_hardware_codec(stream->codecpar);
-	AVCodecContext *context = codec ? allocate_context(codec, stream) : NULL;
-	if (!context)
-		return NULL;
-	context->get_format = prefer_dmabufs;
-	context->extra_hw_frames = HELD_FRAMES;
-	if ((codec->id == AV_CODEC_ID_HEVC &&
-	     av_hwdevice_ctx_create(&context->hw_device_ctx, AV_HWDEVICE_TYPE_DRM, NULL, NULL, 0) <
-	         0) ||
-	    avcodec_open2(context, codec, NULL) < 0)
-		avcodec_free_context(&context);
-	return context;
+	AVCodecContext *context = allocate_context(codec, stream);
+	int code = context ? open_hardware(context, codec) : AVERROR(ENOMEM);
+	/* These are FFmpeg's answers when no device suits, and when the profile or size does not. */
+	*absent = code == AVERROR(EINVAL);
+	if (code >= 0)
+		return context;
+	if (*absent)
+		error_set(error, "there is no hardware decoder for it");
+	else if (code == AVERROR(ENOENT))
+		error_set(error, "the hardware decoder does not take its profile or size");
+	else
+		error_set(error, "the hardware decoder cannot be opened: %s", av_err2str(code));
+	avcodec_free_context(&context);
+	return NULL;
+}
+
+int codec_reference_count(const AVCodecContext *context)
+{
+	switch (context->codec_id) {
+	case AV_CODEC_ID_H264:
+		return context->refs;
+	case AV_CODEC_ID_HEVC:
+		return 5;
+	case AV_CODEC_ID_VP9:
+	case AV_CODEC_ID_AV1:
+		return 8;
+	default:
+		return 3;
+	}
+}
+
+uint64_t codec_frame_bytes(const AVStream *stream)
+{
+	const AVCodecParameters *video = stream->codecpar;
+	return (uint64_t)max_int(
+		av_image_get_buffer_size(video->format, video->width, video->height, 64), 0);
+}
+
+/* Motion vectors and the like add a third to each frame. */
+uint64_t codec_software_bytes(const AVStream *stream, int references, int threads)
+{
+	return codec_frame_bytes(stream) * (uint64_t)(references + 2 + threads) * 4 / 3;
+}
+
+/* An input buffer is half a frame, and one more frame may be copied out. */
+uint64_t codec_hardware_bytes(const AVStream *stream, int references)
+{
+	int frames = stream->codecpar->codec_id == AV_CODEC_ID_HEVC
+	                 ? references + 1 + HELD_FRAMES
+	                 : CAPTURE_BUFFERS + INPUT_BUFFERS / 2;
+	return codec_frame_bytes(stream) * (uint64_t)(frames + 1);
 }
 
 bool codec_export_frame(const AVFrame *frame, struct dmabuf_layout *layout,

@@ -149,9 +149,10 @@ static bool init_tone_map(struct converter *converter, struct color_signal signa
 	return av_frame_get_buffer(deep, 0) >= 0 || error_no_memory(error);
 }
 
-bool converter_init(struct converter *converter, const struct reader *reader, const AVFrame *first,
+bool converter_init(struct converter *converter, const struct reader *reader,
                     const struct video_parameters *wanted, struct error *error)
 {
+	const AVFrame *first = reader->frame;
 	if (max_int(first->width, first->height) > VIDEO_MAX_SIDE)
 		return error_set(error, "has %dx%d pixels; the limit is %d a side", first->width,
 		                 first->height, VIDEO_MAX_SIDE);

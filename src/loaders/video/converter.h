@@ -21,9 +21,9 @@ struct converter {
 	AVFrame *deep; /* what the tone map reads */
 };
 
-/* `first` is the reader's first frame, in ordinary memory. A loader exits rather than finish one.
+/* For a reader that has just been probed. A loader exits rather than finish one.
  */
-bool converter_init(struct converter *converter, const struct reader *reader, const AVFrame *first,
+bool converter_init(struct converter *converter, const struct reader *reader,
                     const struct video_parameters *wanted, struct error *error);
 bool converter_convert(struct converter *converter, const AVFrame *frame,
                        const struct yuv_frame *out, struct error *error);

@@ -16,7 +16,9 @@ static bool measure(struct job *job, struct error *error)
 	if (fd < 0)
 		return false;
 	struct reader reader;
-	bool done = reader_open(&reader, fd, false, error);
+	bool done = reader_open(&reader, fd, error) &&
+	            job_reserve(job, reader_probe_bytes(&reader), error) &&
+	            reader_probe(&reader, error);
 	*(int64_t *)job->info = reader.timing.length_ns;
 	reader_close(&reader);
 	close(fd);
@@ -28,15 +30,11 @@ int main(void)
 {
 	av_log_set_level(AV_LOG_QUIET);
 	static job_handler *const handlers[] = {
-		[VIDEO_OPEN] = playback_open,
-		[VIDEO_ATTACH] = playback_attach,
-		[VIDEO_FRAME] = playback_frame,
-		[VIDEO_PIXELS] = playback_pixels,
-		[VIDEO_SUBTITLES] = subtitles_read,
-		[VIDEO_ENCODE_START] = encoder_start,
-		[VIDEO_ENCODE_FRAME] = encoder_frame,
-		[VIDEO_ENCODE_END] = encoder_end,
-		[VIDEO_MEASURE] = measure,
+		[VIDEO_OPEN] = playback_open,         [VIDEO_ATTACH] = playback_attach,
+		[VIDEO_FRAME] = playback_frame,       [VIDEO_PIXELS] = playback_pixels,
+		[VIDEO_IDLE] = playback_idle,         [VIDEO_SUBTITLES] = subtitles_read,
+		[VIDEO_ENCODE_START] = encoder_start, [VIDEO_ENCODE_FRAME] = encoder_frame,
+		[VIDEO_ENCODE_END] = encoder_end,     [VIDEO_MEASURE] = measure,
 	};
 	jobs_serve(handlers, LENGTH_OF(handlers), REACH_DEVICES);
 }

@@ -25,6 +25,7 @@ video_parts = static_library('video',
   files(
     'codec.c',
     'converter.c',
+    'decoding.c',
     'demuxer.c',
     'encoder.c',
     'orientation.c',

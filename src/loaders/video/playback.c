@@ -6,6 +6,7 @@
 
 #include "loaders/video/codec.h"
 #include "loaders/video/converter.h"
+#include "loaders/video/decoding.h"
 #include "loaders/video/sound_output.h"
 
 /* A frame that starts at a refresh must not be chosen by the jitter in that refresh's time. */
@@ -14,6 +15,7 @@
 static struct {
 	char path[PATH_MAX];
 	struct reader reader;
+	struct decoding decoding;
 	struct converter converter;
 	struct sound_output *sound; /* NULL for silence */
 	struct video_ring ring;
@@ -34,28 +36,16 @@ static AVFrame *readable(const AVFrame *frame)
 	return copy;
 }
 
-/* Hardware whose frames cannot be read is of no use: a transition may need them at any time. */
-static AVFrame *current_pixels(struct error *error)
-{
-	AVFrame *pixels = readable(clip.reader.frame);
-	if (!pixels && clip.reader.hardware)
-		return reader_leave_hardware(&clip.reader, error) ? current_pixels(error) : NULL;
-	if (!pixels)
-		error_no_memory(error);
-	return pixels;
-}
-
 bool playback_open(struct job *job, struct error *error)
 {
 	const struct video_parameters *wanted = job->parameters;
+	struct reader *reader = &clip.reader;
 	snprintf(clip.path, sizeof(clip.path), "%s", job->path);
 	int fd = job_open(job, job->path, error);
-	if (fd < 0 || !reader_open(&clip.reader, fd, wanted->hardware, error))
-		return false;
-	AVFrame *first = current_pixels(error);
-	bool ready = first && converter_init(&clip.converter, &clip.reader, first, wanted, error);
-	av_frame_free(&first);
-	if (!ready)
+	if (fd < 0 || !reader_open(reader, fd, error) ||
+	    !job_reserve(job, reader_probe_bytes(reader), error) || !reader_probe(reader, error) ||
+	    !converter_init(&clip.converter, reader, wanted, error) ||
+	    !decoding_init(&clip.decoding, reader, &clip.converter.info.format, error))
 		return false;
 
 	struct error trouble = {""};
@@ -66,14 +56,16 @@ bool playback_open(struct job *job, struct error *error)
 	struct video_info *info = job->info;
 	*info = clip.converter.info;
 	info->length_ns = clip.reader.timing.length_ns;
+	info->frame_count = timing_frame_count(&reader->timing, reader->demuxer.stream);
 	info->has_sound = clip.sound != NULL;
 	return true;
 }
 
 static _Noreturn void *play_sound(void *context UNUSED)
 {
-	for (;;) {
-		struct timespec rest = timespec_from_ns(sound_output_work(clip.sound, clip.ring.clock));
+	for (struct video_clock clock = {0};;) {
+		video_ring_get_clock(&clip.ring, &clock);
+		struct timespec rest = timespec_from_ns(sound_output_work(clip.sound, &clock));
 		nanosleep(&rest, NULL);
 	}
 }
@@ -87,10 +79,11 @@ bool playback_attach(struct job *job, struct error *error)
 	return code == 0 || error_set_errno(error, code, "cannot start a thread");
 }
 
-/* Takes over the reference. */
-static bool fill_slot(int slot, AVFrame *pixels, struct error *error)
+static bool fill_slot(int slot, const AVFrame *frame, struct error *error)
 {
-	bool done = pixels && converter_convert(&clip.converter, pixels, &clip.ring.slots[slot], error);
+	AVFrame *pixels = readable(frame);
+	bool done = pixels ? converter_convert(&clip.converter, pixels, &clip.ring.slots[slot], error)
+	                   : error_set(error, "the decoder's frame cannot be read");
 	av_frame_free(&pixels);
 	return done;
 }
@@ -122,23 +115,55 @@ static void give_warnings(struct job *job)
 	clip.damage_told = clip.reader.damaged;
 }
 
-bool playback_frame(struct job *job, struct error *error)
+static bool give_frame(struct job *job, int64_t time_ns, struct error *error)
 {
 	const struct frame_parameters *wanted = job->parameters;
 	struct reader *reader = &clip.reader;
-	int64_t length_ns = reader->timing.length_ns, time_ns = wanted->time_ns % length_ns;
-	av_frame_free(&clip.dmabufs[wanted->slot]);
-	if (!reader_go_to(reader, min_int64(time_ns + EARLY_NS, length_ns - 1), wanted->late, error))
+	if (!reader_go_to(reader, time_ns, wanted->late, error))
 		return false;
-	bool lent = !wanted->pixels && lend_dmabuf(job, wanted->slot);
-	if (!lent && !fill_slot(wanted->slot, current_pixels(error), error))
+	if (!wanted->pixels && lend_dmabuf(job, wanted->slot))
+		return true;
+	if (!fill_slot(wanted->slot, reader->frame, error))
 		return false;
-	if (wanted->pixels)
-		lend_dmabuf(job, wanted->slot);
+	lend_dmabuf(job, wanted->slot);
+	return true;
+}
 
+/* Until there is room for a decoder, the frame that was probed stands in, as one of no length. */
+static bool give_first_frame(struct job *job, struct error *error)
+{
+	const struct frame_parameters *wanted = job->parameters;
 	struct frame_info *info = job->info;
-	info->from_ns = wanted->time_ns - time_ns + shown_from_ns(reader->from_ns);
-	info->until_ns = wanted->time_ns - time_ns + shown_from_ns(reader->until_ns);
+	info->no_room = !clip.reader.frame->buf[0];
+	bool done = info->no_room || fill_slot(wanted->slot, clip.reader.frame, error);
+	av_frame_unref(clip.reader.frame);
+	return done;
+}
+
+bool playback_frame(struct job *job, struct error *error)
+{
+	const struct frame_parameters *wanted = job->parameters;
+	struct frame_info *info = job->info;
+	struct reader *reader = &clip.reader;
+	int64_t length_ns = reader->timing.length_ns;
+	int64_t round_ns = wanted->time_ns - wanted->time_ns % length_ns;
+	int64_t time_ns = min_int64(wanted->time_ns - round_ns + EARLY_NS, length_ns - 1);
+	av_frame_free(&clip.dmabufs[wanted->slot]);
+	clip.decoding.fallback.kind = FALLBACK_NONE;
+	if (!decoding_start(&clip.decoding, wanted, time_ns, error))
+		return false;
+	info->fallback = clip.decoding.fallback;
+	if (!reader->codec)
+		return give_first_frame(job, error);
+	if (!give_frame(job, time_ns, error) &&
+	    !(reader->hardware && decoding_fall_back(&clip.decoding, error) &&
+	      give_frame(job, time_ns, error)))
+		return false;
+
+	info->from_ns = round_ns + shown_from_ns(reader->from_ns);
+	info->until_ns = round_ns + shown_from_ns(reader->until_ns);
+	info->hardware = reader->hardware;
+	info->fallback = clip.decoding.fallback;
 	give_warnings(job);
 	return true;
 }
@@ -147,8 +172,12 @@ bool playback_pixels(struct job *job, struct error *error)
 {
 	const struct frame_parameters *wanted = job->parameters;
 	const AVFrame *dmabuf = clip.dmabufs[wanted->slot];
-	AVFrame *pixels = dmabuf ? readable(dmabuf) : NULL;
-	if (!pixels)
-		return error_set(error, "the hardware decoder's frame cannot be read");
-	return fill_slot(wanted->slot, pixels, error);
+	return dmabuf ? fill_slot(wanted->slot, dmabuf, error) : error_set(error, "no frame was lent");
+}
+
+bool playback_idle(struct job *job, struct error *error UNUSED)
+{
+	decoding_stop(&clip.decoding);
+	give_warnings(job);
+	return true;
 }

@@ -2,5 +2,5 @@
 
 #include "loaders/job.h"
 
-/* The handlers of VIDEO_OPEN, VIDEO_ATTACH, VIDEO_FRAME and VIDEO_PIXELS. */
-job_handler playback_open, playback_attach, playback_frame, playback_pixels;
+/* The handlers of the requests that play a clip. */
+job_handler playback_open, playback_attach, playback_frame, playback_pixels, playback_idle;

@@ -7,6 +7,8 @@
 #define REORDERING_NS (250 * NS_PER_MS)
 /* Without an index, a seek is taken to be quicker than decoding this much. */
 #define SEEK_BEYOND_NS (3 * NS_PER_S)
+/* A hardware decoder that is silent for this long has stalled. FFmpeg would wait for ever. */
+#define STALL_S 2
 
 static bool is_empty(const AVFrame *frame)
 {
@@ -36,9 +38,22 @@ static int feed_codec(struct reader *reader)
 	return code;
 }
 
+/* FFmpeg takes a hardware decoder's silence after the last packet for the end of the stream. */
+static bool check_end(const struct reader *reader, struct error *error)
+{
+	const struct timing *timing = &reader->timing;
+	if (!reader->hardware || reader->read_ticks == INT64_MIN ||
+	    timing_to_ns(timing, reader->read_ticks) - timing_to_ns(timing, reader->next_ticks) <
+	        REORDERING_NS + timing_to_ns(timing, timing->origin_ticks + timing_frame_ticks(timing)))
+		return true;
+	return error_set(error, "the hardware decoder stopped giving frames");
+}
+
 /* Decodes `next`, which stays empty at the end. Software goes on past damage. */
 static bool decode_next(struct reader *reader, struct error *error)
 {
+	int64_t stalled_ns = reader->hardware ? monotonic_ns() + STALL_S * NS_PER_S : TIME_NEVER;
+	reader->codec_is_new = false;
 	int code;
 	while ((code = avcodec_receive_frame(reader->codec, reader->next)) < 0) {
 		if (code == AVERROR(EAGAIN))
@@ -46,13 +61,19 @@ static bool decode_next(struct reader *reader, struct error *error)
 		if (reader->demuxer.read_error)
 			return error_set_errno(error, reader->demuxer.read_error, "cannot be read");
 		if (code == AVERROR_EOF)
-			return true;
+			return check_end(reader, error);
+		if (reader->hardware && monotonic_ns() > stalled_ns)
+			return error_set(error, "the hardware decoder gave no frame for %d s", STALL_S);
 		if (code >= 0 || code == AVERROR(EAGAIN))
 			continue;
-		if (reader->hardware || code == AVERROR(ENOMEM))
+		if (reader->hardware)
+			return error_set(error, "the hardware decoder failed: %s", av_err2str(code));
+		if (code == AVERROR(ENOMEM))
 			return error_from_av(error, code, "cannot be decoded");
 		reader->damaged = true;
 	}
+	/* Only the Pi's own FFmpeg gives dmabufs, and only it can flush a V4L2 decoder. */
+	reader->codec_can_flush |= reader->next->format == AV_PIX_FMT_DRM_PRIME;
 	reader->damaged |= reader->next->decode_error_flags != 0;
 	int64_t ticks = reader->next->best_effort_timestamp;
 	reader->next_ticks =
@@ -81,23 +102,32 @@ static bool step(struct reader *reader, struct error *error)
 	return true;
 }
 
-/* Not every hardware decoder can be flushed, so one is opened anew. */
+void reader_set_codec(struct reader *reader, AVCodecContext *codec, bool hardware)
+{
+	av_frame_unref(reader->frame);
+	av_frame_unref(reader->next);
+	avcodec_free_context(&reader->codec);
+	reader->codec = codec;
+	reader->hardware = hardware;
+	reader->codec_is_new = true;
+	reader->codec_can_flush = !hardware;
+}
+
 static bool reset_codec(struct reader *reader, struct error *error)
 {
 	av_frame_unref(reader->frame);
 	av_frame_unref(reader->next);
 	reader->packet_waits = false;
 	reader->read_ticks = INT64_MIN;
-	if (reader->hardware) {
-		avcodec_free_context(&reader->codec);
-		reader->codec = codec_open_hardware(reader->demuxer.stream);
-		reader->hardware = reader->codec != NULL;
-	} else if (reader->codec) {
+	if (reader->codec_is_new)
+		return true;
+	if (reader->codec_can_flush) {
 		avcodec_flush_buffers(reader->codec);
+		return true;
 	}
-	if (!reader->codec)
-		reader->codec = codec_open(reader->demuxer.stream, error);
-	return reader->codec != NULL;
+	bool absent;
+	avcodec_free_context(&reader->codec);
+	return (reader->codec = codec_open_hardware(reader->demuxer.stream, &absent, error)) != NULL;
 }
 
 static bool decode_first(struct reader *reader, struct error *error)
@@ -105,8 +135,11 @@ static bool decode_first(struct reader *reader, struct error *error)
 	reader->wants_keyframe = false;
 	reader->next_ticks =
 		av_sat_sub64(reader->timing.origin_ticks, timing_frame_ticks(&reader->timing));
-	return reset_codec(reader, error) && decode_next(reader, error) &&
-	       (!is_empty(reader->next) || error_set(error, "is damaged: no frame can be decoded"));
+	if (!reset_codec(reader, error) || !decode_next(reader, error))
+		return false;
+	return !is_empty(reader->next) ||
+	       error_set(error, reader->hardware ? "the hardware decoder gave no frame"
+	                                         : "is damaged: no frame can be decoded");
 }
 
 static bool lacks_index(const struct reader *reader)
@@ -128,6 +161,7 @@ static bool seek(struct reader *reader, int64_t time_ns, struct error *error)
 	for (int64_t aim_ns = time_ns; aim_ns > 0; aim_ns -= time_ns - aim_ns + REORDERING_NS) {
 		demuxer_seek(&reader->demuxer, timing_to_ticks(&reader->timing, aim_ns));
 		reader->wants_keyframe = true;
+		reader->next_ticks = timing_to_ticks(&reader->timing, aim_ns);
 		if (!reset_codec(reader, error) || !decode_next(reader, error))
 			return false;
 		reader->until_ns = next_start_ns(reader);
@@ -156,7 +190,7 @@ static bool is_worth_seeking(const struct reader *reader, int64_t time_ns)
 	return keyframe && keyframe->timestamp > reader->read_ticks;
 }
 
-static bool approach(struct reader *reader, int64_t time_ns, bool late, struct error *error)
+bool reader_go_to(struct reader *reader, int64_t time_ns, bool late, struct error *error)
 {
 	int64_t deadline_ns = monotonic_ns() + ANSWER_WITHIN_NS;
 	bool seeks = is_worth_seeking(reader, time_ns);
@@ -174,29 +208,6 @@ static bool approach(struct reader *reader, int64_t time_ns, bool late, struct e
 			return false;
 	}
 	return true;
-}
-
-static void drop_hardware(struct reader *reader)
-{
-	reader->hardware = false;
-	av_frame_unref(reader->frame);
-	avcodec_free_context(&reader->codec);
-}
-
-bool reader_go_to(struct reader *reader, int64_t time_ns, bool late, struct error *error)
-{
-	if (approach(reader, time_ns, late, error))
-		return true;
-	if (!reader->hardware)
-		return false;
-	drop_hardware(reader);
-	return approach(reader, time_ns, late, error);
-}
-
-bool reader_leave_hardware(struct reader *reader, struct error *error)
-{
-	drop_hardware(reader);
-	return approach(reader, reader->from_ns, false, error);
 }
 
 /* An AVIF file has a still picture beside its animation, and a song may have a cover. */
@@ -219,7 +230,7 @@ static bool choose_stream(struct demuxer *demuxer, struct error *error)
 	return true;
 }
 
-bool reader_open(struct reader *reader, int fd, bool try_hardware, struct error *error)
+bool reader_open(struct reader *reader, int fd, struct error *error)
 {
 	*reader = (struct reader){
 		.frame = av_frame_alloc(),
@@ -229,24 +240,27 @@ bool reader_open(struct reader *reader, int fd, bool try_hardware, struct error 
 	};
 	if (!reader->frame || !reader->next || !reader->packet)
 		return error_no_memory(error);
-	if (!demuxer_open_video(&reader->demuxer, fd, error) || !choose_stream(&reader->demuxer, error))
-		return false;
+	return demuxer_open_video(&reader->demuxer, fd, error) &&
+	       choose_stream(&reader->demuxer, error);
+}
+
+uint64_t reader_probe_bytes(const struct reader *reader)
+{
+	return codec_software_bytes(reader->demuxer.stream, 0, 1);
+}
+
+bool reader_probe(struct reader *reader, struct error *error)
+{
 	reader->timing = timing_of(&reader->demuxer);
+	reader_set_codec(reader, codec_open(reader->demuxer.stream, 1, error), false);
 	/* Which frame is the first is the decoder's to say: a cut may leave some that it drops. */
-	if (!decode_first(reader, error))
+	if (!reader->codec || !decode_first(reader, error))
 		return false;
 	reader->timing.origin_ticks = reader->next_ticks;
-	if (!timing_measure(&reader->timing, &reader->demuxer, error))
-		return false;
-
-	av_frame_unref(reader->next);
-	AVCodecContext *hardware = try_hardware ? codec_open_hardware(reader->demuxer.stream) : NULL;
-	if (hardware) {
-		avcodec_free_context(&reader->codec);
-		reader->codec = hardware;
-		reader->hardware = true;
-	}
-	return reader_go_to(reader, 0, false, error);
+	reader->reference_count = codec_reference_count(reader->codec);
+	av_frame_move_ref(reader->frame, reader->next);
+	avcodec_free_context(&reader->codec);
+	return timing_measure(&reader->timing, &reader->demuxer, error);
 }
 
 void reader_close(struct reader *reader)

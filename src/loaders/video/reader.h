@@ -7,12 +7,14 @@ struct reader {
 	struct demuxer demuxer;
 	struct timing timing;
 	bool hardware; /* is in use */
-	bool damaged;  /* the decoder has had to pass over something */
+	int reference_count;
+	bool damaged; /* the decoder has had to pass over something */
 
 	AVFrame *frame;
 	int64_t from_ns, until_ns;
 
 	AVCodecContext *codec;
+	bool codec_is_new, codec_can_flush;
 	AVPacket *packet;
 	bool packet_waits, wants_keyframe;
 	AVFrame *next; /* which starts at `until_ns`; empty after the last */
@@ -21,15 +23,18 @@ struct reader {
 	int64_t skip_before_ticks;
 };
 
-/* Leaves the reader at the first frame. */
-bool reader_open(struct reader *reader, int fd, bool try_hardware, struct error *error);
+/* Finds the stream. */
+bool reader_open(struct reader *reader, int fd, struct error *error);
+uint64_t reader_probe_bytes(const struct reader *reader);
+/* Finds the timing, and leaves the reader at the first frame with no decoder. */
+bool reader_probe(struct reader *reader, struct error *error);
 void reader_close(struct reader *reader);
+
+/* Takes over the decoder, which may be NULL, in place of any other. The frame is lost. */
+void reader_set_codec(struct reader *reader, AVCodecContext *codec, bool hardware);
 
 /*
  * Goes to the frame for a time within the length, or toward it if that takes long. If `late`, it
  * leaves out what frames it can, so that one may stand in for those after it.
  */
 bool reader_go_to(struct reader *reader, int64_t time_ns, bool late, struct error *error);
-
-/* Changes to software for good, at the same frame. */
-bool reader_leave_hardware(struct reader *reader, struct error *error);

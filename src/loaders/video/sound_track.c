@@ -35,7 +35,7 @@ static bool open_stream(struct sound_track *track, int fd, struct error *error)
 	if (index < 0)
 		return false;
 	demuxer_choose(&track->demuxer, format->streams[index]);
-	return (track->codec = codec_open(track->demuxer.stream, error)) != NULL;
+	return (track->codec = codec_open(track->demuxer.stream, 1, error)) != NULL;
 }
 
 struct sound_track *sound_track_open(int fd, const struct timing *video, struct error *error)

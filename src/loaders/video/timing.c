@@ -43,6 +43,14 @@ int64_t timing_frame_ticks(const struct timing *timing)
 	return max_int64(av_rescale_q(1, av_inv_q(timing->fps), timing->tick_s), 1);
 }
 
+int timing_frame_count(const struct timing *timing, const AVStream *stream)
+{
+	int64_t count = stream->nb_frames > 0
+	                    ? stream->nb_frames
+	                    : av_rescale_q(timing->length_ns, NANOSECONDS, av_inv_q(timing->fps));
+	return av_clipl_int32(av_sat_add64(count, 1));
+}
+
 static bool is_indexed_beyond_end(const struct demuxer *demuxer)
 {
 	int count = avformat_index_get_entries_count(demuxer->stream);

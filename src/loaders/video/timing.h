@@ -19,3 +19,5 @@ int64_t timing_to_ns(const struct timing *timing, int64_t ticks);
 int64_t timing_to_ticks(const struct timing *timing, int64_t time_ns);
 /* Of a frame, at the usual rate. */
 int64_t timing_frame_ticks(const struct timing *timing);
+/* An estimate for the whole stream, which errs on the high side. */
+int timing_frame_count(const struct timing *timing, const AVStream *stream);

@@ -40,9 +40,14 @@ static bool set_up(struct video_scene *clip, const char *path, const struct pict
                    const struct scene_setup *setup, struct error *error)
 {
 	struct size canvas = setup->size;
-	struct video_request request = {
-		path,           canvas,         picture_config_fit(config), setup->look->deinterlace,
-		config->volume, setup->start_ns};
+	struct video_request request = {path,
+	                                canvas,
+	                                picture_config_fit(config),
+	                                setup->look->deinterlace,
+	                                config->volume,
+	                                setup->start_ns,
+	                                setup->once,
+	                                setup->role == SCENE_ROLE_SLIDE};
 	if (!(clip->video = video_create(setup->deps, &request, error)))
 		return false;
 	const struct video_info *info = video_info(clip->video);
