@@ -186,12 +186,14 @@ static void prepare_transition(struct preparation *preparation, int index,
 	int sides[2] = {index + 1, next_sibling(&tree->frame, index + 1)};
 	const struct node *effects[2] = {grid_effect_under(&tree->frame, sides[0]),
 	                                 grid_effect_under(&tree->frame, sides[1])};
+	bool morphing = transition->class->morphs && effects[0] && effects[1];
+	transition->morphing = morphing;
 	float lean = smoothstep(0, 1, transition->progress);
 	prepared->opaque = color_alpha(transition->color) == 255;
 	for (int i = 0; i < 2; i++) {
 		struct placement inner = {part_of_side(prepared, i, placement.viewport),
 		                          .in_transition = true, .enlarged = placement.enlarged};
-		if (transition->class->morphs && effects[0] && effects[1])
+		if (morphing)
 			inner.morph = (struct morph_partner){scene_core(effects[!i]->scene),
 			                                     effects[!i]->time_ns, i ? 1 - lean : lean};
 		prepare_child(preparation, sides[i], inner);

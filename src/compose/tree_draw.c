@@ -148,7 +148,7 @@ static void draw_transition(const struct prepared *prepared, const struct tile *
 	}
 	struct paint paint = {&prepared->bent->texture, FILTER_BILINEAR};
 	/* Light on a zone's clear parts would outline the zone. */
-	if (prepared->opaque)
+	if (prepared->transition.class->lit && prepared->opaque)
 		paint.lighting = (struct lighting){COLOR_BLACK, COLOR_WHITE, -LIGHT_FULL, LIGHT_FULL};
 	struct span_source spans = grid_spans(&prepared->bent->grid);
 	paint_tile(&paint, &spans, tile);

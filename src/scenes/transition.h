@@ -37,6 +37,7 @@ struct transition {
 	uint32_t color; /* premultiplied */
 	struct size size;
 	float progress;
+	bool morphing; /* both sides are grid effects, and share one grid */
 
 	/* One side's pixels, to read. They may take from `scratch`. */
 	struct surface (*fetch)(const void *context, enum side side, struct rect area,
@@ -52,7 +53,8 @@ struct transition_class {
 	void (*warp)(const void *context, const struct warp_row *row);
 	/* Optional: where a side lies, if it has moved. */
 	struct rect (*place)(const struct transition *transition, enum side side);
-	bool morphs; /* the sides' grids lean toward each other */
+	bool morphs; /* the sides' grids are blended */
+	bool lit;    /* its warp gives light */
 };
 
 /* All but the fetching. `random` makes its choices by the seed. */

@@ -4,12 +4,16 @@
 #include "pixel/kernels.h"
 #include "warp/kernels.h"
 
-/* Corners in one job. Each job evaluates one more column and row, for slopes. */
+/* Corners in one job. Each job evaluates up to two more columns and rows, for slopes. */
 #define BLOCK_COLUMNS (WARP_ROW_MAX - 8)
 #define BLOCK_ROWS 18
 
 /* Differences between corners must fit 31 bits. Nothing this far out is ever more than a blur. */
 #define MAX_PERIODS 63.f
+
+#define GENTLE_U 1
+#define GENTLE_V 2
+#define GENTLE_PERIODS 0.3f /* in a cell */
 
 static struct size corners_of(struct size canvas)
 {
@@ -21,7 +25,8 @@ size_t grid_bytes(struct size canvas)
 {
 	struct size corners = corners_of(canvas);
 	return (size_t)corners.width * corners.height *
-	       (2 * sizeof(uint32_t) + sizeof(struct corner_color) + sizeof(int16_t) + sizeof(uint8_t));
+	       (2 * sizeof(uint32_t) + sizeof(struct corner_color) + sizeof(int16_t) +
+	        2 * sizeof(uint8_t));
 }
 
 void grid_init(struct grid *grid, struct size canvas, void *memory)
@@ -33,6 +38,7 @@ void grid_init(struct grid *grid, struct size canvas, void *memory)
 	grid->colors = (struct corner_color *)(grid->v + count);
 	grid->half_light = (int16_t *)(grid->colors + count);
 	grid->lods = (uint8_t *)(grid->half_light + count);
+	grid->gentle = grid->lods + count;
 }
 
 static void evaluate_corners(const struct grid *grid, const struct warp *warp, int column, int row,
@@ -62,6 +68,31 @@ static void store_lods(uint8_t *restrict out, const struct warp *warp,
 		out[i] =
 			level_of_detail((here->u[i + 1] - here->u[i]) * u, (here->v[i + 1] - here->v[i]) * v,
 		                    (below->u[i] - here->u[i]) * u, (below->v[i] - here->v[i]) * v);
+}
+
+/* A cut lengthens one step, but not the next one too. */
+static inline float shorter_step(float first, float second, float third)
+{
+	return min_float(fabsf(second - first), fabsf(third - second));
+}
+
+static void store_slopes_across_cuts(uint8_t *restrict lods, uint8_t *restrict gentle,
+                                     const struct warp *warp, const struct warp_points *here,
+                                     const struct warp_points *below,
+                                     const struct warp_points *further, int count)
+{
+	struct texel_scale scale = warp_texel_scale(warp);
+	float u = scale.u / CELL_SIDE, v = scale.v / CELL_SIDE;
+	float gentle_u = GENTLE_PERIODS / warp->u_periods, gentle_v = GENTLE_PERIODS / warp->v_periods;
+	for (int i = 0; i < count; i++) {
+		float across_u = shorter_step(here->u[i], here->u[i + 1], here->u[i + 2]);
+		float across_v = shorter_step(here->v[i], here->v[i + 1], here->v[i + 2]);
+		float down_u = shorter_step(here->u[i], below->u[i], further->u[i]);
+		float down_v = shorter_step(here->v[i], below->v[i], further->v[i]);
+		lods[i] = level_of_detail(across_u * u, across_v * v, down_u * u, down_v * v);
+		gentle[i] = (uint8_t)((across_u + down_u < gentle_u ? GENTLE_U : 0) |
+		                      (across_v + down_v < gentle_v ? GENTLE_V : 0));
+	}
 }
 
 static void paint_corners(const struct grid *grid, const struct paint *paint, int x, int y,
@@ -141,11 +172,14 @@ static void update_block(void *context, int index, struct scratch scratch UNUSED
 	const struct paint *paint = update->paint;
 	struct rect block = block_at(blocks, index);
 
-	struct warp_points rows[2];
-	evaluate_corners(grid, warp, block.x, block.y, block.width + 1, &rows[block.y % 2]);
+	struct warp_points rows[3];
+	int ahead = update->has_cuts ? 2 : 1;
+	for (int y = block.y; y < block.y + ahead; y++)
+		evaluate_corners(grid, warp, block.x, y, block.width + ahead, &rows[y % 3]);
 	for (int y = block.y; y < rect_bottom(block); y++) {
-		struct warp_points *here = &rows[y % 2], *below = &rows[(y + 1) % 2];
-		evaluate_corners(grid, warp, block.x, y + 1, block.width + 1, below);
+		struct warp_points *here = &rows[y % 3], *below = &rows[(y + 1) % 3];
+		evaluate_corners(grid, warp, block.x, y + ahead, block.width + ahead,
+		                 &rows[(y + ahead) % 3]);
 
 		size_t first = y * grid->stride + block.x;
 		store_coordinates(grid->u + first, here->u, warp->u_periods, update->u_offset, block.width);
@@ -154,6 +188,9 @@ static void update_block(void *context, int index, struct scratch scratch UNUSED
 			store_light(grid->half_light + first, here->light, block.width);
 		if (update->colors_at_corners)
 			paint_corners(grid, paint, block.x, y, block.width);
+		else if (update->has_cuts)
+			store_slopes_across_cuts(grid->lods + first, grid->gentle + first, warp, here, below,
+			                         &rows[(y + 2) % 3], block.width);
 		else if (!paint || paint->filter == FILTER_MIPMAP)
 			store_lods(grid->lods + first, warp, here, below, block.width);
 	}
@@ -179,6 +216,7 @@ static struct rect corners_around(struct rect viewport)
 
 void grid_update(struct grid *grid, const struct grid_update *update, struct pool *pool)
 {
+	grid->has_cuts = update->has_cuts;
 	struct blocks blocks = {grid, update, corners_around(update->viewport)};
 	blocks.columns = divide_up(blocks.corners.width, BLOCK_COLUMNS);
 	pool_run(pool, blocks.columns * divide_up(blocks.corners.height, BLOCK_ROWS),
@@ -216,6 +254,37 @@ static size_t corner_above(const struct grid *grid, int x, int y)
 	return y / CELL_SIDE * grid->stride + x / CELL_SIDE;
 }
 
+/* A cell's corners. If `gentle`, each moves by whole periods to near the first; true if any did. */
+static inline bool gather_corners(uint32_t near[4], const uint32_t *above, const uint32_t *below,
+                                  bool gentle)
+{
+	const uint32_t corners[4] = {above[0], above[1], below[0], below[1]};
+	uint32_t whole = gentle ? 0xff000000 : 0, moved = 0;
+	for (int i = 0; i < 4; i++) {
+		uint32_t jump = (corners[i] - corners[0] + 0x800000) & whole;
+		near[i] = corners[i] - jump;
+		moved |= jump;
+	}
+	return moved != 0;
+}
+
+/* A cell that straddles a cut would run through all of the texture, so it goes the short way. */
+static void refill_cut_cells(const struct grid *grid, struct spans *spans, size_t first, int cells)
+{
+	for (int i = 0; i < cells; i++) {
+		size_t above = first + i, below = above + grid->stride;
+		uint32_t u[4], v[4];
+		bool u_jumps =
+			gather_corners(u, grid->u + above, grid->u + below, grid->gentle[above] & GENTLE_U);
+		bool v_jumps =
+			gather_corners(v, grid->v + above, grid->v + below, grid->gentle[above] & GENTLE_V);
+		if (u_jumps || v_jumps)
+			warp_kernels()->cell_positions(&spans->positions[0][i * CELL_SIDE], SPAN_CAPACITY,
+			                               (struct corner_row){u, v},
+			                               (struct corner_row){u + 2, v + 2}, 1);
+	}
+}
+
 static void fill_spans(const void *context, const struct paint *paint, struct spans *spans,
                        struct rect area)
 {
@@ -227,6 +296,8 @@ static void fill_spans(const void *context, const struct paint *paint, struct sp
 	kernels->cell_positions(&spans->positions[0][0], SPAN_CAPACITY,
 	                        (struct corner_row){grid->u + above, grid->v + above},
 	                        (struct corner_row){grid->u + below, grid->v + below}, cells);
+	if (grid->has_cuts)
+		refill_cut_cells(grid, spans, above, cells);
 	if (paint_is_lit(paint))
 		kernels->cell_light(&spans->light[0][0], SPAN_CAPACITY, grid->half_light + above,
 		                    grid->half_light + below, cells);

@@ -15,6 +15,8 @@ struct grid {
 	int16_t *half_light;
 	uint8_t *lods;
 	struct corner_color *colors;
+	bool has_cuts;
+	uint8_t *gentle; /* if so, bits for whether u and v slope so little that a long step is a cut */
 };
 
 /* The grid lives in `memory`, which holds grid_bytes. */
@@ -25,6 +27,9 @@ struct grid_update {
 	struct warp warp;
 	uint32_t u_offset, v_offset; /* added to every corner, in 2^-32 of a period */
 	struct rect viewport;
+	/* Somewhere u or v may jump by whole periods, as an angle does where it has gone right round.
+	 */
+	bool has_cuts;
 	const struct paint *paint; /* optional: only what it needs is worked out */
 	/*
 	 * Corners get a colour, for grid_draw_colors: the one that they have in the paint or, if there

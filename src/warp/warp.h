@@ -21,7 +21,8 @@ struct warp_row {
 	float *restrict u, *restrict v;
 	float *restrict light; /* from -1, all shadow, through 0 to 1, all highlight */
 
-	float step; /* from each x to the next */
+	float step;                 /* from each x to the next */
+	float u_periods, v_periods; /* of the texture, in a distance of 1 */
 };
 
 /* The most points in a row, so that a formula can keep a row of its own on the stack. */
@@ -57,6 +58,8 @@ static inline void warp_evaluate(const struct warp *warp, struct size canvas, fl
 		.v = points->v,
 		.light = points->light,
 		.step = (float)step * unit,
+		.u_periods = warp->u_periods,
+		.v_periods = warp->v_periods,
 	};
 	warp->formula(warp->context, &row);
 }

@@ -185,6 +185,68 @@ static void random_picks_each_and_keeps_to_its_seed(void **state UNUSED)
 	close_pair(pair);
 }
 
+/* Of a black and white texture: the share of the lower half that is neither. Fog keeps above. */
+static double share_of_grey(const struct surface *picture)
+{
+	int grey = 0, count = picture->width * (picture->height / 2);
+	for (int i = 0; i < count; i++)
+		grey += abs(color_green(pixel_at(picture, i % picture->width,
+		                                 picture->height - 1 - i / picture->width)) -
+		            140) < 40;
+	return (double)grey / count;
+}
+
+static void a_morph_on_one_texture_is_one_picture(void **state UNUSED)
+{
+	const char *others[] = {"effect = wave\ntexture = checker\nzoom = 3",
+	                        "effect = tunnel\ntexture = checker\nzoom = 3\nfog = 0%"};
+	for (size_t i = 0; i < LENGTH_OF(others); i++) {
+		for (int morphs = 0; morphs < 2; morphs++) {
+			struct pair *pair = open_pair("effect = rotozoom\ntexture = checker\nzoom = 2",
+			                              others[i], morphs ? "morph" : "fade");
+			pair->frame.nodes[1].time_ns = SECONDS(9);
+			struct surface middle = picture_at(pair, 0.5f);
+			double grey = share_of_grey(&middle);
+			require_that(morphs ? grey < 0.06 : grey > 0.3, "%.2f is grey with:\n%s", grey,
+			             others[i]);
+			surface_finish(&middle);
+			close_pair(pair);
+		}
+	}
+}
+
+/* The outgoing slide has played for 400 days, and the two drifts pass each other twice. */
+static void a_morph_into_a_tunnel_never_jumps(void **state UNUSED)
+{
+	struct pair *pair =
+		open_pair("effect = rotozoom\ntexture = aurora",
+	              "effect = tunnel\ntexture = aurora\ntwist = 1\nspeed = 2\nwander = 0%", "morph");
+	const int steps = 240;
+	struct surface before = {0};
+	for (int step = 0; step <= steps; step++) {
+		pair->frame.nodes[2].time_ns = SECONDS(3.0 * step / steps);
+		pair->frame.nodes[1].time_ns = pair->frame.nodes[2].time_ns + SECONDS(400 * 86400.0);
+		struct surface picture = picture_at(pair, (float)step / (float)steps);
+		double change = step > 0 ? difference_of(&before, &picture).mean : 0;
+		require_that(change < 14, "step %d changes the picture by %.1f", step, change);
+		surface_finish(&before);
+		before = picture;
+	}
+	double jump = difference_of(&before, stage_draw(&pair->stages[1], SECONDS(3))).mean;
+	require_that(jump < 1.5, "the movelist differs from its grid by %.1f", jump);
+	surface_finish(&before);
+	close_pair(pair);
+}
+
+static void zoom_adds_no_colour_of_its_own(void **state UNUSED)
+{
+	struct pair *pair = open_pair("color = #102040", "color = #102040", "zoom");
+	for (int tenths = 1; tenths < 10; tenths++)
+		assert_int_equal(distance_from(pair, (float)tenths / 10, &pair->stages[0].picture).worst,
+		                 0);
+	close_pair(pair);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -194,6 +256,9 @@ int main(void)
 		cmocka_unit_test(wipe_and_push_go_the_way_they_are_told),
 		cmocka_unit_test(morph_is_a_fade_unless_both_are_grids),
 		cmocka_unit_test(random_picks_each_and_keeps_to_its_seed),
+		cmocka_unit_test(a_morph_on_one_texture_is_one_picture),
+		cmocka_unit_test(a_morph_into_a_tunnel_never_jumps),
+		cmocka_unit_test(zoom_adds_no_colour_of_its_own),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

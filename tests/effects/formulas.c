@@ -166,7 +166,10 @@ static struct point own_formula(const struct stage *stage, double x, double y, d
 	                       0.5f * (float)scene->size.height / unit,
 	                       &u,
 	                       &v,
-	                       &light};
+	                       &light,
+	                       1 / unit,
+	                       texture->u_periods,
+	                       texture->v_periods};
 	effect->formula(scene->config, &motion, &row);
 	double pictures = texture->paint.texture->wrap == TEXTURE_MIRROR ? 2 : 1,
 		   drift = texture->loaded.once ? 0 : seconds;
@@ -225,6 +228,32 @@ static void morph_blends_two_grids(void **state UNUSED)
 	stage_finish(&stage);
 }
 
+/* For weights of 0, and from 0.3 to 0.7, at which both have their full strength. */
+static struct point tunnel_and_planes(const struct stage *stage, double x, double y, double t)
+{
+	double weight = eased(0.35, 1, t / 6);
+	struct point from = tunnel(stage, x - 0.1 * sin(turn(0.083 * t)),
+	                           y - 0.07 * sin(turn(0.061 * t)) + 0.86 * pow(weight / 0.7, 2), 0);
+	struct point to = planes(stage, x, y + 0.86 * pow((1 - weight) / 0.7, 2), t);
+	if (weight == 0)
+		to = (struct point){0.5 + 0.06 * t, 0.5 - 0.32 * t};
+	return (struct point){from.u + to.u - 0.01 * t, from.v + to.v + 0.12 * t,
+	                      (1 + from.light) * (1 + to.light) - 1};
+}
+
+static void a_morphs_tunnel_goes_right_round_and_its_horizon_stays_in_fog(void **state UNUSED)
+{
+	struct stage stage = open_stage(
+		canvas, "effect = morph\nbetween = tunnel, planes\ntexture = tile.png\nfilter = bilinear");
+	const struct texture *texture =
+		CONTAINER_OF(stage.scene, struct grid_scene, scene)->texture.paint.texture;
+	const double times[] = {1, 3.8, 4.3};
+	for (size_t i = 0; i < LENGTH_OF(times); i++)
+		check_statement(&stage, tunnel_and_planes, times[i], texture->levels, TEXTURE_REPEAT, 0.5,
+		                24);
+	stage_finish(&stage);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -235,6 +264,7 @@ int main(void)
 		cmocka_unit_test(morph_blends_two_grids),
 		cmocka_unit_test(spotlights_reach_from_ambient_to_white),
 		cmocka_unit_test(no_grid_effect_shows_its_cells),
+		cmocka_unit_test(a_morphs_tunnel_goes_right_round_and_its_horizon_stays_in_fog),
 	};
 	return cmocka_run_group_tests(tests, write_tile, leave_scratch_folder);
 }

@@ -84,7 +84,8 @@ static void built_in_textures_are_seamless(void **state UNUSED)
 }
 
 /* With a smooth texture, a seam is a step between neighbours. The far distance is left out. */
-static void check_no_seam(struct size size, double seconds, const char *lines)
+static void check_no_seam_about(struct size size, double seconds, double far_x, double far_y,
+                                const char *lines)
 {
 	struct surface picture = picture_of(size, SECONDS(seconds), "%s\ntexture = smooth.png", lines);
 	int unit = min_int(size.width, size.height);
@@ -96,12 +97,17 @@ static void check_no_seam(struct size size, double seconds, const char *lines)
 				step = max_int(step, abs(here - color_channel(pixel_at(&picture, x - 1, y), c)));
 				step = max_int(step, abs(here - color_channel(pixel_at(&picture, x, y - 1), c)));
 			}
-			require_that(step < 24 ||
-			                 hypot(x - size.width / 2.0, y - size.height / 2.0) < 0.3 * unit,
+			require_that(step < 24 || hypot(x - size.width / 2.0 - far_x * unit,
+			                                y - size.height / 2.0 - far_y * unit) < 0.3 * unit,
 			             "a step of %d at %d, %d in:\n%s", step, x, y, lines);
 		}
 	}
 	surface_finish(&picture);
+}
+
+static void check_no_seam(struct size size, double seconds, const char *lines)
+{
+	check_no_seam_about(size, seconds, 0, 0, lines);
 }
 
 static void nothing_has_a_seam_at_any_size(void **state UNUSED)
@@ -111,7 +117,11 @@ static void nothing_has_a_seam_at_any_size(void **state UNUSED)
 		check_no_seam(sizes[i], 3, "effect = tunnel\nwander = 2%\nzoom = 1.3");
 		check_no_seam(sizes[i], 5, "effect = tunnel\nwander = 2%\ntwist = -1\nshape = flower");
 		check_no_seam(sizes[i], 5, "effect = kaleidoscope");
-		check_no_seam(sizes[i], 4, "effect = morph\nbetween = tunnel, rotozoom");
+		check_no_seam(sizes[i], 0, "effect = morph\nbetween = tunnel, rotozoom");
+		/* By now the far point has wandered, and has risen toward the top. */
+		double half_height = 0.5 * sizes[i].height / min_int(sizes[i].width, sizes[i].height);
+		check_no_seam_about(sizes[i], 4, 0.09, 0.07 - 0.47 * (half_height + 0.36),
+		                    "effect = morph\nbetween = tunnel, rotozoom");
 		check_no_seam(sizes[i], 4, "effect = morph\nbetween = plasma, flag");
 	}
 }

@@ -128,7 +128,7 @@ _wave_ (scales; grid): a picture sways like silk.
 
 	_cut_: at once.++
 _fade_: one slide dissolves into the other.++
-_morph_: one grid effect bends into the other; between anything else, a fade.++
+_morph_: one grid effect bends into the other, best with one *texture* for both; between anything else, a fade.++
 _dip_: through a colour.++
 _wipe_: a soft edge sweeps across.++
 _iris_: a soft circle opens from the centre.++

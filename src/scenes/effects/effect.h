@@ -96,6 +96,9 @@ struct grid_effect {
 	/* How far a repeating texture slides each second. Apart from the formula, it can wrap. */
 	float drift_u, drift_v;
 	enum texture_use use;
+	bool has_cuts; /* as in struct grid_update */
+	/* It has a horizon or a vanishing point near the middle, and any cut runs upward from there. */
+	bool has_horizon;
 
 	/* For effects that have no `texture` key: one to draw, mirrored and 1 by 1 in u and v. */
 	struct size texture_size;

@@ -2,19 +2,38 @@
 
 #include <stdlib.h>
 
+/* Below this weight in a blend, an effect's horizon is out of sight. */
+#define HORIZON_WEIGHT 0.3f
+/* How far from the middle a horizon may stray by itself. */
+#define HORIZON_STRAY 0.36f
+
+bool grid_scene_init(struct grid_scene *scene, void *grid_memory, const void *config,
+                     const struct grid_effect *effect, const struct scene_setup *setup,
+                     struct error *error)
+{
+	struct effect_texture *texture = &scene->texture;
+	if (!effect_texture_init(texture, config, effect, setup, error))
+		return false;
+	grid_init(&scene->grid, setup->size, grid_memory);
+	double drifting = !texture->loaded.once;
+	scene->drifts[0] =
+		(struct drift){texture->centre, drifting * effect->drift_u * texture->u_periods};
+	scene->drifts[1] =
+		(struct drift){texture->centre, drifting * effect->drift_v * texture->v_periods};
+	scene->scene.palette = texture->palette;
+	scene->scene.scalable = true;
+	return true;
+}
+
 struct scene *grid_scene_create_sized(size_t bytes, const void *config,
                                       const struct scene_setup *setup, struct error *error)
 {
 	struct grid_scene *scene = allocate(1, bytes + grid_bytes(setup->size), error);
-	if (!scene)
-		return NULL;
-	grid_init(&scene->grid, setup->size, (uint8_t *)scene + bytes);
-	if (!effect_texture_init(&scene->texture, config, setup->class->grid, setup, error)) {
+	if (!scene || !grid_scene_init(scene, (uint8_t *)scene + bytes, config, setup->class->grid,
+	                               setup, error)) {
 		free(scene);
 		return NULL;
 	}
-	scene->scene.palette = scene->texture.palette;
-	scene->scene.scalable = true;
 	return &scene->scene;
 }
 
@@ -31,22 +50,53 @@ void grid_scene_destroy(struct scene *scene)
 	free(self);
 }
 
+/*
+ * A share of an infinite slope is still infinite, and a share of a cut is a seam. So an effect with
+ * a horizon keeps its full strength while that leaves by the top, and only then fades.
+ */
+static void evaluate_share(const struct grid_pose *pose, float weight, const struct warp_row *row,
+                           float *restrict u, float *restrict v, float *restrict light)
+{
+	struct warp_row own = *row;
+	own.u = u;
+	own.v = v;
+	own.light = light;
+	own.u_periods = pose->u_periods;
+	own.v_periods = pose->v_periods;
+	if (pose->effect->has_horizon) {
+		float gone = (1 - weight) / (1 - HORIZON_WEIGHT),
+			  faded = max_float(1 - weight / HORIZON_WEIGHT, 0);
+		own.y += (row->half_height + HORIZON_STRAY) * gone * gone;
+		weight = 1 - faded * faded;
+	}
+	pose->effect->formula(pose->config, &pose->motion, &own);
+
+	float u_scale = weight * (pose->u_periods / row->u_periods),
+		  v_scale = weight * (pose->v_periods / row->v_periods);
+	for (int i = 0; i < row->count; i++) {
+		u[i] *= u_scale;
+		v[i] *= v_scale;
+		light[i] *= weight;
+	}
+}
+
+WIDEST_VECTORS
 void grid_pose_blend(const struct grid_pose *from, const struct grid_pose *to, float weight,
                      const struct warp_row *row)
 {
-	const struct grid_pose *first = weight < 1 ? from : to;
-	first->effect->formula(first->config, &first->motion, row);
+	evaluate_share(weight < 1 ? from : to, weight < 1 ? 1 - weight : 1, row, row->u, row->v,
+	               row->light);
 	if (weight <= 0 || weight >= 1)
 		return;
 
 	float u[WARP_ROW_MAX], v[WARP_ROW_MAX], light[WARP_ROW_MAX];
-	struct warp_row other = {row->count,       row->x, row->y, row->half_width,
-	                         row->half_height, u,      v,      light};
-	to->effect->formula(to->config, &to->motion, &other);
+	evaluate_share(to, weight, row, u, v, light);
+	/* Fog multiplies, so that no highlight shows through it. */
+	float foggy = from->effect->has_horizon || to->effect->has_horizon ? 1 : 0;
 	for (int i = 0; i < row->count; i++) {
-		row->u[i] = mix_float(row->u[i], u[i], weight);
-		row->v[i] = mix_float(row->v[i], v[i], weight);
-		row->light[i] = mix_float(row->light[i], light[i], weight);
+		row->u[i] += u[i];
+		row->v[i] += v[i];
+		row->light[i] += light[i] + foggy * row->light[i] * light[i];
 	}
 }
 
@@ -58,17 +108,43 @@ struct pose_blend {
 static void evaluate(const void *context, const struct warp_row *row)
 {
 	const struct pose_blend *blend = context;
-	grid_pose_blend(&blend->own, &blend->partner, blend->weight, row);
+	if (blend->weight > 0)
+		grid_pose_blend(&blend->own, &blend->partner, blend->weight, row);
+	else
+		blend->own.effect->formula(blend->own.config, &blend->own.motion, row);
 }
 
-static struct grid_pose pose_of(const struct scene *scene, int64_t time_ns)
+static struct grid_pose pose_of(const struct grid_scene *self, int64_t time_ns)
 {
-	return (struct grid_pose){scene->class->grid, scene->config, motion_at(scene->config, time_ns)};
+	const struct scene *scene = &self->scene;
+	return (struct grid_pose){scene->class->grid, scene->config, motion_at(scene->config, time_ns),
+	                          self->texture.u_periods, self->texture.v_periods};
 }
 
-static bool draws_colors(const struct scene *scene)
+static double drift_hertz(const struct grid_scene *scene, int axis)
 {
-	return scene->class->grid->colors_at_corners && !scene->palette;
+	return scene->drifts[axis].hertz * scene->texture.config->speed;
+}
+
+uint32_t grid_scene_offset(const struct grid_scene *scene, int axis, int64_t time_ns)
+{
+	return scene->drifts[axis].start + phase_at(time_ns, drift_hertz(scene, axis));
+}
+
+/*
+ * How far a morph has moved the scene's offset toward its partner's. The short way between them is
+ * chosen once, for when the younger began; chosen anew in each frame, it would now and then flip.
+ */
+static uint32_t offset_toward(const struct grid_scene *self, const struct grid_scene *partner,
+                              int axis, const struct scene_frame *frame)
+{
+	int64_t shared_ns = min_int64(frame->time_ns, frame->morph.time_ns);
+	int64_t own = grid_scene_offset(self, axis, frame->time_ns - shared_ns);
+	int64_t other = grid_scene_offset(partner, axis, frame->morph.time_ns - shared_ns);
+	double apart =
+		remainder((double)(other - own) * 0x1p-32, 1) +
+		(drift_hertz(partner, axis) - drift_hertz(self, axis)) * (double)shared_ns / NS_PER_S;
+	return (uint32_t)llround(remainder(frame->morph.weight * apart, 1) * 0x1p32);
 }
 
 static void set_light_range(struct lighting *lighting, const struct pose_blend *blend)
@@ -85,29 +161,29 @@ void grid_scene_prepare(struct scene *scene, const struct scene_frame *frame,
 	struct effect_texture *texture = &self->texture;
 	effect_texture_prepare(texture, frame, report);
 	self->grid.canvas = scene->size;
+	self->colors_at_corners =
+		scene->class->grid->colors_at_corners && !scene->palette && frame->morph.weight == 0;
 
-	struct grid_pose own = pose_of(scene, frame->time_ns);
+	struct grid_pose own = pose_of(self, frame->time_ns);
 	struct pose_blend blend = {own, own, 0};
-	if (frame->morph.scene)
-		blend = (struct pose_blend){own, pose_of(frame->morph.scene, frame->morph.time_ns),
-		                            frame->morph.weight};
-	set_light_range(&texture->paint.lighting, &blend);
-
 	struct grid_update update = {
 		.warp = {evaluate, &blend, texture->paint.texture, texture->u_periods, texture->v_periods},
-		.u_offset = texture->centre,
-		.v_offset = texture->centre,
+		.u_offset = grid_scene_offset(self, 0, frame->time_ns),
+		.v_offset = grid_scene_offset(self, 1, frame->time_ns),
 		.viewport = frame->viewport,
 		.paint = &texture->paint,
-		.colors_at_corners = draws_colors(scene),
+		.colors_at_corners = self->colors_at_corners,
 	};
-	if (!texture->loaded.once) {
-		double speed = own.motion.speed;
-		update.u_offset +=
-			phase_at(frame->time_ns, speed * own.effect->drift_u * texture->u_periods);
-		update.v_offset +=
-			phase_at(frame->time_ns, speed * own.effect->drift_v * texture->v_periods);
+	if (frame->morph.scene) {
+		const struct grid_scene *partner =
+			CONTAINER_OF(frame->morph.scene, struct grid_scene, scene);
+		blend =
+			(struct pose_blend){own, pose_of(partner, frame->morph.time_ns), frame->morph.weight};
+		update.u_offset += offset_toward(self, partner, 0, frame);
+		update.v_offset += offset_toward(self, partner, 1, frame);
 	}
+	update.has_cuts = own.effect->has_cuts || blend.partner.effect->has_cuts;
+	set_light_range(&texture->paint.lighting, &blend);
 	grid_update(&self->grid, &update, frame->pool);
 }
 
@@ -115,7 +191,7 @@ void grid_scene_draw(const struct scene *scene, const struct tile *tile)
 {
 	const struct grid_scene *self = CONTAINER_OF(scene, struct grid_scene, scene);
 	struct span_source spans = grid_spans(&self->grid);
-	if (draws_colors(scene))
+	if (self->colors_at_corners)
 		grid_draw_colors(&self->grid, tile);
 	else
 		paint_tile(&self->texture.paint, &spans, tile);

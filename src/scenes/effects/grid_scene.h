@@ -3,19 +3,32 @@
 #include "scenes/effects/effect_texture.h"
 #include "warp/grid.h"
 
-/* The scene of any effect that is just its `struct grid_effect`. */
+/* The scene of an effect that is just its `struct grid_effect`, and the start of any that has one.
+ */
 struct grid_scene {
 	struct scene scene;
 	struct effect_texture texture;
 	struct grid grid;
+	bool colors_at_corners; /* in this frame */
+	/* For u and v: what the canvas's centre shows at time 0, and how that moves. */
+	struct drift {
+		uint32_t start; /* in 2^-32 of a period */
+		double hertz;   /* periods in a second, at speed 1 */
+	} drifts[2];
 };
 
+/* `grid_memory` holds grid_bytes for the setup's size. */
+bool grid_scene_init(struct grid_scene *scene, void *grid_memory, const void *config,
+                     const struct grid_effect *effect, const struct scene_setup *setup,
+                     struct error *error);
 struct scene *grid_scene_create(const void *config, const struct scene_setup *setup,
                                 struct error *error);
 /* For an effect with state of its own: `bytes` start with a struct grid_scene. */
 struct scene *grid_scene_create_sized(size_t bytes, const void *config,
                                       const struct scene_setup *setup, struct error *error);
 void grid_scene_destroy(struct scene *scene);
+/* Of the scene's drift along u (0) or v (1), in 2^-32 of a period. */
+uint32_t grid_scene_offset(const struct grid_scene *scene, int axis, int64_t time_ns);
 void grid_scene_prepare(struct scene *scene, const struct scene_frame *frame,
                         struct scene_report *report);
 void grid_scene_draw(const struct scene *scene, const struct tile *tile);
@@ -35,6 +48,7 @@ struct grid_pose {
 	const struct grid_effect *effect;
 	const void *config;
 	struct motion motion;
+	float u_periods, v_periods; /* of its texture, in a distance of 1 */
 };
 
 /* Evaluates a row that is `weight` of the way from one effect to another. */

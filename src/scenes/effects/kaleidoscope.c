@@ -49,11 +49,13 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 static void prepare(struct scene *scene, const struct scene_frame *frame,
                     struct scene_report *report)
 {
-	struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
+	struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, base.scene);
 	struct motion motion = motion_at(scene->config, frame->time_ns);
 	movelist_scene_prepare(scene, frame, report);
-	self->pose.u_offset = (uint32_t)(cycle(&motion, 0.023 * self->texture.u_periods) * 0x1p32f);
-	self->pose.v_offset = (uint32_t)(cycle(&motion, -0.05 * self->texture.v_periods) * 0x1p32f);
+	self->pose.u_offset =
+		(uint32_t)(cycle(&motion, 0.023 * self->base.texture.u_periods) * 0x1p32f);
+	self->pose.v_offset =
+		(uint32_t)(cycle(&motion, -0.05 * self->base.texture.v_periods) * 0x1p32f);
 }
 
 const struct scene_class effect_kaleidoscope = {

@@ -71,6 +71,8 @@ static void formula(const void *context, const struct motion *motion, const stru
 	int stage = min_int((int)place, stages->count - 1);
 	struct grid_pose from = stages->poses[stage], to = stages->poses[(stage + 1) % stages->count];
 	from.motion = to.motion = *motion;
+	from.u_periods = to.u_periods = row->u_periods;
+	from.v_periods = to.v_periods = row->v_periods;
 	grid_pose_blend(&from, &to, smoothstep(0.35f, 1, place - (float)stage), row);
 }
 
@@ -86,5 +88,7 @@ const struct scene_class effect_morph = {
 			.drift_u = 0.05f,
 			.drift_v = -0.2f,
 			.use = TEXTURE_USE_TILED,
+			.has_cuts = true,
+			.has_horizon = true,
 		},
 };

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "scenes/effects/effect_texture.h"
+#include "scenes/effects/grid_scene.h"
 #include "warp/movelist.h"
 
-/* The scene of an effect that is a movelist. Its class's `prepare` only moves the pose. */
+/*
+ * The scene of an effect that is a movelist. Its class's `prepare` only moves the pose. While it
+ * morphs, its class's grid stands in for the movelist.
+ */
 struct movelist_scene {
-	struct scene scene;
-	struct effect_texture texture;
+	struct grid_scene base;
+	bool morphing;
 	struct movelist movelist;
 	struct movelist_pose pose;
 };
@@ -17,7 +20,7 @@ struct scene *movelist_scene_create(const void *config, const struct grid_effect
                                                      const void *config),
                                     const struct scene_setup *setup, struct error *error);
 void movelist_scene_destroy(struct scene *scene);
-/* Leaves the pose centred. */
+/* Leaves the pose centred, with the offsets of the base's drift. */
 void movelist_scene_prepare(struct scene *scene, const struct scene_frame *frame,
                             struct scene_report *report);
 void movelist_scene_draw(const struct scene *scene, const struct tile *tile);

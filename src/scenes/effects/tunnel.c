@@ -66,43 +66,71 @@ static inline float wall_at(enum shape shape, float x, float y, float angle, flo
 	}
 }
 
-static void walls(const void *context, const struct warp_row *row)
+static int periods_round(float u_periods)
 {
-	const struct config *config = context;
-	float fog = config->effect.fog_amount;
+	return max_int((int)lroundf(CIRCUMFERENCE * u_periods), 1);
+}
+
+/* About a centre, and with so much twist. The angle's cut runs straight up. */
+WIDEST_VECTORS
+static void walls_about(const struct config *config, float centre_x, float centre_y, int twist,
+                        const struct warp_row *row)
+{
+	float fog = config->effect.fog_amount, y = row->y - centre_y;
+	float periods = (float)periods_round(row->u_periods), circumference = periods / row->u_periods;
+	/* Whole periods less, so that u is small on the floor, and a morph need not slide far. */
+	float origin = round_to_whole(periods / 4) / row->u_periods;
+	float slant = (float)twist * row->v_periods / row->u_periods;
 	for (int i = 0; i < row->count; i++) {
-		float angle = unsigned_angle(row->x[i], row->y), shade;
-		float radius = wall_at(config->shape, row->x[i], row->y, angle, &shade) + 1e-4f;
+		float x = row->x[i] - centre_x, angle = unsigned_angle(x, y), shade;
+		float radius = wall_at(config->shape, x, y, angle, &shade) + 1e-4f;
+		angle = y >= 0 ? angle : x < 0 ? 1 - angle : -angle;
 		/* The signs keep a logo readable on the floor. */
-		row->u[i] = -angle * CIRCUMFERENCE;
-		row->v[i] = -CIRCUMFERENCE / TAU * TRUE_RADIUS / radius;
+		row->v[i] = -circumference / TAU * TRUE_RADIUS / radius;
+		row->u[i] = origin - angle * circumference + slant * row->v[i];
 		float nearness = smoothstep(0.015f, 0.42f, radius);
 		row->light[i] = -fog * (1 - nearness * (2 - nearness) * (1 - shade));
 	}
 }
 
-/* As a grid the upper half mirrors the lower: an angle that went right round could not morph. */
-static void formula(const void *config, const struct motion *motion UNUSED,
-                    const struct warp_row *row)
+static float wander_x(const struct config *config, const struct motion *motion)
 {
-	walls(config, row);
+	return config->wander * sway(motion, 0.083);
+}
+
+static float wander_y(const struct config *config, const struct motion *motion)
+{
+	return 0.7f * config->wander * sway(motion, 0.061);
+}
+
+static void formula(const void *context, const struct motion *motion, const struct warp_row *row)
+{
+	const struct config *config = context;
+	walls_about(config, wander_x(config, motion), wander_y(config, motion), config->twist, row);
 }
 
 static const struct grid_effect effect = {
 	.formula = formula,
 	.darkest = -1,
+	.drift_u = 0.07f,
+	.drift_v = -FLIGHT_SPEED,
 	.use = TEXTURE_USE_TILED,
+	.has_cuts = true,
+	.has_horizon = true,
 };
+
+/* A movelist wanders and twists by itself. */
+static void plain_walls(const void *config, const struct warp_row *row)
+{
+	walls_about(config, 0, 0, 0, row);
+}
 
 static void complete_plan(struct movelist_plan *plan, const void *context)
 {
 	const struct config *config = context;
-	int periods = max_int((int)lroundf(CIRCUMFERENCE * plan->warp.u_periods), 1);
-	plan->warp.v_periods *= (float)periods / CIRCUMFERENCE / plan->warp.u_periods;
-	plan->warp.u_periods = (float)periods / CIRCUMFERENCE;
-	plan->warp.formula = walls;
+	plan->warp.formula = plain_walls;
 	plan->warp.context = config;
-	plan->turns = -periods;
+	plan->turns = -periods_round(plan->warp.u_periods);
 	plan->twist = config->twist;
 	plan->wander =
 		(int)ceilf(config->wander * (float)min_int(plan->canvas.width, plan->canvas.height));
@@ -111,23 +139,28 @@ static void complete_plan(struct movelist_plan *plan, const void *context)
 static struct scene *create(const void *config, const struct scene_setup *setup,
                             struct error *error)
 {
-	return movelist_scene_create(config, &effect, complete_plan, setup, error);
+	struct scene *scene = movelist_scene_create(config, &effect, complete_plan, setup, error);
+	if (scene) {
+		struct drift *drifts = CONTAINER_OF(scene, struct grid_scene, scene)->drifts;
+		drifts[0].start = drifts[1].start = 0;
+		drifts[0].hertz += ((const struct config *)config)->twist * drifts[1].hertz;
+	}
+	return scene;
 }
 
 static void prepare(struct scene *scene, const struct scene_frame *frame,
                     struct scene_report *report)
 {
-	struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, scene);
+	struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, base.scene);
 	const struct config *config = scene->config;
 	struct motion motion = motion_at(&config->effect, frame->time_ns);
 	movelist_scene_prepare(scene, frame, report);
 
-	float reach = config->wander * (float)min_int(scene->size.width, scene->size.height);
-	self->pose.x += (int)lroundf(reach * sway(&motion, 0.083));
-	self->pose.y += (int)lroundf(0.7f * reach * sway(&motion, 0.061));
-	self->pose.u_offset = phase_at(frame->time_ns, 0.07 * motion.speed * self->texture.u_periods);
-	self->pose.v_offset =
-		phase_at(frame->time_ns, -FLIGHT_SPEED * motion.speed * self->texture.v_periods);
+	float unit = (float)min_int(scene->size.width, scene->size.height);
+	self->pose.x += (int)lroundf(unit * wander_x(config, &motion));
+	self->pose.y += (int)lroundf(unit * wander_y(config, &motion));
+	/* The movelist twists the offset of v by itself. */
+	self->pose.u_offset -= (uint32_t)config->twist * self->pose.v_offset;
 }
 
 const struct scene_class effect_tunnel = {

@@ -34,6 +34,14 @@ static void draw_fade(const struct transition *transition, const struct tile *ti
 	transition_crossfade(transition, tile, transition->progress);
 }
 
+/* The sides have one shape, so only their textures and captions are left to dissolve. */
+static void draw_morph(const struct transition *transition, const struct tile *tile)
+{
+	float progress = transition->progress;
+	transition_crossfade(transition, tile,
+	                     transition->morphing ? smoothstep(0.3f, 0.7f, progress) : progress);
+}
+
 static void draw_dip(const struct transition *transition, const struct tile *tile)
 {
 	struct scratch scratch = tile->scratch;
@@ -50,6 +58,6 @@ const struct transition_class transition_fade = {"fade", "dissolve one slide int
                                                  draw_fade};
 
 const struct transition_class transition_morph = {
-	"morph", "bend one grid effect into the other; else a fade", draw_fade, .morphs = true};
+	"morph", "bend one grid effect into the other; else a fade", draw_morph, .morphs = true};
 
 const struct transition_class transition_dip = {"dip", "fade through a colour", draw_dip};

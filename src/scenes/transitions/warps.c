@@ -13,6 +13,7 @@ static float swell(const struct transition *transition)
 	return 0.5f - 0.5f * cos_turns(transition->progress);
 }
 
+WIDEST_VECTORS
 static void swirl(const void *context, const struct warp_row *row)
 {
 	float strength = swell(context), reach = 1.15f * distance(row->half_width, row->half_height);
@@ -28,6 +29,7 @@ static void swirl(const void *context, const struct warp_row *row)
 }
 
 /* The edges rush past faster than the centre, as they would for someone flying in. */
+WIDEST_VECTORS
 static void zoom(const void *context, const struct warp_row *row)
 {
 	float strength = swell(context), corner = distance(row->half_width, row->half_height);
@@ -36,12 +38,11 @@ static void zoom(const void *context, const struct warp_row *row)
 		float scale = 1 / (1 + strength * strength * (1.6f + 3.5f * radius));
 		row->u[i] = scale * x;
 		row->v[i] = scale * y;
-		/* A glow ahead. Spread evenly it would only grey the picture. */
-		float glow = strength * smoothstep(0.7f, 0, radius);
-		row->light[i] = 0.95f * glow * glow * glow;
+		row->light[i] = 0;
 	}
 }
 
+WIDEST_VECTORS
 static void ripple(const void *context, const struct warp_row *row)
 {
 	const struct transition *transition = context;
@@ -65,4 +66,4 @@ const struct transition_class transition_zoom = {
 	"zoom", "rush into one slide and back out of the other", draw_middle_fade, zoom};
 
 const struct transition_class transition_ripple = {"ripple", "rings spread from the centre",
-                                                   draw_middle_fade, ripple};
+                                                   draw_middle_fade, ripple, .lit = true};
