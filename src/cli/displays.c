@@ -79,7 +79,8 @@ static int run(const void *given, char **operands UNUSED)
 	/* A daemon that is starting must not have to wait for a slow reader of our output. */
 	card_set_clear(&scan.cards);
 	for (int i = 0; i < scan.panel_count; i++)
-		modes_rank(scan.panels[i].modes, scan.panels[i].mode_count, (struct mode_request){{0}});
+		modes_rank(scan.panels[i].modes, scan.panels[i].mode_count, scan.panels[i].millimetres,
+		           (struct mode_request){{0}});
 
 	int status = scan.obstructed && scan.panel_count == 0 ? cli_fail(&scan.obstacle)
 	             : options->json                          ? print_json(&scan)

@@ -58,8 +58,7 @@ static int on_wakeup(sd_event_source *source UNUSED, int fd, uint32_t events UNU
 	roster_tidy(roster);
 	if (daemon->show) {
 		for (int i = 0; i < roster->count; i++)
-			station_begin_update(roster->stations[i], daemon->show,
-			                     daemon->options->output != OUTPUT_HEADLESS);
+			station_begin_update(roster->stations[i], daemon->show);
 		become_ready(daemon);
 		visitors_update(daemon);
 	}

@@ -33,9 +33,7 @@ static void shut_down(struct station *station)
 	if (station->screen)
 		screen_stop(station->screen, true);
 	screen_destroy(station->screen);
-	cec_destroy(station->cec);
 	station->screen = NULL;
-	station->cec = NULL;
 }
 
 static void run_retirement(struct task *task)

@@ -68,6 +68,8 @@ static void adopt_show(struct screen *screen, struct show *show)
 	struct display_request request = {
 		.mode = {config->mode.size, config->mode.refresh_millihertz},
 		.rgb_range = ranges[config->rgb_range],
+		.cec = config->cec,
+		.alone = show->display_count == 1,
 	};
 	snprintf(request.connector, sizeof(request.connector), "%s",
 	         config->connector ? config->connector : "");
@@ -211,6 +213,7 @@ static void publish(struct screen *screen, int64_t due_ns)
 	            now->player.paused != before->player.paused ||
 	            now->player.message != before->player.message ||
 	            now->scheduled_on != before->scheduled_on ||
+	            now->display.cec != before->display.cec ||
 	            now->touch_rotation != before->touch_rotation ||
 	            now->served_ticket != before->served_ticket;
 	if (now->display.frames != before->display.frames)

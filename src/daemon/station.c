@@ -26,29 +26,12 @@ struct station *station_create(const struct screen_options *options, struct erro
 void station_destroy(struct station *station)
 {
 	screen_destroy(station->screen);
-	cec_destroy(station->cec);
 	free(station);
 }
 
 const char *station_name(const struct station *station)
 {
 	return station->config ? station->config->heading.name : "";
-}
-
-static void update_tv(struct station *station, const struct screen_status *before, bool alone)
-{
-	const struct screen_status *now = &station->seen;
-	/* Without a connector any adapter will do, and that might be another display's. */
-	bool can_choose = now->served_ticket > 0 && (alone || *now->display.panel.name);
-	struct error error;
-	if (!station->cec) {
-		if (can_choose &&
-		    !(station->cec = cec_create(&now->display.panel, now->scheduled_on, &error)))
-			log_warning("%s", error.message);
-	} else if (now->scheduled_on != before->scheduled_on ||
-	           !panel_identity_equal(&now->display.panel, &before->display.panel)) {
-		cec_update(station->cec, &now->display.panel, now->scheduled_on);
-	}
 }
 
 static void log_slide(const struct station *station)
@@ -75,19 +58,13 @@ static bool slide_became_visible(const struct screen_status *now,
 	       now->player.slide_starts != before->player.slide_starts;
 }
 
-void station_begin_update(struct station *station, const struct show *show, bool has_tv)
+void station_begin_update(struct station *station, const struct show *show)
 {
 	struct screen_status before = station->seen;
 	screen_get_status(station->screen, &station->seen);
 	station->screenshot = screen_collect_screenshot(station->screen);
 	if (show->system.log_slides && slide_became_visible(&station->seen, &before))
 		log_slide(station);
-	if (has_tv && station->config->cec) {
-		update_tv(station, &before, show->display_count == 1);
-	} else {
-		cec_destroy(station->cec);
-		station->cec = NULL;
-	}
 }
 
 void station_end_update(struct station *station)

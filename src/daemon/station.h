@@ -2,13 +2,11 @@
 
 #include "base/task.h"
 #include "daemon/screen.h"
-#include "display/cec.h"
 
-/* What the event loop has for one [display]: its screen, its TV, and the latest news of both. */
+/* What the event loop has for one [display]: its screen, and the latest news of it. */
 struct station {
 	const struct display_config *config; /* of the daemon's show; NULL before the first */
 	struct screen *screen;
-	struct cec *cec;              /* NULL unless the show asks for it */
 	struct screen_status seen;    /* as of the last update */
 	struct screenshot screenshot; /* only during an update */
 	uint64_t screenshot_ticket;   /* of the latest that was asked for */
@@ -24,6 +22,6 @@ void station_destroy(struct station *station);
 /* Empty for a plain [display]. */
 const char *station_name(const struct station *station);
 
-/* Takes in the screen's news, logs a slide that has started, and tells the TV. */
-void station_begin_update(struct station *station, const struct show *show, bool has_tv);
+/* Takes in the screen's news, and logs a slide that has started. */
+void station_begin_update(struct station *station, const struct show *show);
 void station_end_update(struct station *station);

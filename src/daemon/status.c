@@ -59,14 +59,14 @@ static json_t *describe_clock(const struct daemon *daemon)
 	                 text_or_null(sources[clock_watch_source(daemon->clock)]), "time", time);
 }
 
-static json_t *describe_cec(const struct cec *cec)
+static json_t *describe_cec(enum cec_state state)
 {
 	static const char *const states[] = {
 		[CEC_NO_ADAPTER] = "no-adapter",
 		[CEC_NO_ANSWER] = "no-answer",
 		[CEC_ACKNOWLEDGED] = "acknowledged",
 	};
-	return cec ? json_string(states[cec_state(cec)]) : json_null();
+	return state == CEC_DISABLED ? json_null() : json_string(states[state]);
 }
 
 /* Several displays may skip the same section. */
@@ -153,7 +153,7 @@ static json_t *describe_station(const struct daemon *daemon, const struct statio
 		{"screen", json_string(screen_word(screen.display.state))},
 		{"display", describe_display(&screen)},
 		{"display_error", text_or_null(screen.display.problem.message)},
-		{"cec", describe_cec(station->cec)},
+		{"cec", describe_cec(screen.display.cec)},
 		{"slide", text_or_null(player->slide)},
 		{"playlist", text_or_null(player->playlist)},
 		{"file", text_or_null(player->file)},

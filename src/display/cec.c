@@ -3,44 +3,36 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/cec-funcs.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/jobs.h"
 #include "base/log.h"
-#include "base/task.h"
-#include "base/thread.h"
 #include "base/time.h"
 
 /* A TV that was plugged in with us may take a minute to listen. */
 #define ATTEMPTS 30
 #define ATTEMPT_INTERVAL_NS (3 * NS_PER_S)
 
-struct request {
-	int card_number;
-	uint32_t connector_id;
-	bool on, quit;
-};
-
 struct cec {
-	pthread_t thread;
-	int wakeup_fd;
-	pthread_mutex_t mutex;
-	struct request posted;
-	atomic_int state;
-
-	/* The thread's own. */
+	struct job job;
+	struct mailbox mailbox;
 	struct device_watch *watch;
-	struct request request;
+	bool busy;               /* as far as the caller has seen */
+	enum cec_state reported; /* as of the job's latest end */
+
+	/* The job's while it is busy. */
+	struct cec_request request, wanted;
+	enum cec_state state;
 	int fd;
 	int attempts_left;
 	int64_t next_attempt_ns;
 };
 
 /* 0 if the adapter is not for our connector. */
-static int adapter_score(int fd, const struct request *request)
+static int adapter_score(int fd, const struct cec_request *request)
 {
 	struct cec_connector_info connector = {0};
 	uint16_t address;
@@ -55,7 +47,7 @@ static int adapter_score(int fd, const struct request *request)
 	return ours ? 3 : 0;
 }
 
-static int open_best_adapter(const struct request *request)
+static int open_best_adapter(const struct cec_request *request)
 {
 	struct device_list list;
 	struct error error;
@@ -110,7 +102,7 @@ static void close_adapter(struct cec *cec)
 	release_address(cec->fd);
 	close(cec->fd);
 	cec->fd = -1;
-	atomic_store(&cec->state, CEC_NO_ADAPTER);
+	cec->state = CEC_NO_ADAPTER;
 }
 
 static void begin_attempts(struct cec *cec)
@@ -118,7 +110,7 @@ static void begin_attempts(struct cec *cec)
 	cec->attempts_left = ATTEMPTS;
 	cec->next_attempt_ns = 0;
 	if (cec->fd >= 0)
-		atomic_store(&cec->state, CEC_NO_ANSWER);
+		cec->state = CEC_NO_ANSWER;
 }
 
 static void open_adapter(struct cec *cec)
@@ -175,7 +167,7 @@ static void attempt(struct cec *cec)
 	cec->attempts_left = acknowledged ? 0 : cec->attempts_left - 1;
 	cec->next_attempt_ns = monotonic_ns() + ATTEMPT_INTERVAL_NS;
 	if (acknowledged)
-		atomic_store(&cec->state, CEC_ACKNOWLEDGED);
+		cec->state = CEC_ACKNOWLEDGED;
 }
 
 static bool names_our_input(int fd, const struct cec_msg *message)
@@ -238,106 +230,103 @@ static void serve_adapter(struct cec *cec, short events)
 		answer(cec, &message);
 }
 
-static void take_request(struct cec *cec)
+static void apply_request(struct cec *cec)
 {
-	struct request old = cec->request;
-	pthread_mutex_lock(&cec->mutex);
-	cec->request = cec->posted;
-	pthread_mutex_unlock(&cec->mutex);
-
-	bool moved = cec->request.card_number != old.card_number ||
-	             cec->request.connector_id != old.connector_id;
-	if (moved && (cec->fd < 0 || adapter_score(cec->fd, &cec->request) == 0)) {
+	struct cec_request old = cec->request, now = cec->request = cec->wanted;
+	bool moved =
+		!old.enabled || now.card_number != old.card_number || now.connector_id != old.connector_id;
+	if (!now.enabled) {
+		close_adapter(cec);
+	} else if (moved && (cec->fd < 0 || adapter_score(cec->fd, &now) == 0)) {
 		close_adapter(cec);
 		open_adapter(cec);
-	} else if (cec->request.on != old.on) {
+	} else if (now.on != old.on) {
 		begin_attempts(cec);
 	}
 }
 
-static void *run(void *argument)
+static int64_t attempt_due_ns(const struct cec *cec)
 {
-	struct cec *cec = argument;
-	open_adapter(cec);
-	while (!cec->request.quit) {
-		bool trying = cec->fd >= 0 && cec->attempts_left > 0;
-		struct pollfd fds[] = {
-			{cec->fd, POLLIN | POLLPRI},
-			{cec->wakeup_fd, POLLIN},
-			{device_watch_fd(cec->watch), POLLIN},
-		};
-		poll_until(fds, LENGTH_OF(fds), trying ? cec->next_attempt_ns : TIME_NEVER);
-		if (fds[0].revents) {
-			serve_adapter(cec, fds[0].revents);
-		} else if (wakeup_clear(cec->wakeup_fd)) {
-			take_request(cec);
-		} else if (fds[2].revents) {
-			device_watch_drain(cec->watch);
-			if (cec->fd < 0)
-				open_adapter(cec);
-		} else if (trying && monotonic_ns() >= cec->next_attempt_ns) {
-			attempt(cec);
-		}
-	}
-	close_adapter(cec);
-	return NULL;
+	return cec->fd >= 0 && cec->attempts_left > 0 ? cec->next_attempt_ns : TIME_NEVER;
 }
 
-static void free_cec(struct cec *cec)
+static void run(struct job *job)
 {
-	device_watch_destroy(cec->watch);
-	if (cec->wakeup_fd >= 0)
-		close(cec->wakeup_fd);
-	pthread_mutex_destroy(&cec->mutex);
-	free(cec);
+	struct cec *cec = CONTAINER_OF(job, struct cec, job);
+	bool devices_changed = device_watch_drain(cec->watch);
+	apply_request(cec);
+	if (devices_changed && cec->request.enabled && cec->fd < 0)
+		open_adapter(cec);
+
+	struct pollfd adapter = {cec->fd, POLLIN | POLLPRI};
+	if (poll(&adapter, 1, 0) > 0)
+		serve_adapter(cec, adapter.revents);
+	else if (monotonic_ns() >= attempt_due_ns(cec))
+		attempt(cec);
 }
 
-static struct request request_for(const struct panel_identity *panel, bool on)
-{
-	return (struct request){panel->device.number, panel->connector_id, on};
-}
-
-struct cec *cec_create(const struct panel_identity *panel, bool on, struct error *error)
+struct cec *cec_create(struct error *error)
 {
 	struct cec *cec = allocate(1, sizeof(*cec), error);
 	if (!cec)
 		return NULL;
-	pthread_mutex_init(&cec->mutex, NULL);
-	cec->request = cec->posted = request_for(panel, on);
-	cec->wakeup_fd = wakeup_create(error);
-	if (cec->wakeup_fd >= 0)
-		cec->watch = device_watch_create(1 << DEVICE_CEC, error);
-	if (cec->watch && thread_start(&cec->thread, run, cec, error))
+	*cec = (struct cec){{JOB_SERVICE, run, .mailbox = &cec->mailbox},
+	                    .reported = CEC_NO_ADAPTER,
+	                    .state = CEC_NO_ADAPTER,
+	                    .fd = -1};
+	if (mailbox_init(&cec->mailbox, error) &&
+	    (cec->watch = device_watch_create(1 << DEVICE_CEC, error)))
 		return cec;
-	free_cec(cec);
+	cec_destroy(cec);
 	return NULL;
-}
-
-static void post(struct cec *cec, struct request request)
-{
-	pthread_mutex_lock(&cec->mutex);
-	cec->posted = request;
-	pthread_mutex_unlock(&cec->mutex);
-	wakeup_signal(cec->wakeup_fd);
 }
 
 void cec_destroy(struct cec *cec)
 {
 	if (!cec)
 		return;
-	struct request last = cec->posted;
-	last.quit = true;
-	post(cec, last);
-	pthread_join(cec->thread, NULL);
-	free_cec(cec);
+	job_stop(&cec->job);
+	close_adapter(cec);
+	device_watch_destroy(cec->watch);
+	mailbox_finish(&cec->mailbox);
+	free(cec);
 }
 
-void cec_update(struct cec *cec, const struct panel_identity *panel, bool on)
+static void submit(struct cec *cec)
 {
-	post(cec, request_for(panel, on));
+	cec->busy = true;
+	job_submit(&cec->job);
 }
 
-enum cec_state cec_state(const struct cec *cec)
+static bool requests_equal(struct cec_request a, struct cec_request b)
 {
-	return (enum cec_state)atomic_load(&cec->state);
+	return a.enabled == b.enabled && a.on == b.on && a.card_number == b.card_number &&
+	       a.connector_id == b.connector_id;
+}
+
+void cec_prepare(struct cec *cec, struct cec_request request, struct pollfd fds[CEC_FD_COUNT])
+{
+	if (!cec->busy && !requests_equal(request, cec->wanted)) {
+		cec->wanted = request;
+		submit(cec);
+	}
+	fds[0] = (struct pollfd){cec->mailbox.fd, POLLIN};
+	fds[1] = (struct pollfd){cec->busy ? -1 : cec->fd, POLLIN | POLLPRI};
+	fds[2] = (struct pollfd){cec->busy ? -1 : device_watch_fd(cec->watch), POLLIN};
+}
+
+int64_t cec_deadline(const struct cec *cec)
+{
+	return cec->busy ? TIME_NEVER : attempt_due_ns(cec);
+}
+
+enum cec_state cec_dispatch(struct cec *cec, const struct pollfd fds[CEC_FD_COUNT])
+{
+	if (fds[0].revents && mailbox_collect(&cec->mailbox) && !job_is_busy(&cec->job)) {
+		cec->busy = false;
+		cec->reported = cec->state;
+	} else if (fds[1].revents || fds[2].revents || monotonic_ns() >= cec_deadline(cec)) {
+		submit(cec);
+	}
+	return cec->reported;
 }

@@ -1,22 +1,35 @@
 #pragma once
 
+#include <poll.h>
+
 #include "display/panel.h"
 
 /*
  * Keeps a TV awake and showing our input, or in standby, through the kernel's CEC interface. The
- * bus is slow, so it works on a thread of its own and none of these calls waits for the TV.
+ * bus is slow, so a job does all the work, and only cec_destroy waits for it.
  */
 struct cec;
 
 enum cec_state {
+	CEC_DISABLED,
 	CEC_NO_ADAPTER,
 	CEC_NO_ANSWER,
 	CEC_ACKNOWLEDGED, /* the TV received the latest command; it need not have obeyed */
 };
 
-/* `panel` picks the adapter; while it is all zero any will do. */
-struct cec *cec_create(const struct panel_identity *panel, bool on, struct error *error);
+struct cec_request {
+	bool enabled, on;
+	int card_number;
+	uint32_t connector_id; /* picks the adapter; with 0 any will do */
+};
+
+#define CEC_FD_COUNT 3
+
+struct cec *cec_create(struct error *error);
 void cec_destroy(struct cec *cec);
 
-void cec_update(struct cec *cec, const struct panel_identity *panel, bool on);
-enum cec_state cec_state(const struct cec *cec);
+/* Says what to poll, and starts on the request if it is new. */
+void cec_prepare(struct cec *cec, struct cec_request request, struct pollfd fds[CEC_FD_COUNT]);
+/* When to call cec_dispatch at the latest. */
+int64_t cec_deadline(const struct cec *cec);
+enum cec_state cec_dispatch(struct cec *cec, const struct pollfd fds[CEC_FD_COUNT]);

@@ -105,8 +105,11 @@ int device_watch_fd(const struct device_watch *watch)
 	return udev_monitor_get_fd(watch->monitor);
 }
 
-void device_watch_drain(struct device_watch *watch)
+bool device_watch_drain(struct device_watch *watch)
 {
-	for (struct udev_device *device; (device = udev_monitor_receive_device(watch->monitor));)
+	bool any = false;
+	for (struct udev_device *device; (device = udev_monitor_receive_device(watch->monitor));
+	     any = true)
 		udev_device_unref(device);
+	return any;
 }

@@ -32,5 +32,5 @@ struct device_watch;
 struct device_watch *device_watch_create(unsigned classes, struct error *error);
 void device_watch_destroy(struct device_watch *watch);
 int device_watch_fd(const struct device_watch *watch);
-/* Discards the waiting events. */
-void device_watch_drain(struct device_watch *watch);
+/* Discards the waiting events, and returns whether there were any. */
+bool device_watch_drain(struct device_watch *watch);

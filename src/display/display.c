@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/log.h"
-#include "base/task.h"
+#include "base/mailbox.h"
 #include "base/time.h"
 #include "display/pacer.h"
 
@@ -33,6 +33,7 @@ struct display {
 	bool powered;
 	struct display_status status;
 	struct hotplug_client *client; /* NULL if headless */
+	struct cec *cec;               /* NULL until it is first asked for */
 	int failures;                  /* since the last flip */
 	struct error logged;
 	int edid_probes;
@@ -209,7 +210,7 @@ static void await_edid(struct display *display, const struct panel *panel)
 
 static void use_panel(struct display *display, struct panel *panel)
 {
-	modes_rank(panel->modes, panel->mode_count, display->request.mode);
+	modes_rank(panel->modes, panel->mode_count, panel->millimetres, display->request.mode);
 	bool suits = output_suits(display, panel);
 	struct error error;
 	if (!suits && !open_output(display, panel, &error)) {
@@ -267,14 +268,15 @@ static void handle_hotplug(struct display *display)
 	hotplug_event_finish(&event);
 }
 
-static void ask_when_due(struct display *display)
+static void ask_when_due(struct display *display, bool devices_changed)
 {
 	int64_t now_ns = monotonic_ns();
 	bool probe = now_ns >= display->probe_ns;
-	if (!probe && now_ns < display->scan_ns)
+	if (!probe && !devices_changed && now_ns < display->scan_ns)
 		return;
-	hotplug_client_request(display->client, display->request.connector, probe);
-	display->scan_ns = TIME_NEVER;
+	bool asked = hotplug_client_request(display->client, display->request.connector,
+	                                    probe || devices_changed);
+	display->scan_ns = asked ? TIME_NEVER : now_ns + LONGEST_RETRY_NS;
 	if (probe)
 		display->probe_ns = TIME_NEVER;
 }
@@ -315,6 +317,7 @@ void display_destroy(struct display *display)
 		return;
 	close_output(display);
 	hotplug_client_destroy(display->client);
+	cec_destroy(display->cec);
 	free(display);
 }
 
@@ -330,6 +333,10 @@ void display_configure(struct display *display, const struct display_request *re
 		open_headless(display);
 	else if (!same)
 		schedule_scan(display, 0);
+
+	struct error error;
+	if (request->cec && display->client && !display->cec && !(display->cec = cec_create(&error)))
+		log_warning("%s", error.message);
 }
 
 void display_set_power(struct display *display, bool on)
@@ -378,29 +385,57 @@ static void follow_flip(struct display *display, int events)
 int64_t display_deadline(const struct display *display)
 {
 	int64_t deadline_ns = min_int64(display->scan_ns, display->probe_ns);
+	if (display->cec)
+		deadline_ns = min_int64(deadline_ns, cec_deadline(display->cec));
 	if (display->output && display->output->flip_pending)
 		return min_int64(deadline_ns, display->flip_deadline_ns);
 	return deadline_ns;
 }
 
+static struct cec_request cec_request_of(const struct display *display)
+{
+	const struct panel_identity *panel = &display->status.panel;
+	/* Without a connector any adapter will do, and that might be another display's. */
+	bool can_choose = display->request.alone || *panel->name;
+	/* Until the search has ended, nothing has said whether the power is to be on. */
+	if (!display->request.cec || !can_choose || display->status.state == DISPLAY_SEARCHING)
+		return (struct cec_request){0};
+	return (struct cec_request){true, display->powered, panel->device.number, panel->connector_id};
+}
+
 void display_wait(struct display *display, int fd, int64_t deadline_ns)
 {
+	enum {
+		CARD,
+		SLOT,
+		ASSIGNMENT,
+		DEVICES,
+		CALLER,
+		CEC
+	};
 	const struct output *output = display->output;
 	/* A still picture is not woken by the flips of the others on its card. */
 	bool flipping = output && output->flip_pending;
-	struct pollfd fds[] = {
-		{flipping ? output->event_fds[0] : -1, POLLIN},
-		{flipping ? output->event_fds[1] : -1, POLLIN},
-		{display->client ? hotplug_client_fd(display->client) : -1, POLLIN},
-		{fd, POLLIN},
+	struct pollfd fds[CEC + CEC_FD_COUNT] = {
+		[CARD] = {flipping ? output->event_fds[0] : -1, POLLIN},
+		[SLOT] = {flipping ? output->event_fds[1] : -1, POLLIN},
+		[ASSIGNMENT] = {display->client ? hotplug_client_fd(display->client) : -1, POLLIN},
+		[DEVICES] = {display->client ? hotplug_client_device_fd(display->client) : -1, POLLIN},
+		[CALLER] = {fd, POLLIN},
 	};
-	poll_until(fds, LENGTH_OF(fds), min_int64(deadline_ns, display_deadline(display)));
+	struct cec_request tv = cec_request_of(display);
+	if (display->cec)
+		cec_prepare(display->cec, tv, &fds[CEC]);
+	poll_until(fds, display->cec ? LENGTH_OF(fds) : CEC,
+	           min_int64(deadline_ns, display_deadline(display)));
 
 	if (flipping)
-		follow_flip(display, fds[0].revents | fds[1].revents);
-	if (fds[2].revents)
+		follow_flip(display, fds[CARD].revents | fds[SLOT].revents);
+	if (fds[ASSIGNMENT].revents)
 		handle_hotplug(display);
-	ask_when_due(display);
+	ask_when_due(display, fds[DEVICES].revents && hotplug_client_devices_changed(display->client));
+	enum cec_state state = display->cec ? cec_dispatch(display->cec, &fds[CEC]) : CEC_DISABLED;
+	display->status.cec = tv.enabled ? state : CEC_DISABLED;
 }
 
 int64_t display_frame_start(const struct display *display, int64_t wanted_ns)

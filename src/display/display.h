@@ -1,5 +1,6 @@
 #pragma once
 
+#include "display/cec.h"
 #include "display/hotplug.h"
 #include "display/output.h"
 
@@ -8,6 +9,8 @@ struct display_request {
 	char connector[PANEL_NAME_BYTES];
 	struct mode_request mode;
 	enum rgb_range rgb_range;
+	bool cec;   /* the TV is to follow the display's power */
+	bool alone; /* there is no other display, whose CEC adapter it might take */
 };
 
 enum display_state {
@@ -22,6 +25,7 @@ struct display_status {
 	enum display_state state;
 	struct error problem; /* why it is absent, or not as requested; else empty */
 	uint64_t frames, missed_frames;
+	enum cec_state cec;
 
 	/* Of the panel that it has, or last had. `method` is NULL until one has worked. */
 	struct panel_identity panel;
@@ -47,6 +51,7 @@ struct display;
  * a panel at the first display_wait.
  */
 struct display *display_create(struct hotplug *hotplug, struct error *error);
+/* It may block. */
 void display_destroy(struct display *display);
 
 void display_configure(struct display *display, const struct display_request *request);

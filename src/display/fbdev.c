@@ -174,7 +174,10 @@ struct output *fbdev_open(const struct panel *panel, struct error *error)
 	struct fbdev_output *output = allocate(1, sizeof(*output), error);
 	if (!output)
 		return NULL;
+	/* First, so that the console cannot pan once its offset has been read. */
+	console_hide();
 	if (!framebuffer_open(&output->framebuffer, panel->identity.device.path, error)) {
+		console_restore();
 		free(output);
 		return NULL;
 	}
@@ -184,7 +187,6 @@ struct output *fbdev_open(const struct panel *panel, struct error *error)
 		.mode = mode_at_60_hertz(framebuffer_size(&output->framebuffer)),
 		.buffer_count = 1,
 	};
-	console_hide();
 	if (map_pixels(output, error))
 		return &output->base;
 	fbdev_close(&output->base);

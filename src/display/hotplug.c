@@ -1,43 +1,36 @@
 #include "display/hotplug.h"
 
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/task.h"
-#include "base/thread.h"
-#include "base/time.h"
+#include "base/jobs.h"
 #include "display/assign.h"
 
 /* Guarded by `hotplug->mutex`. */
 struct hotplug_client {
 	struct hotplug *hotplug;
-	int wakeup_fd;
+	struct mailbox mailbox;
 	bool has_asked, has_event;
 	struct assignment assignment;
 	struct hotplug_event event;
 };
 
 struct scan_request {
-	bool scan, probe, reopen, quit;
+	bool scan, probe, reopen;
 };
 
 struct hotplug {
 	enum output_kind kind;
-	pthread_t thread;
-	bool running;
-	int wakeup_fd;
+	struct job job;
 
 	pthread_mutex_t mutex;
+	struct device_watch *watch;
 	struct scan_request pending;
 	int client_count;
 	struct hotplug_client *clients[HOTPLUG_MAX_CLIENTS]; /* the oldest first */
 
-	/* The thread's own. */
-	struct device_watch *watch;
-	struct card_set held;
+	struct card_set held; /* the job's own */
 };
 
 void hotplug_event_finish(struct hotplug_event *event)
@@ -59,7 +52,7 @@ static void post_event(struct hotplug_client *client, struct hotplug_event event
 	drop_event(client);
 	client->event = event;
 	client->has_event = true;
-	wakeup_signal(client->wakeup_fd);
+	mailbox_post(&client->mailbox);
 }
 
 static struct hotplug_event event_of(const struct assignment *assignment, bool obstructed)
@@ -168,44 +161,17 @@ static void run_scan(struct hotplug *hotplug, struct scan_request request)
 		drop_unused_cards(hotplug);
 }
 
-static struct scan_request await_request(struct hotplug *hotplug)
+static void run(struct job *job)
 {
-	struct pollfd fds[] = {{device_watch_fd(hotplug->watch), POLLIN}, {hotplug->wakeup_fd, POLLIN}};
-	poll_until(fds, LENGTH_OF(fds), TIME_NEVER);
-	wakeup_clear(hotplug->wakeup_fd);
-	if (fds[0].revents)
-		device_watch_drain(hotplug->watch);
-
+	struct hotplug *hotplug = CONTAINER_OF(job, struct hotplug, job);
 	pthread_mutex_lock(&hotplug->mutex);
-	struct scan_request *pending = &hotplug->pending, taken = {.quit = pending->quit};
-	if (fds[0].revents)
-		pending->scan = pending->probe = true;
-	if (pending->scan && all_have_asked(hotplug)) {
-		taken = *pending;
-		*pending = (struct scan_request){0};
-	}
+	struct scan_request request = hotplug->pending;
+	bool is_due = request.scan && all_have_asked(hotplug);
+	if (is_due)
+		hotplug->pending = (struct scan_request){0};
 	pthread_mutex_unlock(&hotplug->mutex);
-	return taken;
-}
-
-static void *run(void *argument)
-{
-	struct hotplug *hotplug = argument;
-	pthread_setname_np(pthread_self(), "hotplug");
-	for (struct scan_request request; !(request = await_request(hotplug)).quit;) {
-		if (request.scan)
-			run_scan(hotplug, request);
-	}
-	return NULL;
-}
-
-static bool start(struct hotplug *hotplug, struct error *error)
-{
-	if ((hotplug->wakeup_fd = wakeup_create(error)) < 0 ||
-	    !(hotplug->watch = device_watch_create(1 << DEVICE_CARD | 1 << DEVICE_FRAMEBUFFER, error)))
-		return false;
-	hotplug->running = thread_start(&hotplug->thread, run, hotplug, error);
-	return hotplug->running;
+	if (is_due)
+		run_scan(hotplug, request);
 }
 
 struct hotplug *hotplug_create(enum output_kind kind, struct error *error)
@@ -213,29 +179,25 @@ struct hotplug *hotplug_create(enum output_kind kind, struct error *error)
 	struct hotplug *hotplug = allocate(1, sizeof(*hotplug), error);
 	if (!hotplug)
 		return NULL;
-	hotplug->kind = kind;
+	*hotplug = (struct hotplug){kind, {JOB_SERVICE, run}};
 	pthread_mutex_init(&hotplug->mutex, NULL);
-	if (start(hotplug, error))
+	if ((hotplug->watch = device_watch_create(1 << DEVICE_CARD | 1 << DEVICE_FRAMEBUFFER, error)))
 		return hotplug;
 	hotplug_destroy(hotplug);
 	return NULL;
 }
 
-static void unlock_and_wake(struct hotplug *hotplug)
+static bool unlock_and_submit(struct hotplug *hotplug)
 {
 	pthread_mutex_unlock(&hotplug->mutex);
-	wakeup_signal(hotplug->wakeup_fd);
+	return job_submit(&hotplug->job);
 }
 
 void hotplug_stop(struct hotplug *hotplug)
 {
-	if (!hotplug || !hotplug->running)
+	if (!hotplug)
 		return;
-	pthread_mutex_lock(&hotplug->mutex);
-	hotplug->pending.quit = true;
-	unlock_and_wake(hotplug);
-	pthread_join(hotplug->thread, NULL);
-	hotplug->running = false;
+	job_stop(&hotplug->job);
 	for (int i = 0; i < hotplug->held.count; i++)
 		kms_card_restore_console(hotplug->held.cards[i]);
 }
@@ -247,8 +209,6 @@ void hotplug_destroy(struct hotplug *hotplug)
 	hotplug_stop(hotplug);
 	card_set_clear(&hotplug->held);
 	device_watch_destroy(hotplug->watch);
-	if (hotplug->wakeup_fd >= 0)
-		close(hotplug->wakeup_fd);
 	pthread_mutex_destroy(&hotplug->mutex);
 	free(hotplug);
 }
@@ -270,7 +230,7 @@ struct hotplug_client *hotplug_client_create(struct hotplug *hotplug, struct err
 	if (!client)
 		return NULL;
 	client->hotplug = hotplug;
-	if ((client->wakeup_fd = wakeup_create(error)) >= 0 && add_client(client, error))
+	if (mailbox_init(&client->mailbox, error) && add_client(client, error))
 		return client;
 	hotplug_client_destroy(client);
 	return NULL;
@@ -290,20 +250,19 @@ void hotplug_client_destroy(struct hotplug_client *client)
 	hotplug->client_count = kept;
 	drop_event(client);
 	hotplug->pending.scan = true;
-	unlock_and_wake(hotplug);
-	if (client->wakeup_fd >= 0)
-		close(client->wakeup_fd);
+	unlock_and_submit(hotplug);
+	mailbox_finish(&client->mailbox);
 	free(client);
 }
 
-void hotplug_client_request(struct hotplug_client *client, const char *connector, bool probe)
+bool hotplug_client_request(struct hotplug_client *client, const char *connector, bool probe)
 {
 	struct hotplug *hotplug = client->hotplug;
 	pthread_mutex_lock(&hotplug->mutex);
 	snprintf(client->assignment.wanted, sizeof(client->assignment.wanted), "%s", connector);
 	client->has_asked = hotplug->pending.scan = true;
 	hotplug->pending.probe |= probe;
-	unlock_and_wake(hotplug);
+	return unlock_and_submit(hotplug);
 }
 
 void hotplug_client_release(struct hotplug_client *client)
@@ -319,18 +278,31 @@ void hotplug_client_reopen_card(struct hotplug_client *client)
 	pthread_mutex_lock(&client->hotplug->mutex);
 	drop_event(client);
 	client->hotplug->pending.reopen = true;
-	unlock_and_wake(client->hotplug);
+	unlock_and_submit(client->hotplug);
 }
 
 int hotplug_client_fd(const struct hotplug_client *client)
 {
-	return client->wakeup_fd;
+	return client->mailbox.fd;
+}
+
+int hotplug_client_device_fd(const struct hotplug_client *client)
+{
+	return device_watch_fd(client->hotplug->watch);
+}
+
+bool hotplug_client_devices_changed(struct hotplug_client *client)
+{
+	pthread_mutex_lock(&client->hotplug->mutex);
+	bool changed = device_watch_drain(client->hotplug->watch);
+	pthread_mutex_unlock(&client->hotplug->mutex);
+	return changed;
 }
 
 bool hotplug_client_read(struct hotplug_client *client, struct hotplug_event *event)
 {
 	pthread_mutex_lock(&client->hotplug->mutex);
-	wakeup_clear(client->wakeup_fd);
+	mailbox_collect(&client->mailbox);
 	bool had_event = client->has_event;
 	*event = client->event;
 	client->has_event = false;

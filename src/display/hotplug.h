@@ -6,8 +6,8 @@
 #define HOTPLUG_MAX_CLIENTS 32
 
 /*
- * Assigns the machine's panels to its displays. It scans on a thread of its own,
- * whenever devices change or a display asks, and holds the cards in between.
+ * Assigns the machine's panels to its displays. It scans them in a job whenever a display asks,
+ * and holds the cards in between.
  */
 struct hotplug;
 
@@ -39,8 +39,11 @@ struct hotplug_event {
 struct hotplug_client *hotplug_client_create(struct hotplug *hotplug, struct error *error);
 void hotplug_client_destroy(struct hotplug_client *client);
 
-/* An empty name asks for any panel. With `probe`, the monitors themselves are asked again. */
-void hotplug_client_request(struct hotplug_client *client, const char *connector, bool probe);
+/*
+ * An empty name asks for any panel. With `probe`, the monitors themselves are asked again. It fails
+ * if there is no thread to scan on.
+ */
+bool hotplug_client_request(struct hotplug_client *client, const char *connector, bool probe);
 void hotplug_client_release(struct hotplug_client *client);
 /* The next scan opens the card afresh, unless another display is using it. */
 void hotplug_client_reopen_card(struct hotplug_client *client);
@@ -49,3 +52,8 @@ void hotplug_client_reopen_card(struct hotplug_client *client);
 int hotplug_client_fd(const struct hotplug_client *client);
 bool hotplug_client_read(struct hotplug_client *client, struct hotplug_event *event);
 void hotplug_event_finish(struct hotplug_event *event);
+
+/* All clients poll for changes of devices. The one that is told of a change must request a probe.
+ */
+int hotplug_client_device_fd(const struct hotplug_client *client);
+bool hotplug_client_devices_changed(struct hotplug_client *client);

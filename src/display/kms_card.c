@@ -8,7 +8,6 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "base/task.h"
 #include "base/time.h"
 
 uint32_t kms_card_crtc_of(const struct kms_card *card, uint32_t connector_id)
@@ -103,27 +102,29 @@ bool kms_card_crtc_is_claimed(const struct kms_card *card, int crtc_index)
 	return card->slots[crtc_index].crtc_id;
 }
 
-static void set_slot(struct kms_card *card, int crtc_index, struct kms_crtc_slot slot)
+static void set_slot_crtc(struct kms_card *card, int crtc_index, uint32_t crtc_id)
 {
 	pthread_mutex_lock(&card->slot_lock);
-	card->slots[crtc_index] = slot;
+	card->slots[crtc_index].crtc_id = crtc_id;
+	card->slots[crtc_index].has_flip = false;
 	pthread_mutex_unlock(&card->slot_lock);
 }
 
 int kms_card_claim_crtc(struct kms_card *card, int crtc_index, uint32_t crtc_id,
                         struct error *error)
 {
-	int fd = wakeup_create(error);
-	if (fd >= 0)
-		set_slot(card, crtc_index, (struct kms_crtc_slot){crtc_id, fd});
-	return fd;
+	struct mailbox *mailbox = &card->slots[crtc_index].mailbox;
+	if (mailbox_init(mailbox, error))
+		set_slot_crtc(card, crtc_index, crtc_id);
+	else
+		mailbox_finish(mailbox);
+	return mailbox->fd;
 }
 
 void kms_card_release_crtc(struct kms_card *card, int crtc_index)
 {
-	int fd = card->slots[crtc_index].wakeup_fd;
-	set_slot(card, crtc_index, (struct kms_crtc_slot){0});
-	close(fd);
+	set_slot_crtc(card, crtc_index, 0);
+	mailbox_finish(&card->slots[crtc_index].mailbox);
 }
 
 /* Events carry the card, not the output, since one may arrive after its output has gone. */
@@ -136,7 +137,7 @@ static void note_flip(int fd UNUSED, unsigned sequence, unsigned seconds, unsign
 		if (slot->crtc_id && slot->crtc_id == crtc_id) {
 			slot->has_flip = true;
 			slot->flip = (struct flip){sequence, seconds * NS_PER_S + microseconds * INT64_C(1000)};
-			wakeup_signal(slot->wakeup_fd);
+			mailbox_post(&slot->mailbox);
 		}
 	}
 }
@@ -151,7 +152,7 @@ bool kms_card_read_flip(struct kms_card *card, int crtc_index, struct flip *flip
 	if (flipped) {
 		*flip = slot->flip;
 		slot->has_flip = false;
-		wakeup_clear(slot->wakeup_fd);
+		mailbox_collect(&slot->mailbox);
 	}
 	pthread_mutex_unlock(&card->slot_lock);
 	return flipped;
@@ -216,6 +217,7 @@ static bool describe_panel(struct kms_card *card, const drmModeConnector *connec
 			carries_edid(connector->connector_type) && !kms_card_property(card, id, "EDID").value,
 		.link_failed = kms_card_property(card, id, "link-status").value == DRM_MODE_LINK_STATUS_BAD,
 		.card = card,
+		.millimetres = {(int)connector->mmWidth, (int)connector->mmHeight},
 		.mode_count = connector->count_modes,
 		.modes = calloc((size_t)connector->count_modes + 1, sizeof(struct mode)),
 	};

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/mailbox.h"
 #include "display/output.h"
 
 #define CARD_MAX_CONNECTORS 32
@@ -18,7 +19,7 @@ struct kms_console {
  */
 struct kms_crtc_slot {
 	uint32_t crtc_id; /* 0 while unclaimed */
-	int wakeup_fd;
+	struct mailbox mailbox;
 	bool has_flip;
 	struct flip flip;
 };

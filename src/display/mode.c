@@ -7,6 +7,7 @@
 
 /* Every pixel is drawn by the processor, so a larger mode is used only on request. */
 #define COMFORTABLE_PIXELS (1920 * 1200)
+#define HIGH_DEFINITION_LINES 720
 #define USUAL_MILLIHERTZ 60000
 #define SMOOTH_MILLIHERTZ 49000
 /* Wide enough for `60` to name 59.94 Hz. */
@@ -15,6 +16,7 @@
 struct ranking {
 	struct mode_request request;
 	struct size native; /* zero if the panel prefers none */
+	struct size shape;
 };
 
 /* Compared from the first; more is better. */
@@ -82,14 +84,16 @@ static struct scores scores_of(const struct mode *mode, const struct ranking *ra
 	bool matches = mode_matches(mode, request);
 	int best_rate =
 		matches && request.refresh_millihertz ? request.refresh_millihertz : USUAL_MILLIHERTZ;
+	/* The progressive modes of a composite output have only half of its lines. */
+	bool is_composite = mode->preferred && mode->size.height < HIGH_DEFINITION_LINES;
 	return (struct scores){{
 		matches,
 		size_equal(mode->size, request.size),
-		!mode->interlaced,
+		!mode->interlaced || is_composite,
 		comfortable,
 		mode->refresh_millihertz >= SMOOTH_MILLIHERTZ,
 		size_equal(mode->size, ranking->native),
-		same_shape(mode->size, ranking->native),
+		same_shape(mode->size, ranking->shape),
 		comfortable ? pixels : -pixels,
 		-abs(mode->refresh_millihertz - best_rate),
 		mode->preferred,
@@ -107,12 +111,25 @@ static int compare_modes(const void *a, const void *b, void *ranking)
 	return 0;
 }
 
-void modes_rank(struct mode *modes, int count, struct mode_request request)
+/*
+ * The kernel drops a preferred mode that the board cannot drive, and marks no other. What is left
+ * to go by is the panel's measurements, which some TVs make up.
+ */
+static struct size guess_shape(const struct mode *modes, int count, struct size millimetres)
 {
-	struct ranking ranking = {.request = request};
+	for (int i = 0; i < count && millimetres.height > 0; i++) {
+		if (same_shape(modes[i].size, millimetres))
+			return millimetres;
+	}
+	return (struct size){16, 9};
+}
+
+void modes_rank(struct mode *modes, int count, struct size millimetres, struct mode_request request)
+{
+	struct ranking ranking = {request, .shape = guess_shape(modes, count, millimetres)};
 	for (int i = count - 1; i >= 0; i--) {
 		if (modes[i].preferred)
-			ranking.native = modes[i].size;
+			ranking.native = ranking.shape = modes[i].size;
 	}
 	qsort_r(modes, (size_t)count, sizeof(*modes), compare_modes, &ranking);
 }

@@ -26,5 +26,9 @@ int64_t mode_period_ns(const struct mode *mode);
 bool mode_equal(const struct mode *a, const struct mode *b);
 bool mode_matches(const struct mode *mode, struct mode_request request);
 
-/* Puts the best first: what was requested for, then the panel's own size up to about 1080p60. */
-void modes_rank(struct mode *modes, int count, struct mode_request request);
+/*
+ * Puts the best first: what was requested, then the panel's own size up to about 1080p60.
+ * `millimetres` is zero if the panel does not state its size.
+ */
+void modes_rank(struct mode *modes, int count, struct size millimetres,
+                struct mode_request request);

@@ -2,6 +2,8 @@
 
 #include "base/time.h"
 
+#define FREE_RUN_NS (60 * NS_PER_S)
+
 struct pacer pacer_make(int64_t period_ns, int64_t now_ns)
 {
 	return (struct pacer){
@@ -45,10 +47,14 @@ int64_t pacer_note_flip(struct pacer *pacer, uint32_t sequence, int64_t time_ns)
 {
 	/* Drivers without a vblank interrupt answer at once, mostly with a sequence of zero. */
 	bool counted = sequence != pacer->vblank_sequence;
-	pacer->false_vblanks |= counted && time_ns - pacer->vblank_ns < pacer->period_ns * 31 / 32;
+	/* A late interrupt makes the next flip look early, but seldom the one after that too. */
+	bool early = counted && time_ns - pacer->vblank_ns < pacer->period_ns * 31 / 32;
+	if (early && pacer->came_early)
+		pacer->free_until_ns = time_ns + FREE_RUN_NS;
+	pacer->came_early = early;
 	pacer->vblank_sequence = sequence;
 	pacer->vblank_ns = time_ns;
-	if (!counted || pacer->false_vblanks)
+	if (!counted || time_ns < pacer->free_until_ns)
 		return 0;
 	int64_t late_ns = time_ns - pacer->slot_ns;
 	pacer->slot_ns = time_ns;

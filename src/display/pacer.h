@@ -13,7 +13,8 @@ struct pacer {
 	int slot_interval; /* what that frame was given */
 	int64_t vblank_ns;
 	uint32_t vblank_sequence;
-	bool false_vblanks; /* the driver counts flips that come faster than the panel refreshes */
+	bool came_early;       /* the latest flip, less than a period after the one before */
+	int64_t free_until_ns; /* the driver seems to count flips, not blanks, and is not followed */
 };
 
 struct pacer pacer_make(int64_t period_ns, int64_t now_ns);

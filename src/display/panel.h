@@ -39,10 +39,11 @@ bool panel_identity_equal(const struct panel_identity *a, const struct panel_ide
 struct panel {
 	struct panel_identity identity;
 	enum connection connection;
-	bool provisional;      /* the firmware's framebuffer, which a real driver will replace */
-	bool lacks_edid;       /* of a type that ought to have one */
-	bool link_failed;      /* the kernel asks for the mode to be set again */
-	struct kms_card *card; /* borrowed from the scan */
+	bool provisional;        /* the firmware's framebuffer, which a real driver will replace */
+	bool lacks_edid;         /* of a type that ought to have one */
+	bool link_failed;        /* the kernel asks for the mode to be set again */
+	struct kms_card *card;   /* borrowed from the scan */
+	struct size millimetres; /* zero if unknown */
 	int mode_count;
 	struct mode *modes;
 };

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <limits.h>
+#include <linux/cec.h>
 #include <string.h>
 
 #include "base/random.h"
@@ -203,6 +204,15 @@ static void a_monitor_is_picked_up_when_plugged_in(void **state UNUSED)
 	plug(1, (struct fake_monitor){true, true, {{80, 60}}});
 	expect_frames_on(1);
 	assert_string_equal(fixture.status->problem.message, "");
+}
+
+static void a_monitor_keeps_its_shape_without_its_preferred_mode(void **state UNUSED)
+{
+	fake.widest_listed = 100;
+	fake.monitors[0] = (struct fake_monitor){
+		true, true, {{128, 96}, {96, 54}, {80, 64}, {64, 48}}, .millimetres = {400, 300}};
+	start_playing();
+	assert_true(size_equal(fake_scanout(0).size, (struct size){64, 48}));
 }
 
 static void a_replugged_monitor_gets_the_same_buffers(void **state UNUSED)
@@ -571,6 +581,30 @@ static void the_boot_framebuffer_gives_way_to_a_card(void **state UNUSED)
 	expect_problem(DISPLAY_ABSENT, "no display");
 }
 
+static void a_slow_tv_holds_up_neither_frames_nor_turning_cec_off(void **state UNUSED)
+{
+	struct display_request with_cec = {.cec = true};
+	start(OUTPUT_AUTO, with_cec);
+	RUN_UNTIL(fixture.status->cec == CEC_ACKNOWLEDGED);
+	assert_int_equal(FAKE_GET(cec_opcode), CEC_MSG_ACTIVE_SOURCE);
+	display_set_power(fixture.display, false);
+	RUN_UNTIL(FAKE_GET(cec_opcode) == CEC_MSG_STANDBY);
+
+	FAKE_SET(cec_bus_is_busy, true);
+	display_set_power(fixture.display, true);
+	RUN_UNTIL(FAKE_GET(cec_calls_held) > 0);
+	display_configure(fixture.display, &(struct display_request){0});
+	expect_frames_on(0);
+	assert_int_equal(fixture.status->cec, CEC_DISABLED);
+	FAKE_SET(cec_bus_is_busy, false);
+	RUN_UNTIL(!FAKE_GET(cec_has_address));
+
+	display_configure(fixture.display, &with_cec);
+	RUN_UNTIL(fixture.status->cec == CEC_ACKNOWLEDGED && FAKE_GET(cec_has_address));
+	stop();
+	assert_false(fake.cec_has_address);
+}
+
 static void headless_takes_one_frame_in_each_period(void **state UNUSED)
 {
 	start(OUTPUT_HEADLESS, (struct display_request){.mode = {{40, 30}}});
@@ -600,6 +634,7 @@ int main(void)
 		ON_BOTH(a_still_neither_flips_nor_probes),
 		ON_BOTH(the_console_comes_back),
 		ON_BOTH(a_monitor_is_picked_up_when_plugged_in),
+		ON_BOTH(a_monitor_keeps_its_shape_without_its_preferred_mode),
 		ON_BOTH(a_replugged_monitor_gets_the_same_buffers),
 		ON_BOTH(a_late_edid_changes_the_mode_even_without_an_event),
 		ON_BOTH(a_failed_link_gets_its_mode_again),
@@ -626,6 +661,7 @@ int main(void)
 		ONCE(fbdev_names_a_depth_that_it_cannot_use),
 		ONCE(fbdev_goes_dark_whether_or_not_it_can_blank),
 		ONCE(the_boot_framebuffer_gives_way_to_a_card),
+		ONCE(a_slow_tv_holds_up_neither_frames_nor_turning_cec_off),
 		ONCE(headless_takes_one_frame_in_each_period),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

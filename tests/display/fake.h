@@ -1,8 +1,8 @@
 #pragma once
 
 /*
- * A machine with one DRM card and one framebuffer, behind the interfaces of libdrm and of
- * display/devices.h. Like the kernel, it refuses what is invalid.
+ * A machine with one DRM card, one framebuffer and one CEC adapter, behind the interfaces of libdrm
+ * and of display/devices.h. Like the kernel, it refuses what is invalid.
  */
 
 #include <linux/fb.h>
@@ -18,6 +18,7 @@ struct fake_monitor {
 	bool connected, has_edid;
 	struct size sizes[4]; /* the first is preferred */
 	bool at_50_hertz;
+	struct size millimetres;
 };
 
 /* Change it only between fake_lock and fake_unlock, since scans run on another thread. */
@@ -31,6 +32,7 @@ struct fake {
 	int pitch_padding_bytes;
 	int memory_limit_bytes; /* for one buffer; 0 for none */
 	int widest_mode;        /* 0 for no limit */
+	int widest_listed;      /* wider modes are pruned, even the preferred one; 0 for no limit */
 	int commits_to_refuse, refusal;
 	int calls, doomed_call; /* of those that can fail, the one with this number does */
 	int flips_to_lose;
@@ -45,7 +47,11 @@ struct fake {
 	struct fb_fix_screeninfo fixed;
 	struct fb_var_screeninfo variable;
 
+	bool cec_bus_is_busy;
+
 	/* What has happened. */
+	int cec_calls_held, cec_opcode; /* of the latest message */
+	bool cec_has_address;
 	int opens, open_descriptors, buffers, buffers_created, framebuffers, blobs;
 	int probes, probes_on_main_thread;
 	int modesets, flips, test_commits;

@@ -8,7 +8,6 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "base/task.h"
 #include "base/time.h"
 #include "fake_memory.h"
 
@@ -327,10 +326,13 @@ drmModeConnectorPtr drmModeGetConnectorCurrent(int fd UNUSED, uint32_t id)
 		.connector_type = id == WRITEBACK ? DRM_MODE_CONNECTOR_WRITEBACK : DRM_MODE_CONNECTOR_HDMIA,
 		.connector_type_id = id - CONNECTOR + 1,
 		.connection = monitor->connected ? DRM_MODE_CONNECTED : DRM_MODE_DISCONNECTED,
+		.mmWidth = (uint32_t)monitor->millimetres.width,
+		.mmHeight = (uint32_t)monitor->millimetres.height,
 		.modes = (drmModeModeInfo *)(connector + 1),
 	};
 	for (size_t i = 0; monitor->connected && i < LENGTH_OF(monitor->sizes); i++) {
-		if (monitor->sizes[i].width)
+		if (monitor->sizes[i].width &&
+		    (!fake.widest_listed || monitor->sizes[i].width <= fake.widest_listed))
 			connector->modes[connector->count_modes++] =
 				timings_of(monitor->sizes[i], i == 0, monitor->at_50_hertz);
 	}
@@ -542,7 +544,7 @@ static void complete_flip(struct flip_state *flip)
 		return;
 	flip->pending = false;
 	flip->event_waiting = true;
-	wakeup_signal(card.master_fd);
+	eventfd_write(card.master_fd, 1);
 }
 
 static int set_mode(int fd, const struct state *state, uint32_t crtc)
@@ -608,7 +610,7 @@ int drmHandleEvent(int fd, drmEventContextPtr evctx)
 {
 	MAY_FAIL(-ENOMEM);
 	LOCKED;
-	if (!wakeup_clear(fd))
+	if (eventfd_read(fd, &(eventfd_t){0}) != 0)
 		return -1;
 	struct timespec now = timespec_from_ns(monotonic_ns());
 	for (uint32_t i = 0; i < FAKE_CONNECTORS; i++) {

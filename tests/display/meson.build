@@ -1,6 +1,6 @@
 # The fakes stand in for libdrm and for display/devices.c, and intercept these calls.
 wrapped = []
-foreach name : ['close', 'ioctl', 'mmap64', 'monotonic_ns', 'munmap', 'open64']
+foreach name : ['__ioctl_time64', 'close', 'ioctl', 'mmap64', 'monotonic_ns', 'munmap', 'open64']
   wrapped += '-Wl,--wrap=' + name
 endforeach
 

@@ -1,10 +1,10 @@
 /* Several displays on one card, each on a thread of its own, as in the daemon. */
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/task.h"
 #include "base/time.h"
 #include "display/display.h"
 #include "fake.h"

@@ -27,6 +27,10 @@ enum {
 	WXGA,
 	HD,
 	SXGA,
+	PAL_SAFE,
+	PAL,
+	PAL_HALF,
+	NTSC_HALF,
 	END
 };
 static const drmModeModeInfo timings[] = {
@@ -43,6 +47,11 @@ static const drmModeModeInfo timings[] = {
 	[WXGA] = TIMINGS(1366, 768, 85500, 1792, 798, 0),
 	[HD] = TIMINGS(1280, 720, 74250, 1650, 750, 0),
 	[SXGA] = TIMINGS(1280, 1024, 108000, 1688, 1066, 0),
+	/* Those of the Raspberry Pi 5's composite output. */
+	[PAL_SAFE] = TIMINGS(704, 512, 15429, 987, 625, DRM_MODE_FLAG_INTERLACE),
+	[PAL] = TIMINGS(720, 576, 13500, 864, 625, DRM_MODE_FLAG_INTERLACE),
+	[PAL_HALF] = TIMINGS(720, 288, 13500, 864, 312, 0),
+	[NTSC_HALF] = TIMINGS(720, 240, 13500, 858, 262, 0),
 };
 
 static void rates_are_those_of_the_standards(void **state UNUSED)
@@ -61,6 +70,8 @@ static void the_best_mode_comes_first(void **state UNUSED)
 		int listed[8]; /* the first is preferred */
 		struct mode_request request;
 		int best;
+		bool preferred_is_pruned;
+		struct size millimetres;
 	} cases[] = {
 		{{UHD30, FHD120, FHD50, FHD59, FHD60, FHD60I, HD, END}, {{0}}, FHD60},
 		{{QHD, WUXGA, FHD60, SXGA, END}, {{0}}, FHD60},
@@ -73,15 +84,21 @@ static void the_best_mode_comes_first(void **state UNUSED)
 		{{FHD60, FHD59, FHD50, END}, {{1920, 1080}, 59940}, FHD59},
 		{{FHD60, HD, END}, {{1280, 720}, 75000}, HD},
 		{{FHD60, HD, END}, {{800, 600}}, FHD60},
+		{{PAL_SAFE, PAL, PAL_HALF, NTSC_HALF, END}, {{0}}, PAL_SAFE},
+		{{WUXGA, FHD60, SXGA, HD, END}, {{0}}, FHD60, true, {1210, 680}},
+		{{WUXGA, FHD60, SXGA, HD, END}, {{0}}, WUXGA, true, {640, 400}},
+		{{WUXGA, FHD60, SXGA, HD, END}, {{0}}, FHD60, true, {10, 10}},
+		{{WUXGA, FHD60, SXGA, HD, END}, {{0}}, FHD60, true},
+		{{WUXGA, FHD60, END}, {{0}}, WUXGA, false, {160, 90}},
 	};
 	for (size_t i = 0; i < LENGTH_OF(cases); i++) {
 		struct mode modes[8];
 		int count = 0;
 		for (; cases[i].listed[count] != END; count++) {
 			modes[count] = mode_from_timings(&timings[cases[i].listed[count]]);
-			modes[count].preferred = count == 0;
+			modes[count].preferred = count == 0 && !cases[i].preferred_is_pruned;
 		}
-		modes_rank(modes, count, cases[i].request);
+		modes_rank(modes, count, cases[i].millimetres, cases[i].request);
 		struct mode best = mode_from_timings(&timings[cases[i].best]);
 		require_that(mode_equal(&modes[0], &best), "case %zu chose %dx%d at %d mHz", i,
 		             modes[0].size.width, modes[0].size.height, modes[0].refresh_millihertz);
@@ -135,6 +152,29 @@ static void frames_follow_the_vertical_blank(void **state UNUSED)
 	assert_in_range(outcome.worst_guess_ns, 0, 10000);
 }
 
+/* vc4 and rp1 stamp a flip with the time at which its interrupt was handled. */
+static int count_flips_not_followed(const int *latencies_us, int count)
+{
+	const int64_t true_period_ns = PERIOD_NS + PERIOD_NS / 10000;
+	struct pacer pacer = pacer_make(PERIOD_NS, 0);
+	int not_followed = 0;
+	for (int i = 100; i < 100000; i++) {
+		int64_t time_ns =
+			i * true_period_ns + (i % 50000 < count ? latencies_us[i % 50000] * 1000 : 0);
+		pacer_begin(&pacer, time_ns - PERIOD_NS / 2, 0);
+		pacer_note_flip(&pacer, (uint32_t)i, time_ns);
+		not_followed += pacer.slot_ns != time_ns;
+	}
+	return not_followed;
+}
+
+static void late_interrupts_do_not_end_the_lock(void **state UNUSED)
+{
+	assert_int_equal(count_flips_not_followed((int[]){900, 0, 4000, 0, 700, 700}, 6), 0);
+	/* These look like a driver that does not wait, which costs a minute. */
+	assert_in_range(count_flips_not_followed((int[]){3000, 2000, 1000}, 3), 3500, 3700);
+}
+
 static void drivers_that_do_not_wait_are_paced(void **state UNUSED)
 {
 	for (int64_t draw_ms = 1; draw_ms < 16; draw_ms += 2) {
@@ -171,6 +211,7 @@ int main(void)
 		cmocka_unit_test(rates_are_those_of_the_standards),
 		cmocka_unit_test(the_best_mode_comes_first),
 		cmocka_unit_test(frames_follow_the_vertical_blank),
+		cmocka_unit_test(late_interrupts_do_not_end_the_lock),
 		cmocka_unit_test(drivers_that_do_not_wait_are_paced),
 		cmocka_unit_test(shown_and_missed_frames_add_up),
 		cmocka_unit_test(a_change_after_a_still_is_seen_on_time),
