@@ -11,8 +11,12 @@ vitrine-mqtt - report a sign to an MQTT broker, and take commands from it
 # DESCRIPTION
 
 The bridge joins the control socket of *vitrine*(1) to an existing broker, in MQTT
-3.1.1. It normally runs as *vitrine-mqtt.service*. The daemon needs neither of them,
-and either may start first.
+5, or in 3.1.1 if the broker knows only that. It normally runs as
+*vitrine-mqtt.service*. The daemon needs neither of them, and either may start first.
+
+The broker is asked to drop any message of over 1 MiB, which therefore gets no result.
+MQTT 3.1.1 has no way to ask. There the service may take 96 MiB, and a message that
+does not fit costs it the connection.
 
 When the broker cannot be reached, the bridge tries again after a second, and then
 waits twice as long each time, up to a minute. Each wait is cut by up to half at

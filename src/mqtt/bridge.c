@@ -17,7 +17,8 @@
 
 struct bridge {
 	const char *socket;
-	int signal_fd, wakeup_fd;
+	int signal_fd;
+	struct mailbox mailbox; /* for the ends of jobs */
 	struct broker *broker;
 	struct watcher *watcher;
 	struct publisher publisher;
@@ -74,20 +75,20 @@ static void finish_call(struct bridge *bridge)
 	if (strcmp(request_text(call->request, "command"), "status") == 0)
 		watcher_refresh(bridge->watcher);
 	report(bridge, call->request, call->succeeded ? NULL : &call->error);
-	task_join(&call->task);
+	job_release(&call->job);
 	bridge->call = NULL;
 }
 
 static void run_calls(struct bridge *bridge)
 {
-	if (bridge->call && task_finished(&bridge->call->task))
+	if (bridge->call && !job_is_busy(&bridge->call->job))
 		finish_call(bridge);
 	/* On a slow link, screenshots would otherwise pile up in memory. */
 	while (!bridge->call && json_array_size(bridge->waiting) > 0 &&
 	       !broker_is_busy(bridge->broker)) {
 		struct error error;
 		json_t *request = json_array_get(bridge->waiting, 0);
-		if (!(bridge->call = daemon_call_start(bridge->socket, request, bridge->wakeup_fd, &error)))
+		if (!(bridge->call = daemon_call_start(bridge->socket, request, &bridge->mailbox, &error)))
 			report(bridge, request, &error);
 		json_array_remove(bridge->waiting, 0);
 	}
@@ -97,17 +98,17 @@ static void loop(struct bridge *bridge)
 {
 	enum {
 		SIGNAL,
-		WAKEUP,
+		MAILBOX,
 		BROKER,
 		WATCHER,
 		COUNT
 	};
-	struct pollfd fds[COUNT] = {{bridge->signal_fd, POLLIN}, {bridge->wakeup_fd, POLLIN}};
+	struct pollfd fds[COUNT] = {{bridge->signal_fd, POLLIN}, {bridge->mailbox.fd, POLLIN}};
 	while (!fds[SIGNAL].revents) {
 		poll_until(fds, COUNT,
 		           min_int64(broker_prepare(bridge->broker, &fds[BROKER]),
 		                     watcher_prepare(bridge->watcher, &fds[WATCHER])));
-		wakeup_clear(bridge->wakeup_fd);
+		mailbox_collect(&bridge->mailbox);
 		watcher_dispatch(bridge->watcher, &fds[WATCHER]);
 		broker_dispatch(bridge->broker, &fds[BROKER]);
 		run_calls(bridge);
@@ -129,8 +130,8 @@ static bool catch_signals(struct bridge *bridge, struct error *error)
 static bool start(struct bridge *bridge, const struct settings *settings, struct error *error)
 {
 	struct broker_listener listener = {on_connected, on_command, bridge};
-	if (!catch_signals(bridge, error) || (bridge->wakeup_fd = wakeup_create(error)) < 0 ||
-	    !(bridge->broker = broker_create(settings, listener, bridge->wakeup_fd, error)) ||
+	if (!mailbox_init(&bridge->mailbox, error) || !catch_signals(bridge, error) ||
+	    !(bridge->broker = broker_create(settings, listener, &bridge->mailbox, error)) ||
 	    !(bridge->watcher =
 	          watcher_create(bridge->socket, settings->interval_ns, on_status, bridge, error)))
 		return false;
@@ -141,20 +142,19 @@ static bool start(struct bridge *bridge, const struct settings *settings, struct
 static void finish(struct bridge *bridge)
 {
 	if (bridge->call)
-		task_release(&bridge->call->task);
+		job_release(&bridge->call->job);
 	json_decref(bridge->waiting);
 	publisher_finish(&bridge->publisher);
 	watcher_destroy(bridge->watcher);
 	broker_destroy(bridge->broker);
-	if (bridge->wakeup_fd >= 0)
-		close(bridge->wakeup_fd);
+	mailbox_finish(&bridge->mailbox);
 	if (bridge->signal_fd >= 0)
 		close(bridge->signal_fd);
 }
 
 bool bridge_run(const struct settings *settings, const char *socket, struct error *error)
 {
-	struct bridge bridge = {socket, .signal_fd = -1, .wakeup_fd = -1};
+	struct bridge bridge = {socket, .signal_fd = -1};
 	bool started = start(&bridge, settings, error);
 	if (started)
 		loop(&bridge);

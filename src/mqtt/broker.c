@@ -1,5 +1,6 @@
 #include "mqtt/broker.h"
 
+#include <mqtt_protocol.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,13 +22,15 @@ struct broker {
 	struct error failure; /* why this attempt must end; first, for connect_note_error */
 	const struct settings *settings;
 	struct broker_listener listener;
-	int wakeup_fd;
+	const struct mailbox *mailbox;
 
 	int64_t retry_ns;
 	struct backoff backoff;
 	struct random random;
 	struct error logged; /* the last failure, which is not logged again */
 
+	int version; /* of MQTT, for this attempt or the next */
+	int refusal; /* the broker's reason, or 0 */
 	struct connect_job *attempt;
 	struct mosquitto *client;
 	int64_t opened_ns;
@@ -43,11 +46,21 @@ static void subscribe(struct broker *broker, const char *topic)
 	broker->unconfirmed++;
 }
 
+/* The same words for either version. */
+static const char *describe_refusal(int refusal)
+{
+	if (refusal == MQTT_RC_NOT_AUTHORIZED)
+		refusal = CONNACK_REFUSED_NOT_AUTHORIZED;
+	return refusal < MQTT_RC_UNSPECIFIED ? mosquitto_connack_string(refusal)
+	                                     : mosquitto_reason_string(refusal);
+}
+
 static void on_connect(UNUSED struct mosquitto *client, void *context, int refusal)
 {
 	struct broker *broker = context;
 	if (refusal) {
-		error_set(&broker->failure, "%s", mosquitto_connack_string(refusal));
+		broker->refusal = refusal;
+		error_set(&broker->failure, "%s", describe_refusal(refusal));
 		return;
 	}
 	const struct settings *settings = broker->settings;
@@ -67,7 +80,7 @@ static void on_subscribe(UNUSED struct mosquitto *client, void *context, UNUSED 
                          const int *granted)
 {
 	struct broker *broker = context;
-	if (count > 0 && granted[0] == SUBSCRIPTION_REFUSED)
+	if (count > 0 && granted[0] >= SUBSCRIPTION_REFUSED)
 		log_warning("the broker does not let this screen read one of its command topics");
 	if (--broker->unconfirmed > 0)
 		return;
@@ -89,6 +102,16 @@ static void on_message(UNUSED struct mosquitto *client, void *context,
 		                         (size_t)message->payloadlen);
 }
 
+/* A broker that knows only MQTT 3.1.1 should say so, but some just hang up. */
+static int next_version(const struct broker *broker)
+{
+	if (broker->connected || !broker->client)
+		return MQTT_PROTOCOL_V5;
+	if (broker->refusal && broker->refusal != MQTT_RC_UNSUPPORTED_PROTOCOL_VERSION)
+		return broker->version;
+	return broker->version == MQTT_PROTOCOL_V5 ? MQTT_PROTOCOL_V311 : MQTT_PROTOCOL_V5;
+}
+
 static void disconnect(struct broker *broker)
 {
 	const struct settings *settings = broker->settings;
@@ -99,11 +122,14 @@ static void disconnect(struct broker *broker)
 	if (broker->connected)
 		log_warning("lost the broker %s: %s%s", settings->host, broker->failure.message,
 		            was_steady ? "" : " (if this goes on, another screen may have the same name)");
-	else if (strcmp(broker->failure.message, broker->logged.message) != 0)
+	else if (broker->refusal != MQTT_RC_UNSUPPORTED_PROTOCOL_VERSION &&
+	         strcmp(broker->failure.message, broker->logged.message) != 0)
 		log_warning("cannot connect to the broker %s: %s", settings->host, broker->failure.message);
 	broker->logged = broker->failure;
 	broker->failure = (struct error){""};
 
+	broker->version = next_version(broker);
+	broker->refusal = 0;
 	mosquitto_destroy(broker->client);
 	broker->client = NULL;
 	broker->connected = false;
@@ -117,7 +143,7 @@ static void finish_connecting(struct broker *broker)
 	struct mosquitto *client = broker->client = broker->attempt->client;
 	broker->failure = broker->attempt->error;
 	broker->attempt->client = NULL;
-	task_join(&broker->attempt->task);
+	job_release(&broker->attempt->job);
 	broker->attempt = NULL;
 	if (!client)
 		return;
@@ -143,14 +169,15 @@ static void run_client(struct broker *broker, short events)
 }
 
 struct broker *broker_create(const struct settings *settings, struct broker_listener listener,
-                             int wakeup_fd, struct error *error)
+                             const struct mailbox *mailbox, struct error *error)
 {
 	struct broker *broker = allocate(1, sizeof(*broker), error);
 	if (!broker)
 		return NULL;
 	*broker = (struct broker){.settings = settings,
 	                          .listener = listener,
-	                          .wakeup_fd = wakeup_fd,
+	                          .mailbox = mailbox,
+	                          .version = MQTT_PROTOCOL_V5,
 	                          .random = {arc4random()}};
 	mosquitto_lib_init();
 	return broker;
@@ -161,7 +188,7 @@ void broker_destroy(struct broker *broker)
 	if (!broker)
 		return;
 	if (broker->attempt)
-		task_release(&broker->attempt->task);
+		job_release(&broker->attempt->job);
 	mosquitto_destroy(broker->client);
 	free(broker);
 }
@@ -181,10 +208,11 @@ void broker_dispatch(struct broker *broker, const struct pollfd *fd)
 {
 	if (broker->client)
 		run_client(broker, fd->revents);
-	else if (broker->attempt && task_finished(&broker->attempt->task))
+	else if (broker->attempt && !job_is_busy(&broker->attempt->job))
 		finish_connecting(broker);
 	else if (!broker->attempt && monotonic_ns() >= broker->retry_ns)
-		broker->attempt = connect_start(broker->settings, broker->wakeup_fd, &broker->failure);
+		broker->attempt =
+			connect_start(broker->settings, broker->version, broker->mailbox, &broker->failure);
 	if (*broker->failure.message)
 		disconnect(broker);
 }

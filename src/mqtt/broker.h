@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <poll.h>
 
+#include "base/mailbox.h"
 #include "mqtt/settings.h"
 
 /* The connection to the broker, which is made again whenever it is lost. Nothing here blocks. */
@@ -16,7 +17,7 @@ struct broker_listener {
 };
 
 struct broker *broker_create(const struct settings *settings, struct broker_listener listener,
-                             int wakeup_fd, struct error *error);
+                             const struct mailbox *mailbox, struct error *error);
 /* Sends no DISCONNECT, so that the broker publishes the last will. */
 void broker_destroy(struct broker *broker);
 

@@ -2,22 +2,23 @@
 
 #include <mosquitto.h>
 
-#include "base/task.h"
+#include "base/jobs.h"
 #include "mqtt/settings.h"
 
 /* One attempt to reach the broker. Looking up a name and opening a socket can take minutes. */
 struct connect_job {
-	struct task task;
-	/* Once the task has finished: a client that has sent its CONNECT, to be taken; or NULL. */
+	struct job job;
+	/* Once the job has finished: a client that has sent its CONNECT, to be taken; or NULL. */
 	struct mosquitto *client;
 	struct error error;
 
 	char *host;
-	int port, keepalive_s;
+	int port, keepalive_s, version;
 };
 
-struct connect_job *connect_start(const struct settings *settings, int wakeup_fd,
-                                  struct error *error);
+/* `version` is MQTT_PROTOCOL_V5 or MQTT_PROTOCOL_V311. */
+struct connect_job *connect_start(const struct settings *settings, int version,
+                                  const struct mailbox *mailbox, struct error *error);
 
 /*
  * The library tells what is wrong with TLS only in its log. This is a log callback that keeps the

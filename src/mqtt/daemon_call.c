@@ -39,9 +39,9 @@ static bool encode_screenshot(struct daemon_call *call, const json_t *reply, int
 	return encoded;
 }
 
-static void run(struct task *task)
+static void run(struct job *job)
 {
-	struct daemon_call *call = CONTAINER_OF(task, struct daemon_call, task);
+	struct daemon_call *call = CONTAINER_OF(job, struct daemon_call, job);
 	int pixels = -1;
 	json_t *reply = client_call(call->socket, call->request, &pixels, &call->error);
 	call->succeeded = reply && (pixels < 0 || encode_screenshot(call, reply, pixels));
@@ -50,21 +50,26 @@ static void run(struct task *task)
 		close(pixels);
 }
 
-static void destroy(struct task *task)
+static void destroy(struct job *job)
 {
-	struct daemon_call *call = CONTAINER_OF(task, struct daemon_call, task);
+	struct daemon_call *call = CONTAINER_OF(job, struct daemon_call, job);
 	if (call->png)
 		munmap(call->png, call->png_size);
 	json_decref(call->request);
 	free(call);
 }
 
-struct daemon_call *daemon_call_start(const char *socket, json_t *request, int wakeup_fd,
-                                      struct error *error)
+struct daemon_call *daemon_call_start(const char *socket, json_t *request,
+                                      const struct mailbox *mailbox, struct error *error)
 {
 	struct daemon_call *call = allocate(1, sizeof(*call), error);
 	if (!call)
 		return NULL;
-	*call = (struct daemon_call){{run, destroy}, socket, json_incref(request)};
-	return task_start(&call->task, wakeup_fd, error) ? call : NULL;
+	*call =
+		(struct daemon_call){{JOB_SERVICE, run, destroy, mailbox}, socket, json_incref(request)};
+	if (job_submit(&call->job))
+		return call;
+	job_release(&call->job);
+	error_set(error, "cannot start a thread");
+	return NULL;
 }

@@ -2,15 +2,15 @@
 
 #include <jansson.h>
 
-#include "base/task.h"
+#include "base/jobs.h"
 
 /* One command on its way to the daemon, which may take seconds to answer. */
 struct daemon_call {
-	struct task task;
+	struct job job;
 	const char *socket;
 	json_t *request;
 
-	/* Once the task has finished. */
+	/* Once the job has finished. */
 	bool succeeded;
 	struct error error;
 	void *png; /* of a screenshot */
@@ -18,5 +18,5 @@ struct daemon_call {
 };
 
 /* It may outlive its owner, so `socket`, unless it is NULL, must last for ever. */
-struct daemon_call *daemon_call_start(const char *socket, json_t *request, int wakeup_fd,
-                                      struct error *error);
+struct daemon_call *daemon_call_start(const char *socket, json_t *request,
+                                      const struct mailbox *mailbox, struct error *error);

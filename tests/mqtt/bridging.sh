@@ -107,6 +107,24 @@ bad_commands_are_declined_by_name() {
 	stop_all
 }
 
+peak_kib() {
+	awk '$1 == "VmHWM:" { print $2 }' "/proc/$bridge/status"
+}
+
+a_huge_message_costs_nothing() {
+	start_all
+	stop_listening
+	local before
+	before=$(peak_kib)
+	head -c 100000000 /dev/zero >huge
+	mosquitto_pub "${client_options[@]}" -q 1 -t "$home/command" -f huge --retain
+	publish "$home/command" next
+	eventually slide_is green
+	(($(peak_kib) - before < 20000)) || fail "from $before to $(peak_kib) KiB"
+	[[ $(grep -c 'connected to' log) == 1 ]]
+	stop_all
+}
+
 a_burst_of_commands_keeps_its_order() {
 	start_all
 	seq -f '{"command": "next", "id": "%g"}' 100 |
@@ -222,6 +240,6 @@ topics_follow_the_settings() {
 
 run_cases the_status_is_retained_and_follows_the_daemon each_slide_start_is_published_once \
 	commands_reach_one_screen_a_group_or_all every_command_works a_screenshot_comes_on_request \
-	bad_commands_are_declined_by_name a_burst_of_commands_keeps_its_order \
+	bad_commands_are_declined_by_name a_huge_message_costs_nothing a_burst_of_commands_keeps_its_order \
 	old_commands_are_not_replayed the_last_will_says_offline the_daemon_may_come_and_go \
 	home_assistant_can_use_what_it_discovers topics_follow_the_settings

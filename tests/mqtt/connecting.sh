@@ -68,6 +68,31 @@ a_frozen_broker_is_given_up() {
 	stop_all
 }
 
+# In front of the real broker stands one that gives MQTT 5 the answer in the file `refusal`.
+a_broker_may_know_only_the_older_protocol() {
+	write_show ''
+	start
+	start_broker
+	listen
+	cat >older <<-'SH'
+		hello=$(dd bs=1 count=10 status=none | base64)
+		if echo "$hello" | base64 -d | grep -qaP 'MQTT\x05'; then exec cat refusal; fi
+		{ echo "$hello" | base64 -d && cat; } | socat - UNIX-CONNECT:broker
+	SH
+	socat UNIX-LISTEN:front,fork 'EXEC:sh older' 2>/dev/null &
+	local refusal
+	for refusal in '\x20\x02\x00\x01' ''; do
+		printf %b "$refusal" >refusal
+		launch_bridge "host = $PWD/front"
+		eventually availability_is online
+		obeyed next
+		stop_bridge
+		eventually availability_is offline
+	done
+	[[ $(grep -c 'as vitrine-lobby (p2,' broker.log) == 2 ]]
+	stop
+}
+
 # A bridge with those lines is turned away, and logs those words.
 is_turned_away() {
 	: >log
@@ -148,5 +173,6 @@ the_manual_covers_every_key_command_and_topic() {
 }
 
 run_cases bad_settings_are_refused_by_line a_lost_broker_never_touches_the_show \
-	a_frozen_broker_is_given_up passwords_and_the_guides_access_list_work tls_checks_both_ends \
+	a_frozen_broker_is_given_up a_broker_may_know_only_the_older_protocol \
+	passwords_and_the_guides_access_list_work tls_checks_both_ends \
 	the_unit_is_sandboxed the_manual_covers_every_key_command_and_topic
