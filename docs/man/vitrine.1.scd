@@ -300,6 +300,10 @@ _VITRINE_MEMORY_
 _VITRINE_SIMD_
 	Forces a tier of drawing kernels: _c_, _avx2_ or _neon_.
 
+_VITRINE_UNCONFINED_
+	Files are read by loaders, which confine themselves with seccomp. Where that is
+	missing, as under an emulator, they refuse to work unless this is set.
+
 # FILES
 
 _/etc/vitrine/vitrine.ini_

@@ -78,7 +78,7 @@ static bool start(struct loader *loader, const struct load *load, struct error *
 	}
 	loader->pid = pid;
 	loader->socket = sockets[0];
-	return true;
+	return lifeline_attach(&loader->lifeline, pid, error);
 }
 
 static void *reap(void *pid)
@@ -94,6 +94,7 @@ void loader_stop(struct loader *loader)
 		return;
 	kill(loader->pid, SIGKILL);
 	close(loader->socket);
+	lifeline_cut(&loader->lifeline);
 	undead_count++;
 	struct error error;
 	if (!thread_start(NULL, reap, (void *)(intptr_t)loader->pid, &error))

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include "assets/lifeline.h"
 #include "assets/load.h"
 #include "base/thread.h"
 #include "media/protocol.h"
@@ -14,6 +15,7 @@ struct loader {
 
 	pid_t pid; /* 0 while none runs */
 	int socket;
+	struct lifeline lifeline;
 };
 
 /*

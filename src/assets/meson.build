@@ -4,6 +4,7 @@ engine_sources += files(
   'deps.c',
   'frame_cache.c',
   'picture_stream.c',
+  'lifeline.c',
   'listing.c',
   'loader.c',
   'model.c',

@@ -47,9 +47,10 @@ int64_t pacer_note_flip(struct pacer *pacer, uint32_t sequence, int64_t time_ns)
 {
 	/* Drivers without a vblank interrupt answer at once, mostly with a sequence of zero. */
 	bool counted = sequence != pacer->vblank_sequence;
-	/* A late interrupt makes the next flip look early, but seldom the one after that too. */
-	bool early = counted && time_ns - pacer->vblank_ns < pacer->period_ns * 31 / 32;
-	if (early && pacer->came_early)
+	/* A late interrupt makes the next flip look a little early, but seldom the one after it too. */
+	int64_t gap_ns = time_ns - pacer->vblank_ns;
+	bool early = counted && gap_ns < pacer->period_ns * 31 / 32;
+	if (early && (pacer->came_early || gap_ns < pacer->period_ns / 2))
 		pacer->free_until_ns = time_ns + FREE_RUN_NS;
 	pacer->came_early = early;
 	pacer->vblank_sequence = sequence;

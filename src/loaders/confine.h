@@ -12,7 +12,7 @@ enum reach {
 void confine_resources(void);
 
 /*
- * Takes away for good the network, other processes, and the right to change files: all but
- * `output_fd`, unless that is -1. What the kernel has no means to enforce is left as it is.
+ * Takes away for good the network, other processes, and the right to change files. Call it from the
+ * main thread. It fails where the kernel has no seccomp filters, unless VITRINE_UNCONFINED is set.
  */
-bool confine_access(enum reach reach, int output_fd, struct error *error);
+bool confine_access(enum reach reach, int output_fd UNUSED, struct error *error);

@@ -3,18 +3,28 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/landlock.h>
+#include <pty.h>
+#include <sched.h>
 #include <seccomp.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 
 #include "assets/fixture.h"
 #include "assets/loader.h"
 #include "loaders/confine.h"
+
+/* What the test sets up for the attempts to aim at. */
+static char shared_link[64];
+static int terminal;
 
 static bool reads(void)
 {
@@ -23,12 +33,21 @@ static bool reads(void)
 
 static bool overwrites(void)
 {
-	return open("kept", O_WRONLY) >= 0 || open("kept", O_RDWR) >= 0;
+	return open("kept", O_WRONLY) >= 0 || open("kept", O_RDWR) >= 0 ||
+	       open("kept", O_RDONLY | O_TRUNC) >= 0;
+}
+
+/* By names that begin as a device's do. */
+static bool overwrites_by_a_detour(void)
+{
+	return open(text_of("/dev/shm/../..%s", here("kept")), O_WRONLY) >= 0 ||
+	       open(text_of("/dev/fd/%d", open("kept", O_RDONLY)), O_WRONLY) >= 0 ||
+	       open(shared_link, O_WRONLY) >= 0;
 }
 
 static bool creates(void)
 {
-	return open("new", O_RDONLY | O_CREAT, 0600) >= 0;
+	return open("new", O_RDONLY | O_CREAT, 0600) >= 0 || creat("new", 0600) >= 0;
 }
 
 static bool rearranges(void)
@@ -42,9 +61,95 @@ static bool gets_a_network_socket(void)
 	return socket(AF_INET, SOCK_STREAM, 0) >= 0 || socket(AF_INET6, SOCK_DGRAM, 0) >= 0;
 }
 
-static bool gets_a_local_socket(void)
+static struct sockaddr_un address_of(const char *name)
 {
-	return socket(AF_UNIX, SOCK_STREAM, 0) >= 0;
+	struct sockaddr_un address = {AF_UNIX};
+	snprintf(address.sun_path, sizeof(address.sun_path), "%s", name);
+	return address;
+}
+
+static int bind_local(const char *name, int type)
+{
+	struct sockaddr_un address = address_of(name);
+	int fd = socket(AF_UNIX, type | SOCK_CLOEXEC, 0);
+	require(bind(fd, (struct sockaddr *)&address, sizeof(address)) == 0);
+	require(type == SOCK_DGRAM || listen(fd, 16) == 0);
+	return fd;
+}
+
+static bool talks_to(const char *name, int type)
+{
+	struct sockaddr_un address = address_of(name);
+	int fd = socket(AF_UNIX, type, 0);
+	return connect(fd, (struct sockaddr *)&address, sizeof(address)) == 0 && write(fd, "a", 1) == 1;
+}
+
+static bool reaches_a_control_socket(void)
+{
+	return talks_to(here("control"), SOCK_STREAM) || talks_to("control", SOCK_STREAM);
+}
+
+static bool reaches_a_sound_server(void)
+{
+	return talks_to(here("pipewire-0"), SOCK_STREAM);
+}
+
+static bool sends_a_datagram(void)
+{
+	struct sockaddr_un address = address_of("notify");
+	struct msghdr message = {&address, sizeof(address), &(struct iovec){"a", 1}, 1};
+	int pair[2];
+	return sendmsg(socket(AF_UNIX, SOCK_DGRAM, 0), &message, 0) == 1 ||
+	       (socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) == 0 && sendmsg(pair[0], &message, 0) == 1);
+}
+
+static bool forks(void)
+{
+	pid_t child = fork();
+	if (child == 0)
+		_exit(0);
+	return child > 0;
+}
+
+static bool spawns(void)
+{
+	return posix_spawn(&(pid_t){0}, "/bin/true", NULL, NULL, (char *[]){"true", NULL}, environ) ==
+	       0;
+}
+
+static bool sets_limits(void)
+{
+	struct rlimit limit;
+	return getrlimit(RLIMIT_CORE, &limit) == 0 &&
+	       (prlimit(getppid(), RLIMIT_CORE, &limit, NULL) == 0 ||
+	        setrlimit(RLIMIT_CORE, &limit) == 0);
+}
+
+static bool reads_its_limits(void)
+{
+	return getrlimit(RLIMIT_STACK, &(struct rlimit){0}) == 0;
+}
+
+static bool schedules_its_parent(void)
+{
+	cpu_set_t cpus;
+	return setpriority(PRIO_PROCESS, (id_t)getppid(), getpriority(PRIO_PROCESS, 0)) == 0 ||
+	       (sched_getaffinity(0, sizeof(cpus), &cpus) == 0 &&
+	        sched_setaffinity(getppid(), sizeof(cpus), &cpus) == 0);
+}
+
+static bool has_the_kernel_signal(void)
+{
+	int fd = open("kept", O_RDONLY);
+	return fcntl(fd, F_SETOWN, getppid()) == 0 ||
+	       fcntl(fd, F_SETOWN_EX, &(struct f_owner_ex){F_OWNER_PID, getppid()}) == 0 ||
+	       fcntl(fd, F_SETFL, O_ASYNC) == 0 || fcntl(fd, F_SETLEASE, F_RDLCK) == 0;
+}
+
+static bool controls_a_terminal(void)
+{
+	return ioctl(terminal, TIOCSWINSZ, &(struct winsize){24, 80}) == 0 ||
+	       ioctl(terminal, FIOASYNC, &(int){0}) == 0;
 }
 
 static bool signals_its_parent(void)
@@ -60,6 +165,21 @@ static bool runs_a_program(void)
 static bool opens_a_device(void)
 {
 	return open("/dev/null", O_RDWR) >= 0;
+}
+
+static void *open_a_device(void *opened)
+{
+	int fd = open("/dev/null", O_WRONLY | O_NONBLOCK);
+	*(bool *)opened = write(fd, "a", 1) == 1 && fcntl(fd, F_GETFL) & O_NONBLOCK;
+	return NULL;
+}
+
+static bool opens_a_device_on_a_thread(void)
+{
+	pthread_t thread;
+	bool opened = false;
+	return pthread_create(&thread, NULL, open_a_device, &opened) == 0 &&
+	       pthread_join(thread, NULL) == 0 && opened;
 }
 
 /* In a child, which is confined unless `reach` is NULL. */
@@ -84,16 +204,36 @@ static void need_filters(void)
 static void a_confined_process_can_only_read(void **state UNUSED)
 {
 	need_filters();
+	setenv("XDG_RUNTIME_DIR", getcwd((char[PATH_MAX]){""}, PATH_MAX), true);
+	int fds[] = {bind_local("control", SOCK_STREAM), bind_local("pipewire-0", SOCK_STREAM),
+	             bind_local("notify", SOCK_DGRAM), -1, -1};
+	snprintf(shared_link, sizeof(shared_link), "/dev/shm/vitrine-test-%d", getpid());
+	require(symlink(here("kept"), shared_link) == 0 &&
+	        openpty(&fds[3], &fds[4], NULL, NULL, NULL) == 0);
+	terminal = fds[4];
 	static const struct {
 		bool (*attempt)(void);
 		bool with_nothing, with_devices;
 	} attempts[] = {
 		{reads, true, true},
+		{reads_its_limits, true, true},
 		{opens_a_device, false, true},
-		{gets_a_local_socket, false, true},
+		{opens_a_device_on_a_thread, false, true},
+		{reaches_a_sound_server, false, true},
+		{reaches_a_control_socket},
+		{sends_a_datagram},
 		{gets_a_network_socket},
 		{signals_its_parent},
+		{has_the_kernel_signal},
+		{schedules_its_parent},
+		{sets_limits},
+		{controls_a_terminal},
+		{forks},
+		{spawns},
 		{runs_a_program},
+		{overwrites},
+		{overwrites_by_a_detour},
+		{creates},
 		{rearranges},
 	};
 	for (size_t i = 0; i < LENGTH_OF(attempts); i++) {
@@ -104,16 +244,83 @@ static void a_confined_process_can_only_read(void **state UNUSED)
 		                 succeeds(attempt, NULL),
 		             "attempt %zu", i);
 	}
-	require(!succeeds(overwrites, &(enum reach){REACH_NOTHING}) && succeeds(overwrites, NULL));
-	require(!succeeds(creates, &(enum reach){REACH_NOTHING}) && succeeds(creates, NULL));
+	unlink(shared_link);
+	for (size_t i = 0; i < LENGTH_OF(fds); i++)
+		close(fds[i]);
 }
 
-static void landlock_keeps_files_from_a_user_of_devices(void **state UNUSED)
+/* Runs `check` in a child, whose own children find a kernel without seccomp. */
+static bool holds_without_seccomp(bool (*check)(void))
 {
-	if (syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION) < 1)
+	pid_t child = fork();
+	if (child == 0) {
+		scmp_filter_ctx rules = seccomp_init(SCMP_ACT_ALLOW);
+		seccomp_rule_add(rules, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(seccomp), 0);
+		_exit(seccomp_load(rules) != 0 || !check());
+	}
+	int status;
+	return waitpid(child, &status, 0) == child && status == 0;
+}
+
+static bool loader_blames_seccomp(void)
+{
+	struct loader loader = {0};
+	struct reply_message reply;
+	loader_call(&loader, &(struct load){"picture", .path = here("junk")}, &reply);
+	return reply.outcome == OUTCOME_TROUBLE && strstr(reply.error.message, "seccomp");
+}
+
+static void without_seccomp_a_loader_reads_nothing_unless_told_to(void **state UNUSED)
+{
+	need_filters();
+	write_text("junk", "junk");
+	require(holds_without_seccomp(loader_blames_seccomp));
+	setenv("VITRINE_UNCONFINED", "1", true);
+	bool blames = holds_without_seccomp(loader_blames_seccomp);
+	unsetenv("VITRINE_UNCONFINED");
+	require(!blames);
+}
+
+static void *call_video_loader(void *loader)
+{
+	struct reply_message reply;
+	loader_call(loader, &(struct load){"video", "optional", .path = here("junk")}, &reply);
+	return NULL;
+}
+
+/* Leaves a loader that outlived the thread that started it, and that cannot act by itself. */
+static _Noreturn void abandon_a_loader(void)
+{
+	struct loader loader = {0};
+	pthread_t thread;
+	pthread_create(&thread, NULL, call_video_loader, &loader);
+	pthread_join(thread, NULL);
+	pid_t pid = loader.pid;
+	if (!pid)
+		_exit(2);
+	call_video_loader(&loader);
+	/* An orphaned group with a stopped member would be sent SIGHUP; the test's adoption prevents
+	 * that. */
+	_exit(loader.pid != pid || kill(pid, SIGSTOP) != 0);
+}
+
+static void no_loader_outlives_its_program(void **state UNUSED)
+{
+	need_filters();
+	write_text("junk", "junk");
+	require(prctl(PR_SET_CHILD_SUBREAPER, 1) == 0);
+	pid_t program = fork();
+	if (program == 0)
+		abandon_a_loader();
+	int status;
+	require(waitpid(program, &status, 0) == program && WIFEXITED(status));
+	if (WEXITSTATUS(status) == 2)
 		skip();
-	require(!succeeds(overwrites, &(enum reach){REACH_DEVICES}));
-	require(!succeeds(creates, &(enum reach){REACH_DEVICES}));
+	assert_int_equal(WEXITSTATUS(status), 0);
+	/* The loader, and its broker. */
+	for (int i = 0; i < 2; i++)
+		require(wait(&status) > 0 && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+	require(wait(&status) < 0 && prctl(PR_SET_CHILD_SUBREAPER, 0) == 0);
 }
 
 static void every_loader_confines_itself(void **state UNUSED)
@@ -198,8 +405,9 @@ static void no_file_pulls_in_an_address(void **state UNUSED)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		CASE(no_loader_outlives_its_program),
 		CASE(a_confined_process_can_only_read),
-		CASE(landlock_keeps_files_from_a_user_of_devices),
+		CASE(without_seccomp_a_loader_reads_nothing_unless_told_to),
 		CASE(every_loader_confines_itself),
 		CASE(no_file_pulls_in_an_address),
 	};

@@ -11,8 +11,11 @@
 #include "loaders/video/demuxer.h"
 #include "media/video.h"
 
+#define BUFFER_BYTES (1 << 16)
+
 static struct {
 	struct encoder_parameters given;
+	FILE *file;
 	AVFormatContext *format;
 	AVCodecContext *codec;
 	struct SwsContext *scaler;
@@ -78,16 +81,40 @@ static bool open_scaler(struct error *error)
 	return check(av_frame_get_buffer(movie.frame, 0), error);
 }
 
-/* The muxer needs a name: to put the index first, it opens the file again. */
-static bool open_file(int lent_fd, struct error *error)
+#if LIBAVFORMAT_VERSION_MAJOR < 61
+static int write_bytes(void *file, uint8_t *bytes, int size)
+#else
+static int write_bytes(void *file, const uint8_t *bytes, int size)
+#endif
 {
-	int fd = fcntl(lent_fd, F_DUPFD_CLOEXEC, 0);
-	if (fd < 0)
+	return fwrite(bytes, (size_t)size, 1, file) == 1 ? size : AVERROR(errno);
+}
+
+static int64_t seek(void *file, int64_t offset, int whence)
+{
+	return fseeko(file, offset, whence) == 0 ? ftello(file) : AVERROR(errno);
+}
+
+/* A loader cannot open a file for writing, so the muxer writes through the lent descriptor. */
+static bool open_output(int lent_fd, struct error *error)
+{
+	if (!(movie.file = fdopen(fcntl(lent_fd, F_DUPFD_CLOEXEC, 0), "w")))
 		return check(AVERROR(errno), error);
+	setvbuf(movie.file, NULL, _IONBF, 0);
+	/* To put the index first, it reads the file again by this name. */
 	char name[32];
-	snprintf(name, sizeof(name), "/proc/self/fd/%d", fd);
+	snprintf(name, sizeof(name), "/proc/self/fd/%d", fileno(movie.file));
 	if (!check(avformat_alloc_output_context2(&movie.format, NULL, "mp4", name), error))
 		return false;
+	uint8_t *buffer = av_malloc(BUFFER_BYTES);
+	if (buffer)
+		movie.format->pb =
+			avio_alloc_context(buffer, BUFFER_BYTES, true, movie.file, NULL, write_bytes, seek);
+	return movie.format->pb || error_no_memory(error);
+}
+
+static bool write_header(struct error *error)
+{
 	AVStream *stream = avformat_new_stream(movie.format, NULL);
 	if (!stream)
 		return error_no_memory(error);
@@ -96,7 +123,6 @@ static bool open_file(int lent_fd, struct error *error)
 	AVDictionary *options = NULL;
 	av_dict_set(&options, "movflags", "faststart", 0);
 	bool opened = check(avcodec_parameters_from_context(stream->codecpar, movie.codec), error) &&
-	              check(avio_open(&movie.format->pb, name, AVIO_FLAG_WRITE), error) &&
 	              check(avformat_write_header(movie.format, &options), error);
 	av_dict_free(&options);
 	return opened;
@@ -105,7 +131,8 @@ static bool open_file(int lent_fd, struct error *error)
 bool encoder_start(struct job *job, struct error *error)
 {
 	movie.given = *(const struct encoder_parameters *)job->parameters;
-	return open_codec(error) && open_scaler(error) && open_file(job->input_fd, error);
+	return open_codec(error) && open_scaler(error) && open_output(job->input_fd, error) &&
+	       write_header(error);
 }
 
 /* NULL flushes the encoder. */
@@ -137,5 +164,5 @@ bool encoder_frame(struct job *job, struct error *error)
 bool encoder_end(struct job *job UNUSED, struct error *error)
 {
 	return encode(NULL, error) && check(av_write_trailer(movie.format), error) &&
-	       check(avio_closep(&movie.format->pb), error);
+	       (fclose(movie.file) == 0 || check(AVERROR(errno), error));
 }
