@@ -101,7 +101,7 @@ void formula_plan(struct formula_plan *plan, const struct formula_list *list,
 {
 	plan->seed = inputs->seed;
 	plan->step_count = 0;
-	for (int i = 0; i < list->count; i++) {
+	for (int i = 0; list && i < list->count; i++) {
 		const struct formula_operation *operation = &list->operations[i];
 		struct lane_value of[3] = {lane_constant(0), lane_constant(0), lane_constant(0)};
 		for (int k = 0; k < 3 && operation->code > FORMULA_NUMBER; k++)

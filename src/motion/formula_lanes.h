@@ -9,7 +9,7 @@
  * exact; and most additions and multiplications cost the lanes nothing.
  */
 
-#include "motion/formula.h"
+#include "motion/moving.h"
 
 struct lane_value {
 	int row; /* -1 if all points have the same value */
@@ -46,8 +46,16 @@ static inline struct lane_value lane_scaled(struct lane_value value, double scal
 	return (struct lane_value){value.row, value.scale * scale, value.offset * scale + offset};
 }
 
+/* `list` may be NULL for none. */
 void formula_plan(struct formula_plan *plan, const struct formula_list *list,
                   const struct formula_inputs *inputs);
+
+static inline struct lane_value formula_planned(const struct formula_plan *plan,
+                                                struct point_formula key,
+                                                struct lane_value if_unset)
+{
+	return key.list ? plan->values[key.formula] : if_unset;
+}
 
 struct lane_output {
 	struct lane_value value;

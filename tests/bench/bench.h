@@ -46,6 +46,7 @@ struct contender rig_contender(struct rig *rig);
 void bench_rotozoom(void);
 void bench_crossfade(void);
 void bench_plasma(void);
+void bench_formula(void);
 void bench_effects(void);
 void bench_transitions(void);
 void bench_scaling(void);

@@ -15,19 +15,13 @@ static const struct {
 	const char *name;
 	void (*run)(void);
 } groups[] = {
-	{"rotozoom", bench_rotozoom},
-	{"crossfade", bench_crossfade},
-	{"plasma", bench_plasma},
-	{"effects", bench_effects},
-	{"transitions", bench_transitions},
-	{"scaling", bench_scaling},
-	{"palette", bench_palette},
-	{"content", bench_content},
-	{"torus", bench_torus},
-	{"layers", bench_layers},
-	{"loop", bench_loop},
-	{"quality", bench_quality},
-	{"starved", bench_starved},
+	{"rotozoom", bench_rotozoom}, {"crossfade", bench_crossfade},
+	{"plasma", bench_plasma},     {"formula", bench_formula},
+	{"effects", bench_effects},   {"transitions", bench_transitions},
+	{"scaling", bench_scaling},   {"palette", bench_palette},
+	{"content", bench_content},   {"torus", bench_torus},
+	{"layers", bench_layers},     {"loop", bench_loop},
+	{"quality", bench_quality},   {"starved", bench_starved},
 	{"yuv", bench_yuv},
 };
 

@@ -6,6 +6,7 @@ executable('vitrine-bench',
   files(
     'content.c',
     'effects.c',
+    'formula.c',
     'frames.c',
     'main.c',
     'quality.c',

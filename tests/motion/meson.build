@@ -1,4 +1,4 @@
-foreach name : ['language', 'keyframes', 'objects']
+foreach name : ['language', 'keyframes', 'objects', 'effect']
   test('motion ' + name, executable(name, name + '.c', dependencies: test_support),
     depends: loaders,
     env: test_env,

@@ -7,6 +7,7 @@
 	_bokeh_ (no texture): lights drift out of focus.++
 _feedback_ (aurora): the texture leaves flowing trails.++
 _flag_ (checker; grid): a picture flies as a flag.++
+_formula_ (marble; grid): an effect of your own; see *MOTION*.++
 _gradient_ (no texture): soft fields of colour drift into one another.++
 _kaleidoscope_ (glass): a texture drifts past mirrors.++
 _lens_ (hexagons; grid): a magnifying glass roams over a picture.++

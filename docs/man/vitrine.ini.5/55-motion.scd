@@ -3,7 +3,8 @@
 A key that can move takes a constant, keyframes or formulas. These can:
 
 - an object's *position*, *rotation*, *scale*, *shear*, *color* and *opacity*;
-- a 3D scene's *camera*, *look-at*, *camera-rotation*, *fov*, *zoom* and *color*.
+- a 3D scene's *camera*, *look-at*, *camera-rotation*, *fov*, *zoom* and *color*;
+- an effect's *strength* and *zoom*. A _tunnel_ zooms only along its length.
 
 Every frame depends on the time alone, so any moment can be drawn without
 playing up to it.
@@ -86,3 +87,37 @@ line and column of a mistake.
 *let* = _name_ = _formula_
 	Names a value for the section's other formulas, and for the *let* lines
 	below it. It needs no parentheses, and may repeat up to 100 times.
+
+## Effects from formulas
+
+*effect = formula* works its formulas out at every eighth pixel, and blends
+between those points, so fine detail belongs in the texture. Its formulas need
+no parentheses, and know four more names. _x_ and _y_ are 0 at the centre, _y_
+grows downward, and the area's shorter side is 1 long. _r_ is the distance from
+the centre, and _a_ is the angle atan2(y, x). *speed* multiplies _t_, and *seed*
+varies _noise_ and _random_.
+
+```
+[slide tunnel]
+effect = formula
+texture = bricks
+u = a / pi
+v = 0.3 / r + t / 2
+light = min(3 * r - 1, 0)
+```
+
+It takes either the first three of these keys, or the last three.
+
+*u*, *v* = _formula_
+	Where each point looks in the *texture*. 0 to 1 spans it once from its top
+	left, and then it repeats. A jump by whole repeats, as _a / pi_ makes, leaves
+	no seam. *zoom* enlarges the texture about its middle, and a picture's clear
+	parts stay clear. Default: _x + 0.5_ and _y + 0.5_.
+
+*light* = _formula_
+	From -1, black, through 0 to 1, white. Default: _0_.
+
+*red*, *green*, *blue* = _formula_
+	Each point's colour, as sRGB values from 0 to 1. With a *tint*, the brightness
+	of those that are given picks a place along it, so one is enough. Such an
+	effect fades where others *morph*. Default: _0_.

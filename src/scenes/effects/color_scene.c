@@ -16,7 +16,7 @@ struct color_scene {
 	struct grid grid;
 	struct palette *palette;
 	bool dither;
-	int64_t drawn_ns;
+	int64_t duration_ns, drawn_ns;
 };
 
 struct moment {
@@ -38,7 +38,7 @@ static float channel_at(const struct color_list *list, int index, int count, int
 static struct moment moment_at(const struct color_scene *self, int64_t time_ns, float tint_weight)
 {
 	int count = max_int(self->tints[0].count, self->tints[1].count);
-	struct moment moment = {self, motion_at(self->config, time_ns), {count}};
+	struct moment moment = {self, motion_during(self->config, time_ns, self->duration_ns), {count}};
 	for (int i = 0; i < count; i++) {
 		for (int c = 0; c < 3; c++)
 			moment.tint.colors[i][c] =
@@ -123,8 +123,11 @@ struct scene *color_scene_create(const void *config, const struct color_effect *
 	struct color_scene *self = allocate(1, sizeof(*self) + grid_bytes(setup->size), error);
 	if (!self)
 		return NULL;
-	*self = (struct color_scene){
-		.effect = effect, .config = config, .dither = setup->look->dither, .drawn_ns = INT64_MIN};
+	*self = (struct color_scene){.effect = effect,
+	                             .config = config,
+	                             .dither = setup->look->dither,
+	                             .duration_ns = setup->duration_ns,
+	                             .drawn_ns = INT64_MIN};
 	self->tints[0] =
 		tint_colors(self->config->tint.count > 0 ? &self->config->tint : &effect->tint);
 	self->tints[1] =

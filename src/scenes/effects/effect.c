@@ -12,6 +12,17 @@ const struct key effect_keys[] = {
 	{0},
 };
 
+static bool parse_zoom(const struct key *key, const char *text, struct key_context *context,
+                       void *value, struct error *error)
+{
+	struct effect_config *config = CONTAINER_OF(value, struct effect_config, moving_zoom);
+	bool parsed = key_moving_number.parse(key, text, context, value, error);
+	config->zoom = config->moving_zoom.keyframes ? 1 : config->moving_zoom.constant[0];
+	return parsed;
+}
+
+const struct key_type key_effect_zoom = {"number", parse_zoom};
+
 bool effect_validate(const void *config, const char **key, struct error *error)
 {
 	const struct effect_config *effect = config;
@@ -24,7 +35,8 @@ bool effect_validate(const void *config, const char **key, struct error *error)
 void effect_report(const struct effect_config *config, const struct scene_frame *frame,
                    int64_t *drawn_ns, struct scene_report *report)
 {
-	bool animated = config->speed > 0 || config->tint_to.count > 0;
+	bool animated = config->speed > 0 || config->tint_to.count > 0 ||
+	                moving_moves(&config->moving_zoom) || moving_moves(&config->strength);
 	int64_t time_ns = animated ? frame->time_ns : 0;
 	if (time_ns == *drawn_ns && !frame->morph.scene)
 		report->damage = (struct rect){0};
@@ -42,9 +54,23 @@ float tint_weight_at(const struct effect_config *config, int64_t time_ns)
 	return 0.5f - 0.5f * cos_turns(turns_at(time_ns, 0.5 * NS_PER_S / (double)config->tint_ns));
 }
 
-struct motion motion_at(const struct effect_config *config, int64_t time_ns)
+struct motion motion_during(const struct effect_config *config, int64_t time_ns,
+                            int64_t duration_ns)
 {
-	return (struct motion){time_ns, config->speed, (uint32_t)config->seed};
+	struct motion motion = {time_ns, config->speed, (uint32_t)config->seed, duration_ns};
+	struct instant instant;
+	instant_init(&instant, formula_inputs_at(time_ns, duration_ns));
+	motion.zoom = moving_number(&config->moving_zoom, &instant);
+	motion.strength = moving_number(&config->strength, &instant);
+	return motion;
+}
+
+struct formula_inputs motion_inputs(const struct motion *motion)
+{
+	struct formula_inputs inputs = formula_inputs_at(motion->time_ns, motion->duration_ns);
+	inputs.t *= motion->speed;
+	inputs.seed = motion->seed;
+	return inputs;
 }
 
 float cycle(const struct motion *motion, double hertz)

@@ -2,6 +2,7 @@
 
 /* What all effects share: their common keys, their motion, and their statement as a grid. */
 
+#include "motion/moving.h"
 #include "scenes/scene_texture.h"
 #include "warp/warp.h"
 
@@ -15,13 +16,14 @@ struct effect_config {
 	/* Zero in effects that lack the keys. */
 	struct texture_source texture;
 	int filter; /* enum texture_filter, or KEY_UNSET */
-	float zoom;
-	float strength;
+	struct moving moving_zoom, strength;
+	float zoom; /* what the texture's scale is made for: that zoom, or 1 if it moves */
 	uint32_t fog;
 	float fog_amount;
 };
 
 extern const struct key effect_keys[];
+extern const struct key_type key_effect_zoom; /* sets both zooms of a struct effect_config */
 
 #define EFFECT_AT(member) offsetof(struct effect_config, member)
 
@@ -31,10 +33,10 @@ extern const struct key effect_keys[];
 	{"texture", &key_texture, EFFECT_AT(texture), name, "a built-in texture, a picture or layer:NAME"}, \
 	{"filter", &key_choice, EFFECT_AT(filter), NULL, "mipmap, or nearest with 256 colours", \
 	 .choices = texture_filter_names}, \
-	{"zoom", &key_number, EFFECT_AT(zoom), "1", "how large the texture appears", 0.1, 10}
+	{"zoom", &key_effect_zoom, EFFECT_AT(moving_zoom), "1", "how large the texture appears", 0.1, 10}
 
 #define STRENGTH_KEY \
-	{"strength", &key_percentage, EFFECT_AT(strength), "100%", "how far the picture bends", 0, 3}
+	{"strength", &key_moving_percentage, EFFECT_AT(strength), "100%", "how far the picture bends", 0, 3}
 
 #define FOG_KEYS \
 	{"fog", &key_percentage, EFFECT_AT(fog_amount), "100%", "how far the distance fades", 0, 1}, \
@@ -66,9 +68,20 @@ struct motion {
 	int64_t time_ns;
 	float speed;
 	uint32_t seed;
+	int64_t duration_ns; /* 0 if there is no end */
+	float zoom, strength;
 };
 
-struct motion motion_at(const struct effect_config *config, int64_t time_ns);
+struct motion motion_during(const struct effect_config *config, int64_t time_ns,
+                            int64_t duration_ns);
+
+static inline struct motion motion_at(const struct effect_config *config, int64_t time_ns)
+{
+	return motion_during(config, time_ns, 0);
+}
+
+/* For a user's formulas, whose `t` goes at the effect's speed. */
+struct formula_inputs motion_inputs(const struct motion *motion);
 
 /* From 0 to 1, `hertz` times a second at speed 1. The seed decides where it starts. */
 float cycle(const struct motion *motion, double hertz);
@@ -95,10 +108,13 @@ struct grid_effect {
 	float darkest, brightest; /* the range of its light */
 	/* How far a repeating texture slides each second. Apart from the formula, it can wrap. */
 	float drift_u, drift_v;
+	/* Optional: how far it has slid beyond that, along u (0) or v (1), in periods. */
+	double (*shift)(const void *config, const struct motion *motion, int axis);
 	enum texture_use use;
 	bool has_cuts; /* as in struct grid_update */
 	/* It has a horizon or a vanishing point near the middle, and any cut runs upward from there. */
 	bool has_horizon;
+	bool wraps_round; /* whole periods of u fit round it, so a zoom that moves changes only v */
 
 	/* For effects that have no `texture` key: one to draw, mirrored and 1 by 1 in u and v. */
 	struct size texture_size;

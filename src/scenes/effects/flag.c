@@ -3,9 +3,10 @@
 static const struct key keys[] = {TEXTURE_KEYS("checker"), STRENGTH_KEY, {0}};
 
 WIDEST_VECTORS
-static void formula(const void *config, const struct motion *motion, const struct warp_row *row)
+static void formula(const void *config UNUSED, const struct motion *motion,
+                    const struct warp_row *row)
 {
-	float strength = ((const struct effect_config *)config)->strength;
+	float strength = motion->strength;
 	float gust = 0.85f + 0.15f * sway(motion, 0.11), y = row->y;
 	float fold_phase =
 		cycle(motion, 0.42) + 0.42f * y + 0.1f * sin_turns(0.7f * y + cycle(motion, 0.17));

@@ -15,6 +15,7 @@ bool grid_scene_init(struct grid_scene *scene, void *grid_memory, const void *co
 	if (!effect_texture_init(texture, config, effect, setup, error))
 		return false;
 	grid_init(&scene->grid, setup->size, grid_memory);
+	scene->duration_ns = setup->duration_ns;
 	double drifting = !texture->loaded.once;
 	scene->drifts[0] =
 		(struct drift){texture->centre, drifting * effect->drift_u * texture->u_periods};
@@ -114,11 +115,28 @@ static void evaluate(const void *context, const struct warp_row *row)
 		blend->own.effect->formula(blend->own.config, &blend->own.motion, row);
 }
 
-static struct grid_pose pose_of(const struct grid_scene *self, int64_t time_ns)
+struct grid_pose grid_scene_pose(const struct grid_scene *scene, int64_t time_ns)
 {
-	const struct scene *scene = &self->scene;
-	return (struct grid_pose){scene->class->grid, scene->config, motion_at(scene->config, time_ns),
-	                          self->texture.u_periods, self->texture.v_periods};
+	const struct effect_config *config = scene->scene.config;
+	const struct grid_effect *effect = scene->scene.class->grid;
+	struct motion motion = motion_during(config, time_ns, scene->duration_ns);
+	float nearer = config->moving_zoom.keyframes ? motion.zoom : 1;
+	return (struct grid_pose){effect, config, motion,
+	                          scene->texture.u_periods /
+	                              (effect && effect->wraps_round ? 1 : nearer),
+	                          scene->texture.v_periods / nearer};
+}
+
+static double shift_at(const struct grid_scene *scene, int axis, int64_t time_ns)
+{
+	struct grid_pose pose = grid_scene_pose(scene, time_ns);
+	return pose.effect && pose.effect->shift ? pose.effect->shift(pose.config, &pose.motion, axis)
+	                                         : 0;
+}
+
+static uint32_t phase_of(double periods)
+{
+	return isfinite(periods) ? (uint32_t)llround(remainder(periods, 1) * 0x1p32) : 0;
 }
 
 static double drift_hertz(const struct grid_scene *scene, int axis)
@@ -128,7 +146,15 @@ static double drift_hertz(const struct grid_scene *scene, int axis)
 
 uint32_t grid_scene_offset(const struct grid_scene *scene, int axis, int64_t time_ns)
 {
-	return scene->drifts[axis].start + phase_at(time_ns, drift_hertz(scene, axis));
+	return scene->drifts[axis].start + phase_at(time_ns, drift_hertz(scene, axis)) +
+	       phase_of(shift_at(scene, axis, time_ns));
+}
+
+/* In periods, over the `length_ns` before `time_ns`. */
+static double travel(const struct grid_scene *scene, int axis, int64_t time_ns, int64_t length_ns)
+{
+	return drift_hertz(scene, axis) * (double)length_ns / NS_PER_S +
+	       shift_at(scene, axis, time_ns) - shift_at(scene, axis, time_ns - length_ns);
 }
 
 /*
@@ -141,10 +167,10 @@ static uint32_t offset_toward(const struct grid_scene *self, const struct grid_s
 	int64_t shared_ns = min_int64(frame->time_ns, frame->morph.time_ns);
 	int64_t own = grid_scene_offset(self, axis, frame->time_ns - shared_ns);
 	int64_t other = grid_scene_offset(partner, axis, frame->morph.time_ns - shared_ns);
-	double apart =
-		remainder((double)(other - own) * 0x1p-32, 1) +
-		(drift_hertz(partner, axis) - drift_hertz(self, axis)) * (double)shared_ns / NS_PER_S;
-	return (uint32_t)llround(remainder(frame->morph.weight * apart, 1) * 0x1p32);
+	double apart = remainder((double)(other - own) * 0x1p-32, 1) +
+	               travel(partner, axis, frame->morph.time_ns, shared_ns) -
+	               travel(self, axis, frame->time_ns, shared_ns);
+	return phase_of(frame->morph.weight * apart);
 }
 
 static void set_light_range(struct lighting *lighting, const struct pose_blend *blend)
@@ -164,10 +190,10 @@ void grid_scene_prepare(struct scene *scene, const struct scene_frame *frame,
 	self->colors_at_corners =
 		scene->class->grid->colors_at_corners && !scene->palette && frame->morph.weight == 0;
 
-	struct grid_pose own = pose_of(self, frame->time_ns);
+	struct grid_pose own = grid_scene_pose(self, frame->time_ns);
 	struct pose_blend blend = {own, own, 0};
 	struct grid_update update = {
-		.warp = {evaluate, &blend, texture->paint.texture, texture->u_periods, texture->v_periods},
+		.warp = {evaluate, &blend, texture->paint.texture, own.u_periods, own.v_periods},
 		.u_offset = grid_scene_offset(self, 0, frame->time_ns),
 		.v_offset = grid_scene_offset(self, 1, frame->time_ns),
 		.viewport = frame->viewport,
@@ -177,8 +203,8 @@ void grid_scene_prepare(struct scene *scene, const struct scene_frame *frame,
 	if (frame->morph.scene) {
 		const struct grid_scene *partner =
 			CONTAINER_OF(frame->morph.scene, struct grid_scene, scene);
-		blend =
-			(struct pose_blend){own, pose_of(partner, frame->morph.time_ns), frame->morph.weight};
+		blend = (struct pose_blend){own, grid_scene_pose(partner, frame->morph.time_ns),
+		                            frame->morph.weight};
 		update.u_offset += offset_toward(self, partner, 0, frame);
 		update.v_offset += offset_toward(self, partner, 1, frame);
 	}

@@ -9,6 +9,7 @@ struct grid_scene {
 	struct scene scene;
 	struct effect_texture texture;
 	struct grid grid;
+	int64_t duration_ns;
 	bool colors_at_corners; /* in this frame */
 	/* For u and v: what the canvas's centre shows at time 0, and how that moves. */
 	struct drift {
@@ -50,6 +51,8 @@ struct grid_pose {
 	struct motion motion;
 	float u_periods, v_periods; /* of its texture, in a distance of 1 */
 };
+
+struct grid_pose grid_scene_pose(const struct grid_scene *scene, int64_t time_ns);
 
 /* Evaluates a row that is `weight` of the way from one effect to another. */
 void grid_pose_blend(const struct grid_pose *from, const struct grid_pose *to, float weight,

@@ -56,6 +56,20 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 		(uint32_t)(cycle(&motion, 0.023 * self->base.texture.u_periods) * 0x1p32f);
 	self->pose.v_offset =
 		(uint32_t)(cycle(&motion, -0.05 * self->base.texture.v_periods) * 0x1p32f);
+	if (!self->on_grid)
+		return;
+
+	const struct paint *paint = &self->base.texture.paint;
+	struct grid_pose pose = grid_scene_pose(&self->base, frame->time_ns);
+	struct grid_update update = {
+		.warp = {mirrors, scene->config, paint->texture, pose.u_periods, pose.v_periods},
+		.u_offset = self->pose.u_offset,
+		.v_offset = self->pose.v_offset,
+		.viewport = frame->viewport,
+		.paint = paint,
+	};
+	self->base.grid.canvas = scene->size;
+	grid_update(&self->base.grid, &update, frame->pool);
 }
 
 const struct scene_class effect_kaleidoscope = {

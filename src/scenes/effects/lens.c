@@ -5,9 +5,10 @@
 static const struct key keys[] = {TEXTURE_KEYS("hexagons"), STRENGTH_KEY, {0}};
 
 WIDEST_VECTORS
-static void formula(const void *config, const struct motion *motion, const struct warp_row *row)
+static void formula(const void *config UNUSED, const struct motion *motion,
+                    const struct warp_row *row)
 {
-	float strength = ((const struct effect_config *)config)->strength;
+	float strength = motion->strength;
 	float shrink = 1 - 1 / (1 + strength);
 	float centre_x = (row->half_width - 0.95f * RADIUS) * sway(motion, 0.053);
 	float dy = (row->y - (row->half_height - 0.95f * RADIUS) * sway(motion, 0.079)) / RADIUS;

@@ -15,6 +15,7 @@ engine_sources += files(
   'bokeh.c',
   'feedback.c',
   'flag.c',
+  'formula.c',
   'gradient.c',
   'kaleidoscope.c',
   'lens.c',

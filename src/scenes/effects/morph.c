@@ -24,7 +24,8 @@ static bool parse_stage(struct grid_pose *pose, const char *name, struct key_con
 	const char *names[MAX_EFFECTS + 1] = {0};
 	int count = 0;
 	for (int i = 0; effect_classes[i] && count < MAX_EFFECTS; i++) {
-		if (effect_classes[i]->grid && strcmp(effect_classes[i]->choice, "morph") != 0) {
+		if (effect_classes[i]->grid && strcmp(effect_classes[i]->choice, "morph") != 0 &&
+		    strcmp(effect_classes[i]->choice, "formula") != 0) {
 			classes[count] = effect_classes[i];
 			names[count++] = effect_classes[i]->choice;
 		}
@@ -70,7 +71,9 @@ static void formula(const void *context, const struct motion *motion, const stru
 	              turns_at(motion->time_ns, motion->speed / (double)(SECONDS_EACH * stages->count));
 	int stage = min_int((int)place, stages->count - 1);
 	struct grid_pose from = stages->poses[stage], to = stages->poses[(stage + 1) % stages->count];
-	from.motion = to.motion = *motion;
+	from.motion = *motion;
+	from.motion.strength = 1;
+	to.motion = from.motion;
 	from.u_periods = to.u_periods = row->u_periods;
 	from.v_periods = to.v_periods = row->v_periods;
 	grid_pose_blend(&from, &to, smoothstep(0.35f, 1, place - (float)stage), row);

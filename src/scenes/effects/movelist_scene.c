@@ -42,8 +42,8 @@ void movelist_scene_prepare(struct scene *scene, const struct scene_frame *frame
                             struct scene_report *report)
 {
 	struct movelist_scene *self = CONTAINER_OF(scene, struct movelist_scene, base.scene);
-	self->morphing = frame->morph.scene != NULL;
-	if (self->morphing)
+	self->on_grid = frame->morph.scene || self->base.texture.config->moving_zoom.keyframes;
+	if (self->on_grid && scene->class->grid)
 		grid_scene_prepare(scene, frame, report);
 	else
 		effect_texture_prepare(&self->base.texture, frame, report);
@@ -57,7 +57,7 @@ void movelist_scene_prepare(struct scene *scene, const struct scene_frame *frame
 
 static struct span_source spans_of(const struct movelist_scene *self)
 {
-	return self->morphing ? grid_spans(&self->base.grid) : movelist_spans(&self->pose);
+	return self->on_grid ? grid_spans(&self->base.grid) : movelist_spans(&self->pose);
 }
 
 void movelist_scene_draw(const struct scene *scene, const struct tile *tile)

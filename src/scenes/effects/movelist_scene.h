@@ -5,11 +5,11 @@
 
 /*
  * The scene of an effect that is a movelist. Its class's `prepare` only moves the pose. While it
- * morphs, its class's grid stands in for the movelist.
+ * morphs, or if its zoom moves, the grid stands in for the movelist.
  */
 struct movelist_scene {
 	struct grid_scene base;
-	bool morphing;
+	bool on_grid;
 	struct movelist movelist;
 	struct movelist_pose pose;
 };

@@ -5,6 +5,7 @@
 	ROW(bokeh) \
 	ROW(feedback) \
 	ROW(flag) \
+	ROW(formula) \
 	ROW(gradient) \
 	ROW(kaleidoscope) \
 	ROW(lens) \

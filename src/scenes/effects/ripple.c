@@ -46,7 +46,7 @@ static void formula(const void *context, const struct motion *motion, const stru
 	for (int n = 0; n < config->drops; n++)
 		add_rings(row, episode_at(motion, 0.2, (uint32_t)n));
 
-	float strength = config->effect.strength;
+	float strength = motion->strength;
 	for (int i = 0; i < row->count; i++) {
 		row->light[i] =
 			clamp_float(-strength * (0.2f * row->u[i] + 0.27f * row->v[i]), -0.4f, 0.4f);

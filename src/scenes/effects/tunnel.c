@@ -117,6 +117,7 @@ static const struct grid_effect effect = {
 	.use = TEXTURE_USE_TILED,
 	.has_cuts = true,
 	.has_horizon = true,
+	.wraps_round = true,
 };
 
 /* A movelist wanders and twists by itself. */

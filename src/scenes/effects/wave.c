@@ -3,9 +3,10 @@
 static const struct key keys[] = {TEXTURE_KEYS("scales"), STRENGTH_KEY, {0}};
 
 WIDEST_VECTORS
-static void formula(const void *config, const struct motion *motion, const struct warp_row *row)
+static void formula(const void *config UNUSED, const struct motion *motion,
+                    const struct warp_row *row)
 {
-	float strength = ((const struct effect_config *)config)->strength;
+	float strength = motion->strength;
 	float phases[] = {cycle(motion, 0.19), cycle(motion, -0.13), cycle(motion, 0.11),
 	                  cycle(motion, 0.23)};
 	for (int i = 0; i < row->count; i++) {

@@ -1,0 +1,26 @@
+/* What a user's formulas cost beside the same in C. */
+
+#include "bench.h"
+
+#define WAVE_AS_FORMULAS                                                         \
+	"effect = formula\n"                                                         \
+	"texture = scales\n"                                                         \
+	"let = p = 2 * pi * (0.35 * x + 1.05 * y + 0.19 * t)\n"                      \
+	"let = q = 2 * pi * (0.95 * x - 0.3 * y - 0.13 * t)\n"                       \
+	"let = c = 2 * pi * (0.6 * x + 0.55 * y + 0.11 * t)\n"                       \
+	"let = d = 2 * pi * (-1.3 * x + 1.1 * y + 0.23 * t)\n"                       \
+	"let = slope = clamp(0.4 * cos(p) + 0.35 * cos(q) + 0.25 * cos(d), -1, 1)\n" \
+	"u = 0.5 + 0.92 * x + 0.035 * sin(p) + 0.02 * sin(c) + 0.03 * t\n"           \
+	"v = 0.5 + 0.92 * y + 0.032 * sin(q) + 0.012 * sin(d) - 0.02 * t\n"          \
+	"light = slope * (0.32 - 0.12 * slope)"
+
+void bench_formula(void)
+{
+	struct rig *formula = rig_create((struct rig_options){WAVE_AS_FORMULAS});
+	struct rig *wave = rig_create((struct rig_options){"effect = wave"});
+	struct contender both[] = {rig_contender(formula), rig_contender(wave)};
+	race(both, 2);
+	report_cost("wave as formulas", both[0].median_ms, "wave", both[1].median_ms, 1.5);
+	rig_destroy(formula);
+	rig_destroy(wave);
+}
