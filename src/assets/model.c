@@ -1,20 +1,29 @@
 #include "assets/model.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "assets/load.h"
 #include "assets/picture.h"
 #include "media/model.h"
 #include "pixel/color.h"
 
-/* The more textures a model has, the smaller each is kept: 90 MB at most, with mipmaps. */
-#define TEXTURE_SIDE 2048
-#define TEXTURES_AT_FULL_SIZE 4
+#define MOST_TEXTURE_SIDE 2048
+#define LEAST_TEXTURE_SIDE 64
+#define MOST_TEXTURE_BYTES (256 * MIB)
 
-static int texture_side(size_t texture_count)
+/* The next slide's model is loaded while this one's plays, and both need room besides. */
+static uint64_t texture_allowance(void)
 {
-	int side = TEXTURE_SIDE;
-	for (size_t room = TEXTURES_AT_FULL_SIZE; room < texture_count; room *= 4)
+	return min_int64(budget_limit(BUDGET_MEDIA) / 3, MOST_TEXTURE_BYTES);
+}
+
+/* Mipmaps add a third. */
+static int texture_side(uint64_t bytes)
+{
+	int side = MOST_TEXTURE_SIDE;
+	while (side > LEAST_TEXTURE_SIDE && (uint64_t)side * side * sizeof(uint32_t) * 4 / 3 > bytes)
 		side /= 2;
 	return side;
 }
@@ -61,57 +70,96 @@ static bool decode(struct model_texture *out, struct asset_deps *deps,
 		texture_finish(&out->texture);
 		return false;
 	}
-	texture_update(&out->texture);
 	return true;
 }
 
-static bool load_textures(struct model *model, struct asset_deps *deps, const char *path,
-                          struct model_info info, struct error *error)
+static bool holds_colors(const struct mesh *mesh, uint32_t texture)
 {
-	const uint8_t *start = (const uint8_t *)model->blob.bytes + info.mesh_bytes;
-	const struct model_picture *pictures = (const void *)start;
-	uint64_t total = info.mesh_bytes + (uint64_t)info.picture_count * sizeof(*pictures);
-	for (uint32_t i = 0; i < info.picture_count && total <= model->blob.size; i++)
+	for (uint32_t part = 0; part < mesh->header.part_count; part++) {
+		const struct mesh_map *maps = mesh->parts[part].material.maps;
+		if (maps[MAP_COLOR].texture == texture || maps[MAP_EMISSIVE].texture == texture)
+			return true;
+	}
+	return false;
+}
+
+/* Each texture has an equal share of what those before it have left of the allowance. */
+static bool load_textures(struct model *model, struct asset_deps *deps, const char *path,
+                          const struct blob *blob, struct model_info info, struct error *error)
+{
+	size_t start = (size_t)info.mesh_bytes + info.armature_bytes;
+	const struct model_picture *pictures = (const void *)((const uint8_t *)blob->bytes + start);
+	uint64_t total = start + (uint64_t)info.picture_count * sizeof(*pictures);
+	for (uint32_t i = 0; i < info.picture_count && total <= blob->size; i++)
 		total += (uint64_t)pictures[i].byte_count + pictures[i].mask_byte_count;
-	if (info.picture_count > MESH_MAX_TEXTURES || total != model->blob.size)
+	if (info.picture_count > MESH_MAX_TEXTURES || total != blob->size)
 		return error_set(error, "the loader's textures do not match their size");
 
 	model->textures = allocate(info.picture_count + 1, sizeof(*model->textures), error);
 	if (!model->textures)
 		return false;
 	model->texture_count = info.picture_count;
-	int side = texture_side(model->texture_count);
+	int64_t allowance = texture_allowance(), used = 0;
 	const uint8_t *bytes = (const uint8_t *)(pictures + info.picture_count);
 	for (uint32_t i = 0; i < info.picture_count; i++) {
 		const struct model_picture *file = &pictures[i];
+		int side = texture_side(max_int64(allowance - used, 0) / (info.picture_count - i));
 		struct error cause;
 		if (file->byte_count > 0 && !decode(&model->textures[i], deps, file, bytes, side, &cause))
 			asset_deps_warn(deps, "%s: texture %.*s: %s", path, (int)sizeof(file->name), file->name,
 			                cause.message);
+		(holds_colors(&model->mesh, i) ? texture_update_in_light
+		                               : texture_update)(&model->textures[i].texture);
 		bytes += file->byte_count + file->mask_byte_count;
+		used += model->textures[i].texture.texel_count * sizeof(uint32_t);
+		budget_charge(&model->memory, BUDGET_MEDIA, start + used);
 	}
 	return true;
 }
 
-bool model_load(struct model *model, struct asset_deps *deps, const char *path, struct error *error)
+/* As a copy, which can be posed, and which lets the pictures' files go once they are decoded. */
+static bool take_geometry(struct model *model, const struct blob *blob, struct model_info info,
+                          struct error *error)
+{
+	uint64_t size = (uint64_t)info.mesh_bytes + info.armature_bytes;
+	if (size == 0 || size > blob->size)
+		return error_set(error, "the mesh's counts do not match its size");
+	uint8_t *block = allocate(1, size, error);
+	if (!block)
+		return false;
+	memcpy(block, blob->bytes, size);
+	budget_charge(&model->memory, BUDGET_MEDIA, size);
+	bool opened = mesh_open(&model->mesh, block, info.mesh_bytes, error);
+	model->mesh.own_block = block;
+	model->vertices = (struct mesh_vertex *)model->mesh.vertices;
+	return opened &&
+	       (info.armature_bytes == 0 || armature_open(&model->armature, block + info.mesh_bytes,
+	                                                  info.armature_bytes, &model->mesh, error));
+}
+
+bool model_load(struct model *model, struct asset_deps *deps, const char *path,
+                const char *animation, struct error *error)
 {
 	*model = (struct model){0};
+	struct model_parameters parameters = {0};
+	snprintf(parameters.animation, sizeof(parameters.animation), "%s", animation ? animation : "");
 	struct model_info info;
 	struct load load = {.loader = "model",
 	                    .package = "vitrine-model",
 	                    .kind = MODEL_READ,
 	                    .path = path,
+	                    .parameters = &parameters,
+	                    .parameters_size = sizeof(parameters),
 	                    .info = &info,
 	                    .info_size = sizeof(info)};
 	if (!asset_load(deps, &load, error))
 		return false;
-	model->blob = load.blob;
-	size_t mesh_size = info.mesh_bytes <= load.blob.size ? info.mesh_bytes : 0;
-	if (mesh_open(&model->mesh, load.blob.bytes, mesh_size, error) &&
-	    load_textures(model, deps, path, info, error))
-		return true;
-	model_finish(model);
-	return error_prefix(error, "%s", path);
+	bool loaded = take_geometry(model, &load.blob, info, error) &&
+	              load_textures(model, deps, path, &load.blob, info, error);
+	blob_finish(&load.blob);
+	if (!loaded)
+		model_finish(model);
+	return loaded || error_prefix(error, "%s", path);
 }
 
 void model_finish(struct model *model)
@@ -120,15 +168,15 @@ void model_finish(struct model *model)
 		texture_finish(&model->textures[i].texture);
 	free(model->textures);
 	mesh_finish(&model->mesh);
-	blob_finish(&model->blob);
+	budget_release(&model->memory);
 	*model = (struct model){0};
 }
 
 struct model_texture *model_texture_of(const struct model *model,
-                                       const struct mesh_material *material)
+                                       const struct mesh_material *material, enum map_kind kind)
 {
-	if (material->texture >= model->texture_count)
+	if (material->maps[kind].texture >= model->texture_count)
 		return NULL;
-	struct model_texture *texture = &model->textures[material->texture];
+	struct model_texture *texture = &model->textures[material->maps[kind].texture];
 	return texture->texture.level_count > 0 ? texture : NULL;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "assets/assets.h"
-#include "media/blob.h"
-#include "media/mesh.h"
+#include "media/armature.h"
+#include "media/budget.h"
 #include "pixel/texture.h"
 
 struct model_texture {
@@ -13,16 +13,23 @@ struct model_texture {
 /* Zero is none. */
 struct model {
 	struct mesh mesh;
+	struct armature armature;     /* without channels if it does not move */
+	struct mesh_vertex *vertices; /* the mesh's, for posing */
 	size_t texture_count;
 	struct model_texture *textures;
-	struct blob blob;
+	struct reservation memory;
 };
 
-/* It blocks. A texture that cannot be read is only a warning. */
+/* It blocks. `animation` may be NULL; see media/model.h. A texture that fails is only a warning. */
 bool model_load(struct model *model, struct asset_deps *deps, const char *path,
-                struct error *error);
+                const char *animation, struct error *error);
 void model_finish(struct model *model);
 
 /* NULL if the material has none that could be read. */
 struct model_texture *model_texture_of(const struct model *model,
-                                       const struct mesh_material *material);
+                                       const struct mesh_material *material, enum map_kind kind);
+
+static inline bool model_moves(const struct model *model)
+{
+	return model->armature.header.channel_count > 0;
+}

@@ -11,6 +11,14 @@ enum block_output {
 	BLOCK_POSITIONS,
 };
 
+#define MAX_LAYERS 8
+
+/* The translucent faces in front of the opaque ones at each pixel, from the nearest. */
+struct layers {
+	int count; /* the most that any pixel has */
+	struct depth_buffer buffers[MAX_LAYERS];
+};
+
 /* Part of one band while it is drawn. All its pixel arrays are laid out as the depth buffer is. */
 struct block {
 	const struct renderer *renderer;
@@ -18,9 +26,12 @@ struct block {
 	int band;
 	struct rect wanted; /* the buffer's area is this and a margin */
 	struct depth_buffer buffer;
+	struct layers layers;
+	bool is_layer; /* `buffer` is one of the layers, which goes over the pixels */
 	uint32_t *pixels;
 	uint32_t *positions;  /* only for constant-z */
 	struct facet *facets; /* which the buffer's ids count; the first stands for the background */
+	uint32_t facet_count;
 };
 
 /* `top` over `weight` 256ths of a pixel. Indices can only be one, the other or their mid colour. */
@@ -38,8 +49,14 @@ static inline uint32_t block_blend(const struct block *block, uint32_t bottom, u
 /* Takes the facets from `scratch`. */
 void find_visible_faces(struct block *block, struct scratch *scratch);
 void shade_faces(const struct block *block, struct scratch scratch);
+void shade_layers(const struct block *block, struct scratch scratch);
 void smooth_outlines(const struct block *block, struct scratch scratch);
 void draw_strokes(const struct block *block);
+
+/* Room for the layers, which are cleared as they come into use. */
+void layers_init(struct block *block, struct scratch *scratch);
+/* Keeps the nearest MAX_LAYERS at that place in the buffers. */
+void layers_insert(struct layers *layers, ptrdiff_t at, int32_t depth, uint32_t id);
 
 /* The one depth by which the painter's order ranks a face. */
 float face_rank(const struct renderer *renderer, const struct pose *pose,

@@ -71,9 +71,12 @@ static void add_piece(void *context, const struct clip_corner corners[3])
 }
 
 /* The edges where the surface ends, creases or turns away from the viewer. */
-static uint32_t find_outlines(const struct pose *pose, const struct mesh_triangle *triangle,
+static uint32_t find_outlines(const struct batch *batch, const struct mesh_triangle *triangle,
                               bool counter_clockwise)
 {
+	const struct pose *pose = batch->pose;
+	bool faceted = pose->shading == SHADING_FACE ||
+	               (pose->shading == SHADING_PBR && batch->material->pbr.flags & MATERIAL_FACETED);
 	uint32_t outlines = 0;
 	for (int k = 0; k < 3; k++) {
 		uint32_t edge = triangle->edges[k];
@@ -85,11 +88,10 @@ static uint32_t find_outlines(const struct pose *pose, const struct mesh_triangl
 		if (edge & EDGE_OPEN || pose->outcodes[edge & EDGE_VERTEX])
 			outline = true;
 		else if (turns_away)
-			outline = pose->culls_back || counter_clockwise;
+			outline = batch->culls_back || counter_clockwise;
 		else
-			outline =
-				edge & (pose->shading == SHADING_FACE ? EDGE_SHARP | EDGE_WIRE : EDGE_SHARP) &&
-				abs(to.x - from.x) + abs(to.y - from.y) >= LEAST_CREASE_SUBPIXELS;
+			outline = edge & (faceted ? EDGE_SHARP | EDGE_WIRE : EDGE_SHARP) &&
+			          abs(to.x - from.x) + abs(to.y - from.y) >= LEAST_CREASE_SUBPIXELS;
 		outlines |= (uint32_t)outline << k;
 	}
 	return outlines;
@@ -106,11 +108,11 @@ static void cut_into_pieces(struct binner *binner, uint32_t index, bool clipped,
 	bool counter_clockwise = clipped ? faces_viewer(points) : area < 0;
 	binner->triangle = index;
 	binner->from_behind = counter_clockwise == pose->mirrored;
-	if (binner->from_behind && pose->culls_back)
+	if (binner->from_behind && binner->batch->culls_back)
 		return;
 	binner->outline_edges = 0;
 	if (binner->outlines && !clipped)
-		binner->outline_edges = find_outlines(pose, triangle, counter_clockwise);
+		binner->outline_edges = find_outlines(binner->batch, triangle, counter_clockwise);
 	/* Which way a clipped triangle's neighbours face is unknown; only diagonals are surely flat. */
 	for (int k = 0; binner->outlines && clipped && k < 3; k++)
 		binner->outline_edges |= (uint32_t)((triangle->edges[k] & (EDGE_SHARP | EDGE_WIRE)) != 0)
@@ -138,11 +140,29 @@ static void add_triangles(struct binner *binner)
 		if (any_outside || splits) {
 			if (!(any_outside & all_outside))
 				cut_into_pieces(binner, i, any_outside, area);
-		} else if (!pose->culls_back || (area < 0) != pose->mirrored) {
-			add_face(binner, i, binner->outlines ? find_outlines(pose, triangle, area < 0) : 0,
+		} else if (!batch->culls_back || (area < 0) != pose->mirrored) {
+			add_face(binner, i, binner->outlines ? find_outlines(batch, triangle, area < 0) : 0,
 			         a->screen.at, b->screen.at, c->screen.at, area);
 		}
 	}
+}
+
+static bool is_see_through(const struct batch *batch)
+{
+	const struct pbr_material *pbr = &batch->material->pbr;
+	if (batch->pose->shading == SHADING_PBR)
+		return pbr->flags & MATERIAL_BLENDED || pbr->factors.transmission > 0;
+	return batch->pose->shading != SHADING_BLANK && batch->material->transparency > 0;
+}
+
+static void choose_passes(struct batch *batch)
+{
+	const struct pose *pose = batch->pose;
+	bool one_sided =
+		pose->instance->style == STYLE_PBR && batch->material->pbr.flags & MATERIAL_ONE_SIDED;
+	batch->translucent =
+		is_see_through(batch) || (pose->shading != SHADING_BLANK && pose_opacity(pose) < 1);
+	batch->culls_back = pose_culls_back(pose) || (one_sided && pose->instance->cull == CULL_AUTO);
 }
 
 void bin_faces(const struct renderer *renderer, struct batch *batch, struct scratch scratch)
@@ -155,6 +175,7 @@ void bin_faces(const struct renderer *renderer, struct batch *batch, struct scra
 		.items = scratch_take(&scratch, (FACE_MASK + 2) * sizeof(struct bin_item)),
 	};
 	batch->pieces.count = 0;
+	choose_passes(batch);
 	if (batch->pose->visible && batch->pose->shading != SHADING_NO_FACES)
 		add_triangles(&binner);
 	bins_fill(&batch->bins, binner.items, binner.count);

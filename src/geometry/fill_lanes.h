@@ -4,6 +4,7 @@
 
 #include "geometry/depth_lanes.h"
 #include "geometry/light_lanes.h"
+#include "geometry/pbr_lanes.h"
 #include "geometry/sweep_lanes.h"
 
 _Static_assert(LANES <= FILL_SLACK, "rows must have room for the last vector");

@@ -3,3 +3,4 @@
 #include "geometry/fill_lanes.h"
 
 const struct fill_kernels fill_kernels_neon = FILL_KERNELS;
+const struct pbr_kernels pbr_kernels_neon = PBR_KERNELS;

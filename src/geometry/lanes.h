@@ -37,6 +37,49 @@ static ALWAYS_INLINE floats f_positive(floats a)
 	return f_at_least(a, 0);
 }
 
+/* From 0 to 1. */
+static ALWAYS_INLINE floats f_share(floats a)
+{
+	return f_at_most(f_positive(a), 1);
+}
+
+/* For these three, at most one of the two numbers is negative. */
+static ALWAYS_INLINE floats f_min(floats a, floats b)
+{
+	return f_from_bits(i_min(f_bits(a), f_bits(b)));
+}
+
+static ALWAYS_INLINE floats f_max(floats a, floats b)
+{
+	return f_from_bits(i_max(f_bits(a), f_bits(b)));
+}
+
+static ALWAYS_INLINE ints f_above(floats a, float limit)
+{
+	return i_greater(f_bits(a), f_bits(f_all(limit)));
+}
+
+static ALWAYS_INLINE floats f_choose(ints mask, floats set, floats clear)
+{
+	return f_from_bits(i_choose(mask, f_bits(set), f_bits(clear)));
+}
+
+static ALWAYS_INLINE floats f_mix(floats from, floats to, floats share)
+{
+	return f_mul_add(f_sub(to, from), share, from);
+}
+
+static ALWAYS_INLINE floats f_abs(floats a)
+{
+	return f_from_bits(i_and(f_bits(a), i_all(0x7fffffff)));
+}
+
+/* `size` is not negative. */
+static ALWAYS_INLINE floats f_with_sign(floats size, floats sign)
+{
+	return f_from_bits(i_or(f_bits(size), i_and(f_bits(sign), i_all(0x80000000))));
+}
+
 /* From the bits, since processors' own estimates differ, and one tuned step. Good to 7e-4. */
 static ALWAYS_INLINE floats f_rough_inverse_root(floats a)
 {

@@ -38,6 +38,7 @@ static ALWAYS_INLINE ints i_or(ints a, ints b) { return _mm256_or_si256(a, b); }
 static ALWAYS_INLINE ints i_min(ints a, ints b) { return _mm256_min_epi32(a, b); }
 static ALWAYS_INLINE ints i_max(ints a, ints b) { return _mm256_max_epi32(a, b); }
 static ALWAYS_INLINE ints i_right(ints a, int bits) { return _mm256_srli_epi32(a, bits); }
+static ALWAYS_INLINE ints i_left(ints a, int bits) { return _mm256_slli_epi32(a, bits); }
 static ALWAYS_INLINE ints i_greater(ints a, ints b) { return _mm256_cmpgt_epi32(a, b); }
 // clang-format on
 
@@ -54,6 +55,34 @@ static ALWAYS_INLINE floats f_spread(quad a, int index)
 static ALWAYS_INLINE ints i_join_halves(ints low, ints high)
 {
 	return _mm256_blend_epi16(low, _mm256_slli_epi32(high, 16), 0xaa);
+}
+
+static ALWAYS_INLINE ints i_look_up(const uint32_t table[8], ints index)
+{
+	return _mm256_permutevar8x32_epi32(i_load(table), index);
+}
+
+static ALWAYS_INLINE ints pair_everywhere(const uint32_t *words)
+{
+	return _mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)words));
+}
+
+/* Loads and blends are quicker than the gather instruction on most processors. */
+static ALWAYS_INLINE floats four_pairs(const uint32_t *words, const uint32_t *at)
+{
+	ints low =
+		_mm256_blend_epi32(pair_everywhere(words + at[0]), pair_everywhere(words + at[1]), 0x0c);
+	ints high =
+		_mm256_blend_epi32(pair_everywhere(words + at[4]), pair_everywhere(words + at[5]), 0xc0);
+	return f_from_bits(_mm256_blend_epi32(low, high, 0xf0));
+}
+
+static ALWAYS_INLINE void i_fetch_pairs(const uint32_t *words, const uint32_t *offsets, ints *first,
+                                        ints *second)
+{
+	floats a = four_pairs(words, offsets), b = four_pairs(words, offsets + 2);
+	*first = f_bits(_mm256_shuffle_ps(a, b, _MM_SHUFFLE(2, 0, 2, 0)));
+	*second = f_bits(_mm256_shuffle_ps(a, b, _MM_SHUFFLE(3, 1, 3, 1)));
 }
 
 static ALWAYS_INLINE ints to_channel(floats value)

@@ -44,10 +44,20 @@ static ALWAYS_INLINE ints i_min(ints a, ints b) { return min_int((int32_t)a, (in
 static ALWAYS_INLINE ints i_max(ints a, ints b) { return max_int((int32_t)a, (int32_t)b); }
 static ALWAYS_INLINE ints i_join_halves(ints low, ints high) { return (low & 0xffff) | high << 16; }
 static ALWAYS_INLINE ints i_right(ints a, int bits) { return a >> bits; }
+static ALWAYS_INLINE ints i_left(ints a, int bits) { return a << bits; }
+static ALWAYS_INLINE ints i_look_up(const uint32_t table[8], ints index) { return table[index]; }
 /* All ones where it holds of signed integers, else zero. */
 static ALWAYS_INLINE ints i_greater(ints a, ints b) { return -(ints)((int32_t)a > (int32_t)b); }
 static ALWAYS_INLINE ints i_choose(ints mask, ints set, ints clear) { return mask ? set : clear; }
 // clang-format on
+
+/* The word at each lane's offset, and the one after it. */
+static ALWAYS_INLINE void i_fetch_pairs(const uint32_t *words, const uint32_t *offsets, ints *first,
+                                        ints *second)
+{
+	*first = words[*offsets];
+	*second = words[*offsets + 1];
+}
 
 /* Opaque pixels, from channels that are truncated and kept within a byte. */
 static ALWAYS_INLINE ints i_pixels(floats blue, floats green, floats red)

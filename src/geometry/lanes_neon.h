@@ -44,6 +44,7 @@ static ALWAYS_INLINE ints i_min(ints a, ints b) { return (ints)vminq_s32(as_sign
 static ALWAYS_INLINE ints i_max(ints a, ints b) { return (ints)vmaxq_s32(as_signed(a), as_signed(b)); }
 static ALWAYS_INLINE ints i_join_halves(ints low, ints high) { return vsliq_n_u32(low, high, 16); }
 static ALWAYS_INLINE ints i_right(ints a, int bits) { return a >> bits; }
+static ALWAYS_INLINE ints i_left(ints a, int bits) { return a << bits; }
 static ALWAYS_INLINE ints i_greater(ints a, ints b) { return vcgtq_s32(as_signed(a), as_signed(b)); }
 static ALWAYS_INLINE ints i_choose(ints mask, ints set, ints clear) { return vbslq_u32(mask, set, clear); }
 // clang-format on
@@ -56,6 +57,30 @@ static ALWAYS_INLINE floats f_div(floats a, floats b)
 	/* ARMv7 divides exactly only one lane at a time. */
 	return (floats){a[0] / b[0], a[1] / b[1], a[2] / b[2], a[3] / b[3]};
 #endif
+}
+
+static ALWAYS_INLINE ints i_look_up(const uint32_t table[8], ints index)
+{
+	uint8x16_t bytes = vreinterpretq_u8_u32(vmlaq_n_u32(i_all(0x03020100), index, 0x04040404));
+	const uint8_t *from = (const uint8_t *)table;
+#ifdef __aarch64__
+	return vreinterpretq_u32_u8(
+		vqtbl2q_u8((uint8x16x2_t){{vld1q_u8(from), vld1q_u8(from + 16)}}, bytes));
+#else
+	uint8x8x4_t all = {{vld1_u8(from), vld1_u8(from + 8), vld1_u8(from + 16), vld1_u8(from + 24)}};
+	return vreinterpretq_u32_u8(
+		vcombine_u8(vtbl4_u8(all, vget_low_u8(bytes)), vtbl4_u8(all, vget_high_u8(bytes))));
+#endif
+}
+
+static ALWAYS_INLINE void i_fetch_pairs(const uint32_t *words, const uint32_t *offsets, ints *first,
+                                        ints *second)
+{
+	uint32x4x2_t both =
+		vuzpq_u32(vcombine_u32(vld1_u32(words + offsets[0]), vld1_u32(words + offsets[1])),
+	              vcombine_u32(vld1_u32(words + offsets[2]), vld1_u32(words + offsets[3])));
+	*first = both.val[0];
+	*second = both.val[1];
 }
 
 /* The conversion itself turns NaN and what is negative into 0. */

@@ -10,13 +10,6 @@
 #define SMOOTH_ABOVE 0.77f /* 40 degrees: made-up normals blend across anything flatter */
 #define SAME_ABOVE 0.9999f
 
-const struct mesh_material mesh_material_plain = {
-	.color = COLOR_WHITE,
-	.texture = MESH_NO_TEXTURE,
-	.gloss = 0.6f,
-	.shininess = 48,
-};
-
 /* Takes a call that has set `builder->error` if it failed. */
 static void note(struct mesh_builder *builder, bool ok)
 {
@@ -41,9 +34,12 @@ uint32_t mesh_builder_add_vertex(struct mesh_builder *builder, struct mesh_verte
 			note(builder,
 			     error_set(&builder->error, "it has a vertex at %g, beyond the limit of %g",
 			               vertex.position[axis], MESH_MAX_COORDINATE));
-	for (int axis = 0; axis < 2; axis++)
+	for (int axis = 0; axis < 2; axis++) {
 		if (!(fabsf(vertex.uv[axis]) <= MESH_MAX_COORDINATE))
 			vertex.uv[axis] = 0;
+		if (!(fabsf(vertex.second_uv[axis]) <= MESH_MAX_COORDINATE))
+			vertex.second_uv[axis] = 0;
+	}
 	memcpy(vertex.normal, vector_unit(vector_of(vertex.normal)).raw, sizeof(vertex.normal));
 	if (!builder->failed)
 		note(builder, vertex_set_add(&builder->vertices, &vertex, &index, &builder->error));
@@ -156,6 +152,8 @@ static vec3s corner_normal(const struct topology *topology, uint32_t corner, vec
 {
 	vec3s given = vector_of(topology->vertices[*topology_corner(topology, corner)].normal);
 	if (glms_vec3_norm2(given) > 0) {
+		if (topology->keeps_winding)
+			return given;
 		const float opposed_below = -0.3f;
 		float agreement = glms_vec3_dot(given, vector_unit(topology_normal(topology, corner)));
 		return agreement < opposed_below ? glms_vec3_negate(given) : given;
@@ -229,7 +227,7 @@ static bool shade_alike(const struct topology *topology, uint32_t corner, uint32
 {
 	const struct mesh_vertex *a = &topology->vertices[*topology_corner(topology, corner)];
 	const struct mesh_vertex *b = &topology->vertices[*topology_corner(topology, other)];
-	return a->color == b->color &&
+	return a->color == b->color && a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1] &&
 	       glms_vec3_dot(vector_of(a->normal), vector_of(b->normal)) > SAME_ABOVE;
 }
 
@@ -305,7 +303,8 @@ static bool complete(struct mesh_builder *builder, struct mesh *mesh, struct err
 	if (builder->vertices.all.count == 0)
 		return error_set(error, "it has no points, lines or faces");
 	struct topology topology = {builder->vertices.all.items, builder->triangles.items,
-	                            builder->vertices.all.count, builder->triangles.count};
+	                            builder->vertices.all.count, builder->triangles.count,
+	                            builder->keeps_winding};
 	bool ok = topology_build(&topology, error) && settle_vertices(builder, &topology, error);
 	if (ok)
 		describe_edges(builder, &topology);

@@ -15,12 +15,10 @@ struct mesh_builder {
 	ARRAY_OF(struct mesh_part) parts;
 	/* For formats without polygons: two triangles that make a flat quad count as one. */
 	bool guess_quads;
+	bool keeps_winding; /* for formats that say which side is the front */
 	bool failed;
 	struct error error;
 };
-
-/* Plain white, with a moderate gloss. */
-extern const struct mesh_material mesh_material_plain;
 
 /* The polygons that follow are of this material. */
 void mesh_builder_begin_part(struct mesh_builder *builder, const struct mesh_material *material);

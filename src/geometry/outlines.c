@@ -22,6 +22,7 @@ struct axis {
 
 struct outline {
 	const struct block *block;
+	const struct depth_buffer *buffer; /* in which its face would be the nearest */
 	uint32_t *kept;
 	const struct batch *batch;
 	uint32_t face;
@@ -33,17 +34,27 @@ static bool is_own(const struct outline *outline, uint32_t id)
 	return facet->batch == outline->batch && facet->face == outline->face;
 }
 
+struct nearest {
+	uint32_t id;
+	int32_t depth;
+};
+
+static struct nearest nearest_at(const struct outline *outline, ptrdiff_t at)
+{
+	const struct depth_buffer *buffer =
+		outline->buffer->ids[at] ? outline->buffer : &outline->block->buffer;
+	return (struct nearest){buffer->ids[at] & ~BLENDED, buffer->depths[at]};
+}
+
 /* The edge lies `share` of the way from pixel `before` to pixel `after`. */
 static void blend_pair(const struct outline *outline, ptrdiff_t before, ptrdiff_t after,
                        float share, float depth)
 {
 	const struct block *block = outline->block;
 	uint32_t *ids = block->buffer.ids, *pixels = block->pixels;
-	const int32_t *depths = block->buffer.depths;
-	uint32_t id_before = ids[before] & ~BLENDED, id_after = ids[after] & ~BLENDED;
-	bool shows = id_before != id_after &&
-	             (depth + DEPTH_SLACK >= (float)min_int(depths[before], depths[after]) ||
-	              is_own(outline, id_before) || is_own(outline, id_after));
+	struct nearest a = nearest_at(outline, before), b = nearest_at(outline, after);
+	bool shows = a.id != b.id && (depth + DEPTH_SLACK >= (float)min_int(a.depth, b.depth) ||
+	                              is_own(outline, a.id) || is_own(outline, b.id));
 	if (!shows)
 		return;
 	ptrdiff_t cut = share < 0.5f ? before : after, other = before + after - cut;
@@ -104,10 +115,12 @@ void smooth_outlines(const struct block *block, struct scratch scratch)
 	const struct renderer *renderer = block->renderer;
 	for (size_t i = 0; i < renderer->batches.count; i++) {
 		const struct batch *batch = &renderer->batches.items[i];
+		const struct depth_buffer *buffer =
+			batch->translucent && block->layers.count > 0 ? block->layers.buffers : &block->buffer;
 		struct bin bin = bins_band(&batch->bins, block->band);
 		for (const struct bin_entry *entry = bin.first; entry != bin.end; entry++)
 			if (entry->value >> ENTRY_OUTLINE_SHIFT && bin_entry_meets(entry, block->wanted))
-				smooth_face(&(struct outline){block, kept, batch, entry->value & FACE_MASK},
+				smooth_face(&(struct outline){block, buffer, kept, batch, entry->value & FACE_MASK},
 				            entry->value >> ENTRY_OUTLINE_SHIFT);
 	}
 }

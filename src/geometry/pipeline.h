@@ -3,7 +3,8 @@
 /*
  * What the renderer's stages share. `prepare` poses each instance, projects its vertices and bins
  * its triangles and strokes by band. `draw` then works block by block: it finds the nearest
- * triangle at each pixel, shades only those in long rows, smooths outlines, and adds strokes.
+ * triangle at each pixel, shades only those in long rows, lays what is translucent over them,
+ * smooths outlines, and adds strokes.
  */
 
 #include "geometry/bins.h"
@@ -20,6 +21,7 @@ enum shading {
 	SHADING_VERTEX,
 	SHADING_PIXEL,
 	SHADING_MIRROR,
+	SHADING_PBR,
 };
 
 struct projected_vertex {
@@ -38,7 +40,7 @@ struct pose {
 	bool visible;
 	bool needs_clipping;
 	bool mirrored;
-	bool culls_back;
+	bool hides_backs; /* its front faces hide all its back faces */
 	enum shading shading;
 	struct stroke_style stroke;
 	mat4s to_view, normals_to_view;
@@ -72,6 +74,7 @@ struct batch {
 	const struct mesh_triangle *triangles;
 	uint32_t triangle_count;
 	uint32_t look; /* shared by the batches of its part, and never LOOK_OF_BACKGROUND */
+	bool culls_back, translucent; /* in this frame */
 	ARRAY_OF(struct piece) pieces;
 	struct bins bins;
 };
@@ -111,6 +114,7 @@ struct renderer {
 	struct render_params params;
 	struct lens lens;
 	struct light_rig rig;
+	mat4s to_environment;    /* from the camera's space */
 	float nearest, farthest; /* the distances between which depth cueing fades */
 	struct rect reach;       /* the viewport, and the margin that drawing it needs */
 	uint32_t background;     /* a colour or an index */
@@ -169,6 +173,17 @@ static inline void batch_corners(const struct batch *batch, uint32_t face,
 static inline bool material_is_mapped(const struct material *material)
 {
 	return material->texture || material->slopes;
+}
+
+static inline bool pose_culls_back(const struct pose *pose)
+{
+	return pose->instance->cull == CULL_AUTO ? pose->hides_backs
+	                                         : pose->instance->cull == CULL_BACK;
+}
+
+static inline float pose_opacity(const struct pose *pose)
+{
+	return pose->instance->opacity > 0 ? pose->instance->opacity : 1;
 }
 
 /* The stages of `prepare`. */

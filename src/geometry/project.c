@@ -7,7 +7,7 @@ static void light_vertices(const struct renderer *renderer, const struct pose *p
 	lit_points_light(points, &renderer->rig, pose->instance->materials, count);
 	for (int i = 0; i < count; i++)
 		out[i].shade = (quad){points->diffuse[i], points->gloss[i]};
-	if (pose->culls_back)
+	if (pose_culls_back(pose))
 		return;
 	for (int axis = 0; axis < 3; axis++)
 		for (int i = 0; i < count; i++)

@@ -31,16 +31,22 @@ static bool add_batches(struct renderer *renderer, const struct pose *pose, stru
 	return true;
 }
 
-static bool pose_init(struct pose *pose, const struct instance *instance, struct error *error)
+static void measure_pose(struct pose *pose)
 {
-	const struct mesh *mesh = instance->mesh;
-	pose->instance = instance;
-	pose->centre = mesh_middle(mesh);
+	const struct mesh *mesh = pose->instance->mesh;
 	float most = 0;
 	for (uint32_t i = 0; i < mesh->header.vertex_count; i++)
 		most = max_float(most,
 		                 glms_vec3_distance2(vector_of(mesh->vertices[i].position), pose->centre));
 	pose->radius = sqrtf(most);
+}
+
+static bool pose_init(struct pose *pose, const struct instance *instance, struct error *error)
+{
+	const struct mesh *mesh = instance->mesh;
+	pose->instance = instance;
+	pose->centre = mesh_middle(mesh);
+	measure_pose(pose);
 	pose->vertices = allocate(mesh->header.vertex_count, sizeof(*pose->vertices), error);
 	pose->outcodes = allocate(mesh->header.vertex_count, sizeof(*pose->outcodes), error);
 	return pose->vertices && pose->outcodes;
@@ -103,12 +109,13 @@ static bool is_bumpy(const struct material *material)
 	return material->slopes;
 }
 
-static bool has_holes(const struct material *material)
+static bool shows_inside(const struct material *material)
 {
-	return material->alpha == TEXELS_CUTOUT;
+	return material->alpha == TEXELS_CUTOUT || material->transparency > 0 ||
+	       material->pbr.flags & MATERIAL_BLENDED || material->pbr.cutoff > 0;
 }
 
-static enum shading shading_for(const struct instance *instance, enum lamps lamps)
+static enum shading shading_for(const struct instance *instance, const struct render_params *params)
 {
 	switch (instance->style) {
 	case STYLE_POINTS:
@@ -117,22 +124,29 @@ static enum shading shading_for(const struct instance *instance, enum lamps lamp
 	case STYLE_HIDDEN_LINE:
 		return SHADING_BLANK;
 	case STYLE_CHROME:
-		return SHADING_MIRROR;
+		return instance->materials->surroundings ? SHADING_MIRROR : SHADING_PBR;
 	default:
-		if (lamps == LAMPS_NONE)
+		if (params->lamps == LAMPS_NONE)
 			return SHADING_UNLIT;
-		if (instance->style == STYLE_PHONG || any_material(instance, is_bumpy))
+		/* Light tables and the classic mappers belong to the classic styles. */
+		if (instance->style == STYLE_PBR && !params->palette &&
+		    params->mapper.mapping == MAPPING_EXACT)
+			return SHADING_PBR;
+		if (instance->style == STYLE_PHONG || instance->style == STYLE_PBR ||
+		    any_material(instance, is_bumpy))
 			return SHADING_PIXEL;
 		return instance->style == STYLE_FLAT ? SHADING_FACE : SHADING_VERTEX;
 	}
 }
 
-static void place(struct pose *pose, const mat4s *view, enum lamps lamps)
+static void place(struct pose *pose, const mat4s *view, const struct render_params *params)
 {
+	if (pose->instance->deforms)
+		measure_pose(pose);
 	pose->to_view = glms_mat4_mul(*view, pose->instance->placement);
 	pose->normals_to_view = transform_for_normals(&pose->to_view);
 	pose->mirrored = transform_mirrors(&pose->to_view);
-	pose->shading = shading_for(pose->instance, lamps);
+	pose->shading = shading_for(pose->instance, params);
 	float distance = -transform_point(&pose->to_view, pose->centre).z;
 	float radius = pose->radius * transform_stretch(&pose->to_view);
 	pose->nearest = distance - radius;
@@ -160,12 +174,11 @@ static void cull_whole(const struct lens *lens, struct pose *pose, enum visibili
 	pose->needs_clipping = torn || past_guard;
 
 	const struct instance *instance = pose->instance;
-	bool backs_hidden = instance->mesh->header.flags & MESH_CLOSED && !torn &&
+	pose->hides_backs = instance->mesh->header.flags & MESH_CLOSED && !torn &&
 	                    pose->shading != SHADING_NO_FACES && pose->nearest >= lens->near &&
-	                    !any_material(instance, has_holes);
+	                    !any_material(instance, shows_inside);
 	/* In the painter's order a detail follows all of its object, which could not hide it. */
-	backs_hidden |= instance->is_detail && visibility == VISIBILITY_SORT;
-	pose->culls_back = instance->cull == CULL_BACK || (instance->cull == CULL_AUTO && backs_hidden);
+	pose->hides_backs |= instance->is_detail && visibility == VISIBILITY_SORT;
 }
 
 static void set_up_frame(struct renderer *renderer)
@@ -175,7 +188,7 @@ static void set_up_frame(struct renderer *renderer)
 	float nearest = INFINITY, farthest = 0;
 	for (size_t i = 0; i < renderer->pose_count; i++) {
 		struct pose *pose = &renderer->poses[i];
-		place(pose, &view, params->lamps);
+		place(pose, &view, params);
 		pose->stroke = pose->instance->stroke;
 		pose->stroke.depth_colors = pose->instance->depth_colors;
 		pose->stroke.width_pixels *= (float)renderer->canvas.height / renderer->full_canvas.height;
@@ -192,6 +205,8 @@ static void set_up_frame(struct renderer *renderer)
 		renderer->poses[i].visible &= lens->near < lens->far;
 		cull_whole(lens, &renderer->poses[i], params->visibility);
 	}
+	renderer->to_environment = glms_mat4_mul(
+		rotation_matrix((vec3s){{0, -params->environment_degrees}}), params->camera.placement);
 	renderer->rig = params->lamps == LAMPS_ONE
 	                    ? single_lamp_rig(transform_direction(&view, params->toward_lamp))
 	                    : studio_rig();

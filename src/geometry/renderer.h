@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "geometry/lens.h"
+#include "geometry/pbr.h"
 #include "media/mesh.h"
 #include "pixel/color.h"
 #include "pixel/palette.h"
@@ -26,6 +27,8 @@ struct material {
 	float bump_depth;
 	float gloss, shininess;
 	const struct texture *surroundings; /* what chrome reflects: a picture of a mirror ball */
+	float transparency;                 /* in the classic styles: how much shows through, up to 1 */
+	struct pbr_material pbr;            /* for STYLE_PBR, and for chrome without surroundings */
 };
 
 /* What a texel makes of the material's `color`. */
@@ -67,7 +70,8 @@ struct instance {
 	enum cull cull;
 	float depth_cue;                 /* how much of the farthest things fades away, from 0 to 1 */
 	const struct ramp *depth_colors; /* or NULL: they multiply its colours, from near to far */
-	float opacity;
+	float opacity;                   /* from 0 to 1; but only `hidden` leaves it out altogether */
+	bool deforms;                    /* its mesh's vertices move between frames */
 	struct stroke_style stroke;
 };
 
@@ -81,7 +85,10 @@ enum lamps {
 struct render_params {
 	struct camera camera;
 	enum lamps lamps;
-	vec3s toward_lamp; /* in the world, for LAMPS_ONE */
+	vec3s toward_lamp;                     /* in the world, for LAMPS_ONE */
+	const struct environment *environment; /* if anything is shaded physically */
+	float environment_degrees;             /* its turn about Y */
+	float exposure;
 	struct mapper mapper;
 	enum texture_filter filter;
 	enum visibility visibility;

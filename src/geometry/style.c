@@ -3,7 +3,7 @@
 #include <stddef.h>
 
 const char *const style_names[] = {
-	"points", "wire", "hidden-line", "flat", "gouraud", "phong", "chrome", NULL,
+	"points", "wire", "hidden-line", "flat", "gouraud", "phong", "chrome", "pbr", NULL,
 };
 const char *const cull_names[] = {"auto", "back", "none", NULL};
 const char *const solid_names[] = {"marble", "wood", "granite", "agate", "checker", NULL};

@@ -12,6 +12,7 @@ enum style {
 	STYLE_GOURAUD,
 	STYLE_PHONG,
 	STYLE_CHROME,
+	STYLE_PBR,
 	STYLE_COUNT,
 };
 
@@ -28,6 +29,15 @@ enum solid_kind {
 	SOLID_AGATE,
 	SOLID_CHECKER,
 	SOLID_COUNT,
+};
+
+/* The built-in environments. */
+enum sky {
+	SKY_STUDIO,
+	SKY_DAYLIGHT,
+	SKY_SUNSET,
+	SKY_NEON,
+	SKY_COUNT,
 };
 
 enum projection {

@@ -50,7 +50,9 @@ static bool find_twins(struct topology *topology, struct error *error)
 		while (slots[at] && edge_key(topology, slots[at] - 1) != key)
 			at = at + 1 == slot_count ? 0 : at + 1;
 		uint32_t waiting = slots[at] - 1;
-		bool paired = slots[at] && topology->twins[waiting] == NO_TWIN;
+		bool paired =
+			slots[at] && topology->twins[waiting] == NO_TWIN &&
+			(!topology->keeps_winding || place_of(topology, waiting) != place_of(topology, side));
 		topology->twins[side] = paired ? waiting : NO_TWIN;
 		if (paired)
 			topology->twins[waiting] = side;
@@ -110,7 +112,7 @@ static void orient_surface(struct topology *topology, uint32_t seed, uint8_t *wi
 
 	/* A closed surface that faces inward throughout is a room, and meant to. */
 	bool room = closed && turned == 0 && volume <= 0;
-	if (!room && (closed ? volume < 0 : 2 * turned > count))
+	if (!room && !topology->keeps_winding && (closed ? volume < 0 : 2 * turned > count))
 		for (size_t i = 0; i < count; i++)
 			turn_over(topology, queue[i]);
 	topology->closed &= closed && !room;

@@ -13,14 +13,16 @@ struct topology {
 	const struct mesh_vertex *vertices;
 	struct mesh_triangle *triangles;
 	size_t vertex_count, triangle_count;
+	bool keeps_winding;
 	uint32_t *places; /* of each vertex: the same number for the same position */
 	uint32_t *twins;  /* of each side: the same edge in the next triangle, or NO_TWIN */
 	bool closed;
 };
 
 /*
- * Given the first four members, finds the rest. It turns triangles over until neighbours agree
- * which side is the front. A closed surface then faces outward, unless all of it faced inward.
+ * Given the first five members, finds the rest. Unless it `keeps_winding`, it turns triangles over
+ * until neighbours agree which side is the front. A closed surface then faces outward, unless all
+ * of it faced inward.
  */
 bool topology_build(struct topology *topology, struct error *error);
 void topology_finish(struct topology *topology);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "geometry/block.h"
-#include "geometry/mappers.h"
+#include "geometry/pbr_shade.h"
 
 /* Offsets that settle contests between things that lie in one another. */
 #define LEAST_OFFSET (DEPTH_RANGE * 0x1p-16)
@@ -72,40 +72,76 @@ static ALWAYS_INLINE void set_up(struct depth_triangle *triangle, const struct r
 	triangle->depth_dy = down;
 }
 
+/* More than the pixels could show at once, since translucent faces lie several deep. */
+#define SPARE_FACETS 4096
+
 struct finder {
-	const struct block *block;
+	struct block *block;
 	uint32_t facet_count, capacity;
-	uint32_t *new_ids;            /* one for each facet */
-	uint32_t *positions, *texels; /* rows for cut-outs */
+	uint32_t *new_ids; /* one for each facet */
+
+	/* For faces with holes. */
+	uint32_t *positions, *texels;
+	struct pbr_shader pbr;
 };
 
-struct cutout {
-	const struct finder *finder;
+/* A face that is filled pixel by pixel, since it has holes or is translucent. */
+struct slow_fill {
+	struct finder *finder;
 	const struct depth_triangle *triangle;
+	struct facet *facet;
+	int cutoff; /* the least alpha that is not a hole */
+	bool shows;
 };
 
-static void fill_cutout_span(void *context, int y, int left, int right)
+static int cutoff_of(const struct batch *batch)
 {
-	const struct cutout *cutout = context;
-	const struct finder *finder = cutout->finder;
-	const struct depth_buffer *buffer = &finder->block->buffer;
-	const struct render_params *params = &finder->block->renderer->params;
-	const struct facet *facet = &finder->block->facets[cutout->triangle->id];
-	const struct material *material = facet->batch->material;
-	if (left >= right)
+	const struct material *material = batch->material;
+	if (batch->pose->shading != SHADING_PBR)
+		return material->alpha == TEXELS_CUTOUT ? material->cutoff : 0;
+	/* What is quite clear would only use up a layer. */
+	const struct pbr_map *map = &material->pbr.maps[MAP_COLOR];
+	bool has_gaps = material->pbr.flags & MATERIAL_BLENDED && map->texture && !map->opaque;
+	return max_int((int)lroundf(255 * material->pbr.cutoff), has_gaps);
+}
+
+/* Leaves the alpha of a span's pixels in the finder's texels. */
+static void find_alphas(struct finder *finder, struct facet *facet, int x, int y, int count)
+{
+	if (facet->batch->pose->shading == SHADING_PBR) {
+		pbr_shader_find_alphas(&finder->pbr, finder->texels, facet, x, y, count);
 		return;
-	struct run run = {&facet->planes, left, right - left};
+	}
+	struct run run = {&facet->planes, x, count};
 	fill_kernels()->sweep(&(struct sweep_rows){finder->positions}, SWEEP_NOTHING,
 	                      &(struct stretch){&run, 1, y});
-	texture_sample(material->texture,
-	               params->filter == FILTER_NEAREST ? FILTER_NEAREST : FILTER_BILINEAR,
-	               finder->texels, finder->positions, NULL, run.count);
-	ptrdiff_t at = depth_buffer_offset(buffer, left, y);
-	for (int i = 0; i < run.count; i++) {
-		int32_t depth = (int32_t)depth_triangle_at(cutout->triangle, left + i, y);
-		if (depth > buffer->depths[at + i] && color_alpha(finder->texels[i]) >= material->cutoff) {
-			buffer->depths[at + i] = depth;
-			buffer->ids[at + i] = cutout->triangle->id;
+	bool nearest = finder->block->renderer->params.filter == FILTER_NEAREST;
+	texture_sample(facet->batch->material->texture, nearest ? FILTER_NEAREST : FILTER_BILINEAR,
+	               finder->texels, finder->positions, NULL, count);
+}
+
+static void fill_slow_span(void *context, int y, int left, int right)
+{
+	struct slow_fill *fill = context;
+	struct block *block = fill->finder->block;
+	const struct depth_triangle triangle = *fill->triangle;
+	ptrdiff_t row = depth_buffer_offset(&block->buffer, 0, y);
+	while (left < right &&
+	       (int32_t)depth_triangle_at(&triangle, left, y) <= block->buffer.depths[row + left])
+		left++;
+	if (left < right && fill->cutoff > 0)
+		find_alphas(fill->finder, fill->facet, left, y, right - left);
+	for (int x = left; x < right; x++) {
+		int32_t depth = (int32_t)depth_triangle_at(&triangle, x, y);
+		if (depth <= block->buffer.depths[row + x] ||
+		    (fill->cutoff > 0 && color_alpha(fill->finder->texels[x - left]) < fill->cutoff))
+			continue;
+		fill->shows = true;
+		if (fill->facet->batch->translucent) {
+			layers_insert(&block->layers, row + x, depth, triangle.id);
+		} else {
+			block->buffer.depths[row + x] = depth;
+			block->buffer.ids[row + x] = triangle.id;
 		}
 	}
 }
@@ -130,28 +166,41 @@ static void drop_hidden_facets(struct finder *finder)
 	finder->facet_count = kept;
 }
 
+static void fill_slowly(struct finder *finder, const struct batch *batch, uint32_t face, int cutoff)
+{
+	const struct block *block = finder->block;
+	struct depth_triangle triangle;
+	struct slow_fill fill = {finder, &triangle, &block->facets[finder->facet_count], cutoff};
+	set_up(&triangle, block->renderer, batch, face, finder->facet_count);
+	facets_init(fill.facet, block->renderer, batch, &face, 1);
+	if (batch->pose->shading == SHADING_BLANK)
+		fill.facet->look = LOOK_OF_BACKGROUND;
+	scan_triangle(triangle.corners, block->buffer.area, fill_slow_span, &fill);
+	finder->facet_count += fill.shows;
+}
+
 static void fill_faces(struct finder *finder, const struct batch *batch, const uint32_t *faces,
                        int count)
 {
 	const struct block *block = finder->block;
-	if (finder->facet_count + count > finder->capacity)
+	if (finder->facet_count + count > finder->capacity - SPARE_FACETS && !batch->translucent)
 		drop_hidden_facets(finder);
+	int cutoff = cutoff_of(batch);
+	if (cutoff > 0 || batch->translucent) {
+		for (int i = 0; i < count && finder->facet_count < finder->capacity; i++)
+			fill_slowly(finder, batch, faces[i], cutoff);
+		return;
+	}
+
 	uint32_t first_id = finder->facet_count;
 	finder->facet_count += count;
-
 	struct depth_triangle triangles[FACET_RUN];
 	for (int i = 0; i < count; i++)
 		set_up(&triangles[i], block->renderer, batch, faces[i], first_id + i);
 	facets_init(block->facets + first_id, block->renderer, batch, faces, count);
 	for (int i = 0; batch->pose->shading == SHADING_BLANK && i < count; i++)
 		block->facets[first_id + i].look = LOOK_OF_BACKGROUND;
-
-	if (batch->material->alpha != TEXELS_CUTOUT)
-		fill_kernels()->fill_depth(&block->buffer, triangles, count);
-	else
-		for (int i = 0; i < count; i++)
-			scan_triangle(triangles[i].corners, block->buffer.area, fill_cutout_span,
-			              &(struct cutout){finder, &triangles[i]});
+	fill_kernels()->fill_depth(&block->buffer, triangles, count);
 }
 
 /* Faces lie all over their mesh's memory; asked for together, their corners arrive together. */
@@ -192,16 +241,17 @@ void find_visible_faces(struct block *block, struct scratch *scratch)
 	memset(block->buffer.depths, 0, pixel_count * sizeof(*block->buffer.depths));
 	memset(block->buffer.ids, 0, pixel_count * sizeof(*block->buffer.ids));
 
-	struct finder finder = {block, 1, pixel_count + pixel_count / 4 + FACET_RUN};
+	struct finder finder = {block, 1, pixel_count + pixel_count / 4 + FACET_RUN + SPARE_FACETS};
+	pbr_shader_init(&finder.pbr, block, scratch);
+	layers_init(block, scratch);
 	finder.positions = scratch_take(scratch, block->buffer.stride * sizeof(uint32_t));
 	finder.texels = scratch_take(scratch, block->buffer.stride * sizeof(uint32_t));
 	finder.new_ids = scratch_take(scratch, finder.capacity * sizeof(*finder.new_ids));
 	block->facets = scratch_take(scratch, finder.capacity * sizeof(*block->facets));
 	block->facets[0] = (struct facet){.look = LOOK_OF_BACKGROUND};
-	for (size_t i = 0; i < renderer->batches.count; i++)
-		fill_batch(&finder, &renderer->batches.items[i]);
-
-	for (uint32_t id = 1; block->positions && id < finder.facet_count; id++)
-		if (material_is_mapped(block->facets[id].batch->material))
-			map_constant_z(block->positions, &block->buffer, &block->facets[id], id);
+	for (int translucent = 0; translucent < 2; translucent++)
+		for (size_t i = 0; i < renderer->batches.count; i++)
+			if (renderer->batches.items[i].translucent == translucent)
+				fill_batch(&finder, &renderer->batches.items[i]);
+	block->facet_count = finder.facet_count;
 }

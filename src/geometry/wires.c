@@ -95,7 +95,7 @@ static void add_edges(struct lister *lister, const struct mesh_triangle *triangl
 {
 	const uint32_t *corners = triangle->corners;
 	bool shown =
-		!lister->pose->culls_back || shows_front(lister, corners[0], corners[1], corners[2]);
+		!pose_culls_back(lister->pose) || shows_front(lister, corners[0], corners[1], corners[2]);
 	for (int k = 0; k < 3; k++) {
 		uint32_t edge = triangle->edges[k], from = corners[k], to = corners[(k + 1) % 3];
 		if (edge & EDGE_WIRE &&
@@ -123,7 +123,7 @@ static void add_pieces(struct lister *lister, const struct mesh_triangle *triang
 		points[k] = pose_project(renderer, lister->pose, triangle->corners[k]);
 		lister->colors[k] = vertex_color(lister, triangle->corners[k]);
 	}
-	if (!lister->pose->culls_back || faces_viewer(points) != lister->pose->mirrored)
+	if (!pose_culls_back(lister->pose) || faces_viewer(points) != lister->pose->mirrored)
 		clip_triangle(&renderer->lens, points, params_split_pixels(&renderer->params),
 		              add_piece_edges, lister);
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/ranges.h"
+
 _Static_assert(MESH_MAX_VERTICES <= EDGE_VERTEX, "an edge must be able to name any vertex");
 
 size_t mesh_bytes(const struct mesh_header *header)
@@ -14,28 +16,11 @@ size_t mesh_bytes(const struct mesh_header *header)
 	       header->line_count * sizeof(struct mesh_line);
 }
 
-/* False for NaN. */
-static bool between(float value, float low, float high)
-{
-	return value >= low && value <= high;
-}
-
-static bool all_within(const float *values, int count, float limit)
-{
-	for (int i = 0; i < count; i++)
-		if (!between(values[i], -limit, limit))
-			return false;
-	return true;
-}
-
 static bool parts_valid(const struct mesh *mesh)
 {
 	uint64_t triangle_count = 0;
 	for (uint32_t i = 0; i < mesh->header.part_count; i++) {
-		const struct mesh_material *material = &mesh->parts[i].material;
-		if ((material->texture >= MESH_MAX_TEXTURES && material->texture != MESH_NO_TEXTURE) ||
-		    !between(material->cutoff, 0, 1) || !between(material->gloss, 0, 1) ||
-		    !between(material->shininess, MESH_MIN_SHININESS, MESH_MAX_SHININESS))
+		if (!mesh_material_is_valid(&mesh->parts[i].material))
 			return false;
 		triangle_count += mesh->parts[i].triangle_count;
 	}
@@ -65,6 +50,7 @@ static bool measure_vertices(struct mesh *mesh)
 		const struct mesh_vertex *vertex = &mesh->vertices[i];
 		if (!all_within(vertex->position, 3, MESH_MAX_COORDINATE) ||
 		    !all_within(vertex->uv, 2, MESH_MAX_COORDINATE) ||
+		    !all_within(vertex->second_uv, 2, MESH_MAX_COORDINATE) ||
 		    !all_within(vertex->normal, 3, 1.01f))
 			return false;
 		for (int axis = 0; axis < 3; axis++) {

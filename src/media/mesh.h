@@ -1,22 +1,22 @@
 #pragma once
 
 #include "base/error.h"
+#include "media/material.h"
 
 #define MESH_MAX_TRIANGLES 2500000
 #define MESH_MAX_VERTICES (3 * MESH_MAX_TRIANGLES)
 #define MESH_MAX_LINES MESH_MAX_TRIANGLES
 #define MESH_MAX_PARTS 4096
-#define MESH_MAX_TEXTURES 256
 /* Far enough below the largest float that products of several coordinates stay finite. */
 #define MESH_MAX_COORDINATE 1e9f
-
-#define MESH_NO_TEXTURE UINT32_MAX
 
 struct mesh_vertex {
 	float position[3];
 	float normal[3]; /* of length 1, or 0 where there is no face */
 	float uv[2];     /* from the texture's bottom left */
-	uint32_t color;  /* opaque; white if the model gives none */
+	uint32_t color;  /* in sRGB, and not premultiplied; white if the model gives none */
+	float second_uv[2];
+	uint32_t binding; /* in its armature, if it has one */
 };
 
 /* An edge's low bits are the vertex opposite it in the triangle on its other side. */
@@ -34,17 +34,6 @@ struct mesh_triangle {
 struct mesh_line {
 	uint32_t ends[2];
 };
-
-struct mesh_material {
-	uint32_t color;   /* opaque; it multiplies the texture and the vertices' colours */
-	uint32_t texture; /* which of the model's, or MESH_NO_TEXTURE */
-	float cutoff;     /* texels with less alpha than this are holes; 0 ignores alpha */
-	float gloss;      /* the strength of highlights, from 0 to 1 */
-	float shininess;  /* their Phong exponent */
-};
-
-#define MESH_MIN_SHININESS 8.0f
-#define MESH_MAX_SHININESS 256.0f
 
 /* Parts take the triangles in turn. */
 struct mesh_part {

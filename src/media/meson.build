@@ -1,8 +1,10 @@
 engine_sources += files(
+  'armature.c',
   'blob.c',
   'budget.c',
   'dmabuf.c',
   'file.c',
+  'material.c',
   'mesh.c',
   'path.c',
   'picture.c',

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "media/mesh.h"
+#include "media/armature.h"
 
 /*
- * What the model loader answers. Its blob is a mesh's block, then a model_picture for each
- * texture, then their files' contents, which the picture loader decodes.
+ * What the model loader is asked, and answers. Its blob is a mesh's block, then an armature's if it
+ * moves, then a model_picture for each texture, then their files' contents, which the picture
+ * loader decodes.
  */
 
 #define MODEL_MAX_PICTURE_BYTES ((size_t)256 << 20)
@@ -13,8 +14,15 @@ enum model_kind {
 	MODEL_READ,
 };
 
+#define ANIMATION_NAME_BYTES 256
+
+struct model_parameters {
+	/* A name, a number from 1 or "none"; empty for the first. */
+	char animation[ANIMATION_NAME_BYTES];
+};
+
 struct model_info {
-	uint32_t mesh_bytes;
+	uint32_t mesh_bytes, armature_bytes;
 	uint32_t picture_count;
 };
 

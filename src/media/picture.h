@@ -4,6 +4,7 @@
 
 /* What the picture loader is asked, and answers. */
 
+#define RADIANCE_SIZE ((struct size){512, 256})
 #define PICTURE_MAX_MEGAPIXELS 120
 #define PICTURE_MAX_PAGES 1000
 
@@ -12,6 +13,7 @@ enum picture_kind {
 	PICTURE_COUNT_PAGES, /* to an int32_t */
 	PICTURE_PALETTE,     /* to palette_info */
 	PICTURE_ENCODE_PNG,  /* encode_parameters and pixels to a file's contents */
+	PICTURE_RADIANCE,    /* an .hdr file to its struct size and three floats for each pixel */
 };
 
 /* How a picture is sized for a box. An animation's frames are never enlarged or cropped. */

@@ -1,8 +1,10 @@
 #include "pixel/texture.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "pixel/color.h"
 #include "pixel/kernels.h"
 
 /* Pixels blended between two levels at a time. */
@@ -93,7 +95,26 @@ static int first_odd_pair(int side)
 	return side % 2 && side > 1 ? (side + 3) / 4 : side;
 }
 
-static void halve(const struct surface *small, const struct surface *large)
+/* Squares stand in for the sRGB curve. What is not opaque gets the plain mean. */
+static inline uint32_t mean_light_of_four(const uint32_t *upper, const uint32_t *lower)
+{
+	const uint32_t four[] = {upper[0], upper[1], lower[0], lower[1]};
+	uint32_t mean = mean_of_four(upper, lower) & COLOR_BLACK;
+	if (mean != COLOR_BLACK)
+		return mean_of_four(upper, lower);
+	for (int channel = 0; channel < 3; channel++) {
+		int sum = 0;
+		for (int k = 0; k < 4; k++)
+			sum += color_channel(four[k], channel) * color_channel(four[k], channel);
+		mean |= (uint32_t)(sqrtf((float)sum) / 2 + 0.5f) << 8 * channel;
+	}
+	return mean;
+}
+
+typedef uint32_t texel_mean(const uint32_t *upper, const uint32_t *lower);
+
+static ALWAYS_INLINE void halve(const struct surface *small, const struct surface *large,
+                                texel_mean *mean)
 {
 	int odd_column = min_int(first_odd_pair(large->width), small->width);
 	for (int y = 0; y < small->height; y++) {
@@ -101,19 +122,29 @@ static void halve(const struct surface *small, const struct surface *large)
 		const uint32_t *lower = upper + large->stride;
 		uint32_t *restrict out = surface_row(small, y);
 		for (int x = 0; x < odd_column; x++)
-			out[x] = mean_of_four(upper + 2 * x, lower + 2 * x);
+			out[x] = mean(upper + 2 * x, lower + 2 * x);
 		for (int x = odd_column; x < small->width; x++)
-			out[x] = mean_of_four(upper + 2 * x - 1, lower + 2 * x - 1);
+			out[x] = mean(upper + 2 * x - 1, lower + 2 * x - 1);
+	}
+}
+
+static ALWAYS_INLINE void update(struct texture *texture, texel_mean *mean)
+{
+	for (int i = 0; i < texture->level_count; i++) {
+		if (i > 0)
+			halve(&texture->levels[i], &texture->levels[i - 1], mean);
+		fill_border(&texture->levels[i], texture->wrap);
 	}
 }
 
 void texture_update(struct texture *texture)
 {
-	for (int i = 0; i < texture->level_count; i++) {
-		if (i > 0)
-			halve(&texture->levels[i], &texture->levels[i - 1]);
-		fill_border(&texture->levels[i], texture->wrap);
-	}
+	update(texture, mean_of_four);
+}
+
+void texture_update_in_light(struct texture *texture)
+{
+	update(texture, mean_light_of_four);
 }
 
 /*

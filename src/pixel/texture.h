@@ -46,6 +46,9 @@ struct texture texture_in_memory(struct size size, enum texture_wrap wrap, uint3
 /* Remakes the smaller levels and all borders from levels[0]. */
 void texture_update(struct texture *texture);
 
+/* The same, slower, but averaging light: fine bright detail then keeps its brightness. */
+void texture_update_in_light(struct texture *texture);
+
 /* `u` and `v` are fractions of the period, in 2^-16. */
 static inline uint32_t texture_position(uint32_t u, uint32_t v)
 {

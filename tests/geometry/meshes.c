@@ -168,7 +168,7 @@ static void damaged_meshes_are_refused(void **state UNUSED)
 	const void *fields[] = {
 		&((struct mesh_header *)cube.own_block)->vertex_count,
 		&cube.parts->triangle_count,
-		&cube.parts->material.texture,
+		&cube.parts->material.maps[MAP_COLOR].texture,
 		&cube.parts->material.shininess,
 		&cube.vertices[23].position[2],
 		&cube.vertices[5].normal[0],

@@ -13,10 +13,7 @@
 #define MEMORY_BYTES (8 << 20)
 
 static const struct kernel_check *const check_lists[] = {
-	pixel_checks,
-	warp_checks,
-	yuv_checks,
-	fill_checks,
+	pixel_checks, warp_checks, yuv_checks, fill_checks, pbr_checks,
 };
 
 struct trial_memory {

@@ -29,6 +29,7 @@ int trial_int(struct trial *trial, int low, int high);
 
 /* Each list ends with a check that has no name. */
 extern const struct kernel_check fill_checks[];
+extern const struct kernel_check pbr_checks[];
 extern const struct kernel_check pixel_checks[];
 extern const struct kernel_check warp_checks[];
 extern const struct kernel_check yuv_checks[];

@@ -86,6 +86,8 @@ static void every_other_surface(void **state UNUSED)
 {
 	check("solid", "wood", "model = twist\nbump = bricks");
 	check("texture", "layer:live", "model = cube\n[layer live]\neffect = plasma");
+	check("metal", "60%", "bump = bricks\n" CROWD "opacity = 70%");
+	check("style", "phong", CROWD "opacity = 70%");
 	check("compare", "affine, triangles:3, exact", "model = cube");
 	check("compare", "spans, quadratic", "model = cube\ncolors = 256");
 	check("mapping", "triangles", "style = wire\nantialias = no\ntolerance = 5\n" CROWD);

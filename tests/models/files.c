@@ -241,7 +241,8 @@ static void bad_files_are_refused_with_their_cause(void **state UNUSED)
 	               "3 0 1 7\n",
 	     "vertex"},
 		{"nan.obj", "v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "vertex at"},
-		{"shoe.fbx", "anything", ".glb"},
+		{"shoe.blend", "anything", ".glb"},
+		{"shoe.fbx", "anything", "cannot read"},
 	};
 	for (size_t i = 0; i < LENGTH_OF(cases); i++) {
 		write_text(cases[i][0], cases[i][1]);
@@ -264,6 +265,7 @@ static void every_model_in_the_corpus_shows(void **state UNUSED)
 	globfree(&found);
 }
 
+/* The two boxes have different samplers, which only `pbr` obeys. */
 static void the_corpus_has_the_same_model_in_two_encodings(void **state UNUSED)
 {
 	static const char *const pairs[][2] = {
@@ -274,8 +276,8 @@ static void the_corpus_has_the_same_model_in_two_encodings(void **state UNUSED)
 	for (size_t i = 0; i < LENGTH_OF(pairs); i++) {
 		char lines[2][1024];
 		for (int k = 0; k < 2; k++)
-			snprintf(lines[k], sizeof(lines[k]), "model = %s/%s", corpus_path("models"),
-			         pairs[i][k]);
+			snprintf(lines[k], sizeof(lines[k]), "style = phong\nmodel = %s/%s",
+			         corpus_path("models"), pairs[i][k]);
 		require_near(difference_between(lines[0], lines[1]).mean, 0, 0.5);
 	}
 }

@@ -11,9 +11,10 @@ X, then Y, then Z. Counter-clockwise faces are the front. Texture coordinate
 	*[object]* section: what the object is; without it, the object only carries
 	others. The value is one of:
 
-	- An OBJ (with MTL), STL, PLY, glTF or GLB file of at most 2,500,000
+	- A glTF, GLB, OBJ (with MTL), STL, PLY, FBX or 3MF file of at most 2,500,000
 	  triangles. A missing material or texture is a warning, and leaves a plain
-	  surface. Animations and compressed (Draco, meshopt, KTX2) data are not read.
+	  surface. So is any part of a glTF file that is not drawn. Draco and meshopt
+	  compression are read; KTX2 textures are not.
 	- A picture, such as _logo.png_, which becomes a slab of its proportions.
 	- A built-in shape: _cube_, _slab_, _plane_, _pyramid_, _sphere_,
 	  _cylinder_, _cone_, _torus_, _twist_, _knot_, _octahedron_ or
@@ -28,8 +29,8 @@ X, then Y, then Z. Counter-clockwise faces are the front. Texture coordinate
 ## [object NAME]
 
 An object is scaled, sheared, rotated and then positioned; see *MOTION* for how
-these change with time. *rotation* and *spin* may also stand beside a slide's
-*model*.
+these change with time. *rotation*, *spin* and *animation* may also stand beside
+a slide's *model*.
 
 *position*
 	Where its origin lies. Default: _0 0 0_.
@@ -43,6 +44,11 @@ these change with time. *rotation* and *spin* may also stand beside a slide's
 	Degrees per second, added to each angle of *rotation*. Default: _0 0 0_; a
 	slide's *model* turns about Y, or tumbles if it is a shape with no up, unless
 	its *rotation* moves.
+
+*animation*
+	Which of a glTF file's animations plays: a name, a number from 1, or _none_.
+	It starts with the slide and loops. One that the file lacks is a warning
+	that lists those it has. Default: the first.
 
 *scale*
 	One number, or one for each axis. A negative number mirrors. Default: _1_.
@@ -110,17 +116,31 @@ These keys belong to an object, or to a slide for all its objects.
 	_points_ and _wire_ draw vertices and edges, in the colours of their
 	materials; a quad's diagonal is not an edge. _hidden-line_ is _wire_ without
 	what faces would hide. _flat_ lights each face, _gouraud_ each vertex and
-	_phong_ each pixel. _chrome_ reflects a studio or, with *texture*, that
-	picture of a mirror ball. A file's loose lines, and a file of points alone,
-	show in every style. Default: _phong_.
+	_phong_ each pixel. _pbr_ draws real materials under the *environment*, as
+	glTF defines them. _chrome_ is a mirror of the environment or, with
+	*texture*, of that picture of a mirror ball. A file's loose lines, and a
+	file of points alone, show in every style. With *colors = 256* or a
+	*mapping* other than _exact_, _pbr_ is drawn as _phong_. Default: _pbr_ for a
+	file that has such materials, or with *metal*, *roughness* or
+	*environment*; else _phong_.
+
+*metal*
+	For _pbr_: _100%_ is bare metal of the surface's colour, and _0%_ is paint
+	or plastic. Default: the material's own, or _0%_.
+
+*roughness*
+	For _pbr_: from _0%_, polished, to _100%_, matt. Default: the material's
+	own, or _35%_.
 
 *gloss*
-	The strength of highlights, up to 100%. Default: the material's own, or 60%.
+	The strength of highlights in _flat_, _gouraud_ and _phong_, up to 100%.
+	Default: the material's own, or 60%.
 
 *cull*
 	_back_ leaves out faces that are seen from behind, and _none_ draws and
 	lights both sides. _auto_ looks like _none_, but skips the backs of closed
-	models seen from outside. Default: _auto_.
+	models seen from outside; in _pbr_ it also leaves out the backs of a glTF
+	material that is not double-sided. Default: _auto_.
 
 *depth-cue*
 	How far the most distant things fade into the background, while lines grow
@@ -185,6 +205,18 @@ These keys belong to an object, or to a slide for all its objects.
 	_studio_ is a key, a fill and a rim light that move with the camera. Three
 	numbers are the direction toward a single lamp, fixed in the world. _none_
 	shows surfaces in their own colours. Default: _studio_.
+
+*environment*
+	What lights the styles _pbr_ and _chrome_, and shows in their reflections.
+	_studio_, _daylight_, _sunset_ and _neon_ turn with the camera. A file is an
+	equirectangular Radiance _.hdr_ or any other picture. It is fixed in the
+	world, with its middle column toward +X and its three-quarter column toward
+	+Z, and it is the only light. Default: _studio_, or the lamp that *light*
+	places.
+
+*exposure*
+	Multiplies the light in those styles, before Khronos PBR Neutral tone
+	mapping. Default: _1_.
 
 *filter*
 	_mipmap_, _bilinear_ or _nearest_. Default: _mipmap_; _nearest_ with

@@ -127,7 +127,8 @@ static bool mend(FILE **file, enum format format, struct error *error)
 bool precheck(FILE **file, enum format format, struct error *error)
 {
 	struct findings findings = {0};
-	if (format != FORMAT_GLTF && (format != FORMAT_STL || !count_binary_stl(*file, &findings)))
+	if (format == FORMAT_OBJ || format == FORMAT_PLY ||
+	    (format == FORMAT_STL && !count_binary_stl(*file, &findings)))
 		scan_text(*file, format, &findings);
 	if (ferror(*file) || fseeko(*file, 0, SEEK_SET) != 0)
 		return error_set_errno(error, errno, "cannot read it");

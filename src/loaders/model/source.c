@@ -21,8 +21,8 @@ static const struct {
 	const char *ending;
 	enum format format;
 } formats[] = {
-	{".obj", FORMAT_OBJ},   {".stl", FORMAT_STL},  {".ply", FORMAT_PLY},
-	{".gltf", FORMAT_GLTF}, {".glb", FORMAT_GLTF},
+	{".obj", FORMAT_OBJ},  {".stl", FORMAT_STL}, {".ply", FORMAT_PLY}, {".gltf", FORMAT_GLTF},
+	{".glb", FORMAT_GLTF}, {".fbx", FORMAT_FBX}, {".3mf", FORMAT_3MF},
 };
 
 /* Assimp's way to files. It gets the model under a bare name, so others are relative to that. */
@@ -30,7 +30,6 @@ struct reader {
 	struct aiFileIO io;
 	const struct source *source;
 	const char *name;
-	FILE *model;
 	struct error complaint; /* the first that assimp logged */
 };
 
@@ -87,7 +86,7 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
 	struct open_file *self = allocate(1, sizeof(*self), &ignored);
 	if (!self)
 		return NULL;
-	self->fd = strcmp(name, reader->name) == 0 ? dup(fileno(reader->model))
+	self->fd = strcmp(name, reader->name) == 0 ? dup(fileno(reader->source->file))
 	                                           : source_open_beside(reader->source, name, &ignored);
 	if (self->fd < 0) {
 		free(self);
@@ -179,18 +178,17 @@ static bool find_format(struct source *source, struct error *error)
 		if (strcasecmp(ending, formats[i].ending) == 0)
 			return true;
 	}
-	return error_set(error, "a model's name must end in .obj, .stl, .ply, .gltf or .glb");
+	return error_set(error,
+	                 "a model's name must end in .obj, .stl, .ply, .gltf, .glb, .fbx or .3mf");
 }
 
 static bool import(struct source *source, struct reader *reader, struct error *error)
 {
-	size_t size = size_of_fd(fileno(reader->model));
-	if (size == 0)
-		return error_set(error, "the file is empty");
-	if (!precheck(&reader->model, source->format, error))
+	size_t size = size_of_fd(fileno(source->file));
+	if (!precheck(&source->file, source->format, error))
 		return false;
 	if ((size >= LARGE_FILE_BYTES || source->format == FORMAT_GLTF) &&
-	    !(file_move_to_memory(fileno(reader->model), error) &&
+	    !(file_move_to_memory(fileno(source->file), error) &&
 	      job_reserve(source->job, budget_limit(BUDGET_MEDIA) / 2, error)))
 		return false;
 
@@ -206,7 +204,7 @@ static bool import(struct source *source, struct reader *reader, struct error *e
 	return true;
 }
 
-bool source_read(struct source *source, struct job *job, struct error *error)
+bool source_open(struct source *source, struct job *job, struct error *error)
 {
 	*source = (struct source){job};
 	if (!job->path)
@@ -214,17 +212,45 @@ bool source_read(struct source *source, struct job *job, struct error *error)
 	int fd = job_open(job, job->path, error);
 	if (fd < 0)
 		return false;
-	struct reader reader = {{open_file, close_file}, source, basename(job->path), fdopen(fd, "r")};
-	if (!reader.model) {
+	if (!(source->file = fdopen(fd, "r"))) {
 		close(fd);
 		return error_no_memory(error);
 	}
-	bool read = find_format(source, error) && import(source, &reader, error);
-	fclose(reader.model);
-	return read;
+	return find_format(source, error) &&
+	       (size_of_fd(fd) > 0 || error_set(error, "the file is empty"));
+}
+
+bool source_import(struct source *source, struct error *error)
+{
+	struct reader reader = {{open_file, close_file}, source, basename(source->job->path)};
+	return import(source, &reader, error);
 }
 
 void source_finish(struct source *source)
 {
 	aiReleaseImport(source->scene);
+	if (source->file)
+		fclose(source->file);
+}
+
+bool bytes_read(struct bytes *bytes, int fd, size_t limit, struct error *error)
+{
+	struct stat status;
+	if (fstat(fd, &status) != 0)
+		return error_set_errno(error, errno, "cannot read it");
+	if (status.st_size == 0)
+		return error_set(error, "the file is empty");
+	if ((uint64_t)status.st_size > limit)
+		return error_set(error, "it is larger than the %zu MB that it may take", limit >> 20);
+	uint8_t *data = allocate(1, status.st_size, error);
+	if (!data)
+		return false;
+	ssize_t got = pread(fd, data, status.st_size, 0);
+	if (got <= 0) {
+		error_set_errno(error, got < 0 ? errno : ENODATA, "cannot read it");
+		free(data);
+		return false;
+	}
+	*bytes = (struct bytes){data, got};
+	return true;
 }

@@ -6,6 +6,7 @@
 
 #include "loaders/picture/decode.h"
 #include "loaders/picture/palette.h"
+#include "loaders/picture/radiance.h"
 #include "pixel/color.h"
 
 static bool count_pages(struct job *job, struct document *document, struct error *error)
@@ -79,10 +80,9 @@ int main(int argc UNUSED, char **argv)
 	vips_cache_set_max(0);
 
 	static job_handler *const handlers[] = {
-		[PICTURE_DECODE] = read_document,
-		[PICTURE_COUNT_PAGES] = read_document,
-		[PICTURE_PALETTE] = read_document,
-		[PICTURE_ENCODE_PNG] = encode_png,
+		[PICTURE_DECODE] = read_document,   [PICTURE_COUNT_PAGES] = read_document,
+		[PICTURE_PALETTE] = read_document,  [PICTURE_ENCODE_PNG] = encode_png,
+		[PICTURE_RADIANCE] = read_radiance,
 	};
 	jobs_on_idle(decode_drop_animations);
 	jobs_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);

@@ -40,6 +40,28 @@ static bool parse_light(const struct key *key UNUSED, const char *text,
 
 static const struct key_type key_light = {.name = "direction", .parse = parse_light};
 
+static bool parse_environment(const struct key *key, const char *text, struct key_context *context,
+                              void *value, struct error *error)
+{
+	static const char *const names[] = {
+		[SKY_STUDIO] = "studio",
+		[SKY_DAYLIGHT] = "daylight",
+		[SKY_SUNSET] = "sunset",
+		[SKY_NEON] = "neon",
+		NULL,
+	};
+	struct environment_config *environment = value;
+	*environment = (struct environment_config){ENVIRONMENT_FILE};
+	if (strpbrk(text, "./\\"))
+		return key_path.parse(key, text, context, &environment->path, error);
+	int choice = choice_find(text, names, error);
+	if (choice >= 0)
+		*environment = (struct environment_config){ENVIRONMENT_SKY, choice};
+	return choice >= 0;
+}
+
+static const struct key_type key_environment = {.name = "environment", .parse = parse_environment};
+
 /* A number of pixels, with or without its unit. */
 static bool parse_tolerance(const struct key *key UNUSED, const char *text,
                             struct key_context *context UNUSED, void *value, struct error *error)
@@ -113,6 +135,8 @@ static const struct key view_keys[] = {
 	{"near", &key_number, AT(near), NULL, "nothing nearer shows", 0, 1e12},
 	{"far", &key_number, AT(far), NULL, "nothing farther shows", 1e-12, 1e12},
 	{"light", &key_light, AT(light), "studio", "the direction toward a lamp, or none"},
+	{"environment", &key_environment, AT(environment), NULL, "what lights it and shows in it"},
+	{"exposure", &key_number, AT(exposure), "1", "multiplies the environment's light", 0, 1000},
 	{"filter", &key_choice, AT(filter), NULL, "how textures are sampled",
      .choices = texture_filter_names},
 	{"antialias", &key_optional_switch, AT(antialias), NULL, "smooth outlines and wires"},

@@ -24,6 +24,17 @@ struct light_config {
 	float toward_lamp[3];
 };
 
+/* The value of `environment`. */
+struct environment_config {
+	enum environment_kind {
+		ENVIRONMENT_UNSET,
+		ENVIRONMENT_SKY,
+		ENVIRONMENT_FILE,
+	} kind;
+	enum sky sky;
+	const char *path;
+};
+
 /* A `model` or `objects` source. */
 struct scene3d_config {
 	struct object_config lone; /* its surface is also what all `objects` inherit */
@@ -35,6 +46,8 @@ struct scene3d_config {
 	float slant, near, far;
 
 	struct light_config light;
+	struct environment_config environment;
+	float exposure;
 	int filter;     /* enum texture_filter, or KEY_UNSET */
 	int antialias;  /* 0, 1 or KEY_UNSET */
 	int visibility; /* enum visibility */

@@ -10,4 +10,5 @@ engine_sources += files(
   'registry.c',
   'resources.c',
   'scene3d.c',
+  'surroundings.c',
 )

@@ -128,6 +128,9 @@ const struct key surface_keys[] = {
 	{"bump-depth", &key_number, SURFACE(bump_depth), NULL, "how steep the bumps are", -10, 10},
 	{"style", &key_choice, SURFACE(style), NULL, "how it is drawn", .choices = style_names},
 	{"gloss", &key_percentage, SURFACE(gloss), NULL, "the strength of highlights", 0, 1},
+	{"metal", &key_percentage, SURFACE(metal), NULL, "how much of a metal it is", 0, 1},
+	{"roughness", &key_percentage, SURFACE(roughness), NULL, "how blurred its reflections are", 0,
+     1},
 	{"cull", &key_choice, SURFACE(cull), NULL, "which faces are left out", .choices = cull_names},
 	{"depth-cue", &key_depth_cue, SURFACE(depth_cue), NULL, "fade with distance", 0, 1},
 	{"depth-cue-color", &key_colors, SURFACE(depth_colors), NULL, "colours from near to far"},
@@ -141,6 +144,7 @@ const struct key surface_keys[] = {
 const struct key turning_keys[] = {
 	{"rotation", &key_moving_vector, OBJECT(rotation), NULL, "degrees about X, then Y, then Z"},
 	{"spin", &key_vector, OBJECT(spin), NULL, "degrees per second about each axis"},
+	{"animation", &key_string, OBJECT(animation), NULL, "a name, a number from 1, or none"},
 	{0},
 };
 
@@ -204,6 +208,8 @@ struct surface_config surface_config_merged(const struct surface_config *own,
 		.style = choice_or(own->style, inherited->style),
 		.cull = choice_or(own->cull, inherited->cull),
 		.gloss = number_or(own->gloss, inherited->gloss),
+		.metal = number_or(own->metal, inherited->metal),
+		.roughness = number_or(own->roughness, inherited->roughness),
 		.depth_cue = number_or(own->depth_cue, inherited->depth_cue),
 		.line_width = isnan(own->line_width.amount) ? inherited->line_width : own->line_width,
 		.line_pattern = own->line_pattern ? own->line_pattern : inherited->line_pattern,

@@ -9,6 +9,7 @@
 struct model_source {
 	const struct shape *shape;
 	const char *path;
+	const char *animation; /* NULL for the file's first */
 };
 
 /* How an object looks. What it leaves unset comes from its slide, and then from its model. */
@@ -20,7 +21,7 @@ struct surface_config {
 	int solid; /* enum solid_kind */
 	int style; /* enum style */
 	int cull;  /* enum cull */
-	float gloss;
+	float gloss, metal, roughness;
 	float depth_cue;
 	struct color_list depth_colors;
 	struct length line_width;
@@ -30,6 +31,7 @@ struct surface_config {
 /* An [object] section. */
 struct object_config {
 	struct model_source model, detail;
+	const char *animation;
 	float detail_distance;
 	struct moving position, rotation, scale, shear, opacity;
 	float spin[3];
@@ -43,7 +45,8 @@ extern const struct key_group object_keys[];
 
 /* The parts of those that a slide shares. */
 extern const struct key_type key_model; /* struct model_source */
-extern const struct key turning_keys[]; /* `rotation` and `spin`, of a struct object_config */
+extern const struct key
+	turning_keys[]; /* `rotation`, `spin` and `animation`, of a struct object_config */
 extern const struct key surface_keys[]; /* of a struct surface_config */
 
 /* `own`, with whatever it leaves unset taken from `inherited`. */

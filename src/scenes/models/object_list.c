@@ -21,6 +21,7 @@ static bool add_item(struct object_list *list, const struct object_config *objec
 		surface.texture = (struct texture_source){.path = source.path};
 		source = (struct model_source){slab};
 	}
+	source.animation = object->animation;
 	float aspect = 1;
 	if (source.shape == slab && texture_source_is_set(&surface.texture)) {
 		const struct scene_texture *loaded =
@@ -38,7 +39,8 @@ static bool add_item(struct object_list *list, const struct object_config *objec
 	if (!materials)
 		return false;
 	list->items[list->count] = (struct object){object, surface, resource, materials};
-	list->instances[list->count++] = (struct instance){&resource->model.mesh, materials};
+	list->instances[list->count++] = (struct instance){&resource->model.mesh, materials,
+	                                                   .deforms = model_moves(&resource->model)};
 	return true;
 }
 
@@ -134,6 +136,7 @@ bool object_list_init(struct object_list *list, const struct scene3d_config *con
 	if (copies > MAX_INSTANCES)
 		return error_set(error, "the objects have more than %d copies in all", MAX_INSTANCES);
 	size_t most = 2 * copies + 1;
+	list->config = config;
 	list->duration_ns = setup->duration_ns;
 	resources_init(&list->resources, setup);
 	list->items = allocate(most, sizeof(*list->items), error);

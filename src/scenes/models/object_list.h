@@ -18,6 +18,7 @@ struct object {
 
 /* A scene's objects, as instances for the renderer. Zero is empty. */
 struct object_list {
+	const struct scene3d_config *config;
 	struct resources resources;
 	size_t count;
 	struct object *items;

@@ -6,6 +6,11 @@
 #include "geometry/bump.h"
 #include "geometry/shapes.h"
 
+#define POSED_VERTICES 4096 /* in one job */
+/* An animation is measured in as many poses as have this many vertices, within limits. */
+#define MEASURED_VERTICES 1000000
+#define MOST_MEASURED_POSES 64
+
 void resources_init(struct resources *resources, const struct scene_setup *setup)
 {
 	*resources = (struct resources){*setup, *setup->look};
@@ -16,6 +21,7 @@ void resources_finish(struct resources *resources)
 {
 	for (struct model_resource *resource = resources->models, *next; resource; resource = next) {
 		next = resource->next;
+		skinning_finish(&resource->skinning);
 		model_finish(&resource->model);
 		free(resource);
 	}
@@ -32,25 +38,52 @@ void resources_finish(struct resources *resources)
 		texture_finish(&resources->studios[hue]);
 }
 
-static bool same_path(const char *a, const char *b)
+static bool same_text(const char *a, const char *b)
 {
 	return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
+static void pose_job(void *context, int index, struct scratch scratch UNUSED)
+{
+	const struct model_resource *resource = context;
+	const struct armature *armature = &resource->model.armature;
+	int end = min_int((index + 1) * POSED_VERTICES, (int)resource->model.mesh.header.vertex_count);
+	for (int i = index * POSED_VERTICES; i < end; i++) {
+		struct mesh_vertex *vertex = &resource->model.vertices[i];
+		skinning_apply(&resource->skinning, &armature->bindings[vertex->binding], armature->deltas,
+		               vertex);
+		for (int axis = 0; axis < 3; axis++)
+			vertex->position[axis] =
+				clamp_float(vertex->position[axis], -MESH_MAX_COORDINATE, MESH_MAX_COORDINATE);
+	}
+}
+
+/* Without a pool, on this thread. */
+static void pose_model(struct model_resource *resource, int64_t time_ns, struct pool *pool)
+{
+	skinning_seek(&resource->skinning, &resource->model.armature, time_ns);
+	resource->posed_ns = time_ns;
+	int count = divide_up((int)resource->model.mesh.header.vertex_count, POSED_VERTICES);
+	if (pool)
+		pool_run(pool, count, pose_job, resource);
+	for (int i = 0; !pool && i < count; i++)
+		pose_job(resource, i, (struct scratch){0});
+}
+
 /* The directions lie on a golden spiral over the sphere, stretched to suit a flat or long mesh. */
-static void find_hull(struct model_resource *resource)
+static void widen_hull(struct model_resource *resource, float farthest[HULL_POINTS])
 {
 	const float golden_angle = 2.399963f;
 	const struct mesh *mesh = &resource->model.mesh;
-	float directions[3][HULL_POINTS], farthest[HULL_POINTS];
-	uint32_t chosen[HULL_POINTS] = {0};
+	float directions[3][HULL_POINTS];
+	uint32_t chosen[HULL_POINTS];
 	for (int i = 0; i < HULL_POINTS; i++) {
 		float y = 1 - (2 * i + 1.0f) / HULL_POINTS, radius = sqrtf(1 - y * y);
 		float direction[] = {radius * cosf(golden_angle * i), y, radius * sinf(golden_angle * i)};
 		for (int axis = 0; axis < 3; axis++)
 			directions[axis][i] =
 				direction[axis] / max_float(mesh->high[axis] - mesh->low[axis], 1e-20f);
-		farthest[i] = -INFINITY;
+		chosen[i] = UINT32_MAX;
 	}
 	for (uint32_t vertex = 0; vertex < mesh->header.vertex_count; vertex++) {
 		vec3s at = glms_vec3_sub(vector_of(mesh->vertices[vertex].position), vector_of(mesh->low));
@@ -62,7 +95,35 @@ static void find_hull(struct model_resource *resource)
 		}
 	}
 	for (int i = 0; i < HULL_POINTS; i++)
-		resource->hull[i] = vector_of(mesh->vertices[chosen[i]].position);
+		if (chosen[i] != UINT32_MAX)
+			resource->hull[i] = vector_of(mesh->vertices[chosen[i]].position);
+}
+
+/* The box of a model that moves becomes that of all its poses. */
+static void measure_model(struct model_resource *resource)
+{
+	struct mesh *mesh = &resource->model.mesh;
+	float farthest[HULL_POINTS];
+	for (int i = 0; i < HULL_POINTS; i++)
+		farthest[i] = -INFINITY;
+	if (!model_moves(&resource->model)) {
+		widen_hull(resource, farthest);
+		return;
+	}
+	int count =
+		clamp_int(MEASURED_VERTICES / (int)mesh->header.vertex_count, 4, MOST_MEASURED_POSES);
+	double last_ns = 0.9999 * resource->model.armature.header.seconds * NS_PER_S;
+	vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY);
+	for (int i = count - 1; i >= 0; i--) {
+		pose_model(resource, (int64_t)(last_ns * i / (count - 1)), NULL);
+		widen_hull(resource, farthest);
+		for (uint32_t k = 0; k < mesh->header.vertex_count; k++) {
+			low = glms_vec3_minv(low, vector_of(mesh->vertices[k].position));
+			high = glms_vec3_maxv(high, vector_of(mesh->vertices[k].position));
+		}
+	}
+	memcpy(mesh->low, low.raw, sizeof(mesh->low));
+	memcpy(mesh->high, high.raw, sizeof(mesh->high));
 }
 
 struct model_resource *resources_model(struct resources *resources, struct model_source source,
@@ -71,20 +132,26 @@ struct model_resource *resources_model(struct resources *resources, struct model
 	struct model_resource *resource;
 	for (resource = resources->models; resource; resource = resource->next)
 		if (resource->source.shape == source.shape &&
-		    same_path(resource->source.path, source.path) && resource->aspect == aspect)
+		    same_text(resource->source.path, source.path) &&
+		    same_text(resource->source.animation, source.animation) && resource->aspect == aspect)
 			return resource;
 	if (!(resource = allocate(1, sizeof(*resource), error)))
 		return NULL;
 	if (source.shape ? !shape_build(source.shape, aspect, &resource->model.mesh, error)
-	                 : !model_load(&resource->model, resources->setup.deps, source.path, error)) {
+	                 : !model_load(&resource->model, resources->setup.deps, source.path,
+	                               source.animation, error)) {
 		free(resource);
 		return NULL;
 	}
-	find_hull(resource);
 	resource->source = source;
 	resource->aspect = aspect;
 	resource->next = resources->models;
-	return resources->models = resource;
+	resources->models = resource;
+	if (model_moves(&resource->model) &&
+	    !skinning_init(&resource->skinning, &resource->model.armature, error))
+		return NULL;
+	measure_model(resource);
+	return resource;
 }
 
 static bool square_logo(struct scene_texture *loaded, struct error *error)
@@ -113,7 +180,7 @@ static struct texture_resource *find_texture(struct resources *resources,
 	for (resource = resources->textures; resource; resource = resource->next)
 		if (resource->source.pattern == source->pattern &&
 		    resource->source.layer == source->layer &&
-		    same_path(resource->source.path, source->path) && resource->squared == squared)
+		    same_text(resource->source.path, source->path) && resource->squared == squared)
 			return resource;
 	if (!(resource = allocate(1, sizeof(*resource), error)))
 		return NULL;
@@ -204,6 +271,12 @@ bool resources_update(struct resources *resources, const struct scene_frame *fra
                       const struct palette *palette)
 {
 	bool changed = false;
+	for (struct model_resource *resource = resources->models; resource; resource = resource->next) {
+		if (model_moves(&resource->model) && resource->posed_ns != frame->time_ns) {
+			pose_model(resource, frame->time_ns, frame->pool);
+			changed = true;
+		}
+	}
 	for (struct texture_resource *resource = resources->textures; resource;
 	     resource = resource->next) {
 		if (!resource->shown || !scene_texture_update(&resource->loaded, frame))
@@ -218,6 +291,10 @@ bool resources_update(struct resources *resources, const struct scene_frame *fra
 
 int64_t resources_still_ns(const struct resources *resources)
 {
+	for (const struct model_resource *resource = resources->models; resource;
+	     resource = resource->next)
+		if (model_moves(&resource->model))
+			return 0;
 	int64_t still_ns = TIME_NEVER;
 	for (const struct texture_resource *resource = resources->textures; resource;
 	     resource = resource->next)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assets/model.h"
+#include "geometry/skinning.h"
 #include "geometry/solid.h"
 #include "geometry/studio.h"
 #include "scenes/models/object.h"
@@ -12,7 +13,9 @@ struct model_resource {
 	struct model_source source;
 	float aspect;
 	struct model model;
-	vec3s hull[HULL_POINTS]; /* its farthest vertex in each of many directions */
+	struct skinning skinning; /* if the model moves */
+	int64_t posed_ns;
+	vec3s hull[HULL_POINTS]; /* its farthest vertex in each of many directions, in any pose */
 	struct model_resource *next;
 };
 
@@ -58,7 +61,7 @@ bool resources_sample_textures(struct resources *resources, struct error *error)
 bool resources_index(struct resources *resources, const struct palette *palette,
                      struct error *error);
 
-/* Brings live textures up to date, and returns whether any changed. `palette` may be NULL. */
+/* Poses models and draws live textures. Returns whether any changed. `palette` may be NULL. */
 bool resources_update(struct resources *resources, const struct scene_frame *frame,
                       const struct palette *palette);
 int64_t resources_still_ns(const struct resources *resources);

@@ -9,6 +9,7 @@
 #include "pixel/dither.h"
 #include "pixel/kernels.h"
 #include "scenes/models/object_motion.h"
+#include "scenes/models/surroundings.h"
 
 /* Of the canvas's shorter side. */
 #define LABEL_SIZE 0.035f
@@ -27,6 +28,7 @@ struct scene3d {
 	const struct scene3d_config *config;
 	struct object_list objects;
 	struct framing framing;
+	struct surroundings surroundings;
 	struct palette *palette;
 	struct render_params params;
 	struct steering steering;
@@ -47,6 +49,7 @@ static void destroy(struct scene *scene)
 		renderer_destroy(self->panes[i].renderer);
 	}
 	free(self->palette);
+	surroundings_finish(&self->surroundings);
 	object_list_finish(&self->objects);
 	free(self);
 }
@@ -119,6 +122,7 @@ static struct render_params params_for(const struct scene3d_config *config, cons
 	return (struct render_params){
 		.lamps = config->light.lamps,
 		.toward_lamp = vector_of(config->light.toward_lamp),
+		.exposure = config->exposure,
 		.filter = config->filter == KEY_UNSET ? usual_filter : config->filter,
 		.visibility = config->visibility,
 		.antialias = config->antialias == KEY_UNSET ? !indexed : config->antialias,
@@ -148,7 +152,9 @@ static struct scene *create(const void *untyped, const struct scene_setup *setup
 	self->params = params_for(config, setup->look);
 	self->steering =
 		(struct steering){{.zoom = 1}, {config->mapping, config->tolerance_pixels}, KEY_UNSET};
-	if (!object_list_init(&self->objects, config, setup, error) || !add_panes(self, setup, error) ||
+	if (!object_list_init(&self->objects, config, setup, error) ||
+	    !surroundings_provide(&self->surroundings, &self->objects, error) ||
+	    !add_panes(self, setup, error) ||
 	    (setup->look->colors == LOOK_256_COLORS && !add_palette(self, error))) {
 		destroy(&self->scene);
 		return NULL;
@@ -160,6 +166,7 @@ static struct rect prepare_panes(struct scene3d *self, const struct scene_frame 
 {
 	struct render_params *params = &self->params;
 	params->camera = framing_camera(&self->framing, frame->time_ns, self->steering.viewpoint);
+	surroundings_apply(&self->surroundings, params);
 	object_list_place(&self->objects, frame->time_ns);
 	object_list_reveal_details(&self->objects, glms_vec3(params->camera.placement.col[3]));
 
@@ -293,5 +300,6 @@ bool scene3d_steer(struct scene *scene, const struct steering *steering, struct 
 	self->prepared = false;
 	return !restyled ||
 	       (object_list_make_materials(&self->objects, steering->style, error) &&
+	        surroundings_provide(&self->surroundings, &self->objects, error) &&
 	        (!self->palette || resources_index(&self->objects.resources, self->palette, error)));
 }

@@ -1,0 +1,118 @@
+#pragma once
+
+/*
+ * Physically based shading: glTF's metallic-roughness model under an environment, by the split-sum
+ * method. Its kernels work on a chunk of pixels of one material, from anywhere in a block, so small
+ * triangles fill vectors as well as large ones do.
+ */
+
+#include "geometry/fill.h"
+#include "media/material.h"
+#include "pixel/texture.h"
+
+/* An environment is blurred for this many roughnesses, in even steps from the least to 1. */
+#define ROUGHNESS_LEVELS 28
+#define LEAST_ROUGHNESS 0.045f
+#define ROUGHNESS_STEP ((1 - LEAST_ROUGHNESS) / (ROUGHNESS_LEVELS - 1))
+/* Each level is an octahedral map. They lie in three rows: 4 whole, 8 of half the side, and 16. */
+#define FIRST_HALVED_LEVEL 4
+#define FIRST_QUARTERED_LEVEL 12
+/* A texel's alpha `a` multiplies the square roots of its light by (1 + a / this) squared. */
+#define RADIANCE_GAIN_STEPS 96.0f
+#define RESPONSE_STEPS 32
+
+/* The light that arrives from every direction. Colours are red, green and blue. */
+struct environment {
+	int side;         /* of the sharpest levels; a row of texels is four times as long */
+	uint32_t *texels; /* with a row and a texel to spare */
+	float scale;      /* the light of a white texel without gain */
+	/* What a white matt surface gives back: factors of 1, x, y, z, xy, yz, zx, xx and zz. */
+	float diffuse[3][9];
+	/*
+	 * By level and by the cosine between normal and eye, how much of the light a surface reflects:
+	 * the low half times its reflectance head on, plus the high half times that at grazing.
+	 */
+	uint32_t response[ROUGHNESS_LEVELS][RESPONSE_STEPS + 2];
+};
+
+struct pbr_map {
+	const struct texture *texture; /* or NULL */
+	struct map_sampler sampler;
+	bool opaque;
+};
+
+struct pbr_material {
+	struct pbr_factors factors;
+	struct pbr_map maps[MAP_COUNT];
+	uint32_t flags; /* enum material_flags */
+	float cutoff;
+	bool is_decal; /* the colour shows through its map, and does not tint it */
+};
+
+/* What varies over a triangle. Its planes are all times q = 1/w. */
+struct pbr_planes {
+	int x, y;                /* the pixel at which the values are `at` */
+	float texels[2];         /* if the level of detail varies, a texture's size; else 0 */
+	struct gradients mapped; /* u, v from the top left, q, and the second u */
+	struct gradients shade;  /* the normal, and the second v */
+	struct gradients body;   /* a colour in linear light and its alpha, or a point in a solid */
+	quad tangent;            /* along u; then the level of detail, if it does not vary */
+	quad bitangent;          /* against v; then the least roughness that does not sparkle */
+};
+
+struct pbr_run {
+	const struct pbr_planes *planes;
+	int16_t x, y, count;
+};
+
+#define PBR_CHUNK 128
+#define PBR_ROW (PBR_CHUNK + FILL_SLACK)
+
+/* A chunk of pixels, as rows of each thing that is known of them. */
+struct pbr_points {
+	float uv[2][PBR_ROW], second_uv[2][PBR_ROW], q[PBR_ROW], detail[PBR_ROW];
+	float normal[3][PBR_ROW], tangent[3][PBR_ROW], bitangent[3][PBR_ROW];
+	float to_eye[2][PBR_ROW], least_roughness[PBR_ROW];
+
+	float color[4][PBR_ROW]; /* in the end, the light that leaves; and alpha */
+	float metal[PBR_ROW], roughness[PBR_ROW], occlusion[PBR_ROW];
+	float glow[3][PBR_ROW], through[3][PBR_ROW], under_coat[PBR_ROW];
+	float facing[PBR_ROW], response[2][PBR_ROW];
+
+	/* A bilinear fetch: where, and then blue with red and green with alpha, in 256ths. */
+	uint32_t upper[PBR_ROW], lower[PBR_ROW], fractions[PBR_ROW], even[PBR_ROW], odd[PBR_ROW];
+	uint32_t pixels[PBR_ROW];
+};
+
+/* What the pixels of a chunk have in common. */
+struct pbr_job {
+	const struct pbr_material *material;
+	float color[3], alpha; /* the factors, as the scene has changed them */
+	bool has_body, has_tangents, has_second_uv;
+	bool has_slopes; /* its normal map is as in bump.h */
+	bool translucent;
+	enum texture_filter filter;
+	float level_offsets[MAP_COUNT]; /* from the level of detail that the planes give */
+
+	float eye_at[2], eye_step; /* the way to the eye from the canvas's first pixel, with z = 1 */
+	const struct environment *environment;
+	float to_environment[3][3]; /* rows, from the camera's space */
+	float exposure;
+};
+
+/* In the order of their use. pbr_lanes.h defines them. */
+struct pbr_kernels {
+	void (*sweep)(struct pbr_points *points, const struct pbr_job *job, const struct pbr_run *runs,
+	              int run_count);
+	/* Turns the body, and the map of colours, into the rows of colour and alpha. */
+	void (*paint)(struct pbr_points *points, const struct pbr_job *job, int count);
+	/* Makes pixels. For what is translucent, they start as what lies behind. */
+	void (*shade)(struct pbr_points *points, const struct pbr_job *job, int count);
+};
+
+extern const struct pbr_kernels pbr_kernels_c, pbr_kernels_avx2, pbr_kernels_neon;
+
+static inline const struct pbr_kernels *pbr_kernels(void)
+{
+	return KERNELS_FOR_TIER(pbr_kernels, cpu_tier());
+}

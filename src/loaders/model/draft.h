@@ -1,0 +1,15 @@
+#pragma once
+
+#include "geometry/mesh_builder.h"
+#include "loaders/model/texture_files.h"
+
+/* Even a matt material gets this much in the classic styles, since a little shine shows the form.
+ */
+#define LEAST_GLOSS 0.2f
+
+/* The answer, as a reader gathers it. Zero is empty. */
+struct model_draft {
+	struct mesh_builder builder;
+	struct texture_files textures;
+	struct bytes armature; /* packed; empty if nothing moves */
+};

@@ -1,0 +1,73 @@
+#include "loaders/model/texture_files.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool read_picture(const struct source *source, struct picture_origin origin, size_t limit,
+                         struct bytes *bytes, struct error *error)
+{
+	if (origin.embedded.count > limit)
+		return error_set(error, "a model's pictures may take %zu MB in all",
+		                 MODEL_MAX_PICTURE_BYTES >> 20);
+	if (origin.embedded.count > 0) {
+		if (!(bytes->data = allocate(1, origin.embedded.count, error)))
+			return false;
+		bytes->count = origin.embedded.count;
+		memcpy(bytes->data, origin.embedded.data, bytes->count);
+		return true;
+	}
+	int fd = source_open_beside(source, origin.name, error);
+	if (fd < 0)
+		return false;
+	bool was_read = bytes_read(bytes, fd, limit, error);
+	close(fd);
+	return was_read;
+}
+
+static void fetch(struct texture_files *files, const struct source *source,
+                  struct picture_origin origin, struct bytes *bytes)
+{
+	struct error error;
+	if (*origin.name &&
+	    !read_picture(source, origin, MODEL_MAX_PICTURE_BYTES - files->total_bytes, bytes, &error))
+		job_warn(source->job, "texture %s: %s", origin.name, error.message);
+	files->total_bytes += bytes->count;
+}
+
+uint32_t texture_files_add(struct texture_files *files, const struct source *source,
+                           struct picture_origin picture, struct picture_origin mask)
+{
+	uint32_t index = 0;
+	while (index < files->count && (strcmp(files->items[index].name, picture.name) != 0 ||
+	                                strcmp(files->items[index].mask_name, mask.name) != 0))
+		index++;
+	if (index == MESH_MAX_TEXTURES) {
+		job_warn(source->job, "only its first %d textures are used", MESH_MAX_TEXTURES);
+		return MESH_NO_TEXTURE;
+	}
+	struct texture_file *file = &files->items[index];
+	if (index == files->count) {
+		*file = (struct texture_file){strdup(picture.name), strdup(mask.name)};
+		if (!file->name || !file->mask_name) {
+			free(file->name);
+			free(file->mask_name);
+			return MESH_NO_TEXTURE;
+		}
+		files->count++;
+		fetch(files, source, picture, &file->picture);
+		if (strcmp(picture.name, mask.name) != 0)
+			fetch(files, source, mask, &file->mask);
+	}
+	return file->picture.count > 0 ? index : MESH_NO_TEXTURE;
+}
+
+void texture_files_finish(struct texture_files *files)
+{
+	for (uint32_t i = 0; i < files->count; i++) {
+		free(files->items[i].name);
+		free(files->items[i].mask_name);
+		free(files->items[i].picture.data);
+		free(files->items[i].mask.data);
+	}
+}

@@ -1,0 +1,145 @@
+#include <string.h>
+
+#include "geometry/pbr.h"
+#include "harness.h"
+
+#define SIDE 16
+
+static float any_float(struct trial *trial, float low, float high)
+{
+	return random_between(&trial->random, low, high);
+}
+
+static float share_or_zero(struct trial *trial)
+{
+	return trial_int(trial, 0, 1) ? any_float(trial, 0, 1) : 0;
+}
+
+static struct texture any_texture(struct trial *trial)
+{
+	struct texture texture = {.level_count = trial_int(trial, 1, 10)};
+	uint32_t *texels = trial_pixels(trial, (size_t)texture.level_count * (SIDE + 1) * (SIDE + 1));
+	for (int i = 0; i < texture.level_count; i++) {
+		int width = trial_int(trial, 1, SIDE), height = trial_int(trial, 1, SIDE);
+		texture.levels[i] = (struct surface){texels, width, height, width + 1};
+		texels += (width + 1) * (height + 1);
+	}
+	return texture;
+}
+
+static struct pbr_material any_material(struct trial *trial, const struct texture textures[2])
+{
+	struct pbr_material material = {.flags = trial_int(trial, 0, 7) ? 0 : MATERIAL_UNLIT};
+	float numbers[sizeof(material.factors) / sizeof(float)];
+	for (size_t i = 0; i < LENGTH_OF(numbers); i++)
+		numbers[i] = share_or_zero(trial);
+	memcpy(&material.factors, numbers, sizeof(numbers));
+	material.is_decal = trial_int(trial, 0, 1);
+	for (struct pbr_map *map = material.maps; map < material.maps + MAP_COUNT; map++) {
+		int which = trial_int(trial, 0, 2);
+		*map = (struct pbr_map){which < 2 ? &textures[which] : NULL, MAP_SAMPLER_PLAIN};
+		map->opaque = trial_int(trial, 0, 1);
+		if (trial_int(trial, 0, 1))
+			continue;
+		map->sampler.nearest = trial_int(trial, 0, 1);
+		map->sampler.second_uv = trial_int(trial, 0, 1);
+		for (int axis = 0; axis < 2; axis++) {
+			map->sampler.wrap[axis] = trial_int(trial, WRAP_REPEAT, WRAP_CLAMP);
+			for (int k = 0; k < 3; k++)
+				map->sampler.transform[axis][k] = any_float(trial, -3, 3);
+		}
+	}
+	return material;
+}
+
+static void any_environment(struct trial *trial, struct environment *environment)
+{
+	*environment = (struct environment){SIDE};
+	environment->texels = trial_buffer(trial, 4 * SIDE * (SIDE * 7 / 4 + 1) + 1, sizeof(uint32_t));
+	environment->scale = any_float(trial, 0, 0.1f);
+	for (int i = 0; i < 27; i++)
+		environment->diffuse[i / 9][i % 9] = any_float(trial, -0.3f, 0.5f);
+	for (int level = 0; level < ROUGHNESS_LEVELS; level++)
+		for (int step = 0; step < RESPONSE_STEPS + 2; step++)
+			environment->response[level][step] =
+				(random_bits(&trial->random) & 0x3fff7fff) + 0x3000;
+}
+
+static void any_gradients(struct trial *trial, struct gradients *gradients, float size)
+{
+	for (int i = 0; i < 4; i++) {
+		gradients->at[i] = any_float(trial, -size, size);
+		gradients->dx[i] = any_float(trial, -size, size) / 100;
+		gradients->dy[i] = any_float(trial, -size, size) / 100;
+	}
+}
+
+/* Some leave every range, as a sliver's can. */
+static void any_planes(struct trial *trial, struct pbr_planes *planes)
+{
+	float size = trial_int(trial, 0, 7) ? 1 : 1e4f;
+	*planes = (struct pbr_planes){trial_int(trial, 0, 40), trial_int(trial, 0, 40)};
+	planes->texels[0] = planes->texels[1] = 500 * share_or_zero(trial);
+	any_gradients(trial, &planes->mapped, 2 * size);
+	any_gradients(trial, &planes->shade, size);
+	any_gradients(trial, &planes->body, size);
+	for (int i = 0; i < 3; i++) {
+		planes->tangent[i] = any_float(trial, -1, 1);
+		planes->bitangent[i] = any_float(trial, -1, 1);
+	}
+	planes->tangent[3] = any_float(trial, -4, 12);
+	planes->bitangent[3] = share_or_zero(trial);
+}
+
+static struct pbr_job any_job(struct trial *trial)
+{
+	struct pbr_job job = {.has_tangents = true, .has_second_uv = true, .eye_step = -0.01f};
+	job.has_body = trial_int(trial, 0, 1);
+	job.has_slopes = trial_int(trial, 0, 1);
+	job.translucent = trial_int(trial, 0, 1);
+	job.filter = trial_int(trial, FILTER_MIPMAP, FILTER_NEAREST);
+	job.alpha = any_float(trial, 0, 1);
+	job.exposure = any_float(trial, 0, 3);
+	for (int i = 0; i < 9; i++) {
+		job.color[i % 3] = any_float(trial, 0, 1);
+		job.eye_at[i % 2] = any_float(trial, -1, 1);
+		job.to_environment[i / 3][i % 3] = any_float(trial, -1, 1);
+	}
+	return job;
+}
+
+static void check_pbr(struct trial *trial)
+{
+	static struct environment environment;
+	static struct pbr_points points;
+	static struct pbr_planes planes[PBR_CHUNK];
+	struct texture textures[2];
+	for (int i = 0; i < 2; i++)
+		textures[i] = any_texture(trial);
+	struct pbr_material material = any_material(trial, textures);
+	any_environment(trial, &environment);
+	struct pbr_job job = any_job(trial);
+	job.material = &material;
+	job.environment = &environment;
+
+	struct pbr_run runs[PBR_CHUNK];
+	int count = min_int(trial->count, PBR_CHUNK), run_count = 0;
+	for (int left = count; left > 0; left -= runs[run_count++].count) {
+		struct pbr_run *run = &runs[run_count];
+		any_planes(trial, &planes[run_count]);
+		*run = (struct pbr_run){&planes[run_count], trial_int(trial, 0, 40)};
+		run->y = trial_int(trial, 0, 40);
+		run->count = trial_int(trial, 1, min_int(left, 30));
+	}
+	uint32_t *pixels = trial_pixels(trial, count);
+	memcpy(points.pixels, pixels, count * sizeof(*pixels));
+	pbr_kernels()->sweep(&points, &job, runs, run_count);
+	pbr_kernels()->paint(&points, &job, count);
+	pbr_kernels()->shade(&points, &job, count);
+	memcpy(pixels, points.pixels, count * sizeof(*pixels));
+}
+
+const struct kernel_check pbr_checks[] = {
+	{"pbr", check_pbr},
+	{0},
+};
