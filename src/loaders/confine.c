@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "loaders/device_broker.h"
+#include "media/budget.h"
 
 #ifdef __has_feature
 #define SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
@@ -22,7 +23,6 @@
 #define SANITIZED 0
 #endif
 
-#define MEMORY_SHARE 0.6
 #define NICENESS 5
 /* One filter for all threads, which can pass calls to another process. */
 #define SECCOMP_API_LEVEL 6
@@ -50,9 +50,8 @@ void confine_resources(void)
 	if (SANITIZED)
 		return;
 
-	double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-	rlim_t bytes =
-		memory * MEMORY_SHARE < UINT32_MAX ? (rlim_t)(memory * MEMORY_SHARE) : UINT32_MAX;
+	/* A loader reserves what it expects to need. This stops one that is far out. */
+	rlim_t bytes = budget_limit(BUDGET_MEDIA);
 	setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, bytes});
 	/* Libraries chatter about every odd file. What matters goes in the reply. */
 	dup2(STDOUT_FILENO, STDERR_FILENO);
