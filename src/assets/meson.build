@@ -17,6 +17,7 @@ engine_sources += files(
   'subtitles.c',
   'text.c',
   'video.c',
+  'video_check.c',
   'video_decoder.c',
   'video_status.c',
   'watch.c',

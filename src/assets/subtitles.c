@@ -18,17 +18,21 @@ static bool is_valid(const struct subtitles *subtitles)
 }
 
 bool subtitles_load(struct subtitles *subtitles, struct asset_deps *deps, struct loader *loader,
-                    const char *video_path, struct error *error)
+                    const char *video_path, const struct subtitle_parameters *wanted,
+                    struct error *error)
 {
-	int32_t count;
+	struct subtitle_info info;
 	struct load load = video_describe_load(VIDEO_SUBTITLES);
 	load.path = video_path;
-	load.info = &count;
-	load.info_size = sizeof(count);
-	if (!asset_load_with(deps, loader, &load, error))
+	load.parameters = wanted;
+	load.parameters_size = sizeof(*wanted);
+	load.info = &info;
+	load.info_size = sizeof(info);
+	if (!(loader ? asset_load_with(deps, loader, &load, error) : asset_load(deps, &load, error)))
 		return false;
-	*subtitles = (struct subtitles){count, load.blob.bytes, load.blob};
-	if (is_valid(subtitles))
+	*subtitles =
+		(struct subtitles){info.count, info.from_ns, info.until_ns, load.blob.bytes, load.blob};
+	if (is_valid(subtitles) && info.from_ns >= 0 && subtitles_cover(subtitles, wanted->time_ns))
 		return true;
 	subtitles_finish(subtitles);
 	return error_set(error, "%s: the loader's subtitles are malformed", video_path);
@@ -50,7 +54,7 @@ static void narrow(struct subtitle *found, int64_t time_ns, int64_t change_ns)
 
 void subtitles_find(const struct subtitles *subtitles, int64_t time_ns, struct subtitle *found)
 {
-	*found = (struct subtitle){0, TIME_NEVER};
+	*found = (struct subtitle){subtitles->from_ns, subtitles->until_ns};
 	for (const struct cue *cue = subtitles->cues; cue < subtitles->cues + subtitles->count; cue++) {
 		narrow(found, time_ns, cue->from_ns);
 		narrow(found, time_ns, cue->until_ns);

@@ -3,17 +3,25 @@
 #include "assets/loader.h"
 #include "media/video.h"
 
-/* Those of the .srt file beside a video. Zero is none. */
+/* Those of a video, or of a part of a long one. Zero is none. */
 struct subtitles {
 	int count;
+	int64_t from_ns, until_ns;
 	const struct cue *cues;
 	struct blob blob;
 };
 
-/* It blocks. A file that is missing gives none, and so does a bad one, with a warning. */
+/* It blocks. A file that is missing gives none, and so does a bad one, with a warning. `loader` is
+ * optional. */
 bool subtitles_load(struct subtitles *subtitles, struct asset_deps *deps, struct loader *loader,
-                    const char *video_path, struct error *error);
+                    const char *video_path, const struct subtitle_parameters *wanted,
+                    struct error *error);
 void subtitles_finish(struct subtitles *subtitles);
+
+static inline bool subtitles_cover(const struct subtitles *subtitles, int64_t time_ns)
+{
+	return subtitles->from_ns <= time_ns && time_ns < subtitles->until_ns;
+}
 
 #define SUBTITLE_MAX_BYTES 2048
 

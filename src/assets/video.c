@@ -414,6 +414,15 @@ const struct subtitles *video_subtitles(const struct video *video)
 	return &video->decoder.subtitles;
 }
 
+bool video_load_subtitles(const struct video *video, int64_t time_ns, struct subtitles *subtitles,
+                          struct error *error)
+{
+	const struct video_decoder *decoder = &video->decoder;
+	struct subtitle_parameters wanted = decoder->subtitle_parameters;
+	wanted.time_ns = time_ns;
+	return subtitles_load(subtitles, decoder->deps, NULL, decoder->path, &wanted, error);
+}
+
 struct video_frame video_seek(struct video *video, int64_t time_ns, bool wait, int64_t *still_ns)
 {
 	time_ns = max_int64(time_ns, 0);

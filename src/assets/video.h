@@ -17,6 +17,9 @@ struct video_request {
 	int64_t start_ns; /* of the first frame that will be wanted */
 	bool once;        /* it is expected not to loop */
 	bool may_use_plane;
+	struct sound_route route;
+	bool subtitled;
+	const char *language, *locale, *encoding; /* of subtitles; each is optional */
 };
 
 /* Blocks for that frame. */
@@ -25,7 +28,11 @@ struct video *video_create(struct asset_deps *deps, const struct video_request *
 void video_destroy(struct video *video);
 
 const struct video_info *video_info(const struct video *video);
+/* Those from the start on. */
 const struct subtitles *video_subtitles(const struct video *video);
+/* Those of a time that the first do not cover. It blocks, and is safe on any thread. */
+bool video_load_subtitles(const struct video *video, int64_t time_ns, struct subtitles *subtitles,
+                          struct error *error);
 
 /* It lasts until the next call to video_seek. */
 struct video_frame {

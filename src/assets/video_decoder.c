@@ -1,5 +1,6 @@
 #include "assets/video_decoder.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -71,6 +72,23 @@ static bool attach(struct video_decoder *decoder, struct error *error)
 	return call(decoder, &load, error);
 }
 
+static bool load_subtitles(struct video_decoder *decoder, const struct video_request *request,
+                           struct error *error)
+{
+	struct subtitle_parameters *wanted = &decoder->subtitle_parameters;
+	*wanted = (struct subtitle_parameters){.origin_ns = decoder->info.origin_ns,
+	                                       .has_streams = decoder->info.has_subtitles};
+	const char *locale = request->locale ? request->locale : getenv("LANG");
+	snprintf(wanted->locale, sizeof(wanted->locale), "%s", locale ? locale : "");
+	snprintf(wanted->language, sizeof(wanted->language), "%s",
+	         request->language ? request->language : "");
+	snprintf(wanted->encoding, sizeof(wanted->encoding), "%s",
+	         request->encoding ? request->encoding : "");
+	decoder->subtitles.until_ns = TIME_NEVER;
+	return !request->subtitled || subtitles_load(&decoder->subtitles, decoder->deps,
+	                                             &decoder->loader, decoder->path, wanted, error);
+}
+
 bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
                         const struct video_request *request, const struct cancel *cancel,
                         struct error *error)
@@ -81,8 +99,8 @@ bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
 	*decoder = (struct video_decoder){
 		.deps = deps,
 		.path = strdup(request->path),
-		.parameters = {request->box, request->fit, request->deinterlace,
-	                   live ? request->volume : 0},
+		.parameters = {request->box, request->fit, request->deinterlace, live ? request->volume : 0,
+	                   request->route},
 		.loader = {.root = deps->root, .cancel = cancel},
 		.ring_fd = -1,
 		.may_use_hardware = live,
@@ -96,7 +114,7 @@ bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
 		return false;
 	if (!info_is_valid(&decoder->info, request->box))
 		return error_set(error, "%s: the loader's video is malformed", request->path);
-	if (!subtitles_load(&decoder->subtitles, deps, &decoder->loader, request->path, error))
+	if (!load_subtitles(decoder, request, error))
 		return false;
 	const struct yuv_format *format = &decoder->info.format;
 	return ((decoder->ring_fd = video_ring_create(format, error)) >= 0 &&
@@ -238,7 +256,7 @@ bool video_decoder_restart(struct video_decoder *decoder, int64_t time_ns, const
 	       info_is_valid(&info, decoder->parameters.box) && info.length_ns == before->length_ns &&
 	       size_equal(info.format.size, before->format.size) &&
 	       size_equal(yuv_plane_size(&info.format, 1), yuv_plane_size(&before->format, 1)) &&
-	       attach(decoder, &error);
+	       info.format.has_alpha == before->format.has_alpha && attach(decoder, &error);
 }
 
 void video_decoder_give_up(struct video_decoder *decoder, const char *cause)

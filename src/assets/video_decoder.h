@@ -13,6 +13,7 @@ struct video_decoder {
 	struct asset_deps *deps;
 	char *path;
 	struct video_parameters parameters;
+	struct subtitle_parameters subtitle_parameters;
 	struct loader loader;
 	int ring_fd;
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,6 +17,14 @@ struct shared_clock {
 };
 
 _Static_assert(ATOMIC_INT_LOCK_FREE == 2, "processes must be able to share an atomic int");
+
+struct sound_route sound_route_of(const char *setting, const char *connector)
+{
+	struct sound_route route = {0};
+	snprintf(route.setting, sizeof(route.setting), "%s", setting ? setting : "");
+	snprintf(route.connector, sizeof(route.connector), "%s", connector ? connector : "");
+	return route;
+}
 
 static size_t slot_offset(const struct yuv_format *format, int slot)
 {

@@ -10,6 +10,8 @@
 #define VIDEO_MAX_SIDE 8192
 #define VIDEO_MAX_LENGTH_S 86400
 #define SUBTITLES_MAX_BYTES (1 << 20)
+#define SUBTITLES_MAX_UTF8_BYTES (3 * SUBTITLES_MAX_BYTES)
+#define SOUND_DEVICE_BYTES 256
 #define FALLBACK_CAUSE_BYTES 160
 
 /* The ring holds the frames on screen or on their way there, and a few to ride out a slow one. */
@@ -21,20 +23,38 @@ enum video_kind {
 	VIDEO_FRAME,     /* frame_parameters to frame_info and the descriptors of any dmabuf */
 	VIDEO_PIXELS,    /* frame_parameters: fills a slot that has only a dmabuf */
 	VIDEO_IDLE,      /* closes the decoder until a frame is next asked for; sound goes on */
-	VIDEO_SUBTITLES, /* to an int32_t count, and that many cues followed by their texts */
+	VIDEO_SUBTITLES, /* subtitle_parameters to subtitle_info, its cues and then their texts */
 
-	VIDEO_MEASURE, /* to an int64_t length in ns; a process may answer many of these */
+	VIDEO_MEASURE,     /* to an int64_t length in ns; a process may answer many of these */
+	VIDEO_TRY_DECODER, /* an int32_t hardware_codec; if it fails, an int32_t says if there is none
+	                    */
+	VIDEO_FIND_SOUND,  /* a sound_route to a device's name */
 
 	VIDEO_ENCODE_START, /* encoder_parameters; lends the file to write */
 	VIDEO_ENCODE_FRAME, /* pixels */
 	VIDEO_ENCODE_END,
 };
 
+enum hardware_codec {
+	HARDWARE_H264,
+	HARDWARE_HEVC,
+};
+
+/* What decides where sound goes. Either may be empty. */
+struct sound_route {
+	char setting[SOUND_DEVICE_BYTES]; /* of `[system] audio` */
+	char connector[32];               /* that shows the picture, such as HDMI-A-1 */
+};
+
+/* Either may be NULL. */
+struct sound_route sound_route_of(const char *setting, const char *connector);
+
 struct video_parameters {
 	struct size box;
 	int32_t fit; /* enum picture_fit, but not PICTURE_WITHIN */
 	int32_t deinterlace;
 	int32_t volume; /* from 0 to 100 */
+	struct sound_route route;
 };
 
 /* Frames in the ring are upright and of standard dynamic range, whatever the file's are. */
@@ -45,8 +65,10 @@ struct video_info {
 	struct size shown;  /* how large, within the box */
 	struct rect dmabuf_window;
 	int64_t length_ns;
-	int32_t frame_count; /* about */
-	int32_t has_sound;   /* that will be played */
+	int64_t origin_ns;     /* the file's own time at the first frame */
+	int32_t has_subtitles; /* in the file itself */
+	int32_t frame_count;   /* about */
+	int32_t has_sound;     /* that will be played */
 };
 
 enum frame_urgency {
@@ -84,6 +106,18 @@ struct frame_info {
 	int32_t no_room;          /* for a decoder, so the slot is left empty: ask again later */
 	int32_t hardware;         /* decoded it */
 	struct fallback fallback; /* if that has just happened */
+};
+
+struct subtitle_parameters {
+	char language[16], locale[16], encoding[64]; /* each may be empty */
+	int64_t time_ns;                             /* that they must cover */
+	int64_t origin_ns;                           /* this and the next are the video_info's */
+	int32_t has_streams;
+};
+
+struct subtitle_info {
+	int32_t count;
+	int64_t from_ns, until_ns; /* the part of the clip that they cover */
 };
 
 struct cue {

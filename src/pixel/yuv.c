@@ -37,7 +37,7 @@ struct yuv_matrix yuv_matrix_of(enum yuv_encoding encoding, bool full_range)
 
 struct size yuv_plane_size(const struct yuv_format *format, int plane)
 {
-	if (plane == 0)
+	if (plane == 0 || plane == 3)
 		return format->size;
 	return (struct size){divide_up(format->size.width, 1 << format->across.shift),
 	                     divide_up(format->size.height, 1 << format->down.shift)};
@@ -50,14 +50,17 @@ static size_t plane_bytes(struct size size)
 
 size_t yuv_frame_bytes(const struct yuv_format *format)
 {
-	return plane_bytes(format->size) + 2 * plane_bytes(yuv_plane_size(format, 1)) + CACHE_LINE;
+	size_t bytes = CACHE_LINE;
+	for (int plane = 0; plane < yuv_plane_count(format); plane++)
+		bytes += plane_bytes(yuv_plane_size(format, plane));
+	return bytes;
 }
 
 struct yuv_frame yuv_frame_in_memory(const struct yuv_format *format, void *memory)
 {
-	struct yuv_frame frame;
+	struct yuv_frame frame = {0};
 	uint8_t *next = memory;
-	for (int plane = 0; plane < 3; plane++) {
+	for (int plane = 0; plane < yuv_plane_count(format); plane++) {
 		struct size size = yuv_plane_size(format, plane);
 		frame.planes[plane] = next;
 		frame.pitches_bytes[plane] = (int)align_up((size_t)size.width, CACHE_LINE);
@@ -125,7 +128,7 @@ static bool map_plane(struct yuv_plane_map *map, const struct yuv_format *format
 bool yuv_projection_init(struct yuv_projection *projection, const struct yuv_format *format,
                          struct rect window, struct rect area, struct error *error)
 {
-	*projection = (struct yuv_projection){area, window.width == area.width};
+	*projection = (struct yuv_projection){area, window.width == area.width, format->has_alpha};
 	if (window.width > YUV_MAX_SHRINK * area.width)
 		return error_set(error, "a frame is too large for its place");
 	if (map_plane(&projection->luma, &(struct yuv_format){format->size}, window, rect_size(area),
@@ -202,6 +205,23 @@ static void convert_row(uint32_t *out, struct yuv_row row, const struct yuv_matr
 	}
 }
 
+/* The kernel scales alpha too, as the luma of a grey picture. */
+static void convert_translucent_row(uint32_t *out, struct yuv_row row, const uint8_t *alpha,
+                                    const struct yuv_matrix *matrix, int x, int count)
+{
+	static const struct yuv_matrix to_grey = {.luma = 8192, .bias = 8};
+	struct yuv_row alpha_row = row;
+	alpha_row.y = alpha;
+	uint32_t colors[16 * YUV_GROUP], greys[LENGTH_OF(colors)];
+	for (int done = 0, some; done < count; done += some) {
+		some = min_int(count - done, LENGTH_OF(colors));
+		convert_row(colors, row, matrix, x + done, some);
+		convert_row(greys, alpha_row, &to_grey, x + done, some);
+		for (int i = 0; i < some; i++)
+			out[done + i] = color_scale(colors[i], color_blue(greys[i]));
+	}
+}
+
 void yuv_project(const struct yuv_projection *projection, const struct yuv_frame *frame,
                  const struct yuv_matrix *matrix, const struct tile *tile)
 {
@@ -210,13 +230,19 @@ void yuv_project(const struct yuv_projection *projection, const struct yuv_frame
 	struct plane_reader luma = open_reader(&projection->luma, frame, 0, part, &scratch);
 	struct plane_reader u = open_reader(&projection->chroma, frame, 1, part, &scratch);
 	struct plane_reader v = open_reader(&projection->chroma, frame, 2, part, &scratch);
+	struct plane_reader alpha = {0};
+	if (projection->has_alpha)
+		alpha = open_reader(&projection->luma, frame, 3, part, &scratch);
+	const struct yuv_taps *luma_taps = projection->keeps_width ? NULL : projection->luma.taps;
+	int first = luma_taps ? 0 : projection->luma.taps->starts[0];
 	for (int y = part.y; y < rect_bottom(part); y++) {
-		struct yuv_row row = {read_row(&luma, y), read_row(&u, y), read_row(&v, y),
-		                      projection->luma.taps, projection->chroma.taps};
-		if (projection->keeps_width) {
-			row.y += row.luma_taps->starts[0];
-			row.luma_taps = NULL;
-		}
-		convert_row(tile->pixels + (y - part.y) * tile->stride, row, matrix, part.x, part.width);
+		struct yuv_row row = {read_row(&luma, y) + first, read_row(&u, y), read_row(&v, y),
+		                      luma_taps, projection->chroma.taps};
+		uint32_t *out = tile->pixels + (y - part.y) * tile->stride;
+		if (alpha.map)
+			convert_translucent_row(out, row, read_row(&alpha, y) + first, matrix, part.x,
+			                        part.width);
+		else
+			convert_row(out, row, matrix, part.x, part.width);
 	}
 }

@@ -32,13 +32,19 @@ struct yuv_sampling {
 struct yuv_format {
 	struct size size;
 	struct yuv_sampling across, down;
+	int32_t has_alpha; /* which is straight, and at full size */
 };
 
-/* Y, U and V. YUV_REACH bytes can be read from anywhere in a row. */
+/* Y, U, V and perhaps alpha. YUV_REACH bytes can be read from anywhere in a row. */
 struct yuv_frame {
-	uint8_t *planes[3];
-	int pitches_bytes[3];
+	uint8_t *planes[4];
+	int pitches_bytes[4];
 };
+
+static inline int yuv_plane_count(const struct yuv_format *format)
+{
+	return format->has_alpha ? 4 : 3;
+}
 
 struct size yuv_plane_size(const struct yuv_format *format, int plane);
 size_t yuv_frame_bytes(const struct yuv_format *format);
@@ -48,7 +54,7 @@ struct yuv_frame yuv_frame_in_memory(const struct yuv_format *format, void *memo
 /* Part of a frame stretched over part of a canvas, bilinearly. Zero is none. */
 struct yuv_projection {
 	struct rect area;
-	bool keeps_width;
+	bool keeps_width, has_alpha;
 	struct yuv_plane_map {
 		struct size size;
 		struct yuv_taps *taps;
@@ -60,6 +66,6 @@ bool yuv_projection_init(struct yuv_projection *projection, const struct yuv_for
                          struct rect window, struct rect area, struct error *error);
 void yuv_projection_finish(struct yuv_projection *projection);
 
-/* The tile lies inside the area, and is never read. It takes scratch for one row of the frame. */
+/* The tile lies inside the area, and is never read. It takes scratch for a few rows. */
 void yuv_project(const struct yuv_projection *projection, const struct yuv_frame *frame,
                  const struct yuv_matrix *matrix, const struct tile *tile);

@@ -131,6 +131,81 @@ static void fields_are_parted_before_scaling(void **state UNUSED)
 	}
 }
 
+/* The worst that a row differs from both its neighbours, in a column. */
+static int comb_in(int x, int top, int bottom)
+{
+	int worst = 0;
+	for (int y = top + 1; y < bottom - 1; y++) {
+		int own = color_luma(sign_pixel(x, y));
+		worst = max_int(worst, min_int(abs(own - color_luma(sign_pixel(x, y - 1))),
+		                               abs(own - color_luma(sign_pixel(x, y + 1)))));
+	}
+	return worst;
+}
+
+/* A bar moves from field to field, above a thin line that stands still on an odd row. */
+static void flagged_video_loses_its_combs_and_not_its_detail(void **state UNUSED)
+{
+	static const char *const clips[][2] = {
+		{"top", "-flags +ildct+ilme -top 1 -c:v mpeg2video -q 1 top.ts"},
+		{"bottom", "-flags +ildct+ilme -top 0 -crf 4 bottom.mp4"},
+		{"top", "-field_order tt -pix_fmt yuv422p -c:v huffyuv container.mkv"},
+		{"top", "-flags +ildct -pix_fmt yuv422p10 -c:v prores_ks deep.mov"},
+	};
+	const char *arguments = "-f lavfi -i \"color=s=128x64:r=50:d=0.2,geq=cb=128:cr=128:"
+							"lum='16+219*if(lt(Y,48),between(X-8*N,0,40),eq(Y,57))'\"";
+	for (size_t i = 0; i < LENGTH_OF(clips); i++)
+		arguments =
+			text_of("%s -vf tinterlace=interleave_%s %s", arguments, clips[i][0], clips[i][1]);
+	ffmpeg(arguments);
+	for (size_t i = 0; i < LENGTH_OF(clips); i++) {
+		const char *name = strrchr(clips[i][1], ' ') + 1;
+		sign_open(text_of("video = %s", name), 128, 64);
+		for (int frame = 0; frame < 5; frame++) {
+			sign_draw(frame / 25.0);
+			for (int x = 0; x < 128; x++)
+				require_that(comb_in(x, 0, 44) < 24, "%s is combed at %d in frame %d", name, x,
+				             frame);
+		}
+		sign_draw(0.05);
+		require_that(color_luma(sign_pixel(64, 57)) > 220 || strstr(name, "deep"),
+		             "%s has lost its line", name);
+	}
+}
+
+static void transparency_is_kept(void **state UNUSED)
+{
+	static const char *const clips[] = {
+		"-c:v libvpx-vp9 -lossless 1 -pix_fmt yuva420p vp9.webm",
+		"-c:v libvpx -auto-alt-ref 0 -crf 4 -b:v 9M -pix_fmt yuva420p vp8.webm",
+		"-c:v prores_ks -pix_fmt yuva444p10 prores.mov",
+		"-c:v qtrle animation.mov",
+		"-c:v png png.mov",
+		"-c:v ffv1 -pix_fmt yuva422p ffv1.mkv",
+	};
+	write_picture("color.png", SOURCE_SIZE, source_at);
+	shell("convert color.png \\( -size 96x64 gradient: \\) -alpha off -compose CopyOpacity "
+	      "-composite -depth 8 source.png");
+	const char *arguments = "-i source.png";
+	for (size_t i = 0; i < LENGTH_OF(clips); i++)
+		arguments = text_of("%s %s", arguments, clips[i]);
+	ffmpeg(text_of("%s -c:v png -pix_fmt ya8 grey.mov", arguments));
+	for (size_t i = 0; i < LENGTH_OF(clips); i++) {
+		require_shows(text_of("video = %s", strrchr(clips[i], ' ') + 1), SOURCE_SIZE, "source.png",
+		              1.5);
+		require(!sign.report.opaque && abs(color_alpha(sign_pixel(9, 32)) - 126) < 4);
+	}
+	require_shows("video = grey.mov", SOURCE_SIZE, "source.png -grayscale Rec601Luma", 1.5);
+	for (int scale = 1; scale <= 40; scale += 13) {
+		require_shows("video = vp9.webm", (struct size){9 * scale, 6 * scale},
+		              text_of("source.png -resize %d", 9 * scale), 2.5);
+		require(abs(color_alpha(sign_pixel(0, 3 * scale)) - 127) < 32 / scale + 3);
+	}
+	write_orientation("animation.mov", (int[]){0, 1, -1, 0});
+	require_shows("video = animation.mov", (struct size){64, 96}, "source.png -rotate 90", 1.5);
+	require(abs(color_alpha(sign_pixel(32, 9)) - 127) < 5);
+}
+
 #define PATCHES 5
 
 static uint32_t patch_at(int x, int y UNUSED)
@@ -222,6 +297,8 @@ int main(void)
 		CASE(a_phone_clip_stands_upright),
 		CASE(shapes_are_kept_cropped_or_stretched),
 		CASE(fields_are_parted_before_scaling),
+		CASE(flagged_video_loses_its_combs_and_not_its_detail),
+		CASE(transparency_is_kept),
 		CASE(hdr_is_tone_mapped),
 		CASE(subtitles_come_and_go),
 		CASE(an_animated_avif_moves),

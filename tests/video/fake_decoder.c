@@ -8,6 +8,7 @@
 #include <libavcodec/avcodec.h>
 #include <libavutil/hwcontext.h>
 #include <libavutil/hwcontext_drm.h>
+#include <libavutil/opt.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -22,7 +23,7 @@ struct buffer {
 	AVFrame *pixels;
 };
 
-static struct fake_report report;
+static struct fake_report report = {.capture_buffers = 20, .input_buffers = 16};
 static int frame_count, held_count;
 static enum AVPixelFormat (*callers_get_format)(AVCodecContext *, const enum AVPixelFormat *);
 
@@ -66,10 +67,13 @@ static enum AVPixelFormat get_format(AVCodecContext *context,
 	return fault_is("no-accelerator") ? callers_get_format(context, offered + 1) : offered[1];
 }
 
-static int option_or(AVDictionary **options, const char *name, int otherwise)
+int av_opt_set_int(void *obj, const char *name, int64_t val, int search_flags)
 {
-	const AVDictionaryEntry *entry = options ? av_dict_get(*options, name, NULL, 0) : NULL;
-	return entry ? (int)strtol(entry->value, NULL, 10) : otherwise;
+	if (strcmp(name, "num_capture_buffers") == 0)
+		report.capture_buffers = (int)val;
+	else if (strcmp(name, "num_output_buffers") == 0)
+		report.input_buffers = (int)val;
+	return REAL(av_opt_set_int)(obj, name, val, search_flags);
 }
 
 int avcodec_open2(AVCodecContext *avctx, const AVCodec *codec, AVDictionary **options)
@@ -81,10 +85,8 @@ int avcodec_open2(AVCodecContext *avctx, const AVCodec *codec, AVDictionary **op
 		if (fault_is("full-at-first") && report.opens == 1)
 			return AVERROR(ENOMEM);
 		/* The H.264 decoder ignores `extra_hw_frames`. */
-		report.capture_buffers = codec->id == AV_CODEC_ID_HEVC
-		                             ? avctx->extra_hw_frames + 1
-		                             : option_or(options, "num_capture_buffers", 20);
-		report.input_buffers = option_or(options, "num_output_buffers", 16);
+		if (codec->id == AV_CODEC_ID_HEVC)
+			report.capture_buffers = avctx->extra_hw_frames + 1;
 		callers_get_format = avctx->get_format;
 		avctx->get_format = get_format;
 	}

@@ -52,6 +52,21 @@ static void every_codec_and_container_is_exact(void **state UNUSED)
 		{"mpeg2.mpg", "mpeg2video -bf 2"},
 		{"mpeg4.avi", "mpeg4 -bf 2"},
 		{"mjpeg.mov", "mjpeg"},
+		{"wmv2.wmv", "wmv2"},
+		{"flv1.flv", "flv"},
+		{"h264.flv", "libx264"},
+		{"theora.ogv", "libtheora -q:v 9"},
+		{"h263.3gp", "h263 -s 176x144 -aspect 2"},
+		{"mpeg2.mxf", "mpeg2video -bf 2"},
+		{"mpeg2.vob", "mpeg2video -bf 2"},
+		{"mpeg2.wtv", "mpeg2video"},
+		{"rv20.rm", "rv20"},
+		{"vp8.ivf", "libvpx -deadline realtime"},
+		{"ffv1.nut", "ffv1"},
+		{"raw.y4m", "wrapped_avframe"},
+		{"raw.m2v", "mpeg2video -bf 2"},
+		{"raw.h264", "libx264"},
+		{"raw.hevc", "libx265 -preset ultrafast -x265-params log-level=none:pools=none"},
 	};
 	const char *outputs = "";
 	for (size_t i = 0; i < LENGTH_OF(clips); i++)

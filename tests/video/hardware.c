@@ -1,5 +1,6 @@
 /* A hardware decoder's frames on their way to a plane, with the stand-in of fake_decoder.c. */
 
+#include "assets/video_check.h"
 #include "base/cpu.h"
 #include "media/dmabuf.h"
 #include "video/clips.h"
@@ -174,6 +175,30 @@ static void hevc_that_falls_back_has_its_threads(void **state UNUSED)
 		              getpid()));
 }
 
+static void a_decoder_can_be_tried_without_a_show(void **state UNUSED)
+{
+	static const struct {
+		const char *fault;
+		enum hardware_codec codec;
+		enum decoder_result result;
+	} trials[] = {
+		{"", HARDWARE_H264, DECODER_WORKS},
+		{"", HARDWARE_HEVC, DECODER_WORKS},
+		{"absent", HARDWARE_H264, DECODER_ABSENT},
+		{"full-at-first", HARDWARE_H264, DECODER_FAILED},
+		{"unreadable", HARDWARE_H264, DECODER_FAILED},
+	};
+	struct error error;
+	for (size_t i = 0; i < LENGTH_OF(trials); i++) {
+		setenv("FAKE_DECODER_FAULT", trials[i].fault, true);
+		require_that(video_try_decoder(trials[i].codec, &error) == trials[i].result, "%zu: %s", i,
+		             error.message);
+	}
+	char name[SOUND_DEVICE_BYTES];
+	require_ok(video_find_sound_device("auto", "DSI-1", name, &error), error);
+	assert_string_equal(name, "default");
+}
+
 static void what_a_plane_cannot_show_is_not_offered(void **state UNUSED)
 {
 	static const char *const lines[] = {"deinterlace = yes", "fill = blur", "soften = yes"};
@@ -194,6 +219,7 @@ int main(void)
 		CASE(hardware_is_tried_again_after_a_minute),
 		CASE(a_third_clip_waits_for_a_decoder_until_it_is_due),
 		CASE(hevc_that_falls_back_has_its_threads),
+		CASE(a_decoder_can_be_tried_without_a_show),
 		CASE(what_a_plane_cannot_show_is_not_offered),
 	};
 	allow_caching(false);

@@ -23,13 +23,23 @@ foreach function : [
   sound_wraps += '-Wl,--wrap=' + function
 endforeach
 
+card_wraps = []
+foreach function : [
+  'access', 'snd_card_next', 'snd_ctl_card_info', 'snd_ctl_card_info_get_id', 'snd_ctl_close',
+  'snd_ctl_elem_read', 'snd_ctl_open', 'snd_ctl_pcm_next_device',
+]
+  card_wraps += '-Wl,--wrap=' + function
+endforeach
+
 programs = {
   'colors': {},
+  'devices': {'link_with': video_parts, 'link_args': card_wraps},
   'frames': {},
   'hardware': {'c_args': '-DFAKE_DECODER="@0@"'.format(fake_decoder.full_path())},
   'loops': {},
   'slow': {'link_with': video_parts, 'link_args': '-Wl,--wrap=monotonic_ns'},
   'sound': {'link_with': video_parts, 'link_args': sound_wraps},
+  'subtitles': {},
   'trouble': {},
 }
 foreach name, extras : programs

@@ -188,7 +188,8 @@ static void sound_stays_within_40_ms_of_the_picture(void **state UNUSED)
 	int fd = open_clip("ramp.mov", &timing);
 	for (size_t i = 0; i < LENGTH_OF(trials); i++) {
 		struct error error;
-		struct sound_output *output = sound_output_create(fd, &timing, 100, &error);
+		struct sound_output *output =
+			sound_output_create(fd, &timing, &(struct video_parameters){.volume = 100}, &error);
 		memset(&world, 0, sizeof(world));
 		world.conditions = trials[i];
 		world.clock.origin_ns = START_NS;

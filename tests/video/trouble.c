@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "assets/video_check.h"
 #include "base/random.h"
 #include "video/clips.h"
 
@@ -103,12 +104,20 @@ static void a_dead_loader_is_started_again_once(void **state UNUSED)
 	sign_open("video = clip.mp4", 64, 32);
 }
 
+/* With the system's own FFmpeg, which must accept all that it is told. */
+static void a_machine_without_a_decoder_is_no_news(void **state UNUSED)
+{
+	if (system("ls /dev/video* >/dev/null 2>&1") == 0)
+		skip();
+	struct error cause;
+	require_ok(video_try_decoder(HARDWARE_H264, &cause) == DECODER_ABSENT, cause);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		CASE(what_is_not_a_whole_video_is_refused),
-		CASE(damage_is_played_past),
-		CASE(no_damage_kills_the_loader),
+		CASE(what_is_not_a_whole_video_is_refused), CASE(damage_is_played_past),
+		CASE(no_damage_kills_the_loader),           CASE(a_machine_without_a_decoder_is_no_news),
 		CASE(a_dead_loader_is_started_again_once),
 	};
 	allow_caching(false);

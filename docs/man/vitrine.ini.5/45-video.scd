@@ -13,36 +13,41 @@ message that names the package.
 	repeated. Under any other transition, a video that has ended rests on its
 	last frame.
 
-	The containers are MP4, MOV, MKV, WebM, AVI and MPEG program and transport
-	streams. The codecs are those of the system's FFmpeg, among them H.264, HEVC,
+	The containers are MP4, MOV, 3GP, MKV, WebM, AVI, WMV, FLV, Ogg, MXF, DV,
+	RealMedia, and MPEG program and transport streams, and a camera's raw H.264 or
+	HEVC plays too. The codecs are those of the system's FFmpeg, among them H.264, HEVC,
 	VP9, AV1, MPEG-2 and MJPEG. Rotation, the shape of pixels, a variable frame
 	rate and the colour matrix and range are taken from the file. A file that
 	names no matrix has BT.709 if it is at least 1280 pixels wide or more than
-	576 high, and BT.601 otherwise. HDR (PQ and HLG) is tone-mapped. Transparency
-	is ignored.
+	576 high, and BT.601 otherwise. HDR (PQ and HLG) is tone-mapped.
+
+	Transparency, as in WebM or ProRes 4444, lets what lies behind show through.
+	A video that is flagged as interlaced is de-interlaced where it moves.
 
 *fit*, *fill*
-	As for pictures. The blurred copy moves with the video.
+	As for pictures. The blurred copy moves with the video. A transparent video
+	has none.
 
 *volume* = _number_
 	From 0 to 100, in proportion to the amplitude. Above 0, the video's sound
 	plays on ALSA's _default_ device. If that is missing or busy, a warning is
 	logged and the video plays silently. Default: _0_.
 
-*deinterlace* applies to a video's own rows, before it is scaled.
+*deinterlace* is for an interlaced video that is not flagged as such. It applies to
+the video's own rows, before it is scaled.
 
-In an *image* folder or glob, files that end in _.avi_, _.avifs_, _.m2ts_,
-_.m4v_, _.mkv_, _.mov_, _.mp4_, _.mpeg_, _.mpg_, _.mts_, _.ts_ or _.webm_ are
-videos. Each plays from start to end, since the *duration* there is that of a
+An *image* folder or glob may hold videos too.
+Each plays from start to end, since the *duration* there is that of a
 picture. *volume* applies to them, and *motion* does not. Such a file may also
 be a *texture*.
 
 ## Subtitles
 
-_film.srt_ beside _film.mp4_ shows as subtitles, at the bottom of the picture.
-It is SubRip in UTF-8 or UTF-16, and is followed like any other file. Tags for
-style and position are dropped. A bad file gets a warning, and the video plays
-without it.
+Subtitles show at the bottom of the picture. They come from a SubRip, WebVTT or
+ASS file beside the video, such as _film.srt_, _film.vtt_ or _film.fr.srt_ beside
+_film.mp4_, or from the video itself. Tags for style and position are dropped. A
+bad file gets a warning, as do subtitles that are pictures, and the video plays
+without them.
 
 ## Decoding and memory
 

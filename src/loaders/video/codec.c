@@ -3,6 +3,7 @@
 #include <libavutil/hwcontext.h>
 #include <libavutil/hwcontext_drm.h>
 #include <libavutil/imgutils.h>
+#include <libavutil/opt.h>
 
 /* Besides the ring's, the reader holds a frame and the next. */
 #define HELD_FRAMES (VIDEO_SLOTS + 2)
@@ -26,9 +27,20 @@ static AVCodecContext *allocate_context(const AVCodec *codec, const AVStream *st
 	return context;
 }
 
+/* WebM keeps alpha beside each frame, where only libvpx looks for it. */
+static const AVCodec *find_codec(const AVStream *stream)
+{
+	enum AVCodecID id = stream->codecpar->codec_id;
+	const AVDictionaryEntry *alpha = av_dict_get(stream->metadata, "alpha_mode", NULL, 0);
+	const AVCodec *codec = NULL;
+	if (alpha && strcmp(alpha->value, "1") == 0 && (id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9))
+		codec = avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
+	return codec ? codec : avcodec_find_decoder(id);
+}
+
 AVCodecContext *codec_open(const AVStream *stream, int threads, struct error *error)
 {
-	const AVCodec *codec = avcodec_find_decoder(stream->codecpar->codec_id);
+	const AVCodec *codec = find_codec(stream);
 	if (!codec) {
 		error_set(error, "needs a decoder that is not installed: %s",
 		          avcodec_get_name(stream->codecpar->codec_id));
@@ -93,12 +105,10 @@ static int open_hardware(AVCodecContext *context, const AVCodec *codec)
 			av_hwdevice_ctx_create(&context->hw_device_ctx, AV_HWDEVICE_TYPE_DRM, NULL, NULL, 0);
 		return code < 0 ? code : avcodec_open2(context, codec, NULL);
 	}
-	AVDictionary *options = NULL;
-	av_dict_set_int(&options, "num_capture_buffers", CAPTURE_BUFFERS, 0);
-	av_dict_set_int(&options, "num_output_buffers", INPUT_BUFFERS, 0);
-	int code = avcodec_open2(context, codec, &options);
-	av_dict_free(&options);
-	return code;
+	/* Any FFmpeg but the Pi's own refuses so few capture buffers, and keeps its default. */
+	av_opt_set_int(context, "num_capture_buffers", CAPTURE_BUFFERS, AV_OPT_SEARCH_CHILDREN);
+	av_opt_set_int(context, "num_output_buffers", INPUT_BUFFERS, AV_OPT_SEARCH_CHILDREN);
+	return avcodec_open2(context, codec, NULL);
 }
 
 AVCodecContext *codec_open_hardware(const AVStream *stream, bool *absent, struct error *error)
@@ -155,6 +165,18 @@ uint64_t codec_hardware_bytes(const AVStream *stream, int references)
 	                 ? references + 1 + HELD_FRAMES
 	                 : CAPTURE_BUFFERS + INPUT_BUFFERS / 2;
 	return codec_frame_bytes(stream) * (uint64_t)(frames + 1);
+}
+
+AVFrame *codec_read_frame(const AVFrame *frame)
+{
+	if (frame->format != AV_PIX_FMT_DRM_PRIME)
+		return av_frame_clone(frame);
+	AVFrame *copy = av_frame_alloc();
+	if (copy &&
+	    (av_hwframe_transfer_data(copy, frame, 0) < 0 || av_frame_copy_props(copy, frame) < 0 ||
+	     av_frame_apply_cropping(copy, AV_FRAME_CROP_UNALIGNED) < 0))
+		av_frame_free(&copy);
+	return copy;
 }
 
 bool codec_export_frame(const AVFrame *frame, struct dmabuf_layout *layout,

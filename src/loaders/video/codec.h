@@ -19,6 +19,8 @@ uint64_t codec_frame_bytes(const AVStream *stream);
 uint64_t codec_software_bytes(const AVStream *stream, int references, int threads);
 uint64_t codec_hardware_bytes(const AVStream *stream, int references);
 
+/* A reference to the frame's pixels in ordinary memory, or NULL. */
+AVFrame *codec_read_frame(const AVFrame *frame);
 /* Returns false unless the frame is one dmabuf picture. The descriptors stay the frame's. */
 bool codec_export_frame(const AVFrame *frame, struct dmabuf_layout *layout,
                         struct descriptors *descriptors);

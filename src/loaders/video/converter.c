@@ -3,9 +3,16 @@
 #include <libavutil/pixdesc.h>
 #include <math.h>
 
+#include "loaders/video/deinterlace.h"
+
 static bool is_rgb(const AVPixFmtDescriptor *layout)
 {
 	return layout->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL);
+}
+
+static bool has_alpha(const AVPixFmtDescriptor *layout)
+{
+	return layout->flags & AV_PIX_FMT_FLAG_ALPHA;
 }
 
 static bool is_grey(const AVPixFmtDescriptor *layout)
@@ -39,6 +46,10 @@ static enum AVPixelFormat planar_format(const struct yuv_format *format, bool fr
 		{{AV_PIX_FMT_YUV444P, AV_PIX_FMT_YUV440P}, {AV_PIX_FMT_YUV422P, AV_PIX_FMT_YUV420P}},
 		{{AV_PIX_FMT_YUVJ444P, AV_PIX_FMT_YUVJ440P}, {AV_PIX_FMT_YUVJ422P, AV_PIX_FMT_YUVJ420P}},
 	};
+	if (format->has_alpha && format->across.shift)
+		return format->down.shift ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUVA422P;
+	if (format->has_alpha)
+		return AV_PIX_FMT_YUVA444P;
 	return formats[from_grey][format->across.shift][format->down.shift];
 }
 
@@ -71,7 +82,8 @@ static struct color_signal color_signal_of(const AVFrame *frame, const AVCodecPa
 		range == AVCOL_RANGE_JPEG || plain_format(frame->format) != frame->format,
 		frame->color_trc != AVCOL_TRC_UNSPECIFIED ? frame->color_trc : stream->color_trc,
 	};
-	if (is_rgb(av_pix_fmt_desc_get(frame->format))) {
+	const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+	if (is_rgb(layout) || (is_grey(layout) && has_alpha(layout))) {
 		/* As swscale makes it. */
 		signal.encoding = YUV_BT601;
 		signal.full_range = false;
@@ -82,8 +94,10 @@ static struct color_signal color_signal_of(const AVFrame *frame, const AVCodecPa
 static struct yuv_format format_of(const AVFrame *frame)
 {
 	const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
-	struct yuv_format format = {
-		{frame->width, frame->height}, {layout->log2_chroma_w > 0}, {layout->log2_chroma_h > 0}};
+	struct yuv_format format = {{frame->width, frame->height},
+	                            {layout->log2_chroma_w > 0},
+	                            {layout->log2_chroma_h > 0},
+	                            has_alpha(layout)};
 	enum AVChromaLocation location = frame->chroma_location;
 	format.across.siting = format.across.shift && location == AVCHROMA_LOC_CENTER;
 	format.down.siting = format.down.shift && location != AVCHROMA_LOC_TOPLEFT;
@@ -115,7 +129,8 @@ static void lay_out(struct video_info *info, double pixel_aspect,
 	    info->window.height <= YUV_MAX_SHRINK * info->shown.height)
 		return;
 	info->format = (struct yuv_format){{(int)fmin(size.width, round(info->shown.width / across)),
-	                                    (int)fmin(size.height, round(info->shown.height / down))}};
+	                                    (int)fmin(size.height, round(info->shown.height / down))},
+	                                   .has_alpha = info->format.has_alpha};
 	info->window = middle(info->format.size, across, down);
 }
 
@@ -135,6 +150,7 @@ static bool init_tone_map(struct converter *converter, struct color_signal signa
 	struct yuv_format *format = &converter->info.format;
 	if (!format->across.shift || !format->down.shift)
 		format->across = format->down = (struct yuv_sampling){1, 1};
+	format->has_alpha = false;
 	converter->info.encoding = YUV_BT709;
 	converter->info.full_range = false;
 	if (!(converter->tone_map = tone_map_create(signal, first, error)))
@@ -161,10 +177,10 @@ bool converter_init(struct converter *converter, const struct reader *reader,
 	*converter = (struct converter){
 		.info = {orientation_apply_format(orientation, format_of(first)), signal.encoding,
 	             signal.full_range},
-		.shows_as_decoded = orientation_is_upright(orientation) && !color_signal_is_hdr(signal) &&
-	                        !wanted->deinterlace,
 		.orientation = orientation,
 		.deinterlace = wanted->deinterlace,
+		.container_is_interlaced =
+			reader->demuxer.stream->codecpar->field_order > AV_FIELD_PROGRESSIVE,
 	};
 	lay_out(&converter->info, pixel_aspect_of(reader, orientation), wanted);
 	if (color_signal_is_hdr(signal) && !init_tone_map(converter, signal, first, error))
@@ -179,10 +195,27 @@ bool converter_init(struct converter *converter, const struct reader *reader,
 	return true;
 }
 
+static bool is_interlaced(const struct converter *converter, const AVFrame *frame)
+{
+#ifdef AV_FRAME_FLAG_INTERLACED /* FFmpeg 6.1 */
+	bool flagged = frame->flags & AV_FRAME_FLAG_INTERLACED;
+#else
+	bool flagged = frame->interlaced_frame;
+#endif
+	return converter->deinterlace || converter->container_is_interlaced || flagged;
+}
+
+bool converter_can_pass(const struct converter *converter, const AVFrame *frame)
+{
+	return orientation_is_upright(converter->orientation) && !converter->tone_map &&
+	       !is_interlaced(converter, frame);
+}
+
 static struct yuv_frame planes_of(const AVFrame *frame)
 {
-	return (struct yuv_frame){{frame->data[0], frame->data[1], frame->data[2]},
-	                          {frame->linesize[0], frame->linesize[1], frame->linesize[2]}};
+	return (struct yuv_frame){
+		{frame->data[0], frame->data[1], frame->data[2], frame->data[3]},
+		{frame->linesize[0], frame->linesize[1], frame->linesize[2], frame->linesize[3]}};
 }
 
 static bool is_as_wanted(const struct converter *converter, const AVFrame *frame,
@@ -197,7 +230,9 @@ static bool scale(struct converter *converter, const AVFrame *frame, enum AVPixe
                   const struct yuv_frame *out, struct error *error)
 {
 	struct size size = converter->coded_format.size;
-	int step = converter->deinterlace && frame->height != size.height && frame->height >= 4 ? 2 : 1;
+	int step = is_interlaced(converter, frame) && frame->height != size.height && frame->height >= 4
+	               ? 2
+	               : 1;
 	int height = frame->height / step, pitches_bytes[4];
 	for (int i = 0; i < 4; i++)
 		pitches_bytes[i] = frame->linesize[i] * step;
@@ -208,8 +243,7 @@ static bool scale(struct converter *converter, const AVFrame *frame, enum AVPixe
 		return error_set(error, "has frames that cannot be converted: %dx%d, %s", frame->width,
 		                 frame->height, av_get_pix_fmt_name(frame->format));
 	sws_scale(converter->scaler, (const uint8_t *const *)frame->data, pitches_bytes, 0, height,
-	          (uint8_t *[4]){out->planes[0], out->planes[1], out->planes[2]},
-	          (int[4]){out->pitches_bytes[0], out->pitches_bytes[1], out->pitches_bytes[2]});
+	          out->planes, out->pitches_bytes);
 	return true;
 }
 
@@ -226,38 +260,31 @@ static bool map_tones(struct converter *converter, const AVFrame *frame,
 	return true;
 }
 
-/* Each odd row becomes the mean of the rows around it. */
-static void deinterlace(const struct yuv_format *format, const struct yuv_frame *frame)
-{
-	for (int plane = 0; plane < 3; plane++) {
-		struct size size = yuv_plane_size(format, plane);
-		ptrdiff_t pitch = frame->pitches_bytes[plane];
-		for (int y = 1; y < size.height; y += 2) {
-			uint8_t *row = frame->planes[plane] + y * pitch;
-			yuv_kernels()->blend(row, row - pitch, y + 1 < size.height ? row + pitch : row - pitch,
-			                     YUV_WEIGHT_ONE / 2, size.width);
-		}
-	}
-}
-
-bool converter_convert(struct converter *converter, const AVFrame *frame,
+bool converter_convert(struct converter *converter, const AVFrame *frame, const AVFrame *next,
                        const struct yuv_frame *out, struct error *error)
 {
 	const struct yuv_format *format = &converter->coded_format;
 	enum AVPixelFormat planar = planar_format(format, is_grey(av_pix_fmt_desc_get(frame->format)));
 	bool reorients = !orientation_is_upright(converter->orientation);
-	struct yuv_frame coded = reorients ? converter->coded : *out;
+	bool is_ready = is_as_wanted(converter, frame, planar);
+	bool is_combed = is_interlaced(converter, frame) && frame->height == format->size.height;
+	struct yuv_frame coded = reorients ? converter->coded : *out, given = planes_of(frame);
 
 	if (converter->tone_map) {
 		if (!map_tones(converter, frame, &coded, error))
 			return false;
-	} else if (reorients && !converter->deinterlace && is_as_wanted(converter, frame, planar)) {
-		coded = planes_of(frame);
+	} else if (is_ready && is_combed && !converter->deinterlace && next &&
+	           is_as_wanted(converter, next, planar)) {
+		struct yuv_frame following = planes_of(next);
+		deinterlace_moving(format, &given, &following, &coded);
+		is_combed = false;
+	} else if (is_ready && !is_combed && reorients) {
+		coded = given;
 	} else if (!scale(converter, frame, planar, &coded, error)) {
 		return false;
 	}
-	if (converter->deinterlace && frame->height == format->size.height)
-		deinterlace(format, &coded);
+	if (is_combed)
+		deinterlace_all(format, &coded);
 	if (reorients)
 		orientation_apply(converter->orientation, format, &coded, out);
 	return true;

@@ -10,10 +10,9 @@
 /* Makes whatever a decoder gives into the ring's frames. For most clips that is a copy. */
 struct converter {
 	struct video_info info; /* but for the length and the sound */
-	bool shows_as_decoded;  /* so that a plane could take a dmabuf */
 
 	struct orientation orientation;
-	bool deinterlace;
+	bool deinterlace, container_is_interlaced;
 	struct yuv_format coded_format;
 	struct yuv_frame coded;
 	struct SwsContext *scaler;
@@ -25,5 +24,8 @@ struct converter {
  */
 bool converter_init(struct converter *converter, const struct reader *reader,
                     const struct video_parameters *wanted, struct error *error);
-bool converter_convert(struct converter *converter, const AVFrame *frame,
+/* Whether a frame is right as it was decoded, so that a plane could show it. */
+bool converter_can_pass(const struct converter *converter, const AVFrame *frame);
+/* `next` is optional, and tells what moves in an interlaced frame. */
+bool converter_convert(struct converter *converter, const AVFrame *frame, const AVFrame *next,
                        const struct yuv_frame *out, struct error *error);

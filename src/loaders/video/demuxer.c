@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 /* None of these names other files, as playlists do; QuickTime's references are off by default. */
-#define VIDEO_FORMATS "avi,matroska,mov,mpeg,mpegts"
+#define VIDEO_FORMATS \
+	"asf,avi,dv,flv,h264,hevc,ivf,live_flv,m4v,matroska,mov,mpeg,mpegts,mpegvideo,mxf,nut,ogg,rm,wtv,yuv4mpegpipe"
 #define BUFFER_BYTES 65536
 
 bool error_from_av(struct error *error, int code, const char *what)
@@ -80,17 +81,18 @@ bool demuxer_open_video(struct demuxer *demuxer, int fd, struct error *error)
 	const AVInputFormat *kind = NULL;
 	if (av_probe_input_buffer(demuxer->io, &kind, "", NULL, 0, 0) < 0 ||
 	    av_match_list(kind->name, VIDEO_FORMATS, ',') <= 0)
-		return error_set(error, "is not an MP4, MOV, MKV, WebM, AVI or MPEG video");
+		return error_set(error, "is not an MP4, MOV, MKV, WebM, AVI, MPEG or other known video");
 	if (!open_format(demuxer, kind, error))
 		return false;
 	int code = avformat_find_stream_info(demuxer->format, NULL);
 	return code >= 0 || error_from_av(error, code, "is damaged or incomplete");
 }
 
-bool demuxer_open_subtitles(struct demuxer *demuxer, int fd, struct error *error)
+bool demuxer_open_subtitles(struct demuxer *demuxer, int fd, const char *format,
+                            struct error *error)
 {
 	if (!open_bytes(demuxer, fd, error) ||
-	    !open_format(demuxer, av_find_input_format("srt"), error))
+	    !open_format(demuxer, av_find_input_format(format), error))
 		return false;
 	demuxer_choose(demuxer, demuxer->format->streams[0]);
 	return true;
@@ -103,6 +105,16 @@ void demuxer_close(struct demuxer *demuxer)
 		av_free(demuxer->io->buffer);
 	avio_context_free(&demuxer->io);
 	*demuxer = (struct demuxer){0};
+}
+
+bool demuxer_is_mp4(const struct demuxer *demuxer)
+{
+	return av_match_name("mp4", demuxer->format->iformat->name);
+}
+
+bool demuxer_has_subtitles(const struct demuxer *demuxer)
+{
+	return av_find_best_stream(demuxer->format, AVMEDIA_TYPE_SUBTITLE, -1, -1, NULL, 0) >= 0;
 }
 
 void demuxer_choose(struct demuxer *demuxer, AVStream *stream)
@@ -135,7 +147,8 @@ void demuxer_rewind(struct demuxer *demuxer)
 	/* MPEG's own containers have no index, and a search by time may miss their first frames. */
 	const AVStream *stream = demuxer->stream;
 	const AVIndexEntry *first = avformat_index_get_entry(demuxer->stream, 0);
-	if (demuxer->format->iformat->flags & AVFMT_TS_DISCONT)
+	if (demuxer->format->iformat->flags & AVFMT_TS_DISCONT ||
+	    (!first && stream->start_time == AV_NOPTS_VALUE))
 		av_seek_frame(demuxer->format, stream->index, 0, AVSEEK_FLAG_BYTE);
 	else
 		av_seek_frame(demuxer->format, stream->index, first ? first->timestamp : 0,

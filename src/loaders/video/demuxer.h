@@ -20,8 +20,13 @@ struct demuxer {
 
 /* The file stays the caller's, and several demuxers may share it. */
 bool demuxer_open_video(struct demuxer *demuxer, int fd, struct error *error);
-bool demuxer_open_subtitles(struct demuxer *demuxer, int fd, struct error *error);
+bool demuxer_open_subtitles(struct demuxer *demuxer, int fd, const char *format,
+                            struct error *error);
 void demuxer_close(struct demuxer *demuxer);
+
+/* Or QuickTime. Its index lets one stream be read without the others. */
+bool demuxer_is_mp4(const struct demuxer *demuxer);
+bool demuxer_has_subtitles(const struct demuxer *demuxer);
 
 void demuxer_choose(struct demuxer *demuxer, AVStream *stream);
 /* Returns false at the end, or at damage that cannot be passed. */

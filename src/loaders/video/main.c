@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include "loaders/video/checks.h"
 #include "loaders/video/encoder.h"
 #include "loaders/video/playback.h"
 #include "loaders/video/reader.h"
@@ -35,6 +36,7 @@ int main(void)
 		[VIDEO_IDLE] = playback_idle,         [VIDEO_SUBTITLES] = subtitles_read,
 		[VIDEO_ENCODE_START] = encoder_start, [VIDEO_ENCODE_FRAME] = encoder_frame,
 		[VIDEO_ENCODE_END] = encoder_end,     [VIDEO_MEASURE] = measure,
+		[VIDEO_TRY_DECODER] = check_decoder,  [VIDEO_FIND_SOUND] = check_sound_device,
 	};
 	jobs_serve(handlers, LENGTH_OF(handlers), REACH_DEVICES);
 }

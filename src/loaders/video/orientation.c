@@ -34,7 +34,8 @@ static struct yuv_format transposed(struct orientation orientation, struct yuv_f
 {
 	if (!orientation.transposes)
 		return format;
-	return (struct yuv_format){{format.size.height, format.size.width}, format.down, format.across};
+	return (struct yuv_format){
+		{format.size.height, format.size.width}, format.down, format.across, format.has_alpha};
 }
 
 static struct yuv_format flipped(struct orientation orientation, struct yuv_format format)
@@ -132,7 +133,7 @@ static void copy(struct rows out, struct rows in, struct size size, bool mirrore
 void orientation_apply(struct orientation orientation, const struct yuv_format *format,
                        const struct yuv_frame *in, const struct yuv_frame *out)
 {
-	for (int plane = 0; plane < 3; plane++) {
+	for (int plane = 0; plane < yuv_plane_count(format); plane++) {
 		struct size size = yuv_plane_size(format, plane);
 		if (orientation.transposes)
 			transpose(rows_of(out, plane, size.width, orientation.flips_down),

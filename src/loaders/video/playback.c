@@ -1,6 +1,5 @@
 #include "loaders/video/playback.h"
 
-#include <libavutil/hwcontext.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -23,19 +22,6 @@ static struct {
 	bool damage_told;
 } clip;
 
-/* A reference to the frame's pixels in ordinary memory, or NULL. */
-static AVFrame *readable(const AVFrame *frame)
-{
-	if (frame->format != AV_PIX_FMT_DRM_PRIME)
-		return av_frame_clone(frame);
-	AVFrame *copy = av_frame_alloc();
-	if (copy &&
-	    (av_hwframe_transfer_data(copy, frame, 0) < 0 || av_frame_copy_props(copy, frame) < 0 ||
-	     av_frame_apply_cropping(copy, AV_FRAME_CROP_UNALIGNED) < 0))
-		av_frame_free(&copy);
-	return copy;
-}
-
 bool playback_open(struct job *job, struct error *error)
 {
 	const struct video_parameters *wanted = job->parameters;
@@ -50,13 +36,15 @@ bool playback_open(struct job *job, struct error *error)
 
 	struct error trouble = {""};
 	if (wanted->volume > 0)
-		clip.sound = sound_output_create(fd, &clip.reader.timing, wanted->volume, &trouble);
+		clip.sound = sound_output_create(fd, &clip.reader.timing, wanted, &trouble);
 	if (*trouble.message)
 		job_warn(job, "plays without sound, which %s", trouble.message);
 	struct video_info *info = job->info;
 	*info = clip.converter.info;
 	info->length_ns = clip.reader.timing.length_ns;
 	info->frame_count = timing_frame_count(&reader->timing, reader->demuxer.stream);
+	info->origin_ns = av_rescale_q(reader->timing.origin_ticks, reader->timing.tick_s, NANOSECONDS);
+	info->has_subtitles = demuxer_has_subtitles(&reader->demuxer);
 	info->has_sound = clip.sound != NULL;
 	return true;
 }
@@ -79,11 +67,12 @@ bool playback_attach(struct job *job, struct error *error)
 	return code == 0 || error_set_errno(error, code, "cannot start a thread");
 }
 
-static bool fill_slot(int slot, const AVFrame *frame, struct error *error)
+static bool fill_slot(int slot, const AVFrame *frame, const AVFrame *next, struct error *error)
 {
-	AVFrame *pixels = readable(frame);
-	bool done = pixels ? converter_convert(&clip.converter, pixels, &clip.ring.slots[slot], error)
-	                   : error_set(error, "the decoder's frame cannot be read");
+	AVFrame *pixels = codec_read_frame(frame);
+	bool done =
+		pixels ? converter_convert(&clip.converter, pixels, next, &clip.ring.slots[slot], error)
+			   : error_set(error, "the decoder's frame cannot be read");
 	av_frame_free(&pixels);
 	return done;
 }
@@ -97,7 +86,7 @@ static bool lend_dmabuf(struct job *job, int slot)
 {
 	struct frame_info *info = job->info;
 	struct descriptors descriptors;
-	if (!clip.converter.shows_as_decoded ||
+	if (!converter_can_pass(&clip.converter, clip.reader.frame) ||
 	    !codec_export_frame(clip.reader.frame, &info->layout, &descriptors) ||
 	    !(clip.dmabufs[slot] = av_frame_clone(clip.reader.frame)))
 		return false;
@@ -123,7 +112,7 @@ static bool give_frame(struct job *job, int64_t time_ns, struct error *error)
 		return false;
 	if (!wanted->pixels && lend_dmabuf(job, wanted->slot))
 		return true;
-	if (!fill_slot(wanted->slot, reader->frame, error))
+	if (!fill_slot(wanted->slot, reader->frame, reader->next, error))
 		return false;
 	lend_dmabuf(job, wanted->slot);
 	return true;
@@ -135,7 +124,7 @@ static bool give_first_frame(struct job *job, struct error *error)
 	const struct frame_parameters *wanted = job->parameters;
 	struct frame_info *info = job->info;
 	info->no_room = !clip.reader.frame->buf[0];
-	bool done = info->no_room || fill_slot(wanted->slot, clip.reader.frame, error);
+	bool done = info->no_room || fill_slot(wanted->slot, clip.reader.frame, NULL, error);
 	av_frame_unref(clip.reader.frame);
 	return done;
 }
@@ -172,7 +161,8 @@ bool playback_pixels(struct job *job, struct error *error)
 {
 	const struct frame_parameters *wanted = job->parameters;
 	const AVFrame *dmabuf = clip.dmabufs[wanted->slot];
-	return dmabuf ? fill_slot(wanted->slot, dmabuf, error) : error_set(error, "no frame was lent");
+	return dmabuf ? fill_slot(wanted->slot, dmabuf, NULL, error)
+	              : error_set(error, "no frame was lent");
 }
 
 bool playback_idle(struct job *job, struct error *error UNUSED)

@@ -158,7 +158,8 @@ static bool next_is_dated(const struct reader *reader)
 static bool seek(struct reader *reader, int64_t time_ns, struct error *error)
 {
 	reader->sought_ns = time_ns;
-	for (int64_t aim_ns = time_ns; aim_ns > 0; aim_ns -= time_ns - aim_ns + REORDERING_NS) {
+	for (int64_t aim_ns = reader->timing.is_counted ? 0 : time_ns; aim_ns > 0;
+	     aim_ns -= time_ns - aim_ns + REORDERING_NS) {
 		demuxer_seek(&reader->demuxer, timing_to_ticks(&reader->timing, aim_ns));
 		reader->wants_keyframe = true;
 		reader->next_ticks = timing_to_ticks(&reader->timing, aim_ns);
@@ -180,7 +181,7 @@ static bool is_worth_seeking(const struct reader *reader, int64_t time_ns)
 	/* The frame for that time may have been dropped. */
 	if (timing_to_ticks(&reader->timing, time_ns) < reader->skip_before_ticks)
 		return true;
-	if (time_ns <= max_int64(reader->until_ns, reader->sought_ns))
+	if (time_ns <= max_int64(reader->until_ns, reader->sought_ns) || reader->timing.is_counted)
 		return false;
 	if (lacks_index(reader))
 		return time_ns - reader->until_ns > SEEK_BEYOND_NS;

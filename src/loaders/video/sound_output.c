@@ -2,9 +2,9 @@
 
 #include <alsa/asoundlib.h>
 
+#include "loaders/video/sound_device.h"
 #include "loaders/video/sound_track.h"
 
-#define DEVICE "default"
 #define BUFFER_US 200000
 #define CHUNK_SAMPLES (SOUND_RATE / 100)
 /* Sound that has drifted this far from the picture is put right, by a cut or a silence. */
@@ -21,13 +21,16 @@
 struct sound_output {
 	struct sound_track *track;
 	int gain_q15;
+	struct sound_route route;
+	char name[SOUND_DEVICE_BYTES];
 
 	snd_pcm_t *device;
 	int64_t position; /* of the next sample to write */
 	bool flowing;     /* since the device was opened, or ran dry */
 	int64_t busy_since_ns;
 
-	atomic_int trouble; /* one of ALSA's codes */
+	struct error trouble; /* the first, which stays once it is flagged */
+	atomic_bool has_trouble;
 	bool trouble_taken;
 };
 
@@ -36,12 +39,13 @@ static void ignore_message(const char *file UNUSED, int line UNUSED, const char 
 {
 }
 
-struct sound_output *sound_output_create(int fd, const struct timing *video, int volume,
-                                         struct error *error)
+struct sound_output *sound_output_create(int fd, const struct timing *video,
+                                         const struct video_parameters *wanted, struct error *error)
 {
 	struct sound_output *output = allocate(1, sizeof(*output), error);
 	if (output && (output->track = sound_track_open(fd, video, error))) {
-		output->gain_q15 = volume * 32768 / 100;
+		output->gain_q15 = wanted->volume * 32768 / 100;
+		output->route = wanted->route;
 		snd_lib_error_set_handler(ignore_message);
 		snd_config_update(); /* now, since reading it takes a while */
 		return output;
@@ -79,16 +83,36 @@ static int start_at_once(snd_pcm_t *device)
 	return code;
 }
 
-static int open_device(struct sound_output *output)
+static int open_named(struct sound_output *output)
 {
-	int code = snd_pcm_open(&output->device, DEVICE, SND_PCM_STREAM_PLAYBACK, SND_PCM_NONBLOCK);
+	int code =
+		snd_pcm_open(&output->device, output->name, SND_PCM_STREAM_PLAYBACK, SND_PCM_NONBLOCK);
 	if (code >= 0)
 		code = snd_pcm_set_params(output->device, SND_PCM_FORMAT_S16, SND_PCM_ACCESS_RW_INTERLEAVED,
 		                          2, SOUND_RATE, true, BUFFER_US);
 	return code < 0 ? code : start_at_once(output->device);
 }
 
+/* A monitor may have no speakers, and then a Pi refuses to open its port. */
+static int open_device(struct sound_output *output)
+{
+	int code = open_named(output);
+	if (code >= 0 || code == -EBUSY || !sound_route_is_automatic(&output->route))
+		return code;
+	close_device(output);
+	snprintf(output->name, sizeof(output->name), "default");
+	return open_named(output);
+}
+
 /* These return how long to rest. */
+static int64_t report(struct sound_output *output, const struct error *trouble)
+{
+	if (!output->has_trouble)
+		output->trouble = *trouble;
+	output->has_trouble = true;
+	return MISSING_RETRY_NS;
+}
+
 static int64_t fail(struct sound_output *output, int code)
 {
 	close_device(output);
@@ -96,8 +120,9 @@ static int64_t fail(struct sound_output *output, int code)
 		output->busy_since_ns = monotonic_ns();
 	if (code == -EBUSY && monotonic_ns() - output->busy_since_ns < BUSY_TIMEOUT_NS)
 		return BUSY_RETRY_NS;
-	output->trouble = code;
-	return MISSING_RETRY_NS;
+	struct error trouble;
+	error_set(&trouble, "cannot use ALSA's %s device: %s", output->name, snd_strerror(code));
+	return report(output, &trouble);
 }
 
 static int64_t recover(struct sound_output *output, int code)
@@ -162,16 +187,17 @@ int64_t sound_output_work(struct sound_output *output, const struct video_clock 
 		output->busy_since_ns = 0;
 		return POLL_NS;
 	}
+	struct error trouble;
+	if (!output->device && !sound_device_find(&output->route, output->name, &trouble))
+		return report(output, &trouble);
 	int code = output->device ? 0 : open_device(output);
 	return code < 0 ? fail(output, code) : feed_device(output, clock->origin_ns);
 }
 
 bool sound_output_take_trouble(struct sound_output *output, struct error *error)
 {
-	int code = output->trouble;
-	if (code == 0 || output->trouble_taken)
+	if (!output->has_trouble || output->trouble_taken)
 		return false;
-	output->trouble_taken = true;
-	error_set(error, "cannot use ALSA's " DEVICE " device: %s", snd_strerror(code));
-	return true;
+	*error = output->trouble;
+	return output->trouble_taken = true;
 }

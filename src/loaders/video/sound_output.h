@@ -3,11 +3,12 @@
 #include "loaders/video/timing.h"
 #include "media/video.h"
 
-/* Plays a clip's sound on ALSA's default device, which it holds only while the picture moves. */
+/* Plays a clip's sound on an ALSA device, which it holds only while the picture moves. */
 struct sound_output;
 
 /* As sound_track_open. */
-struct sound_output *sound_output_create(int fd, const struct timing *video, int volume,
+struct sound_output *sound_output_create(int fd, const struct timing *video,
+                                         const struct video_parameters *wanted,
                                          struct error *error);
 void sound_output_destroy(struct sound_output *output);
 

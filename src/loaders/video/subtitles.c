@@ -1,116 +1,143 @@
 #include "loaders/video/subtitles.h"
 
-#include <libavutil/avstring.h>
-#include <stdio.h>
+#include <errno.h>
+#include <iconv.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-#include "loaders/video/demuxer.h"
-#include "media/video.h"
+#include "loaders/video/cues.h"
+#include "loaders/video/subtitle_choice.h"
 
-/* Even its times take more of the file than this. */
-#define SMALLEST_CUE_BYTES 16
+/* Most containers yield their subtitles only to one who reads the picture too, so it goes by parts.
+ */
+#define PART_NS (30 * NS_PER_S)
+#define LONGEST_CUE_NS (15 * NS_PER_S)
+#define INTERLEAVING_NS (2 * NS_PER_S)
 
-struct cue_list {
-	struct cue cues[SUBTITLES_MAX_BYTES / SMALLEST_CUE_BYTES];
-	int count;
-	char texts[2 * SUBTITLES_MAX_BYTES]; /* UTF-16 grows as it becomes UTF-8 */
-	size_t text_size;
+struct recoding {
+	char in[SUBTITLES_MAX_BYTES + 1], out[SUBTITLES_MAX_UTF8_BYTES];
 };
 
-/* The length of a tag such as <i>, </font> or {\an8} at the start of the text, or 0. */
-static size_t tag_length(const char *text)
+/* A byte order mark says more of this file than a key that may be meant for others. */
+static const char *encoding_of(const char *bytes, const char *named)
 {
-	static const char *const names[] = {"b", "font", "i", "s", "u"};
-	bool is_tag = text[0] == '{' && text[1] == '\\';
-	for (size_t i = 0; text[0] == '<' && i < LENGTH_OF(names); i++) {
-		const char *rest;
-		is_tag |= av_stristart(text + 1 + (text[1] == '/'), names[i], &rest) &&
-		          (*rest == '>' || (*rest == ' ' && strlen(names[i]) > 1));
-	}
-	size_t length = is_tag ? strcspn(text + 1, text[0] == '<' ? "<>\n" : "{}\n") + 1 : 0;
-	return is_tag && (text[length] == '>' || text[length] == '}') ? length + 1 : 0;
+	if (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)
+		return "UTF-16";
+	return *named && memcmp(bytes, "\xef\xbb\xbf", 3) != 0 ? named : "UTF-8";
 }
 
-static bool is_utf8(const uint8_t *bytes, const uint8_t *end)
+static bool copy_as_utf8(struct recoding *text, int from_fd, int to_fd, const char *named,
+                         struct error *error)
 {
-	for (int32_t code; bytes < end;) {
-		if (av_utf8_decode(&code, &bytes, end, 0) < 0)
-			return false;
-	}
-	return true;
-}
-
-static int64_t to_ns(int64_t milliseconds)
-{
-	return av_clip64(milliseconds, 0, (int64_t)VIDEO_MAX_LENGTH_S * 1000) * NS_PER_MS;
-}
-
-/* A packet's data is followed by zeros. */
-static bool add_cue(struct cue_list *list, const AVPacket *packet, struct error *error)
-{
-	if (!is_utf8(packet->data, packet->data + packet->size))
-		return error_set(error, "is not UTF-8 text; save it in that encoding");
-	if (list->count == LENGTH_OF(list->cues) ||
-	    (size_t)packet->size >= sizeof(list->texts) - list->text_size)
-		return error_set(error, "holds too many subtitles");
-	list->cues[list->count++] =
-		(struct cue){to_ns(packet->pts), to_ns(av_sat_add64(packet->pts, packet->duration)),
-	                 (uint32_t)list->text_size};
-	for (const char *text = (const char *)packet->data; *text;) {
-		size_t skipped = tag_length(text);
-		if (skipped == 0)
-			list->texts[list->text_size++] = *text++;
-		text += skipped;
-	}
-	list->text_size++;
-	return true;
-}
-
-static bool read_cues(struct cue_list *list, int fd, struct error *error)
-{
-	if (lseek(fd, 0, SEEK_END) > SUBTITLES_MAX_BYTES)
+	ssize_t size = read(from_fd, text->in, sizeof(text->in));
+	if (size < 0 || to_fd < 0)
+		return error_set_errno(error, errno, "cannot be read");
+	if (size > SUBTITLES_MAX_BYTES)
 		return error_set(error, "is larger than the limit of %d KiB", SUBTITLES_MAX_BYTES >> 10);
-	struct demuxer demuxer = {0};
+	const char *encoding = encoding_of(text->in, named);
+	iconv_t converter = iconv_open("UTF-8", encoding);
+	if ((intptr_t)converter == -1)
+		return error_set_errno(error, errno, "cannot be read as %s", encoding);
+	char *in = text->in, *out = text->out;
+	bool valid = iconv(converter, &in, &(size_t){(size_t)size}, &out,
+	                   &(size_t){sizeof(text->out)}) != (size_t)-1;
+	iconv_close(converter);
+	if (!valid)
+		return error_set(
+			error, "is not %s text; name its own with a line such as 'encoding = windows-1252'",
+			encoding);
+	return write(to_fd, text->out, (size_t)(out - text->out)) >= 0 || error_no_memory(error);
+}
+
+static int64_t time_of(const struct demuxer *demuxer, const AVPacket *packet)
+{
+	return av_rescale_q(packet->dts, demuxer->format->streams[packet->stream_index]->time_base,
+	                    NANOSECONDS);
+}
+
+/* Those of `stream` from where the demuxer is, until any packet is later than `end_ns`. */
+static bool send_cues(struct job *job, struct demuxer *demuxer, const AVStream *stream,
+                      int64_t origin_ns, int64_t end_ns, struct error *error)
+{
+	struct subtitle_info *info = job->info;
 	AVPacket *packet = av_packet_alloc();
 	if (!packet)
 		return error_no_memory(error);
-	bool good = demuxer_open_subtitles(&demuxer, fd, error);
-	while (good && demuxer_read(&demuxer, packet))
-		good = add_cue(list, packet, error);
-	demuxer_close(&demuxer);
+	struct cue_list *list = cue_list_create(stream, origin_ns, error);
+	bool good = list != NULL;
+	while (good && av_read_frame(demuxer->format, packet) >= 0 &&
+	       (packet->stream_index == stream->index || time_of(demuxer, packet) <= end_ns)) {
+		good = packet->stream_index != stream->index || cue_list_add(list, packet, error);
+		av_packet_unref(packet);
+	}
+	good = good && cue_list_send(list, job, &info->count, error);
 	av_packet_free(&packet);
-	return good && (list->count > 0 || error_set(error, "holds no subtitles"));
+	cue_list_destroy(list);
+	return good;
 }
 
-static bool send_cues(struct job *job, const struct cue_list *list, struct error *error)
+static bool read_file(struct job *job, const struct subtitle_choice *choice, struct error *error)
 {
-	size_t cue_bytes = (size_t)list->count * sizeof(struct cue);
-	struct cue *cues = job_output(job, cue_bytes + list->text_size, error);
-	if (!cues)
+	const struct subtitle_parameters *wanted = job->parameters;
+	const struct subtitle_info *info = job->info;
+	int fd = job_open(job, choice->path, error);
+	if (fd < 0)
 		return false;
-	for (int i = 0; i < list->count; i++) {
-		cues[i] = list->cues[i];
-		cues[i].text_offset += (uint32_t)cue_bytes;
+	int copy_fd = memfd_create("vitrine-subtitles", MFD_CLOEXEC);
+	struct recoding *text = allocate(1, sizeof(*text), error);
+	struct demuxer demuxer = {0};
+	bool good = text && copy_as_utf8(text, fd, copy_fd, wanted->encoding, error) &&
+	            demuxer_open_subtitles(&demuxer, copy_fd, choice->format, error) &&
+	            send_cues(job, &demuxer, demuxer.stream, 0, TIME_NEVER, error);
+	demuxer_close(&demuxer);
+	free(text);
+	if (copy_fd >= 0)
+		close(copy_fd);
+	close(fd);
+	return good && (info->count > 0 || error_set(error, "holds no subtitles"));
+}
+
+static bool read_stream(struct job *job, struct demuxer *video, AVStream *stream,
+                        struct error *error)
+{
+	const struct subtitle_parameters *wanted = job->parameters;
+	struct subtitle_info *info = job->info;
+	int picture = av_find_best_stream(video->format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
+	if (picture < 0 || demuxer_is_mp4(video)) {
+		demuxer_choose(video, stream);
+		return send_cues(job, video, stream, wanted->origin_ns, TIME_NEVER, error);
 	}
-	memcpy(cues + list->count, list->texts, list->text_size);
-	*(int32_t *)job->info = list->count;
+	int64_t from_ns = wanted->time_ns - wanted->time_ns % PART_NS;
+	int64_t file_ns = av_sat_add64(wanted->origin_ns, from_ns);
+	demuxer_choose(video, video->format->streams[picture]);
+	stream->discard = AVDISCARD_DEFAULT;
+	if (from_ns > 0)
+		demuxer_seek(video, av_rescale_q(av_sat_sub64(file_ns, LONGEST_CUE_NS), NANOSECONDS,
+		                                 video->stream->time_base));
+	if (!send_cues(job, video, stream, wanted->origin_ns,
+	               av_sat_add64(file_ns, PART_NS + INTERLEAVING_NS), error))
+		return false;
+	info->from_ns = from_ns;
+	info->until_ns = from_ns + PART_NS;
 	return true;
 }
 
 bool subtitles_read(struct job *job, struct error *error)
 {
-	char path[PATH_MAX + sizeof(".srt")];
-	const char *dot = strrchr(basename(job->path), '.');
-	int stem_length = (int)(dot ? (size_t)(dot - job->path) : strlen(job->path));
-	snprintf(path, sizeof(path), "%.*s.srt", stem_length, job->path);
+	const struct subtitle_parameters *wanted = job->parameters;
+	*(struct subtitle_info *)job->info = (struct subtitle_info){.until_ns = TIME_NEVER};
+	struct subtitle_choice choice = {0};
+	struct demuxer video = {0};
+	subtitle_choice_add_files(&choice, job);
+	int fd = wanted->has_streams ? job_open(job, job->path, error) : -1;
+	if (fd >= 0 && demuxer_open_video(&video, fd, error))
+		subtitle_choice_add_streams(&choice, job, video.format);
 
-	int fd = job_open(job, path, error);
-	if (fd < 0 && access(path, F_OK) != 0)
-		return true;
-	struct cue_list *list = fd >= 0 ? allocate(1, sizeof(*list), error) : NULL;
-	if (!list || !read_cues(list, fd, error) || !send_cues(job, list, error))
-		job_warn(job, "plays without subtitles: %s: %s", path, error->message);
-	free(list);
+	if (choice.stream && !read_stream(job, &video, choice.stream, error))
+		job_warn(job, "plays without subtitles: their stream %s", error->message);
+	else if (choice.format && !read_file(job, &choice, error))
+		job_warn(job, "plays without subtitles: %s: %s", choice.path, error->message);
+	demuxer_close(&video);
 	if (fd >= 0)
 		close(fd);
 	return true;

@@ -60,7 +60,8 @@ static bool is_indexed_beyond_end(const struct demuxer *demuxer)
 
 struct ends {
 	int64_t video_ticks;
-	int64_t any_ns; /* of any stream, on the file's own clock */
+	int64_t any_ns;        /* of any stream, on the file's own clock */
+	int64_t untimed_count; /* of video frames */
 };
 
 static struct ends read_to_end(const struct timing *timing, struct demuxer *demuxer,
@@ -77,6 +78,7 @@ static struct ends read_to_end(const struct timing *timing, struct demuxer *demu
 		if ((is_video ? by_decoding_time : ticks == AV_NOPTS_VALUE) &&
 		    packet->dts != AV_NOPTS_VALUE)
 			ticks = av_sat_add64(packet->dts, stream->codecpar->video_delay * packet->duration);
+		ends.untimed_count += is_video && ticks == AV_NOPTS_VALUE;
 		if (ticks == AV_NOPTS_VALUE)
 			continue;
 		ticks = av_sat_add64(ticks, packet->duration > 0 || !is_video ? packet->duration
@@ -119,6 +121,9 @@ bool timing_measure(struct timing *timing, struct demuxer *demuxer, struct error
 	struct ends ends = {INT64_MIN};
 	if (!find_ends(timing, demuxer, declared_ns, &ends, error))
 		return false;
+
+	if ((timing->is_counted = ends.video_ticks == INT64_MIN))
+		ends.video_ticks = av_rescale_q(ends.untimed_count, av_inv_q(timing->fps), timing->tick_s);
 
 	int64_t missing_ns = declared_ns - ends.any_ns;
 	if (format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&

@@ -7,6 +7,7 @@ struct timing {
 	AVRational tick_s, fps;
 	int64_t origin_ticks;
 	int64_t length_ns; /* to the end of the last frame, however long the sound is */
+	bool is_counted; /* frames carry no times, as in a camera's raw H.264, so there is no seeking */
 };
 
 /* It leaves the origin at 0, and the length unknown. */

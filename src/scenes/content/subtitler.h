@@ -10,6 +10,7 @@ struct subtitler {
 	struct picture_stream *stream; /* of pictures, which may be empty, placed within the video's */
 	const struct video *video;
 	struct text_parameters parameters;
+	struct subtitles later; /* a part that the video's first do not cover */
 };
 
 /* It blocks. The video outlives it; if that has no subtitles, there is no stream. */

@@ -40,14 +40,18 @@ static bool set_up(struct video_scene *clip, const char *path, const struct pict
                    const struct scene_setup *setup, struct error *error)
 {
 	struct size canvas = setup->size;
-	struct video_request request = {path,
-	                                canvas,
-	                                picture_config_fit(config),
-	                                setup->look->deinterlace,
-	                                config->volume,
-	                                setup->start_ns,
-	                                setup->once,
-	                                setup->role == SCENE_ROLE_SLIDE};
+	struct video_request request = {
+		.path = path,
+		.box = canvas,
+		.fit = picture_config_fit(config),
+		.deinterlace = setup->look->deinterlace,
+		.volume = config->volume,
+		.start_ns = setup->start_ns,
+		.once = setup->once,
+		.may_use_plane = setup->role == SCENE_ROLE_SLIDE,
+		.subtitled = true,
+		.locale = setup->locale,
+	};
 	if (!(clip->video = video_create(setup->deps, &request, error)))
 		return false;
 	const struct video_info *info = video_info(clip->video);
@@ -57,7 +61,7 @@ static bool set_up(struct video_scene *clip, const char *path, const struct pict
 	clip->scene.length_ns = info->length_ns;
 	clip->matrix = yuv_matrix_of(info->encoding, info->full_range);
 	return yuv_projection_init(&clip->projection, &info->format, info->window, area, error) &&
-	       (config->fill == FILL_NONE || size_equal(size, canvas) ||
+	       (config->fill == FILL_NONE || info->format.has_alpha || size_equal(size, canvas) ||
 	        backdrop_init_moving(&clip->backdrop, canvas, error)) &&
 	       subtitler_init(&clip->subtitler, clip->video, setup, error);
 }
@@ -158,7 +162,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	if (!clip->backdrop.surface.pixels)
 		report->bounds = clip->projection.area;
 	report->damage = changed ? report->bounds : (struct rect){0};
-	report->opaque = true;
+	report->opaque = !info->format.has_alpha;
 	report->write_only = true;
 }
 
