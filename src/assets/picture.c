@@ -25,8 +25,9 @@ bool picture_adopt(struct picture *picture, struct blob blob, struct size size, 
 struct load picture_describe_load(const struct picture_request *request,
                                   struct picture_parameters *parameters, struct picture_info *info)
 {
-	*parameters = (struct picture_parameters){request->box, request->fit, request->page,
-	                                          .most_loop_bytes = request->most_loop_bytes};
+	*parameters =
+		(struct picture_parameters){request->box, request->fit, request->page,
+	                                .most_loop_bytes = request->most_loop_bytes, request->part};
 	return (struct load){.loader = "picture",
 	                     .kind = PICTURE_DECODE,
 	                     .path = request->path,
@@ -86,12 +87,17 @@ bool picture_from_load(struct picture *picture, const struct load *load, struct 
 	const struct picture_info *info = load->info;
 	if (!load->blob.size)
 		return error_set(error, "a loader's picture is missing");
+	if (!rect_empty(parameters->part) &&
+	    (info->loop_frames || !size_equal(info->size, rect_size(parameters->part)))) {
+		struct blob blob = load->blob;
+		blob_finish(&blob);
+		return error_set(error, "a loader's picture is malformed");
+	}
 	if (info->loop_frames ? !adopt_loop(picture, load, error)
 	                      : !picture_adopt(picture, load->blob, info->size, parameters->box, error))
 		return false;
 	picture->opaque = info->opaque;
 	picture->animated = info->animated || info->loop_frames;
-	picture->fronts_video = info->fronts_video;
 	return true;
 }
 
@@ -108,6 +114,46 @@ void picture_finish(struct picture *picture)
 {
 	blob_finish(&picture->blob);
 	*picture = (struct picture){0};
+}
+
+bool overview_load(struct overview *overview, struct asset_deps *deps, const char *path,
+                   struct overview_parameters wanted, struct error *error)
+{
+	struct overview_info *info = &overview->info;
+	struct load load = {.loader = "picture",
+	                    .kind = PICTURE_OVERVIEW,
+	                    .path = path,
+	                    .part = wanted.page,
+	                    .parameters = &wanted,
+	                    .parameters_size = sizeof(wanted),
+	                    .info = info,
+	                    .info_size = sizeof(*info)};
+	if (!asset_load(deps, &load, error) ||
+	    !picture_adopt(&overview->thumbnail, load.blob, info->thumbnail_size,
+	                   (struct size){THUMBNAIL_SIDE, THUMBNAIL_SIDE}, error))
+		return false;
+	overview->thumbnail.opaque = info->opaque && load.blob.size > 0;
+	info->size = (struct size){max_int(info->size.width, 1), max_int(info->size.height, 1)};
+	info->subject = (struct picture_point){clamp_float(info->subject.x, 0, 1),
+	                                       clamp_float(info->subject.y, 0, 1)};
+	return true;
+}
+
+bool picture_load_metadata(struct picture_metadata *metadata, struct asset_deps *deps,
+                           const char *path, struct error *error)
+{
+	struct load load = {.loader = "picture",
+	                    .kind = PICTURE_METADATA,
+	                    .path = path,
+	                    .info = metadata,
+	                    .info_size = sizeof(*metadata)};
+	if (!asset_load(deps, &load, error))
+		return false;
+	blob_finish(&load.blob);
+	metadata->title[sizeof(metadata->title) - 1] = '\0';
+	metadata->place[sizeof(metadata->place) - 1] = '\0';
+	metadata->description[sizeof(metadata->description) - 1] = '\0';
+	return true;
 }
 
 bool picture_load_palette(struct asset_deps *deps, const char *path, uint32_t colors[PALETTE_SIZE],

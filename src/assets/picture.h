@@ -11,8 +11,7 @@
 struct picture {
 	struct surface surface; /* read-only */
 	bool opaque;
-	bool animated;     /* then this is its first frame */
-	bool fronts_video; /* the file is an animated AVIF, which only the video loader can move */
+	bool animated;           /* then this is its first frame */
 	struct frame_times loop; /* if all of an animation is here; see picture_frame */
 	struct blob blob;
 };
@@ -28,6 +27,7 @@ struct picture_request {
 	struct size box;
 	enum picture_fit fit;
 	int64_t most_loop_bytes; /* an animation that takes no more is loaded whole */
+	struct rect part; /* unless it is empty, all that is wanted of a still that is stretched */
 };
 
 bool picture_load(struct picture *picture, struct asset_deps *deps,
@@ -36,6 +36,17 @@ void picture_finish(struct picture *picture);
 
 /* The frame of a whole animation that shows at a time, and how long it stays. It does not block. */
 struct surface picture_frame(const struct picture *picture, int64_t time_ns, int64_t *still_ns);
+
+struct overview {
+	struct overview_info info;
+	struct picture thumbnail; /* the caller finishes it */
+};
+
+bool overview_load(struct overview *overview, struct asset_deps *deps, const char *path,
+                   struct overview_parameters wanted, struct error *error);
+
+bool picture_load_metadata(struct picture_metadata *metadata, struct asset_deps *deps,
+                           const char *path, struct error *error);
 
 /* The opaque colours of an indexed PCX, GIF, PNG or BMP file, in its own order. */
 bool picture_load_palette(struct asset_deps *deps, const char *path, uint32_t colors[PALETTE_SIZE],

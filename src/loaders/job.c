@@ -57,10 +57,8 @@ static bool check_file(const struct job *job, const char *path, struct error *er
 	return true;
 }
 
-static int open_checked(struct job *job, const char *path, struct error *error)
+int job_open_unwatched(struct job *job, const char *path, struct error *error)
 {
-	if (!job->path || strcmp(path, job->path) != 0)
-		add_note(job, NOTE_FILE, path);
 	if (!check_file(job, path, error))
 		return -1;
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
@@ -75,7 +73,9 @@ int job_open(struct job *job, const char *path, struct error *error)
 {
 	uint64_t reserved = job->reservation.amount;
 	budget_release(&job->reservation);
-	int fd = open_checked(job, path, error);
+	if (!job->path || strcmp(path, job->path) != 0)
+		add_note(job, NOTE_FILE, path);
+	int fd = job_open_unwatched(job, path, error);
 	if (reserved == 0)
 		return fd;
 	bool ready = fd >= 0 && file_move_to_memory(fd, error);

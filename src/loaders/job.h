@@ -36,6 +36,8 @@ void jobs_on_idle(void (*drop)(void));
  * it keeps to the request's root, and has the file watched even if it is missing.
  */
 int job_open(struct job *job, const char *path, struct error *error);
+/* The same for one of many files that are only looked at, and that whoever asked follows. */
+int job_open_unwatched(struct job *job, const char *path, struct error *error);
 
 /* Zeroed memory that becomes the reply's blob. `size` is not 0. */
 void *job_output(struct job *job, size_t size, struct error *error);

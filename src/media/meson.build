@@ -4,6 +4,7 @@ engine_sources += files(
   'budget.c',
   'dmabuf.c',
   'file.c',
+  'file_names.c',
   'material.c',
   'mesh.c',
   'path.c',

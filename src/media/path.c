@@ -15,39 +15,43 @@ bool path_is_under(const char *path, const char *folder)
 	return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
-static bool has_extension(const char *path, const char *const *extensions)
+bool path_has_extension(const char *path, const char *extensions)
 {
 	const char *dot = strrchr(path, '.');
-	for (; dot && *extensions; extensions++) {
-		if (strcasecmp(dot + 1, *extensions) == 0)
+	size_t length = dot ? strlen(dot + 1) : 0;
+	for (const char *each = extensions; length > 0 && *each; each += *each == ' ') {
+		size_t each_length = strcspn(each, " ");
+		if (each_length == length && strncasecmp(dot + 1, each, length) == 0)
 			return true;
+		each += each_length;
 	}
 	return false;
 }
 
 bool path_names_picture(const char *path)
 {
-	static const char *const extensions[] = {"avif", "bmp",  "gif",  "heic", "heif", "jfif",
-	                                         "jpe",  "jpeg", "jpg",  "pcx",  "png",  "svg",
-	                                         "svgz", "tif",  "tiff", "webp", NULL};
-	return has_extension(path, extensions);
+	return path_has_extension(path,
+	                          "jpg jpeg png heic apng avif bmp dib gif heif hif j2k jfif jif "
+	                          "jp2 jpe jpf jpx jxl mpo pbm pcx pgm pjpeg pnm ppm svg svgz tif "
+	                          "tiff webp");
 }
 
 bool path_names_document(const char *path)
 {
-	return has_extension(path, (const char *const[]){"pdf", NULL});
+	return path_has_extension(path, "pdf");
 }
 
 bool path_names_video(const char *path)
 {
-	static const char *const extensions[] = {"avi",  "avifs", "m2ts", "m4v", "mkv",  "mov", "mp4",
-	                                         "mpeg", "mpg",   "mts",  "ts",  "webm", NULL};
-	return has_extension(path, extensions);
+	return path_has_extension(path,
+	                          "mp4 mov 3g2 3gp asf avi avifs divx dv f4v flv m2t m2ts m2v m4v "
+	                          "mkv mod mpeg mpg mts mxf ogm ogv qt rm rmvb tod ts vob webm wmv "
+	                          "y4m");
 }
 
 bool path_names_font(const char *path)
 {
-	return has_extension(path, (const char *const[]){"otf", "ttc", "ttf", "woff", "woff2", NULL});
+	return path_has_extension(path, "otf ttc ttf woff woff2");
 }
 
 bool path_escapes(const char *path, const char *root)

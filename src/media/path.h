@@ -5,6 +5,9 @@
 /* Whether `path` is `folder` or lies under it, going by their text alone. */
 bool path_is_under(const char *path, const char *folder);
 
+/* `extensions` has a space between each two. Case does not matter. */
+bool path_has_extension(const char *path, const char *extensions);
+
 /* These go by the extension. */
 bool path_names_picture(const char *path);
 bool path_names_document(const char *path);

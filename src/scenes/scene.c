@@ -22,7 +22,7 @@ static struct scene *create_core(const struct source *source, const struct scene
 	/* A class may leave an item to another, as `image` does with videos. */
 	scene_adopt(scene, scene->class ? scene->class : source->class, setup->size);
 	scene->config = source->config;
-	if (!scene->palette)
+	if (!scene->palette && !scene->chooses_background)
 		scene->background = color_premultiply(source->look.background);
 	return scene;
 }
@@ -34,6 +34,7 @@ struct scene *scene_create(const struct source *source, const struct scene_setup
 	struct scene_setup core = *setup;
 	core.class = source->class;
 	core.look = look;
+	core.background_is_default = source->background_is_default;
 	core.pixel_scale = 1;
 	if (look->resolution.width > 0) {
 		core.size = (struct size){min_int(look->resolution.width, setup->size.width),
@@ -41,6 +42,10 @@ struct scene *scene_create(const struct source *source, const struct scene_setup
 		core.stage = core.size;
 		core.pixel_scale = (float)core.size.height / (float)setup->size.height;
 	}
+	/* Filters read beyond what they are asked for. */
+	if (look->resolution.width > 0 || look->colors == LOOK_256_COLORS || look->deinterlace ||
+	    look->soften)
+		core.viewport = (struct rect){0};
 
 	struct scene *scene = create_core(source, &core, error);
 	if (scene && look->colors == LOOK_256_COLORS && !scene->palette)

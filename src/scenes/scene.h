@@ -15,6 +15,7 @@ struct source {
 	const struct scene_class *class;
 	const void *config; /* filled from the class's keys */
 	struct look look;
+	bool background_is_default; /* the file gives none */
 };
 
 enum scene_role {
@@ -36,10 +37,13 @@ struct scene_setup {
 	const char *locale;            /* NULL for the system's */
 	struct asset_deps *deps;       /* through which all media is loaded */
 	const struct media_item *item; /* which of a collection's items; NULL for other sources */
+	struct rect
+		viewport; /* all that `draw` will ever be asked for, as on a wall; empty for any part */
 
 	/* scene_create sets the rest. */
 	const struct scene_class *class;
 	const struct look *look;
+	bool background_is_default;
 	float pixel_scale; /* canvas pixels in a configured `1px`: below 1 under `resolution` */
 };
 
@@ -99,6 +103,8 @@ struct scene {
 	 * then gives the same picture with fewer pixels. Text and pictures never set it.
 	 */
 	bool scalable;
+	/* Set by `create` if it has also set `background`, in place of the look's. */
+	bool chooses_background;
 
 	/* scene_create and scene_prepare keep the rest. */
 	const struct scene_class *class;

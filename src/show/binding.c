@@ -59,7 +59,8 @@ static bool apply_entry(struct reader *reader, const struct bindings *bindings,
 		const struct binding *binding = &bindings->items[i];
 		size_t offset;
 		const struct key *key = keys_find(binding->groups, entry->key, &offset);
-		if (!key || (reader->context.from_defaults && !binding->takes_defaults))
+		if (!key || (reader->context.from_defaults && !binding->takes_defaults &&
+		             !key->type->for_all_sections))
 			continue;
 		known = true;
 		struct error error;

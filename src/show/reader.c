@@ -134,6 +134,8 @@ static void finish_content(struct reader *reader, struct slide *slide, int probl
 	if (!slide->source.class)
 		sources_use_background(reader, slide);
 
+	slide->source.background_is_default = !entries_find(section->entries, "background") &&
+	                                      !entries_find(reader->defaults, "background");
 	slide->has_own_duration = entries_find(section->entries, "duration");
 	if (slide->transition_ns > slide->duration_ns && !source_is_video(&slide->source) &&
 	    entries_find(section->entries, "transition-time"))
@@ -153,8 +155,6 @@ static void read_slide(struct reader *reader, struct bindings *bindings, struct 
 	sources_bind(reader, bindings, slide);
 	bindings_apply(reader, bindings);
 
-	if (entries_find(section->entries, "layers"))
-		slide->zone_layers = slide->layers;
 	if (!slide->source.class && slide->layers.count == 0 && !bindings->source_unknown &&
 	    reader->problems.count == problems_before)
 		problems_add(&reader->problems, section->line,

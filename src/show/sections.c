@@ -58,16 +58,51 @@ static bool parse_playlists(UNUSED const struct key *key, const char *text,
 	return true;
 }
 
+static bool parse_own_layers(const char *text, struct key_context *context, struct layer_list *list,
+                             struct error *error)
+{
+	const void **items = NULL;
+	list->count = 0;
+	bool parsed = key_word_is(text, "none") || parse_sections(SECTION_LAYER, text + (*text == '+'),
+	                                                          context, &list->count, &items, error);
+	list->items = (const struct layer **)items;
+	return parsed;
+}
+
+static bool put_default_layers_first(struct key_context *context, struct layer_list *list,
+                                     struct error *error)
+{
+	struct reader *reader = reader_of(context);
+	const struct entry *entry = entries_find(reader->defaults, "layers");
+	if (!entry)
+		return true;
+	struct layer_list own = *list, defaults = {0};
+	int line = reader->line;
+	reader->line = entry->line;
+	context->from_defaults = true;
+	bool parsed = parse_own_layers(entry->value, context, &defaults, error);
+	context->from_defaults = false;
+	reader->line = line;
+	list->count = defaults.count + own.count;
+	if (!parsed ||
+	    !(list->items = arena_allocate(context->arena, list->count + 1, sizeof(void *), error)))
+		return false;
+	for (size_t i = 0; i < list->count; i++)
+		list->items[i] = i < defaults.count ? defaults.items[i] : own.items[i - defaults.count];
+	return true;
+}
+
 static bool parse_layers(UNUSED const struct key *key, const char *text,
                          struct key_context *context, void *value, struct error *error)
 {
 	struct layer_list *list = value;
-	if (key_word_is(text, "none"))
-		return true;
-	const void **items;
-	if (!parse_sections(SECTION_LAYER, text, context, &list->count, &items, error))
+	if (!parse_own_layers(text, context, list, error))
 		return false;
-	list->items = (const struct layer **)items;
+	if (!context->from_defaults) {
+		CONTAINER_OF(list, struct slide, layers)->zone_layers = *list;
+		if (*text == '+' && !put_default_layers_first(context, list, error))
+			return false;
+	}
 	if (list->count > SHOW_MAX_LAYERS)
 		return error_set(error, "more than %d layers", SHOW_MAX_LAYERS);
 	for (size_t i = 0; i < list->count; i++) {

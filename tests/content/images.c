@@ -167,6 +167,110 @@ static void gif_disposal_matches_another_decoder(void **state UNUSED)
 	}
 }
 
+/* Grey, with a red disc far from the middle. */
+static void make_subject(const char *size, int x, int y)
+{
+	shell(text_of("convert -size %s xc:'#777' -fill red -draw 'circle %d,%d %d,%d' a.png", size, x,
+	              y, x + 12, y));
+}
+
+static int red_pixels(void)
+{
+	int count = 0;
+	for (int y = 0; y < sign.surface.height; y++) {
+		for (int x = 0; x < sign.surface.width; x++)
+			count += color_red(sign_pixel(x, y)) > 200 && color_green(sign_pixel(x, y)) < 60;
+	}
+	return count;
+}
+
+static void crops_and_pans_keep_their_focus(void **state UNUSED)
+{
+	const int disc_pixels = 440;
+	make_subject("180x100", 162, 18);
+	sign_open("image=a.png\nfit=cover", 100, 100);
+	sign_draw(0);
+	assert_int_equal(red_pixels(), 0);
+	static const char *const settings[] = {"auto", "90% 18%", "auto\nmotion=pan",
+	                                       "90%, 18%\nmotion=pan"};
+	for (size_t i = 0; i < LENGTH_OF(settings); i++) {
+		sign_open(text_of("image=a.png\nfit=cover\nfocus=%s", settings[i]), 100, 100);
+		for (int second = 0; second <= 30; second += 5) {
+			sign_draw(second);
+			require_that(red_pixels() > disc_pixels, "%s at %d s", settings[i], second);
+		}
+	}
+}
+
+static void most_of_a_picture_is_not_cut_away(void **state UNUSED)
+{
+	make_subject("60x90", 30, 20);
+	sign_open("image=a.png\nfit=contain\nfill=blur", 160, 90);
+	sign_draw(0);
+	uint32_t whole = sign_hash();
+	sign_open("image=a.png\nfit=cover\nfocus=auto", 160, 90);
+	sign_draw(0);
+	assert_int_equal(sign_hash(), whole);
+	sign_open("image=a.png\nfit=cover", 160, 90);
+	sign_draw(0);
+	assert_int_equal(sign_pixel(0, 89), 0xff777777);
+}
+
+static void a_tile_loads_only_its_part_and_draws_the_same(void **state UNUSED)
+{
+	static const char *const settings[] = {"", "fit=cover", "fill=blur", "fill=blur\nmotion=pan",
+	                                       "fit=cover\nfocus=auto\nmotion=pan"};
+	static const struct rect tiles[] = {{0, 0, 30, 90}, {160, 90, 160, 90}, {480, 270, 160, 90}};
+	const struct size wall = {640, 360};
+	shell("convert -seed 1 -size 200x150 plasma: a.jpg");
+	for (size_t i = 0; i < LENGTH_OF(settings); i++) {
+		const char *lines = text_of("image=a.jpg\n%s", settings[i]);
+		sign_open(lines, wall.width, wall.height);
+		sign_draw(7);
+		struct surface whole = copy_of(&sign.surface);
+		for (size_t k = 0; k < LENGTH_OF(tiles); k++) {
+			struct error error;
+			require_ok(sign_try(lines, (struct scene_setup){wall, .viewport = tiles[k]}, &error),
+			           error);
+			require(budget_used(BUDGET_MEDIA) < sizeof(uint32_t) * wall.width * wall.height / 4);
+			sign_draw(7);
+			struct surface part = surface_part(&sign.surface, tiles[k]),
+						   same = surface_part(&whole, tiles[k]);
+			require_that(mean_difference(&part, &same) == 0, "%s, tile %zu", settings[i], k);
+		}
+		surface_finish(&whole);
+	}
+}
+
+static void dark_ink_gets_a_light_ground(void **state UNUSED)
+{
+#define BOX "<rect x='20' y='20' width='60' height='40' "
+	static const struct {
+		const char *shapes, *lines;
+		uint32_t ground;
+	} rows[] = {
+		{BOX "fill='none' stroke='black' stroke-width='.1'/>", "", COLOR_WHITE},
+		{BOX "fill='#def' stroke='navy'/>", "", COLOR_WHITE},
+		{BOX "/>", "background = black", COLOR_BLACK},
+		{BOX "/>", "[defaults]\nbackground = black", COLOR_BLACK},
+		{BOX "fill='red'/>", "", COLOR_BLACK},
+		{BOX "fill='black' stroke='white'/>", "", COLOR_BLACK},
+		{BOX "fill='white' stroke='#0008' stroke-width='4' paint-order='stroke'/>", "",
+	     COLOR_BLACK},
+	};
+	for (size_t i = 0; i < LENGTH_OF(rows); i++) {
+		write_text("a.svg",
+		           text_of("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 100 80'>%s</svg>",
+		                   rows[i].shapes));
+		struct surface shown =
+			picture_of((struct size){160, 90}, 0, "image = %s\n%s", here("a.svg"), rows[i].lines);
+		require_that(pixel_at(&shown, 0, 0) == rows[i].ground &&
+		                 pixel_at(&shown, 30, 5) == rows[i].ground,
+		             "row %zu", i);
+		surface_finish(&shown);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -178,6 +282,10 @@ int main(void)
 		CASE(a_short_animation_is_decoded_once),
 		CASE(an_animation_outlives_its_loader),
 		CASE(gif_disposal_matches_another_decoder),
+		CASE(crops_and_pans_keep_their_focus),
+		CASE(most_of_a_picture_is_not_cut_away),
+		CASE(a_tile_loads_only_its_part_and_draws_the_same),
+		CASE(dark_ink_gets_a_light_ground),
 	};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

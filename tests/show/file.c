@@ -82,6 +82,20 @@ static void defaults_reach_the_slides_that_have_the_key(UNUSED void **state)
 	show_unref(show);
 }
 
+static void a_plus_adds_to_the_default_layers(UNUSED void **state)
+{
+	struct show *show = show_of(A "layers = +price, logo\n[slide b]\nlayers = + price\n"
+	                              "[defaults]\nlayers = clock\n[layer price]\ntext = 4\n"
+	                              "[layer logo]\ntext = V\n[layer clock]\ntext = 12\n",
+	                            NULL);
+	const struct slide *a = show->slides.items[0], *b = show->slides.items[1];
+	assert_int_equal(a->layers.count, 3);
+	assert_string_equal(a->layers.items[0]->heading.name, "clock");
+	assert_string_equal(a->layers.items[2]->heading.name, "logo");
+	assert_true(a->zone_layers.count == 2 && b->layers.count == 2 && slide_needed_layers(b) == 1);
+	show_unref(show);
+}
+
 static void errors_give_file_line_and_cause(UNUSED void **state)
 {
 	static const struct {
@@ -107,6 +121,7 @@ static void errors_give_file_line_and_cause(UNUSED void **state)
 		{A "transition = dissolve\n", 3, "did you mean 'fade'?"},
 		{A "[screen]\n", 3, "did you mean 'display'?"},
 		{A "[defaults]\nvolume = 150%\n", 4, "out of range"},
+		{A "[defaults]\nfocus = 50 25\n", 4, "two percentages"},
 		{A "sparkle = yes\n", 3, "unknown key 'sparkle'\n"},
 		{A "section = 2\n", 3, "unknown key 'section'\n"},
 		{A "text = Soup\nfont-stretch = 2\n", 4, "unknown key 'font-stretch'\n"},
@@ -262,6 +277,7 @@ int main(void)
 		CASE(text_keeps_its_whole_line_and_may_repeat),
 		CASE(paths_start_at_the_file_and_quotes_keep_comment_marks),
 		CASE(defaults_reach_the_slides_that_have_the_key),
+		CASE(a_plus_adds_to_the_default_layers),
 		CASE(errors_give_file_line_and_cause),
 		CASE(every_problem_is_reported_in_order),
 		CASE(limits_are_named),

@@ -5,19 +5,24 @@
 	the slide's whole *duration*. Each page of a PDF file is a picture. Videos
 	among them play from start to end; see *VIDEO*.
 
-	The formats are JPEG, PNG, WebP, GIF, TIFF, BMP, PCX, SVG, HEIC, AVIF and
-	PDF. Pictures are turned as their EXIF data says, and converted to sRGB
-	by their ICC profile. SVG and PDF are drawn at the size they are shown
-	at; an SVG file cannot include other files. Animated GIF and WebP files
-	play in a loop, and so do opaque animated AVIF files if *vitrine-video* is
-	installed. Of a TIFF or HEIC file, one picture shows.
+	The formats are JPEG, PNG, WebP, GIF, TIFF, BMP, PCX, SVG, HEIC, AVIF,
+	JPEG XL, JPEG 2000, Netpbm and PDF. Pictures are turned as their EXIF data
+	says, and converted to sRGB by their ICC profile. Of a TIFF or HEIC file,
+	one picture shows.
 
+	SVG and PDF are drawn at the size they are shown at. An SVG file cannot
+	include other files, HTML or flowed text, and *vitrine check* warns of one
+	that tries. Dark ink on a clear ground lies on white, unless the slide or
+	*[defaults]* gives a *background*.
+
+	Animated GIF, PNG and WebP files play in a loop, and so do opaque animated
+	AVIF files if *vitrine-video* is installed.
 	An animation is decoded once and kept, if its frames take at most 128 MiB
 	at the size at which they show. All that are kept share an eighth of the
 	machine's memory, and any other is decoded as it plays.
 
 *fit* = contain | cover | stretch
-	How a picture of another shape is sized: whole, cropped about its centre
+	How a picture of another shape is sized: whole, cropped about its *focus*
 	to fill the area, or distorted to fill it. Default: _contain_.
 
 *fill* = none | blur
@@ -32,7 +37,15 @@
 
 *motion* = none | pan
 	_pan_ drifts and zooms slowly within the picture's own frame, by up to
-	14%. The file's name decides which way. Default: _none_.
+	14%. It closes in on the *focus*; if that is _center_, the file's name
+	decides which way. Default: _none_.
+
+*focus* = center | auto | _across_ _down_
+	What _cover_ and _pan_ keep in view: the middle, the subject, or a point
+	such as _50% 25%_, from the picture's top left. _auto_ goes by detail, skin
+	tones and strong colour. Where _cover_ would cut more than half of a
+	picture away, _auto_ shows all of it with a blurred *fill*. A video is
+	always cropped about its middle. Default: _center_.
 
 *color* = _colour_
 	A source of one flat colour.

@@ -50,7 +50,8 @@ struct key_type {
 	/* Marks a value as not given. Without this, zero bytes mean so. */
 	void (*unset)(void *value);
 	bool repeats;
-	bool whole_line; /* quotes and comment marks belong to the text */
+	bool whole_line;       /* quotes and comment marks belong to the text */
+	bool for_all_sections; /* its line in [defaults] applies to layers too */
 };
 
 /* Gives every key of the groups its default, in zeroed memory. */

@@ -1,5 +1,6 @@
 /* The key types that are made of words, names and text. */
 
+#include <iconv.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -42,6 +43,21 @@ static bool parse_string(UNUSED const struct key *key, const char *text,
                          struct key_context *context, void *value, struct error *error)
 {
 	return (*(const char **)value = arena_copy_text(context->arena, text, strlen(text), error));
+}
+
+static bool parse_encoding(const struct key *key, const char *text, struct key_context *context,
+                           void *value, struct error *error)
+{
+	iconv_t converter = iconv_open("UTF-8", text);
+	bool known = (intptr_t)converter != -1;
+	if (known)
+		iconv_close(converter);
+	if (!known || strlen(text) >= ENCODING_NAME_BYTES)
+		return error_set(error,
+		                 "unknown encoding '%.100s'; Western Windows's \"ANSI\" is windows-1252, "
+		                 "its \"Unicode\" is utf-16, and 'iconv --list' names the rest",
+		                 text);
+	return parse_string(key, text, context, value, error);
 }
 
 /* Room for a power of two of bytes, so that adding lines one by one takes linear memory. */
@@ -128,6 +144,7 @@ const struct key_type key_switch = {"switch", parse_switch};
 const struct key_type key_optional_switch = {"switch", parse_optional_switch, unset_int};
 const struct key_type key_choice = {"choice", parse_choice, unset_int};
 const struct key_type key_string = {"string", parse_string};
+const struct key_type key_encoding = {"encoding", parse_encoding, .for_all_sections = true};
 const struct key_type key_text = {"text", parse_text, .repeats = true, .whole_line = true};
 const struct key_type key_path = {"path", parse_path};
 const struct key_type key_names = {"names", parse_names};

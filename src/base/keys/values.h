@@ -5,6 +5,7 @@
 
 #define KEY_UNSET (-1)
 #define TEXT_MAX_BYTES 65536
+#define ENCODING_NAME_BYTES 64
 
 struct length {
 	float amount; /* pixels, or a fraction of the whole; NaN if unset */
@@ -39,6 +40,7 @@ extern const struct key_type key_optional_color;  /* int64_t: such a colour, or 
 extern const struct key_type key_colors;          /* struct color_list */
 extern const struct key_type key_choice;          /* int: an index in `choices`, or KEY_UNSET */
 extern const struct key_type key_string;          /* const char * */
+extern const struct key_type key_encoding;        /* const char *, as iconv names it */
 extern const struct key_type key_text;            /* const char *; repeats add lines */
 extern const struct key_type key_path;            /* const char *, absolute */
 extern const struct key_type key_names;           /* struct name_list, from `a, b, c` */

@@ -4,10 +4,11 @@
 #include <webp/demux.h>
 
 #include "base/time.h"
+#include "loaders/picture/apng.h"
 
 /* Files rely on browsers showing a frame with next to no delay for this long. */
-#define NO_DELAY_MS 10
-#define USUAL_DELAY_MS 100
+#define NO_DELAY_NS (10 * NS_PER_MS)
+#define USUAL_DELAY_NS (100 * NS_PER_MS)
 
 struct animation {
 	struct document document;
@@ -16,6 +17,7 @@ struct animation {
 
 	VipsImage *strip;      /* a GIF's frames */
 	WebPAnimDecoder *webp; /* libvips would decode all of a WebP's frames at once */
+	struct apng *apng;
 
 	int frame_count;
 	int64_t starts_ns[]; /* of each frame, and of the next loop */
@@ -24,22 +26,29 @@ struct animation {
 struct animation *animation_create(struct document *document, VipsImage *header,
                                    struct error *error)
 {
-	int count = vips_image_get_n_pages(header);
+	struct size size = {vips_image_get_width(header), vips_image_get_height(header)};
+	struct apng *apng = NULL;
+	if (document->format == FORMAT_PNG) {
+		struct bytes file = {0};
+		file.at = vips_source_map(document->source, &file.size);
+		if (!(apng = apng_create(file, size, error)))
+			return NULL;
+	}
+	int count = apng ? apng_frame_count(apng) : vips_image_get_n_pages(header);
+	struct animation *animation =
+		g_malloc0(sizeof(*animation) + sizeof(int64_t) * ((size_t)count + 1));
+	*animation = (struct animation){*document, size, .apng = apng, .frame_count = count};
+	*document = (struct document){0};
+
 	int *delays_ms = NULL, delay_count = 0;
 	if (vips_image_get_typeof(header, "delay"))
 		vips_image_get_array_int(header, "delay", &delays_ms, &delay_count);
-	struct animation *animation =
-		allocate(1, sizeof(*animation) + sizeof(int64_t) * ((size_t)count + 1), error);
-	if (!animation)
-		return NULL;
-	animation->document = *document;
-	*document = (struct document){0};
-	animation->size = (struct size){vips_image_get_width(header), vips_image_get_height(header)};
-	animation->frame_count = count;
 	for (int i = 0; i < count; i++) {
-		int delay_ms =
-			i < delay_count && delays_ms[i] > NO_DELAY_MS ? delays_ms[i] : USUAL_DELAY_MS;
-		animation->starts_ns[i + 1] = animation->starts_ns[i] + delay_ms * NS_PER_MS;
+		int64_t delay_ns = apng              ? apng_delay_ns(apng, i)
+		                   : i < delay_count ? delays_ms[i] * NS_PER_MS
+		                                     : 0;
+		animation->starts_ns[i + 1] =
+			animation->starts_ns[i] + (delay_ns > NO_DELAY_NS ? delay_ns : USUAL_DELAY_NS);
 	}
 	return animation;
 }
@@ -56,8 +65,9 @@ void animation_destroy(struct animation *animation)
 	if (!animation)
 		return;
 	rewind_decoder(animation);
+	g_clear_pointer(&animation->apng, apng_destroy);
 	document_close(&animation->document);
-	free(animation);
+	g_free(animation);
 }
 
 static VipsImage *decode_gif(struct animation *animation, int index, struct error *error)
@@ -89,24 +99,28 @@ static VipsImage *decode_webp(struct animation *animation, int index, struct err
 		error_set(error, "is damaged or incomplete at frame %d", index + 1);
 		return NULL;
 	}
-	int width = (int)info.canvas_width, height = (int)info.canvas_height;
-	VipsImage *frame = vips_image_new_from_memory(rgba, (size_t)4 * width * height, width, height,
-	                                              4, VIPS_FORMAT_UCHAR);
-	if (!frame) {
-		error_from_vips(error);
-		return NULL;
+	return image_of_rgba(rgba, (struct size){(int)info.canvas_width, (int)info.canvas_height},
+	                     error);
+}
+
+static VipsImage *decode_apng(struct animation *animation, int index, struct error *error)
+{
+	for (int i = animation->next_frame;; i++) {
+		VipsImage *frame = apng_draw_frame(animation->apng, i, error);
+		if (!frame || i == index)
+			return frame;
+		g_object_unref(frame);
 	}
-	frame->Type = VIPS_INTERPRETATION_sRGB;
-	return frame;
 }
 
 VipsImage *animation_frame(struct animation *animation, int index, struct error *error)
 {
 	if (index < animation->next_frame)
 		rewind_decoder(animation);
-	VipsImage *frame = animation->document.format == FORMAT_GIF
-	                       ? decode_gif(animation, index, error)
-	                       : decode_webp(animation, index, error);
+	enum format format = animation->document.format;
+	VipsImage *frame = format == FORMAT_GIF   ? decode_gif(animation, index, error)
+	                   : format == FORMAT_PNG ? decode_apng(animation, index, error)
+	                                          : decode_webp(animation, index, error);
 	animation->next_frame = frame ? index + 1 : animation->frame_count;
 	return frame;
 }

@@ -2,7 +2,7 @@
 
 #include "loaders/picture/document.h"
 
-/* A GIF or WebP file of several frames, of which only the latest is held. */
+/* A GIF, PNG or WebP file of several frames, of which only the latest is held. */
 struct animation;
 
 /* Takes over the document, unless it fails. `header` is the image that document_read gave. */

@@ -9,6 +9,7 @@ struct sizing {
 	struct size scaled; /* the whole image */
 	struct rect kept;   /* the part of that which is wanted */
 	bool is_drawing;
+	bool is_rough; /* speed matters more than sharpness */
 };
 
 struct size upright_size(VipsImage *image);

@@ -1,14 +1,12 @@
 #include "loaders/picture/decode.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "loaders/picture/animation.h"
-#include "loaders/picture/convert.h"
+#include "loaders/picture/still.h"
 
 /* So many animations can play at once through one loader without starting over at each frame. */
 #define KEPT_ANIMATIONS 8
-#define LARGE_BYTES (8 * MIB)
 
 /* The latest to be used comes first. */
 static GQueue animations = G_QUEUE_INIT;
@@ -42,21 +40,11 @@ static size_t surface_bytes(struct size size)
 	return sizeof(uint32_t) * size.width * size.height;
 }
 
-/* Unreferences `image`. */
-static bool send_picture(struct job *job, VipsImage *image, struct sizing sizing,
-                         struct error *error)
+static bool describe(struct job *job, const struct surface *picture)
 {
 	struct picture_info *info = job->info;
-	info->size = rect_size(sizing.kept);
-	struct surface out = {job_output(job, surface_bytes(info->size), error), info->size.width,
-	                      info->size.height, info->size.width};
-	if (!out.pixels) {
-		g_object_unref(image);
-		return false;
-	}
-	if (!convert(&out, image, sizing, error))
-		return false;
-	info->opaque = surface_is_opaque(&out);
+	info->size = surface_size(picture);
+	info->opaque = surface_is_opaque(picture);
 	return true;
 }
 
@@ -96,8 +84,9 @@ static bool send_animation(struct job *job, struct animation *animation, struct 
 	struct picture_info *info = job->info;
 	info->animated = true;
 	int index = frame_at(times, wanted->time_ns, &info->from_ns, &info->until_ns);
-	VipsImage *frame = animation_frame(animation, index, error);
-	return frame && send_picture(job, frame, sizing, error);
+	struct surface out = output_surface(job, sizing.scaled, error);
+	VipsImage *frame = out.pixels ? animation_frame(animation, index, error) : NULL;
+	return frame && convert(&out, frame, sizing, error) && describe(job, &out);
 }
 
 /* Unreferences `header`. */
@@ -105,42 +94,27 @@ static bool send_still(struct job *job, struct document *document, VipsImage *he
                        struct error *error)
 {
 	const struct picture_parameters *wanted = job->parameters;
-	bool is_drawing = document_is_drawing(document);
-	uint64_t decoder_bytes = document_decoder_bytes(document, header);
-	bool is_large = decoder_bytes > LARGE_BYTES;
-	enum picture_fit fit =
-		is_drawing && wanted->fit == PICTURE_WITHIN ? PICTURE_CONTAIN : wanted->fit;
-	struct size own = upright_size(header);
-	struct sizing sizing = sizing_for(own, wanted->box, fit);
-	sizing.is_drawing = is_drawing;
-
-	double scale =
-		fmax((double)sizing.scaled.width / own.width, (double)sizing.scaled.height / own.height);
-	bool shrinks_itself = document->format == FORMAT_JPEG || document->format == FORMAT_WEBP;
-	if (!is_drawing && !is_large && !(shrinks_itself && scale < 0.5))
-		return send_picture(job, header, sizing, error);
-	g_object_unref(header);
-	if (is_large &&
-	    !(document_move_to_memory(document, error) &&
-	      job_reserve(job, decoder_bytes + surface_bytes(rect_size(sizing.kept)), error)))
-		return false;
-	VipsImage *image = document_read(document, wanted->page, scale, error);
-	return image && send_picture(job, image, sizing, error);
+	bool enlarges = document_is_drawing(document) && wanted->fit == PICTURE_WITHIN;
+	struct sizing sizing =
+		sizing_for(upright_size(header), wanted->box, enlarges ? PICTURE_CONTAIN : wanted->fit);
+	if (!rect_empty(wanted->part))
+		sizing.kept = wanted->part;
+	struct surface out;
+	return convert_still(&out, job, document, header, wanted->page, sizing, error) &&
+	       describe(job, &out);
 }
 
 bool decode(struct job *job, struct document *document, struct error *error)
 {
 	const struct picture_parameters *wanted = job->parameters;
-	struct animation *animation = take_kept(document);
+	struct animation *animation = rect_empty(wanted->part) ? take_kept(document) : NULL;
 	if (animation)
 		return send_animation(job, animation, error);
 
 	VipsImage *header = document_read(document, wanted->page, 1, error);
 	if (!header)
 		return false;
-	((struct picture_info *)job->info)->fronts_video = document->fronts_video;
-	bool may_move = document->format == FORMAT_GIF || document->format == FORMAT_WEBP;
-	if (!may_move || vips_image_get_n_pages(header) < 2)
+	if (!rect_empty(wanted->part) || !document_is_animated(document, header))
 		return send_still(job, document, header, error);
 	if (document_move_to_memory(document, error))
 		animation = animation_create(document, header, error);

@@ -5,24 +5,39 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "loaders/picture/apng.h"
+#include "loaders/picture/box.h"
+#include "loaders/picture/heif.h"
+#include "loaders/picture/jpeg.h"
+#include "loaders/picture/svg.h"
+
 /* libvips reads many more formats, with decoders that see less scrutiny than these. */
 static const char *const loader_classes[] = {
-	[FORMAT_JPEG] = "VipsForeignLoadJpegSource", [FORMAT_PNG] = "VipsForeignLoadPngSource",
-	[FORMAT_WEBP] = "VipsForeignLoadWebpSource", [FORMAT_GIF] = "VipsForeignLoadNsgifSource",
-	[FORMAT_TIFF] = "VipsForeignLoadTiffSource", [FORMAT_HEIF] = "VipsForeignLoadHeifSource",
-	[FORMAT_SVG] = "VipsForeignLoadSvgSource",   [FORMAT_PDF] = "VipsForeignLoadPdfSource",
+	[FORMAT_JPEG] = "VipsForeignLoadJpegSource",   [FORMAT_PNG] = "VipsForeignLoadPngSource",
+	[FORMAT_WEBP] = "VipsForeignLoadWebpSource",   [FORMAT_GIF] = "VipsForeignLoadNsgifSource",
+	[FORMAT_TIFF] = "VipsForeignLoadTiffSource",   [FORMAT_HEIF] = "VipsForeignLoadHeifSource",
+	[FORMAT_SVG] = "VipsForeignLoadSvgSource",     [FORMAT_PDF] = "VipsForeignLoadPdfSource",
+	[FORMAT_JPEG_XL] = "VipsForeignLoadJxlSource", [FORMAT_JPEG_2000] = "VipsForeignLoadJp2kSource",
+	[FORMAT_NETPBM] = "VipsForeignLoadPpmSource",
 };
 
 bool error_from_vips(struct error *error)
 {
+	/* A file that reaches libheif is whole, and phones are often ahead of it. */
+	const char *of_heif = strstr(vips_error_buffer(), "heif: ");
 	/* The first line is the cause. It starts with the name of the code that found it. */
-	const char *line = vips_error_buffer();
+	const char *line = of_heif ? of_heif : vips_error_buffer();
 	size_t name_length = strcspn(line, " \n");
 	if (name_length > 0 && line[name_length - 1] == ':')
 		line += name_length + 1;
 	int length = (int)strcspn(line, "\n");
 	if (strcasestr(line, "memory") || strstr(line, "resources exhausted"))
 		error_set(error, "is too large for this machine's memory");
+	else if (of_heif)
+		error_set(error,
+		          "is whole, but this system's libheif cannot read it (%.*s); a newer libheif "
+		          "with its decoder plugins may, or export it as JPEG",
+		          length, line);
 	else
 		error_set(error, "is damaged or incomplete%s%.*s", length ? ": " : "", length, line);
 	vips_error_clear();
@@ -54,8 +69,54 @@ static bool identify(struct document *document, struct error *error)
 			return true;
 		}
 	}
-	return error_set(error, "is not a JPEG, PNG, WebP, GIF, TIFF, BMP, PCX, SVG, HEIC, AVIF or "
-	                        "PDF file");
+	document->format = FORMAT_SVG;
+	return svg_is_in(document->fd) ||
+	       error_set(error, "is not a JPEG, PNG or other picture that can be shown, whatever its "
+	                        "name says; see vitrine.ini(5) for the formats");
+}
+
+static struct bytes bytes_of(GMappedFile *map)
+{
+	if (!map)
+		return (struct bytes){0};
+	return (struct bytes){(const uint8_t *)g_mapped_file_get_contents(map),
+	                      g_mapped_file_get_length(map)};
+}
+
+/* Changes to the mapping stay in this process, and only the pages that are used are read. */
+static VipsSource *mended_heif(int fd)
+{
+	GMappedFile *map = g_mapped_file_new_from_fd(fd, true, NULL);
+	if (!map)
+		return NULL;
+	struct bytes file = bytes_of(map);
+	heif_unlink_tone_maps((uint8_t *)file.at, file.size);
+	VipsSource *source = vips_source_new_from_memory(file.at, file.size);
+	g_object_set_data_full(G_OBJECT(source), "map", map, (GDestroyNotify)g_mapped_file_unref);
+	return source;
+}
+
+/* With no name to go by, an SVG file cannot refer to others. */
+static bool renew_source(struct document *document, struct error *error)
+{
+	lseek(document->fd, 0, SEEK_SET);
+	VipsSource *source = document->format == FORMAT_HEIF ? mended_heif(document->fd) : NULL;
+	if (!source && !(source = vips_source_new_from_descriptor(document->fd)))
+		return error_from_vips(error);
+	g_clear_object(&document->source);
+	document->source = source;
+	return true;
+}
+
+bool document_adopt(struct document *document, int fd, struct error *error)
+{
+	*document = (struct document){fd, .version = file_version_of(fd)};
+	if (renew_source(document, error) && identify(document, error) &&
+	    (document->format != FORMAT_HEIF || renew_source(document, error)))
+		return true;
+	g_clear_object(&document->source);
+	close(fd);
+	return false;
 }
 
 bool document_open(struct document *document, struct job *job, struct error *error)
@@ -65,19 +126,25 @@ bool document_open(struct document *document, struct job *job, struct error *err
 		fd = job_open(job, job->path, error);
 	else if ((fd = fcntl(job->input_fd, F_DUPFD_CLOEXEC, 0)) < 0)
 		error_set(error, "is empty");
-	if (fd < 0)
-		return false;
+	return fd >= 0 && document_adopt(document, fd, error);
+}
 
-	/* With no name to go by, an SVG file cannot refer to others. */
-	*document = (struct document){fd, vips_source_new_from_descriptor(fd), file_version_of(fd)};
-	if (!document->source) {
-		close(fd);
-		return error_from_vips(error);
-	}
-	if (identify(document, error))
+bool document_vet(struct document *document, struct job *job, struct error *error)
+{
+	if (document->format == FORMAT_SVG)
+		document->is_long = svg_inspect(job, document->fd);
+	if (document->format != FORMAT_JPEG && document->format != FORMAT_HEIF)
 		return true;
-	document_close(document);
-	return false;
+	g_autoptr(GMappedFile) map = g_mapped_file_new_from_fd(document->fd, false, NULL);
+	bool whole = true;
+	if (map && document->format == FORMAT_JPEG) {
+		enum jpeg_ending ending = jpeg_ending_of(bytes_of(map));
+		document->lacks_end_marker = ending == JPEG_UNMARKED;
+		whole = ending != JPEG_CUT_SHORT;
+	} else if (map) {
+		whole = boxes_are_whole(bytes_of(map));
+	}
+	return whole || error_set(error, "is damaged or incomplete: it ends early");
 }
 
 void document_close(struct document *document)
@@ -91,16 +158,16 @@ void document_close(struct document *document)
 
 bool document_move_to_memory(struct document *document, struct error *error)
 {
-	if (!file_move_to_memory(document->fd, error))
-		return false;
 	/* The old source has a descriptor of its own, and may have mapped the file. */
-	lseek(document->fd, 0, SEEK_SET);
-	VipsSource *source = vips_source_new_from_descriptor(document->fd);
-	if (!source)
-		return error_from_vips(error);
-	g_object_unref(document->source);
-	document->source = source;
-	return true;
+	return file_move_to_memory(document->fd, error) && renew_source(document, error);
+}
+
+bool document_is_animated(const struct document *document, VipsImage *header)
+{
+	if (document->format == FORMAT_PNG)
+		return apng_is_in(document->fd);
+	return (document->format == FORMAT_GIF || document->format == FORMAT_WEBP) &&
+	       vips_image_get_n_pages(header) > 1;
 }
 
 static unsigned bytes_per_pixel(const struct document *document, VipsImage *header)
@@ -121,6 +188,9 @@ static unsigned bytes_per_pixel(const struct document *document, VipsImage *head
 		return 4;
 	case FORMAT_HEIF:
 		return 5;
+	case FORMAT_JPEG_XL:
+	case FORMAT_JPEG_2000:
+		return 12;
 	case FORMAT_BMP:
 	case FORMAT_PCX:
 		return 8;
@@ -161,6 +231,9 @@ static int read_image(const struct document *document, int page, double scale, V
 	VipsSource *source = document->source;
 	switch (document->format) {
 	case FORMAT_JPEG:
+		if (document->lacks_end_marker)
+			return vips_jpegload_source(source, image, "shrink", jpeg_shrink(scale), "access",
+			                            VIPS_ACCESS_SEQUENTIAL, NULL);
 		return vips_jpegload_source(source, image, "shrink", jpeg_shrink(scale), STRICTLY);
 	case FORMAT_PNG:
 		return vips_pngload_source(source, image, STRICTLY);
@@ -173,12 +246,39 @@ static int read_image(const struct document *document, int page, double scale, V
 	case FORMAT_HEIF:
 		return vips_heifload_source(source, image, STRICTLY);
 	case FORMAT_SVG:
-		return vips_svgload_source(source, image, "scale", scale, STRICTLY);
+		return vips_svgload_source(source, image, "scale", scale, "unlimited", document->is_long,
+		                           STRICTLY);
 	case FORMAT_PDF:
 		return vips_pdfload_source(source, image, "page", page, "scale", scale, STRICTLY);
+	case FORMAT_JPEG_XL:
+		return vips_jxlload_source(source, image, STRICTLY);
+	case FORMAT_JPEG_2000:
+		return vips_jp2kload_source(source, image, STRICTLY);
+	case FORMAT_NETPBM:
+		return vips_ppmload_source(source, image, STRICTLY);
 	default:
 		return read_with_magick(document, image);
 	}
+}
+
+VipsImage *document_read_thumbnail(const struct document *document)
+{
+	VipsImage *image = NULL;
+	if (vips_source_rewind(document->source) != 0 ||
+	    vips_heifload_source(document->source, &image, "thumbnail", TRUE, STRICTLY) != 0)
+		vips_error_clear();
+	return image;
+}
+
+VipsImage *image_of_rgba(const void *pixels, struct size size, struct error *error)
+{
+	VipsImage *image = vips_image_new_from_memory(pixels, (size_t)4 * size.width * size.height,
+	                                              size.width, size.height, 4, VIPS_FORMAT_UCHAR);
+	if (image)
+		image->Type = VIPS_INTERPRETATION_sRGB;
+	else
+		error_from_vips(error);
+	return image;
 }
 
 VipsImage *document_read(const struct document *document, int page, double scale,

@@ -3,6 +3,7 @@
 #include <vips/vips.h>
 
 #include "loaders/job.h"
+#include "loaders/picture/bytes.h"
 #include "media/file.h"
 #include "media/picture.h"
 
@@ -15,6 +16,9 @@ enum format {
 	FORMAT_HEIF,
 	FORMAT_SVG,
 	FORMAT_PDF,
+	FORMAT_JPEG_XL,
+	FORMAT_JPEG_2000,
+	FORMAT_NETPBM,
 	FORMAT_BMP,
 	FORMAT_PCX,
 };
@@ -25,11 +29,17 @@ struct document {
 	VipsSource *source; /* NULL while it is closed */
 	struct file_version version;
 	enum format format;
-	bool fronts_video; /* an animated AVIF */
+	bool fronts_video;     /* an animated AVIF */
+	bool lacks_end_marker; /* a JPEG that is whole all the same */
+	bool is_long;          /* an SVG */
 };
 
 /* Opens the job's file, or else its input. */
 bool document_open(struct document *document, struct job *job, struct error *error);
+/* The same for a descriptor, which it takes over. */
+bool document_adopt(struct document *document, int fd, struct error *error);
+/* Before pixels are asked for: refuses or warns of what the decoder would not. */
+bool document_vet(struct document *document, struct job *job, struct error *error);
 void document_close(struct document *document);
 
 /* For a document that is to outlast its job. */
@@ -43,6 +53,8 @@ static inline bool document_is_drawing(const struct document *document)
 	return document->format == FORMAT_SVG || document->format == FORMAT_PDF;
 }
 
+bool document_is_animated(const struct document *document, VipsImage *header);
+
 /* For `page`: all frames of a GIF, one below the other. */
 #define ALL_PAGES (-1)
 
@@ -52,6 +64,12 @@ static inline bool document_is_drawing(const struct document *document)
  */
 VipsImage *document_read(const struct document *document, int page, double scale,
                          struct error *error);
+
+/* A HEIF file's own small copy of its picture, or else that picture. It may be NULL. */
+VipsImage *document_read_thumbnail(const struct document *document);
+
+/* Borrows the bytes, which are not premultiplied. */
+VipsImage *image_of_rgba(const void *pixels, struct size size, struct error *error);
 
 /* Reports libvips's last error, and returns false. */
 bool error_from_vips(struct error *error);

@@ -5,7 +5,10 @@
 #include <string.h>
 
 #include "loaders/picture/decode.h"
+#include "loaders/picture/metadata.h"
+#include "loaders/picture/overview.h"
 #include "loaders/picture/palette.h"
+#include "loaders/picture/probe.h"
 #include "loaders/picture/radiance.h"
 #include "pixel/color.h"
 
@@ -19,6 +22,33 @@ static bool count_pages(struct job *job, struct document *document, struct error
 	return true;
 }
 
+static bool read_metadata(struct job *job, struct document *document, struct error *error)
+{
+	_Static_assert(sizeof(struct picture_metadata) <= PROTOCOL_BODY_BYTES, "it must fit a reply");
+	VipsImage *header = document_read(document, 0, 1, error);
+	if (!header)
+		return false;
+	metadata_read(job->info, header);
+	g_object_unref(header);
+	return true;
+}
+
+static bool answer(struct job *job, struct document *document, struct error *error)
+{
+	switch (job->request->kind) {
+	case PICTURE_DECODE:
+		return document_vet(document, job, error) && decode(job, document, error);
+	case PICTURE_OVERVIEW:
+		return document_vet(document, job, error) && send_overview(job, document, error);
+	case PICTURE_METADATA:
+		return read_metadata(job, document, error);
+	case PICTURE_COUNT_PAGES:
+		return count_pages(job, document, error);
+	default:
+		return document_read_palette(document, job->info, error);
+	}
+}
+
 /* Every request opens its file anew, so it gets what has that name now, within its own root. */
 static bool read_document(struct job *job, struct error *error)
 {
@@ -26,13 +56,7 @@ static bool read_document(struct job *job, struct error *error)
 	vips_error_clear();
 	if (!document_open(&document, job, error))
 		return false;
-	bool done;
-	if (job->request->kind == PICTURE_DECODE)
-		done = decode(job, &document, error);
-	else if (job->request->kind == PICTURE_COUNT_PAGES)
-		done = count_pages(job, &document, error);
-	else
-		done = document_read_palette(&document, job->info, error);
+	bool done = answer(job, &document, error);
 	document_close(&document);
 	return done;
 }
@@ -82,7 +106,8 @@ int main(int argc UNUSED, char **argv)
 	static job_handler *const handlers[] = {
 		[PICTURE_DECODE] = read_document,   [PICTURE_COUNT_PAGES] = read_document,
 		[PICTURE_PALETTE] = read_document,  [PICTURE_ENCODE_PNG] = encode_png,
-		[PICTURE_RADIANCE] = read_radiance,
+		[PICTURE_RADIANCE] = read_radiance, [PICTURE_OVERVIEW] = read_document,
+		[PICTURE_METADATA] = read_document, [PICTURE_PROBE] = probe_files,
 	};
 	jobs_on_idle(decode_drop_animations);
 	jobs_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);

@@ -4,11 +4,6 @@
 
 #include "pixel/color.h"
 
-struct bytes {
-	const uint8_t *at;
-	size_t size;
-};
-
 /* Where a file keeps its colours. */
 struct table {
 	uint64_t offset, count;
@@ -16,18 +11,9 @@ struct table {
 	bool blue_first;
 };
 
-/* Bytes past the end read as zeros. */
-static uint32_t little_endian(struct bytes file, uint64_t offset, unsigned size)
-{
-	uint32_t value = 0;
-	for (unsigned i = 0; i < size && offset + i < file.size; i++)
-		value |= (uint32_t)file.at[offset + i] << 8 * i;
-	return value;
-}
-
 static struct table find_in_pcx(struct bytes file)
 {
-	uint32_t bits = little_endian(file, 3, 1) * little_endian(file, 65, 1);
+	uint32_t bits = bytes_little_endian(file, 3, 1) * bytes_little_endian(file, 65, 1);
 	if (bits <= 4)
 		return (struct table){16, 1u << bits, 3};
 	const size_t trailer = 1 + 3 * 256;
@@ -38,15 +24,15 @@ static struct table find_in_pcx(struct bytes file)
 
 static struct table find_in_gif(struct bytes file)
 {
-	uint32_t flags = little_endian(file, 10, 1);
+	uint32_t flags = bytes_little_endian(file, 10, 1);
 	uint64_t offset = 13;
 	if (!(flags & 0x80)) {
 		/* No global table: pass over any extensions to the first frame's own. */
-		for (; little_endian(file, offset, 1) == '!'; offset++) {
-			for (offset += 2; little_endian(file, offset, 1) != 0;)
-				offset += 1 + little_endian(file, offset, 1);
+		for (; bytes_little_endian(file, offset, 1) == '!'; offset++) {
+			for (offset += 2; bytes_little_endian(file, offset, 1) != 0;)
+				offset += 1 + bytes_little_endian(file, offset, 1);
 		}
-		flags = little_endian(file, offset + 9, 1);
+		flags = bytes_little_endian(file, offset + 9, 1);
 		offset += 10;
 	}
 	return (struct table){offset, flags & 0x80 ? 2u << (flags & 7) : 0, 3};
@@ -55,7 +41,7 @@ static struct table find_in_gif(struct bytes file)
 static struct table find_in_png(struct bytes file)
 {
 	for (uint64_t offset = 8; offset + 8 <= file.size;) {
-		uint64_t length = __builtin_bswap32(little_endian(file, offset, 4));
+		uint64_t length = bytes_big_endian(file, offset, 4);
 		if (memcmp(file.at + offset + 4, "PLTE", 4) == 0)
 			return (struct table){offset + 8, length / 3, 3};
 		offset += 12 + length;
@@ -65,10 +51,10 @@ static struct table find_in_png(struct bytes file)
 
 static struct table find_in_bmp(struct bytes file)
 {
-	uint64_t header_size = little_endian(file, 14, 4);
+	uint64_t header_size = bytes_little_endian(file, 14, 4);
 	bool is_os2 = header_size == 12;
-	uint32_t bits = little_endian(file, is_os2 ? 24 : 28, 2);
-	uint32_t used = is_os2 ? 0 : little_endian(file, 46, 4);
+	uint32_t bits = bytes_little_endian(file, is_os2 ? 24 : 28, 2);
+	uint32_t used = is_os2 ? 0 : bytes_little_endian(file, 46, 4);
 	if (bits > 8)
 		return (struct table){0};
 	return (struct table){14 + header_size, used ? used : 1u << bits, is_os2 ? 3 : 4, true};

@@ -5,12 +5,14 @@
 #include "assets/picture_stream.h"
 #include "base/maths.h"
 #include "base/random.h"
+#include "media/budget.h"
 #include "media/path.h"
+#include "pixel/color.h"
 #include "scenes/content/backdrop.h"
 #include "scenes/content/classes.h"
+#include "scenes/content/image_layout.h"
 #include "scenes/content/video.h"
 
-#define PAN_ZOOM 1.14
 /* A brief slide gets only the start of a move, rather than a hurried one. */
 #define PAN_SHORTEST_NS (8 * NS_PER_S)
 #define PAN_ENDLESS_NS (20 * NS_PER_S)
@@ -19,15 +21,17 @@
 
 struct image {
 	struct scene scene;
-	const struct picture_config *config;
-	struct picture_request request;
-	struct picture_stream *stream; /* NULL once the picture is part of `composed` */
-	struct rect area;              /* of the picture */
-	uint32_t seed;
+	struct image_layout layout;
+	struct rect viewport;
 	double pan_hertz;
+	float pan_start_turns;
+
+	struct picture_request request;
+	struct picture still;          /* the part that the viewport needs */
+	struct picture_stream *stream; /* or else an animation */
 
 	struct backdrop backdrop;
-	struct surface composed; /* a still picture on its backdrop */
+	struct surface composed; /* the viewport, with a still picture on its backdrop */
 
 	struct projection projection;
 	bool opaque, shown;
@@ -50,37 +54,51 @@ static bool fetch(void *context, struct picture_stream *stream, struct moment at
 	return loaded;
 }
 
-/* The view moves between the whole window and a closer one toward a corner, and back. */
-static struct window pan(const struct image *image, struct window window, int64_t time_ns)
+/* A pan moves between the whole crop and a closer view, and back. */
+static struct window window_at(const struct image *image, int64_t time_ns)
 {
-	float turns = 0.05f + turns_at(time_ns, image->pan_hertz) + (image->seed & 1 ? 0.5f : 0);
-	double closeness = 0.5 - 0.5 * cos_turns(turns);
-	double spare = (1 - 1 / PAN_ZOOM) * closeness;
-	/* Heads are usually in the upper half, so less is taken from the top. */
-	double across = image->seed & 2 ? 0.1 : 0.9, down = image->seed & 4 ? 0.15 : 0.6;
-	return (struct window){window.x + window.width * spare * across,
-	                       window.y + window.height * spare * down, window.width * (1 - spare),
-	                       window.height * (1 - spare)};
+	float turns = image->pan_start_turns + turns_at(time_ns, image->pan_hertz);
+	return image_layout_window(&image->layout, 0.5 - 0.5 * cos_turns(turns));
 }
 
-static void project(struct image *image, int64_t time_ns, int64_t *still_ns)
+static void project_still(struct image *image, int64_t time_ns)
 {
+	/* From the crop's corner, since a position in all of a long picture may not fit its type. */
+	struct rect crop = image->layout.crop;
+	struct window window = window_at(image, time_ns);
+	window.x -= crop.x;
+	window.y -= crop.y;
+	image->projection = projection_of(&image->still.surface, window, image->layout.area);
+	projection_skip(&image->projection, image->request.part.x - crop.x,
+	                image->request.part.y - crop.y);
+}
+
+/* Returns whether the frame is another than before. */
+static bool project_animation(struct image *image, const struct scene_frame *frame,
+                              int64_t *still_ns)
+{
+	bool changed = picture_stream_seek(
+		image->stream, (struct moment){frame->time_ns, frame->wall_ns}, frame->wait, still_ns);
 	const struct picture *picture = &picture_stream_current(image->stream)->picture;
-	struct size size = surface_size(&picture->surface);
-	struct window window =
-		window_covering(size, image->config->fit == FIT_COVER ? rect_size(image->area) : size);
-	if (image->config->motion == MOTION_PAN)
-		window = pan(image, window, time_ns);
-	struct surface frame =
-		picture->loop.count ? picture_frame(picture, time_ns, still_ns) : picture->surface;
-	image->projection = projection_of(&frame, window, image->area);
+	struct surface surface =
+		picture->loop.count ? picture_frame(picture, frame->time_ns, still_ns) : picture->surface;
+	changed |= surface.pixels != image->projection.picture.pixels;
+
+	/* Frames are not enlarged before they are drawn. */
+	double across = (double)surface.width / image->layout.scaled.width;
+	double down = (double)surface.height / image->layout.scaled.height;
+	struct window window = window_at(image, frame->time_ns);
+	window = (struct window){window.x * across, window.y * down, window.width * across,
+	                         window.height * down};
+	image->projection = projection_of(&surface, window, image->layout.area);
 	image->opaque = picture->opaque;
+	return changed;
 }
 
 static void draw(const struct scene *scene, const struct tile *tile)
 {
 	const struct image *image = (const struct image *)scene;
-	struct rect inside = rect_intersection(tile->area, image->area);
+	struct rect inside = rect_intersection(tile->area, image->layout.area);
 	if (image->backdrop.surface.pixels)
 		backdrop_draw_around(&image->backdrop, tile, inside);
 	if (!rect_empty(inside)) {
@@ -90,63 +108,115 @@ static void draw(const struct scene *scene, const struct tile *tile)
 }
 
 /* Draws a still picture and its backdrop once and for all. */
-static bool compose(struct image *image, struct size canvas, struct error *error)
+static bool compose(struct image *image, struct error *error)
 {
 	size_t scratch_size = sizeof(uint32_t) * 2 * CANVAS_MAX_SIDE;
 	uint8_t *memory = allocate(scratch_size, 1, error);
-	bool ready = memory && surface_init(&image->composed, canvas, error);
+	bool ready = memory && surface_init(&image->composed, rect_size(image->viewport), error);
 	if (ready) {
-		project(image, 0, &(int64_t){0});
-		draw(&image->scene, &(struct tile){rect_of_size(canvas),
+		project_still(image, 0);
+		draw(&image->scene, &(struct tile){image->viewport,
 		                                   image->composed.pixels,
 		                                   image->composed.stride,
 		                                   {memory, memory + scratch_size}});
-		picture_stream_destroy(image->stream);
-		image->stream = NULL;
+		picture_finish(&image->still);
 	}
 	free(memory);
 	return ready;
 }
 
-static bool arrange(struct image *image, struct size canvas, struct error *error)
+static bool load_still(struct image *image, struct asset_deps *deps, struct error *error)
 {
-	const struct picture_config *config = image->config;
-	const struct picture *picture = &picture_stream_current(image->stream)->picture;
-	struct size size = canvas;
-	if (config->fit == FIT_CONTAIN)
-		size = size_contained(picture->surface.width, picture->surface.height, canvas);
-	image->area = (struct rect){(canvas.width - size.width) / 2, (canvas.height - size.height) / 2,
-	                            size.width, size.height};
-
-	/* A picture with clear parts has no edge for a backdrop to continue. */
-	if (config->fill == FILL_NONE || size_equal(size, canvas) || !picture->opaque)
-		return true;
-	if (!backdrop_init(&image->backdrop, &picture->surface, canvas, error))
+	const struct image_layout *layout = &image->layout;
+	image->request.box = layout->scaled;
+	image->request.fit = PICTURE_STRETCH;
+	image->request.part = image_layout_source(layout, image->viewport);
+	/* A tile that shows none of a damaged file must skip it as the rest of its wall does. */
+	if (rect_empty(image->request.part))
+		image->request.part = (struct rect){layout->crop.x, layout->crop.y, 1, 1};
+	if (!picture_load(&image->still, deps, &image->request, error))
 		return false;
-	return picture->animated || config->motion == MOTION_PAN || compose(image, canvas, error);
+	image->opaque = image->still.opaque;
+	bool fills_viewport = rect_contains(layout->area, image->viewport);
+	if (fills_viewport)
+		backdrop_finish(&image->backdrop);
+	return !image->backdrop.surface.pixels || layout->pans || compose(image, error);
+}
+
+static bool load_animation(struct image *image, struct asset_deps *deps, struct error *error)
+{
+	int64_t room = (int64_t)budget_limit(BUDGET_LOOPS) - (int64_t)budget_used(BUDGET_LOOPS);
+	image->request.box = (struct size){min_int(image->layout.scaled.width, CANVAS_MAX_SIDE),
+	                                   min_int(image->layout.scaled.height, CANVAS_MAX_SIDE)};
+	image->request.most_loop_bytes = min_int64(room, MOST_LOOP_BYTES);
+	return (image->stream = picture_stream_create(deps, fetch, image, error));
+}
+
+static bool load(struct image *image, const struct picture_config *config,
+                 const struct overview *overview, const struct scene_setup *setup,
+                 struct error *error)
+{
+	uint32_t seed =
+		hash_pair(hash_text(basename(image->request.path)), (uint32_t)image->request.page);
+	image->layout = image_layout_of(config, &overview->info, setup->size, seed);
+	image->viewport = rect_empty(setup->viewport)
+	                      ? rect_of_size(setup->size)
+	                      : rect_intersection(setup->viewport, rect_of_size(setup->size));
+
+	/* A third of a turn in the slide's time leaves it moving the same way as it fades out. */
+	int64_t move_ns =
+		setup->duration_ns ? max_int64(setup->duration_ns, PAN_SHORTEST_NS) : PAN_ENDLESS_NS;
+	image->pan_hertz = (double)NS_PER_S / (3 * (double)move_ns);
+	image->pan_start_turns = seed & 1 ? 0.55f : 0.05f;
+
+	if (overview->info.needs_light_ground) {
+		image->scene.chooses_background = true;
+		image->scene.background = COLOR_WHITE;
+	}
+	/* A picture with clear parts has no edge for a backdrop to continue. */
+	if (image->layout.blurs && overview->thumbnail.opaque &&
+	    !backdrop_init(&image->backdrop, &overview->thumbnail.surface, setup->size, error))
+		return false;
+	return (overview->info.animated ? load_animation : load_still)(image, setup->deps, error);
 }
 
 static void destroy(struct scene *scene)
 {
 	struct image *image = (struct image *)scene;
 	picture_stream_destroy(image->stream);
+	picture_finish(&image->still);
 	backdrop_finish(&image->backdrop);
 	surface_finish(&image->composed);
 	free(image);
 }
 
-/* An animated AVIF plays as a video, but loops for its turn like a GIF. Else it stays a still. */
-static struct scene *animate(struct image *image, const struct scene_setup *setup)
+static struct scene *create_picture(const struct picture_config *config, struct media_item item,
+                                    const struct overview *overview,
+                                    const struct scene_setup *setup, struct error *error)
 {
-	const struct picture *still = &picture_stream_current(image->stream)->picture;
-	struct error error;
-	struct scene *video =
-		still->fronts_video && still->opaque
-			? video_scene_create(image->request.path, image->config, setup, &error)
-			: NULL;
-	if (video)
-		video->length_ns = 0;
-	return video;
+	size_t path_size = strlen(item.path) + 1;
+	struct image *image = allocate(1, sizeof(*image) + path_size, error);
+	if (!image)
+		return NULL;
+	image->request = (struct picture_request){memcpy(image + 1, item.path, path_size), item.page};
+	if (load(image, config, overview, setup, error))
+		return &image->scene;
+	destroy(&image->scene);
+	return NULL;
+}
+
+static struct overview_parameters overview_wanted(const struct picture_config *config, int page,
+                                                  const struct scene_setup *setup)
+{
+	bool finds_subject = config->focus.kind == FOCUS_AUTO &&
+	                     (config->fit == FIT_COVER || config->motion == MOTION_PAN);
+	return (struct overview_parameters){
+		.page = page,
+		.wants_thumbnail =
+			finds_subject || (config->fill == FILL_BLUR && config->fit == FIT_CONTAIN),
+		.wants_subject = finds_subject,
+		.wants_ground = setup->role == SCENE_ROLE_SLIDE && setup->background_is_default,
+	};
 }
 
 static struct scene *create(const void *settings, const struct scene_setup *setup,
@@ -157,60 +227,47 @@ static struct scene *create(const void *settings, const struct scene_setup *setu
 	if (path_names_video(item.path))
 		return video_scene_create(item.path, config, setup, error);
 
-	size_t path_size = strlen(item.path) + 1;
-	struct image *image = allocate(1, sizeof(*image) + path_size, error);
-	if (!image)
+	struct overview overview;
+	if (!overview_load(&overview, setup->deps, item.path, overview_wanted(config, item.page, setup),
+	                   error))
 		return NULL;
-	image->config = config;
-
-	double zoom = config->motion == MOTION_PAN ? PAN_ZOOM : 1;
-	image->request = (struct picture_request){
-		.path = memcpy(image + 1, item.path, path_size),
-		.page = item.page,
-		.box = {(int)lround(setup->size.width * zoom), (int)lround(setup->size.height * zoom)},
-		.fit = picture_config_fit(config),
-		.most_loop_bytes =
-			min_int64((int64_t)budget_limit(BUDGET_LOOPS) - (int64_t)budget_used(BUDGET_LOOPS),
-	                  MOST_LOOP_BYTES),
-	};
-	image->seed = hash_pair(hash_text(basename(item.path)), (uint32_t)item.page);
-	/* A third of a turn in the slide's time leaves it moving the same way as it fades out. */
-	int64_t move_ns =
-		setup->duration_ns ? max_int64(setup->duration_ns, PAN_SHORTEST_NS) : PAN_ENDLESS_NS;
-	image->pan_hertz = (double)NS_PER_S / (3 * (double)move_ns);
-
-	image->stream = picture_stream_create(setup->deps, fetch, image, error);
-	struct scene *video = image->stream ? animate(image, setup) : NULL;
-	if (!video && image->stream && arrange(image, setup->size, error))
-		return &image->scene;
-	destroy(&image->scene);
-	return video;
+	/* An animated AVIF plays as a video, but loops for its time like a GIF. Else it is a still. */
+	struct scene *scene =
+		overview.info.fronts_video ? video_scene_create(item.path, config, setup, error) : NULL;
+	if (scene)
+		scene->length_ns = 0;
+	else
+		scene = create_picture(config, item, &overview, setup, error);
+	picture_finish(&overview.thumbnail);
+	return scene;
 }
 
 static void prepare(struct scene *scene, const struct scene_frame *frame,
                     struct scene_report *report)
 {
 	struct image *image = (struct image *)scene;
-	bool pans = image->config->motion == MOTION_PAN, changed = pans;
-	report->surface = image->composed;
+	const struct image_layout *layout = &image->layout;
+	bool changed = layout->pans;
 	report->still_ns = TIME_NEVER;
-	if (image->stream) {
-		changed |=
-			picture_stream_seek(image->stream, (struct moment){frame->time_ns, frame->wall_ns},
-		                        frame->wait, &report->still_ns);
-		const uint32_t *before = image->projection.picture.pixels;
-		project(image, frame->time_ns, &report->still_ns);
-		changed |= image->projection.picture.pixels != before;
-	}
+	if (image->stream)
+		changed |= project_animation(image, frame, &report->still_ns);
+	else
+		project_still(image, frame->time_ns);
+
+	report->bounds = image->viewport;
+	report->surface = image->composed;
 	if (!image->backdrop.surface.pixels) {
-		report->bounds = image->area;
-		if (!pans && size_equal(surface_size(&image->projection.picture), rect_size(image->area)))
+		report->bounds =
+			image->stream ? layout->area : rect_intersection(layout->area, image->viewport);
+		struct size size = surface_size(&image->projection.picture);
+		if (!layout->pans && size_equal(size, rect_size(report->bounds)) &&
+		    (!image->stream || size_equal(size, layout->scaled)))
 			report->surface = image->projection.picture;
 	}
-	if (pans)
+	if (layout->pans)
 		report->still_ns = 0;
 	if (image->shown)
-		report->damage = changed ? image->area : (struct rect){0};
+		report->damage = changed ? layout->area : (struct rect){0};
 	report->opaque = image->opaque;
 	report->write_only = true;
 	image->shown = true;

@@ -3,6 +3,7 @@ engine_sources += files(
   'color.c',
   'fields.c',
   'image.c',
+  'image_layout.c',
   'picture_config.c',
   'projection.c',
   'qr.c',

@@ -1,5 +1,33 @@
 #include "scenes/content/picture_config.h"
 
+#include <string.h>
+
+static bool scan_share(const char **text, float *share)
+{
+	struct length length;
+	if (!length_scan(text, &length))
+		return false;
+	*text += strspn(*text, ", \t");
+	*share = length.amount;
+	return (length.is_fraction || *share == 0) && *share >= 0 && *share <= 1;
+}
+
+static bool parse_focus(const struct key *key UNUSED, const char *text,
+                        struct key_context *context UNUSED, void *value, struct error *error)
+{
+	struct focus *focus = value;
+	*focus = (struct focus){key_word_is(text, "auto") ? FOCUS_AUTO : FOCUS_CENTER, {0.5f, 0.5f}};
+	if (focus->kind == FOCUS_AUTO || key_word_is(text, "center") || key_word_is(text, "centre"))
+		return true;
+	focus->kind = FOCUS_POINT;
+	const char *rest = text;
+	return (scan_share(&rest, &focus->point.x) && scan_share(&rest, &focus->point.y) && !*rest) ||
+	       error_set(error, "'%.100s' is not center, auto or two percentages such as 50%% 25%%",
+	                 text);
+}
+
+static const struct key_type key_focus = {"focus", parse_focus};
+
 #define AT(member) offsetof(struct picture_config, member)
 
 static const struct key image_keys[] = {
@@ -8,6 +36,8 @@ static const struct key image_keys[] = {
      .choices = (const char *const[]){"listed", "shuffle", NULL}},
 	{"motion", &key_choice, AT(motion), "none", "whether a picture drifts and zooms",
      .choices = (const char *const[]){"none", "pan", NULL}},
+	{"focus", &key_focus, AT(focus), "center",
+     "what a crop or a pan keeps: center, auto or a point"},
 	{0},
 };
 

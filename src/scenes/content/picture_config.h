@@ -23,9 +23,19 @@ enum motion {
 	MOTION_PAN
 };
 
+struct focus {
+	enum {
+		FOCUS_CENTER,
+		FOCUS_AUTO,
+		FOCUS_POINT
+	} kind;
+	struct picture_point point;
+};
+
 struct picture_config {
 	const char *path;
 	int fit, fill, order, motion, volume;
+	struct focus focus;
 };
 
 extern const struct key_group image_key_groups[], video_key_groups[];

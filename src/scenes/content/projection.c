@@ -39,6 +39,12 @@ struct projection projection_of(const struct surface *picture, struct window win
 	                           y_step};
 }
 
+void projection_skip(struct projection *projection, int columns, int rows)
+{
+	projection->x_q16 -= columns * ONE_Q16;
+	projection->y_q16 -= rows * ONE_Q16;
+}
+
 /* Columns `first` to `last`, between two rows. Beyond the picture's edges, they repeat. */
 static void read_row(const struct surface *picture, int32_t y_q16, int first, int last,
                      uint32_t *out)

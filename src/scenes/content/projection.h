@@ -21,5 +21,8 @@ struct window window_covering(struct size picture, struct size shape);
 struct projection projection_of(const struct surface *picture, struct window window,
                                 struct rect area);
 
+/* For a picture that is only the part, from that column and row, of what the window was of. */
+void projection_skip(struct projection *projection, int columns, int rows);
+
 /* The tile lies inside the area. It takes scratch for one row of the picture. */
 void projection_draw(const struct projection *projection, const struct tile *tile);

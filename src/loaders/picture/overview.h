@@ -1,0 +1,6 @@
+#pragma once
+
+#include "loaders/picture/document.h"
+
+/* Answers PICTURE_OVERVIEW. */
+bool send_overview(struct job *job, struct document *document, struct error *error);

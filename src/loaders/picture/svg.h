@@ -1,0 +1,12 @@
+#pragma once
+
+#include "loaders/job.h"
+
+/* libvips looks only at the first kilobyte, which a comment may fill. */
+bool svg_is_in(int fd);
+
+/*
+ * Warns of what librsvg would leave out without a word. Returns whether the text is so long that
+ * it may pass the XML parser's usual limits, as one with a photo in it does.
+ */
+bool svg_inspect(struct job *job, int fd);
