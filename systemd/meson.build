@@ -10,7 +10,8 @@ foreach unit : ['vitrine.service', 'vitrine-usb@.service']
   )
 endforeach
 
-install_data('vitrine-usb@.path', install_dir: unit_dir)
+install_data('vitrine-console.service', 'vitrine-usb@.path', install_dir: unit_dir)
+install_data('getty.conf', rename: 'vitrine.conf', install_dir: unit_dir / 'getty@tty1.service.d')
 install_data('usb-stick', install_dir: libexecdir, install_mode: 'rwxr-xr-x')
 install_data('70-vitrine-usb.rules', install_dir: prefix / 'lib/udev/rules.d')
 install_data('sysusers.conf', rename: 'vitrine.conf', install_dir: prefix / 'lib/sysusers.d')
