@@ -6,7 +6,8 @@ config.set_quoted('VITRINE_SYSCONFDIR', sysconfdir)
 configure_file(output: 'config.h', configuration: config)
 
 src_include = include_directories('.')
-libc_deps = [cc.find_library('m'), dependency('threads')]
+# ARMv6 has no instructions for 64-bit atomics.
+libc_deps = [cc.find_library('m'), cc.find_library('atomic', required: false), dependency('threads')]
 
 # Each folder adds its files to these lists. The first three need only libc, so that the kernel
 # harness cross-compiles without a sysroot.
