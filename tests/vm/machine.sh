@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# A QEMU machine with two graphics cards, and the means to drive it. Its files are in $work.
+# A QEMU machine, and the means to drive it. Its files are in $work. A PC has two graphics cards,
+# and an Arm machine only the second, and a sound card that writes sound.wav.
 
 work=$(mktemp -d)
 patience=${patience:-60}
@@ -8,24 +9,41 @@ PATH=$PATH:/usr/sbin
 # start_machine IMAGE MEGABYTES [KERNEL_OPTION...]
 # The folder $work/payload becomes its second disk.
 start_machine() {
-	local kernel_options=(root=/dev/vda rw console=ttyS0 quiet mitigations=off
-		modprobe.blacklist=virtio_gpu "${@:3}")
+	local kernel_options=(root=/dev/vda rw quiet mitigations=off "${@:3}") qemu
+	if [[ ${1##*/} == *-amd64-* ]]; then
+		qemu=(qemu-system-x86_64 -cpu max -vga none -device 'bochs-display,id=bochs,xres=640,yres=480')
+		kernel_options+=(console=ttyS0 modprobe.blacklist=virtio_gpu)
+	else
+		qemu=(qemu-system-aarch64 -machine virt -cpu cortex-a53 -device intel-hda
+			-audiodev "wav,id=sound,path=$work/sound.wav,out.frequency=48000"
+			-device 'hda-output,audiodev=sound')
+		kernel_options+=(console=ttyAMA0)
+	fi
 	mke2fs -q -t ext4 -d "$work/payload" "$work/payload.img" 1G >/dev/null
 	mkfifo "$work"/{shell,monitor}.{in,out}
-	qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m "$2" -nic none -display none \
-		-vga none -device bochs-display,id=bochs,xres=640,yres=480 \
+	"${qemu[@]}" -accel tcg -smp 2 -m "$2" -nic none -display none \
 		-device virtio-gpu-pci,id=virtio,xres=800,yres=600 -device qemu-xhci \
 		-rtc base=2030-06-03T12:00:00 \
 		-kernel "$1/vmlinuz" -initrd "$1/initrd.img" \
 		-append "${kernel_options[*]}" \
 		-drive "file=$1/disk,format=raw,if=virtio,snapshot=on" \
 		-drive "file=$work/payload.img,format=raw,if=virtio,readonly=on" \
-		-serial "file:$work/console.log" -serial "pipe:$work/shell" \
+		-serial "file:$work/console.log" -chardev "pipe,id=shell,path=$work/shell" \
+		-device virtio-serial-pci -device virtconsole,chardev=shell \
 		-monitor "pipe:$work/monitor" 2>"$work/qemu.log" &
 	machine=$!
 	exec {shell_in}<>"$work/shell.in" {shell_out}<>"$work/shell.out"
 	exec {monitor_in}<>"$work/monitor.in" {monitor_out}<>"$work/monitor.out"
 	await_boot
+}
+
+# start_machine_for_packages RELEASE ARCHITECTURE MEGABYTES
+# The machine has all that the packages in $work/payload depend on.
+start_machine_for_packages() {
+	local needed
+	mapfile -t needed < <(printf '%s\n' "$work"/payload/*.deb | xargs -I % dpkg-deb --field % Depends |
+		tr , '\n' | awk '$1 != "vitrine" { print $1 }' | sort -u)
+	start_machine "$("${BASH_SOURCE[0]%/*}/make-image" "$1" "$2" "${needed[@]}")" "$3"
 }
 
 stop_machine() {
@@ -35,7 +53,7 @@ stop_machine() {
 
 await_boot() {
 	local line
-	while read -r -t 180 -u "$shell_out" line; do
+	while read -r -t $((3 * patience)) -u "$shell_out" line; do
 		[[ $line != *ready ]] || return 0
 	done
 	cat "$work/qemu.log" "$work/console.log" >&2
@@ -47,7 +65,7 @@ guest() {
 	local line output='' marker=status-$RANDOM$RANDOM
 	# shellcheck disable=SC2016
 	printf '(set -e\n%s\n) </dev/null 2>&1; echo "%s $?"\n' "$*" "$marker" >&"$shell_in"
-	while IFS= read -r -t 120 -u "$shell_out" line; do
+	while IFS= read -r -t $((2 * patience)) -u "$shell_out" line; do
 		if [[ $line == *"$marker "* ]]; then
 			# Only now, so that a reader who leaves early cannot leave half an answer behind.
 			printf %s "$output"
