@@ -4,6 +4,7 @@ libudev = dependency('libudev')
 display_library = static_library('display',
   files(
     'assign.c',
+    'capabilities.c',
     'cec.c',
     'console.c',
     'devices.c',

@@ -7,7 +7,9 @@
 #include <sys/mman.h>
 
 #include "base/time.h"
+#include "display/capabilities.h"
 #include "display/display.h"
+#include "display/panel_scan.h"
 #include "fake.h"
 #include "media/dmabuf.h"
 #include "support/test.h"
@@ -278,6 +280,38 @@ static void planes_that_pass_their_test_but_fail_are_given_up(void **state UNUSE
 	assert_int_equal(FAKE_GET(modesets), 1);
 }
 
+static struct capabilities find_capabilities(void)
+{
+	struct panel_scan scan = {0};
+	panel_scan_run(&scan, OUTPUT_KMS, &(struct card_set){0}, true);
+	struct capabilities found;
+	struct error error;
+	require_ok(capabilities_find(&found, &scan.panels[0], &error), error);
+	panel_scan_finish(&scan);
+	return found;
+}
+
+static void capabilities_are_found_without_a_change_on_screen(void **state UNUSED)
+{
+	struct capabilities vc4 = find_capabilities();
+	assert_true(vc4.tested && vc4.scales && vc4.blends && vc4.takes_yuv && vc4.takes_columns);
+	assert_int_equal(vc4.mode.size.width, 96);
+
+	/* The DSI, DPI and composite outputs of a Raspberry Pi 5 have one unscaled RGB plane each. */
+	fake.no_overlay = fake.cannot_scale = fake.rgb_only = true;
+	struct capabilities rp1 = find_capabilities();
+	assert_true(rp1.tested && !rp1.scales && !rp1.blends && !rp1.takes_yuv && !rp1.takes_columns);
+	assert_true(fake_shows_console(0) && fake.modesets + fake.flips + fake.open_descriptors == 0);
+
+	fake_reset();
+	start();
+	int commits = FAKE_GET(test_commits) + FAKE_GET(modesets);
+	struct capabilities busy = find_capabilities();
+	assert_true(!busy.tested && busy.takes_yuv && busy.overlay_count == 1);
+	assert_int_equal(FAKE_GET(test_commits) + FAKE_GET(modesets), commits);
+	assert_true(present(&SMALL));
+}
+
 #define TEST(test) cmocka_unit_test_setup_teardown(test, reset, expect_all_released)
 
 int main(void)
@@ -292,6 +326,7 @@ int main(void)
 		TEST(every_refusal_leaves_the_single_plane),
 		TEST(an_unlisted_layout_or_encoding_is_refused),
 		TEST(a_lack_of_memory_or_bandwidth_may_pass),
+		TEST(capabilities_are_found_without_a_change_on_screen),
 		TEST(planes_that_pass_their_test_but_fail_are_given_up),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
