@@ -36,6 +36,52 @@ static struct load describe_load(const struct text_request *request, struct text
 	                     .info_size = sizeof(*info)};
 }
 
+struct text_letters text_letters_of(const struct picture *picture)
+{
+	size_t pixel_bytes = sizeof(uint32_t) * picture->surface.width * picture->surface.height;
+	size_t count = (picture->blob.size - pixel_bytes) / sizeof(struct text_letter);
+	if (count == 0)
+		return (struct text_letters){0};
+	return (struct text_letters){(int)count,
+	                             (const void *)((const char *)picture->blob.bytes + pixel_bytes)};
+}
+
+static bool letters_are_sound(struct text_letters letters, struct size box)
+{
+	for (const struct text_letter *each = letters.items; letters.count > 0;
+	     each++, letters.count--) {
+		struct rect area = each->area;
+		if (area.x < 0 || area.y < 0 || area.width < 0 || area.height < 0 ||
+		    area.width > box.width - area.x || area.height > box.height - area.y ||
+		    each->word < 0 || each->word > each->number)
+			return false;
+	}
+	return true;
+}
+
+/* `room` is what is left of the box. */
+static bool adopt_with_letters(struct picture *picture, struct load *load, struct size room,
+                               struct error *error)
+{
+	const struct text_info *info = load->info;
+	uint64_t letter_bytes = (uint64_t)info->letter_count * sizeof(struct text_letter);
+	struct picture adopted = {.blob = load->blob};
+	struct size size = rect_size(info->area);
+	if (size.width > 0 && size.width <= room.width && size.height > 0 &&
+	    size.height <= room.height && info->letter_count <= load->input_size &&
+	    load->blob.size == sizeof(uint32_t) * (uint64_t)size.width * size.height + letter_bytes) {
+		adopted.surface =
+			(struct surface){(uint32_t *)load->blob.bytes, size.width, size.height, size.width};
+		if (letters_are_sound(text_letters_of(&adopted),
+		                      ((const struct text_parameters *)load->parameters)->box)) {
+			*picture = adopted;
+			return true;
+		}
+	}
+	blob_finish(&load->blob);
+	return error_set(error, "a loader's letters are malformed");
+}
+
 static bool adopt(struct picture *picture, struct load *load, struct error *error)
 {
 	const struct text_parameters *asked = load->parameters;
@@ -47,6 +93,8 @@ static bool adopt(struct picture *picture, struct load *load, struct error *erro
 		return error_set(error, "a loader's text is misplaced");
 	}
 	struct size room = {box.width - area.x, box.height - area.y};
+	if (((const struct text_info *)load->info)->letter_count > 0)
+		return adopt_with_letters(picture, load, room, error);
 	return picture_adopt(picture, load->blob, rect_size(area), room, error);
 }
 
@@ -63,6 +111,14 @@ bool picture_stream_load_text(struct picture_stream *stream, const struct text_r
 	return true;
 }
 
+bool text_load_picture(struct picture *picture, struct asset_deps *deps,
+                       const struct text_request *request, struct error *error)
+{
+	struct text_info info;
+	struct load load = describe_load(request, &info);
+	return asset_load(deps, &load, error) && adopt(picture, &load, error);
+}
+
 bool label_load(struct picture *picture, struct asset_deps *deps, const char *text, float size_px,
                 struct size box, struct error *error)
 {
@@ -73,7 +129,5 @@ bool label_load(struct picture *picture, struct asset_deps *deps, const char *te
 	                                              .color = COLOR_WHITE,
 	                                              .backing_color = LABEL_PLATE,
 	                                              .unwrapped = true}};
-	struct text_info info;
-	struct load load = describe_load(&request, &info);
-	return asset_load(deps, &load, error) && adopt(picture, &load, error);
+	return text_load_picture(picture, deps, &request, error);
 }

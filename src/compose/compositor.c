@@ -143,10 +143,13 @@ static void blacken_around(const struct target *target, struct rect area, struct
 	}
 }
 
-static bool enlarges(const struct tree *tree, int node)
+/* To enlarge or turn a tile takes a margin, which on a band would be a good part of it. */
+static bool needs_margins(const struct tree *tree, int node)
 {
 	for (int i = node; i < tree->frame.node_count && i < next_sibling(&tree->frame, node); i++) {
-		if (tree->frame.nodes[i].kind == NODE_ENLARGE && rect_empty(tree->prepared[i].hole))
+		const struct prepared *prepared = &tree->prepared[i];
+		if ((tree->frame.nodes[i].kind == NODE_ENLARGE && rect_empty(prepared->hole)) ||
+		    (prepared->transformed && prepared->transform.xy != 0))
 			return true;
 	}
 	return false;
@@ -157,8 +160,7 @@ static void draw(struct drawing *drawing, const struct region *region, struct re
                  struct pool *pool)
 {
 	const struct view *view = drawing->view;
-	/* To enlarge a tile takes a margin, which on a band would be a good part of it. */
-	bool square = view->rotation % 2 || enlarges(drawing->tree, drawing->node);
+	bool square = view->rotation % 2 || needs_margins(drawing->tree, drawing->node);
 	int tile_count = 0;
 	for (int i = 0; i < region->count; i++) {
 		struct rect area = rect_intersection(region->rects[i], limit);

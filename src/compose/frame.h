@@ -18,6 +18,10 @@ struct node {
 	uint8_t opacity;
 	int descendants; /* how many of the nodes that follow lie under this one */
 
+	/* Only a stack's child may move. node_move sets these. */
+	bool moves;
+	struct movement movement; /* its opacity is part of the node's */
+
 	/* NODE_SCENE. A scene appears at most once in a frame. */
 	struct scene *scene;
 	int64_t time_ns;
@@ -38,6 +42,14 @@ struct frame {
 	int node_count;
 	struct node nodes[FRAME_MAX_NODES];
 };
+
+/* For a layer's or a caption's node, once its own opacity is set. */
+static inline void node_move(struct node *node, struct movement movement)
+{
+	node->opacity = (uint8_t)lroundf((float)node->opacity * movement.opacity);
+	node->moves = true;
+	node->movement = movement;
+}
 
 static inline bool frame_has_transition(const struct frame *frame)
 {

@@ -47,6 +47,8 @@ static struct node *append(struct reducer *reducer, const struct node *node, int
 	*copy = *node;
 	copy->area = (struct rect){scaled(area.x, percent), scaled(area.y, percent),
 	                           scaled(area.width, percent), scaled(area.height, percent)};
+	copy->movement.x *= (float)percent / 100;
+	copy->movement.y *= (float)percent / 100;
 	if (node->kind == NODE_SCENE && node->scene->scalable)
 		node->scene->size = percent < 100 ? rect_size(copy->area) : node->scene->full_size;
 	return copy;
@@ -54,12 +56,14 @@ static struct node *append(struct reducer *reducer, const struct node *node, int
 
 static void append_enlarged(struct reducer *reducer, const struct node *node)
 {
-	struct node enlarger = {NODE_ENLARGE, node->area, node->opacity, node->descendants + 1};
+	struct node enlarger = {NODE_ENLARGE,          node->area,  node->opacity,
+	                        node->descendants + 1, node->moves, node->movement};
 	struct node *child = append(reducer, &enlarger, 100) + 1;
 	for (int i = 0; i <= node->descendants; i++)
 		append(reducer, node + i, reducer->percent);
 	child->area = rect_of_size(rect_size(child->area));
 	child->opacity = UINT8_MAX;
+	child->moves = false;
 }
 
 static void append_tree(struct reducer *reducer, const struct node *node)

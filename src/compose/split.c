@@ -17,7 +17,7 @@ static struct split lift(const struct tree *tree, const struct piece *piece, boo
 	const struct node *node = &tree->frame.nodes[piece->node];
 	struct split split = {piece->node, .changed = !rect_empty(piece->damage)};
 	struct rect source, whole;
-	if (piece->faded)
+	if (piece->altered)
 		return split;
 	if (node->kind == NODE_ENLARGE && tree->prepared[piece->node].opaque) {
 		source = node[1].area;
@@ -51,6 +51,7 @@ static void gather_rest(const struct tree *tree, const struct piece *lifted, str
 {
 	struct rect hidden = tree->prepared[split->node].opaque ? lifted->bounds : split->hole;
 	split->overlay = split->cover;
+	split->damage = tree->vacated;
 	if (split->video && !rect_equal(lifted->bounds, split->hole) &&
 	    tree->frame.nodes[split->node].scene->background & ~COLOR_BLACK)
 		split->overlay = lifted->bounds;

@@ -12,7 +12,8 @@ struct preparation {
 struct placement {
 	struct rect viewport; /* in the node's coordinates */
 	struct morph_partner morph;
-	bool in_transition, enlarged;
+	bool in_transition, enlarged, transformed;
+	struct reveal reveal;
 };
 
 static void prepare_node(struct preparation *preparation, int index, struct placement placement);
@@ -29,11 +30,12 @@ static void prepare_scene(struct preparation *preparation, int index, struct pla
 		.viewport = rect_intersection(placement.viewport, rect_of_size(node->scene->size)),
 		.pool = preparation->setup.pool,
 		.morph = placement.morph,
+		.reveal = placement.reveal,
 	};
 	const struct scene_report *report = scene_prepare(node->scene, &moment);
 	preparation->tree->prepared[index] =
 		(struct prepared){report->bounds, report->opaque, report->damage};
-	if (placement.in_transition && node->scene->class->set_on_plane)
+	if ((placement.in_transition || placement.transformed) && node->scene->class->set_on_plane)
 		node->scene->class->set_on_plane(node->scene, false);
 
 	preparation->report.still_ns = min_int64(preparation->report.still_ns, report->still_ns);
@@ -41,11 +43,50 @@ static void prepare_scene(struct preparation *preparation, int index, struct pla
 	                                 (placement.enlarged || node_is_reducible(frame, node));
 }
 
+static void prepare_transformed(struct preparation *preparation, int child,
+                                struct placement placement)
+{
+	const struct node *node = &preparation->tree->frame.nodes[child];
+	struct prepared *prepared = &preparation->tree->prepared[child];
+	struct rect seen = placement.viewport, whole = rect_of_size(rect_size(node->area));
+	struct transform transform = transform_of(&node->movement, node->area, whole);
+	placement.transformed = true;
+	placement.viewport = movement_needs_content(&node->movement)
+	                         ? whole
+	                         : rect_intersection(transform_source(&transform, seen), whole);
+	prepare_node(preparation, child, placement);
+
+	struct rect *content = &preparation->tree->contents[child];
+	preparation->tree->moved[child] |=
+		movement_needs_content(&node->movement) && !rect_equal(*content, prepared->bounds);
+	*content = prepared->bounds;
+	prepared->transformed = true;
+	prepared->transform = transform = transform_of(&node->movement, node->area, prepared->bounds);
+	prepared->placed_bounds =
+		rect_intersection(transform_reach(&transform, prepared->bounds), seen);
+	prepared->placed_damage =
+		rect_intersection(transform_reach(&transform, prepared->damage), seen);
+}
+
 static void prepare_child(struct preparation *preparation, int child, struct placement placement)
 {
-	struct rect area = preparation->tree->frame.nodes[child].area;
+	const struct node *node = &preparation->tree->frame.nodes[child];
+	struct prepared *prepared = &preparation->tree->prepared[child];
+	if (node->moves) {
+		preparation->report.still_ns =
+			min_int64(preparation->report.still_ns, node->movement.still_ns);
+		if (entrance_needs_text(node->movement.reveal.kind))
+			placement.reveal = node->movement.reveal;
+	}
+	if (node->moves && node->opacity > 0 && movement_transforms(&node->movement)) {
+		prepare_transformed(preparation, child, placement);
+		return;
+	}
+	struct rect area = node->area;
 	placement.viewport = rect_moved(rect_intersection(placement.viewport, area), -area.x, -area.y);
 	prepare_node(preparation, child, placement);
+	prepared->placed_bounds = rect_moved(prepared->bounds, area.x, area.y);
+	prepared->placed_damage = rect_moved(prepared->damage, area.x, area.y);
 }
 
 static void prepare_stack(struct preparation *preparation, int index, struct placement placement)
@@ -54,15 +95,16 @@ static void prepare_stack(struct preparation *preparation, int index, struct pla
 	struct rect bounds = {0}, solid = {0}, damage = {0};
 	for (int child = index + 1; child < next_sibling(&tree->frame, index);
 	     child = next_sibling(&tree->frame, child)) {
-		const struct node *node = &tree->frame.nodes[child];
 		prepare_child(preparation, child, placement);
 		placement.morph = (struct morph_partner){0};
 
-		struct rect covered = rect_moved(tree->prepared[child].bounds, node->area.x, node->area.y);
+		struct rect covered = tree->prepared[child].placed_bounds;
 		bounds = rect_union(bounds, covered);
-		damage = rect_union(damage,
-		                    rect_moved(tree->prepared[child].damage, node->area.x, node->area.y));
-		if (tree->prepared[child].opaque && node->opacity == 255 && rect_contains(covered, solid))
+		damage = rect_union(damage, tree->prepared[child].placed_damage);
+		/* What a moving child has left is known only on the canvas, and only of pieces. */
+		if (tree->moved[child])
+			damage = placement.viewport;
+		if (node_is_solid(tree, child) && rect_contains(covered, solid))
 			solid = covered;
 	}
 	tree->prepared[index] = (struct prepared){bounds, rect_contains(solid, bounds), damage};
@@ -192,7 +234,8 @@ static void prepare_transition(struct preparation *preparation, int index,
 	prepared->opaque = color_alpha(transition->color) == 255;
 	for (int i = 0; i < 2; i++) {
 		struct placement inner = {part_of_side(prepared, i, placement.viewport),
-		                          .in_transition = true, .enlarged = placement.enlarged};
+		                          .in_transition = true, .enlarged = placement.enlarged,
+		                          .reveal = placement.reveal};
 		if (morphing)
 			inner.morph = (struct morph_partner){scene_core(effects[!i]->scene),
 			                                     effects[!i]->time_ns, i ? 1 - lean : lean};
@@ -231,15 +274,17 @@ static void list_pieces(struct tree *tree, int index, struct piece piece)
 {
 	const struct node *node = &tree->frame.nodes[index];
 	const struct prepared *prepared = &tree->prepared[index];
-	if (rect_empty(prepared->bounds) && rect_empty(prepared->damage))
+	if (rect_empty(prepared->placed_bounds) && rect_empty(prepared->placed_damage))
 		return;
 	piece.node = index;
+	piece.moved |= tree->moved[index];
+	piece.bounds = rect_moved(prepared->placed_bounds, piece.x, piece.y);
+	piece.damage =
+		piece.moved ? piece.bounds : rect_moved(prepared->placed_damage, piece.x, piece.y);
 	piece.x += node->area.x;
 	piece.y += node->area.y;
-	piece.bounds = rect_moved(prepared->bounds, piece.x, piece.y);
-	piece.damage = rect_moved(prepared->damage, piece.x, piece.y);
-	piece.faded |= node->opacity < 255;
-	if (node->kind != NODE_STACK) {
+	piece.altered |= node->opacity < 255 || prepared->transformed;
+	if (node->kind != NODE_STACK || prepared->transformed) {
 		tree->pieces[tree->piece_count++] = piece;
 		return;
 	}
@@ -248,17 +293,56 @@ static void list_pieces(struct tree *tree, int index, struct piece piece)
 		list_pieces(tree, child, piece);
 }
 
-/* Takes in the frame, and returns whether its nodes are those of the last, if at other times. */
+/* A shift by whole pixels is only another area, and what is too small to see is clear. */
+static struct node simplified(struct node node)
+{
+	if (!node.moves)
+		return node;
+	if (movement_vanishes(&node.movement))
+		node.opacity = 0;
+	if (!movement_transforms(&node.movement)) {
+		node.area = rect_moved(node.area, (int)node.movement.x, (int)node.movement.y);
+		node.movement.x = node.movement.y = 0;
+	}
+	return node;
+}
+
+static bool lies_alike(const struct node *a, const struct node *b)
+{
+	const struct movement *p = &a->movement, *q = &b->movement;
+	/* Text reports the damage of its own letters. */
+	bool wipes = p->reveal.kind == ENTRANCE_WIPE || q->reveal.kind == ENTRANCE_WIPE;
+	return rect_equal(a->area, b->area) && a->opacity == b->opacity && a->moves == b->moves &&
+	       (!a->moves || a->opacity == 0 ||
+	        (p->x == q->x && p->y == q->y && p->pop == q->pop && p->magnify == q->magnify &&
+	         p->degrees == q->degrees && (!wipes || reveal_equal(p->reveal, q->reveal))));
+}
+
+/* While the pieces are still those of the frame before. */
+static void find_vacated(struct tree *tree)
+{
+	tree->vacated = (struct region){0};
+	for (int node = 0; node < tree->frame.node_count && !tree->rearranged; node++) {
+		for (int i = 0; i < tree->piece_count && tree->moved[node]; i++) {
+			const struct piece *piece = &tree->pieces[i];
+			if (piece->node >= node && piece->node < next_sibling(&tree->frame, node))
+				region_add(&tree->vacated, piece->bounds);
+		}
+	}
+}
+
+/* Takes in the frame, and returns whether its nodes are those of the last, wherever they lie. */
 static bool replace_frame(struct tree *tree, const struct frame *frame)
 {
 	bool same = frame->node_count == tree->frame.node_count;
 	for (int i = 0; i < frame->node_count; i++) {
-		const struct node *node = &frame->nodes[i], *old = &tree->frame.nodes[i];
-		uint64_t serial = node->kind == NODE_SCENE ? node->scene->serial : 0;
-		same = same && node->kind == old->kind && rect_equal(node->area, old->area) &&
-		       node->opacity == old->opacity && node->descendants == old->descendants &&
-		       serial == tree->serials[i];
-		tree->frame.nodes[i] = *node;
+		struct node node = simplified(frame->nodes[i]), *old = &tree->frame.nodes[i];
+		uint64_t serial = node.kind == NODE_SCENE ? node.scene->serial : 0;
+		same = same && node.kind == old->kind &&
+		       size_equal(rect_size(node.area), rect_size(old->area)) &&
+		       node.descendants == old->descendants && serial == tree->serials[i];
+		tree->moved[i] = !lies_alike(&node, old);
+		*old = node;
 		tree->serials[i] = serial;
 	}
 	tree->frame.node_count = frame->node_count;
@@ -272,13 +356,15 @@ struct frame_report tree_prepare(struct tree *tree, const struct frame *frame,
 {
 	struct preparation preparation = {tree, *setup, {.still_ns = TIME_NEVER}};
 	tree->rearranged = !replace_frame(tree, frame);
-	tree->prepared[0] = (struct prepared){0};
-	tree->piece_count = 0;
-	if (frame->node_count > 0) {
+	for (int i = 0; i < frame->node_count || i == 0; i++)
+		tree->prepared[i] = (struct prepared){0};
+	if (frame->node_count > 0)
 		prepare_child(&preparation, 0, (struct placement){setup->viewport});
-		list_pieces(tree, 0, (struct piece){0});
-	}
+	find_vacated(tree);
+	tree->piece_count = 0;
+	list_pieces(tree, 0, (struct piece){0});
 
+	preparation.report.damage = tree->vacated;
 	if (tree->rearranged)
 		region_add(&preparation.report.damage, setup->viewport);
 	for (int i = 0; i < tree->piece_count; i++)

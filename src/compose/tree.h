@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compose/compositor.h"
+#include "compose/transform.h"
 #include "pixel/enlargement.h"
 #include "warp/grid.h"
 
@@ -20,14 +21,23 @@ struct prepared {
 	struct transition transition;
 	const struct bent *bent;
 	struct enlargement enlargement;
+
+	/* The bounds and the damage as they lie in the parent. */
+	struct rect placed_bounds, placed_damage;
+	bool transformed;
+	struct transform transform;
 };
 
-/* A node that is no stack, and lies under nothing but stacks. All is on the canvas. */
+/*
+ * A node that is drawn as a whole, being no stack or being transformed, and that lies under nothing
+ * but plain stacks. All is on the canvas.
+ */
 struct piece {
 	int node;
 	int x, y;
 	struct rect bounds, damage;
-	bool faded; /* by its own opacity or a stack's */
+	bool altered; /* faded or transformed, by itself or by a stack */
+	bool moved;   /* since the frame before, in any way that a node can say */
 };
 
 /* A frame description that is ready to draw. */
@@ -41,6 +51,9 @@ struct tree {
 	} branches[FRAME_MAX_NODES]; /* what transitions fetch through */
 
 	bool rearranged; /* its nodes are not those of the frame before */
+	bool moved[FRAME_MAX_NODES];
+	struct rect contents[FRAME_MAX_NODES]; /* that pops and wipes were last measured by */
+	struct region vacated;                 /* where the nodes that have moved lay */
 	int piece_count;
 	struct piece pieces[FRAME_MAX_NODES]; /* those that may be seen, from the bottom up */
 };
@@ -73,6 +86,13 @@ struct surface tree_fetch_side(const void *context, enum side side, struct rect 
 static inline int next_sibling(const struct frame *frame, int node)
 {
 	return node + 1 + frame->nodes[node].descendants;
+}
+
+/* Whether it hides all that lies under its bounds. */
+static inline bool node_is_solid(const struct tree *tree, int node)
+{
+	const struct prepared *prepared = &tree->prepared[node];
+	return prepared->opaque && !prepared->transformed && tree->frame.nodes[node].opacity == 255;
 }
 
 /* Where on its scene's canvas an offer's cover lies. */

@@ -4,8 +4,7 @@
 /* What a child covers of an area of its parent, in the parent's coordinates. */
 static struct rect covered_by(const struct tree *tree, int child, struct rect area)
 {
-	struct rect place = tree->frame.nodes[child].area;
-	return rect_intersection(rect_moved(tree->prepared[child].bounds, place.x, place.y), area);
+	return rect_intersection(tree->prepared[child].placed_bounds, area);
 }
 
 static struct rect in_child(const struct tree *tree, int child, struct rect area)
@@ -14,9 +13,10 @@ static struct rect in_child(const struct tree *tree, int child, struct rect area
 	return rect_moved(area, -place.x, -place.y);
 }
 
-static bool is_solid(const struct tree *tree, int node)
+/* Its own pixels are what it adds to its parent. */
+static bool is_plain(const struct tree *tree, int node)
 {
-	return tree->prepared[node].opaque && tree->frame.nodes[node].opacity == 255;
+	return !tree->prepared[node].transformed && tree->frame.nodes[node].opacity == 255;
 }
 
 /* The children that show in an area: `first`, and `count` - 1 of those after it. */
@@ -32,7 +32,7 @@ static struct showing find_showing(const struct tree *tree, int stack, struct re
 		struct rect covered = covered_by(tree, child, area);
 		if (rect_empty(covered))
 			continue;
-		if (showing.count == 0 || (is_solid(tree, child) && rect_equal(covered, area)))
+		if (showing.count == 0 || (node_is_solid(tree, child) && rect_equal(covered, area)))
 			showing = (struct showing){child, 0};
 		showing.count++;
 	}
@@ -43,7 +43,7 @@ static struct showing find_showing(const struct tree *tree, int stack, struct re
 static int sole_child(const struct tree *tree, int stack, struct rect area)
 {
 	struct showing showing = find_showing(tree, stack, area);
-	bool alone = showing.count == 1 && tree->frame.nodes[showing.first].opacity == 255 &&
+	bool alone = showing.count == 1 && is_plain(tree, showing.first) &&
 	             rect_equal(covered_by(tree, showing.first, area), area);
 	return alone ? showing.first : 0;
 }
@@ -75,6 +75,24 @@ struct surface tree_fetch_side(const void *context, enum side side, struct rect 
 	return fetch(branch->tree, child, area, scratch);
 }
 
+static struct surface fetch_branch(const void *context, struct rect area, struct scratch *scratch)
+{
+	const struct branch *branch = context;
+	return fetch(branch->tree, branch->node, area, scratch);
+}
+
+/* `area` is the parent's. */
+static struct surface fetch_placed(const struct tree *tree, int child, struct rect area,
+                                   struct scratch *scratch)
+{
+	if (!tree->prepared[child].transformed)
+		return fetch(tree, child, in_child(tree, child, area), scratch);
+	struct tile tile = tile_take(scratch, area);
+	transform_draw(&tree->prepared[child].transform,
+	               (struct transform_input){fetch_branch, &(struct branch){tree, child}}, &tile);
+	return tile_surface(&tile);
+}
+
 /* The palette of the slide at the bottom of a stack, if it has one. */
 static const struct palette *palette_under(const struct tree *tree, int stack)
 {
@@ -101,7 +119,7 @@ static void clear(const struct tile *tile, struct rect area)
 static void lay_over(const struct tree *tree, int stack, int child, const struct tile *tile)
 {
 	struct scratch scratch = tile->scratch;
-	struct surface top = fetch(tree, child, in_child(tree, child, tile->area), &scratch);
+	struct surface top = fetch_placed(tree, child, tile->area, &scratch);
 	struct surface bottom = tile_surface(tile);
 	struct rect place = tree->frame.nodes[child].area;
 	clear(tile, rect_moved(tree->prepared[child].hole, place.x, place.y));
@@ -122,7 +140,7 @@ static void draw_stack(const struct tree *tree, int stack, const struct tile *ti
 {
 	struct showing showing = find_showing(tree, stack, tile->area);
 	int first = showing.first;
-	bool drawn_first = showing.count > 0 && tree->frame.nodes[first].opacity == 255;
+	bool drawn_first = showing.count > 0 && is_plain(tree, first);
 	tile_fill_around(tile, drawn_first ? covered_by(tree, first, tile->area) : (struct rect){0}, 0);
 
 	for (int child = first; showing.count > 0; child = next_sibling(&tree->frame, child)) {
@@ -131,7 +149,7 @@ static void draw_stack(const struct tree *tree, int stack, const struct tile *ti
 			continue;
 		showing.count--;
 		struct tile part = tile_part(tile, covered);
-		if (is_solid(tree, child) || (child == first && drawn_first)) {
+		if (node_is_solid(tree, child) || (child == first && drawn_first)) {
 			part.area = in_child(tree, child, covered);
 			tree_draw(tree, child, &part);
 		} else {

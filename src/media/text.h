@@ -39,6 +39,7 @@ struct text_parameters {
 	int32_t backing;
 	uint32_t color, backing_color; /* not premultiplied */
 	int32_t unwrapped;
+	int32_t with_letters;       /* a block's pixels are then followed by its struct text_letter */
 	char font[FONT_NAME_BYTES]; /* a family and a style; empty for the default */
 	char language[32];          /* decides between the forms of Chinese and Japanese characters */
 
@@ -47,7 +48,14 @@ struct text_parameters {
 	int32_t strip_width;
 };
 
+/* A letter's share of the box, with its backing. Together they cover the box. */
+struct text_letter {
+	struct rect area;
+	int32_t number, word; /* in reading order, from 0 */
+};
+
 struct text_info {
 	struct rect area;      /* of the pixels, in the box; empty if there is nothing to see */
 	int32_t right_to_left; /* a strip then starts at its right edge */
+	uint32_t letter_count;
 };

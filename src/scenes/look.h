@@ -17,6 +17,10 @@ struct look {
 	const char *palette; /* an indexed picture, or NULL to compute one */
 	int light_levels;
 	bool dither;
+
+	/* No key sets these; they follow from an entrance. */
+	bool by_letter;  /* its text comes or goes by letters or words */
+	uint32_t ground; /* the flat colour that it lies on, if that is known */
 };
 
 /* All but `background`, whose default differs between slides and layers. */

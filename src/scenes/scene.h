@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "base/time.h"
+#include "motion/movement.h"
 #include "pixel/palette.h"
 #include "pixel/tile.h"
 #include "scenes/look.h"
@@ -62,6 +63,7 @@ struct scene_frame {
 		int64_t time_ns;
 		float weight;
 	} morph;
+	struct reveal reveal; /* for text that comes or goes by letters or words */
 };
 
 /* What `prepare` found. It starts out saying: all of the canvas, translucent, always changing. */

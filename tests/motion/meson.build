@@ -1,5 +1,5 @@
-foreach name : ['language', 'keyframes', 'objects', 'effect']
-  test('motion ' + name, executable(name, name + '.c', dependencies: test_support),
+foreach name : ['language', 'keyframes', 'objects', 'effect', 'text']
+  test('motion ' + name, executable('motion-' + name, name + '.c', dependencies: test_support),
     depends: loaders,
     env: test_env,
     protocol: 'tap',

@@ -121,3 +121,10 @@ It takes either the first three of these keys, or the last three.
 	Each point's colour, as sRGB values from 0 to 1. With a *tint*, the brightness
 	of those that are given picks a place along it, so one is enough. Such an
 	effect fades where others *morph*. Default: _0_.
+
+## The sine scroller
+
+*wave* = _length_
+	How far the letters of a ticker ride up and down a travelling sine. A
+	percentage is of the shorter side. It is held to 40% of the area's height,
+	and the type is fitted to what is left. Default: _0_.

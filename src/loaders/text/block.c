@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "loaders/text/paint.h"
+#include "loaders/text/letters.h"
 #include "loaders/text/setters.h"
 
 /* As fractions of the type's size. Fonts space their lines for body text; a sign is tighter. */
@@ -265,6 +265,8 @@ bool set_block(struct job *job, const char *text, struct error *error)
 	for (unsigned i = 0; i < page.pieces->len; i++)
 		typeface_check(job, g_array_index(page.pieces, struct piece, i).layout);
 	struct rect area = rect_intersection(page_bounds(&page, block.wanted->backing), page.box);
+	if (block.wanted->with_letters)
+		page_find_letters(&page);
 	bool painted = page_paint(&page, area, job, error);
 	page_destroy(&page);
 	finish(&block);

@@ -1,5 +1,5 @@
 loaders += executable('vitrine-load-text',
-  files('block.c', 'main.c', 'paint.c', 'strip.c', 'typeface.c'),
+  files('block.c', 'letters.c', 'main.c', 'paint.c', 'strip.c', 'typeface.c'),
   dependencies: [
     loader_support,
     dependency('pangocairo', include_type: 'system'),

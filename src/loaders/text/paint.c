@@ -22,13 +22,15 @@
 struct page page_create(double size_px, struct rect box)
 {
 	return (struct page){size_px, box, g_array_new(false, false, sizeof(struct piece)),
-	                     g_array_new(false, false, sizeof(struct leader))};
+	                     g_array_new(false, false, sizeof(struct leader)),
+	                     g_array_new(false, false, sizeof(struct text_letter))};
 }
 
 void page_destroy(struct page *page)
 {
 	g_array_unref(page->pieces);
 	g_array_unref(page->leaders);
+	g_array_unref(page->letters);
 }
 
 double aligned(enum text_align align, double spare)
@@ -243,9 +245,14 @@ bool page_paint(const struct page *page, struct rect area, struct job *job, stru
 	const struct text_parameters *wanted = job->parameters;
 	if (rect_empty(area))
 		return true;
-	uint32_t *out = job_output(job, sizeof(*out) * area.width * area.height, error);
+	size_t count = (size_t)area.width * area.height;
+	size_t letter_bytes = page->letters->len * sizeof(struct text_letter);
+	uint32_t *out = job_output(job, sizeof(*out) * count + letter_bytes, error);
 	if (!out)
 		return false;
+	if (letter_bytes > 0)
+		memcpy(out + count, page->letters->data, letter_bytes);
+	((struct text_info *)job->info)->letter_count = page->letters->len;
 
 	/* Glyphs just outside cast shadows inside, and a ticker's strips must join without a seam. */
 	int reach = reach_of(page, wanted->backing);

@@ -16,7 +16,7 @@ struct leader {
 struct page {
 	double size_px;
 	struct rect box; /* nothing shows outside it */
-	GArray *pieces, *leaders;
+	GArray *pieces, *leaders, *letters;
 	struct extent panel;
 	double panel_radius;
 };

@@ -8,8 +8,10 @@ engine_sources += files(
   'projection.c',
   'qr.c',
   'registry.c',
+  'sine_scroller.c',
   'subtitler.c',
   'text.c',
   'text_config.c',
+  'typing.c',
   'video.c',
 )

@@ -7,7 +7,9 @@
 #include "pixel/kernels.h"
 #include "scenes/content/classes.h"
 #include "scenes/content/fields.h"
+#include "scenes/content/sine_scroller.h"
 #include "scenes/content/text_config.h"
+#include "scenes/content/typing.h"
 
 /* A ticker's strip covers its canvas for as long as it takes to move half way across, or these. */
 #define STRIP_SHORTEST_NS (500 * NS_PER_MS)
@@ -16,6 +18,9 @@
 #define FASTEST_PX_PER_S CANVAS_MAX_SIDE
 /* While the loader catches up with a clock that has jumped, no time is better than a wrong one. */
 #define OUTDATED_NS (3600 * NS_PER_S)
+/* A wave goes at most this share of the canvas's height either way, which leaves room for letters.
+ */
+#define HIGHEST_WAVE 0.4f
 
 struct text {
 	struct scene scene;
@@ -28,9 +33,15 @@ struct text {
 	/* Of a ticker. */
 	double pixels_per_ns;
 	int64_t strip_ns;
-	struct surface strip;
 	int offset_q8; /* of the canvas's left edge in the strip */
+	struct sine_scroller wave;
 
+	/* Of text that comes or goes by letters or words. */
+	struct text_letters letters;
+	struct reveal reveal;
+
+	struct surface picture;
+	int64_t time_ns;
 	struct rect shown;
 };
 
@@ -77,6 +88,19 @@ static void set_up_ticker(struct text *text, struct length scroll, const struct 
 		setup->size.width + (int)ceil(text->pixels_per_ns * (double)text->strip_ns) + 2;
 }
 
+static bool set_up_wave(struct text *text, struct length wave, const struct scene_setup *setup,
+                        struct error *error)
+{
+	float height = length_pixels(wave, min_int(setup->stage.width, setup->stage.height)) *
+	               (wave.is_fraction ? 1 : setup->pixel_scale);
+	if (!(height > 0) || text->request.kind != TEXT_STRIP)
+		return true;
+	height = min_float(height, floorf(HIGHEST_WAVE * (float)setup->size.height));
+	bool made = sine_scroller_init(&text->wave, height, setup->size, error);
+	text->request.parameters.box.height -= 2 * text->wave.reach;
+	return made;
+}
+
 /* Month names must come in UTF-8, whatever encoding the locale's name asks for. */
 static locale_t open_locale(const struct scene_setup *setup, const char *template)
 {
@@ -110,6 +134,8 @@ static bool set_up(struct text *text, const struct text_config *config,
 	text->request = (struct text_request){TEXT_BLOCK, .font_path = config->font.path,
 	                                      .parameters = text_parameters_for(config, setup)};
 	set_up_ticker(text, config->scroll, setup);
+	if (!set_up_wave(text, config->wave, setup, error))
+		return false;
 	text->stream = picture_stream_create(setup->deps, fetch, text, error);
 	return text->stream != NULL;
 }
@@ -120,6 +146,7 @@ static void destroy(struct scene *scene)
 	picture_stream_destroy(text->stream);
 	if (text->locale)
 		freelocale(text->locale);
+	sine_scroller_finish(&text->wave);
 	free(text->file_text);
 	free(text);
 }
@@ -139,12 +166,14 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 /* If the next strip is late, the ticker stops at the end of this one. */
 static struct rect scroll(struct text *text, const struct timed_picture *item, int64_t time_ns)
 {
-	text->strip = item->picture.surface;
-	int last_q8 = (text->strip.width - text->scene.size.width) * 256;
+	int last_q8 = (text->picture.width - text->scene.size.width) * 256;
 	double offset_q8 = round((tape_position(text, time_ns) - (double)item->x) * 256);
 	offset_q8 = item->reversed ? last_q8 - offset_q8 : offset_q8;
 	text->offset_q8 = (int)fmax(fmin(offset_q8, last_q8), 0);
-	return (struct rect){0, item->y, text->scene.size.width, text->strip.height};
+	if (text->wave.reach > 0)
+		sine_scroller_prepare(&text->wave, time_ns, text->offset_q8 & 255);
+	return (struct rect){0, item->y, text->scene.size.width,
+	                     text->picture.height + 2 * text->wave.reach};
 }
 
 static bool would_mislead(const struct timed_picture *item, const struct scene_frame *frame)
@@ -162,6 +191,8 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	bool changed = picture_stream_seek(text->stream, at, frame->wait, &report->still_ns);
 	const struct timed_picture *item = picture_stream_current(text->stream);
 	const struct surface *surface = &item->picture.surface;
+	text->picture = *surface;
+	text->letters = text_letters_of(&item->picture);
 
 	if (!surface->pixels || would_mislead(item, frame)) {
 		report->bounds = (struct rect){0};
@@ -169,35 +200,57 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 		int offset_before_q8 = text->offset_q8;
 		report->bounds = scroll(text, item, frame->time_ns);
 		report->still_ns = 0;
-		changed |= text->offset_q8 != offset_before_q8;
+		changed |= text->offset_q8 != offset_before_q8 ||
+		           (text->wave.reach > 0 && frame->time_ns != text->time_ns);
 	} else {
 		report->bounds = (struct rect){(int)item->x, item->y, surface->width, surface->height};
-		report->surface = *surface;
+		changed |= !reveal_equal(frame->reveal, text->reveal);
+		if (!entrance_needs_text(frame->reveal.kind))
+			report->surface = *surface;
 	}
 	changed |= !rect_equal(report->bounds, text->shown);
 	report->damage = changed ? rect_union(text->shown, report->bounds) : (struct rect){0};
-	report->write_only = true;
+	report->write_only = text->request.kind == TEXT_STRIP;
+	text->reveal = frame->reveal;
+	text->time_ns = frame->time_ns;
 	text->shown = report->bounds;
 }
 
-/* Only a ticker is drawn; other text is a surface. */
+static void draw_ticker(const struct text *text, const struct tile *tile)
+{
+	struct rect area = tile->area;
+	int weight = text->offset_q8 & 255, first = text->offset_q8 >> 8;
+	struct surface strip = surface_part(
+		&text->picture, (struct rect){first, 0, text->picture.width - first, text->picture.height});
+	if (text->wave.reach > 0) {
+		sine_scroller_draw(&text->wave, &strip, text->shown.y + text->wave.reach, weight, tile);
+		return;
+	}
+	for (int y = area.y; y < rect_bottom(area); y++) {
+		const uint32_t *row = surface_row(&strip, y - text->shown.y) + area.x;
+		pixel_kernels()->mix(tile_at(tile, area.x, y), row, row + (weight > 0), weight, area.width);
+	}
+}
+
+/* Text that stands still, and is all there, is a surface. */
 static void draw(const struct scene *scene, const struct tile *tile)
 {
 	const struct text *text = (const struct text *)scene;
-	struct rect area = tile->area;
-	int weight = text->offset_q8 & 255;
-	for (int y = area.y; y < rect_bottom(area); y++) {
-		const uint32_t *row =
-			surface_row(&text->strip, y - text->shown.y) + area.x + (text->offset_q8 >> 8);
-		pixel_kernels()->mix(tile_at(tile, area.x, y), row, row + (weight > 0), weight, area.width);
-	}
+	if (text->request.kind == TEXT_STRIP)
+		draw_ticker(text, tile);
+	else
+		typing_draw(&text->letters, text->reveal, &text->picture, text->shown, tile);
 }
 
 static bool validate(const void *settings, const char **key, struct error *error)
 {
 	const struct text_config *config = settings;
+	*key = "wave";
+	if (config->wave.amount > 0 && !(config->scroll.amount > 0))
+		return error_set(error,
+		                 "only a ticker has a wave: give it a speed, such as 'scroll = 10%%'");
 	*key = "text";
-	return fields_check(config->text, error);
+	return !config->text || fields_check(config->text, error);
 }
 
 const struct scene_class text_class = {
@@ -217,6 +270,7 @@ const struct scene_class text_file_class = {
 	.summary = "the same, from a file",
 	.config_size = sizeof(struct text_config),
 	.keys = text_file_key_groups,
+	.validate = validate,
 	.create = create,
 	.destroy = destroy,
 	.prepare = prepare,

@@ -31,7 +31,7 @@ static bool parse_font(const struct key *key, const char *text, struct key_conte
 	return key_string.parse(key, text, context, &font->name, error);
 }
 
-static const struct key_type key_font = {.name = "font", .parse = parse_font};
+const struct key_type key_font = {.name = "font", .parse = parse_font};
 
 #define AT(member) offsetof(struct text_config, member)
 
@@ -59,6 +59,7 @@ static const struct key style_keys[] = {
 	{"backing-color", &key_optional_color, AT(backing_color),
      .summary = "the colour of the backing"},
 	{"scroll", &key_length, AT(scroll), NULL, "a ticker's speed, as a length per second", 0, 4000},
+	{"wave", &key_length, AT(wave), NULL, "how far a ticker's letters ride up and down", 0, 1000},
 	{0},
 };
 
@@ -68,15 +69,17 @@ const struct key_group text_file_key_groups[] = {{text_file_keys}, {style_keys},
 static enum text_backing usual_backing(const struct text_config *config,
                                        const struct scene_setup *setup)
 {
-	uint32_t background = setup->look->background;
-	if (setup->role == SCENE_ROLE_CAPTION)
+	uint32_t background = setup->look->background ? setup->look->background : setup->look->ground;
+	/* A panel would wave with the letters. */
+	bool waves = config->wave.amount > 0;
+	if (setup->role == SCENE_ROLE_CAPTION && !waves)
 		return BACKING_PANEL;
 	bool stands_out = color_alpha(background) >= PANEL_ALPHA &&
 	                  abs(color_luma(background) - color_luma(config->color)) >= AMPLE_CONTRAST;
 	if (stands_out)
 		return BACKING_NONE;
-	return config->scroll.amount > 0 && setup->role == SCENE_ROLE_LAYER ? BACKING_PANEL
-	                                                                    : BACKING_SHADOW;
+	return config->scroll.amount > 0 && setup->role == SCENE_ROLE_LAYER && !waves ? BACKING_PANEL
+	                                                                              : BACKING_SHADOW;
 }
 
 static uint32_t usual_backing_color(uint32_t text_color, enum text_backing backing)
@@ -105,6 +108,7 @@ struct text_parameters text_parameters_for(const struct text_config *config,
 	                           MARGIN_IN_AREA * min_int(setup->size.width, setup->size.height)),
 		.most_height = setup->most_height,
 		.size_px = max_float(size_px(config, setup), 1),
+		.with_letters = setup->look->by_letter,
 		.align = config->align,
 		.vertical_align = config->vertical_align,
 		.backing = config->backing,

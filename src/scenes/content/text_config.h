@@ -8,10 +8,12 @@ struct font {
 	const char *name, *path;
 };
 
+extern const struct key_type key_font; /* struct font */
+
 struct text_config {
 	const char *text, *path;
 	struct font font;
-	struct length size, scroll;
+	struct length size, scroll, wave;
 	uint32_t color;
 	int64_t backing_color;
 	int align, vertical_align, backing;
