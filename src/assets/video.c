@@ -16,6 +16,8 @@
 #define ROOM_TIMEOUT_S 10
 /* A loader that only plays sound is asked this often how that goes. */
 #define SOUND_POLL_NS NS_PER_S
+/* A clip that is not yet on screen needs only enough frames to start smoothly. */
+#define FRAMES_AHEAD 3
 #define MAX_CACHED_NS (60 * NS_PER_S)
 
 struct slot {
@@ -276,6 +278,14 @@ static bool free_slot(struct video *video, struct error *error UNUSED)
 	return true;
 }
 
+static bool is_primed(const struct video *video)
+{
+	int count = 0;
+	for (int i = 0; i < VIDEO_SLOTS; i++)
+		count += video->slots[i].state >= SLOT_QUEUED;
+	return count >= FRAMES_AHEAD;
+}
+
 typedef bool step(struct video *video, struct error *error);
 
 static step *next_step(struct video *video)
@@ -286,6 +296,8 @@ static step *next_step(struct video *video)
 		return fetch_pixels;
 	if (video->caching && video->gap_ns == TIME_NEVER)
 		return video->current ? NULL : free_decoder;
+	if (video->urgency == FRAME_AHEAD && video->ready && !video->caching && is_primed(video))
+		return NULL;
 	if (!video->once || video->fetched_until_ns < video->decoder.info.length_ns)
 		return !first_slot(video, is_vacant) ? NULL : video->caching ? fill_cache : fill_queue;
 	if (!video->idle)
