@@ -107,17 +107,31 @@ static void the_language_is_chosen(void **state UNUSED)
 	write_subrip("a.fr.forced.srt", "Non");
 	require_shown("video = a.mkv", "it_IT", french);
 	require_shown("video = a.mkv", "de_AT.UTF-8", german);
+	require_shown("video = a.mkv\nsubtitles = en", "de_AT", english);
+	require_shown("video = a.mkv\nsubtitles = no", "de_AT", hash_of(""));
 	write_subrip("a.srt", "Yes");
 	require_shown("video = a.mkv", "de_AT", english);
+}
+
+static void the_encoding_is_the_one_named_or_marked(void **state UNUSED)
+{
+	uint32_t expected = hash_of(WORDS);
+	shell("cp ../film.mp4 a.mp4; iconv -f utf-8 -t windows-1252 plain.srt >a.srt");
+	require_shown("video = a.mp4\nencoding = windows-1252", NULL, expected);
+	sign_open("video = a.mp4", 32, 18);
+	require_mention(first_warning(),
+	                "a.srt: is not UTF-8 text; name its own with a line such as 'encoding");
+	shell("iconv -f utf-8 -t utf-16 plain.srt >a.srt");
+	require_shown("video = a.mp4", NULL, expected);
+	require_shown("video = a.mp4\n[defaults]\nencoding = windows-1252", NULL, expected);
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		CASE(files_of_each_format_and_name_are_found),
-		CASE(streams_of_each_format_are_read),
-		CASE(a_long_stream_is_read_by_parts),
-		CASE(the_language_is_chosen),
+		CASE(files_of_each_format_and_name_are_found), CASE(streams_of_each_format_are_read),
+		CASE(a_long_stream_is_read_by_parts),          CASE(the_language_is_chosen),
+		CASE(the_encoding_is_the_one_named_or_marked),
 	};
 	return cmocka_run_group_tests(tests, set_up, leave_scratch_folder);
 }

@@ -49,6 +49,15 @@ _film.mp4_, or from the video itself. Tags for style and position are dropped. A
 bad file gets a warning, as do subtitles that are pictures, and the video plays
 without them.
 
+*subtitles* = auto | no | _language_
+	With _auto_, a file that names no language comes first, then subtitles in the
+	language of *locale*, then any others. A language, such as _fr_, _deu_ or
+	_English_, asks for that one, or else for subtitles that name none.
+	Default: _auto_.
+
+*encoding*
+	As for a text file. A subtitle file that starts with a byte order mark needs none.
+
 ## Decoding and memory
 
 Media share one budget, which is half of the machine's memory, or of what its

@@ -34,6 +34,7 @@ struct focus {
 
 struct picture_config {
 	const char *path;
+	const char *subtitles, *encoding;
 	int fit, fill, order, motion, volume;
 	struct focus focus;
 };

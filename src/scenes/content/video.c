@@ -36,6 +36,13 @@ static void destroy(struct scene *scene)
 	free(clip);
 }
 
+static bool is_one_of(const char *typed, const char *const *words)
+{
+	while (*words && !key_word_is(typed, *words))
+		words++;
+	return *words != NULL;
+}
+
 static bool set_up(struct video_scene *clip, const char *path, const struct picture_config *config,
                    const struct scene_setup *setup, struct error *error)
 {
@@ -49,8 +56,14 @@ static bool set_up(struct video_scene *clip, const char *path, const struct pict
 		.start_ns = setup->start_ns,
 		.once = setup->once,
 		.may_use_plane = setup->role == SCENE_ROLE_SLIDE,
-		.subtitled = true,
+		.subtitled = !is_one_of(config->subtitles,
+	                            (const char *const[]){"no", "off", "false", "none", NULL}),
+		.language =
+			is_one_of(config->subtitles, (const char *const[]){"auto", "yes", "on", "true", NULL})
+				? NULL
+				: config->subtitles,
 		.locale = setup->locale,
+		.encoding = config->encoding,
 	};
 	if (!(clip->video = video_create(setup->deps, &request, error)))
 		return false;
