@@ -44,9 +44,9 @@ bool path_names_document(const char *path)
 bool path_names_video(const char *path)
 {
 	return path_has_extension(path,
-	                          "mp4 mov 3g2 3gp asf avi avifs divx dv f4v flv m2t m2ts m2v m4v "
-	                          "mkv mod mpeg mpg mts mxf ogm ogv qt rm rmvb tod ts vob webm wmv "
-	                          "y4m");
+	                          "mp4 mov 264 3g2 3gp asf avi avifs divx dv f4v flv h264 h265 hevc "
+	                          "ivf m2t m2ts m2v m4v mkv mod mpeg mpg mts mxf nut ogm ogv qt rm "
+	                          "rmvb tod ts vob webm wmv wtv y4m");
 }
 
 bool path_names_font(const char *path)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/random.h"
+#include "media/path.h"
 #include "video/clips.h"
 
 static void require_frame(const char *name, double seconds, int expected)
@@ -72,8 +73,10 @@ static void every_codec_and_container_is_exact(void **state UNUSED)
 	for (size_t i = 0; i < LENGTH_OF(clips); i++)
 		outputs = text_of("%s -g 12 -threads 1 -c:v %s %s", outputs, clips[i][1], clips[i][0]);
 	write_numbered(70, "30", outputs);
-	for (size_t i = 0; i < LENGTH_OF(clips); i++)
+	for (size_t i = 0; i < LENGTH_OF(clips); i++) {
+		require_that(path_names_video(clips[i][0]), "a folder would not play %s", clips[i][0]);
 		check_clip(clips[i][0], 0, 70, 30);
+	}
 }
 
 static void odd_rates_cuts_and_long_sound_keep_time(void **state UNUSED)

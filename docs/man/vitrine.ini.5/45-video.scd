@@ -36,8 +36,8 @@ message that names the package.
 *deinterlace* is for an interlaced video that is not flagged as such. It applies to
 the video's own rows, before it is scaled.
 
-An *image* folder or glob may hold videos too.
-Each plays from start to end, since the *duration* there is that of a
+In an *image* folder or glob, files with the usual extensions of those containers,
+such as _.mp4_, _.m2ts_, _.vob_ or _.h264_, are videos. Each plays from start to end, since the *duration* there is that of a
 picture. *volume* applies to them, and *motion* does not. Such a file may also
 be a *texture*.
 

@@ -52,7 +52,8 @@ static const struct key common_keys[] = {
 	{"fill", &key_choice, AT(fill), "none", "what lies beside a contained picture",
      .choices = (const char *const[]){"none", "blur", NULL}},
 	{"volume", &key_percent, AT(volume), "0", "how loud a video is", 0, 100},
-	{"subtitles", &key_string, AT(subtitles), "auto", "auto, no, or the language of a video's subtitles"},
+	{"subtitles", &key_string, AT(subtitles), "auto",
+     "auto, no, or the language of a video's subtitles"},
 	{"encoding", &key_encoding, AT(encoding), NULL, "of a subtitle file, such as windows-1252"},
 	{0},
 };
