@@ -9,6 +9,7 @@
 
 /* Pixels blended between two levels at a time. */
 #define BLEND_RUN 256
+#define LINE_TEXELS 16
 
 const char *const texture_filter_names[] = {
 	[FILTER_MIPMAP] = "mipmap",
@@ -22,6 +23,12 @@ static size_t texels_with_border(const struct surface *level)
 	return (size_t)level->stride * (level->height + 1);
 }
 
+/* An odd number of cache lines, or the texels of a column would crowd into a few cache sets. */
+static int stride_of(int width)
+{
+	return width < 128 ? width + 1 : LINE_TEXELS * (divide_up(width + 1, LINE_TEXELS) | 1);
+}
+
 bool texture_init(struct texture *texture, struct size size, enum texture_wrap wrap, bool mipmaps,
                   struct error *error)
 {
@@ -31,7 +38,7 @@ bool texture_init(struct texture *texture, struct size size, enum texture_wrap w
 		                 size.width, size.height, TEXTURE_MAX_SIDE);
 	for (;;) {
 		struct surface *level = &texture->levels[texture->level_count++];
-		*level = (struct surface){NULL, size.width, size.height, size.width + 1};
+		*level = (struct surface){NULL, size.width, size.height, stride_of(size.width)};
 		texture->texel_count += texels_with_border(level);
 		if (!mipmaps || (size.width == 1 && size.height == 1))
 			break;
@@ -147,13 +154,21 @@ void texture_update_in_light(struct texture *texture)
 	update(texture, mean_light_of_four);
 }
 
+static inline int plain_lod(int lod, const struct texture *texture)
+{
+	if (!texture->close_up_level)
+		return lod;
+	return lod < LOD_ONE / 2 ? 0 : max_int(lod - LOD_ONE, LOD_ONE);
+}
+
 /*
  * Two levels are blended only in the middle half of the way between them, which looks the same as
  * blending all the way and costs half as much. Even phases are one level; odd ones are a blend.
  */
-static int phase_of(int lod, int level_count)
+static int phase_of(int lod, const struct texture *texture)
 {
-	return min_int((lod + LOD_ONE / 4) / (LOD_ONE / 2), 2 * (level_count - 1));
+	return min_int((plain_lod(lod, texture) + LOD_ONE / 4) / (LOD_ONE / 2),
+	               2 * (texture->level_count - 1));
 }
 
 static void sample_between(const struct texture *texture, int finer, uint32_t *out,
@@ -180,13 +195,13 @@ static void sample_mipmapped(const struct texture *texture, uint32_t *out,
 		least = lods[i] < least ? lods[i] : least;
 		most = lods[i] > most ? lods[i] : most;
 	}
-	bool uniform = phase_of(least, texture->level_count) == phase_of(most, texture->level_count);
+	bool uniform = phase_of(least, texture) == phase_of(most, texture);
 
 	for (int start = 0, end; start < count; start = end) {
-		int phase = phase_of(lods[start / LOD_GROUP], texture->level_count);
+		int phase = phase_of(lods[start / LOD_GROUP], texture);
 		int limit = phase % 2 ? min_int(start + BLEND_RUN, count) : count;
 		end = uniform ? limit : start + LOD_GROUP;
-		while (end < limit && phase_of(lods[end / LOD_GROUP], texture->level_count) == phase)
+		while (end < limit && phase_of(lods[end / LOD_GROUP], texture) == phase)
 			end += LOD_GROUP;
 		end = min_int(end, limit);
 
@@ -234,8 +249,8 @@ void texture_sample_indices(const struct texture *texture, uint8_t *out, const u
 		return;
 	}
 	for (int i = 0; i < count; i += LOD_GROUP) {
-		int level =
-			min_int((lods[i / LOD_GROUP] + LOD_ONE / 2) / LOD_ONE, texture->level_count - 1);
+		int level = min_int((plain_lod(lods[i / LOD_GROUP], texture) + LOD_ONE / 2) / LOD_ONE,
+		                    texture->level_count - 1);
 		sample_level_indices(texture, level, out + i, positions + i, min_int(LOD_GROUP, count - i));
 	}
 }

@@ -32,6 +32,12 @@ struct texture {
 	struct surface levels[TEXTURE_MAX_LEVELS];
 	size_t texel_count; /* of all levels, which follow one another in memory */
 	uint8_t *indices;   /* NULL, or the palette index of each of those texels */
+	/*
+	 * levels[0] serves only where it is enlarged, and elsewhere levels[1] stands in. Turned, a
+	 * large level read texel for pixel misses the caches. Its levels of detail must be LOD_ONE too
+	 * high.
+	 */
+	bool close_up_level;
 };
 
 /* Clear texels. Draw on levels[0], then call texture_update. */

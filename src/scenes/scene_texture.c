@@ -134,14 +134,15 @@ static bool init_picture(struct scene_texture *loaded, const char *path, enum te
 	return taken;
 }
 
-static bool init_pattern(struct scene_texture *loaded, const struct pattern *pattern, uint32_t seed,
-                         struct error *error)
+bool scene_texture_init_pattern(struct scene_texture *loaded, const struct pattern *pattern,
+                                uint32_t seed, int pixels, struct error *error)
 {
-	if (!texture_init(&loaded->texture, (struct size){PATTERN_SIDE, PATTERN_SIDE}, TEXTURE_REPEAT,
-	                  true, error))
+	*loaded = (struct scene_texture){.aspect = 1, .opaque = true};
+	int side = pattern_side(pattern, pixels);
+	if (!texture_init(&loaded->texture, (struct size){side, side}, TEXTURE_REPEAT, true, error))
 		return false;
 	pattern_draw(pattern, seed, &loaded->texture.levels[0]);
-	loaded->opaque = true;
+	texture_update(&loaded->texture);
 	return true;
 }
 
@@ -202,10 +203,12 @@ bool scene_texture_init(struct scene_texture *loaded, const struct texture_sourc
                         enum texture_use use, uint32_t seed, const struct scene_setup *setup,
                         struct error *error)
 {
-	*loaded = (struct scene_texture){.once = use == TEXTURE_USE_POSTER && !source->pattern};
-	bool made = source->pattern ? init_pattern(loaded, source->pattern, seed, error)
-	            : source->path  ? init_file(loaded, source->path, use, setup, error)
-	                            : init_layer(loaded, source->layer, NULL, use, setup, error);
+	if (source->pattern)
+		return scene_texture_init_pattern(loaded, source->pattern, seed,
+		                                  min_int(setup->size.width, setup->size.height), error);
+	*loaded = (struct scene_texture){.once = use == TEXTURE_USE_POSTER};
+	bool made = source->path ? init_file(loaded, source->path, use, setup, error)
+	                         : init_layer(loaded, source->layer, NULL, use, setup, error);
 	if (!made) {
 		scene_texture_finish(loaded);
 		return false;

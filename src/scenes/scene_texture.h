@@ -43,6 +43,9 @@ struct scene_texture {
 bool scene_texture_init(struct scene_texture *loaded, const struct texture_source *source,
                         enum texture_use use, uint32_t seed, const struct scene_setup *setup,
                         struct error *error);
+/* For one repeat to span about so many pixels, rather than the canvas's shorter side. */
+bool scene_texture_init_pattern(struct scene_texture *loaded, const struct pattern *pattern,
+                                uint32_t seed, int pixels, struct error *error);
 void scene_texture_finish(struct scene_texture *loaded);
 
 /* It may block. Until the next update, a live texture holds the colours of several frames. */

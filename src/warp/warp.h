@@ -64,7 +64,7 @@ static inline void warp_evaluate(const struct warp *warp, struct size canvas, fl
 	warp->formula(warp->context, &row);
 }
 
-/* How many texels of the largest level a distance of 1 spans. */
+/* How many texels of the largest level a distance of 1 spans, for levels of detail. */
 struct texel_scale {
 	float u, v;
 };
@@ -72,6 +72,7 @@ struct texel_scale {
 static inline struct texel_scale warp_texel_scale(const struct warp *warp)
 {
 	float pictures = warp->texture->wrap == TEXTURE_MIRROR ? 2 : 1;
+	pictures *= warp->texture->close_up_level ? 2 : 1;
 	return (struct texel_scale){warp->u_periods * pictures * (float)warp->texture->levels[0].width,
 	                            warp->v_periods * pictures *
 	                                (float)warp->texture->levels[0].height};

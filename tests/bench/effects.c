@@ -54,6 +54,12 @@ static void composite(pixman_op_t op, pixman_image_t *source, pixman_image_t *ma
 	                         FULL_HD.height);
 }
 
+/* What an effect without mipmaps gets. */
+static int texture_side(void)
+{
+	return pattern_side(pattern_at(1), FULL_HD.height / 2);
+}
+
 /* The same texture size, angles and zooms as the effect goes through. */
 static void pixman_rotozoom(void *context, int frame_number)
 {
@@ -61,7 +67,7 @@ static void pixman_rotozoom(void *context, int frame_number)
 	double seconds = frame_number / 4.0,
 		   angle = 2 * M_PI * (0.016 * seconds + 0.05 * sin(2 * M_PI * 0.043 * seconds));
 	double scale =
-		pow(1 + 0.35 * sin(2 * M_PI * 0.067 * seconds), 2) * PATTERN_SIDE / FULL_HD.height;
+		pow(1 + 0.35 * sin(2 * M_PI * 0.067 * seconds), 2) * texture_side() / FULL_HD.height;
 	pixman_transform_t transform;
 	pixman_transform_init_rotate(&transform, pixman_double_to_fixed(scale * cos(angle)),
 	                             pixman_double_to_fixed(scale * sin(angle)));
@@ -71,7 +77,7 @@ static void pixman_rotozoom(void *context, int frame_number)
 
 static struct contender rotozoom_peer(struct peer *peer, pixman_filter_t filter)
 {
-	peer_init(peer, (struct size){PATTERN_SIDE, PATTERN_SIDE});
+	peer_init(peer, (struct size){texture_side(), texture_side()});
 	pixman_image_set_repeat(peer->sources[0], PIXMAN_REPEAT_NORMAL);
 	pixman_image_set_filter(peer->sources[0], filter, NULL, 0);
 	return (struct contender){pixman_rotozoom, peer};
@@ -246,8 +252,7 @@ void bench_palette(void)
 {
 	struct texture texture;
 	struct error error;
-	if (!texture_init(&texture, (struct size){PATTERN_SIDE, PATTERN_SIDE}, TEXTURE_REPEAT, true,
-	                  &error))
+	if (!texture_init(&texture, (struct size){512, 512}, TEXTURE_REPEAT, true, &error))
 		bench_fail(&error);
 	pattern_draw(pattern_at(3), 0, &texture.levels[0]);
 	texture_update(&texture);

@@ -57,7 +57,8 @@ static void upload(struct peer *peer)
 	struct surface picture;
 	const struct mesh *mesh = peer->mesh;
 	GLuint *indices = allocate(3 * mesh->header.triangle_count, sizeof(*indices), &error);
-	if (!indices || !surface_init(&picture, (struct size){PATTERN_SIDE, PATTERN_SIDE}, &error))
+	int texture_side = pattern_side(pattern_at(0), FULL_HD.height);
+	if (!indices || !surface_init(&picture, (struct size){texture_side, texture_side}, &error))
 		bench_fail(&error);
 	pattern_draw(pattern_at(0), 0, &picture);
 	glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, picture.width, picture.height, 0, GL_BGRA,

@@ -254,6 +254,17 @@ static void a_morphs_tunnel_goes_right_round_and_its_horizon_stays_in_fog(void *
 	stage_finish(&stage);
 }
 
+static void a_lens_magnifies_evenly_up_to_its_bevel(void **state UNUSED)
+{
+	struct stage stage = open_stage(canvas, "effect = lens\ntexture = tile.png");
+	struct point centre = own_formula(&stage, 0, 0, 0);
+	double per_unit = (own_formula(&stage, 0.8, 0, 0).u - centre.u) / 0.8;
+	for (int i = 1; i <= 27; i++)
+		require(fabs(own_formula(&stage, 0.01 * i, 0, 0).u - centre.u - 0.005 * i * per_unit) <
+		        1e-5);
+	stage_finish(&stage);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -265,6 +276,7 @@ int main(void)
 		cmocka_unit_test(spotlights_reach_from_ambient_to_white),
 		cmocka_unit_test(no_grid_effect_shows_its_cells),
 		cmocka_unit_test(a_morphs_tunnel_goes_right_round_and_its_horizon_stays_in_fog),
+		cmocka_unit_test(a_lens_magnifies_evenly_up_to_its_bevel),
 	};
 	return cmocka_run_group_tests(tests, write_tile, leave_scratch_folder);
 }

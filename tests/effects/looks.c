@@ -20,7 +20,7 @@ static void effects_draw_indices_close_to_true_colour(void **state UNUSED)
 		struct surface plain = picture_of(canvas, 0, "effect = %s\n%s", name, filter);
 		assert_in_range(count_colors(&indexed), 24, 256);
 		double error = difference_of(&indexed, &plain).mean;
-		require_that(error < (strcmp(name, "feedback") ? 9 : 40), "%s is off by %.1f", name, error);
+		require_that(error < 9, "%s is off by %.1f", name, error);
 		surface_finish(&indexed);
 		surface_finish(&plain);
 	}
@@ -137,6 +137,22 @@ static void a_picture_takes_256_colours_and_stays_still(void **state UNUSED)
 	surface_finish(&plain);
 }
 
+static void feedback_and_the_nebula_keep_close_to_true_colour(void **state UNUSED)
+{
+	const struct {
+		const char *lines;
+		double mean;
+	} cases[] = {{"effect = feedback", 4.5}, {"effect = starfield\nfilter = nearest", 1}};
+	for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+		struct surface indexed = picture_of(canvas, SECONDS(2), "%s\ncolors = 256", cases[i].lines);
+		struct surface plain = picture_of(canvas, SECONDS(2), "%s", cases[i].lines);
+		double error = difference_of(&indexed, &plain).mean;
+		require_that(error < cases[i].mean, "%s is off by %.1f", cases[i].lines, error);
+		surface_finish(&indexed);
+		surface_finish(&plain);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -146,6 +162,7 @@ int main(void)
 		cmocka_unit_test(filters_take_mid_colours),
 		cmocka_unit_test(resolution_enlarges_with_hard_pixels),
 		cmocka_unit_test(a_picture_takes_256_colours_and_stays_still),
+		cmocka_unit_test(feedback_and_the_nebula_keep_close_to_true_colour),
 	};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

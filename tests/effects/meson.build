@@ -1,4 +1,4 @@
-foreach name : ['independence', 'formulas', 'quality', 'feedback', 'looks', 'calm', 'textures']
+foreach name : ['independence', 'formulas', 'quality', 'feedback', 'looks', 'calm', 'patterns', 'textures']
   test('effects ' + name,
     executable(name, name + '.c',
       c_args: '-DHAS_VIDEO=@0@'.format(has_video.to_int()),

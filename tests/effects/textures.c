@@ -157,6 +157,26 @@ static void a_palette_has_the_colours_that_a_live_texture_gets_later(void **stat
 	}
 }
 
+static void no_effect_leaves_its_tint(void **state UNUSED)
+{
+	for (int i = 0; effect_classes[i]; i++) {
+		const char *name = effect_classes[i]->choice;
+		struct surface picture =
+			picture_of((struct size){160, 90}, SECONDS(0.5),
+		               "effect = %s\ncolors = %s\nbackground = #200000\ntint = #200000, #400000",
+		               name, i % 3 ? "true" : "256");
+		for (int p = 0; p < picture.width * picture.height; p++)
+			require_that(picture.pixels[p] >= 0xff200000 && picture.pixels[p] <= 0xff400000 &&
+			                 (picture.pixels[p] & 0xffff) == 0,
+			             "%s has %08x", name, picture.pixels[p]);
+		surface_finish(&picture);
+	}
+	struct surface picture = picture_of(
+		canvas, 0, "effect = tunnel\nwander = 0%%\ntint = navy, gold\nfog-color = black");
+	assert_int_equal(pixel_at(&picture, canvas.width / 2, canvas.height / 2), COLOR_BLACK);
+	surface_finish(&picture);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -168,6 +188,7 @@ int main(void)
 		cmocka_unit_test(a_stopped_effect_is_a_still),
 		cmocka_unit_test(mistakes_are_named),
 		cmocka_unit_test(a_palette_has_the_colours_that_a_live_texture_gets_later),
+		cmocka_unit_test(no_effect_leaves_its_tint),
 	};
 	return cmocka_run_group_tests(tests, write_media, leave_scratch_folder);
 }

@@ -10,12 +10,12 @@ _flag_ (checker; grid): a picture flies as a flag.++
 _formula_ (marble; grid): an effect of your own; see *MOTION*.++
 _gradient_ (no texture): soft fields of colour drift into one another.++
 _kaleidoscope_ (glass): a texture drifts past mirrors.++
-_lens_ (hexagons; grid): a magnifying glass roams over a picture.++
+_lens_ (scales; grid): a magnifying glass roams over a picture.++
 _metaballs_ (no texture; grid): glossy drops melt together.++
 _morph_ (marble; grid): one grid effect bends into the next.++
 _planes_ (neon; grid): a flight between an endless floor and ceiling.++
 _plasma_ (no texture; grid): flowing clouds of colour.++
-_ripple_ (mosaic; grid): raindrops ripple water over a picture.++
+_ripple_ (pool; grid): raindrops ripple water over a picture.++
 _rotozoom_ (mosaic; grid): a texture turns and zooms.++
 _silk_ (no texture): light glides over folds of satin.++
 _spotlight_ (glass; grid): spotlights wander over a picture.++
@@ -38,8 +38,9 @@ _wave_ (scales; grid): a picture sways like silk.
 *tint* = _colour_, ...
 	Repaints the effect in these colours, from its darkest parts to its
 	lightest. One colour stands for a dark shade of it, itself and a pale
-	shade. In _gradient_ each colour has a field of its own. Default: the
-	effect's own colours.
+	shade. Shadows, highlights and stars keep within these colours too. In
+	_gradient_ each colour has a field of its own. Default: the effect's own
+	colours.
 
 *tint-to* = _colour_, ...
 	A second tint. The effect blends from *tint* to this one and back.
@@ -51,8 +52,8 @@ _wave_ (scales; grid): a picture sways like silk.
 
 *texture* = _name_ | _file_ | layer:_NAME_
 	A built-in texture (_aurora_, _bricks_, _checker_, _clouds_, _glass_,
-	_hexagons_, _marble_, _mosaic_, _neon_, _scales_, _stripes_, _wood_), a
-	picture, a video, or what that layer shows, unless it is a folder or a
+	_hexagons_, _marble_, _mosaic_, _neon_, _pool_, _scales_, _stripes_,
+	_wood_), a picture, a video, or what that layer shows, unless it is a folder or a
 	playlist. A file's name must hold a dot or a slash.
 
 	A picture keeps its proportions. In _flag_, _lens_, _ripple_,
@@ -80,7 +81,7 @@ _wave_ (scales; grid): a picture sways like silk.
 	How far the distance fades in _planes_ and _tunnel_. Default: _100%_.
 
 *fog-color* = _colour_
-	What it fades to. Default: _black_.
+	What it fades to. Default: _black_, or the darkest colour of the *tint*.
 
 *shape* = round | square | diamond | hexagon | star | flower
 	The section of a _tunnel_. Default: _round_.

@@ -17,8 +17,8 @@ struct effect_config {
 	struct texture_source texture;
 	int filter; /* enum texture_filter, or KEY_UNSET */
 	struct moving moving_zoom, strength;
-	float zoom; /* what the texture's scale is made for: that zoom, or 1 if it moves */
-	uint32_t fog;
+	float zoom;   /* what the texture's scale is made for: that zoom, or 1 if it moves */
+	uint32_t fog; /* 0 if unset */
 	float fog_amount;
 };
 
@@ -40,7 +40,7 @@ extern const struct key_type key_effect_zoom; /* sets both zooms of a struct eff
 
 #define FOG_KEYS \
 	{"fog", &key_percentage, EFFECT_AT(fog_amount), "100%", "how far the distance fades", 0, 1}, \
-	{"fog-color", &key_color, EFFECT_AT(fog), "black", "what the distance fades to"}
+	{"fog-color", &key_color, EFFECT_AT(fog), NULL, "what it fades to: black, or the tint's darkest"}
 
 /* The members of a `struct scene_class` that follow from an effect's name and keys. */
 #define EFFECT_CLASS(name, config_type, own_keys) \

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pixel/ramp.h"
 #include "scenes/effects/effect.h"
+#include "scenes/effects/tint.h"
 #include "warp/paint.h"
 
 /* An effect's paint: its texture, tinted and, with 256 colours, mapped to a palette. */
@@ -13,8 +13,9 @@ struct effect_texture {
 
 	const struct effect_config *config;
 	struct texture tinted;
+	uint8_t *brightness; /* of each loaded texel, if there is a tint */
 	struct palette *palette;
-	struct ramp tints[2];
+	struct tint tints[2];
 	uint32_t palette_ends[2][PALETTE_SIZE];
 	int tint_weight;
 	int64_t time_ns;
@@ -24,6 +25,9 @@ struct effect_texture {
 bool effect_texture_init(struct effect_texture *texture, const struct effect_config *config,
                          const struct grid_effect *effect, const struct scene_setup *setup,
                          struct error *error);
+/* For one that was made in true colour: adds a palette that also serves a picture made from it. */
+bool effect_texture_init_palette(struct effect_texture *texture, const struct surface *sample,
+                                 const struct scene_setup *setup, struct error *error);
 void effect_texture_finish(struct effect_texture *texture);
 
 /* Brings the paint up to date, and reports on an effect that covers its canvas with it. */

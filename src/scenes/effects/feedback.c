@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 
-#include "pixel/dither.h"
 #include "pixel/kernels.h"
 #include "scenes/effects/sprites.h"
 #include "warp/grid.h"
@@ -16,8 +15,6 @@
 #define MAX_LIVE_STEPS 4
 #define ECHO_STEPS 15
 #define ECHO_OPACITY 150
-#define DIMMING_STEPS 6
-#define GOLDEN_TURN_Q8 159
 /* The pictures have this many pixels whatever the canvas has. */
 #define PICTURE_PIXELS (640 * 360)
 
@@ -94,8 +91,8 @@ static void flow(const void *context, const struct warp_row *row)
 	}
 }
 
-static void step_colors(const struct step *step, const struct paint *paint,
-                        const struct surface *next, struct rect area, struct scratch scratch)
+static void step_picture(const struct step *step, const struct paint *paint,
+                         const struct surface *next, struct rect area, struct scratch scratch)
 {
 	const struct config *config = &step->feedback->config;
 	const struct surface *last = &paint->texture->levels[0];
@@ -106,38 +103,6 @@ static void step_colors(const struct step *step, const struct paint *paint,
 		pixel_kernels()->mix(tile_at(&tile, area.x, y), tile_at(&tile, area.x, y),
 		                     surface_row(last, y) + area.x, (int)(256 * config->blur), area.width);
 	sprites_draw(&step->sprites, surface_size(next), &tile);
-}
-
-/*
- * A palette has no entry that is a little darker, or a little nearer to another. So each pixel now
- * and then takes a large step instead, as often as gives the same on average.
- */
-static void step_indices(const struct step *step, const struct paint *paint,
-                         const struct texture *next, struct rect area, struct scratch scratch)
-{
-	const struct config *config = &step->feedback->config;
-	const struct palette *palette = paint->palette;
-	ptrdiff_t stride = next->levels[0].stride, first = area.y * stride + area.x;
-	struct span_source spans = grid_spans(&step->feedback->grid);
-	struct index_tile tile = {area, next->indices + first, stride, scratch};
-	paint_index_tile(&(struct paint){paint->texture, FILTER_NEAREST}, &spans, &tile);
-
-	int top_level = palette->level_count - 1, drop = max_int(top_level / DIMMING_STEPS, 1);
-	const uint8_t *dimmed = palette->light[top_level - drop];
-	unsigned dimming = (unsigned)(256 * config->decay * (float)top_level / (float)drop + 0.5f);
-	unsigned blurring = (unsigned)(2 * 256 * config->blur);
-	unsigned turn = (unsigned)step->feedback->step * GOLDEN_TURN_Q8;
-	for (int y = 0; y < area.height; y++) {
-		uint8_t *row = tile.indices + y * stride;
-		const uint8_t *last = paint->texture->indices + first + y * stride;
-		const uint8_t *dither = dither_at(area.x, area.y + y);
-		for (int x = 0; x < area.width; x++) {
-			uint8_t chance = (uint8_t)(4 * dither[x % DITHER_SIDE] + turn);
-			uint8_t index = chance < blurring ? palette->mid[row[x]][last[x]] : row[x];
-			row[x] = 255u - chance < dimming ? dimmed[index] : index;
-		}
-	}
-	sprites_draw_indices(&step->sprites, surface_size(&next->levels[0]), &tile);
 }
 
 static void step_tile(void *context, int index, struct scratch scratch)
@@ -151,11 +116,8 @@ static void step_tile(void *context, int index, struct scratch scratch)
 		const struct texture *pictures = feedback->pictures[i],
 							 *next = &pictures[feedback->step & 1];
 		struct paint paint = {&pictures[~feedback->step & 1], FILTER_BILINEAR,
-		                      feedback->texture.paint.lighting, feedback->scene.palette};
-		if (paint.palette)
-			step_indices(step, &paint, next, area, scratch);
-		else
-			step_colors(step, &paint, &next->levels[0], area, scratch);
+		                      feedback->texture.paint.lighting};
+		step_picture(step, &paint, &next->levels[0], area, scratch);
 	}
 }
 
@@ -175,13 +137,8 @@ static int age_of(int generation, int64_t step)
 
 static void clear_picture(const struct feedback *feedback, struct texture *picture)
 {
-	if (feedback->scene.palette)
-		memset(picture->indices,
-		       palette_nearest(feedback->scene.palette, feedback->config.effect.fog),
-		       picture->texel_count);
-	else
-		pixel_kernels()->fill(picture->levels[0].pixels, feedback->config.effect.fog,
-		                      (int)picture->texel_count);
+	pixel_kernels()->fill(picture->levels[0].pixels, feedback->config.effect.fog,
+	                      (int)picture->texel_count);
 }
 
 /* A generation that will restart before `goal` need not run. */
@@ -298,28 +255,15 @@ static void draw(const struct scene *scene, const struct tile *tile)
 	sprites_draw(&feedback->sprites, scene->size, tile);
 }
 
+/* The steps are in true colour: in indices, their small changes would round to nothing or to noise.
+ */
 static void draw_indices(const struct scene *scene, const struct index_tile *tile)
 {
 	const struct feedback *feedback = CONTAINER_OF(scene, struct feedback, scene);
-	struct size size = feedback->grid.canvas;
-	uint32_t across = step_q16(size.width, scene->size.width),
-			 down = step_q16(size.height, scene->size.height);
-	for (int y = tile->area.y; y < rect_bottom(tile->area); y++) {
-		ptrdiff_t row =
-			(ptrdiff_t)((y * down + 0x8000) >> 16) * picture_of(feedback, 0)->levels[0].stride;
-		const uint8_t *first = picture_of(feedback, 0)->indices + row,
-					  *second = picture_of(feedback, 1)->indices + row;
-		const uint8_t *dither = dither_at(0, y);
-		for (int x = tile->area.x; x < rect_right(tile->area); x++) {
-			/* Each pixel is one generation, the other, or their mid colour. */
-			uint32_t at = (x * across + 0x8000) >> 16;
-			int halves = (feedback->second_weight + 2 * dither[x % DITHER_SIDE]) / 128;
-			*index_tile_at(tile, x, y) =
-				scene->palette
-					->mid[halves < 2 ? first[at] : second[at]][halves < 1 ? first[at] : second[at]];
-		}
-	}
-	sprites_draw_indices(&feedback->sprites, scene->size, tile);
+	struct scratch scratch = tile->scratch;
+	struct tile colors = tile_take(&scratch, tile->area);
+	draw(scene, &colors);
+	palette_map_tile(scene->palette, tile, &colors, feedback->texture.paint.dither);
 }
 
 static void destroy(struct scene *scene)
@@ -331,23 +275,33 @@ static void destroy(struct scene *scene)
 	free(feedback);
 }
 
-static bool init_pictures(struct feedback *feedback, struct size size, int64_t start_ns,
-                          struct error *error)
+/* Trails mix colours that the texture lacks. Those of time 0 serve, so that a wall agrees. */
+static bool init_palette(struct feedback *feedback, const struct scene_setup *setup,
+                         struct pool *pool, struct error *error)
+{
+	seek(feedback, 0, pool);
+	bool made = effect_texture_init_palette(&feedback->texture, picture_of(feedback, 0)->levels,
+	                                        setup, error);
+	feedback->scene.palette = feedback->texture.palette;
+	return made;
+}
+
+static bool init_pictures(struct feedback *feedback, struct size size,
+                          const struct scene_setup *setup, struct error *error)
 {
 	for (int i = 0; i < 4; i++) {
 		struct texture *picture = &feedback->pictures[i / 2][i % 2];
 		if (!texture_init(picture, size, TEXTURE_MIRROR, false, error))
 			return false;
-		if (feedback->scene.palette &&
-		    !(picture->indices = allocate(picture->texel_count, 1, error)))
-			return false;
 	}
 	/* The steps before the first frame are taken here, off the frame loop. */
 	struct pool *pool = pool_create(1, error);
-	if (pool)
-		seek(feedback, feedback->config.effect.speed > 0 ? step_at(start_ns) : 0, pool);
+	bool made = pool && (setup->look->colors != LOOK_256_COLORS ||
+	                     init_palette(feedback, setup, pool, error));
+	if (made)
+		seek(feedback, feedback->config.effect.speed > 0 ? step_at(setup->start_ns) : 0, pool);
 	pool_destroy(pool);
-	return pool != NULL;
+	return made;
 }
 
 static struct scene *create(const void *config, const struct scene_setup *setup,
@@ -365,14 +319,17 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 	feedback->config.effect.fog = color_premultiply(setup->look->background) | COLOR_BLACK;
 
 	static const struct grid_effect paint = {.darkest = -1, .use = TEXTURE_USE_SURFACE};
-	bool made =
-		effect_texture_init(&feedback->texture, &feedback->config.effect, &paint, setup, error);
-	feedback->scene.palette = feedback->texture.palette;
+	struct look true_color = *setup->look;
+	struct scene_setup unindexed = *setup;
+	true_color.colors = LOOK_TRUE_COLOR;
+	unindexed.look = &true_color;
+	bool made = effect_texture_init(&feedback->texture, &feedback->config.effect, &paint,
+	                                &unindexed, error);
 	/* Echoes that last would run together into a grey fog. */
 	if (isnan(feedback->config.decay))
 		feedback->config.decay = feedback->texture.loaded.opaque ? 0.003f : 0.02f;
 	feedback->scene.scalable = true;
-	if (!made || !init_pictures(feedback, size, setup->start_ns, error)) {
+	if (!made || !init_pictures(feedback, size, setup, error)) {
 		destroy(&feedback->scene);
 		return NULL;
 	}

@@ -29,7 +29,7 @@ struct sprites sprites_at(const struct effect_texture *texture, const struct mot
 	float unit = (float)min_int(canvas.width, canvas.height), aspect = texture->loaded.aspect;
 	float half_width = 0.5f * (float)canvas.width / unit,
 		  half_height = 0.5f * (float)canvas.height / unit;
-	float zoom = texture->config->zoom;
+	float zoom = motion->zoom;
 	struct sprites sprites = {&texture->paint, texture->loaded.opaque, 255, 1};
 	struct sprite *only = &sprites.list[0];
 	*only = (struct sprite){0.07f * sway(motion, 0.11), 0.05f * sway(motion, 0.17), .u = 0.5f,
@@ -76,15 +76,16 @@ static struct placed_sprite place_sprite(const struct sprite *sprite, struct siz
 	return placed;
 }
 
-/* Where up to SPAN_PIXELS pixels from (x, y) look, and their colours, clear outside the sprite. */
+/* The colours of up to SPAN_PIXELS pixels from (x, y), clear outside the sprite. */
 static void sample_span(const struct sprites *sprites, const struct placed_sprite *placed, int x,
-                        int y, int count, uint32_t *positions, uint32_t *colors)
+                        int y, int count, uint32_t *colors)
 {
 	const struct sprite *sprite = placed->sprite;
 	const struct texture *texture = sprites->paint->texture;
 	float period = texture->wrap == TEXTURE_MIRROR ? 0x1p15f : 0x1p16f;
 	float down = ((float)y + 0.5f - placed->y) / placed->half_height;
 	uint32_t v = (uint32_t)(int)(period * (sprite->v + down * sprite->half_v));
+	uint32_t positions[SPAN_PIXELS];
 	uint8_t coverage[SPAN_PIXELS], lods[SPAN_PIXELS / LOD_GROUP];
 	for (int i = 0; i < count; i++) {
 		float across = ((float)(x + i) + 0.5f - placed->x) * (1 / placed->half_width);
@@ -102,40 +103,18 @@ static void sample_span(const struct sprites *sprites, const struct placed_sprit
 		pixel_kernels()->mix_each(colors, clear, colors, coverage, count);
 }
 
-static void sprite_rows(const struct sprites *sprites, struct size canvas, struct rect clip,
-                        const struct tile *tile, const struct index_tile *index_tile)
+void sprites_draw(const struct sprites *sprites, struct size canvas, const struct tile *tile)
 {
-	uint32_t positions[SPAN_PIXELS], colors[SPAN_PIXELS];
-	uint8_t indices[SPAN_PIXELS];
+	uint32_t colors[SPAN_PIXELS];
 	for (int n = 0; n < sprites->count; n++) {
-		struct placed_sprite placed = place_sprite(&sprites->list[n], canvas, clip);
+		struct placed_sprite placed = place_sprite(&sprites->list[n], canvas, tile->area);
 		for (int y = placed.area.y; y < rect_bottom(placed.area); y++) {
 			for (int x = placed.area.x; x < rect_right(placed.area); x += SPAN_PIXELS) {
 				int count = min_int(SPAN_PIXELS, rect_right(placed.area) - x);
-				sample_span(sprites, &placed, x, y, count, positions, colors);
-				if (tile) {
-					pixel_kernels()->over(tile_at(tile, x, y), colors, tile_at(tile, x, y),
-					                      sprites->opacity, count);
-					continue;
-				}
-				uint8_t *out = index_tile_at(index_tile, x, y);
-				texture_sample_indices(sprites->paint->texture, indices, positions, NULL, count);
-				if (sprites->opacity < 255)
-					palette_mid(sprites->paint->palette, indices, indices, out, count);
-				for (int i = 0; i < count; i++)
-					out[i] = color_alpha(colors[i]) >= 128 ? indices[i] : out[i];
+				sample_span(sprites, &placed, x, y, count, colors);
+				pixel_kernels()->over(tile_at(tile, x, y), colors, tile_at(tile, x, y),
+				                      sprites->opacity, count);
 			}
 		}
 	}
-}
-
-void sprites_draw(const struct sprites *sprites, struct size canvas, const struct tile *tile)
-{
-	sprite_rows(sprites, canvas, tile->area, tile, NULL);
-}
-
-void sprites_draw_indices(const struct sprites *sprites, struct size canvas,
-                          const struct index_tile *tile)
-{
-	sprite_rows(sprites, canvas, tile->area, NULL, tile);
 }

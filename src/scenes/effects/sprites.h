@@ -21,5 +21,3 @@ struct sprites sprites_at(const struct effect_texture *texture, const struct mot
 
 /* Over a tile of a canvas of that shape, but any size. */
 void sprites_draw(const struct sprites *sprites, struct size canvas, const struct tile *tile);
-void sprites_draw_indices(const struct sprites *sprites, struct size canvas,
-                          const struct index_tile *tile);

@@ -36,9 +36,7 @@ static void sky(const void *config UNUSED, const struct motion *motion, const st
 	for (int i = 0; i < row->count; i++) {
 		row->u[i] = row->x[i] * cosine - row->y * sine;
 		row->v[i] = row->x[i] * sine + row->y * cosine;
-		row->light[i] =
-			-0.12f -
-			0.78f * smoothstep(0, 0.85f, distance(0.7f * row->x[i], row->y + 0.3f * row->x[i]));
+		row->light[i] = 0;
 	}
 }
 
@@ -83,6 +81,9 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	struct motion motion = motion_at(&config->effect, frame->time_ns);
 	grid_scene_prepare(scene, frame, report);
 	report->write_only = false;
+	/* The range of light is for the stars. The sky itself has none, unless it morphs. */
+	if (!frame->morph.scene)
+		self->sky.texture.paint.lighting.brightest = 0;
 
 	self->star_count = 0;
 	for (int i = 0; i < config->stars; i++) {
@@ -108,6 +109,7 @@ static inline float glow_at(const struct star *star, int x, int y)
 static void draw(const struct scene *scene, const struct tile *tile)
 {
 	const struct starfield *self = CONTAINER_OF(scene, struct starfield, sky.scene);
+	uint32_t highlight = self->sky.texture.paint.lighting.highlight;
 	grid_scene_draw(scene, tile);
 	for (int i = 0; i < self->star_count; i++) {
 		struct star star = self->stars[i];
@@ -115,7 +117,7 @@ static void draw(const struct scene *scene, const struct tile *tile)
 		for (int y = area.y; y < rect_bottom(area); y++) {
 			uint32_t *row = tile_at(tile, area.x, y);
 			for (int x = 0; x < area.width; x++)
-				row[x] = color_mix(row[x], COLOR_WHITE, (int)(256 * glow_at(&star, area.x + x, y)));
+				row[x] = color_mix(row[x], highlight, (int)(256 * glow_at(&star, area.x + x, y)));
 		}
 	}
 }
@@ -129,12 +131,12 @@ static void draw_indices(const struct scene *scene, const struct index_tile *til
 		struct rect area = rect_intersection(self->stars[i].bounds, tile->area);
 		for (int y = area.y; y < rect_bottom(area); y++) {
 			for (int x = area.x; x < rect_right(area); x++) {
-				/* The upper half of the light table runs from a colour's own to white. */
-				float glow = glow_at(&self->stars[i], x, y);
+				/* The light table runs from a colour's own to the highlight. */
+				int level =
+					(int)(glow_at(&self->stars[i], x, y) * (float)(palette->level_count - 1) +
+				          0.5f);
 				uint8_t *index = index_tile_at(tile, x, y);
-				if (glow > 0.1f)
-					*index = palette->light[(int)(0.5f * (1 + glow) * (float)palette->level_count -
-					                              0.01f)][*index];
+				*index = palette->light[level][*index];
 			}
 		}
 	}
@@ -151,7 +153,6 @@ const struct scene_class effect_starfield = {
 	.grid =
 		&(const struct grid_effect){
 			.formula = sky,
-			.darkest = -1,
 			.brightest = 1,
 			.drift_u = 0.004f,
 			.use = TEXTURE_USE_TILED,

@@ -1,5 +1,7 @@
 #include "scenes/effects/tint.h"
 
+#include "pixel/kernels.h"
+
 /* The darkest and the lightest texels, one in this many each, do not count toward the range. */
 #define OUTLIER_SHARE 200
 
@@ -44,29 +46,51 @@ struct color_list tint_colors(const struct color_list *typed)
 		3, {color_mix(only, COLOR_BLACK, 224), only, color_mix(only, COLOR_WHITE, 190)}};
 }
 
-void tint_init(struct ramp *tint, const struct color_list *colors, const struct surface *texels)
+void tint_init(struct tint *tint, const struct color_list *colors, uint32_t fog,
+               const struct surface *texels)
 {
 	struct color_list stops = tint_colors(colors);
 	struct ramp ramp;
 	ramp_init(&ramp, stops.colors, stops.count);
-
 	int darkest, lightest;
 	find_range(texels, &darkest, &lightest);
 	for (int i = 0; i < RAMP_SIZE; i++)
-		tint->colors[i] = ramp_at(&ramp, (float)(i - darkest) / (float)(lightest - darkest));
-}
+		tint->ramp.colors[i] = ramp_at(&ramp, (float)(i - darkest) / (float)(lightest - darkest));
 
-void tint_apply(const struct ramp *tint, uint32_t *out, const uint32_t *texels, size_t count)
-{
-	for (size_t i = 0; i < count; i++) {
-		uint32_t color = tint->colors[brightness_of(texels[i])];
-		int alpha = color_alpha(texels[i]);
-		out[i] = alpha == 255 ? color : color_scale(color, alpha);
+	uint32_t shadow = stops.colors[0], highlight = stops.colors[0];
+	for (int i = 1; i < stops.count; i++) {
+		shadow = color_luma(stops.colors[i]) < color_luma(shadow) ? stops.colors[i] : shadow;
+		highlight =
+			color_luma(stops.colors[i]) >= color_luma(highlight) ? stops.colors[i] : highlight;
 	}
+	tint->lighting = (struct lighting){(fog ? fog : shadow) | COLOR_BLACK, highlight | COLOR_BLACK};
 }
 
-void tint_translate_palette(const struct palette *palette, const struct ramp *from,
-                            const struct ramp *to, uint32_t colors[PALETTE_SIZE])
+void tint_mix(struct tint *out, const struct tint *a, const struct tint *b, int weight)
+{
+	pixel_kernels()->mix(out->ramp.colors, a->ramp.colors, b->ramp.colors, weight, RAMP_SIZE);
+	out->lighting =
+		(struct lighting){color_mix(a->lighting.shadow, b->lighting.shadow, weight),
+	                      color_mix(a->lighting.highlight, b->lighting.highlight, weight)};
+}
+
+void tint_measure(uint8_t *brightness, const uint32_t *texels, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		brightness[i] = (uint8_t)brightness_of(texels[i]);
+}
+
+void tint_apply(const struct tint *tint, uint32_t *restrict out, const uint8_t *brightness,
+                const uint32_t *texels, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		out[i] = tint->ramp.colors[brightness[i]];
+	for (size_t i = 0; texels && i < count; i++)
+		out[i] = color_scale(out[i], color_alpha(texels[i]));
+}
+
+void tint_translate_palette(const struct palette *palette, const struct tint *from,
+                            const struct tint *to, uint32_t colors[PALETTE_SIZE])
 {
 	/* Each entry stands for some brightness under some light: find which, and look that up anew. */
 	const struct lighting *lighting = &palette->lighting;
@@ -75,10 +99,11 @@ void tint_translate_palette(const struct palette *palette, const struct ramp *fr
 	for (int step = 0; step <= steps; step++) {
 		int light = lighting->darkest + (lighting->brightest - lighting->darkest) * step / steps;
 		for (int i = 0; i < RAMP_SIZE; i++) {
-			uint8_t index =
-				palette_nearest(palette, lighting_apply(lighting, from->colors[i], light));
+			uint8_t index = palette_nearest(
+				palette, lighting_apply(&from->lighting, from->ramp.colors[i], light));
 			for (int c = 0; c < 3; c++)
-				sums[index][c] += color_channel(lighting_apply(lighting, to->colors[i], light), c);
+				sums[index][c] +=
+					color_channel(lighting_apply(&to->lighting, to->ramp.colors[i], light), c);
 			counts[index]++;
 		}
 	}

@@ -7,12 +7,23 @@
 /* A tint as typed, or for one colour a dark shade of it, itself and a pale shade. */
 struct color_list tint_colors(const struct color_list *typed);
 
-/* A colour for each brightness of a texel. The texture's own range spans all of the tint. */
-void tint_init(struct ramp *tint, const struct color_list *colors, const struct surface *texels);
+/* A tint, fitted to a texture. Light never leads out of it. */
+struct tint {
+	struct ramp ramp;         /* for each brightness; the texture's own range spans all of it */
+	struct lighting lighting; /* from its darkest colour, or the fog, to its lightest */
+};
 
-/* Recolours `count` texels, and keeps their transparency. */
-void tint_apply(const struct ramp *tint, uint32_t *out, const uint32_t *texels, size_t count);
+/* `fog` is 0 if there is none. */
+void tint_init(struct tint *tint, const struct color_list *colors, uint32_t fog,
+               const struct surface *texels);
+/* From `a` at weight 0 to `b` at weight 256. */
+void tint_mix(struct tint *out, const struct tint *a, const struct tint *b, int weight);
+
+void tint_measure(uint8_t *brightness, const uint32_t *texels, size_t count);
+/* `texels` give their transparency, and are NULL if they have none. */
+void tint_apply(const struct tint *tint, uint32_t *out, const uint8_t *brightness,
+                const uint32_t *texels, size_t count);
 
 /* For a palette that was made for tint `from`: the colours its entries take under tint `to`. */
-void tint_translate_palette(const struct palette *palette, const struct ramp *from,
-                            const struct ramp *to, uint32_t colors[PALETTE_SIZE]);
+void tint_translate_palette(const struct palette *palette, const struct tint *from,
+                            const struct tint *to, uint32_t colors[PALETTE_SIZE]);
