@@ -142,12 +142,23 @@ static void strength_and_zoom_take_their_value_at_the_moment(void **state UNUSED
 		             "%s", pairs[i][0]);
 }
 
+static void feedback_flows_as_its_formulas_say(void **state UNUSED)
+{
+	/* The built-in zoom, restated. */
+	static const char zoom[] = "effect = feedback\nwarp = formula\n"
+							   "let = turn = 0.002 * cos(2 * pi * 0.023 * t) / (0.6 + 2 * r * r)\n"
+							   "u = 0.978 * x + turn * y\nv = 0.978 * y - turn * x";
+	require(difference_at(1, zoom, "effect = feedback\nwarp = zoom") < 0.2);
+	require(difference_at(1, zoom, "effect = feedback\nwarp = formula\nu = 1 / x") > 5);
+}
+
 static void misplaced_formulas_are_refused(void **state UNUSED)
 {
 	static const char *const cases[][2] = {
 		{"effect = formula\nred = x\nu = y", "either u, v and light, or red, green and blue"},
 		{"effect = formula\nzoom = (1 + x)", "column 8: expected one value for the whole picture"},
 		{"effect = formula\nlet = r = 1", "'r' has a meaning already"},
+		{"effect = feedback\nu = x", "u and v are for 'warp = formula'"},
 		{"effect = wave\nstrength = (x)", "'x' has a meaning only in"},
 	};
 	for (size_t i = 0; i < LENGTH_OF(cases); i++) {
@@ -164,6 +175,7 @@ int main(void)
 		cmocka_unit_test(pictures_are_what_the_formulas_say_on_any_day),
 		cmocka_unit_test(wild_formulas_draw_something),
 		cmocka_unit_test(strength_and_zoom_take_their_value_at_the_moment),
+		cmocka_unit_test(feedback_flows_as_its_formulas_say),
 		cmocka_unit_test(misplaced_formulas_are_refused),
 	};
 	return cmocka_run_group_tests(tests, set_up, tear_down);

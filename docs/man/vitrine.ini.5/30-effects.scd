@@ -112,8 +112,11 @@ _wave_ (scales; grid): a picture sways like silk.
 	The two to eight grid effects that _morph_ goes through, six seconds each.
 	Default: _wave, tunnel, rotozoom, planes_.
 
-*warp* = swirl | zoom | smoke | liquid
-	How _feedback_ flows. Default: _swirl_.
+*warp* = swirl | zoom | smoke | liquid | formula
+	How _feedback_ flows. With _formula_, *u* and *v* say, in the units of _x_ and
+	_y_, where each point takes its colour from at each step: _u = 0.99 \* x_
+	spreads the picture sideways. Without them it stays put. See *MOTION*.
+	Default: _swirl_.
 
 *blur* = _percentage_
 	How much of _feedback_'s picture stays put at each of its 60 steps a

@@ -6,12 +6,14 @@
 
 #include <stdlib.h>
 
+#include "motion/formula_lanes.h"
 #include "pixel/kernels.h"
 #include "scenes/effects/sprites.h"
 #include "warp/grid.h"
 
 #define STEPS_PER_SECOND 60
 #define GENERATION_STEPS 360
+#define FARTHEST_SOURCE 100.f
 #define MAX_LIVE_STEPS 4
 #define ECHO_STEPS 15
 #define ECHO_OPACITY 150
@@ -23,20 +25,25 @@ enum flow {
 	FLOW_ZOOM,
 	FLOW_SMOKE,
 	FLOW_LIQUID,
+	FLOW_FORMULA,
 };
 
-static const char *const flows[] = {"swirl", "zoom", "smoke", "liquid", NULL};
+static const char *const flows[] = {"swirl", "zoom", "smoke", "liquid", "formula", NULL};
 
 struct config {
 	struct effect_config effect;
 	int flow;
 	float blur, decay;
+	struct point_formula u, v;
 };
 
 static const struct key keys[] = {
 	TEXTURE_KEYS("aurora"),
 	{"warp", &key_choice, offsetof(struct config, flow), "swirl", "how the picture flows",
      .choices = flows},
+	{"u", &key_point_formula, offsetof(struct config, u), NULL,
+     "the x that each point takes its colour from"},
+	{"v", &key_point_formula, offsetof(struct config, v), NULL, "and the y"},
 	{"blur", &key_percentage, offsetof(struct config, blur), "10%",
      "how much of each step stays put", 0, 0.9},
 	{"decay", &key_percentage, offsetof(struct config, decay), NULL,
@@ -50,7 +57,7 @@ struct feedback {
 	struct config config; /* with the background as its fog, which is what trails fade to */
 	struct grid grid;
 	struct texture pictures[2][2]; /* by generation, and by the step's parity */
-	int64_t step;
+	int64_t duration_ns, step;
 	int second_weight; /* of the second generation, out of 256 */
 	struct sprites sprites;
 };
@@ -62,6 +69,7 @@ struct step {
 	bool running[2];
 	struct sprites sprites;
 	struct tiling tiling;
+	const struct formula_plan *plan; /* for FLOW_FORMULA */
 };
 
 /* Where each point's colour comes from: a step upstream. */
@@ -89,6 +97,18 @@ static void flow(const void *context, const struct warp_row *row)
 		row->v[i] = y - spread * y - turn * x + rise + eddies * sin_turns(1.9f * x + phases[1]);
 		row->light[i] = -config->decay;
 	}
+}
+
+static void flow_by_formula(const void *context, const struct warp_row *row)
+{
+	const struct step *step = context;
+	const struct config *config = &step->feedback->config;
+	struct lane_output outputs[] = {
+		{formula_planned(step->plan, config->u, LANE_X), -FARTHEST_SOURCE, FARTHEST_SOURCE, row->u},
+		{formula_planned(step->plan, config->v, LANE_Y), -FARTHEST_SOURCE, FARTHEST_SOURCE, row->v},
+		{lane_constant(-config->decay), -1, 0, row->light},
+	};
+	formula_run(step->plan, row->x, row->y, row->count, outputs, LENGTH_OF(outputs));
 }
 
 static void step_picture(const struct step *step, const struct paint *paint,
@@ -148,7 +168,8 @@ static void take_step(struct feedback *feedback, int64_t goal, struct pool *pool
 	struct size size = feedback->grid.canvas;
 	int64_t time_ns = number / STEPS_PER_SECOND * NS_PER_S +
 	                  number % STEPS_PER_SECOND * NS_PER_S / STEPS_PER_SECOND;
-	struct step step = {feedback, motion_at(feedback->texture.config, time_ns)};
+	struct step step = {feedback,
+	                    motion_during(feedback->texture.config, time_ns, feedback->duration_ns)};
 	step.sprites = sprites_at(&feedback->texture, &step.motion, size);
 	/* A logo would drown in an unbroken trail of itself, so it leaves faint echoes. */
 	if (!step.sprites.discs) {
@@ -163,6 +184,14 @@ static void take_step(struct feedback *feedback, int64_t goal, struct pool *pool
 	}
 
 	struct grid_update update = {.warp = {flow, &step}, .viewport = rect_of_size(size)};
+	struct formula_plan plan;
+	const struct config *config = &feedback->config;
+	if (config->flow == FLOW_FORMULA) {
+		struct formula_inputs inputs = motion_inputs(&step.motion);
+		formula_plan(&plan, config->u.list ? config->u.list : config->v.list, &inputs);
+		step.plan = &plan;
+		update.warp.formula = flow_by_formula;
+	}
 	grid_update_cover(&update, &feedback->pictures[0][0]);
 	grid_update(&feedback->grid, &update, pool);
 	pool_run(pool, step.tiling.count, step_tile, &step);
@@ -203,7 +232,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
                     struct scene_report *report)
 {
 	struct feedback *feedback = CONTAINER_OF(scene, struct feedback, scene);
-	struct motion motion = motion_at(scene->config, frame->time_ns);
+	struct motion motion = motion_during(scene->config, frame->time_ns, feedback->duration_ns);
 	effect_texture_prepare(&feedback->texture, frame, report);
 	report->write_only = false;
 	int64_t goal = motion.speed > 0 ? step_at(frame->time_ns) : 0;
@@ -315,6 +344,7 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 		return NULL;
 	grid_init(&feedback->grid, size, feedback + 1);
 	feedback->step = INT64_MAX;
+	feedback->duration_ns = setup->duration_ns;
 	feedback->config = *(const struct config *)config;
 	feedback->config.effect.fog = color_premultiply(setup->look->background) | COLOR_BLACK;
 
@@ -336,8 +366,21 @@ static struct scene *create(const void *config, const struct scene_setup *setup,
 	return &feedback->scene;
 }
 
+static bool validate(const void *context, const char **key, struct error *error)
+{
+	const struct config *config = context;
+	*key = config->u.list ? "u" : config->v.list ? "v" : "warp";
+	if ((config->u.list || config->v.list) && config->flow != FLOW_FORMULA)
+		return error_set(error, "u and v are for 'warp = formula'");
+	return effect_validate(context, key, error);
+}
+
 const struct scene_class effect_feedback = {
-	EFFECT_CLASS("feedback", struct config, keys),
+	.key = "effect",
+	.choice = "feedback",
+	.config_size = sizeof(struct config),
+	.keys = (const struct key_group[]){{keys}, {effect_keys}, {0}},
+	.validate = validate,
 	.summary = "a picture leaves flowing trails",
 	.create = create,
 	.destroy = destroy,
