@@ -86,7 +86,9 @@ static bool awaits_pixels(const struct slot *slot)
 	return slot && slot->state >= SLOT_QUEUED && !slot->frame.has_pixels && !slot->orphaned;
 }
 
-static struct slot *first_slot(struct video *video, bool (*test)(const struct slot *))
+/* Inlined into a loop that changes the states, gcc 12 at -O3 reads them only once. */
+__attribute__((noinline)) static struct slot *first_slot(struct video *video,
+                                                         bool (*test)(const struct slot *))
 {
 	struct slot *first = NULL;
 	for (struct slot *slot = video->slots; slot < video->slots + VIDEO_SLOTS; slot++) {
