@@ -9,7 +9,7 @@ _vitrine_words() {
 		"$program" "${COMP_WORDS[1]}" --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p'
 	elif [[ ${COMP_WORDS[1]} == run && $previous == --output ]]; then
 		printf '%s\n' auto kms fbdev headless
-	elif [[ $previous == show ]]; then
+	elif [[ $previous == "${COMP_WORDS[1]}" && $("$program" "$previous" --help) == *' SLIDE'$'\n'* ]]; then
 		"$program" status --json | jq -r '.slides[]'
 	fi
 }

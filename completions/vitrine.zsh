@@ -12,7 +12,7 @@ elif [[ $PREFIX == -* ]]; then
 	_describe option choices
 elif [[ $words[2] == run && $words[CURRENT-1] == --output ]]; then
 	compadd auto kms fbdev headless
-elif [[ $words[CURRENT-1] == show ]]; then
+elif (( CURRENT == 3 )) && [[ $($program $words[2] --help 2>/dev/null) == *' SLIDE'$'\n'* ]]; then
 	compadd -- ${(f)"$({ $program status --json | jq -r '.slides[]' } 2>/dev/null)"}
 else
 	_files

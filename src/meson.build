@@ -56,7 +56,7 @@ if get_option('kernels_only')
   subdir_done()
 endif
 
-foreach folder : ['media', 'motion', 'assets', 'scenes', 'compose', 'show', 'player']
+foreach folder : ['media', 'motion', 'assets', 'scenes', 'compose', 'show', 'timeline', 'player']
   subdir(folder)
 endforeach
 

@@ -42,15 +42,17 @@ Messages go to standard error.
 		The control socket. See FILES.
 
 	*--state-dir* _folder_
-		Where the last good configuration is kept. See FILES.
+		Where the last good configuration, messages and bookmarks are kept. See
+		FILES.
 
 	*--usb-dir* _folder_
 		The folder on whose subfolders USB sticks are mounted. Default:
 		_/run/vitrine-usb_.
 
 A bad file never stops the show. On a reload the running show goes on. At the
-start the last good file plays: the last that played for a minute, or until a
-clean exit. Without one, the built-in show plays. After three crashes in a row,
+start the last good file plays: the last whose own slides played, and that then ran
+for a minute or until a clean exit. Without one, the built-in show plays. After
+three crashes in a row,
 each within a minute of starting, the last good file plays in place of the
 configuration, and after five the built-in show, until the next reload.
 
@@ -61,7 +63,7 @@ These commands are open to root and to the group _vitrine_. Each takes
 
 With several displays, all but *reload* take *--display* _name_. Without it,
 *status* describes every display, *screenshot* saves the first, and the others
-steer them all.
+steer them all. A command that fails has no effect, then or later.
 
 *status* [*--json*|*--prometheus*]
 	Says what is playing, or why nothing is. See STATUS. *--prometheus* prints metrics
@@ -85,11 +87,13 @@ steer them all.
 	Goes on after a pause.
 
 *show* _slide_
-	Plays that slide once; then the show resumes.
+	Plays that slide once; then the show resumes. In a pause it shows the slide and
+	stays paused.
 
 *message* _text_ [*--for* _time_]
 	Wakes the screen and covers everything with plain text, for a time such as _30s_
-	or _10min_, or until it is cleared.
+	or _10min_, or until it is cleared. It outlasts reloads and restarts, and without
+	*--display* it also covers displays that are added later.
 
 *message* *--clear*
 	Takes the message down.
@@ -108,7 +112,7 @@ These commands need no daemon.
 
 *render* _config_ *-o* _out_
 	Draws what the panel would receive. It waits for media, and skips bad files as
-	the daemon does.
+	the daemon does. A file is replaced only once the new one is whole.
 
 	*-o*, *--output* _out_
 		A _.png_ file; or _-_ for raw frames on standard output, each pixel as the
@@ -246,7 +250,8 @@ started by hand at that console, which Ctrl+C stops.
 	*refreshes_per_frame*, which is 2 at half rate; and *video_on_plane*.
 
 *source*
-	Where the show comes from: _config_, _last-good_, _built-in_ or _usb_.
+	Where the show comes from: _config_, _last-good_, _built-in_ or _usb_. It is
+	_standby_ while the standby slide shows, because nothing else can play.
 
 *config*, *config_error*
 	The configuration's path, and why it was last refused.
@@ -258,7 +263,8 @@ started by hand at that console, which Ctrl+C stops.
 	The names of the show's first 200 slides.
 
 *skipped*
-	Up to 200 objects, each with a *file* or a *section*, and the *cause*.
+	Up to 200 objects, each with a *file* or a *section*, and the *cause*. The
+	cause also says if a file's last good version shows in its place.
 
 *clock*
 	The local *time*; whether it is *trusted*; and its *source*: _ntp_, _rtc_ or
@@ -281,7 +287,8 @@ _show_ with _slide_, or _message_ with _text_ and optionally _seconds_:
 {"command": "message", "text": "Back in 5 minutes", "seconds": 300}
 ```
 
-An optional member _display_ acts as *--display* does.
+An optional member _display_ acts as *--display* does. Another, _deadline_, is a
+time in nanoseconds of _CLOCK_MONOTONIC_ after which the request is refused.
 
 The command _watch_ keeps the connection open. It is answered with the status at
 once, and again whenever a slide starts or the screen, a pause, a message or the
@@ -315,7 +322,7 @@ _/srv/vitrine_
 _/run/vitrine/control_
 	The control socket of the service, or of a daemon that root starts. Another
 	user's is _$XDG_RUNTIME_DIR/vitrine/control_, or lies in the state folder; that
-	user's commands try it first.
+	user's commands try it first. If it is deleted, it returns within two seconds.
 
 _/var/lib/vitrine_
 	The service's state folder. A daemon started by hand uses

@@ -1,26 +1,22 @@
+#include "assets/deps.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "assets/skipped.h"
-#include "assets/watch.h"
-#include "base/random.h"
+#include "assets/deps_private.h"
 
-/* Of the other files that one load names, so many are watched. */
-#define MAX_NOTED_FILES 16
-/* Such a file loads well each time, so the usual back-off would never begin. */
-#define GIVEN_UP_NS (60 * NS_PER_S)
-
-struct asset_deps *asset_deps_create(struct assets *assets, const char *root, struct error *error)
+struct asset_deps *asset_deps_create(struct media_index *index, const char *root,
+                                     struct error *error)
 {
 	size_t root_size = root ? strlen(root) + 1 : 0;
 	struct asset_deps *deps = allocate(1, sizeof(*deps) + root_size, error);
 	if (!deps)
 		return NULL;
-	deps->assets = assets;
+	deps->index = index;
 	deps->root = root ? memcpy(deps + 1, root, root_size) : NULL;
-	deps->cancel.parent = &assets->cancel;
+	deps->cancel.parent = &index->cancel;
 	return deps;
 }
 
@@ -28,9 +24,12 @@ void asset_deps_destroy(struct asset_deps *deps)
 {
 	if (!deps)
 		return;
-	pthread_mutex_lock(&deps->assets->lock);
-	file_uses_release(deps);
-	pthread_mutex_unlock(&deps->assets->lock);
+	index_lock(deps->index);
+	for (struct file_use *use = deps->uses, *next; use; use = next) {
+		next = use->next;
+		file_use_destroy(use);
+	}
+	index_unlock(deps->index);
 	for (size_t i = 0; i < deps->warning_count; i++)
 		free(deps->warnings[i]);
 	free(deps);
@@ -46,18 +45,79 @@ bool asset_deps_is_stale(const struct asset_deps *deps)
 	return deps->stale;
 }
 
-bool asset_deps_has_skipped(const struct asset_deps *deps)
+enum asset_fault asset_deps_fault(const struct asset_deps *deps)
 {
-	return deps->has_skipped;
+	return deps->fault;
 }
 
-static void add_warning(struct asset_deps *deps, const char *warning)
+struct file_use *deps_use(struct asset_deps *deps, const char *path, bool brief,
+                          struct error *error)
+{
+	struct file_use *use = deps->uses;
+	while (use && strcmp(use->file->path, path) != 0)
+		use = use->next;
+	if (!use && (use = file_use_create(deps->index, path, brief, &deps->stale, error))) {
+		use->next = deps->uses;
+		deps->uses = use;
+	}
+	return use;
+}
+
+void asset_deps_set_item(struct asset_deps *deps, const struct media_item *item,
+                         const char *collection_path)
+{
+	deps->is_in_folder = item && strcmp(item->path, collection_path) != 0;
+	deps->item = item;
+}
+
+void asset_deps_report_length(struct asset_deps *deps, int64_t length_ns)
+{
+	index_lock(deps->index);
+	struct media_file *file = deps->item ? media_file_find(deps->index, deps->item->path) : NULL;
+	if (file && file->length_ns != length_ns) {
+		file->length_ns = length_ns;
+		media_file_announce(deps->index, file);
+	}
+	index_unlock(deps->index);
+}
+
+/* With the lock held. Where no load has failed, the item is blamed for a while all the same. */
+static struct failure *failure_of_item(struct asset_deps *deps, struct media_file *file,
+                                       const char *cause)
+{
+	if (deps->fault != FAULT_NONE)
+		return file == deps->culprit ? media_file_find_failure(file, deps->culprit_part) : NULL;
+	size_t length = strlen(file->path);
+	if (strncmp(cause, file->path, length) == 0 && strncmp(cause + length, ": ", 2) == 0)
+		cause += length + 2;
+	/* The parts of loads are odd. */
+	struct failure model = {.part = 2 * (uint32_t)deps->item->page, .stamp = file->history.stamp};
+	return media_file_add_failure(deps->index, file, &model, true, cause);
+}
+
+bool asset_deps_report_failure(struct asset_deps *deps, const char *cause)
+{
+	if (!deps->item || deps->fault == FAULT_LOADER)
+		return false;
+	struct error error;
+	index_lock(deps->index);
+	struct file_use *use = deps_use(deps, deps->item->path, false, &error);
+	struct failure *failure = use ? failure_of_item(deps, use->file, cause) : NULL;
+	if (failure) {
+		failure->broken_page = deps->item->page;
+		media_file_announce(deps->index, use->file);
+	}
+	index_unlock(deps->index);
+	return failure;
+}
+
+void deps_add_warning(struct asset_deps *deps, const char *warning)
 {
 	for (size_t i = 0; i < deps->warning_count; i++) {
 		if (strcmp(deps->warnings[i], warning) == 0)
 			return;
 	}
-	assets_log_warning(deps->assets, warning);
+	index_warn(deps->index, warning, 0);
 	char *copy = deps->warning_count < DEPS_MAX_WARNINGS ? strdup(warning) : NULL;
 	if (copy)
 		deps->warnings[deps->warning_count++] = copy;
@@ -71,160 +131,15 @@ void asset_deps_warn(struct asset_deps *deps, const char *format, ...)
 	vsnprintf(warning.message, sizeof(warning.message), format, arguments);
 	va_end(arguments);
 
-	pthread_mutex_lock(&deps->assets->lock);
-	add_warning(deps, warning.message);
-	pthread_mutex_unlock(&deps->assets->lock);
+	index_lock(deps->index);
+	deps_add_warning(deps, warning.message);
+	index_unlock(deps->index);
 }
 
 const char *asset_deps_warning(const struct asset_deps *deps, size_t index)
 {
-	pthread_mutex_lock(&deps->assets->lock);
+	index_lock(deps->index);
 	const char *warning = index < deps->warning_count ? deps->warnings[index] : NULL;
-	pthread_mutex_unlock(&deps->assets->lock);
+	index_unlock(deps->index);
 	return warning;
-}
-
-/* With the lock held. Returns whether the loader named other files. */
-static bool take_notes(struct asset_deps *deps, const char *path, const char *notes)
-{
-	int file_count = 0;
-	for (const char *note = notes; *note; note += strlen(note) + 1) {
-		struct error error;
-		if (*note == NOTE_WARNING) {
-			error_set(&error, "%s%s%s", path ? path : "", path ? ": " : "", note + 1);
-			add_warning(deps, error.message);
-		} else if (*note == NOTE_FILE && file_count++ < MAX_NOTED_FILES) {
-			struct file_use *use = file_use_get(deps, note + 1, SETTLE_NS, &error);
-			struct stamp stamp;
-			if (use) {
-				file_use_look(use, false, &stamp);
-				file_use_arm(use, &stamp, TIME_NEVER);
-			}
-		}
-	}
-	return file_count > 0;
-}
-
-/* With the lock held, which it releases while the loader works. */
-static bool call(struct asset_deps *deps, struct loader *loader, struct load *load,
-                 enum outcome *outcome, struct error *error)
-{
-	struct reply_message reply;
-	pthread_mutex_unlock(&deps->assets->lock);
-	bool done = loader_call(loader, load, &reply);
-	pthread_mutex_lock(&deps->assets->lock);
-
-	/* The fault may lie in another file, and then this one need not change to be cured. */
-	bool used_others = take_notes(deps, load->path, reply.notes);
-	*outcome = !done && used_others ? OUTCOME_TROUBLE : reply.outcome;
-	*error = reply.error;
-	return done;
-}
-
-/* A photo is no palette and no model, yet it remains a good picture. */
-static uint32_t part_of(const struct load *load)
-{
-	return hash_pair(hash_pair(hash_text(load->loader), load->kind), (uint32_t)load->part) | 1;
-}
-
-/* Each of these arms the use, and fails with a cause that lacks the path. */
-
-static bool fail_unsettled(struct file_use *use, const struct load *load, enum sight sight,
-                           struct error *error)
-{
-	const struct stamp unknown = {0};
-	file_use_arm(use, &unknown, TIME_NEVER);
-	if (cancel_is_requested(&use->deps->cancel))
-		return error_set(error, "loading was cancelled");
-	if (sight != SIGHT_STALLED)
-		return error_set(error, "is still being written");
-	skipped_add(use->deps->assets, load->path, part_of(load), &unknown, OUTCOME_TROUBLE,
-	            STALL_MESSAGE);
-	return error_set(error, STALL_MESSAGE);
-}
-
-static bool load_version(struct file_use *use, const struct stamp *stamp, struct loader *loader,
-                         struct load *load, bool *blameless, struct error *error)
-{
-	struct asset_deps *deps = use->deps;
-	enum outcome outcome;
-	bool done = call(deps, loader, load, &outcome, error);
-	if (outcome == OUTCOME_UPGRADED) {
-		*blameless = true;
-		return false;
-	}
-
-	struct stamp after;
-	enum sight sight = file_use_look(use, false, &after);
-	if (!stamp_equal(stamp, &after) || cancel_is_requested(&deps->cancel)) {
-		blob_finish(&load->blob);
-		return fail_unsettled(use, load, sight, error);
-	}
-	int64_t retry_ns = TIME_NEVER;
-	if (done)
-		skipped_remove(deps->assets, load->path, part_of(load));
-	else
-		retry_ns =
-			skipped_add(deps->assets, load->path, part_of(load), stamp, outcome, error->message);
-	file_use_arm(use, stamp, retry_ns);
-	return done;
-}
-
-static bool load_file(struct file_use *use, struct loader *loader, struct load *load,
-                      bool *blameless, struct error *error)
-{
-	struct stamp stamp;
-	enum sight sight = file_use_look(use, true, &stamp);
-	if (sight != SIGHT_SETTLED)
-		return fail_unsettled(use, load, sight, error);
-
-	const struct skipped *skipped =
-		skipped_find(use->deps->assets, load->path, part_of(load), &stamp);
-	if (!skipped || monotonic_ns() >= skipped->retry_ns)
-		return load_version(use, &stamp, loader, load, blameless, error);
-	file_use_arm(use, &stamp, skipped->retry_ns);
-	return error_set(error, "%s", skipped->cause);
-}
-
-bool asset_load_with(struct asset_deps *deps, struct loader *loader, struct load *load,
-                     struct error *error)
-{
-	bool done;
-	pthread_mutex_lock(&deps->assets->lock);
-	if (load->path) {
-		int64_t settle_ns = load->brief ? BRIEF_SETTLE_NS : SETTLE_NS;
-		struct file_use *use = file_use_get(deps, load->path, settle_ns, error);
-		bool blameless = !use;
-		done = use && load_file(use, loader, load, &blameless, error);
-		if (!done && !blameless)
-			deps->has_skipped = true;
-	} else {
-		enum outcome outcome;
-		done = call(deps, loader, load, &outcome, error);
-	}
-	pthread_mutex_unlock(&deps->assets->lock);
-	return done || (load->path && error_prefix(error, "%s", load->path));
-}
-
-void asset_give_up(struct asset_deps *deps, const struct load *load, const char *cause)
-{
-	struct assets *assets = deps->assets;
-	struct error error;
-	pthread_mutex_lock(&assets->lock);
-	const struct file_use *use = file_use_get(deps, load->path, SETTLE_NS, &error);
-	if (use && !deps->stale) {
-		skipped_add(assets, load->path, part_of(load), &use->stamp, OUTCOME_TROUBLE, cause);
-		skipped_postpone(assets, load->path, part_of(load), monotonic_ns() + GIVEN_UP_NS);
-	}
-	deps->stale = true;
-	assets_notify(assets);
-	pthread_mutex_unlock(&assets->lock);
-}
-
-bool asset_load(struct asset_deps *deps, struct load *load, struct error *error)
-{
-	struct loader loader = {.root = deps->root, .cancel = &deps->cancel};
-	bool done = asset_load_with(deps, &loader, load, error);
-	loader_stop(&loader);
-	return done;
 }

@@ -1,8 +1,42 @@
 #pragma once
 
-#include "assets/catalog.h"
-#include "assets/scan.h"
+#include "base/util.h"
 
-/* The pages of a scan's listed files, with one reference. NULL without memory. */
-const struct listing *listing_create(const struct scan *scan, const char *problem);
+#define LISTING_MAX_ITEMS 100000
+
+struct media_item {
+	const char *path;
+	int page;          /* from 0; only documents have more than one */
+	bool broken;       /* it has failed, and is not yet due to be tried again */
+	int64_t length_ns; /* 0 unless it is a video, and has been measured */
+};
+
+/* What a collection held at one moment. It never changes, and may outlive the collection. */
+struct listing {
+	size_t count, broken_count;
+	const struct media_item *items; /* in natural order */
+	bool has_lengths;               /* some item has one */
+	bool is_probed;                 /* otherwise pages and lengths are still being counted */
+	const char *problem; /* NULL, or why items are missing; set whenever there are none */
+};
+
+/* Both take NULL too. */
+const struct listing *listing_ref(const struct listing *listing);
+void listing_unref(const struct listing *listing);
+
+/* The index of the first item that comes after `item`, listed or not; `count` if none does. */
+size_t listing_index_after(const struct listing *listing, const struct media_item *item);
+/* The same page of the same file, which may be of an older listing; NULL if it is gone. */
+const struct media_item *listing_find(const struct listing *listing, const struct media_item *item);
+
+/* Either may be NULL. */
+bool media_items_equal(const struct media_item *a, const struct media_item *b);
+
+/* Like strcmp, but numbers go by their value and case only breaks ties. */
+int natural_compare(const char *a, const char *b);
+
+/* For the media index: the pages of those files that are listed. NULL without memory. */
+struct media_file;
+const struct listing *listing_create(struct media_file *const *files, size_t file_count,
+                                     bool is_probed, const char *problem);
 bool listing_equal(const struct listing *a, const struct listing *b);

@@ -1,8 +1,15 @@
 #pragma once
 
-#include "assets/assets.h"
+#include "assets/deps.h"
 #include "media/blob.h"
 #include "media/protocol.h"
+
+/* What a load does with a file's spare copy: see spare_copy.h. */
+enum spare_use {
+	SPARE_NONE,
+	SPARE_READ, /* it falls back on the copy */
+	SPARE_KEEP, /* and since it reads all of the file, a version that loads becomes the copy */
+};
 
 /* One request to a loader, and where its answer goes. */
 struct load {
@@ -12,8 +19,10 @@ struct load {
 	const char *path; /* absolute; NULL if no file is read */
 	int part; /* such as a page. Each part of a file, and each kind of request, fails separately */
 	bool brief; /* the file is written in a moment, so it settles sooner */
+	enum spare_use spare;
+	bool is_spare; /* the input is the spare copy */
 
-	const void *parameters; /* at most PROTOCOL_BODY_BYTES, as are the info */
+	const void *parameters; /* at most PROTOCOL_BODY_BYTES, as is the info */
 	size_t parameters_size;
 	const void *input; /* optional, and of any size */
 	size_t input_size;
@@ -26,7 +35,7 @@ struct load {
 };
 
 /*
- * Blocks. The deps takes the file, any others that the loader opened, and its warnings. Errors
+ * Blocks. `deps` takes the file, any others that the loader opened, and its warnings. Errors
  * begin with the path. The info and the blob are as the loader sent them: check them.
  */
 bool asset_load(struct asset_deps *deps, struct load *load, struct error *error);

@@ -13,12 +13,23 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/jobs.h"
 #include "base/program.h"
 
 #define MAX_UNDEAD 32
 
-/* Loaders that were killed and have yet to die. */
-static atomic_int undead_count;
+/* How often to ask whether they have. */
+#define REAP_REST_NS (50 * NS_PER_MS)
+
+static void reap(struct job *job);
+
+/* Loaders that were killed and have yet to die. No more start while there are MAX_UNDEAD. */
+static struct {
+	pthread_mutex_t lock;
+	struct job job;
+	atomic_int count;
+	pid_t pids[4 * MAX_UNDEAD];
+} undead = {PTHREAD_MUTEX_INITIALIZER, {JOB_SERVICE, reap}};
 
 static void find_program(const char *name, char path[PATH_MAX])
 {
@@ -59,7 +70,7 @@ static int spawn(pid_t *pid, char *program, int socket)
 static bool start(struct loader *loader, const struct load *load, struct error *error)
 {
 	const char *name = load->loader;
-	if (undead_count >= MAX_UNDEAD)
+	if (undead.count >= MAX_UNDEAD)
 		return error_set(error, "too many loaders are stuck on a stalled disk or mount");
 	char program[PATH_MAX];
 	find_program(name, program);
@@ -81,11 +92,16 @@ static bool start(struct loader *loader, const struct load *load, struct error *
 	return lifeline_attach(&loader->lifeline, pid, error);
 }
 
-static void *reap(void *pid)
+static void reap(struct job *job)
 {
-	TEMP_FAILURE_RETRY(waitpid((pid_t)(intptr_t)pid, NULL, 0));
-	undead_count--;
-	return NULL;
+	pthread_mutex_lock(&undead.lock);
+	for (int i = undead.count - 1; i >= 0; i--) {
+		if (waitpid(undead.pids[i], NULL, WNOHANG) != 0)
+			undead.pids[i] = undead.pids[--undead.count];
+	}
+	if (undead.count > 0)
+		job_submit_at(job, monotonic_ns() + REAP_REST_NS);
+	pthread_mutex_unlock(&undead.lock);
 }
 
 void loader_stop(struct loader *loader)
@@ -95,10 +111,11 @@ void loader_stop(struct loader *loader)
 	kill(loader->pid, SIGKILL);
 	close(loader->socket);
 	lifeline_cut(&loader->lifeline);
-	undead_count++;
-	struct error error;
-	if (!thread_start(NULL, reap, (void *)(intptr_t)loader->pid, &error))
-		undead_count--;
+	pthread_mutex_lock(&undead.lock);
+	if (undead.count < (int)LENGTH_OF(undead.pids))
+		undead.pids[undead.count++] = loader->pid;
+	pthread_mutex_unlock(&undead.lock);
+	reap(&undead.job);
 	loader->pid = 0;
 }
 
@@ -117,8 +134,10 @@ static bool send_with(const struct loader *loader, const struct load *load,
 
 static bool send_request(const struct loader *loader, const struct load *load, struct error *error)
 {
-	struct request_message request = {
-		.version = PROTOCOL_VERSION, .kind = load->kind, .lends = load->lent.count > 0};
+	struct request_message request = {.version = PROTOCOL_VERSION,
+	                                  .kind = load->kind,
+	                                  .lends = load->lent.count > 0,
+	                                  .is_spare = load->is_spare};
 	if (snprintf(request.path, PATH_MAX, "%s", load->path ? load->path : "") >= PATH_MAX ||
 	    snprintf(request.root, PATH_MAX, "%s", loader->root ? loader->root : "") >= PATH_MAX)
 		return error_set(error, "the name is too long");

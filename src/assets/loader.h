@@ -9,7 +9,7 @@
 
 /* A loader process. It starts with the first call, and again after it has died. */
 struct loader {
-	const char *root;            /* as for a deps */
+	const char *root;            /* as for asset_deps_create */
 	const struct cancel *cancel; /* optional */
 	int64_t patience_ns;         /* for each answer; 0 for PROTOCOL_DEADLINE_S */
 

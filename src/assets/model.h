@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assets/assets.h"
+#include "assets/deps.h"
 #include "media/armature.h"
 #include "media/budget.h"
 #include "pixel/texture.h"

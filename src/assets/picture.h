@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assets/assets.h"
+#include "assets/deps.h"
 #include "media/blob.h"
 #include "media/picture.h"
 #include "pixel/palette.h"

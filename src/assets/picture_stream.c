@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
+#include "assets/deps_private.h"
+#include "assets/loader_pool.h"
 #include "assets/picture_reply.h"
-#include "assets/shared.h"
+#include "base/jobs.h"
 
 /* The current item and the latest, which stand in when the two that are wanted come late. */
 #define SLOT_COUNT 4
@@ -22,9 +24,8 @@ struct picture_stream {
 	picture_stream_fetch *fetch;
 	void *context;
 	struct cancel cancel;
-	struct loader loader;
-	bool threaded;
-	pthread_t thread;
+	bool moves; /* it has more than its first item, and the job fetches those */
+	struct job job;
 
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
@@ -32,6 +33,7 @@ struct picture_stream {
 	struct moment cursor;
 	int64_t cursor_set_ns; /* on the monotonic clock; TIME_NEVER when rendering offline */
 	int64_t retry_rest_ns; /* 0 unless the last fetch failed */
+	int64_t retry_ns;
 };
 
 static bool item_holds(const struct timed_picture *item, struct moment at)
@@ -90,9 +92,7 @@ static void fill_slot(struct picture_stream *stream, struct slot *slot, struct m
 	stream->retry_rest_ns =
 		fetched ? 0 : min_int64(2 * stream->retry_rest_ns + FIRST_RETRY_NS, LAST_RETRY_NS);
 	pthread_cond_broadcast(&stream->changed);
-	int64_t retry_ns = monotonic_ns() + stream->retry_rest_ns;
-	while (monotonic_ns() < retry_ns && !stream->cancel.requested)
-		condition_wait_until(&stream->changed, &stream->lock, retry_ns);
+	stream->retry_ns = monotonic_ns() + stream->retry_rest_ns;
 }
 
 static void empty_slot(struct picture_stream *stream, struct slot *slot)
@@ -103,9 +103,11 @@ static void empty_slot(struct picture_stream *stream, struct slot *slot)
 	pthread_mutex_lock(&stream->lock);
 }
 
-/* With the lock held: frees or fetches one item, or waits until there may be cause to. */
-static void work(struct picture_stream *stream)
+/* With the lock held: frees or fetches one item. Returns when there may be cause to do so again. */
+static int64_t work(struct picture_stream *stream)
 {
+	if (monotonic_ns() < stream->retry_ns)
+		return stream->retry_ns;
 	/* A scene is made long before it shows, and its clock must be right when it does. */
 	bool live = stream->cursor_set_ns != TIME_NEVER;
 	struct moment at = stream->cursor;
@@ -124,25 +126,24 @@ static void work(struct picture_stream *stream)
 		} else if (slot != now && slot != next && slot != stream->current &&
 		           slot != stream->latest) {
 			empty_slot(stream, slot);
-			return;
+			return monotonic_ns();
 		}
 	}
-	if (!next)
-		fill_slot(stream, vacant, at);
-	else if (live && wall_remaining_ns != TIME_NEVER)
-		condition_wait_until(&stream->changed, &stream->lock, monotonic_ns() + wall_remaining_ns);
-	else
-		condition_wait_until(&stream->changed, &stream->lock, TIME_NEVER);
+	if (next)
+		return live && wall_remaining_ns != TIME_NEVER ? monotonic_ns() + wall_remaining_ns
+		                                               : TIME_NEVER;
+	fill_slot(stream, vacant, at);
+	return stream->retry_ns;
 }
 
-static void *run_stream(void *context)
+static void run(struct job *job)
 {
-	struct picture_stream *stream = context;
+	struct picture_stream *stream = CONTAINER_OF(job, struct picture_stream, job);
 	pthread_mutex_lock(&stream->lock);
-	while (!stream->cancel.requested)
-		work(stream);
+	int64_t due_ns = work(stream);
 	pthread_mutex_unlock(&stream->lock);
-	return NULL;
+	if (due_ns != TIME_NEVER)
+		job_submit_at(job, due_ns);
 }
 
 static bool start(struct picture_stream *stream, struct error *error)
@@ -151,16 +152,11 @@ static bool start(struct picture_stream *stream, struct error *error)
 	if (!fetch_item(stream, stream->cursor, first, error))
 		return false;
 	stream->current->filled = true;
-	if (item_holds(first, (struct moment){INT64_MIN, INT64_MIN}) &&
-	    item_remaining_ns(first, stream->cursor) == TIME_NEVER) {
-		loader_stop(&stream->loader);
-		return true;
-	}
-	stream->threaded = true;
-	if (thread_start(&stream->thread, run_stream, stream, error))
-		return true;
-	stream->threaded = false;
-	return false;
+	stream->moves = !item_holds(first, (struct moment){INT64_MIN, INT64_MIN}) ||
+	                item_remaining_ns(first, stream->cursor) != TIME_NEVER;
+	if (stream->moves)
+		job_submit(&stream->job);
+	return true;
 }
 
 struct picture_stream *picture_stream_create(struct asset_deps *deps, picture_stream_fetch *fetch,
@@ -173,7 +169,7 @@ struct picture_stream *picture_stream_create(struct asset_deps *deps, picture_st
 	stream->fetch = fetch;
 	stream->context = context;
 	stream->cancel.parent = &deps->cancel;
-	stream->loader = (struct loader){.root = deps->root, .cancel = &stream->cancel};
+	stream->job = (struct job){JOB_STREAM, run};
 	pthread_mutex_init(&stream->lock, NULL);
 	pthread_cond_init(&stream->changed, NULL);
 	stream->current = stream->latest = stream->slots;
@@ -189,14 +185,8 @@ void picture_stream_destroy(struct picture_stream *stream)
 {
 	if (!stream)
 		return;
-	if (stream->threaded) {
-		pthread_mutex_lock(&stream->lock);
-		stream->cancel.requested = true;
-		pthread_cond_broadcast(&stream->changed);
-		pthread_mutex_unlock(&stream->lock);
-		pthread_join(stream->thread, NULL);
-	}
-	loader_stop(&stream->loader);
+	stream->cancel.requested = true;
+	job_stop(&stream->job);
 	for (int i = 0; i < SLOT_COUNT; i++)
 		picture_finish(&stream->slots[i].item.picture);
 	pthread_cond_destroy(&stream->changed);
@@ -206,11 +196,11 @@ void picture_stream_destroy(struct picture_stream *stream)
 
 bool picture_stream_load(struct picture_stream *stream, struct load *load, struct error *error)
 {
-	if (!stream->threaded)
-		return asset_load_with(stream->deps, &stream->loader, load, error);
-	/* The deps already has the file, and has the scene made anew if that changes. */
+	if (!stream->moves)
+		return asset_load(stream->deps, load, error);
+	/* The file is watched already, and the scene is made anew if it changes. */
 	struct reply_message reply;
-	if (loader_call(&stream->loader, load, &reply))
+	if (loader_pool_call(stream->deps->root, &stream->cancel, load, &reply))
 		return true;
 	*error = reply.error;
 	return load->path && error_prefix(error, "%s", load->path);
@@ -242,7 +232,7 @@ bool picture_stream_seek(struct picture_stream *stream, struct moment at, bool w
                          int64_t *still_ns)
 {
 	*still_ns = TIME_NEVER;
-	if (!stream->threaded)
+	if (!stream->moves)
 		return false;
 
 	pthread_mutex_lock(&stream->lock);
@@ -250,10 +240,12 @@ bool picture_stream_seek(struct picture_stream *stream, struct moment at, bool w
 	stream->cursor = at;
 	stream->cursor_set_ns = wait ? TIME_NEVER : monotonic_ns();
 	if (!item_holds(&before->item, at))
-		pthread_cond_broadcast(&stream->changed);
+		job_submit(&stream->job);
 	struct slot *slot;
-	while (!(slot = find_slot(stream, at)) && wait && stream->retry_rest_ns <= FIRST_RETRY_NS)
-		pthread_cond_wait(&stream->changed, &stream->lock);
+	while (!(slot = find_slot(stream, at)) && wait && stream->retry_rest_ns <= FIRST_RETRY_NS) {
+		job_submit(&stream->job);
+		condition_wait_until(&stream->changed, &stream->lock, monotonic_ns() + CANCEL_POLL_NS);
+	}
 
 	stream->current = slot ? slot : stream->latest;
 	*still_ns = slot ? item_remaining_ns(&slot->item, at)

@@ -5,8 +5,8 @@
 #include "base/time.h"
 
 /*
- * A picture that may change with time, such as an animation or a clock. A thread keeps a loader
- * running and fetches the next picture ahead. One that never changes needs neither.
+ * A picture that may change with time, such as an animation or a clock. A job fetches the next
+ * picture ahead.
  */
 struct picture_stream;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assets/assets.h"
+#include "assets/deps.h"
 #include "base/rect.h"
 
 /* A picture as linear light, no larger than RADIANCE_SIZE. Release the light with free(). */

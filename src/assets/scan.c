@@ -8,65 +8,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "assets/catalog.h"
+#include "assets/listing.h"
 #include "media/path.h"
 
 #define MAX_DEPTH 32
-#define DIGITS "0123456789"
 
-/* Where systems keep deleted files and thumbnails. */
-static const char *const system_folders[] = {
-	"#recycle", "$RECYCLE.BIN", "@eaDir", "__MACOSX", "lost+found", "System Volume Information",
+/* Where systems keep deleted files, thumbnails and their settings for a folder. */
+static const char *const system_names[] = {
+	"#recycle",    "$RECYCLE.BIN", "@eaDir", "__MACOSX",   "autorun.inf",
+	"desktop.ini", "ehthumbs.db",  "Icon\r", "lost+found", "System Volume Information",
+	"Thumbs.db",
 };
 
-static bool is_system_folder(const char *name)
+static bool is_litter(const char *name)
 {
-	for (size_t i = 0; i < LENGTH_OF(system_folders); i++) {
-		if (strcasecmp(name, system_folders[i]) == 0)
+	for (size_t i = 0; i < LENGTH_OF(system_names); i++) {
+		if (strcasecmp(name, system_names[i]) == 0)
 			return true;
 	}
-	return false;
+	return *name == '.';
 }
 
 static bool is_listable(const char *path)
 {
 	return path_names_picture(path) || path_names_document(path) || path_names_video(path);
-}
-
-/* A name sorts before any that extends it: `menu/a.jpg`, `menu.jpg`, `menu 2.jpg`. */
-static int rank_of(char letter)
-{
-	if (letter == '/' || letter == '.')
-		return letter == '/' ? 1 : 2;
-	if (letter >= 'A' && letter <= 'Z')
-		letter += 'a' - 'A';
-	return letter ? (uint8_t)letter + 2 : 0;
-}
-
-/* Passes over both numbers. They may be of any length. */
-static int compare_numbers(const char **a, const char **b)
-{
-	const char *digits_a = *a + strspn(*a, "0"), *digits_b = *b + strspn(*b, "0");
-	size_t length_a = strspn(digits_a, DIGITS), length_b = strspn(digits_b, DIGITS);
-	*a = digits_a + length_a;
-	*b = digits_b + length_b;
-	return length_a == length_b ? memcmp(digits_a, digits_b, length_a) : (int)(length_a - length_b);
-}
-
-static bool is_digit(char letter)
-{
-	return letter >= '0' && letter <= '9';
-}
-
-int natural_compare(const char *a, const char *b)
-{
-	for (const char *in_a = a, *in_b = b; *in_a || *in_b;) {
-		int order = is_digit(*in_a) && is_digit(*in_b) ? compare_numbers(&in_a, &in_b)
-		                                               : rank_of(*in_a++) - rank_of(*in_b++);
-		if (order != 0)
-			return order;
-	}
-	return strcmp(a, b);
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -104,9 +69,9 @@ static void note_unreadable(struct walk *walk, int code)
 
 static bool make_room(struct scan_list *list, struct error *error)
 {
-	if (list->count == CATALOG_MAX_ITEMS)
+	if (list->count == LISTING_MAX_ITEMS)
 		return error_set(error, "holds more than the limit of %d files or folders",
-		                 CATALOG_MAX_ITEMS);
+		                 LISTING_MAX_ITEMS);
 	if (list->count < list->capacity)
 		return true;
 	size_t capacity = list->capacity * 2 + 16;
@@ -177,10 +142,12 @@ static void visit_entries(struct walk *walk, const char *glob, const char *rest)
 	for (const struct dirent *entry; !walk->stopped && (entry = readdir(folder));) {
 		const char *name = entry->d_name;
 		*walk->progress_ns = monotonic_ns();
-		if (*name == '.' || is_system_folder(name) ||
-		    (entry->d_type == DT_REG && !is_listable(name)) ||
-		    fnmatch(glob, name, FNM_CASEFOLD) != 0)
+		if (is_litter(name) || fnmatch(glob, name, FNM_CASEFOLD) != 0)
 			continue;
+		if (entry->d_type == DT_REG && !is_listable(name)) {
+			walk->scan->other_count += !*rest;
+			continue;
+		}
 		size_t length = descend(walk, name, strlen(name));
 		if (length > 0) {
 			visit(walk, rest);
@@ -211,8 +178,10 @@ static const char *follow_plain_names(struct walk *walk, const char *rest)
 static void visit_file(struct walk *walk, const struct stamp *stamp)
 {
 	bool named = walk->depth == 0;
-	if (!named && !(S_ISREG(stamp->mode) && is_listable(walk->path)))
+	if (!named && !(S_ISREG(stamp->mode) && is_listable(walk->path))) {
+		walk->scan->other_count++;
 		return;
+	}
 	add_entry(walk, &walk->scan->files, stamp);
 	if (named || path_names_document(walk->path))
 		add_entry(walk, &walk->scan->landmarks, stamp);
@@ -261,17 +230,24 @@ void scan_run(struct scan *scan, const char *pattern, const char *root,
 		qsort(scan->files.entries, scan->files.count, sizeof(struct scan_entry), compare_entries);
 }
 
+void scan_run_on_file(struct scan *scan, const char *path, _Atomic int64_t *progress_ns)
+{
+	*scan = (struct scan){0};
+	*progress_ns = monotonic_ns();
+	struct walk walk = {scan};
+	snprintf(walk.path, sizeof(walk.path), "%s", path);
+	struct stamp stamp = stamp_of(path);
+	if (stamp.error) {
+		note_unreadable(&walk, stamp.error);
+		add_entry(&walk, &scan->landmarks, &stamp);
+	} else {
+		visit_file(&walk, &stamp);
+	}
+}
+
 void scan_finish(struct scan *scan)
 {
 	free(scan->files.entries);
 	free(scan->landmarks.entries);
 	arena_finish(&scan->arena);
-}
-
-const struct scan_entry *scan_find(const struct scan *scan, const char *path)
-{
-	if (scan->files.count == 0)
-		return NULL;
-	return bsearch(&(struct scan_entry){path}, scan->files.entries, scan->files.count,
-	               sizeof(struct scan_entry), compare_entries);
 }

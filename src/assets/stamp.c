@@ -27,16 +27,3 @@ bool stamp_equal(const struct stamp *a, const struct stamp *b)
 	       a->inode == b->inode && a->size == b->size && a->modified_ns == b->modified_ns &&
 	       a->changed_ns == b->changed_ns;
 }
-
-/* Copying tools set the time of modification back, but none can set that of the last change. */
-int64_t stamp_steady_since_ns(const struct stamp *stamp)
-{
-	int64_t age_ns = realtime_ns() - max_int64(stamp->changed_ns, 0);
-	return monotonic_ns() - max_int64(age_ns, 0);
-}
-
-bool stamp_is_recent(const struct stamp *stamp)
-{
-	int64_t now_ns = realtime_ns();
-	return stamp->changed_ns > now_ns - SETTLE_NS && stamp->changed_ns < now_ns + SETTLE_NS;
-}

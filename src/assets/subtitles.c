@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "assets/shared.h"
+#include "assets/deps_private.h"
 #include "assets/video.h"
 
 static bool is_valid(const struct subtitles *subtitles)

@@ -11,7 +11,8 @@
 
 char *text_load_file(struct asset_deps *deps, const char *path, struct error *error)
 {
-	struct load load = {.loader = "text", .kind = TEXT_READ_FILE, .path = path, .brief = true};
+	struct load load = {
+		.loader = "text", .kind = TEXT_READ_FILE, .path = path, .brief = true, .spare = SPARE_KEEP};
 	if (!asset_load(deps, &load, error))
 		return NULL;
 	char *text = NULL;

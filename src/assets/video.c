@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "assets/deps_private.h"
 #include "assets/frame_cache.h"
-#include "assets/shared.h"
 #include "assets/video_decoder.h"
 #include "base/jobs.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "assets/shared.h"
+#include "assets/deps_private.h"
 
 /* For a frame. The loader answers much sooner, with whichever it has got to. */
 #define TIMEOUT_NS (5 * NS_PER_S)
@@ -95,7 +95,7 @@ bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
 {
 	/* An offline render leaves the machine's decoder and speaker to the show that may be playing.
 	 */
-	bool live = deps->assets->options.follow;
+	bool live = media_index_follows(deps->index);
 	*decoder = (struct video_decoder){
 		.deps = deps,
 		.path = strdup(request->path),

@@ -1,206 +1,161 @@
 #include "assets/watch.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#define LOOK_INTERVAL_NS (400 * NS_PER_MS)
+#include "assets/place.h"
 
+#define LOOK_REST_NS (400 * NS_PER_MS)
+/* Files that have only failed share this many looks a second, however many they are. */
+#define FAILED_LOOKS_PER_S 400
+
+/* It ends itself, in its job, once nothing needs it. */
 struct watch {
-	struct assets *assets;
-	struct watch *next;
-	struct file_use *uses; /* the thread ends when there are none */
-
-	uint64_t asked, answered; /* count requests for a fresh look */
-	int64_t looking_since_ns; /* TIME_NEVER between looks */
-	struct stamp stamp;
-	int64_t steady_since_ns;
-	char path[];
+	struct job job;
+	struct media_index *index;
+	struct media_file *file;
+	TAILQ_ENTRY(watch) link;
+	LIST_HEAD(, file_use) uses;
+	int64_t due_ns; /* of the next look, or of the one that is under way */
 };
 
-/* `fetch-prices >file` empties the file at once, and fills it when the answer comes. */
-static int64_t settled_ns(const struct file_use *use)
+static void schedule(struct watch *watch, int64_t due_ns)
 {
-	const struct watch *watch = use->watch;
-	return watch->steady_since_ns + (watch->stamp.size == 0 ? SETTLE_NS : use->settle_ns);
+	watch->due_ns = min_int64(watch->due_ns, due_ns);
+	job_submit_at(&watch->job, due_ns);
 }
 
-static bool has_settled(const struct file_use *use)
+static bool is_needed(const struct watch *watch)
 {
-	return !use->deps->assets->options.follow || monotonic_ns() >= settled_ns(use);
-}
-
-static void look(struct watch *watch)
-{
-	struct assets *assets = watch->assets;
-	uint64_t asked = watch->asked;
-	watch->looking_since_ns = monotonic_ns();
-	pthread_mutex_unlock(&assets->lock);
-	struct stamp stamp = stamp_of(watch->path);
-	pthread_mutex_lock(&assets->lock);
-	watch->looking_since_ns = TIME_NEVER;
-
-	if (stamp_equal(&watch->stamp, &(struct stamp){0}))
-		watch->steady_since_ns = stamp_steady_since_ns(&stamp);
-	else if (!stamp_equal(&watch->stamp, &stamp))
-		watch->steady_since_ns = monotonic_ns();
-	watch->stamp = stamp;
-	if (watch->answered != asked) {
-		watch->answered = asked;
-		pthread_cond_broadcast(&assets->changed);
+	/* A failure that is no fault matters only to a collection. */
+	bool is_collected = watch->file->references > 1 + !!watch->file->spare;
+	for (const struct failure *each = watch->file->failures; each; each = each->next) {
+		if (!each->quiet || is_collected)
+			return true;
 	}
+	return !LIST_EMPTY(&watch->uses);
 }
 
-static void mark_stale_claims(struct watch *watch)
+static void forget_failures(struct watch *watch)
 {
-	for (struct file_use *use = watch->uses; use; use = use->next_of_watch) {
-		bool outdated = !stamp_equal(&use->stamp, &watch->stamp) || monotonic_ns() >= use->retry_ns;
-		if (use->armed && outdated && has_settled(use) && !use->deps->stale) {
-			use->deps->stale = true;
-			assets_notify(watch->assets);
+	while (watch->file->failures)
+		media_file_remove_failure(watch->index, watch->file, watch->file->failures);
+}
+
+static void end(struct watch *watch)
+{
+	struct media_index *index = watch->index;
+	forget_failures(watch);
+	TAILQ_REMOVE(&index->watches, watch, link);
+	index->watch_count--;
+	watch->file->watch = NULL;
+	media_file_unref(index, watch->file);
+	job_release(&watch->job);
+}
+
+static void mark_stale_uses(struct watch *watch)
+{
+	const struct media_file *file = watch->file;
+	for (struct file_use *use = LIST_FIRST(&watch->uses); use; use = LIST_NEXT(use, link)) {
+		bool outdated =
+			!stamp_equal(&use->stamp, &file->history.stamp) || monotonic_ns() >= use->retry_ns;
+		if (use->armed && outdated && !*use->stale &&
+		    media_file_has_settled(watch->index, file, use->brief)) {
+			*use->stale = true;
+			index_announce(watch->index);
 		}
 	}
 }
 
-static int64_t next_look_ns(const struct watch *watch)
+static int64_t rest_ns(const struct watch *watch)
 {
-	if (!watch->assets->options.follow)
-		return TIME_NEVER;
-	int64_t now_ns = monotonic_ns();
-	bool fresh = now_ns - watch->steady_since_ns < SETTLE_NS;
-	return now_ns + (fresh ? BRIEF_SETTLE_NS : LOOK_INTERVAL_NS);
+	if (LIST_EMPTY(&watch->uses))
+		return max_int64(LOOK_REST_NS,
+		                 (int64_t)watch->index->watch_count * NS_PER_S / FAILED_LOOKS_PER_S);
+	bool is_fresh = monotonic_ns() - watch->file->history.steady_since_ns < SETTLE_NS;
+	return is_fresh ? BRIEF_SETTLE_NS : LOOK_REST_NS;
 }
 
-static void *run_watch(void *context)
+static void look(struct watch *watch)
 {
-	struct watch *watch = context;
-	struct assets *assets = watch->assets;
-	pthread_mutex_lock(&assets->lock);
-	while (watch->uses) {
+	struct media_index *index = watch->index;
+	int64_t began_ns = monotonic_ns();
+	index_unlock(index);
+	struct stamp stamp = stamp_of(watch->file->path);
+	index_lock(index);
+
+	watch->due_ns = TIME_NEVER;
+	media_file_observe(watch->file, &stamp, began_ns);
+	pthread_cond_broadcast(&index->changed);
+	if (!stamp.error)
+		job_set_place(&watch->job,
+		              (struct job_place){watch->job.place.folder, mount_of_device(stamp.device)});
+	if (index->options.follow) {
+		media_file_review_failures(index, watch->file);
+		mark_stale_uses(watch);
+		schedule(watch, index_next_look_ns(rest_ns(watch)));
+	}
+}
+
+static void run(struct job *job)
+{
+	struct watch *watch = CONTAINER_OF(job, struct watch, job);
+	index_lock(watch->index);
+	if (is_needed(watch))
 		look(watch);
-		if (assets->options.follow)
-			mark_stale_claims(watch);
-		int64_t due_ns = next_look_ns(watch);
-		while (watch->uses && watch->asked == watch->answered && monotonic_ns() < due_ns)
-			condition_wait_until(&assets->changed, &assets->lock, due_ns);
-	}
-	struct watch **link = &assets->watches;
-	while (*link != watch)
-		link = &(*link)->next;
-	*link = watch->next;
+	if (!is_needed(watch))
+		end(watch);
+	index_unlock(watch->index);
+}
+
+static void destroy(struct job *job)
+{
+	struct watch *watch = CONTAINER_OF(job, struct watch, job);
+	struct media_index *index = watch->index;
 	free(watch);
-	assets_end_thread(assets);
-	return NULL;
+	index_unref(index);
 }
 
-static bool is_stalled(const struct watch *watch)
+static struct watch *get_watch(struct media_index *index, const char *path, struct error *error)
 {
-	return watch->looking_since_ns < monotonic_ns() - STALL_NS;
-}
-
-static bool share_folder(const char *a, const char *b)
-{
-	const char *name_a = basename(a), *name_b = basename(b);
-	return name_a - a == name_b - b && strncmp(a, b, (size_t)(name_a - a)) == 0;
-}
-
-/* A stalled file stands in for its neighbours, or each would cost a wait and a thread. */
-static struct watch *find_watch(struct assets *assets, const char *path)
-{
-	struct watch *stalled = NULL;
-	for (struct watch *watch = assets->watches; watch; watch = watch->next) {
-		if (strcmp(watch->path, path) == 0)
-			return watch;
-		if (is_stalled(watch) && share_folder(watch->path, path))
-			stalled = watch;
-	}
-	return stalled;
-}
-
-static struct watch *start_watch(struct assets *assets, const char *path, struct error *error)
-{
-	size_t path_size = strlen(path) + 1;
-	struct watch *watch = allocate(1, sizeof(*watch) + path_size, error);
-	if (!watch)
-		return NULL;
-	*watch = (struct watch){assets, assets->watches, .looking_since_ns = TIME_NEVER};
-	memcpy(watch->path, path, path_size);
-	if (!assets_start_thread(assets, run_watch, watch, error)) {
+	struct media_file *file = media_file_find(index, path);
+	if (file && file->watch)
+		return file->watch;
+	struct watch *watch = allocate(1, sizeof(*watch), error);
+	if (!watch || !(file = media_file_get(index, path, error))) {
 		free(watch);
 		return NULL;
 	}
-	assets->watches = watch;
-	return watch;
+	*watch = (struct watch){{JOB_LOOK, run, destroy}, index, file, .due_ns = TIME_NEVER};
+	job_set_place(&watch->job, index_place_of(index, path));
+	TAILQ_INSERT_TAIL(&index->watches, watch, link);
+	index->watch_count++;
+	index->references++;
+	return file->watch = watch;
 }
 
-struct file_use *file_use_get(struct asset_deps *deps, const char *path, int64_t settle_ns,
-                              struct error *error)
+struct file_use *file_use_create(struct media_index *index, const char *path, bool brief,
+                                 atomic_bool *stale, struct error *error)
 {
-	struct watch *watch = find_watch(deps->assets, path);
-	if (!watch && !(watch = start_watch(deps->assets, path, error)))
-		return NULL;
-	for (struct file_use *use = deps->uses; use; use = use->next_of_claim) {
-		if (use->watch == watch)
-			return use;
-	}
 	struct file_use *use = allocate(1, sizeof(*use), error);
-	if (!use)
+	struct watch *watch = use ? get_watch(index, path, error) : NULL;
+	if (!watch) {
+		free(use);
 		return NULL;
-	*use = (struct file_use){deps, watch, deps->uses, watch->uses, settle_ns};
-	deps->uses = watch->uses = use;
+	}
+	*use = (struct file_use){watch->file, .brief = brief, .stale = stale};
+	LIST_INSERT_HEAD(&watch->uses, use, link);
+	if (index->options.follow)
+		schedule(watch, index_next_look_ns(LOOK_REST_NS));
 	return use;
 }
 
-void file_uses_release(struct asset_deps *deps)
+void file_use_destroy(struct file_use *use)
 {
-	if (deps->uses)
-		pthread_cond_broadcast(&deps->assets->changed);
-	while (deps->uses) {
-		struct file_use *use = deps->uses;
-		struct file_use **link = &use->watch->uses;
-		while (*link != use)
-			link = &(*link)->next_of_watch;
-		*link = use->next_of_watch;
-		deps->uses = use->next_of_claim;
-		free(use);
-	}
-}
-
-/* Returns false once the deps is cancelled. */
-static bool wait_a_moment(const struct asset_deps *deps)
-{
-	condition_wait_until(&deps->assets->changed, &deps->assets->lock,
-	                     monotonic_ns() + CANCEL_POLL_NS);
-	return !cancel_is_requested(&deps->cancel);
-}
-
-static bool await_look(struct file_use *use)
-{
-	struct watch *watch = use->watch;
-	uint64_t ticket = ++watch->asked;
-	pthread_cond_broadcast(&watch->assets->changed);
-	while (watch->answered < ticket) {
-		if (is_stalled(watch) || !wait_a_moment(use->deps))
-			return false;
-	}
-	return true;
-}
-
-enum sight file_use_look(struct file_use *use, bool patient, struct stamp *stamp)
-{
-	*stamp = (struct stamp){0};
-	if (!await_look(use))
-		return SIGHT_STALLED;
-	if (patient && !has_settled(use)) {
-		int64_t until_ns = settled_ns(use);
-		while (monotonic_ns() < until_ns && wait_a_moment(use->deps))
-			continue;
-		if (!await_look(use))
-			return SIGHT_STALLED;
-	}
-	if (!has_settled(use))
-		return SIGHT_CHANGING;
-	*stamp = use->watch->stamp;
-	return SIGHT_SETTLED;
+	struct watch *watch = use->file->watch;
+	LIST_REMOVE(use, link);
+	free(use);
+	if (!is_needed(watch))
+		job_submit(&watch->job);
 }
 
 void file_use_arm(struct file_use *use, const struct stamp *stamp, int64_t retry_ns)
@@ -209,4 +164,51 @@ void file_use_arm(struct file_use *use, const struct stamp *stamp, int64_t retry
 		use->stamp = *stamp;
 	use->retry_ns = use->armed ? min_int64(use->retry_ns, retry_ns) : retry_ns;
 	use->armed = true;
+}
+
+bool file_use_look(struct file_use *use, const struct cancel *cancel)
+{
+	struct watch *watch = use->file->watch;
+	for (int64_t asked_ns = monotonic_ns(); use->file->history.seen_ns < asked_ns;) {
+		if (cancel_is_requested(cancel) || watch->due_ns < monotonic_ns() - STALL_NS)
+			return false;
+		schedule(watch, monotonic_ns());
+		index_wait(watch->index);
+	}
+	return true;
+}
+
+static bool shows_an_earlier_version(const struct watch *watch, const struct failure *failure)
+{
+	if (watch->file->spare && failure->broken_page < 0 && failure->stamp.mode)
+		return true;
+	for (struct file_use *use = LIST_FIRST(&watch->uses); use; use = LIST_NEXT(use, link)) {
+		if (use->loaded && !stamp_equal(&use->stamp, &failure->stamp))
+			return true;
+	}
+	return false;
+}
+
+void watches_visit_failures(struct media_index *index,
+                            void (*visit)(void *context, const struct skipped_file *skipped),
+                            void *context)
+{
+	for (struct watch *watch = TAILQ_FIRST(&index->watches); watch;
+	     watch = TAILQ_NEXT(watch, link)) {
+		for (const struct failure *each = watch->file->failures; each; each = each->next) {
+			if (!each->quiet)
+				visit(context, &(struct skipped_file){watch->file->path, each->cause,
+				                                      shows_an_earlier_version(watch, each)});
+		}
+	}
+}
+
+void watches_forget_failures(struct media_index *index)
+{
+	for (struct watch *watch = TAILQ_FIRST(&index->watches); watch;
+	     watch = TAILQ_NEXT(watch, link)) {
+		forget_failures(watch);
+		if (!is_needed(watch))
+			job_submit(&watch->job);
+	}
 }

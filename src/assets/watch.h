@@ -1,43 +1,42 @@
 #pragma once
 
-#include "assets/shared.h"
+#include "assets/media_file.h"
 
 /*
- * Each file in use has a thread that looks at it a few times a second. Unlike inotify, that sees
- * remote writes, late mounts and a link swapped anywhere along the path. All of this is called
- * with the lock held.
+ * A file that is in use, or has failed, is looked at a few times a second. Unlike inotify, that
+ * sees remote writes, late mounts and a link swapped anywhere along the path. All of this is called
+ * with the index's lock held.
  */
 
-/* A deps's interest in a file. */
+/* One scene's interest in a file. */
 struct file_use {
-	struct asset_deps *deps;
-	struct watch *watch;
-	struct file_use *next_of_claim, *next_of_watch;
-	int64_t settle_ns;
+	struct media_file *file;
+	LIST_ENTRY(file_use) link; /* among the file's */
+	struct file_use *next;     /* among the scene's */
+	bool brief;                /* as for history_settles_ns */
+	atomic_bool *stale;
 
-	/* Once armed, the deps goes stale when another version has settled, or at `retry_ns`. */
+	/* Once armed, it sets `*stale` when another version has settled, or at `retry_ns`. */
 	bool armed;
 	struct stamp stamp;
 	int64_t retry_ns;
+	bool loaded; /* that version, or the spare copy */
 };
 
-/* The deps's use of that file, which is added if it is new. */
-struct file_use *file_use_get(struct asset_deps *deps, const char *path, int64_t settle_ns,
-                              struct error *error);
-/* Ends all of a deps's uses. */
-void file_uses_release(struct asset_deps *deps);
+struct file_use *file_use_create(struct media_index *index, const char *path, bool brief,
+                                 atomic_bool *stale, struct error *error);
+void file_use_destroy(struct file_use *use);
 
-enum sight {
-	SIGHT_SETTLED,
-	SIGHT_CHANGING,
-	SIGHT_STALLED, /* or cancelled */
-};
+/* The first version that was used is the one that counts. */
+void file_use_arm(struct file_use *use, const struct stamp *stamp, int64_t retry_ns);
 
 /*
- * Waits for a fresh look at the file and, if `patient`, once for it to settle; meanwhile the lock
- * is released. The stamp is zero unless the file has settled.
+ * Brings the file's record up to date; meanwhile the lock is released. Returns false if the disk
+ * does not answer, or the wait is cancelled.
  */
-enum sight file_use_look(struct file_use *use, bool patient, struct stamp *stamp);
+bool file_use_look(struct file_use *use, const struct cancel *cancel);
 
-/* The first version that a deps used is the one that counts. */
-void file_use_arm(struct file_use *use, const struct stamp *stamp, int64_t retry_ns);
+void watches_visit_failures(struct media_index *index,
+                            void (*visit)(void *context, const struct skipped_file *skipped),
+                            void *context);
+void watches_forget_failures(struct media_index *index);

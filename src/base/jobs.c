@@ -117,10 +117,11 @@ static void run(struct job *job)
 	pool.idle_count--;
 	ensure_idle_thread();
 
-	pthread_mutex_unlock(&pool.lock);
-	job->run(job);
-	pthread_mutex_lock(&pool.lock);
-
+	if (!job->released) {
+		pthread_mutex_unlock(&pool.lock);
+		job->run(job);
+		pthread_mutex_lock(&pool.lock);
+	}
 	if (job->released) {
 		pthread_mutex_unlock(&pool.lock);
 		job->destroy(job);
@@ -219,5 +220,23 @@ void job_release(struct job *job)
 	bool running = job->running;
 	pthread_mutex_unlock(&pool.lock);
 	if (!running)
+		job->destroy(job);
+}
+
+void job_release_in_pool(struct job *job)
+{
+	pthread_mutex_lock(&pool.lock);
+	job->stopped = job->released = true;
+	dequeue(job);
+	bool is_taken = job->running;
+	if (!is_taken) {
+		/* Before the jobs that wait, which keeps the peak of memory low. */
+		job->place = (struct job_place){0};
+		enqueue(job, 0);
+		if (!(is_taken = ensure_idle_thread()))
+			dequeue(job);
+	}
+	pthread_mutex_unlock(&pool.lock);
+	if (!is_taken)
 		job->destroy(job);
 }

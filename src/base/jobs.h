@@ -59,3 +59,5 @@ void job_wait(struct job *job);
 void job_stop(struct job *job);
 /* The same without the wait: `destroy` is called now, or else when the run ends. */
 void job_release(struct job *job);
+/* The same for a `destroy` that may block: it is called in the pool, unless that has no thread. */
+void job_release_in_pool(struct job *job);

@@ -9,7 +9,6 @@ portable_sources += files(
   'pool.c',
   'program.c',
   'region.c',
-  'task.c',
   'thread.c',
   'time.c',
 )

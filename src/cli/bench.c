@@ -3,7 +3,7 @@
 
 #include "base/cpu.h"
 #include "cli/cli.h"
-#include "cli/rehearsal.h"
+#include "cli/offline_render.h"
 #include "scenes/models/mapper_trial.h"
 
 /* Runs of consecutive frames, spread over the slide: its cost changes as it moves. */
@@ -23,10 +23,10 @@ struct slide_cost {
 	bool plays;
 };
 
-static double draw_ms(struct rehearsal *rehearsal, int64_t time_ns)
+static double draw_ms(struct offline_render *render, int64_t time_ns)
 {
 	int64_t start_ns = monotonic_ns();
-	rehearsal_draw(rehearsal, time_ns);
+	offline_render_draw(render, time_ns);
 	return (double)(monotonic_ns() - start_ns) / NS_PER_MS;
 }
 
@@ -36,21 +36,20 @@ static int compare_times(const void *a, const void *b)
 	return (first > second) - (first < second);
 }
 
-static struct slide_cost measure_slide(struct rehearsal *rehearsal, const struct slide *slide)
+static struct slide_cost measure_slide(struct offline_render *render, const struct slide *slide)
 {
-	struct slide_cost cost = {.load_ms = draw_ms(rehearsal, 0)};
+	struct slide_cost cost = {.load_ms = draw_ms(render, 0)};
 	struct player_status status;
-	player_get_status(rehearsal->player, &status);
-	cost.plays = !status.fallback;
+	player_get_status(render->player, &status);
+	cost.plays = !status.standby;
 
 	double times_ms[RUNS * RUN_FRAMES];
 	int64_t spacing_ns = max_int64(slide->duration_ns / RUNS, (RUN_FRAMES + 1) * FRAME_NS);
 	for (int run = 0; run < RUNS; run++) {
 		/* Jumping here may cost what no frame of a playing slide does. */
-		rehearsal_draw(rehearsal, run * spacing_ns);
+		offline_render_draw(render, run * spacing_ns);
 		for (int i = 0; i < RUN_FRAMES; i++)
-			times_ms[run * RUN_FRAMES + i] =
-				draw_ms(rehearsal, run * spacing_ns + (i + 1) * FRAME_NS);
+			times_ms[run * RUN_FRAMES + i] = draw_ms(render, run * spacing_ns + (i + 1) * FRAME_NS);
 	}
 	qsort(times_ms, LENGTH_OF(times_ms), sizeof(times_ms[0]), compare_times);
 	cost.frame_ms = times_ms[LENGTH_OF(times_ms) / 2];
@@ -77,18 +76,18 @@ static json_t *describe_slide(const char *name, struct slide_cost cost)
 }
 
 /* Like bench_mappers, it prints each row as it comes or, given an array, appends it. */
-static bool bench_slides(struct rehearsal_options setup, json_t **rows, struct error *error)
+static bool bench_slides(struct offline_render_options setup, json_t **rows, struct error *error)
 {
 	if (!rows)
 		printf("%9s %9s %9s %9s  %s\n", "frame ms", "slowest", "of 60 Hz", "load ms", "slide");
 	for (size_t i = 0; i < setup.show->slides.count; i++) {
 		const struct slide *slide = setup.show->slides.items[i];
 		setup.slide = slide->heading.name;
-		struct rehearsal *rehearsal = rehearsal_create(&setup, error);
-		if (!rehearsal)
+		struct offline_render *render = offline_render_create(&setup, error);
+		if (!render)
 			return false;
-		struct slide_cost cost = measure_slide(rehearsal, slide);
-		rehearsal_destroy(rehearsal);
+		struct slide_cost cost = measure_slide(render, slide);
+		offline_render_destroy(render);
 		if (rows)
 			cli_append(rows, describe_slide(setup.slide, cost));
 		else
@@ -115,7 +114,8 @@ static json_t *describe_mapper(const struct mapper_result *result)
 	                 "worst_error_texels", result->worst_error_texels);
 }
 
-static bool bench_mappers(const struct rehearsal_options *setup, json_t **rows, struct error *error)
+static bool bench_mappers(const struct offline_render_options *setup, json_t **rows,
+                          struct error *error)
 {
 	struct mapper_result results[MAPPER_TRIAL_COUNT];
 	struct pool *pool = pool_create(setup->threads, error);
@@ -136,7 +136,7 @@ static bool bench_mappers(const struct rehearsal_options *setup, json_t **rows, 
 static int bench_show(struct show *show, const struct bench_options *options, bool with_mappers)
 {
 	struct error error;
-	struct rehearsal_options setup = {
+	struct offline_render_options setup = {
 		.show = show,
 		.display = show_find_display(show, options->display, &error),
 		.panel = options->size,

@@ -2,10 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "assets/collection.h"
 #include "cli/cli.h"
 #include "cli/service_access.h"
-#include "player/builder.h"
-#include "player/forecast.h"
+#include "player/build.h"
+#include "timeline/forecast.h"
 
 #define CANVAS ((struct size){1920, 1080})
 /* Each picture of a folder is decoded, but need not be kept large. */
@@ -13,7 +14,7 @@
 
 struct inspection {
 	struct show *show;
-	struct assets *assets;
+	struct media_index *index;
 	struct builder *builder;
 	struct service_account account;
 	struct problems warnings;
@@ -32,7 +33,7 @@ static int line_to_blame(const struct show *show, const struct heading *heading,
 {
 	int line = heading->line;
 	size_t best = 0;
-	for (const struct file_use *use = show->files; use; use = use->next) {
+	for (const struct path_mention *use = show->files; use; use = use->next) {
 		size_t length = strcspn(use->path, "*?[");
 		size_t score = length + (use->section_line == heading->line ? sizeof(struct error) : 0);
 		if (score > best && memmem(text, strlen(text), use->path, length)) {
@@ -70,13 +71,15 @@ static void try_collection(struct inspection *inspection, const struct heading *
                            struct build_order order)
 {
 	struct error error;
-	const char *path = order.source->class->collection(order.source->config).path;
-	struct catalog *catalog = catalog_create(inspection->assets, path, NULL, &error);
-	if (!catalog) {
+	const char *path = order.slide->items.path;
+	struct collection_request request = {path, .is_clip = order.slide->items.is_clip};
+	struct collection *collection = collection_open(inspection->index, &request, &error);
+	if (!collection) {
 		fail(inspection, heading, error.message);
 		return;
 	}
-	const struct listing *listing = order.listing = catalog_listing(catalog, true);
+	collection_wait(collection);
+	const struct listing *listing = order.listing = collection_listing(collection);
 	error_set(&error, "%s does not answer", path);
 	if (!listing || listing->problem)
 		fail(inspection, heading, listing ? listing->problem : error.message);
@@ -91,20 +94,20 @@ static void try_collection(struct inspection *inspection, const struct heading *
 			             "%s", error.message);
 	}
 	listing_unref(listing);
-	catalog_destroy(catalog);
+	collection_close(collection);
 }
 
 static void try_slide(struct inspection *inspection, const struct slide *slide, struct size size,
                       enum scene_role role)
 {
-	struct build_order order = {inspection->show, &slide->source, size,
-	                            CANVAS,           role,           slide->duration_ns};
-	if (slide->source.class->collection)
+	struct build_order order = {inspection->show, slide, &slide->source,    size,
+	                            CANVAS,           role,  slide->duration_ns};
+	if (slide->items.path)
 		try_collection(inspection, &slide->heading, order);
 	else
 		try_build(inspection, &slide->heading, &order);
 
-	order = build_order_for_caption(&order, &slide->caption);
+	order = build_order_for_caption(&order);
 	if (order.source)
 		try_build(inspection, &slide->heading, &order);
 }
@@ -128,7 +131,7 @@ static void print_warnings(struct inspection *inspection)
 	for (const struct problem *each = show->warnings; each; each = each->next)
 		problems_add(warnings, each->line, "%s", each->cause);
 	forecast_find_idle(show, realtime_ns(), warnings);
-	for (const struct file_use *use = show->files; use; use = use->next) {
+	for (const struct path_mention *use = show->files; use; use = use->next) {
 		struct error error;
 		if (!service_can_read(&inspection->account, use->path, &error))
 			problems_add(warnings, use->line, "%s", error.message);
@@ -146,17 +149,16 @@ static int check(UNUSED const void *options, char **operands)
 	service_account_find(&inspection.account);
 
 	struct error error;
-	inspection.assets = assets_create(&(struct assets_options){0}, &error);
-	if (inspection.assets)
-		inspection.builder = builder_create(inspection.assets, true, NULL, NULL, &error);
+	inspection.index = media_index_create(&(struct media_index_options){0}, &error);
+	if (inspection.index)
+		inspection.builder = builder_create(inspection.index, true, NULL, NULL, &error);
 	int status = inspection.builder ? EXIT_SUCCESS : cli_fail(&error);
 	if (inspection.builder) {
 		try_media(&inspection);
 		print_warnings(&inspection);
-		builder_destroy(inspection.builder);
 	}
-	if (inspection.assets)
-		assets_destroy(inspection.assets);
+	builder_destroy(inspection.builder);
+	media_index_destroy(inspection.index);
 	arena_finish(&arena);
 	show_unref(inspection.show);
 	return inspection.failures > 0 ? EXIT_FAILURE : status;

@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "assets/picture.h"
 #include "base/local_time.h"
 #include "base/log.h"
+#include "cli/output_file.h"
 #include "show/show.h"
 
 static bool parse_date(UNUSED const struct key *key, const char *text,
@@ -71,4 +73,14 @@ struct show *cli_load_show(const char *path)
 	if (show)
 		local_time_use_zone(show->system.timezone);
 	return show;
+}
+
+bool cli_save_png(const struct surface *picture, const char *path, struct error *error)
+{
+	struct output_file file;
+	if (!output_file_open(&file, path, error))
+		return false;
+	bool written =
+		picture_write_png(picture, file.fd, error) || error_prefix(error, "cannot write %s", path);
+	return output_file_close(&file, written, error);
 }

@@ -21,6 +21,8 @@ struct command {
 
 	/* `operands` ends with NULL. Returns the exit status. */
 	int (*run)(const void *options, char **operands);
+	/* In place of `run`, for one of the daemon's commands that is simply passed on. */
+	const struct command_spec *spec;
 };
 
 /* The row for `--threads N`, an int that is 0 if the option is not given. */
@@ -51,19 +53,10 @@ extern const struct command command_bench;
 extern const struct command command_check;
 extern const struct command command_displays;
 extern const struct command command_list;
-extern const struct command command_message;
-extern const struct command command_next;
-extern const struct command command_pause;
 extern const struct command command_plan;
 extern const struct command command_preview;
-extern const struct command command_previous;
-extern const struct command command_reload;
 extern const struct command command_render;
-extern const struct command command_resume;
 extern const struct command command_run;
-extern const struct command command_screenshot;
-extern const struct command command_show;
-extern const struct command command_status;
 
 /* These report on standard error, and return the exit status. */
 int cli_fail(const struct error *error);

@@ -1,72 +1,45 @@
 #include "cli/control.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/time.h"
 #include "daemon/client.h"
 
-json_t *control_ask(const struct control_options *options, json_t *request, int *received_fd,
-                    struct error *error)
+json_t *control_ask(enum command_id id, const struct control_options *options, json_t *members,
+                    int *received_fd, struct error *error)
 {
-	if (!request) {
-		error_no_memory(error);
-		return NULL;
-	}
 	json_t *reply = NULL;
-	if (options->display &&
-	    json_object_set_new(request, "display", json_string(options->display)) != 0)
+	if (json_object_set_new(members, "command", json_string(command_table[id].name)) != 0)
+		error_no_memory(error);
+	else if (options->display &&
+	         json_object_set_new(members, "display", json_string(options->display)) != 0)
 		error_set(error, "the display's name is not UTF-8");
 	else
-		reply = client_call(options->socket, request, received_fd, error);
-	json_decref(request);
+		reply = client_call(options->socket, members, received_fd, error);
+	json_decref(members);
 	return reply;
 }
 
-static int tell(const struct control_options *options, json_t *request)
+static int tell(enum command_id id, const struct control_options *options, json_t *members)
 {
 	struct error error;
-	json_t *reply = control_ask(options, request, NULL, &error);
+	json_t *reply = control_ask(id, options, members, NULL, &error);
 	if (!reply)
 		return cli_fail(&error);
 	json_decref(reply);
 	return EXIT_SUCCESS;
 }
 
-static const struct key socket_only[] = {OPTION_SOCKET, {0}};
-static const struct key steering[] = {OPTION_ONE_DISPLAY, OPTION_SOCKET, {0}};
-
-#define PLAIN_COMMAND(word, keys, text)                                \
-	static int run_##word(const void *options, char **operands UNUSED) \
-	{                                                                  \
-		return tell(options, json_pack("{s:s}", "command", #word));    \
-	}                                                                  \
-	const struct command command_##word = {                            \
-		#word, "", 0, 0, text, keys, sizeof(struct control_options), run_##word}
-
-PLAIN_COMMAND(next, steering, "go to the next slide");
-PLAIN_COMMAND(previous, steering, "go to the previous slide");
-PLAIN_COMMAND(pause, steering, "hold the picture until 'resume'");
-PLAIN_COMMAND(resume, steering, "go on after a pause");
-PLAIN_COMMAND(reload, socket_only, "read the configuration again, and report the result");
-
-static int run_show(const void *options, char **operands)
+int control_pass_on(const struct command_spec *spec, const struct control_options *options,
+                    char **operands)
 {
-	json_t *slide = json_string(operands[0]);
-	if (!slide)
-		return cli_misuse("the slide's name is not UTF-8");
-	return tell(options, json_pack("{s:s, s:o}", "command", "show", "slide", slide));
+	const char *member = spec->members[0].name;
+	json_t *members = member ? json_pack("{s:s}", member, operands[0]) : json_object();
+	if (member && !members)
+		return cli_misuse("the %s's name is not UTF-8", member);
+	return tell((enum command_id)(spec - command_table), options, members);
 }
-
-const struct command command_show = {
-	.name = "show",
-	.operands = "SLIDE",
-	.min_operands = 1,
-	.max_operands = 1,
-	.summary = "play one slide now, then go on",
-	.options = steering,
-	.options_size = sizeof(struct control_options),
-	.run = run_show,
-};
 
 static int run_message(const void *given, char **operands)
 {
@@ -75,7 +48,7 @@ static int run_message(const void *given, char **operands)
 	if (options->clear && (operands[0] || timed))
 		return cli_misuse("--clear takes neither a text nor --for");
 	if (options->clear)
-		return tell(options, json_pack("{s:s}", "command", "clear-message"));
+		return tell(COMMAND_CLEAR_MESSAGE, options, json_object());
 	if (!operands[0] || !*operands[0])
 		return cli_misuse("message needs a text, or --clear");
 
@@ -83,8 +56,8 @@ static int run_message(const void *given, char **operands)
 	if (!text)
 		return cli_misuse("the text is not UTF-8");
 	json_t *seconds = timed ? json_real((double)options->duration_ns / NS_PER_S) : NULL;
-	return tell(options, json_pack("{s:s, s:o, s:o*}", "command", "message", "text", text,
-	                               "seconds", seconds));
+	return tell(COMMAND_MESSAGE, options,
+	            json_pack("{s:o, s:o*}", "text", text, "seconds", seconds));
 }
 
 static const struct key message_options[] = {
@@ -96,12 +69,42 @@ static const struct key message_options[] = {
 	{0},
 };
 
-const struct command command_message = {
-	.name = "message",
+static const struct command command_message = {
 	.operands = "[TEXT]",
 	.max_operands = 1,
-	.summary = "wake the screen and cover the show with a text",
 	.options = message_options,
-	.options_size = sizeof(struct control_options),
 	.run = run_message,
 };
+
+static struct command plain_command(enum command_id id)
+{
+	static const struct key for_all[] = {OPTION_SOCKET, {0}};
+	static const struct key for_any[] = {OPTION_ONE_DISPLAY, OPTION_SOCKET, {0}};
+	static char operands[COMMAND_COUNT][16];
+	const struct command_spec *spec = &command_table[id];
+	const char *member = spec->members[0].name;
+	for (size_t i = 0; member && member[i] && i < sizeof(*operands) - 1; i++)
+		operands[id][i] = (char)toupper((unsigned char)member[i]);
+	return (struct command){
+		.operands = operands[id],
+		.min_operands = !!member,
+		.max_operands = !!member,
+		.options = spec->flags & COMMAND_FOR_ALL_DISPLAYS ? for_all : for_any,
+		.spec = spec,
+	};
+}
+
+struct command control_command(enum command_id id)
+{
+	static const struct command *const own_forms[COMMAND_COUNT] = {
+		[COMMAND_STATUS] = &command_status,
+		[COMMAND_MESSAGE] = &command_message,
+		[COMMAND_SCREENSHOT] = &command_screenshot,
+	};
+	const struct command_spec *spec = &command_table[id];
+	struct command command = own_forms[id] ? *own_forms[id] : plain_command(id);
+	command.name = spec->flags & COMMAND_ON_COMMAND_LINE ? spec->name : NULL;
+	command.summary = spec->summary;
+	command.options_size = sizeof(struct control_options);
+	return command;
+}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/cli.h"
+#include "daemon/command_table.h"
 
 /* The options of every command that talks to the daemon; each has only some. */
 struct control_options {
@@ -21,6 +22,15 @@ struct control_options {
 			"the name of the one [display] that is meant"                        \
 	}
 
-/* Adds the display to the request, which is NULL if memory ran out, and releases it. */
-json_t *control_ask(const struct control_options *options, json_t *request, int *received_fd,
-                    struct error *error);
+/* The command line's form of one of the daemon's commands. It has no name if there is none. */
+struct command control_command(enum command_id id);
+/* Runs one that has a `spec`. */
+int control_pass_on(const struct command_spec *spec, const struct control_options *options,
+                    char **operands);
+
+/* Those that do more than that. They take their name and summary from the table. */
+extern const struct command command_screenshot, command_status;
+
+/* `members` is an object, or NULL if memory ran out. It is released. */
+json_t *control_ask(enum command_id id, const struct control_options *options, json_t *members,
+                    int *received_fd, struct error *error);

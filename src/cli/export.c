@@ -1,14 +1,11 @@
 #include "cli/export.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "assets/movie.h"
 #include "base/log.h"
+#include "cli/output_file.h"
 
 #define LONGEST_ROUND_S 3600
 /* If the rules leave nothing to show, there is no round to wait for. */
@@ -26,60 +23,51 @@ static bool round_has_ended(const struct player_status *first, const struct play
 	       (!*now->slide && elapsed_ns >= BLANK_NS);
 }
 
-static bool add_frames(struct movie *movie, struct rehearsal *rehearsal,
+static bool add_frames(struct movie *movie, struct offline_render *render,
                        const struct export_options *options, struct error *error)
 {
 	struct player_status first, now;
 	for (int i = 0; options->frames == 0 || i < options->frames; i++) {
 		int64_t elapsed_ns = llround(i * (double)NS_PER_S / options->fps);
-		rehearsal_draw(rehearsal, options->time_ns + elapsed_ns);
-		player_get_status(rehearsal->player, &now);
+		offline_render_draw(render, options->time_ns + elapsed_ns);
+		player_get_status(render->player, &now);
 		if (i == 0)
 			first = now;
 		if (options->frames == 0 && round_has_ended(&first, &now, elapsed_ns))
 			break;
-		if (!movie_add(movie, &rehearsal->picture, error))
+		if (!movie_add(movie, &render->picture, error))
 			return false;
 	}
 	return true;
 }
 
-static bool write_movie(struct rehearsal *rehearsal, int fd, const struct export_options *options,
+static bool write_movie(struct offline_render *render, int fd, const struct export_options *options,
                         struct error *error)
 {
 	struct movie movie;
-	bool done = movie_init(&movie, fd, &rehearsal->picture, options->fps, error) &&
-	            add_frames(&movie, rehearsal, options, error) && movie_complete(&movie, error);
+	bool done = movie_init(&movie, fd, &render->picture, options->fps, error) &&
+	            add_frames(&movie, render, options, error) && movie_complete(&movie, error);
 	movie_finish(&movie);
 	return done || error_prefix(error, "cannot write %s", options->path);
 }
 
-static bool write_file(struct rehearsal *rehearsal, const struct export_options *options,
+static bool write_file(struct offline_render *render, const struct export_options *options,
                        struct error *error)
 {
-	char draft[PATH_MAX + sizeof(".part")];
-	snprintf(draft, sizeof(draft), "%.*s.part", PATH_MAX, options->path);
-	int fd = open(draft, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	if (fd < 0)
-		return error_set_errno(error, errno, "cannot write %s", options->path);
-	bool done = write_movie(rehearsal, fd, options, error);
-	close(fd);
-	if (done && rename(draft, options->path) != 0)
-		done = error_set_errno(error, errno, "cannot write %s", options->path);
-	if (!done)
-		unlink(draft);
-	return done;
+	struct output_file file;
+	return output_file_open(&file, options->path, error) &&
+	       output_file_close(&file, write_movie(render, file.fd, options, error), error);
 }
 
-bool export_show(const struct rehearsal_options *setup, const struct export_options *options,
+bool export_show(const struct offline_render_options *setup, const struct export_options *options,
                  struct error *error)
 {
-	struct rehearsal_options upright = *setup;
+	struct offline_render_options upright = *setup;
 	upright.upright = true;
-	struct rehearsal *rehearsal = rehearsal_create(&upright, error);
-	if (!rehearsal)
+	struct offline_render *render = offline_render_create(&upright, error);
+	if (!render)
 		return false;
-	bool done = write_file(rehearsal, options, error);
-	rehearsal_destroy(rehearsal);
+	bool done = write_file(render, options, error);
+	offline_render_destroy(render);
 	return done;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/rehearsal.h"
+#include "cli/offline_render.h"
 
 struct export_options {
 	const char *path;
@@ -11,5 +11,5 @@ struct export_options {
 
 /* Writes an MP4 file of what a viewer would see. One that is there stays until this one is whole.
  */
-bool export_show(const struct rehearsal_options *setup, const struct export_options *options,
+bool export_show(const struct offline_render_options *setup, const struct export_options *options,
                  struct error *error);

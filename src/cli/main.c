@@ -7,25 +7,38 @@
 #include "base/cpu.h"
 #include "base/keys/words.h"
 #include "cli/arguments.h"
+#include "cli/control.h"
 #include "config.h"
 
 /* Pictures and tables are larger, so they go back to the system as soon as they are freed. */
 #define MMAP_THRESHOLD_BYTES (128 << 10)
 
-static const struct command *const commands[] = {
-	&command_run,        &command_status,   &command_reload,
-	&command_next,       &command_previous, &command_pause,
-	&command_resume,     &command_show,     &command_message,
-	&command_screenshot, &command_check,    &command_render,
-	&command_plan,       &command_preview,  &command_list,
-	&command_displays,   &command_bench,    NULL,
+/* Those that need no daemon. */
+static const struct command *const local_commands[] = {
+	&command_check, &command_render,   &command_plan,  &command_preview,
+	&command_list,  &command_displays, &command_bench,
 };
+
+/* `run`, the daemon's own, the others, and one that has no name. */
+static struct command commands[1 + COMMAND_COUNT + LENGTH_OF(local_commands) + 1];
+
+static void list_commands(void)
+{
+	struct command *end = commands;
+	*end++ = command_run;
+	for (enum command_id id = 0; id < COMMAND_COUNT; id++) {
+		*end = control_command(id);
+		end += end->name != NULL;
+	}
+	for (size_t i = 0; i < LENGTH_OF(local_commands); i++)
+		*end++ = *local_commands[i];
+}
 
 static void print_commands(FILE *stream)
 {
 	fputs("Usage: vitrine COMMAND [OPTION...]\n\nCommands:\n", stream);
-	for (const struct command *const *command = commands; *command; command++)
-		fprintf(stream, "  %-12s%s\n", (*command)->name, (*command)->summary);
+	for (const struct command *command = commands; command->name; command++)
+		fprintf(stream, "  %-12s%s\n", command->name, command->summary);
 	fputs("\nSee 'vitrine COMMAND --help', and the manual pages vitrine(1) and vitrine.ini(5).\n",
 	      stream);
 }
@@ -33,10 +46,10 @@ static void print_commands(FILE *stream)
 static const struct command *find_command(const char *name)
 {
 	struct suggestion suggestion = {.typed = name};
-	for (const struct command *const *command = commands; *command; command++) {
-		if (strcmp(name, (*command)->name) == 0)
-			return *command;
-		suggestion_consider(&suggestion, (*command)->name);
+	for (const struct command *command = commands; command->name; command++) {
+		if (strcmp(name, command->name) == 0)
+			return command;
+		suggestion_consider(&suggestion, command->name);
 	}
 	struct error error;
 	error_unknown(&error, "command", &suggestion);
@@ -55,6 +68,8 @@ static int run_command(const struct command *command, char **words)
 		arguments_print_help(command);
 	else if (!cpu_choose_tier_from_environment(&error))
 		status = cli_fail(&error);
+	else if (command->spec)
+		status = control_pass_on(command->spec, arguments.options, arguments.operands);
 	else
 		status = command->run(arguments.options, arguments.operands);
 	arguments_finish(&arguments);
@@ -85,6 +100,7 @@ static int dispatch(char **words)
 int main(int argc, char **argv)
 {
 	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
+	list_commands();
 	int status = dispatch(argv + (argc > 0));
 	if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
 		struct error error;

@@ -3,7 +3,7 @@
 
 #include "base/local_time.h"
 #include "cli/cli.h"
-#include "player/forecast.h"
+#include "timeline/forecast.h"
 
 #define DEFAULT_DAYS 7
 #define DAYS_MAX 3660
@@ -49,7 +49,7 @@ static struct forecast forecast_for(const struct show *show, const struct displa
                                     int64_t wall_ns)
 {
 	struct forecast forecast = forecast_at(
-		&(struct repertoire){&display->playlists, &show->unlisted}, &display->on, wall_ns);
+		&(struct playlist_set){&display->playlists, &show->unlisted}, &display->on, wall_ns);
 	if (!forecast.screen_on)
 		forecast.playlist = NULL;
 	return forecast;

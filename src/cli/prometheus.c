@@ -23,7 +23,7 @@ struct metric {
 	const char *const *words;
 };
 
-static const char *const sources[] = {"config", "last-good", "built-in", "usb", NULL};
+static const char *const sources[] = {"config", "last-good", "built-in", "usb", "standby", NULL};
 static const char *const screen_states[] = {"on", "off", "absent", NULL};
 
 static const struct metric machine_metrics[] = {

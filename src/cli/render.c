@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +6,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "assets/picture.h"
 #include "cli/cli.h"
 #include "cli/export.h"
 #include "cli/sheet.h"
@@ -52,18 +50,6 @@ static bool write_raw(const struct surface *picture, struct error *error)
 	return true;
 }
 
-bool cli_save_png(const struct surface *picture, const char *path, struct error *error)
-{
-	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	if (fd < 0)
-		return error_set_errno(error, errno, "cannot write %s", path);
-	bool written =
-		picture_write_png(picture, fd, error) || error_prefix(error, "cannot write %s", path);
-	if (close(fd) != 0 && written)
-		return error_set_errno(error, errno, "cannot write %s", path);
-	return written;
-}
-
 static bool write_picture(const struct surface *picture, const struct render_options *options,
                           struct error *error)
 {
@@ -73,37 +59,37 @@ static bool write_picture(const struct surface *picture, const struct render_opt
 
 /* Draws the frames that the options ask for, and writes them or, given a sheet, adds them to it. */
 static bool render_frames(const struct render_options *options,
-                          const struct rehearsal_options *setup, struct sheet *sheet,
+                          const struct offline_render_options *setup, struct sheet *sheet,
                           struct error *error)
 {
-	struct rehearsal *rehearsal = rehearsal_create(setup, error);
-	if (!rehearsal)
+	struct offline_render *render = offline_render_create(setup, error);
+	if (!render)
 		return false;
 	bool done = true;
 	for (int i = 0; i < options->frames && done; i++) {
 		int64_t time_ns = frame_time_ns(options, i);
-		rehearsal_draw(rehearsal, time_ns);
+		offline_render_draw(render, time_ns);
 		if (!sheet) {
-			done = write_picture(&rehearsal->picture, options, error);
+			done = write_picture(&render->picture, options, error);
 			continue;
 		}
 		struct player_status status;
-		player_get_status(rehearsal->player, &status);
+		player_get_status(render->player, &status);
 		char label[SHOW_MAX_NAME_BYTES + 64];
 		int length =
 			snprintf(label, sizeof(label), "%s%s", setup->slide ? setup->slide : status.slide,
-		             status.fallback ? " (cannot play)" : "");
+		             status.standby ? " (cannot play)" : "");
 		if (options->frames > 1)
 			snprintf(label + length, sizeof(label) - (size_t)length, " at %.10g s",
 			         round((double)time_ns / NS_PER_MS) / 1000);
-		done = sheet_add(sheet, rehearsal, label, error);
+		done = sheet_add(sheet, render, label, error);
 	}
-	rehearsal_destroy(rehearsal);
+	offline_render_destroy(render);
 	return done;
 }
 
 /* Of a run of frames if there is one, and otherwise of every slide. */
-static bool render_sheet(struct render_options options, struct rehearsal_options setup,
+static bool render_sheet(struct render_options options, struct offline_render_options setup,
                          struct error *error)
 {
 	const struct slide_list *slides = &setup.show->slides;
@@ -126,7 +112,7 @@ static bool render_sheet(struct render_options options, struct rehearsal_options
 	return done;
 }
 
-static bool render_output(struct render_options options, const struct rehearsal_options *setup,
+static bool render_output(struct render_options options, const struct offline_render_options *setup,
                           struct error *error)
 {
 	if (has_extension(&options, ".mp4"))
@@ -158,7 +144,7 @@ static int check_usage(const struct render_options *options)
 	return EXIT_SUCCESS;
 }
 
-static int render(const void *given, char **operands)
+static int run(const void *given, char **operands)
 {
 	const struct render_options *options = given;
 	int status = check_usage(options);
@@ -169,7 +155,7 @@ static int render(const void *given, char **operands)
 		return EXIT_FAILURE;
 
 	struct error error;
-	struct rehearsal_options setup = {
+	struct offline_render_options setup = {
 		.show = show,
 		.display = show_find_display(show, options->display, &error),
 		.slide = options->slide,
@@ -208,5 +194,5 @@ const struct command command_render = {
 	"draw what the panel would receive, with no display",
 	render_keys,
 	sizeof(struct render_options),
-	render,
+	run,
 };

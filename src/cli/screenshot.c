@@ -19,7 +19,7 @@ static int run(const void *options, char **operands)
 {
 	struct error error;
 	int fd;
-	json_t *reply = control_ask(options, json_pack("{s:s}", "command", "screenshot"), &fd, &error);
+	json_t *reply = control_ask(COMMAND_SCREENSHOT, options, json_object(), &fd, &error);
 	if (!reply)
 		return cli_fail(&error);
 	bool saved = save_pixels(reply, fd, operands[0], &error);
@@ -30,12 +30,9 @@ static int run(const void *options, char **operands)
 }
 
 const struct command command_screenshot = {
-	.name = "screenshot",
 	.operands = "FILE.png",
 	.min_operands = 1,
 	.max_operands = 1,
-	.summary = "save what the screen shows",
 	.options = (const struct key[]){OPTION_ONE_DISPLAY, OPTION_SOCKET, {0}},
-	.options_size = sizeof(struct control_options),
 	.run = run,
 };

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "assets/assets.h"
+#include "assets/deps.h"
 
 #define PICTURE_MAX_SIDE 464
 #define LABEL_HEIGHT 36
@@ -41,19 +41,19 @@ void sheet_finish(struct sheet *sheet)
 }
 
 static bool draw_label(const struct surface *surface, const char *label,
-                       const struct rehearsal *rehearsal, struct error *error)
+                       const struct offline_render *render, struct error *error)
 {
 	struct size size = surface_size(surface);
 	struct show *show = show_of_text(LABEL_SLIDE, label, error);
-	struct asset_deps *deps = show ? asset_deps_create(rehearsal->assets, NULL, error) : NULL;
+	struct asset_deps *deps = show ? asset_deps_create(render->index, NULL, error) : NULL;
 	struct scene_setup setup = {size, size, SCENE_ROLE_LAYER, .deps = deps};
 	struct scene *scene = deps ? scene_create(&show->slides.items[0]->source, &setup, error) : NULL;
 	bool drawn = scene;
 	if (scene) {
 		scene_prepare(scene, &(struct scene_frame){.wait = true,
 		                                           .viewport = rect_of_size(size),
-		                                           .pool = rehearsal->pool});
-		scene_render(scene, rect_of_size(size), surface, rehearsal->pool);
+		                                           .pool = render->pool});
+		scene_render(scene, rect_of_size(size), surface, render->pool);
 		scene_destroy(scene);
 	}
 	if (deps)
@@ -62,7 +62,7 @@ static bool draw_label(const struct surface *surface, const char *label,
 	return drawn;
 }
 
-bool sheet_add(struct sheet *sheet, const struct rehearsal *rehearsal, const char *label,
+bool sheet_add(struct sheet *sheet, const struct offline_render *render, const char *label,
                struct error *error)
 {
 	struct size size = sheet->picture;
@@ -73,6 +73,6 @@ bool sheet_add(struct sheet *sheet, const struct rehearsal *rehearsal, const cha
 	struct surface picture = surface_part(&sheet->surface, place);
 	struct surface caption = surface_part(
 		&sheet->surface, (struct rect){place.x, rect_bottom(place), place.width, LABEL_HEIGHT});
-	return surface_resize(&picture, &rehearsal->picture, error) &&
-	       draw_label(&caption, label, rehearsal, error);
+	return surface_resize(&picture, &render->picture, error) &&
+	       draw_label(&caption, label, render, error);
 }

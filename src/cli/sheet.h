@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/rehearsal.h"
+#include "cli/offline_render.h"
 
 #define SHEET_MAX_PICTURES 400
 
@@ -16,6 +16,6 @@ struct sheet {
 bool sheet_init(struct sheet *sheet, struct size picture, int count, struct error *error);
 void sheet_finish(struct sheet *sheet);
 
-/* Adds the picture that the rehearsal drew last. */
-bool sheet_add(struct sheet *sheet, const struct rehearsal *rehearsal, const char *label,
+/* Adds the picture that the render drew last. */
+bool sheet_add(struct sheet *sheet, const struct offline_render *render, const char *label,
                struct error *error);

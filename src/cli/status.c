@@ -128,7 +128,7 @@ static int run(const void *given, char **operands UNUSED)
 	if (options->json && options->prometheus)
 		return cli_misuse("choose either --json or --prometheus");
 	struct error error;
-	json_t *status = control_ask(options, json_pack("{s:s}", "command", "status"), NULL, &error);
+	json_t *status = control_ask(COMMAND_STATUS, options, json_object(), NULL, &error);
 	if (options->prometheus)
 		prometheus_print(status);
 	if (!status)
@@ -154,10 +154,7 @@ static const struct key status_options[] = {
 };
 
 const struct command command_status = {
-	.name = "status",
 	.operands = "",
-	.summary = "say what is playing, or why nothing is",
 	.options = status_options,
-	.options_size = sizeof(struct control_options),
 	.run = run,
 };

@@ -54,7 +54,7 @@ enum action action_for_key(int key_code)
 
 static struct touch_point on_picture(struct touch_point point, enum rotation rotation)
 {
-	for (int turn = 0; turn < (int)rotation; turn++)
+	for (int quarter = 0; quarter < (int)rotation; quarter++)
 		point = (struct touch_point){point.y, 1 - point.x};
 	return point;
 }

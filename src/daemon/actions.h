@@ -2,7 +2,7 @@
 
 #include "pixel/target.h"
 
-/* What a visitor can ask for, short of a slide's own key. */
+/* What a visitor can ask for, short of a slide's own key. Commands can too. */
 enum action {
 	ACTION_NONE,
 	ACTION_NEXT,

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/time.h"
 #include "daemon/control.h"
 #include "daemon/paths.h"
 
@@ -40,10 +41,18 @@ static int connect_to_usual(struct error *error)
 	return fd >= 0 ? fd : connect_to(SYSTEM_SOCKET, error);
 }
 
+/* The deadline keeps a daemon that was held up from obeying after its client has given up. */
 static bool send_request(int fd, const json_t *request, struct error *error)
 {
 	char line[CONTROL_MAX_REQUEST_BYTES];
-	size_t length = json_dumpb(request, line, sizeof(line), JSON_COMPACT);
+	json_t *timed = json_copy((json_t *)request);
+	json_t *deadline = json_integer(monotonic_ns() + CONTROL_TIMEOUT_S * NS_PER_S);
+	size_t length = json_object_set_new(timed, "deadline", deadline) == 0
+	                    ? json_dumpb(timed, line, sizeof(line), JSON_COMPACT)
+	                    : 0;
+	json_decref(timed);
+	if (length == 0)
+		return error_no_memory(error);
 	if (length >= sizeof(line))
 		return error_set(error, "the request is longer than %zu bytes", sizeof(line));
 	line[length++] = '\n';

@@ -6,9 +6,7 @@
 #include <sys/timex.h>
 #include <unistd.h>
 
-#include "base/log.h"
-#include "base/task.h"
-#include "base/time.h"
+#include "base/jobs.h"
 #include "daemon/sensors.h"
 #include "daemon/state.h"
 
@@ -21,20 +19,17 @@
 /* When the machine booted, by the wall clock of the first run; 0 once the clock has been set. */
 #define BOOT_NOTE "boot-time"
 
-struct inquiry {
-	struct task task;
-	struct paths paths;
-	bool stepped;
-	enum clock_source source;
-};
-
 struct clock_watch {
-	struct paths paths;
-	int wakeup_fd, step_fd;
+	const struct paths *paths;
+	int step_fd;
 	sd_event_source *step_event, *timer;
-	struct inquiry *inquiry;
 	enum clock_source source;
-	bool ready, stepped, news;
+	bool ready, stepped, news, checking;
+
+	struct job job;
+	/* The job's while it is checking. */
+	bool checks_step;
+	enum clock_source found;
 };
 
 enum clock_source clock_judge(const struct clock_evidence *evidence)
@@ -56,55 +51,42 @@ static bool is_synchronized(void)
 	       (adjtimex(&timex) >= 0 && !(timex.status & STA_UNSYNC));
 }
 
-static int64_t measure_steps(const struct inquiry *inquiry, int64_t wall_s)
+static int64_t measure_steps(const struct clock_watch *watch, int64_t wall_s)
 {
 	struct timespec uptime;
 	clock_gettime(CLOCK_BOOTTIME, &uptime);
 	int64_t boot_s = wall_s - uptime.tv_sec, noted_s = 0;
-	bool noted = state_read_note(inquiry->paths.notes, BOOT_NOTE, &noted_s);
-	int64_t first_s = inquiry->stepped ? 0 : noted ? noted_s : boot_s;
+	bool noted = state_read_note(watch->paths->notes, BOOT_NOTE, &noted_s);
+	int64_t first_s = watch->checks_step ? 0 : noted ? noted_s : boot_s;
 	/* Without the note, only steps that this run sees count. */
 	struct error ignored;
 	if (!noted || first_s != noted_s)
-		state_write_note(inquiry->paths.notes, BOOT_NOTE, first_s, &ignored);
+		state_write_note(watch->paths->notes, BOOT_NOTE, first_s, &ignored);
 	return boot_s - first_s;
 }
 
 /* An RTC on a bus is slow to read. */
-static void inquire(struct task *task)
+static void check(struct job *job)
 {
-	struct inquiry *inquiry = CONTAINER_OF(task, struct inquiry, task);
+	struct clock_watch *watch = CONTAINER_OF(job, struct clock_watch, job);
 	struct clock_evidence evidence = {is_synchronized(), .wall_s = realtime_ns() / NS_PER_S};
 	sensors_read_number("/sys/class/rtc/rtc0/since_epoch", &evidence.rtc_s);
-	evidence.moved_s = measure_steps(inquiry, evidence.wall_s);
-	inquiry->source = clock_judge(&evidence);
+	evidence.moved_s = measure_steps(watch, evidence.wall_s);
+	watch->found = clock_judge(&evidence);
 }
 
-static void destroy_inquiry(struct task *task)
+static bool start_check(struct clock_watch *watch)
 {
-	free(CONTAINER_OF(task, struct inquiry, task));
+	watch->checking = true;
+	watch->checks_step = watch->stepped;
+	return job_submit(&watch->job);
 }
 
-static bool start_inquiry(struct clock_watch *watch, struct error *error)
-{
-	struct inquiry *inquiry = allocate(1, sizeof(*inquiry), error);
-	if (!inquiry)
-		return false;
-	*inquiry = (struct inquiry){{inquire, destroy_inquiry}, watch->paths, watch->stepped};
-	if (!task_start(&inquiry->task, watch->wakeup_fd, error))
-		return false;
-	watch->inquiry = inquiry;
-	return true;
-}
-
-static int on_timer(sd_event_source *timer, uint64_t time_us UNUSED, void *context)
+static int on_timer(sd_event_source *timer UNUSED, uint64_t time_us UNUSED, void *context)
 {
 	struct clock_watch *watch = context;
-	struct error error;
-	if (!watch->inquiry && !start_inquiry(watch, &error)) {
-		log_warning("cannot check the clock: %s", error.message);
-		loop_arm_timer(timer, CHECK_INTERVAL_NS);
-	}
+	if (!watch->checking)
+		start_check(watch);
 	return 0;
 }
 
@@ -125,7 +107,7 @@ static int on_step(sd_event_source *source UNUSED, int fd, uint32_t events UNUSE
 		return 0;
 	watch->stepped = watch->news = true;
 	loop_arm_timer(watch->timer, 0);
-	wakeup_signal(watch->wakeup_fd);
+	mailbox_post(watch->job.mailbox);
 	return 0;
 }
 
@@ -137,17 +119,17 @@ static bool start_watch(struct clock_watch *watch, sd_event *loop, struct error 
 	int added = sd_event_add_io(loop, &watch->step_event, watch->step_fd, EPOLLIN, on_step, watch);
 	return loop_check(added, error) &&
 	       loop_add_timer(loop, &watch->timer, on_timer, watch, error) &&
-	       start_inquiry(watch, error);
+	       (start_check(watch) || error_set(error, "cannot start a thread"));
 }
 
-struct clock_watch *clock_watch_create(sd_event *loop, const struct paths *paths, int wakeup_fd,
-                                       struct error *error)
+struct clock_watch *clock_watch_create(sd_event *loop, const struct paths *paths,
+                                       const struct mailbox *mailbox, struct error *error)
 {
 	struct clock_watch *watch = allocate(1, sizeof(*watch), error);
 	if (!watch)
 		return NULL;
-	watch->paths = *paths;
-	watch->wakeup_fd = wakeup_fd;
+	watch->paths = paths;
+	watch->job = (struct job){JOB_SERVICE, check, .mailbox = mailbox};
 	if (start_watch(watch, loop, error))
 		return watch;
 	clock_watch_destroy(watch);
@@ -158,8 +140,7 @@ void clock_watch_destroy(struct clock_watch *watch)
 {
 	if (!watch)
 		return;
-	if (watch->inquiry)
-		task_join(&watch->inquiry->task);
+	job_stop(&watch->job);
 	sd_event_source_unref(watch->timer);
 	sd_event_source_unref(watch->step_event);
 	if (watch->step_fd >= 0)
@@ -169,19 +150,17 @@ void clock_watch_destroy(struct clock_watch *watch)
 
 bool clock_watch_update(struct clock_watch *watch)
 {
-	struct inquiry *inquiry = watch->inquiry;
-	if (inquiry && task_finished(&inquiry->task)) {
+	if (watch->checking && !job_is_busy(&watch->job)) {
 		/* Trust, once earned, lasts: losing the network does not make the time wrong. */
-		if (inquiry->source != CLOCK_SOURCE_NONE && inquiry->source != watch->source) {
-			watch->source = inquiry->source;
+		if (watch->found != CLOCK_SOURCE_NONE && watch->found != watch->source) {
+			watch->source = watch->found;
 			watch->news = true;
 		}
-		if (watch->stepped != inquiry->stepped)
+		if (watch->stepped != watch->checks_step)
 			loop_arm_timer(watch->timer, 0);
 		else if (watch->source == CLOCK_SOURCE_NONE)
 			loop_arm_timer(watch->timer, CHECK_INTERVAL_NS);
-		task_join(&inquiry->task);
-		watch->inquiry = NULL;
+		watch->checking = false;
 		watch->ready = true;
 	}
 	bool news = watch->news;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/mailbox.h"
 #include "daemon/loop.h"
 #include "daemon/paths.h"
 
@@ -20,11 +21,11 @@ struct clock_evidence {
 
 enum clock_source clock_judge(const struct clock_evidence *evidence);
 
-/* Gathers evidence until there is some, and notices steps. It signals `wakeup_fd` with news. */
+/* Gathers evidence until there is some, and notices steps. It posts its news to the mailbox. */
 struct clock_watch;
 
-struct clock_watch *clock_watch_create(sd_event *loop, const struct paths *paths, int wakeup_fd,
-                                       struct error *error);
+struct clock_watch *clock_watch_create(sd_event *loop, const struct paths *paths,
+                                       const struct mailbox *mailbox, struct error *error);
 void clock_watch_destroy(struct clock_watch *watch);
 
 /* Returns whether the clock has stepped, or its source has changed, since the last call. */

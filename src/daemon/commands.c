@@ -1,8 +1,5 @@
-#include <string.h>
-
-#include "daemon/parts.h"
-
-#define MESSAGE_MAX_SECONDS 1e9
+#include "daemon/command_table.h"
+#include "daemon/daemon_private.h"
 
 /* A command is answered once a frame has taken account of it, so that `status` then agrees. */
 enum stage {
@@ -13,48 +10,9 @@ enum stage {
 	STAGE_WATCHING,
 };
 
-static const char *text_member(const json_t *request, const char *name, struct error *error)
+static const char *text_of(const struct control_call *call, const char *member)
 {
-	const char *text = json_string_value(json_object_get(request, name));
-	if (!text)
-		error_set(error, "the request has no string \"%s\"", name);
-	return text;
-}
-
-static bool show_message(struct player *player, const json_t *request, struct error *error)
-{
-	const char *text = text_member(request, "text", error);
-	const json_t *limit = json_object_get(request, "seconds");
-	double seconds = json_number_value(limit);
-	if (limit && (seconds <= 0 || seconds > MESSAGE_MAX_SECONDS))
-		return error_set(error, "\"seconds\" must be a number above 0");
-	int64_t duration_ns = limit ? (int64_t)(seconds * NS_PER_S) : TIME_NEVER;
-	return text && player_show_message(player, text, duration_ns, error);
-}
-
-static bool command_player(struct player *player, const char *command, const json_t *request,
-                           struct error *error)
-{
-	if (strcmp(command, "show") == 0) {
-		const char *slide = text_member(request, "slide", error);
-		return slide && player_show_slide(player, slide, error);
-	}
-	if (strcmp(command, "message") == 0)
-		return show_message(player, request, error);
-
-	if (strcmp(command, "clear-message") == 0)
-		player_clear_message(player);
-	else if (strcmp(command, "next") == 0)
-		player_next(player);
-	else if (strcmp(command, "previous") == 0)
-		player_previous(player);
-	else if (strcmp(command, "pause") == 0)
-		player_pause(player, TIME_NEVER);
-	else if (strcmp(command, "resume") == 0)
-		player_resume(player);
-	else
-		return error_set(error, "unknown command '%s'", command);
-	return true;
+	return json_string_value(json_object_get(call->request, member));
 }
 
 static json_t *await(struct control_call *call, enum stage stage, uint64_t ticket)
@@ -64,84 +22,144 @@ static json_t *await(struct control_call *call, enum stage stage, uint64_t ticke
 	return NULL;
 }
 
-static json_t *await_frame(struct roster *roster, struct audience audience,
-                           struct control_call *call)
+static json_t *await_frame(struct daemon *daemon, struct targets targets, struct control_call *call)
 {
-	roster->ticket++;
-	for (int i = 0; i < audience.count; i++)
-		screen_give_ticket(audience.stations[i]->screen, roster->ticket, false);
-	return await(call, STAGE_AWAITING_FRAME, roster->ticket);
+	if (call->is_overdue)
+		return json_object();
+	daemon->heads.ticket++;
+	for (int i = 0; i < targets.count; i++)
+		screen_give_ticket(targets.heads[i]->screen, daemon->heads.ticket, false);
+	return await(call, STAGE_AWAITING_FRAME, daemon->heads.ticket);
 }
 
-static json_t *await_screenshot(struct roster *roster, struct station *station,
-                                struct control_call *call)
+/* Each of these has a request that the table has checked. It fails before it changes anything. */
+typedef json_t *command_handler(struct daemon *daemon, struct targets targets,
+                                struct control_call *call);
+
+static json_t *status(struct daemon *daemon, struct targets targets,
+                      UNUSED struct control_call *call)
 {
-	station->screenshot_ticket = ++roster->ticket;
-	screen_give_ticket(station->screen, roster->ticket, true);
-	return await(call, STAGE_AWAITING_SCREENSHOT, roster->ticket);
+	return status_describe(daemon, targets.heads[0]);
 }
 
-static json_t *watch(struct daemon *daemon, const struct station *focus, struct control_call *call)
+static json_t *watch(struct daemon *daemon, struct targets targets, struct control_call *call)
 {
 	if (call->follows && call->ticket == daemon->updates)
 		return NULL;
 	call->follows = true;
 	await(call, STAGE_WATCHING, daemon->updates);
-	return status_describe(daemon, focus);
+	return status(daemon, targets, call);
 }
 
-static json_t *begin(struct daemon *daemon, struct audience audience, struct control_call *call)
+static json_t *reload(struct daemon *daemon, UNUSED struct targets targets,
+                      struct control_call *call)
+{
+	return await(call, STAGE_LOADING, config_manager_reload(daemon->config));
+}
+
+static json_t *show(struct daemon *daemon, struct targets targets, struct control_call *call)
 {
 	struct error error;
-	const char *command = text_member(call->request, "command", &error);
-	if (!command)
+	if (!show_find_slide(daemon->show, text_of(call, "slide"), &error))
 		return control_error(error.message);
-	if (strcmp(command, "status") == 0)
-		return status_describe(daemon, audience.stations[0]);
-	if (strcmp(command, "watch") == 0)
-		return watch(daemon, audience.stations[0], call);
-	if (strcmp(command, "reload") == 0)
-		return await(call, STAGE_LOADING, repertoire_reload(daemon->repertoire));
-	if (!daemon->show)
-		return control_error("the configuration is still being read");
-	if (strcmp(command, "screenshot") == 0)
-		return await_screenshot(&daemon->roster, audience.stations[0], call);
-
-	/* One display that is not ready must not keep a message from the others. */
-	bool obeyed = true;
-	for (int i = 0; i < audience.count; i++)
-		obeyed &= command_player(screen_player(audience.stations[i]->screen), command,
-		                         call->request, &error);
-	return obeyed ? await_frame(&daemon->roster, audience, call) : control_error(error.message);
+	for (int i = 0; i < targets.count; i++)
+		player_show_slide(screen_player(targets.heads[i]->screen), text_of(call, "slide"));
+	return await_frame(daemon, targets, call);
 }
 
-static json_t *finish_loading(struct daemon *daemon, struct audience audience,
+static json_t *set_message(struct daemon *daemon, struct targets targets, struct control_call *call,
+                           const char *text, int64_t duration_ns)
+{
+	struct error error;
+	const char *display = text_of(call, "display") ? head_name(targets.heads[0]) : NULL;
+	return messages_set(&daemon->messages, display, text, duration_ns, &error)
+	           ? await_frame(daemon, targets, call)
+	           : control_error(error.message);
+}
+
+static json_t *message(struct daemon *daemon, struct targets targets, struct control_call *call)
+{
+	const json_t *seconds = json_object_get(call->request, "seconds");
+	return set_message(daemon, targets, call, text_of(call, "text"),
+	                   seconds ? (int64_t)(json_number_value(seconds) * NS_PER_S) : TIME_NEVER);
+}
+
+static json_t *clear_message(struct daemon *daemon, struct targets targets,
+                             struct control_call *call)
+{
+	return set_message(daemon, targets, call, NULL, TIME_NEVER);
+}
+
+static json_t *screenshot(struct daemon *daemon, struct targets targets, struct control_call *call)
+{
+	struct head *head = targets.heads[0];
+	head->screenshot_ticket = ++daemon->heads.ticket;
+	screen_give_ticket(head->screen, head->screenshot_ticket, true);
+	return await(call, STAGE_AWAITING_SCREENSHOT, head->screenshot_ticket);
+}
+
+/* A command has a handler, or else is one of the actions that keys have too. */
+static const struct {
+	command_handler *handler;
+	enum action action;
+	bool needs_no_show;
+} handlers[COMMAND_COUNT] = {
+	[COMMAND_STATUS] = {status, .needs_no_show = true},
+	[COMMAND_WATCH] = {watch, .needs_no_show = true},
+	[COMMAND_RELOAD] = {reload, .needs_no_show = true},
+	[COMMAND_NEXT] = {.action = ACTION_NEXT},
+	[COMMAND_PREVIOUS] = {.action = ACTION_PREVIOUS},
+	[COMMAND_PAUSE] = {.action = ACTION_PAUSE},
+	[COMMAND_RESUME] = {.action = ACTION_RESUME},
+	[COMMAND_SHOW] = {show},
+	[COMMAND_MESSAGE] = {message},
+	[COMMAND_CLEAR_MESSAGE] = {clear_message},
+	[COMMAND_SCREENSHOT] = {screenshot},
+};
+
+static json_t *begin(struct daemon *daemon, enum command_id id, struct targets targets,
+                     struct control_call *call)
+{
+	if (!daemon->show && !handlers[id].needs_no_show)
+		return control_error("the configuration is still being read");
+	if (handlers[id].handler)
+		return handlers[id].handler(daemon, targets, call);
+	targets_act(targets, handlers[id].action, TIME_NEVER);
+	return await_frame(daemon, targets, call);
+}
+
+static json_t *finish_loading(struct daemon *daemon, struct targets targets,
                               struct control_call *call)
 {
-	const struct repertoire_status *status = repertoire_status(daemon->repertoire);
-	if (status->served_ticket < call->ticket)
+	const struct config_status *config = config_manager_status(daemon->config);
+	if (config->served_ticket >= call->ticket)
+		return *config->config_error.message ? control_error(config->config_error.message)
+		                                     : await_frame(daemon, targets, call);
+	if (!call->is_overdue)
 		return NULL;
-	if (*status->config_error.message)
-		return control_error(status->config_error.message);
-	return await_frame(&daemon->roster, audience, call);
+	config_manager_withdraw(daemon->config, call->ticket);
+	return control_error("the configuration could not be read in time; the show goes on unchanged");
 }
 
-static json_t *finish_frame(struct audience audience, const struct control_call *call)
+/* The command has been carried out, so a screen or a disk that is slow does not make it fail. */
+static json_t *finish_frame(struct daemon *daemon, struct targets targets,
+                            const struct control_call *call)
 {
-	for (int i = 0; i < audience.count; i++) {
-		if (audience.stations[i]->seen.served_ticket < call->ticket)
-			return NULL;
-	}
-	return json_object();
+	bool done = state_list_update(&daemon->messages.file);
+	for (int i = 0; i < targets.count; i++)
+		done &= targets.heads[i]->seen.served_ticket >= call->ticket;
+	return done || call->is_overdue ? json_object() : NULL;
 }
 
-static json_t *finish_screenshot(struct roster *roster, struct station *station,
+static json_t *finish_screenshot(struct daemon *daemon, struct targets targets,
                                  struct control_call *call)
 {
-	/* A reload has put another station in the place of the one that was asked. */
-	if (station->screenshot_ticket < call->ticket)
-		return await_screenshot(roster, station, call);
-	const struct screenshot *shot = &station->screenshot;
+	const struct screenshot *shot = &targets.heads[0]->screenshot;
+	if (call->is_overdue)
+		return control_error("the screen has not drawn a frame in time");
+	/* A reload has put another head in the place of the one that was asked. */
+	if (targets.heads[0]->screenshot_ticket < call->ticket)
+		return screenshot(daemon, targets, call);
 	if (shot->ticket < call->ticket)
 		return NULL;
 	if (shot->fd < 0)
@@ -150,34 +168,31 @@ static json_t *finish_screenshot(struct roster *roster, struct station *station,
 	return json_pack("{s:i, s:i}", "width", shot->size.width, "height", shot->size.height);
 }
 
-static struct audience find_audience(const struct daemon *daemon, const json_t *request,
-                                     struct error *error)
-{
-	if (!json_object_get(request, "display"))
-		return roster_everyone(&daemon->roster);
-	const char *name = text_member(request, "display", error);
-	return name ? roster_find(&daemon->roster, name, error) : (struct audience){0};
-}
-
 json_t *commands_handle(void *context, struct control_call *call)
 {
 	struct daemon *daemon = context;
 	struct error error;
-	struct audience audience = find_audience(daemon, call->request, &error);
-	if (audience.count == 0) {
+	enum command_id id;
+	if (!command_identify(call->request, 0, &id, &error))
+		return control_error(error.message);
+	const char *display = text_of(call, "display");
+	struct targets targets =
+		display ? head_list_find(&daemon->heads, display, &error) : head_list_all(&daemon->heads);
+	/* A command that was carried out has not failed because a reload then took its display. */
+	if (targets.count == 0 && call->stage != STAGE_LOADING && call->stage != STAGE_AWAITING_FRAME) {
 		call->follows = false;
 		return control_error(error.message);
 	}
 	switch (call->stage) {
 	case STAGE_NEW:
-		return begin(daemon, audience, call);
+		return begin(daemon, id, targets, call);
 	case STAGE_LOADING:
-		return finish_loading(daemon, audience, call);
+		return finish_loading(daemon, targets, call);
 	case STAGE_AWAITING_FRAME:
-		return finish_frame(audience, call);
+		return finish_frame(daemon, targets, call);
 	case STAGE_WATCHING:
-		return watch(daemon, audience.stations[0], call);
+		return watch(daemon, targets, call);
 	default:
-		return finish_screenshot(&daemon->roster, audience.stations[0], call);
+		return finish_screenshot(daemon, targets, call);
 	}
 }

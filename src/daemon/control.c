@@ -8,12 +8,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "assets/stamp.h"
+#include "base/log.h"
 #include "base/time.h"
 #include "daemon/state.h"
 
 #define MAX_CLIENTS 32
 #define ACCEPT_INTERVAL_US 100000
 #define ACCEPTS_PER_INTERVAL 500
+/* How often to see whether the socket has been deleted. */
+#define PATH_CHECK_NS (2 * NS_PER_S)
 
 enum client_phase {
 	CLIENT_READING,
@@ -39,8 +43,9 @@ struct control {
 	void *context;
 	struct sockaddr_un address;
 	int fd;
-	bool bound;
-	sd_event_source *source;
+	struct stamp bound; /* the socket's file; zero while there is none */
+	bool is_open, failure_logged;
+	sd_event_source *source, *timer;
 	struct client *clients[MAX_CLIENTS];
 };
 
@@ -141,6 +146,14 @@ static void begin_call(struct client *client, size_t length)
 		reply(client, control_error("the request is not a JSON object"));
 		return;
 	}
+	const json_t *deadline = json_object_get(client->request, "deadline");
+	int64_t left_ns = max_int64(json_integer_value(deadline), 0) - monotonic_ns();
+	if (deadline && left_ns <= 0) {
+		reply(client, control_error("the daemon was too slow to take this up"));
+		return;
+	}
+	if (deadline)
+		loop_arm_timer(client->timer, min_int64(left_ns, CONTROL_TIMEOUT_S * NS_PER_S));
 	client->call.request = client->request;
 	await_handler(client);
 	ask_handler(client);
@@ -179,12 +192,11 @@ static int on_client(sd_event_source *source UNUSED, int fd UNUSED, uint32_t eve
 static int on_timeout(sd_event_source *source UNUSED, uint64_t time_us UNUSED, void *context)
 {
 	struct client *client = context;
-	if (client->phase != CLIENT_WAITING)
-		drop_client(client);
-	else if (client->call.follows)
+	client->call.is_overdue = !client->call.follows;
+	if (client->phase == CLIENT_WAITING)
 		ask_handler(client);
 	else
-		reply(client, control_error("the daemon has not finished with this yet"));
+		drop_client(client);
 	return 0;
 }
 
@@ -202,7 +214,11 @@ static int make_room(struct control *control)
 			oldest = client;
 	}
 	int index = oldest->index;
-	drop_client(oldest);
+	oldest->call.is_overdue = true;
+	if (oldest->phase == CLIENT_WAITING && !oldest->call.follows)
+		ask_handler(oldest);
+	if (control->clients[index])
+		drop_client(control->clients[index]);
 	return index;
 }
 
@@ -277,24 +293,64 @@ static bool clear_path(const struct sockaddr_un *address, struct error *error)
 	       error_set_errno(error, errno, "cannot replace %s", path);
 }
 
-static bool start_listening(struct control *control, const char *path, struct error *error)
+static bool has_its_path(const struct control *control)
 {
-	struct sockaddr_un *address = &control->address;
-	if (!control_address(address, path, error) || !clear_path(address, error))
+	struct stamp now = stamp_of(control->address.sun_path);
+	return control->bound.mode && now.inode == control->bound.inode &&
+	       now.device == control->bound.device;
+}
+
+static void stop_listening(struct control *control)
+{
+	if (has_its_path(control))
+		unlink(control->address.sun_path);
+	control->bound = (struct stamp){0};
+	control->source = sd_event_source_disable_unref(control->source);
+	if (control->fd >= 0)
+		close(control->fd);
+	control->fd = -1;
+}
+
+static bool start_listening(struct control *control, struct error *error)
+{
+	const struct sockaddr_un *address = &control->address;
+	const char *path = address->sun_path;
+	if (!clear_path(address, error))
 		return false;
 	/* Nobody can connect before listen(), by when only owner and group may. */
 	control->fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-	control->bound =
-		control->fd >= 0 && bind(control->fd, (struct sockaddr *)address, sizeof(*address)) == 0;
-	if (!control->bound || chmod(path, 0660) != 0 || listen(control->fd, SOMAXCONN) != 0)
+	if (control->fd < 0 ||
+	    bind(control->fd, (const struct sockaddr *)address, sizeof(*address)) != 0)
 		return error_set_errno(error, errno, "cannot listen on %s", path);
-	int added =
-		sd_event_add_io(control->loop, &control->source, control->fd, 0, on_connection, control);
+	control->bound = stamp_of(path);
+	if (chmod(path, 0660) != 0 || listen(control->fd, SOMAXCONN) != 0)
+		return error_set_errno(error, errno, "cannot listen on %s", path);
+	int added = sd_event_add_io(control->loop, &control->source, control->fd,
+	                            control->is_open ? EPOLLIN : 0, on_connection, control);
 	/* While there is no descriptor to accept it with, a connection would keep the loop spinning. */
 	return loop_check(added, error) &&
 	       loop_check(sd_event_source_set_ratelimit(control->source, ACCEPT_INTERVAL_US,
 	                                                ACCEPTS_PER_INTERVAL),
 	                  error);
+}
+
+static int on_path_check(sd_event_source *timer, uint64_t time_us UNUSED, void *context)
+{
+	struct control *control = context;
+	loop_arm_timer(timer, PATH_CHECK_NS);
+	if (has_its_path(control))
+		return 0;
+	struct error error;
+	stop_listening(control);
+	bool listens = start_listening(control, &error);
+	if (listens)
+		log_warning("%s had gone, and has been made again", control->address.sun_path);
+	else
+		stop_listening(control);
+	if (!listens && !control->failure_logged)
+		log_error("%s", error.message);
+	control->failure_logged = !listens;
+	return 0;
 }
 
 struct control *control_create(sd_event *loop, const char *path, control_handler *handler,
@@ -304,8 +360,11 @@ struct control *control_create(sd_event *loop, const char *path, control_handler
 	if (!control)
 		return NULL;
 	*control = (struct control){loop, handler, context, .fd = -1};
-	if (start_listening(control, path, error))
+	if (control_address(&control->address, path, error) && start_listening(control, error) &&
+	    loop_add_timer(loop, &control->timer, on_path_check, control, error)) {
+		loop_arm_timer(control->timer, PATH_CHECK_NS);
 		return control;
+	}
 	control_destroy(control);
 	return NULL;
 }
@@ -318,17 +377,16 @@ void control_destroy(struct control *control)
 		if (control->clients[i])
 			drop_client(control->clients[i]);
 	}
-	sd_event_source_unref(control->source);
-	if (control->bound)
-		unlink(control->address.sun_path);
-	if (control->fd >= 0)
-		close(control->fd);
+	sd_event_source_unref(control->timer);
+	stop_listening(control);
 	free(control);
 }
 
 void control_open(struct control *control)
 {
-	sd_event_source_set_io_events(control->source, EPOLLIN);
+	control->is_open = true;
+	if (control->source)
+		sd_event_source_set_io_events(control->source, EPOLLIN);
 }
 
 void control_retry(struct control *control)

@@ -7,7 +7,8 @@
 
 /*
  * The control socket. A client sends one JSON object on one line, and gets one back; a reply with
- * an "error" member is a failure. No client is ever waited for.
+ * an "error" member is a failure. No client is ever waited for. A request may have a "deadline", in
+ * nanoseconds of the monotonic clock, after which its client no longer listens.
  */
 struct control;
 
@@ -20,6 +21,7 @@ struct control_call {
 	int stage;       /* likewise */
 	int reply_fd;    /* set to send a descriptor with the reply; it is not closed */
 	bool follows;    /* set to be asked again after each reply, for as long as the client stays */
+	bool is_overdue; /* the handler must answer now; after an error nothing more may come of it */
 };
 
 /* Returns the reply; or NULL, to be asked again by each control_retry. */

@@ -44,7 +44,7 @@ struct rung {
 /* A slide, or the transition from one slide to another. */
 struct subject {
 	uint32_t key;
-	uint64_t last_turn; /* 0 if the entry is free */
+	uint64_t last_use; /* 0 if the entry is free */
 	bool is_transition, reducible;
 	struct rung rung;
 
@@ -73,7 +73,7 @@ struct governor {
 		int level;
 		float cost;
 	} last_slide;
-	uint64_t turns;
+	uint64_t uses;
 	struct subject subjects[MAX_SUBJECTS];
 };
 
@@ -254,21 +254,21 @@ static void guess(struct governor *governor)
 	memset(subject->costs, 0, sizeof(subject->costs));
 }
 
-static void turn_to(struct governor *governor, uint32_t key, bool is_transition)
+static void switch_to(struct governor *governor, uint32_t key, bool is_transition)
 {
 	struct subject *subject = governor->subjects;
 	for (struct subject *other = subject; other < governor->subjects + MAX_SUBJECTS; other++) {
-		if (other->last_turn && other->key == key) {
-			other->last_turn = ++governor->turns;
+		if (other->last_use && other->key == key) {
+			other->last_use = ++governor->uses;
 			governor->subject = other;
 			return;
 		}
-		if (other->last_turn < subject->last_turn)
+		if (other->last_use < subject->last_use)
 			subject = other;
 	}
 	*subject = (struct subject){
 		.key = key,
-		.last_turn = ++governor->turns,
+		.last_use = ++governor->uses,
 		.is_transition = is_transition,
 		.reducible = true,
 		.on_trial = true,
@@ -292,7 +292,7 @@ struct quality governor_choose(struct governor *governor, const char *slide, boo
 		return quality_of(governor);
 	if (governor->subject)
 		end_run(governor);
-	turn_to(governor, key, in_transition);
+	switch_to(governor, key, in_transition);
 	return quality_of(governor);
 }
 

@@ -7,7 +7,7 @@
 #define SYSTEM_SOCKET "/run/vitrine/control"
 #define USB_FOLDER "/run/vitrine-usb"
 
-/* Where one daemon keeps its things. Tasks take a copy, since they may outlive it. */
+/* Where one daemon keeps its things. Jobs take a copy, since they may outlive it. */
 struct paths {
 	char config[PATH_MAX];
 	char socket[PATH_MAX];

@@ -6,11 +6,10 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "base/task.h"
 #include "base/thread.h"
 
 /* How often the show moves on while nothing can be seen. */
-#define UNSEEN_TURN_NS (100 * NS_PER_MS)
+#define UNSEEN_FRAME_NS (100 * NS_PER_MS)
 /* A screenshot costs as much as a frame, so no client gets them back to back. */
 #define SCREENSHOT_INTERVAL_NS (200 * NS_PER_MS)
 #define RECENT_FRAMES 256
@@ -30,9 +29,8 @@ struct screen {
 	struct player *player;
 	pthread_t thread;
 	bool running;
-	int own_wakeup_fd;
 
-	pthread_mutex_t mutex;
+	struct mailbox mailbox;
 	struct orders posted;
 	struct screen_status published;
 	struct screenshot screenshot;
@@ -48,7 +46,8 @@ struct screen {
 	struct frame frame;
 	struct layout layout; /* as given to the player; zero if it has yet to hear of the show */
 	int64_t wanted_ns;    /* when the picture may next change */
-	int64_t clock_ns;     /* of the latest turn */
+	int64_t clock_ns;     /* of the latest frame */
+	bool is_blank;        /* the player had nothing to draw in that */
 	uint64_t screenshot_ticket;
 	int64_t next_screenshot_ns;
 };
@@ -82,13 +81,13 @@ static void adopt_show(struct screen *screen, struct show *show)
 
 static void take_orders(struct screen *screen)
 {
-	if (!wakeup_clear(screen->own_wakeup_fd))
+	if (!mailbox_collect(&screen->mailbox))
 		return;
 	screen->wanted_ns = min_int64(screen->wanted_ns, monotonic_ns());
-	pthread_mutex_lock(&screen->mutex);
+	mailbox_lock(&screen->mailbox);
 	screen->orders = screen->posted;
 	screen->posted.show = NULL;
-	pthread_mutex_unlock(&screen->mutex);
+	mailbox_unlock(&screen->mailbox);
 	if (screen->orders.show)
 		adopt_show(screen, screen->orders.show);
 }
@@ -118,14 +117,17 @@ static void update_layout(struct screen *screen)
 	                                    : (enum rotation)config->touch_rotation;
 }
 
-static int64_t next_turn_ns(const struct screen *screen)
+static int64_t next_frame_ns(const struct screen *screen)
 {
 	enum display_state state = display_status(screen->display)->state;
 	if (state == DISPLAY_SEARCHING)
 		return TIME_NEVER;
+	/* Until there is something to draw, a run of broken files must not cost a refresh each. */
+	if (state == DISPLAY_ON && screen->is_blank)
+		return screen->wanted_ns;
 	if (state == DISPLAY_ON)
 		return display_frame_start(screen->display, screen->wanted_ns);
-	return max_int64(screen->wanted_ns, screen->clock_ns + UNSEEN_TURN_NS);
+	return max_int64(screen->wanted_ns, screen->clock_ns + UNSEEN_FRAME_NS);
 }
 
 static void paint(struct screen *screen, const struct player_report *played)
@@ -148,10 +150,11 @@ static void paint(struct screen *screen, const struct player_report *played)
 		screen->wanted_ns = screen->clock_ns + still_ns;
 }
 
-static void take_turn(struct screen *screen)
+static void make_frame(struct screen *screen)
 {
 	update_layout(screen);
-	bool visible = display_status(screen->display)->state == DISPLAY_ON;
+	bool is_on = display_status(screen->display)->state == DISPLAY_ON;
+	bool visible = is_on && !screen->is_blank;
 	int64_t seen_ns =
 		visible ? display_begin_frame(screen->display, screen->wanted_ns) : monotonic_ns();
 	screen->clock_ns = max_int64(screen->clock_ns, seen_ns);
@@ -164,6 +167,11 @@ static void take_turn(struct screen *screen)
 	painter_forget_frame(screen->painter);
 	struct player_report played = player_frame(screen->player, &clock, &screen->frame);
 	screen->wanted_ns = played.next_ns;
+	screen->is_blank = played.screen_on && !played.has_frame;
+	if (is_on && !visible && played.has_frame) {
+		screen->wanted_ns = monotonic_ns();
+		return;
+	}
 	player_get_status(screen->player, &screen->status.player);
 	if (visible && played.screen_on && played.has_frame)
 		paint(screen, &played);
@@ -192,13 +200,13 @@ static void take_screenshot(struct screen *screen)
 	screen->screenshot_ticket = shot.ticket;
 	screen->next_screenshot_ns = monotonic_ns() + SCREENSHOT_INTERVAL_NS;
 
-	pthread_mutex_lock(&screen->mutex);
+	mailbox_lock(&screen->mailbox);
 	struct screenshot uncollected = screen->screenshot;
 	screen->screenshot = shot;
-	pthread_mutex_unlock(&screen->mutex);
+	mailbox_unlock(&screen->mailbox);
 	if (uncollected.fd >= 0)
 		close(uncollected.fd);
-	wakeup_signal(screen->options.wakeup_fd);
+	mailbox_post(screen->options.mailbox);
 }
 
 static void publish(struct screen *screen, int64_t due_ns)
@@ -206,12 +214,16 @@ static void publish(struct screen *screen, int64_t due_ns)
 	struct screen_status *now = &screen->status, *before = &screen->published;
 	now->display = *display_status(screen->display);
 
-	pthread_mutex_lock(&screen->mutex);
+	mailbox_lock(&screen->mailbox);
 	bool news = now->display.state != before->display.state ||
 	            !panel_identity_equal(&now->display.panel, &before->display.panel) ||
 	            now->player.slide_starts != before->player.slide_starts ||
 	            now->player.paused != before->player.paused ||
 	            now->player.message != before->player.message ||
+	            now->player.standby != before->player.standby ||
+	            now->player.has_started != before->player.has_started ||
+	            now->player.has_played != before->player.has_played ||
+	            now->player.is_broken != before->player.is_broken ||
 	            now->scheduled_on != before->scheduled_on ||
 	            now->display.cec != before->display.cec ||
 	            now->touch_rotation != before->touch_rotation ||
@@ -220,16 +232,16 @@ static void publish(struct screen *screen, int64_t due_ns)
 		screen->recent_frames_ns[now->display.frames % RECENT_FRAMES] = monotonic_ns();
 	*before = *now;
 	screen->due_ns = due_ns;
-	pthread_mutex_unlock(&screen->mutex);
+	mailbox_unlock(&screen->mailbox);
 	if (news)
-		wakeup_signal(screen->options.wakeup_fd);
+		mailbox_post(screen->options.mailbox);
 }
 
 static void set_due(struct screen *screen, int64_t due_ns)
 {
-	pthread_mutex_lock(&screen->mutex);
+	mailbox_lock(&screen->mailbox);
 	screen->due_ns = due_ns;
-	pthread_mutex_unlock(&screen->mutex);
+	mailbox_unlock(&screen->mailbox);
 }
 
 static void *run(void *argument)
@@ -238,22 +250,22 @@ static void *run(void *argument)
 	pthread_setname_np(pthread_self(), "screen");
 	/* The display is left alone until a show says which connector and mode it wants. */
 	while (!screen->show && !screen->orders.quit) {
-		poll_until(&(struct pollfd){screen->own_wakeup_fd, POLLIN}, 1, TIME_NEVER);
+		poll_until(&(struct pollfd){screen->mailbox.fd, POLLIN}, 1, TIME_NEVER);
 		take_orders(screen);
 	}
 	while (!screen->orders.quit) {
 		set_due(screen, monotonic_ns());
-		if (monotonic_ns() >= next_turn_ns(screen))
-			take_turn(screen);
+		if (monotonic_ns() >= next_frame_ns(screen))
+			make_frame(screen);
 		if (owes_screenshot(screen) && monotonic_ns() >= screen->next_screenshot_ns)
 			take_screenshot(screen);
 
-		int64_t due_ns = next_turn_ns(screen);
+		int64_t due_ns = next_frame_ns(screen);
 		if (owes_screenshot(screen))
 			due_ns = min_int64(due_ns, screen->next_screenshot_ns);
 		due_ns = min_int64(due_ns, display_deadline(screen->display));
 		publish(screen, max_int64(due_ns, monotonic_ns()));
-		display_wait(screen->display, screen->own_wakeup_fd, due_ns);
+		display_wait(screen->display, screen->mailbox.fd, due_ns);
 		take_orders(screen);
 	}
 	return NULL;
@@ -261,7 +273,7 @@ static void *run(void *argument)
 
 void screen_wake(struct screen *screen)
 {
-	wakeup_signal(screen->own_wakeup_fd);
+	mailbox_post(&screen->mailbox);
 }
 
 static void wake(void *screen)
@@ -276,23 +288,20 @@ void screen_destroy(struct screen *screen)
 	screen_stop(screen, false);
 	display_destroy(screen->display);
 	painter_destroy(screen->painter);
-	if (screen->player)
-		player_destroy(screen->player);
+	player_destroy(screen->player);
 	show_unref(screen->show);
 	show_unref(screen->posted.show);
 	if (screen->screenshot.fd >= 0)
 		close(screen->screenshot.fd);
-	if (screen->own_wakeup_fd >= 0)
-		close(screen->own_wakeup_fd);
-	pthread_mutex_destroy(&screen->mutex);
+	mailbox_finish(&screen->mailbox);
 	free(screen);
 }
 
 static bool start(struct screen *screen, struct error *error)
 {
 	const struct screen_options *options = &screen->options;
-	struct player_options player = {.assets = options->assets, .wake = wake, .context = screen};
-	if ((screen->own_wakeup_fd = wakeup_create(error)) < 0 ||
+	struct player_options player = {.index = options->index, .wake = wake, .context = screen};
+	if (!mailbox_init(&screen->mailbox, error) ||
 	    !(screen->display = display_create(options->hotplug, error)) ||
 	    !(screen->painter = painter_create(options->threads, error)) ||
 	    !(screen->player = player_create(&player, error)))
@@ -310,7 +319,6 @@ struct screen *screen_create(const struct screen_options *options, struct error 
 	screen->screenshot.fd = -1;
 	screen->due_ns = screen->wanted_ns = TIME_NEVER;
 	screen->status.scheduled_on = screen->published.scheduled_on = true;
-	pthread_mutex_init(&screen->mutex, NULL);
 	if (start(screen, error))
 		return screen;
 	screen_destroy(screen);
@@ -319,14 +327,14 @@ struct screen *screen_create(const struct screen_options *options, struct error 
 
 static struct orders *begin_orders(struct screen *screen)
 {
-	pthread_mutex_lock(&screen->mutex);
+	mailbox_lock(&screen->mailbox);
 	return &screen->posted;
 }
 
 static void send_orders(struct screen *screen)
 {
 	screen->due_ns = min_int64(screen->due_ns, monotonic_ns());
-	pthread_mutex_unlock(&screen->mutex);
+	mailbox_unlock(&screen->mailbox);
 	screen_wake(screen);
 }
 
@@ -374,27 +382,27 @@ void screen_give_ticket(struct screen *screen, uint64_t ticket, bool with_screen
 
 struct screenshot screen_collect_screenshot(struct screen *screen)
 {
-	pthread_mutex_lock(&screen->mutex);
+	mailbox_lock(&screen->mailbox);
 	struct screenshot shot = screen->screenshot;
 	screen->screenshot = (struct screenshot){.fd = -1};
-	pthread_mutex_unlock(&screen->mutex);
+	mailbox_unlock(&screen->mailbox);
 	return shot;
 }
 
 void screen_get_status(struct screen *screen, struct screen_status *status)
 {
 	int64_t since_ns = monotonic_ns() - NS_PER_S;
-	pthread_mutex_lock(&screen->mutex);
+	mailbox_lock(&screen->mailbox);
 	*status = screen->published;
 	for (int i = 0; i < RECENT_FRAMES; i++)
 		status->frames_per_second += screen->recent_frames_ns[i] > since_ns;
-	pthread_mutex_unlock(&screen->mutex);
+	mailbox_unlock(&screen->mailbox);
 }
 
 int64_t screen_overdue_ns(struct screen *screen)
 {
-	pthread_mutex_lock(&screen->mutex);
+	mailbox_lock(&screen->mailbox);
 	int64_t due_ns = screen->due_ns;
-	pthread_mutex_unlock(&screen->mutex);
+	mailbox_unlock(&screen->mailbox);
 	return max_int64(monotonic_ns() - due_ns, 0);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/mailbox.h"
 #include "daemon/painter.h"
 #include "player/player.h"
 
@@ -10,9 +11,9 @@ struct screen_options {
 	struct hotplug *hotplug;   /* NULL if headless */
 	struct size headless_size; /* zero to follow the display's `mode` */
 	int threads;
-	struct assets *assets;
-	/* Signalled when a slide starts, the display's state changes, or a ticket is served. */
-	int wakeup_fd;
+	struct media_index *index;
+	/* Gets a post when a slide starts, the display's state changes, or a ticket is served. */
+	const struct mailbox *mailbox;
 };
 
 struct screen_status {
@@ -41,7 +42,7 @@ void screen_destroy(struct screen *screen);
 /* None of the rest blocks. */
 
 struct player *screen_player(const struct screen *screen);
-/* For news of the assets. */
+/* For news of the media index. */
 void screen_wake(struct screen *screen);
 /* `config` is one of the show's displays. */
 void screen_set_show(struct screen *screen, struct show *show, const struct display_config *config);

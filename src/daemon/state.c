@@ -126,6 +126,23 @@ struct show *state_load_show(const char *folder, struct error *error)
 	return show;
 }
 
+char *state_read_file(const char *folder, const char *name, struct error *error)
+{
+	size_t length;
+	return read_whole(folder, name, &length, error);
+}
+
+bool state_write_file(const char *folder, const char *name, const char *text, struct error *error)
+{
+	return replace_file(folder, name, &(struct contents){"", 0, text, .durable = true}, error);
+}
+
+void state_remove_file(const char *folder, const char *name)
+{
+	if (unlink(path_of(folder, name, "").text) == 0)
+		sync_folder(folder);
+}
+
 static void get_boot_id(char text[SD_ID128_STRING_MAX])
 {
 	sd_id128_t id = SD_ID128_NULL;
@@ -153,9 +170,4 @@ bool state_write_note(const char *folder, const char *name, int64_t value, struc
 	get_boot_id(boot_id);
 	snprintf(number, sizeof(number), " %" PRId64 "\n", value);
 	return replace_file(folder, name, &(struct contents){boot_id, strlen(boot_id), number}, error);
-}
-
-void state_remove_note(const char *folder, const char *name)
-{
-	unlink(path_of(folder, name, "").text);
 }

@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
-#include "assets/assets.h"
+#include "assets/media_index.h"
 #include "base/local_time.h"
 #include "config.h"
-#include "daemon/parts.h"
+#include "daemon/daemon_private.h"
 #include "daemon/sensors.h"
 
 #define MAX_LISTED 200
@@ -83,9 +83,11 @@ static void add_skipped(json_t *list, const char *kind, const char *name, const 
 	json_decref(item);
 }
 
-static void add_skipped_file(void *list, const char *path, const char *cause)
+static void add_skipped_file(void *list, const struct skipped_file *file)
 {
-	add_skipped(list, "file", path, cause);
+	struct error cause;
+	error_set(&cause, "%.900s%s", file->cause, file->kept ? "; its last good version shows" : "");
+	add_skipped(list, "file", file->path, cause.message);
 }
 
 static void add_skipped_section(void *list, const char *section, const char *cause)
@@ -96,10 +98,10 @@ static void add_skipped_section(void *list, const char *section, const char *cau
 static json_t *describe_skipped(const struct daemon *daemon)
 {
 	json_t *list = json_array();
-	assets_visit_skipped(daemon->assets, add_skipped_file, list);
-	for (int i = 0; i < daemon->roster.count; i++)
-		player_list_skipped(screen_player(daemon->roster.stations[i]->screen), add_skipped_section,
-		                    list);
+	media_index_visit_skipped(daemon->index, add_skipped_file, list);
+	for (int i = 0; i < daemon->heads.count; i++)
+		player_visit_skipped(screen_player(daemon->heads.items[i]->screen), add_skipped_section,
+		                     list);
 	return list;
 }
 
@@ -111,8 +113,9 @@ static json_t *describe_slides(const struct show *show)
 	return list;
 }
 
-static const char *origin_word(const struct daemon *daemon, const struct player_status *player)
+static const char *origin_word(const struct daemon *daemon, const struct screen_status *screen)
 {
+	const struct player_status *player = &screen->player;
 	static const char *const origins[] = {
 		[ORIGIN_CONFIG] = "config",
 		[ORIGIN_LAST_GOOD] = "last-good",
@@ -121,8 +124,12 @@ static const char *origin_word(const struct daemon *daemon, const struct player_
 	};
 	if (!daemon->show)
 		return "";
-	return origins[player->fallback ? ORIGIN_BUILTIN
-	                                : repertoire_status(daemon->repertoire)->origin];
+	if (player->standby)
+		return "standby";
+	/* A stick takes over only once its first slide is ready. */
+	const struct config_status *config = config_manager_status(daemon->config);
+	bool has_started = player->has_started && screen->served_ticket >= daemon->heads.show_ticket;
+	return origins[has_started ? config->origin : config->own_origin];
 }
 
 struct member {
@@ -142,14 +149,14 @@ static json_t *with_members(json_t *object, const struct member *members, size_t
 	return NULL;
 }
 
-static json_t *describe_station(const struct daemon *daemon, const struct station *station)
+static json_t *describe_head(const struct daemon *daemon, const struct head *head)
 {
 	struct screen_status screen;
-	screen_get_status(station->screen, &screen);
+	screen_get_status(head->screen, &screen);
 	const struct player_status *player = &screen.player;
 	bool syncs = daemon->show && daemon->show->system.sync == SYSTEM_SYNC_CLOCK;
 	const struct member members[] = {
-		{"name", text_or_null(station_name(station))},
+		{"name", text_or_null(head_name(head))},
 		{"screen", json_string(screen_word(screen.display.state))},
 		{"display", describe_display(&screen)},
 		{"display_error", text_or_null(screen.display.problem.message)},
@@ -166,22 +173,22 @@ static json_t *describe_station(const struct daemon *daemon, const struct statio
 		{"missed_frames", json_integer((json_int_t)screen.display.missed_frames)},
 		{"fps", json_integer(screen.frames_per_second)},
 		{"quality", describe_quality(&screen)},
-		{"source", text_or_null(origin_word(daemon, player))},
+		{"source", text_or_null(origin_word(daemon, &screen))},
 	};
 	return with_members(json_object(), members, LENGTH_OF(members));
 }
 
-json_t *status_describe(const struct daemon *daemon, const struct station *focus)
+json_t *status_describe(const struct daemon *daemon, const struct head *focus)
 {
 	json_t *status = NULL, *displays = json_array();
-	for (int i = 0; i < daemon->roster.count; i++) {
-		json_t *display = describe_station(daemon, daemon->roster.stations[i]);
-		if (daemon->roster.stations[i] == focus)
+	for (int i = 0; i < daemon->heads.count; i++) {
+		json_t *display = describe_head(daemon, daemon->heads.items[i]);
+		if (daemon->heads.items[i] == focus)
 			status = json_copy(display);
 		json_array_append_new(displays, display);
 	}
 
-	const struct repertoire_status *shows = repertoire_status(daemon->repertoire);
+	const struct config_status *shows = config_manager_status(daemon->config);
 	double celsius;
 	bool alarm;
 	const struct member members[] = {

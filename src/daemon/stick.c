@@ -8,7 +8,11 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "assets/catalog.h"
+#include "assets/scan.h"
+#include "media/path.h"
+
+/* What plays of a stick that holds other things too. */
+#define SHOW_FOLDER "vitrine"
 
 static int is_visible(const struct dirent *entry)
 {
@@ -34,19 +38,32 @@ static struct show *load_file(const char *root, const char *name,
 	return NULL;
 }
 
-static bool has_pictures(const char *root, struct error *error)
+enum contents {
+	CONTENTS_NOTHING,
+	CONTENTS_PICTURES, /* and videos, and nothing else */
+	CONTENTS_MIXED,
+};
+
+/* A stick of documents was not meant for the screen, and neither were the pictures among them. */
+static enum contents look_through(const char *root)
 {
-	struct assets *assets = assets_create(&(struct assets_options){0}, error);
-	if (!assets)
-		return false;
-	struct catalog *catalog = catalog_create(assets, root, root, error);
-	const struct listing *listing = catalog ? catalog_listing(catalog, true) : NULL;
-	bool found = listing && listing->count > 0;
-	listing_unref(listing);
-	if (catalog)
-		catalog_destroy(catalog);
-	assets_destroy(assets);
-	return found;
+	struct scan scan;
+	_Atomic int64_t progress_ns;
+	scan_run(&scan, root, root, &progress_ns);
+	bool mixed = scan.other_count > 0 || *scan.problem.message;
+	for (size_t i = 0; i < scan.files.count; i++)
+		mixed |= path_names_document(scan.files.entries[i].path);
+	bool empty = scan.files.count == 0;
+	scan_finish(&scan);
+	return mixed ? CONTENTS_MIXED : empty ? CONTENTS_NOTHING : CONTENTS_PICTURES;
+}
+
+static struct show *load_folder(const char *root, const char *folder,
+                                const struct show_options *options, struct error *error)
+{
+	char text[64];
+	int length = snprintf(text, sizeof(text), "[slide usb]\nimage = %.20s\n", folder);
+	return show_parse(text, (size_t)length, root, root, options, error);
 }
 
 static struct show *load_root(const char *root, struct show *host, struct error *error)
@@ -55,19 +72,26 @@ static struct show *load_root(const char *root, struct show *host, struct error 
 	int count = scandir(root, &entries, is_visible, alphasort);
 	if (count < 0)
 		return NULL;
-	const char *config = NULL;
+	const char *config = NULL, *folder = NULL;
 	for (int i = 0; i < count; i++) {
 		if (strcasecmp(entries[i]->d_name, "vitrine.ini") == 0)
 			config = entries[i]->d_name;
+		else if (strcasecmp(entries[i]->d_name, SHOW_FOLDER) == 0)
+			folder = entries[i]->d_name;
 	}
 
-	static const char pictures[] = "[slide usb]\nimage = .\n";
 	struct show_options options = {.confined = true, .host = host};
+	enum contents contents = config ? CONTENTS_MIXED : look_through(root);
 	struct show *show = NULL;
 	if (config)
 		show = load_file(root, config, &options, error);
-	else if (has_pictures(root, error))
-		show = show_parse(pictures, strlen(pictures), root, root, &options, error);
+	else if (contents == CONTENTS_PICTURES || folder)
+		show = load_folder(root, contents == CONTENTS_PICTURES ? "." : folder, &options, error);
+	else if (contents == CONTENTS_MIXED)
+		error_set(error,
+		          "%s holds more than pictures and videos; put what is to play in a folder named "
+		          "'" SHOW_FOLDER "' at its top",
+		          root);
 	free_entries(entries, count);
 	return show;
 }

@@ -57,8 +57,20 @@ static bool check_file(const struct job *job, const char *path, struct error *er
 	return true;
 }
 
+static int open_spare(const struct job *job, struct error *error)
+{
+	int fd = fcntl(job->input_fd, F_DUPFD_CLOEXEC, 0);
+	if (fd < 0)
+		error_set_errno(error, errno, "cannot be read");
+	else
+		lseek(fd, 0, SEEK_SET);
+	return fd;
+}
+
 int job_open_unwatched(struct job *job, const char *path, struct error *error)
 {
+	if (job->request->is_spare && job->path && strcmp(path, job->path) == 0)
+		return open_spare(job, error);
 	if (!check_file(job, path, error))
 		return -1;
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
@@ -118,6 +130,18 @@ bool job_reserve(struct job *job, uint64_t bytes, struct error *error)
 	return true;
 }
 
+static bool copy_file(struct job *job, struct error *error)
+{
+	int fd = job->path ? job_open(job, job->path, error) : -1;
+	if (fd < 0)
+		return false;
+	off_t size = lseek(fd, 0, SEEK_END);
+	void *bytes = size > 0 ? job_output(job, (size_t)size, error) : NULL;
+	bool copied = bytes && pread(fd, bytes, (size_t)size, 0) == size;
+	close(fd);
+	return copied || error_set(error, "cannot be copied");
+}
+
 /* Decoders report a failed read as a damaged file. Only reading it again tells the two apart. */
 static bool is_unreadable(struct job *job)
 {
@@ -151,7 +175,7 @@ static int run(struct job *job, job_handler *handler, enum reach reach)
 		reply->outcome = OUTCOME_TROUBLE;
 		return -1;
 	}
-	bool done = (job->input_fd < 0 || job->request->lends ||
+	bool done = (job->input_fd < 0 || job->request->lends || job->request->is_spare ||
 	             blob_map(&job->input, job->input_fd, PROTOCOL_MAX_BLOB_BYTES, &reply->error)) &&
 	            handler(job, &reply->error);
 	blob_finish(&job->input);
@@ -186,12 +210,12 @@ static bool serve_one(job_handler *const *handlers, size_t count, enum reach rea
 		return false;
 
 	int output_fd = -1;
-	if (receipt == RECEIPT_MESSAGE && request.kind < count) {
+	if (receipt == RECEIPT_MESSAGE && (request.kind < count || request.kind == REQUEST_COPY_FILE)) {
 		job.path = *request.path ? request.path : NULL;
 		job.input_fd = input.count > 0 ? input.fds[0] : -1;
 		/* In case whoever should kill it at the deadline has died. */
 		alarm(2 * PROTOCOL_DEADLINE_S);
-		output_fd = run(&job, handlers[request.kind], reach);
+		output_fd = run(&job, request.kind < count ? handlers[request.kind] : copy_file, reach);
 		alarm(0);
 	}
 	struct error error;

@@ -11,7 +11,7 @@
  */
 
 /* Raise it with any change to a structure in this folder: an upgrade replaces loaders in use. */
-#define PROTOCOL_VERSION 6
+#define PROTOCOL_VERSION 7
 
 /* The descriptors that a loader starts with. */
 #define PROTOCOL_SOCKET_FD 3
@@ -23,10 +23,14 @@
 #define PROTOCOL_MAX_DESCRIPTORS 4
 #define PROTOCOL_MAX_BLOB_BYTES ((size_t)1 << 30)
 
+/* The one kind that all loaders share: it gives the file's bytes as they are. */
+#define REQUEST_COPY_FILE UINT32_MAX
+
 struct request_message {
 	uint32_t version;
 	uint32_t kind;       /* each loader numbers its own */
 	uint32_t lends;      /* its descriptor is not a blob */
+	uint32_t is_spare;   /* its blob is to be read in place of the file */
 	char path[PATH_MAX]; /* may be empty */
 	char root[PATH_MAX]; /* unless empty, the folder outside which no file may be read */
 	_Alignas(8) uint8_t parameters[PROTOCOL_BODY_BYTES];

@@ -3,60 +3,33 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/keys/words.h"
+#include "daemon/command_table.h"
 #include "daemon/control.h"
 
-/*
- * Only what is listed here reaches the daemon, whatever else the control socket may learn to do.
- * Nothing in this list may name a file or a program.
- */
-static const struct verb {
-	const char *word;
-	const char *members[2];
-} verbs[] = {
-	{"next"},          {"previous"},        {"pause"},
-	{"resume"},        {"show", {"slide"}}, {"message", {"text", "seconds"}},
-	{"clear-message"}, {"reload"},          {"screenshot"},
-	{"status"},
-};
-
-static const char *const common_members[] = {"command", "display", "id"};
-
-static bool is_among(const char *name, const char *const *names, size_t count)
+static bool takes(const struct command_spec *spec, const char *name)
 {
-	for (size_t i = 0; i < count && names[i]; i++) {
-		if (strcmp(name, names[i]) == 0)
+	for (const struct command_member *member = spec->members; member->name; member++) {
+		if (strcmp(name, member->name) == 0)
 			return true;
 	}
-	return false;
+	return strcmp(name, "command") == 0 || strcmp(name, "display") == 0 || strcmp(name, "id") == 0;
 }
 
-static bool check_members(json_t *request, const struct verb *verb, struct error *error)
+/* Only what the table lists for MQTT reaches the daemon, whatever else its socket may take. */
+static bool check(json_t *request, struct error *error)
 {
+	enum command_id id;
+	if (!command_identify(request, COMMAND_OVER_MQTT, &id, error))
+		return false;
 	const char *name;
 	const json_t *value;
 	json_object_foreach(request, name, value) {
-		if (!is_among(name, common_members, LENGTH_OF(common_members)) &&
-		    !is_among(name, verb->members, LENGTH_OF(verb->members)))
-			return error_set(error, "'%s' takes no \"%.100s\"", verb->word, name);
-		bool is_time = strcmp(name, "seconds") == 0;
-		if (is_time ? !json_is_number(value) : !json_is_string(value))
-			return error_set(error, "\"%s\" must be a %s", name, is_time ? "number" : "string");
+		if (!takes(&command_table[id], name))
+			return error_set(error, "'%s' takes no \"%.100s\"", command_table[id].name, name);
+		if (strcmp(name, "id") == 0 && !json_is_string(value))
+			return error_set(error, "\"id\" must be a string");
 	}
 	return true;
-}
-
-static bool check(json_t *request, struct error *error)
-{
-	struct suggestion suggestion = {.typed = request_text(request, "command")};
-	if (!suggestion.typed)
-		return error_set(error, "the request has no string \"command\"");
-	for (const struct verb *verb = verbs; verb < verbs + LENGTH_OF(verbs); verb++) {
-		if (strcmp(suggestion.typed, verb->word) == 0)
-			return check_members(request, verb, error);
-		suggestion_consider(&suggestion, verb->word);
-	}
-	return error_unknown(error, "command", &suggestion);
 }
 
 bool request_parse(json_t **request, const char *payload, size_t length, struct error *error)

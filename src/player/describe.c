@@ -1,10 +1,10 @@
-/* Writes a tree of zones as the nodes of a frame. */
+#include "player/describe.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "player/zone.h"
+#include "player/slide_scenes.h"
 
 /* How far times that come from the wall clock may differ from one frame to the next. */
 #define CLOCK_JITTER_NS (10 * NS_PER_MS)
@@ -50,68 +50,71 @@ static void close_node(struct writer *writer, struct node *node)
 	}
 }
 
-static void describe_actor(struct writer *writer, const struct actor *actor, int64_t time_ns)
+static void describe_slot(struct writer *writer, const struct scene_slot *slot, int64_t time_ns)
 {
-	struct scene *scene = actor_scene(actor);
+	struct scene *scene = scene_slot_scene(slot);
 	struct node *node =
-		scene ? open_node(writer, NODE_SCENE, rect_of_size(actor->order.size)) : NULL;
+		scene ? open_node(writer, NODE_SCENE, rect_of_size(slot->order.size)) : NULL;
 	if (node) {
 		node->scene = scene;
 		node->time_ns = time_ns;
 	}
 }
 
-static void describe_layer(struct writer *writer, const struct zone *zone, const struct turn *turn,
-                           size_t index, float opacity)
+static void describe_layer(struct writer *writer, const struct zone *zone,
+                           const struct slide_instance *instance, size_t index, float opacity)
 {
-	const struct layer *layer = turn->layers->items[index];
-	if (turn->zones[index] && zone_shows_layer(zone, layer, writer->now_ns))
-		describe_zone(writer, turn->zones[index], layer->opacity * opacity);
+	const struct layer *layer = instance->layers->items[index];
+	if (instance->zones[index] && zone_shows_layer(zone, layer, writer->now_ns))
+		describe_zone(writer, instance->zones[index], layer->opacity * opacity);
 }
 
 /* A video that ended as it began to go out rests on its last frame, rather than start again. */
 static int64_t source_time_ns(const struct writer *writer, const struct zone *zone,
-                              const struct turn *turn)
+                              const struct slide_instance *instance)
 {
-	int64_t time_ns = writer->now_ns - turn->start_ns;
-	const struct scene *scene = actor_scene(&turn->source);
-	int64_t length_ns = scene && turn == zone->outgoing ? scene_core(scene)->length_ns : 0;
+	int64_t time_ns = writer->now_ns - instance->start_ns;
+	const struct scene *scene = scene_slot_scene(&instance->scenes->source);
+	int64_t length_ns = scene && instance == zone->outgoing ? scene_core(scene)->length_ns : 0;
 	if (length_ns == 0)
 		return time_ns;
-	int64_t played_ns = zone->current->start_ns - turn->start_ns;
+	int64_t played_ns = zone->current->start_ns - instance->start_ns;
 	int64_t end_ns = (played_ns + length_ns / 2) / length_ns * length_ns;
 	return end_ns > 0 && llabs(played_ns - end_ns) < CLOCK_JITTER_NS
 	           ? min_int64(time_ns, end_ns - 1)
 	           : time_ns;
 }
 
-/* The turn's own picture, with its layers below `layer_count`. */
-static void describe_turn(struct writer *writer, const struct zone *zone, const struct turn *turn,
-                          size_t layer_count)
+/* The instance's own picture, with its layers below `layer_count`. */
+static void describe_instance(struct writer *writer, const struct zone *zone,
+                              const struct slide_instance *instance, size_t layer_count)
 {
 	struct node *stack = open_node(writer, NODE_STACK, rect_of_size(rect_size(zone->area)));
-	describe_actor(writer, &turn->source, source_time_ns(writer, zone, turn));
-	describe_actor(writer, &turn->caption, writer->now_ns - turn->start_ns);
+	if (instance->scenes) {
+		describe_slot(writer, &instance->scenes->source, source_time_ns(writer, zone, instance));
+		describe_slot(writer, &instance->scenes->caption, writer->now_ns - instance->start_ns);
+	}
 	for (size_t i = 0; i < layer_count; i++)
-		describe_layer(writer, zone, turn, i, 1);
+		describe_layer(writer, zone, instance, i, 1);
 	close_node(writer, stack);
 }
 
-/* The first layer from `index` on that the other turn has too, or the count of layers. */
-static size_t next_shared(const struct turn *turn, const struct turn *other, size_t index)
+/* The first layer from `index` on that the other instance has too, or the count of layers. */
+static size_t next_shared(const struct slide_instance *instance, const struct slide_instance *other,
+                          size_t index)
 {
-	while (index < turn->layers->count &&
-	       layer_list_find(other->layers, turn->layers->items[index]) == other->layers->count)
+	while (index < instance->layers->count &&
+	       layer_list_find(other->layers, instance->layers->items[index]) == other->layers->count)
 		index++;
 	return index;
 }
 
 static void describe_unshared(struct writer *writer, const struct zone *zone,
-                              const struct turn *turn, const struct turn *other, size_t after,
-                              float opacity)
+                              const struct slide_instance *instance,
+                              const struct slide_instance *other, size_t after, float opacity)
 {
-	for (size_t i = after + 1, end = next_shared(turn, other, i); i < end; i++)
-		describe_layer(writer, zone, turn, i, opacity);
+	for (size_t i = after + 1, end = next_shared(instance, other, i); i < end; i++)
+		describe_layer(writer, zone, instance, i, opacity);
 }
 
 /*
@@ -120,10 +123,10 @@ static void describe_unshared(struct writer *writer, const struct zone *zone,
  */
 static void describe_transition(struct writer *writer, const struct zone *zone)
 {
-	const struct turn *out = zone->outgoing, *in = zone->current;
+	const struct slide_instance *out = zone->outgoing, *in = zone->current;
 	const struct slide *slide = in->cursor.slide;
 	float progress =
-		(float)((double)(writer->now_ns - in->start_ns) / (double)turn_transition_ns(in));
+		(float)((double)(writer->now_ns - in->start_ns) / (double)instance_transition_ns(in));
 
 	struct node *node = open_node(writer, NODE_TRANSITION, rect_of_size(rect_size(zone->area)));
 	if (!node)
@@ -131,8 +134,8 @@ static void describe_transition(struct writer *writer, const struct zone *zone)
 	node->transition = &slide->transition;
 	node->progress = progress;
 	node->seed = in->seed;
-	describe_turn(writer, zone, out, next_shared(out, in, 0));
-	describe_turn(writer, zone, in, next_shared(in, out, 0));
+	describe_instance(writer, zone, out, next_shared(out, in, 0));
+	describe_instance(writer, zone, in, next_shared(in, out, 0));
 	close_node(writer, node);
 
 	for (size_t i = 0; (i = next_shared(in, out, i)) < in->layers->count; i++) {
@@ -149,17 +152,19 @@ static void describe_zone(struct writer *writer, const struct zone *zone, float 
 	if (!stack)
 		return;
 	stack->opacity = (uint8_t)lroundf(opacity * UINT8_MAX);
-	describe_actor(writer, &zone->backdrop, 0);
+	if (zone->backdrop)
+		describe_slot(writer, &zone->backdrop->source, 0);
 	if (zone->outgoing && !writer->cuts)
 		describe_transition(writer, zone);
 	else if (zone->current)
-		describe_turn(writer, zone, zone->current, zone->current->layers->count);
+		describe_instance(writer, zone, zone->current, zone->current->layers->count);
 	close_node(writer, stack);
 }
 
-void zone_describe(const struct zone *screen, struct frame *frame)
+void describe_timeline(const struct timeline *timeline, struct frame *frame)
 {
-	struct writer writer = {frame, screen->venue->clock.now_ns};
+	const struct zone *screen = timeline->screen;
+	struct writer writer = {frame, timeline->input.now_ns};
 	frame->node_count = 0;
 	describe_zone(&writer, screen, 1);
 	if (writer.overflowed) {

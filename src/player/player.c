@@ -6,33 +6,36 @@
 
 #include "base/local_time.h"
 #include "base/log.h"
-#include "player/performance.h"
+#include "player/describe.h"
+#include "player/handover.h"
 
 /* Folders, broken files and steps of the wall clock are noticed at least this often. */
 #define TICK_NS NS_PER_S
-#define STEPS_MAX 1000
-#define MESSAGE_SLIDE "[slide message]\nbackground = #101828\n"
 
-/* Something that a command switches on, perhaps for a time that counts from the next frame. */
-struct timed_state {
+struct pause {
 	bool on;
-	int64_t duration_ns;
-	int64_t until_ns;
-	bool counting;
+	int64_t timeout_ns; /* counts from the next frame */
+	int64_t until_ns;   /* 0 before that */
 };
 
 struct player {
 	pthread_mutex_t lock;
 	struct player_options options;
-	struct company company;
-	struct show *builtin;
+	struct session_options sessions;
 
-	struct track show, message;
+	struct handover show, message;
 	struct size canvas;
+	struct show *message_show; /* NULL for none */
 	char held[SHOW_MAX_NAME_BYTES + 1];
-	struct timed_state pause, cover;
+	struct bookmark *bookmarks;
+
+	/* Commands, until the next frame has a show to give them to. */
+	char called[SHOW_MAX_NAME_BYTES + 1];
+	int steps;
+	struct pause pause;
 
 	bool running;
+	uint32_t seed;
 	int64_t last_now_ns, show_ns;
 	bool standing; /* the show's time did not run after the last frame */
 	struct player_status status;
@@ -41,30 +44,31 @@ struct player {
 struct player *player_create(const struct player_options *options, struct error *error)
 {
 	struct player *player = allocate(1, sizeof(*player), error);
-	if (!player)
+	struct builder *builder = player ? builder_create(options->index, options->wait, options->wake,
+	                                                  options->context, error)
+	                                 : NULL;
+	if (!builder) {
+		free(player);
 		return NULL;
+	}
 	pthread_mutex_init(&player->lock, NULL);
 	player->options = *options;
-	player->company = (struct company){.assets = options->assets, .wait = options->wait};
-	player->builtin = show_builtin(error);
-	if (player->builtin)
-		player->company.builder =
-			builder_create(options->assets, options->wait, options->wake, options->context, error);
-	if (player->company.builder)
-		return player;
-	player_destroy(player);
-	return NULL;
+	player->sessions = (struct session_options){options->index, builder, options->wait};
+	return player;
 }
 
 void player_destroy(struct player *player)
 {
 	if (!player)
 		return;
-	track_finish(&player->show);
-	track_finish(&player->message);
-	if (player->company.builder)
-		builder_destroy(player->company.builder);
-	show_unref(player->builtin);
+	handover_finish(&player->show);
+	handover_finish(&player->message);
+	builder_destroy(player->sessions.builder);
+	show_unref(player->message_show);
+	for (struct bookmark *each = player->bookmarks, *next; each; each = next) {
+		next = each->next;
+		free(each);
+	}
 	pthread_mutex_destroy(&player->lock);
 	free(player);
 }
@@ -77,21 +81,21 @@ static void unlock_and_wake(struct player *player)
 }
 
 static bool replace_show(struct player *player, struct show *show,
-                         const struct display_config *display)
+                         const struct display_config *display, bool inherits)
 {
-	if (!track_replace(&player->show, &player->company, show, display, player->canvas,
-	                   player->builtin))
+	struct session *session = session_create(&player->sessions, show, display, player->canvas);
+	if (!session)
 		return false;
 	struct error error;
 	if (player->held[0])
-		player->show.pending->screen->held = show_find_slide(show, player->held, &error);
+		timeline_hold(&session->timeline, show_find_slide(show, player->held, &error));
+	handover_begin(&player->show, session, inherits);
 	return true;
 }
 
-static bool replace_message(struct player *player, struct show *message)
+static bool fits_canvas(const struct player *player, const struct session *session)
 {
-	return track_replace(&player->message, &player->company, message, message->displays[0],
-	                     player->canvas, NULL);
+	return size_equal(rect_size(session->timeline.screen->area), player->canvas);
 }
 
 void player_set_show(struct player *player, struct show *show, const struct display_config *display,
@@ -99,90 +103,114 @@ void player_set_show(struct player *player, struct show *show, const struct disp
 {
 	local_time_use_zone(show->system.timezone);
 	pthread_mutex_lock(&player->lock);
-	const struct performance *newest = track_newest(&player->show);
-	bool same_show = newest && newest->venue.show == show && newest->display == display;
-	bool same_canvas = size_equal(canvas, player->canvas);
+	const struct session *newest = handover_newest(&player->show);
+	bool same_show = newest && newest->show == show && newest->display == display;
 	player->canvas = canvas;
 	if (newest && !same_show)
-		assets_forget_skipped(player->company.assets);
-
-	const struct performance *message = track_newest(&player->message);
-	if ((!(same_show && same_canvas) && !replace_show(player, show, display)) ||
-	    (message && !same_canvas && !replace_message(player, message->venue.show)))
+		media_index_forget_failures(player->options.index);
+	if (!(same_show && fits_canvas(player, newest)) && !replace_show(player, show, display, true))
 		log_error("%s: out of memory; the show goes on as it was", show->name);
 	unlock_and_wake(player);
 }
 
-static void switch_on(struct timed_state *state, int64_t duration_ns)
+static void pass_on_commands(struct player *player)
 {
-	*state = (struct timed_state){true, duration_ns, TIME_NEVER, false};
+	struct session *newest = handover_newest(&player->show);
+	if (!newest)
+		return;
+	struct error error;
+	if (player->called[0])
+		timeline_call(&newest->timeline, show_find_slide(newest->show, player->called, &error));
+	if (player->steps != 0)
+		timeline_step(&newest->timeline, player->steps);
+	player->called[0] = '\0';
+	player->steps = 0;
 }
 
-static void count_down(struct timed_state *state, int64_t now_ns, int64_t *next_ns)
+static void count_down(struct pause *pause, int64_t now_ns, int64_t *next_ns)
 {
-	if (!state->counting && state->duration_ns != TIME_NEVER)
-		state->until_ns = now_ns + state->duration_ns;
-	state->counting = true;
-	state->on &= now_ns < state->until_ns;
-	if (state->on)
-		*next_ns = min_int64(*next_ns, state->until_ns);
+	if (pause->until_ns == 0)
+		pause->until_ns = pause->timeout_ns == TIME_NEVER ? TIME_NEVER : now_ns + pause->timeout_ns;
+	pause->on &= now_ns < pause->until_ns;
+	if (pause->on)
+		*next_ns = min_int64(*next_ns, pause->until_ns);
 }
 
 static bool in_on_hours(const struct player *player, const struct player_clock *clock)
 {
-	const struct performance *newest = track_newest(&player->show);
-	if (!newest || !clock->wall_trusted || newest->screen->held ||
+	const struct session *newest = handover_newest(&player->show);
+	if (!newest || !clock->wall_trusted || newest->timeline.overrides.held ||
 	    !rule_is_set(&newest->display->on))
 		return true;
 	struct rule_moment moment = rule_moment_at(clock->wall_ns);
 	return rule_holds(&newest->display->on, &moment);
 }
 
-static void note_status(struct player *player, const struct zone *screen, bool covered)
+static void note_status(struct player *player, const struct timeline *shown, bool covered)
 {
 	struct player_status *status = &player->status;
-	const struct performance *live = player->show.live;
-	const struct turn *turn = screen ? screen->current : NULL;
-	const struct cursor *cursor = turn ? &turn->cursor : &(struct cursor){0};
+	const struct session *live = player->show.live, *newest = handover_newest(&player->show);
+	const struct cursor *cursor = shown ? &shown->screen->current->cursor : &(struct cursor){0};
 	snprintf(status->slide, sizeof(status->slide), "%s",
 	         cursor->slide ? cursor->slide->heading.name : "");
 	snprintf(status->playlist, sizeof(status->playlist), "%s",
 	         cursor->playlist ? cursor->playlist->heading.name : "");
 	snprintf(status->file, sizeof(status->file), "%s", cursor->item ? cursor->item->path : "");
-	status->slide_starts = live ? live->screen->turn_count : 0;
+	status->slide_starts = live ? live->timeline.slide_starts : 0;
 	status->round = cursor->round;
-	status->in_step = screen && zone_has_arrived(screen);
-	status->digest = live ? live->digest : 0;
+	status->in_step = shown && timeline_is_in_step(shown);
+	status->digest = live ? live->timeline.media->digest : 0;
 	status->message = covered;
-	status->fallback = screen && live && screen != live->screen;
+	status->standby = shown && shown->screen->reason == REASON_STANDBY;
+	status->has_started = live && live == newest;
+	status->has_played = newest && newest->has_played;
+	status->is_broken = newest && session_is_broken(newest);
 }
 
-static const struct zone *update_message(struct player *player, const struct player_clock *clock,
-                                         int64_t *next_ns)
+static const struct timeline *update_message(struct player *player,
+                                             const struct player_clock *clock, int64_t *next_ns)
 {
-	count_down(&player->cover, clock->now_ns, next_ns);
-	if (!player->cover.on)
-		track_finish(&player->message);
-	return track_update(&player->message, &(struct track_clock){*clock, clock->now_ns}, next_ns);
+	struct show *show = player->message_show;
+	const struct session *newest = handover_newest(&player->message);
+	if (!show || player->canvas.width == 0) {
+		handover_finish(&player->message);
+	} else if (!newest || newest->show != show || !fits_canvas(player, newest)) {
+		struct session *session =
+			session_create(&player->sessions, show, show->displays[0], player->canvas);
+		if (session)
+			handover_begin(&player->message, session, true);
+		else
+			log_no_memory();
+	}
+	struct timeline_input input = {clock->now_ns, clock->now_ns, clock->wall_ns,
+	                               clock->wall_trusted};
+	return handover_update(&player->message, input, next_ns);
 }
 
-static const struct zone *update_show(struct player *player, const struct player_clock *clock,
-                                      int64_t *next_ns)
+static const struct timeline *update_show(struct player *player, const struct player_clock *clock,
+                                          int64_t *next_ns)
 {
-	struct track_clock show_clock = {
-		{player->show_ns, clock->wall_ns, clock->wall_trusted}, clock->now_ns, player->pause.on};
+	struct timeline_input input = {
+		.now_ns = player->show_ns,
+		.real_ns = clock->now_ns,
+		.wall_ns = clock->wall_ns,
+		.wall_trusted = clock->wall_trusted,
+		.paused = player->pause.on,
+		.seed = player->seed,
+		.bookmarks = player->bookmarks,
+	};
 	int64_t next_show_ns = TIME_NEVER;
-	const struct zone *screen = track_update(&player->show, &show_clock, &next_show_ns);
-	if (next_show_ns != TIME_NEVER && !player->cover.on)
+	const struct timeline *timeline = handover_update(&player->show, input, &next_show_ns);
+	if (next_show_ns != TIME_NEVER && !player->message_show)
 		*next_ns = min_int64(*next_ns, clock->now_ns + (next_show_ns - player->show_ns));
-	return screen;
+	return timeline;
 }
 
 static void advance_time(struct player *player, const struct player_clock *clock)
 {
 	if (!player->running) {
 		/* A box that is switched on each morning should not shuffle the same way each day. */
-		player->company.seed = (uint32_t)rule_moment_at(clock->wall_ns).today.date;
+		player->seed = (uint32_t)rule_moment_at(clock->wall_ns).today.date;
 	} else if (!player->standing) {
 		player->show_ns += max_int64(clock->now_ns - player->last_now_ns, 0);
 	}
@@ -199,24 +227,25 @@ struct player_report player_frame(struct player *player, const struct player_clo
 	report.next_ns = clock->now_ns + TICK_NS - clock->wall_ns % TICK_NS;
 	advance_time(player, clock);
 	count_down(&player->pause, clock->now_ns, &report.next_ns);
+	pass_on_commands(player);
 
-	const struct zone *message = update_message(player, clock, &report.next_ns);
+	const struct timeline *message = update_message(player, clock, &report.next_ns);
 	bool plays = in_on_hours(player, clock);
 	/* Offline, off hours must not put off the start of the show. */
-	const struct zone *screen =
-		plays || player->company.wait ? update_show(player, clock, &report.next_ns) : NULL;
-	note_status(player, plays ? screen : NULL, message);
+	const struct timeline *show =
+		plays || player->options.wait ? update_show(player, clock, &report.next_ns) : NULL;
+	note_status(player, plays ? show : NULL, message);
 	player->standing = player->pause.on || message;
 
-	const struct zone *shown = message ? message : plays ? screen : NULL;
+	const struct timeline *shown = message ? message : plays ? show : NULL;
 	report.screen_on = plays || message;
 	report.has_frame = shown;
 	report.paused = player->pause.on && !message;
 	frame->wall_ns = clock->wall_ns;
 	frame->wall_trusted = clock->wall_trusted;
 	if (shown) {
-		report.canvas = rect_size(shown->area);
-		zone_describe(shown, frame);
+		report.canvas = rect_size(shown->screen->area);
+		describe_timeline(shown, frame);
 	} else {
 		frame->node_count = 1;
 		frame->nodes[0] = (struct node){NODE_STACK, rect_of_size(report.canvas), UINT8_MAX};
@@ -228,15 +257,8 @@ struct player_report player_frame(struct player *player, const struct player_clo
 static void step(struct player *player, int direction)
 {
 	pthread_mutex_lock(&player->lock);
-	struct performance *performance = track_newest(&player->show);
-	if (performance && performance->spare)
-		performance = performance->spare;
-	if (performance) {
-		struct zone *screen = performance->screen;
-		screen->steps = clamp_int(screen->steps + direction, -STEPS_MAX, STEPS_MAX);
-		screen->called = NULL;
-		screen->plan.valid = false;
-	}
+	player->steps += direction;
+	player->called[0] = '\0';
 	unlock_and_wake(player);
 }
 
@@ -253,7 +275,7 @@ void player_previous(struct player *player)
 void player_pause(struct player *player, int64_t timeout_ns)
 {
 	pthread_mutex_lock(&player->lock);
-	switch_on(&player->pause, timeout_ns);
+	player->pause = (struct pause){true, timeout_ns};
 	unlock_and_wake(player);
 }
 
@@ -264,47 +286,31 @@ void player_resume(struct player *player)
 	unlock_and_wake(player);
 }
 
-static void call_up(struct player *player, const struct slide *slide)
+static void call_up(struct player *player, const char *name)
 {
-	struct zone *screen = track_newest(&player->show)->screen;
-	screen->called = slide;
-	screen->steps = 0;
-	screen->plan.valid = false;
-	player->pause.on = false;
+	snprintf(player->called, sizeof(player->called), "%s", name);
+	player->steps = 0;
 }
 
-static const struct slide *find_slide(const struct player *player, const char *name,
-                                      struct error *error)
-{
-	const struct performance *newest = track_newest(&player->show);
-	if (newest)
-		return show_find_slide(newest->venue.show, name, error);
-	error_set(error, "no show is playing");
-	return NULL;
-}
-
-bool player_show_slide(struct player *player, const char *name, struct error *error)
+void player_show_slide(struct player *player, const char *name)
 {
 	pthread_mutex_lock(&player->lock);
-	const struct slide *slide = find_slide(player, name, error);
-	if (slide)
-		call_up(player, slide);
+	call_up(player, name);
 	unlock_and_wake(player);
-	return slide;
 }
 
 bool player_press_key(struct player *player, int key_code)
 {
 	pthread_mutex_lock(&player->lock);
-	const struct performance *newest = track_newest(&player->show);
-	const struct slide_list *slides =
-		newest ? &newest->venue.show->slides : &(struct slide_list){0};
+	const struct session *newest = handover_newest(&player->show);
+	const struct slide_list *slides = newest ? &newest->show->slides : &(struct slide_list){0};
 	bool bound = false;
 	for (size_t i = 0; i < slides->count && key_code != 0 && !bound; i++) {
 		bound = slides->items[i]->key_code == key_code;
 		if (bound)
-			call_up(player, slides->items[i]);
+			call_up(player, slides->items[i]->heading.name);
 	}
+	player->pause.on &= !bound || player->pause.timeout_ns == TIME_NEVER;
 	unlock_and_wake(player);
 	return bound;
 }
@@ -312,39 +318,57 @@ bool player_press_key(struct player *player, int key_code)
 bool player_hold_slide(struct player *player, const char *name, struct error *error)
 {
 	pthread_mutex_lock(&player->lock);
-	const struct slide *slide = find_slide(player, name, error);
+	const struct session *newest = handover_newest(&player->show);
+	const struct slide *slide = newest ? show_find_slide(newest->show, name, error) : NULL;
+	if (!newest)
+		error_no_memory(error);
 	bool held = slide;
 	if (held) {
-		const struct performance *newest = track_newest(&player->show);
 		snprintf(player->held, sizeof(player->held), "%s", slide->heading.name);
-		held = replace_show(player, newest->venue.show, newest->display) || error_no_memory(error);
-		player->show.inherits = false;
+		held = replace_show(player, newest->show, newest->display, false) || error_no_memory(error);
 	}
 	unlock_and_wake(player);
 	return held;
 }
 
-bool player_show_message(struct player *player, const char *text, int64_t duration_ns,
-                         struct error *error)
+void player_set_message(struct player *player, struct show *message)
 {
-	struct show *message = show_of_text(MESSAGE_SLIDE, text, error);
-	if (!message)
-		return false;
 	pthread_mutex_lock(&player->lock);
-	bool shown = (track_newest(&player->show) || error_set(error, "no show is playing")) &&
-	             (replace_message(player, message) || error_no_memory(error));
-	if (shown)
-		switch_on(&player->cover, duration_ns);
+	struct show *before = player->message_show;
+	player->message_show = message ? show_ref(message) : NULL;
 	unlock_and_wake(player);
-	show_unref(message);
-	return shown;
+	show_unref(before);
 }
 
-void player_clear_message(struct player *player)
+void player_add_bookmark(struct player *player, const struct bookmark *bookmark)
+{
+	struct bookmark *copy = bookmark_copy(bookmark);
+	if (!copy)
+		return;
+	pthread_mutex_lock(&player->lock);
+	copy->next = player->bookmarks;
+	player->bookmarks = copy;
+	pthread_mutex_unlock(&player->lock);
+}
+
+void player_visit_bookmarks(struct player *player,
+                            void (*visit)(void *context, const struct bookmark *bookmark),
+                            void *context)
 {
 	pthread_mutex_lock(&player->lock);
-	player->cover.on = false;
-	unlock_and_wake(player);
+	const struct session *live = player->show.live;
+	bool resumes = live && !timeline_follows_clock(&live->timeline);
+	struct bookmark bookmark;
+	for (const struct zone *zone = resumes ? TAILQ_FIRST(&live->timeline.zones) : NULL; zone;
+	     zone = TAILQ_NEXT(zone, link)) {
+		if (zone_bookmark(zone, &bookmark))
+			visit(context, &bookmark);
+	}
+	for (const struct bookmark *each = player->bookmarks; each; each = each->next) {
+		if (!each->used)
+			visit(context, each);
+	}
+	pthread_mutex_unlock(&player->lock);
 }
 
 void player_get_status(struct player *player, struct player_status *status)
@@ -355,13 +379,13 @@ void player_get_status(struct player *player, struct player_status *status)
 	pthread_mutex_unlock(&player->lock);
 }
 
-void player_list_skipped(struct player *player,
-                         void (*visit)(void *context, const char *section, const char *cause),
-                         void *context)
+void player_visit_skipped(struct player *player,
+                          void (*visit)(void *context, const char *section, const char *cause),
+                          void *context)
 {
 	pthread_mutex_lock(&player->lock);
-	const struct performance *newest = track_newest(&player->show);
+	const struct session *newest = handover_newest(&player->show);
 	if (newest)
-		stock_list_skipped(newest->venue.stock, visit, context);
+		show_media_visit_skipped(newest->media, visit, context);
 	pthread_mutex_unlock(&player->lock);
 }

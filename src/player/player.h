@@ -3,17 +3,18 @@
 #include "compose/frame.h"
 #include "show/show.h"
 
-struct assets;
+struct bookmark;
+struct media_index;
 
 /*
  * Turns a show, the clocks, commands and the media at hand into frame descriptions, for one
  * display. Any thread may call these functions, but only one may ask for frames. Unless the player
- * was made to `wait`, none but player_destroy blocks: scenes are built on threads of its own.
+ * was made to `wait`, none but player_destroy blocks: scenes are built by jobs.
  */
 struct player;
 
 struct player_options {
-	struct assets *assets; /* outlives the player */
+	struct media_index *index; /* outlives the player */
 	/* Offline: player_frame builds what it needs, and may jump to any later time. */
 	bool wait;
 	/*
@@ -25,6 +26,7 @@ struct player_options {
 };
 
 struct player *player_create(const struct player_options *options, struct error *error);
+/* Takes NULL too. */
 void player_destroy(struct player *player);
 
 /*
@@ -66,16 +68,24 @@ void player_previous(struct player *player);
 /* Stops time until player_resume, or for `timeout_ns` unless that is TIME_NEVER. */
 void player_pause(struct player *player, int64_t timeout_ns);
 void player_resume(struct player *player);
-/* Plays a slide once; then the show resumes. */
-bool player_show_slide(struct player *player, const char *name, struct error *error);
-/* The same for the slide that has this `key`. Returns false if none has. */
+/* Plays the slide of that name once, if there is one; then the show resumes. */
+void player_show_slide(struct player *player, const char *name);
+/*
+ * The same for the slide that has this `key`, which also ends a pause that has a limit. Returns
+ * false if none has.
+ */
 bool player_press_key(struct player *player, int key_code);
 /* Plays nothing but that slide, whatever its rule says, from its own time 0. */
 bool player_hold_slide(struct player *player, const char *name, struct error *error);
-/* Wakes the screen and covers everything, for `duration_ns` or, with TIME_NEVER, until cleared. */
-bool player_show_message(struct player *player, const char *text, int64_t duration_ns,
-                         struct error *error);
-void player_clear_message(struct player *player);
+/* Wakes the screen and covers everything with a show of its own; NULL takes that down. */
+void player_set_message(struct player *player, struct show *message);
+
+/* Before the first frame: a place in a folder to resume at. The player keeps a copy. */
+void player_add_bookmark(struct player *player, const struct bookmark *bookmark);
+/* Those of the zones that are in a folder, and those still unused. `visit` only copies. */
+void player_visit_bookmarks(struct player *player,
+                            void (*visit)(void *context, const struct bookmark *bookmark),
+                            void *context);
 
 struct player_status {
 	char slide[SHOW_MAX_NAME_BYTES + 1];    /* empty if none plays */
@@ -86,8 +96,13 @@ struct player_status {
 	bool in_step;          /* under `sync = clock`, what shows is what the clock says */
 	uint64_t digest;       /* under `sync = clock`, of the show and its listings; 0 until known */
 	bool paused;
-	bool message;  /* one covers the show */
-	bool fallback; /* every slide is broken, so the built-in show plays */
+	bool message; /* one covers the show */
+	bool standby; /* nothing can play, so the standby slide shows */
+
+	/* Of the show that was set last. */
+	bool has_started; /* it has taken over from the one before */
+	bool has_played;  /* one of its own slides has been on */
+	bool is_broken;   /* none of the slides that its rules leave can play */
 };
 
 /* As of the last frame. */
@@ -95,8 +110,8 @@ void player_get_status(struct player *player, struct player_status *status);
 
 /*
  * Calls `visit`, which must not call the player, for each slide or layer that is skipped for a
- * reason other than a broken file, such as a lack of memory. The assets list files and folders.
+ * reason other than a broken file, such as a lack of memory. The index lists files and folders.
  */
-void player_list_skipped(struct player *player,
-                         void (*visit)(void *context, const char *section, const char *cause),
-                         void *context);
+void player_visit_skipped(struct player *player,
+                          void (*visit)(void *context, const char *section, const char *cause),
+                          void *context);

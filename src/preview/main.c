@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "assets/assets.h"
+#include "assets/deps.h"
 #include "assets/stamp.h"
 #include "base/cpu.h"
 #include "base/log.h"
@@ -28,7 +28,7 @@ struct preview {
 	int64_t next_check_ns;
 
 	struct window window;
-	struct assets *assets;
+	struct media_index *index;
 	struct player *player;
 	struct frame frame;
 };
@@ -156,10 +156,10 @@ static bool start(struct preview *preview, struct error *error)
 		size = size_rotated(USUAL_PANEL, display_rotation(preview->display, ROTATION_0));
 	if (!cpu_choose_tier_from_environment(error) || !window_init(&preview->window, size, error))
 		return false;
-	preview->assets = assets_create(&(struct assets_options){true, true}, error);
-	if (!preview->assets)
+	preview->index = media_index_create(&(struct media_index_options){true, true}, error);
+	if (!preview->index)
 		return false;
-	preview->player = player_create(&(struct player_options){preview->assets}, error);
+	preview->player = player_create(&(struct player_options){preview->index}, error);
 	if (!preview->player)
 		return false;
 	play(preview);
@@ -169,11 +169,10 @@ static bool start(struct preview *preview, struct error *error)
 
 static void stop(struct preview *preview)
 {
-	if (preview->assets)
-		assets_cancel(preview->assets);
+	if (preview->index)
+		media_index_cancel(preview->index);
 	player_destroy(preview->player);
-	if (preview->assets)
-		assets_destroy(preview->assets);
+	media_index_destroy(preview->index);
 	window_finish(&preview->window);
 	show_unref(preview->show);
 }

@@ -119,9 +119,10 @@ struct scene {
 	struct scene *inner;       /* if this scene is a filter, what it filters */
 };
 
-/* A folder, glob or document whose items each get a turn of their own. */
-struct collection {
-	const char *path;
+/* A file, folder or glob whose items are each shown in their own right. */
+struct items {
+	const char *path; /* NULL for none */
+	bool is_clip;     /* it is one video, which a slide's own duration may cut */
 	bool shuffle;
 };
 
@@ -135,7 +136,7 @@ struct scene_class {
 	/* Optional: refuses a combination of values, and names the key whose line to blame. */
 	bool (*validate)(const void *config, const char **key, struct error *error);
 	/* Optional: makes the source a collection. */
-	struct collection (*collection)(const void *config);
+	struct items (*items)(const void *config);
 	/* Optional: the rows above or below it on a slide, if a caption must keep to them. */
 	int (*caption_room)(struct size slide);
 

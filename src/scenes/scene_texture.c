@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "assets/catalog.h"
+#include "assets/listing.h"
 #include "assets/picture.h"
 #include "media/path.h"
 #include "pixel/kernels.h"

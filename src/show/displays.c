@@ -104,6 +104,7 @@ void displays_settle(struct reader *reader)
 
 	if (show->host && reader->problems.count == 0) {
 		show->system = show->host->system;
+		show->system.standby = NULL;
 		borrow_displays(reader, show->host);
 	}
 }

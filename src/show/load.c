@@ -37,10 +37,10 @@ static bool use_path(struct key_context *context, const char *path, struct error
 	if (reader->show->confined && leaves_folder(path, context->base_folder))
 		return error_set(error, "this show may only name files inside its own folder");
 
-	struct file_use *use = arena_allocate(context->arena, 1, sizeof(*use), error);
+	struct path_mention *use = arena_allocate(context->arena, 1, sizeof(*use), error);
 	if (!use)
 		return false;
-	*use = (struct file_use){path, reader->line, reader->section->line, reader->show->files};
+	*use = (struct path_mention){path, reader->line, reader->section->line, reader->show->files};
 	reader->show->files = use;
 	return true;
 }

@@ -136,8 +136,13 @@ static void finish_content(struct reader *reader, struct slide *slide, int probl
 
 	slide->source.background_is_default = !entries_find(section->entries, "background") &&
 	                                      !entries_find(reader->defaults, "background");
+	const struct scene_class *class = slide->source.class;
+	if (class && class->items)
+		slide->items = class->items(slide->source.config);
+	const struct path_mention *mention = reader->show->files;
+	slide->path = mention && mention->section_line == section->line ? mention->path : NULL;
 	slide->has_own_duration = entries_find(section->entries, "duration");
-	if (slide->transition_ns > slide->duration_ns && !source_is_video(&slide->source) &&
+	if (slide->transition_ns > slide->duration_ns && !slide->items.is_clip &&
 	    entries_find(section->entries, "transition-time"))
 		problems_add(&reader->warnings, section_line_of(section, "transition-time"),
 		             "transition-time is longer than the duration, and is cut to it");
@@ -185,7 +190,8 @@ static void read_layer(struct reader *reader, struct bindings *bindings, struct 
 	content->duration_ns = SHOW_MAX_DURATION_S * NS_PER_S;
 	bindings_add(reader, bindings, slide_look_keys, content, false);
 	sources_bind(reader, bindings, content);
-	if (content->source.class && content->source.class->collection)
+	const struct source *source = &content->source;
+	if (source->class && source->class->items && !source->class->items(source->config).is_clip)
 		bindings_add(reader, bindings, slide_timing_keys, content, true);
 	bindings_apply(reader, bindings);
 
@@ -257,6 +263,26 @@ static void read_section(struct reader *reader, struct section *section)
 		problems_add(&reader->problems, section->line, "the playlist has no 'slides'");
 }
 
+/* It is read as any slide is, but owes nothing to [defaults]. */
+static void read_standby(struct reader *reader)
+{
+	static const char *const keys[][2] = {
+		{"text", "{time}"}, {"size", "14%"}, {"text-color", "#7d8594"}, {"background", "#0a0c10"}};
+	struct entry entries[LENGTH_OF(keys)];
+	for (size_t i = 0; i < LENGTH_OF(keys); i++)
+		entries[i] = (struct entry){keys[i][0], keys[i][1],
+		                            keys[i][1], 1,
+		                            1,          i + 1 < LENGTH_OF(keys) ? &entries[i + 1] : NULL};
+	struct slide *standby = &reader->show->standby;
+	standby->heading = (struct heading){"slide", "", 1};
+	struct section section = {SECTION_SLIDE, "", 1, entries, standby};
+	const struct entry *defaults = reader->defaults;
+	reader->defaults = NULL;
+	read_section(reader, &section);
+	reader->defaults = defaults;
+	reader->section = NULL;
+}
+
 static void check_key_codes(struct reader *reader)
 {
 	const struct section *owners[KEY_CNT] = {0};
@@ -309,6 +335,8 @@ void reader_read(struct reader *reader, const struct document *document)
 		return;
 	for (size_t i = 0; i < reader->section_count && !problems_full(&reader->problems); i++)
 		read_section(reader, &reader->sections[i]);
+	if (reader->problems.count == 0)
+		read_standby(reader);
 	references_check(reader);
 	check_key_codes(reader);
 	mark_members(reader);

@@ -21,7 +21,7 @@ struct section {
 		VISITING,
 		VISITED
 	} visit;
-	int nesting; /* how many sections lie below it at the most */
+	int nesting; /* how many layers and objects lie inside one another in it, itself included */
 };
 
 /* A mention of another section. */

@@ -100,11 +100,17 @@ bool references_link(struct key_context *context, const char *word, const char *
 	return section;
 }
 
-/* The sections on the way to the one being visited. */
+/* The sections on the way to the one being visited. A zone takes a layer, a playlist and a slide.
+ */
 struct chain {
-	int length;
-	const struct section *sections[SHOW_MAX_NESTING + 1];
+	int length, nesting;
+	const struct section *sections[3 * (SHOW_MAX_NESTING + 1)];
 };
+
+static int own_nesting(const struct section *section)
+{
+	return section->kind == SECTION_LAYER || section->kind == SECTION_OBJECT;
+}
 
 static void report_cycle(struct reader *reader, const struct chain *chain,
                          const struct reference *closing)
@@ -126,7 +132,9 @@ static void report_cycle(struct reader *reader, const struct chain *chain,
 static void visit(struct reader *reader, struct section *section, struct chain *chain)
 {
 	section->visit = VISITING;
+	section->nesting = own_nesting(section);
 	chain->sections[chain->length++] = section;
+	chain->nesting += own_nesting(section);
 	for (const struct reference *each = section->references; each; each = each->next) {
 		struct section *target = each->target;
 		if (each->as_texture && ((const struct layer *)target->value)->is_zone)
@@ -134,16 +142,19 @@ static void visit(struct reader *reader, struct section *section, struct chain *
 			             "layer '%s' is a zone, which cannot be a texture", target->name);
 		if (target->visit == VISITING) {
 			report_cycle(reader, chain, each);
-		} else if (chain->length + target->nesting > SHOW_MAX_NESTING) {
+		} else if (chain->nesting + max_int(target->nesting, own_nesting(target)) >
+		           SHOW_MAX_NESTING) {
 			problems_add(&reader->problems, each->line,
-			             "sections refer to one another more than %d deep", SHOW_MAX_NESTING);
+			             "layers or objects lie inside one another more than %d deep",
+			             SHOW_MAX_NESTING);
 		} else {
 			if (target->visit == UNVISITED)
 				visit(reader, target, chain);
-			section->nesting = max_int(section->nesting, target->nesting + 1);
+			section->nesting = max_int(section->nesting, target->nesting + own_nesting(section));
 		}
 	}
 	chain->length--;
+	chain->nesting -= own_nesting(section);
 	section->visit = VISITED;
 }
 

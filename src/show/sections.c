@@ -40,6 +40,16 @@ static bool parse_slides(UNUSED const struct key *key, const char *text,
 	return parsed;
 }
 
+static bool parse_slide(UNUSED const struct key *key, const char *text, struct key_context *context,
+                        void *value, struct error *error)
+{
+	const struct section *section =
+		references_follow(reader_of(context), SECTION_SLIDE, text, error);
+	if (section)
+		*(const struct slide **)value = section->value;
+	return section;
+}
+
 static int compare_lines(const void *a, const void *b)
 {
 	return (*(const struct playlist *const *)a)->heading.line -
@@ -161,6 +171,7 @@ static bool parse_quality(const struct key *key UNUSED, const char *text,
 
 static const struct key_type key_quality = {"quality", parse_quality};
 static const struct key_type key_input = {"choice", parse_input};
+static const struct key_type key_slide = {"name", parse_slide};
 static const struct key_type key_slides = {"names", parse_slides};
 static const struct key_type key_layers = {"names", parse_layers};
 static const struct key_type key_playlists = {"names", parse_playlists};
@@ -206,6 +217,7 @@ static const struct key system_keys[] = {
 	{"input", &key_input, AT(input), "yes", "what visitors may do", CHOICES("yes", "no", "keys")},
 	{"resume-after", &key_time, AT(resume_after_ns), "60s",
      "how long a visitor's pause lasts; 0 for ever", 0, 86400},
+	{"standby", &key_slide, AT(standby), NULL, "the slide that shows when nothing else can"},
 	{"usb", &key_switch, AT(usb), "no", "play a USB stick while it is inserted"},
 	{"sync", &key_choice, AT(sync), "off", "whether the clock decides what is on screen",
      CHOICES("off", "clock")},

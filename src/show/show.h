@@ -96,6 +96,7 @@ struct system_config {
 	int clock;                     /* enum system_clock */
 	int input;                     /* enum system_input */
 	int sync;                      /* enum system_sync */
+	const struct slide *standby;   /* NULL for the built-in one */
 	bool usb;
 	bool log_slides;
 	int64_t resume_after_ns; /* how long a pause by a visitor lasts; 0 for no limit */
@@ -111,11 +112,13 @@ struct slide {
 	struct heading heading;
 	size_t index; /* below the show's `content_count` */
 	struct source source;
+	struct items items;    /* the source's */
+	const char *path;      /* of a file that it names, or NULL */
 	bool only_background;  /* it names no source, so that is a flat colour */
 	struct source caption; /* no class if there is none */
 	int64_t duration_ns;
 	bool has_own_duration; /* not from [defaults], so it may cut a video */
-	int64_t transition_ns; /* 0 for a cut; the player cuts it to the turn */
+	int64_t transition_ns; /* 0 for a cut; the player cuts it to the duration */
 	struct transition_config transition;
 	struct layer_list layers;
 	struct layer_list zone_layers; /* what it has inside a zone: none of those from [defaults] */
@@ -155,10 +158,10 @@ struct playlist {
 };
 
 /* A path that the file names. */
-struct file_use {
+struct path_mention {
 	const char *path;
 	int line, section_line;
-	const struct file_use *next;
+	const struct path_mention *next;
 };
 
 /* A configuration that has passed every check. It never changes, so any thread may read it. */
@@ -183,9 +186,10 @@ struct show {
 
 	struct playlist unlisted; /* the slides that have no `key` and are in no playlist */
 	struct slide blank;       /* the default background, for when rules leave nothing */
-	size_t content_count;     /* of slides, with the blank one and the contents of layers */
+	struct slide standby;     /* the built-in one, for when nothing can play */
+	size_t content_count;     /* of slides, with those two and the contents of layers */
 
-	const struct file_use *files;
+	const struct path_mention *files;
 	const struct problem *warnings;
 
 	atomic_int references;
@@ -228,7 +232,11 @@ const struct display_config *show_find_display(const struct show *show, const ch
 /* Whether two names of sections are the same, whatever their case. */
 bool show_names_equal(const char *a, const char *b);
 
-bool source_is_video(const struct source *source);
+/* Whether a video among its items plays for its own length, rather than for the duration. */
+static inline bool slide_plays_clips_whole(const struct slide *slide)
+{
+	return !slide->items.is_clip || !slide->has_own_duration;
+}
 
 /*
  * A slide with no source is about its `zone_layers`, and needs one of them: a clock from

@@ -30,11 +30,6 @@ bool is_source_key(const char *key)
 	return first_class_of(key);
 }
 
-bool source_is_video(const struct source *source)
-{
-	return source->class && strcmp(source->class->key, "video") == 0;
-}
-
 static const struct scene_class *select_class(struct reader *reader, const struct entry *entry)
 {
 	const struct scene_class *first = first_class_of(entry->key), *class;

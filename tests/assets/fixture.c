@@ -11,7 +11,7 @@
 static struct {
 	char folder[PATH_MAX];
 	struct arena arena;
-	struct assets *assets;
+	struct media_index *index;
 	struct asset_deps *deps[512];
 	size_t deps_count;
 } fixture;
@@ -22,9 +22,9 @@ int fixture_set_up(void **state UNUSED)
 {
 	char name[] = "case-XXXXXX";
 	struct error error;
-	fixture.assets = assets_create(&(struct assets_options){0}, &error);
+	fixture.index = media_index_create(&(struct media_index_options){0}, &error);
 	wakes = 0;
-	return fixture.assets && mkdtemp(name) && chdir(name) == 0 && getcwd(fixture.folder, PATH_MAX)
+	return fixture.index && mkdtemp(name) && chdir(name) == 0 && getcwd(fixture.folder, PATH_MAX)
 	           ? 0
 	           : -1;
 }
@@ -33,7 +33,7 @@ int fixture_tear_down(void **state UNUSED)
 {
 	while (fixture.deps_count > 0)
 		asset_deps_destroy(fixture.deps[--fixture.deps_count]);
-	assets_destroy(fixture.assets);
+	media_index_destroy(fixture.index);
 	arena_finish(&fixture.arena);
 	return chdir("..");
 }
@@ -89,7 +89,7 @@ struct asset_deps *new_deps(const char *root)
 {
 	struct error error;
 	require(fixture.deps_count < LENGTH_OF(fixture.deps));
-	struct asset_deps *deps = asset_deps_create(fixture.assets, root, &error);
+	struct asset_deps *deps = asset_deps_create(fixture.index, root, &error);
 	require_ok(deps, error);
 	return fixture.deps[fixture.deps_count++] = deps;
 }
@@ -99,19 +99,19 @@ static void count_wake(void *context UNUSED)
 	wakes++;
 }
 
-struct assets *follow_files(void)
+struct media_index *follow_files(void)
 {
 	struct error error;
-	assets_destroy(fixture.assets);
-	fixture.assets =
-		assets_create(&(struct assets_options){.follow = true, .wake = count_wake}, &error);
-	require_ok(fixture.assets, error);
-	return fixture.assets;
+	media_index_destroy(fixture.index);
+	fixture.index = media_index_create(
+		&(struct media_index_options){.follow = true, .wake = count_wake}, &error);
+	require_ok(fixture.index, error);
+	return fixture.index;
 }
 
-struct assets *case_assets(void)
+struct media_index *case_index(void)
 {
-	return fixture.assets;
+	return fixture.index;
 }
 
 int wake_count(void)
@@ -119,7 +119,7 @@ int wake_count(void)
 	return wakes;
 }
 
-static void count_skipped(void *count, const char *path UNUSED, const char *cause UNUSED)
+static void count_skipped(void *count, const struct skipped_file *skipped UNUSED)
 {
 	++*(int *)count;
 }
@@ -127,7 +127,7 @@ static void count_skipped(void *count, const char *path UNUSED, const char *caus
 int skipped_count(void)
 {
 	int count = 0;
-	assets_visit_skipped(fixture.assets, count_skipped, &count);
+	media_index_visit_skipped(fixture.index, count_skipped, &count);
 	return count;
 }
 

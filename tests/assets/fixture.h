@@ -23,11 +23,11 @@ void shell(const char *command);
 /* Pages of 200 by 100 points, each filled with one of red, green and blue in turn. */
 void write_pdf(const char *name, int page_count);
 
-/* A new deps, on assets that last until the case ends. */
+/* New dependencies, in an index that lasts until the case ends. */
 struct asset_deps *new_deps(const char *root);
-/* Replaces the case's assets by ones that follow files. */
-struct assets *follow_files(void);
-struct assets *case_assets(void);
+/* Replaces the case's index by one that follows files. */
+struct media_index *follow_files(void);
+struct media_index *case_index(void);
 int wake_count(void);
 int skipped_count(void);
 

@@ -1,9 +1,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "assets/catalog.h"
+#include "assets/collection.h"
 #include "assets/fixture.h"
-#include "assets/stamp.h"
+#include "assets/settling.h"
 #include "assets/text.h"
 
 /* While this is set, a look at anything under a folder named `remote` hangs. */
@@ -37,7 +37,7 @@ static struct asset_deps *require_failure(const char *name, const char *cause)
 	char *text = text_load_file(deps, here(name), &error);
 	bool loaded = text != NULL;
 	free(text);
-	require(!loaded && asset_deps_has_skipped(deps));
+	require(!loaded && asset_deps_blames_file(deps));
 	require_mention(error.message, cause);
 	return deps;
 }
@@ -79,18 +79,20 @@ static void a_failed_file_is_retried_when_it_changes(void **state UNUSED)
 	assert_int_equal(skipped_count(), 0);
 }
 
-static struct catalog *open_catalog(const char *name, const char *root)
+static struct collection *open_collection(const char *name, const char *root)
 {
 	struct error error;
-	struct catalog *catalog = catalog_create(case_assets(), here(name), root, &error);
-	require_ok(catalog, error);
-	return catalog;
+	struct collection *collection =
+		collection_open(case_index(), &(struct collection_request){here(name), root}, &error);
+	require_ok(collection, error);
+	return collection;
 }
 
 /* The items, and then any problem, without the case's folder. */
-static const char *contents_of(struct catalog *catalog)
+static const char *contents_of(struct collection *collection)
 {
-	const struct listing *listing = catalog_listing(catalog, true);
+	collection_wait(collection);
+	const struct listing *listing = collection_listing(collection);
 	require(listing);
 	size_t prefix = strlen(here(""));
 	const char *text = "";
@@ -107,9 +109,9 @@ static const char *contents_of(struct catalog *catalog)
 
 static void require_listing(const char *name, const char *root, const char *expected)
 {
-	struct catalog *catalog = open_catalog(name, root);
-	const char *contents = contents_of(catalog);
-	catalog_destroy(catalog);
+	struct collection *collection = open_collection(name, root);
+	const char *contents = contents_of(collection);
+	collection_close(collection);
 	assert_string_equal(contents, expected);
 }
 
@@ -141,7 +143,7 @@ static void globs_files_and_problems(void **state UNUSED)
 	require_listing("long.pdf", NULL, "long.pdf: long.pdf has 1001 pages; the limit is 1000");
 }
 
-static void a_catalog_follows_its_folder(void **state UNUSED)
+static void a_collection_follows_its_folder(void **state UNUSED)
 {
 	static const char *const steps[][2] = {
 		{"mkdir -p a/sub b && touch a/1.jpg a/sub/2.jpg b/3.jpg && ln -s a p",
@@ -150,15 +152,15 @@ static void a_catalog_follows_its_folder(void **state UNUSED)
 		{"ln -s b new && mv -T new p", "p/3.jpg|"},
 	};
 	follow_files();
-	struct catalog *catalog = open_catalog("p", NULL);
-	assert_string_equal(contents_of(catalog), "p: no such file or folder");
+	struct collection *collection = open_collection("p", NULL);
+	assert_string_equal(contents_of(collection), "p: no such file or folder");
 	assert_int_equal(skipped_count(), 1);
 	for (size_t i = 0; i < LENGTH_OF(steps); i++) {
 		shell(steps[i][0]);
-		eventually(strcmp(contents_of(catalog), steps[i][1]) == 0);
+		eventually(strcmp(contents_of(collection), steps[i][1]) == 0);
 	}
 	assert_int_equal(skipped_count(), 0);
-	catalog_destroy(catalog);
+	collection_close(collection);
 }
 
 static void a_new_file_is_used_only_once_it_has_settled(void **state UNUSED)
@@ -166,10 +168,10 @@ static void a_new_file_is_used_only_once_it_has_settled(void **state UNUSED)
 	follow_files();
 	int64_t start_ns = monotonic_ns();
 	shell("mkdir p && convert -size 1x1 xc:red p/1.png");
-	struct catalog *catalog = open_catalog("p", NULL);
-	assert_string_equal(contents_of(catalog), "p/1.png|");
+	struct collection *collection = open_collection("p", NULL);
+	assert_string_equal(contents_of(collection), "p/1.png|");
 	require(monotonic_ns() - start_ns > SETTLE_NS * 9 / 10);
-	catalog_destroy(catalog);
+	collection_close(collection);
 
 	start_ns = monotonic_ns();
 	shell("touch -d 2001-01-01 p/1.png");
@@ -199,20 +201,21 @@ static void a_stalled_mount_holds_up_nothing_else(void **state UNUSED)
 	follow_files();
 	shell("mkdir remote && echo far >remote/f && touch remote/1.jpg && echo near >f");
 	stalled = true;
-	struct catalog *catalog = open_catalog("remote", NULL);
-	require(!catalog_listing(catalog, false));
+	struct collection *collection = open_collection("remote", NULL);
+	require(!collection_listing(collection));
 	struct asset_deps *deps = require_failure("remote/f", "does not answer");
 	struct asset_deps *neighbour = require_failure("remote/g", "does not answer");
-	require(!catalog_listing(catalog, true));
+	collection_wait(collection);
+	require(!collection_listing(collection));
 	require_text("f", "near");
 	assert_int_equal(skipped_count(), 3);
 
 	stalled = false;
 	eventually(asset_deps_is_stale(deps) && asset_deps_is_stale(neighbour));
 	require_text("remote/f", "far");
-	eventually(skipped_count() == 1);
-	assert_string_equal(contents_of(catalog), "remote/1.jpg|");
-	catalog_destroy(catalog);
+	eventually(skipped_count() == 0);
+	assert_string_equal(contents_of(collection), "remote/1.jpg|");
+	collection_close(collection);
 }
 
 int main(void)
@@ -222,7 +225,7 @@ int main(void)
 		CASE(a_failed_file_is_retried_when_it_changes),
 		CASE(folders_are_listed_in_natural_order),
 		CASE(globs_files_and_problems),
-		CASE(a_catalog_follows_its_folder),
+		CASE(a_collection_follows_its_folder),
 		CASE(a_new_file_is_used_only_once_it_has_settled),
 		CASE(an_emptied_text_file_is_given_time_to_be_filled),
 		CASE(a_stalled_mount_holds_up_nothing_else),

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "bench_fixture.h"
 #include "support/pictures.h"
-#include "theatre.h"
 
 #define PERIOD_NS (NS_PER_S / 60)
 #define MAX_FRAMES 20000
@@ -14,18 +14,18 @@
 
 /* A panel with two buffers, each of which keeps the damage since it was last drawn. */
 struct sign {
-	struct theatre *theatre;
+	struct bench_fixture *fixture;
 	struct pool *pool;
 	struct compositor *compositor;
 	struct surface buffers[2];
 	struct region damage[2];
 };
 
-static struct sign sign_open(struct theatre *theatre)
+static struct sign sign_open(struct bench_fixture *fixture)
 {
 	struct error error;
 	struct view view = view_centered(FULL_HD, ROTATION_0, FULL_HD);
-	struct sign sign = {theatre, pool_create(1, &error)};
+	struct sign sign = {fixture, pool_create(1, &error)};
 	if (!sign.pool || !(sign.compositor = compositor_create(&view, sign.pool, false, &error)))
 		bench_fail(&error);
 	for (int i = 0; i < 2; i++) {
@@ -39,7 +39,7 @@ static void sign_close(struct sign *sign)
 {
 	compositor_destroy(sign->compositor);
 	pool_destroy(sign->pool);
-	theatre_close(sign->theatre);
+	fixture_close(sign->fixture);
 	for (int i = 0; i < 2; i++)
 		surface_finish(&sign->buffers[i]);
 }
@@ -47,8 +47,8 @@ static void sign_close(struct sign *sign)
 static void sign_draw(void *context, int frame_number)
 {
 	struct sign *sign = context;
-	theatre_describe(sign->theatre, frame_number * PERIOD_NS);
-	struct frame_report report = compositor_prepare(sign->compositor, &sign->theatre->frame);
+	fixture_describe(sign->fixture, frame_number * PERIOD_NS);
+	struct frame_report report = compositor_prepare(sign->compositor, &sign->fixture->frame);
 	for (int i = 0; i < 2; i++)
 		region_add_region(&sign->damage[i], &report.damage);
 	const struct surface *buffer = &sign->buffers[frame_number % 2];
@@ -80,7 +80,7 @@ static struct sign sign_with_layers(const char *effect, const char *layers)
 		"text = Soup of the day is leek and potato, and the cake is carrot. The garden is open "
 		"until six, and the kitchen until half past nine.\n",
 		effect, layers);
-	return sign_open(theatre_open(show_of(text)));
+	return sign_open(fixture_open(show_of(text)));
 }
 
 void bench_layers(void)
@@ -131,8 +131,8 @@ static struct timing time_frame(struct sign *sign, int number)
 	int64_t time_ns = after.waits == before.waits ? after.processor_ns - before.processor_ns
 	                                              : after.wall_ns - before.wall_ns;
 	struct timing timing = {(double)time_ns / NS_PER_MS, number,
-	                        frame_has_transition(&sign->theatre->frame)};
-	memcpy(timing.slide, sign->theatre->status.slide, sizeof(timing.slide));
+	                        frame_has_transition(&sign->fixture->frame)};
+	memcpy(timing.slide, sign->fixture->status.slide, sizeof(timing.slide));
 	return timing;
 }
 
@@ -150,14 +150,14 @@ static int time_loop(struct timing *timings)
 {
 	struct show *show = default_show();
 	uint64_t slide_count = show->slides.count;
-	struct sign sign = sign_open(theatre_open(show));
-	const struct theatre *theatre = sign.theatre;
+	struct sign sign = sign_open(fixture_open(show));
+	const struct bench_fixture *fixture = sign.fixture;
 	int count = 0;
 	for (; count < MAX_FRAMES &&
-	       (theatre->status.slide_starts <= slide_count || frame_has_transition(&theatre->frame));
+	       (fixture->status.slide_starts <= slide_count || frame_has_transition(&fixture->frame));
 	     count++) {
 		if (count % RELOAD_FRAMES == RELOAD_FRAMES - 1)
-			theatre_reload(sign.theatre, default_show());
+			fixture_reload(sign.fixture, default_show());
 		timings[count] = time_frame(&sign, count);
 	}
 	sign_close(&sign);

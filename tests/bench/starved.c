@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/task.h"
+#include "assets/media_index.h"
+#include "bench_fixture.h"
 #include "daemon/screen.h"
-#include "theatre.h"
 
 #define SLICE_NS NS_PER_MS
 #define SHARE 8
@@ -48,10 +48,11 @@ static void watch(struct screen *screen, const char *name)
 static void starve(const char *name, const char *text)
 {
 	struct error error;
-	struct screen_options options = {NULL, FULL_HD, 1,
-	                                 assets_create(&(struct assets_options){0}, &error),
-	                                 wakeup_create(&error)};
-	struct screen *screen = options.assets ? screen_create(&options, &error) : NULL;
+	struct mailbox mailbox;
+	struct screen_options options = {
+		NULL, FULL_HD, 1, media_index_create(&(struct media_index_options){0}, &error), &mailbox};
+	struct screen *screen =
+		options.index && mailbox_init(&mailbox, &error) ? screen_create(&options, &error) : NULL;
 	if (!screen)
 		bench_fail(&error);
 	struct show *show = show_of(text);
@@ -69,8 +70,8 @@ static void starve(const char *name, const char *text)
 
 	screen_destroy(screen);
 	show_unref(show);
-	assets_destroy(options.assets);
-	close(options.wakeup_fd);
+	media_index_destroy(options.index);
+	mailbox_finish(&mailbox);
 }
 
 void bench_starved(void)

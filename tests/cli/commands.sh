@@ -127,6 +127,34 @@ a_png_holds_the_same_pixels_at_any_thread_count() {
 	cmp <(convert a.png -depth 8 rgb:-) <(convert -size 161x91 -depth 8 bgra:raw -alpha off rgb:-)
 }
 
+is_writing_here() {
+	[[ $(readlink "/proc/$1/fd/"*) == *"$PWD/out/"* ]]
+}
+
+render_replaces_its_output_whole_or_not_at_all() {
+	mkdir out
+	write_show '[slide a]' 'effect = plasma'
+	echo old >out/kept.png
+	chmod 640 out/kept.png
+	ln out/kept.png reader
+	ln -s kept.png out/link.png
+	exits 0 render show.ini --size 8x8 -o out/link.png
+	same "$(<reader) $(identify -format %m out/kept.png) $(stat -c '%F %a' out/* | xargs)" \
+		'old PNG regular file 640 symbolic link 777'
+
+	[[ -x $VITRINE_BUILD/src/loaders/video/vitrine-load-video ]] || skip 'built without video'
+	rm out/*
+	echo old >out/show.mp4
+	local signal
+	for signal in TERM KILL; do
+		"$vitrine" render show.ini --size 64x48 --frames 100000000 -o out/show.mp4 &
+		eventually is_writing_here $!
+		kill -"$signal" $!
+		wait $! 2>/dev/null || true
+		same "$(ls -A out) $(<out/show.mp4)" 'show.mp4 old'
+	done
+}
+
 render_skips_a_bad_file_with_one_warning() {
 	write_colours '[slide lost]' 'image = lost.png'
 	same "$(pixels --size 1x1 2>said)" ff0000
@@ -183,5 +211,6 @@ run_cases wrong_usage_exits_with_2 failures_exit_with_1 check_gives_the_line_of_
 	render_follows_time_frames_and_slide render_follows_the_date_in_the_shows_zone \
 	render_turns_the_picture_and_leaves_the_margin a_caption_keeps_off_a_qr_code \
 	a_png_holds_the_same_pixels_at_any_thread_count render_skips_a_bad_file_with_one_warning \
+	render_replaces_its_output_whole_or_not_at_all \
 	a_sheet_shows_every_slide plan_lists_each_day plan_shows_both_passes_of_a_repeated_hour \
 	all_that_list_names_is_accepted

@@ -45,6 +45,9 @@ commands_step_through_slides() {
 	ask show BLUE
 	eventually slide_is blue
 	refused 1 "did you mean 'green'" ask show gren
+	ask pause
+	ask show green
+	eventually status_is '.slide == "green" and .paused'
 	stop
 }
 

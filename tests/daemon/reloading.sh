@@ -68,6 +68,26 @@ a_restart_with_a_bad_file_plays_the_last_good_one() {
 	stop
 }
 
+only_a_show_that_has_played_is_the_last_good_one() {
+	write_show
+	cp show.ini good.ini
+	start
+	# The show before it is saved although it was not the one to be running at the exit.
+	printf '[system]\nclock = trust\n[slide menu]\nimage = mneu.png\n' >show.ini
+	ask reload
+	eventually status_is '.skipped != []'
+	status_is '.source == "config" and .slide == "red"'
+	screen_equals_render good.ini
+	stop
+	grep -q 'slide green' state/last-good
+
+	launch --output headless --size 64x48
+	eventually status_is '.source == "standby" and .config_error == null'
+	screen_equals_render show.ini || screen_equals_render show.ini
+	stop
+	grep -q 'slide green' state/last-good
+}
+
 repeated_crashes_fall_back_step_by_step() {
 	write_show
 	start
@@ -140,6 +160,56 @@ a_stick_of_pictures_keeps_the_mounting() {
 	stop
 }
 
+# What plays of a stick that has these files: their names in a round, or the error.
+stick_of() {
+	local file names=
+	rm -rf usb state
+	for file; do
+		mkdir -p "usb/sda1/$(dirname "$file")"
+		cp picture.png "usb/sda1/$file"
+	done
+	start
+	eventually status_is '.source == "usb" or .usb_error != null'
+	until file=$(field 'if .usb_error then "" else .file end') && [[ $names == *"${file##*/}"* ]]; do
+		names+=" ${file##*/}"
+		ask next
+		eventually status_is ".file != \"$file\""
+	done
+	echo "$(field .slide)$names" >played
+	stop
+}
+
+a_stick_never_shows_private_files() {
+	write_show '[system]' 'usb = yes'
+	"$vitrine" render show.ini --size 8x8 -o picture.png
+	stick_of a.png DCIM/b.png .DS_Store Thumbs.db 'System Volume Information/x' .Trashes/old.png
+	[[ $(<played) == 'usb a.png b.png' ]]
+	local private
+	for private in Private/2026/payslip.pdf notes.txt Work/plan.docx; do
+		stick_of a.png Scans/passport.png "$private"
+		[[ $(<played) == red ]]
+	done
+	grep -q "folder named 'vitrine'" log
+	stick_of Scans/passport.png payslip.pdf Vitrine/c.png Vitrine/sub/d.png
+	[[ $(<played) == 'usb c.png d.png' ]]
+}
+
+a_stick_that_cannot_play_leaves_the_show_on() {
+	write_show '[system]' 'usb = yes'
+	local file
+	for file in vitrine.ini damaged.png vitrine/notes.txt; do
+		rm -rf usb
+		mkdir -p usb/sda1/vitrine
+		printf '[slide stick]\nimage = lost.png\n' >"usb/sda1/$file"
+		start
+		eventually status_is '.usb_error // "" | test("nothing on the stick can play: .*sda1")'
+		eventually status_is '.slide == "red" and .source == "config"'
+		ask next
+		eventually slide_is green
+		stop
+	done
+}
+
 a_stick_cannot_name_files_outside_itself() {
 	mkdir -p usb/sda1
 	write_show '[system]' 'usb = yes'
@@ -163,4 +233,6 @@ run_cases sighup_swaps_the_show_and_keeps_the_slide a_bad_file_leaves_the_show_r
 	a_storm_of_reloads_ends_with_the_last_file a_restart_with_a_bad_file_plays_the_last_good_one \
 	repeated_crashes_fall_back_step_by_step power_cuts_are_not_crashes \
 	an_unwritable_state_folder_is_only_a_warning a_stick_plays_only_if_allowed_and_is_never_saved \
-	a_stick_of_pictures_keeps_the_mounting a_stick_cannot_name_files_outside_itself
+	only_a_show_that_has_played_is_the_last_good_one a_stick_never_shows_private_files \
+	a_stick_that_cannot_play_leaves_the_show_on a_stick_of_pictures_keeps_the_mounting \
+	a_stick_cannot_name_files_outside_itself

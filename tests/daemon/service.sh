@@ -24,10 +24,13 @@ keeps_pinging() {
 	eventually has_pings $(($(count_pings) + 5))
 }
 
+# The silence is measured by the pings of a second daemon, so a busy machine cannot fake it.
+# The answer to a request shows that the event loop, which sends them, was running.
 has_stopped_pinging() {
 	local pings
 	pings=$(count_pings)
-	sleep 0.5
+	(cd witness && keeps_pinging && keeps_pinging)
+	ask status >/dev/null
 	(($(count_pings) == pings))
 }
 
@@ -63,10 +66,17 @@ an_absent_display_is_healthy() {
 }
 
 an_overdue_frame_starves_the_watchdog() {
+	mkdir witness
+	cd witness
+	write_show
+	supervise
+	start
+	local thread witness=$daemon
+	cd ..
 	printf '[slide a]\neffect = plasma\n' >show.ini
 	supervise
 	start
-	local thread
+	keeps_pinging
 	thread=$(dirname "$(grep -lx screen "/proc/$daemon/task"/*/comm)")
 	"$VITRINE_BUILD/tests/daemon/freeze" "${thread##*/}" >frozen &
 	eventually test -s frozen
@@ -75,6 +85,7 @@ an_overdue_frame_starves_the_watchdog() {
 	kill $!
 	keeps_pinging
 	stop
+	daemon=$witness stop
 }
 
 the_socket_is_for_owner_and_group() {
@@ -92,6 +103,20 @@ the_socket_is_for_owner_and_group() {
 	[[ $(<socket) == precious ]]
 }
 
+a_deleted_socket_returns() {
+	write_show
+	mkdir run
+	launch --output headless --size 64x48 --socket run/control
+	eventually ask status --socket run/control 2>/dev/null >/dev/null
+	rm run/control
+	eventually ask status --socket run/control 2>/dev/null >/dev/null
+	rm -r run
+	eventually ask next --socket run/control 2>/dev/null
+	[[ $(stat -c %a run/control) == 660 ]]
+	stop
+	[[ ! -e run/control ]]
+}
+
 say() {
 	socat -t 30 - UNIX-CONNECT:socket 2>/dev/null || true
 }
@@ -107,6 +132,50 @@ bad_requests_get_answers() {
 	head -c 65536 /dev/zero | say | grep -q 'too long'
 	{ printf '{"command":' && sleep 0.1 && printf '"status"}'; } | say | grep -q '"slide":"red"'
 	stop
+}
+
+# With a deadline that lies this many milliseconds ahead.
+say_in_time() {
+	echo "{\"command\": \"$1\", \"deadline\": $(("$(monotonic_ms)" + $2))000000}" | say
+}
+
+monotonic_ms() {
+	"$VITRINE_BUILD/tests/daemon/monotonic-ms"
+}
+
+a_command_that_failed_is_not_carried_out_later() {
+	write_show
+	start
+	# The daemon is held up until its client has stopped listening.
+	kill -STOP "$daemon"
+	say_in_time next 0 >answer &
+	kill -CONT "$daemon"
+	wait $!
+	grep -q '"error"' answer
+	ask pause
+	slide_is red
+
+	# A pipe stalls the reading of the configuration.
+	mv show.ini good.ini
+	mkfifo show.ini
+	say_in_time reload 1000 | grep -q 'goes on unchanged'
+	printf '[slide late]\ncolor = white\n' >show.ini
+	echo '[slide' >bad.ini
+	mv bad.ini show.ini
+	refused 1 'show.ini:1' ask reload
+	status_is '.slides == ["red", "green", "blue"]'
+	stop
+}
+
+the_commands_client_sends_its_deadline() {
+	socat -u UNIX-LISTEN:socket CREATE:request &
+	eventually test -S socket
+	local before
+	before=$(monotonic_ms)
+	ask next 2>/dev/null &
+	eventually test -s request
+	kill $! 2>/dev/null || true
+	[[ $(jq ".deadline / 1e6 | . >= $before + 20000 and . <= $(monotonic_ms) + 20001" request) == true ]]
 }
 
 has_heard() {
@@ -194,6 +263,8 @@ the_manual_covers_every_command_and_status_field() {
 
 run_cases a_still_is_healthy a_pause_is_healthy an_absent_display_is_healthy \
 	an_overdue_frame_starves_the_watchdog the_socket_is_for_owner_and_group \
-	bad_requests_get_answers a_watcher_hears_of_changes unruly_clients_hold_nothing_up \
+	a_deleted_socket_returns a_command_that_failed_is_not_carried_out_later \
+	the_commands_client_sends_its_deadline bad_requests_get_answers \
+	a_watcher_hears_of_changes unruly_clients_hold_nothing_up \
 	a_client_waits_out_a_lack_of_descriptors the_unit_is_sandboxed \
 	the_manual_covers_every_command_and_status_field

@@ -21,7 +21,6 @@ use_stand_ins() {
 	cp "$(fc-match -f '%{file}' 'Noto Sans')" font.ttf
 	echo Tea >lines.txt
 	printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n' >model.obj
-	ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=64x36:d=0.2 clip.mp4
 	sed -Ei 's/^image = [^;]*/image = picture.svg /
 		s/^text-file = [^;]*/text-file = lines.txt /
 		s/= [^;]*\.(jpg|png|svg)\b/= picture.svg/
@@ -30,15 +29,27 @@ use_stand_ins() {
 		s/= [^;]*\.mp4\b/= clip.mp4/' "$@"
 }
 
-every_example_passes_check() {
-	[[ -x $VITRINE_BUILD/src/loaders/video/vitrine-load-video ]] || skip 'built without video'
+# check_examples -l|-L: those that have a video, or the others.
+check_examples() {
 	extract_examples
 	use_stand_ins ./*.ini
-	local example
-	for example in *.ini; do
+	local example examples
+	mapfile -t examples < <(grep "$1" '= clip\.mp4' ./*.ini)
+	((${#examples[@]} > 0))
+	for example in "${examples[@]}"; do
 		grep -q '^\[slide' "$example" || printf '[slide any]\ncolor = red\n' >>"$example"
 		exits 0 check "$example"
 	done
+}
+
+every_example_passes_check() {
+	check_examples -L
+}
+
+those_with_video_too() {
+	[[ -x $VITRINE_BUILD/src/loaders/video/vitrine-load-video ]] || skip 'built without video'
+	ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=64x36:d=0.2 clip.mp4
+	check_examples -l
 }
 
 every_shipped_show_passes_check() {
@@ -97,5 +108,6 @@ folders_use_only_those_below_them() {
 	done
 }
 
-run_cases every_example_passes_check every_shipped_show_passes_check the_example_effect_compiles \
-	every_link_leads_somewhere the_readme_lists_every_page folders_use_only_those_below_them
+run_cases every_example_passes_check those_with_video_too every_shipped_show_passes_check \
+	the_example_effect_compiles every_link_leads_somewhere the_readme_lists_every_page \
+	folders_use_only_those_below_them

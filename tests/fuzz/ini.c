@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "player/forecast.h"
+#include "timeline/forecast.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -23,8 +23,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		for (size_t j = 0; j < show->layers.count; j++)
 			insist(!rect_empty(area_rect(&show->layers.items[j]->area, canvas)));
 		const int64_t wall_ns = 1800000000 * NS_PER_S;
-		struct repertoire repertoire = {&display->playlists, &show->unlisted};
-		insist(forecast_at(&repertoire, &display->on, wall_ns).end_ns > wall_ns);
+		struct playlist_set playlists = {&display->playlists, &show->unlisted};
+		insist(forecast_at(&playlists, &display->on, wall_ns).end_ns > wall_ns);
 	}
 	show_unref(show);
 	return 0;

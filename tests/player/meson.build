@@ -1,13 +1,16 @@
-booth = declare_dependency(
-  link_with: static_library('booth', files('booth.c', 'scripts.c'), dependencies: asset_fixture),
+player_fixture = declare_dependency(
+  link_with: static_library('player_fixture', files('player_fixture.c', 'scripts.c'),
+    dependencies: asset_fixture,
+  ),
   link_args: '-Wl,--wrap=' + ',--wrap='.join(
-    'build_release', 'build_start', 'catalog_listing', 'scene_create', 'scene_destroy',
+    'build_release', 'build_start', 'collection_listing', 'loader_pool_call', 'scene_create',
+    'scene_destroy',
   ),
   dependencies: asset_fixture,
 )
 
-foreach name : ['choosing', 'sync', 'timing']
-  test(name, executable('test-' + name, files(name + '.c'), dependencies: booth),
+foreach name : ['choosing', 'resuming', 'standby', 'sync', 'timing']
+  test(name, executable('test-' + name, files(name + '.c'), dependencies: player_fixture),
     suite: ['player', 'threads'],
     depends: loaders,
     env: test_env,

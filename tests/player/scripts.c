@@ -2,19 +2,19 @@
 
 void plays(const char *ini, const struct moment *moments)
 {
-	struct booth *live = booth_open(BOOTH_LIVE, MONDAY_NOON, ini);
-	struct booth *offline = booth_open(BOOTH_OFFLINE, MONDAY_NOON, ini);
-	booth_at(offline, 0);
+	struct player_fixture *live = fixture_open(PLAY_LIVE, MONDAY_NOON, ini);
+	struct player_fixture *offline = fixture_open(PLAY_OFFLINE, MONDAY_NOON, ini);
+	fixture_at(offline, 0);
 	for (; moments->frame; moments++) {
-		struct booth *seeker = booth_open(BOOTH_OFFLINE, MONDAY_NOON, ini);
-		booth_at(seeker, 0);
-		require_text(booth_run(live, moments->seconds), moments->frame);
-		require_text(booth_at(offline, moments->seconds), moments->frame);
-		require_text(booth_at(seeker, moments->seconds), moments->frame);
-		booth_close(seeker);
+		struct player_fixture *seeker = fixture_open(PLAY_OFFLINE, MONDAY_NOON, ini);
+		fixture_at(seeker, 0);
+		require_text(fixture_run(live, moments->seconds), moments->frame);
+		require_text(fixture_at(offline, moments->seconds), moments->frame);
+		require_text(fixture_at(seeker, moments->seconds), moments->frame);
+		fixture_close(seeker);
 	}
-	booth_close(live);
-	booth_close(offline);
+	fixture_close(live);
+	fixture_close(offline);
 }
 
 static const char *random_rule(struct random *random)

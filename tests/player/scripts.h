@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "player/booth.h"
+#include "player/player_fixture.h"
 
 struct moment {
 	double seconds;

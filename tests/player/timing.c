@@ -1,7 +1,7 @@
-/* Turns, transitions, layers and zones. Most cases run both live and offline. */
+/* Durations, transitions, layers and zones. Most cases run both live and offline. */
 
 #include "player/scripts.h"
-#include "player/shuffle.h"
+#include "timeline/shuffle.h"
 
 static void a_duration_begins_with_its_transition(UNUSED void **state)
 {
@@ -56,65 +56,50 @@ static void a_clip_plays_whole_and_rests_on_its_last_frame(UNUSED void **state)
 static void a_seek_of_years_lands_where_arithmetic_says(UNUSED void **state)
 {
 	const char *ini = CUTS SLIDE("a") "duration = 700ms\n" SLIDE("b") "duration = 1600ms\n";
-	struct booth *booth = booth_open(BOOTH_OFFLINE, MONDAY_NOON, ini);
-	booth_at(booth, 0);
-	require_text(booth_at(booth, 2.3 * 200000000 + 1), "b@0.3");
-	booth_close(booth);
+	struct player_fixture *fixture = fixture_open(PLAY_OFFLINE, MONDAY_NOON, ini);
+	fixture_at(fixture, 0);
+	require_text(fixture_at(fixture, 2.3 * 200000000 + 1), "b@0.3");
+	fixture_close(fixture);
 }
 
 static void no_transition_waits_for_a_decode(UNUSED void **state)
 {
 	write_pictures("f/1.png f/2.png f/3.png");
-	struct booth *booth = booth_open(BOOTH_LIVE, MONDAY_NOON, "[slide f]\nimage = f\n");
-	booth_run(booth, 2);
+	struct player_fixture *fixture = fixture_open(PLAY_LIVE, MONDAY_NOON, "[slide f]\nimage = f\n");
+	fixture_run(fixture, 2);
 	hold_builds(true);
-	require_text(booth_glance(booth, 10), "f:1@10 > f:2@0 0%");
-	require_text(booth_glance(booth, 10.5), "f:1@10.5 > f:2@0.5 50%");
+	require_text(fixture_glance(fixture, 10), "f:1@10 > f:2@0 0%");
+	require_text(fixture_glance(fixture, 10.5), "f:1@10.5 > f:2@0.5 50%");
 
 	/* A picture that is late keeps the last on screen, and then gets all of its time. */
-	require_text(booth_glance(booth, 12), "f:2@2");
-	require_text(booth_glance(booth, 25), "f:2@15");
+	require_text(fixture_glance(fixture, 12), "f:2@2");
+	require_text(fixture_glance(fixture, 25), "f:2@15");
 	hold_builds(false);
-	require_text(booth_at(booth, 26), "f:2@16 > f:3@0 0%");
-	require_text(booth_run(booth, 35.9), "f:3@9.9");
-	booth_close(booth);
+	require_text(fixture_at(fixture, 26), "f:2@16 > f:3@0 0%");
+	require_text(fixture_run(fixture, 35.9), "f:3@9.9");
+	fixture_close(fixture);
 }
 
 static void a_late_frame_does_not_shift_the_show(UNUSED void **state)
 {
-	struct booth *booth = booth_open(BOOTH_LIVE, MONDAY_NOON, CUTS SLIDE("a") SLIDE("b"));
-	booth_at(booth, 0);
-	require_text(booth_at(booth, 10.04), "b@0.04");
-	booth_close(booth);
+	struct player_fixture *fixture =
+		fixture_open(PLAY_LIVE, MONDAY_NOON, CUTS SLIDE("a") SLIDE("b"));
+	fixture_at(fixture, 0);
+	require_text(fixture_at(fixture, 10.04), "b@0.04");
+	fixture_close(fixture);
 }
 
 static void a_still_show_asks_for_a_frame_a_second(UNUSED void **state)
 {
-	struct booth *booth =
-		booth_open(BOOTH_LIVE, MONDAY_NOON, SLIDE("a") "duration = 2.5s\n" SLIDE("b"));
-	booth_at(booth, 0);
-	assert_int_equal(booth->report.next_ns, NS_PER_S);
-	booth_at(booth, 2);
-	assert_int_equal(booth->report.next_ns, SECONDS(2.5));
-	booth_at(booth, 2.75);
-	assert_int_equal(booth->report.next_ns, SECONDS(2.75));
-	booth_close(booth);
-}
-
-static void the_built_in_show_stands_in_until_a_file_arrives(UNUSED void **state)
-{
-	write_pictures("bad.png");
-	const char *ini = "[slide a]\nimage = bad.png\n[slide f]\nimage = f\n";
-	PLAYS(ini, {0, "built-in"}, {25, "built-in"});
-
-	follow_files();
-	struct booth *booth = booth_open(BOOTH_LIVE, MONDAY_NOON, ini);
-	require_text(booth_at(booth, 0), "built-in");
-	write_pictures("f/1.png");
-	double seconds = 0;
-	eventually(strcmp(booth_at(booth, seconds += 0.25), "built-in") != 0);
-	require_mention(booth_at(booth, seconds), "f:1@0");
-	booth_close(booth);
+	struct player_fixture *fixture =
+		fixture_open(PLAY_LIVE, MONDAY_NOON, SLIDE("a") "duration = 2.5s\n" SLIDE("b"));
+	fixture_at(fixture, 0);
+	assert_int_equal(fixture->report.next_ns, NS_PER_S);
+	fixture_at(fixture, 2);
+	assert_int_equal(fixture->report.next_ns, SECONDS(2.5));
+	fixture_at(fixture, 2.75);
+	assert_int_equal(fixture->report.next_ns, SECONDS(2.75));
+	fixture_close(fixture);
 }
 
 static void a_shuffle_shows_each_once_and_none_twice_running(UNUSED void **state)
@@ -144,17 +129,17 @@ static void seeking_agrees_with_playing(UNUSED void **state)
 	struct random random = {5};
 	for (int trial = 0; trial < 25; trial++) {
 		const char *ini = random_show(&random);
-		struct booth *live = booth_open(BOOTH_LIVE, MONDAY_NOON, ini);
+		struct player_fixture *live = fixture_open(PLAY_LIVE, MONDAY_NOON, ini);
 		for (int i = 0; i < 4; i++) {
 			double seconds = 60 * i + 0.25 * random_below(&random, 240);
-			struct booth *seeker = booth_open(BOOTH_OFFLINE, MONDAY_NOON, ini);
-			booth_at(seeker, 0);
-			const char *played = booth_run(live, seconds), *sought = booth_at(seeker, seconds);
+			struct player_fixture *seeker = fixture_open(PLAY_OFFLINE, MONDAY_NOON, ini);
+			fixture_at(seeker, 0);
+			const char *played = fixture_run(live, seconds), *sought = fixture_at(seeker, seconds);
 			require_that(strcmp(played, sought) == 0, "at %g, '%s' live but '%s' offline:\n%s",
 			             seconds, played, sought, ini);
-			booth_close(seeker);
+			fixture_close(seeker);
 		}
-		booth_close(live);
+		fixture_close(live);
 	}
 }
 
@@ -172,7 +157,6 @@ int main(void)
 		CASE(no_transition_waits_for_a_decode),
 		CASE(a_late_frame_does_not_shift_the_show),
 		CASE(a_still_show_asks_for_a_frame_a_second),
-		CASE(the_built_in_show_stands_in_until_a_file_arrives),
 		CASE(a_shuffle_shows_each_once_and_none_twice_running),
 		CASE(seeking_agrees_with_playing),
 	};

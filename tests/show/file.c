@@ -205,6 +205,12 @@ static void limits_are_named(UNUSED void **state)
 	const char *chain = text_of(A "%s[object 1000]\nmodel = cube\n",
 	                            numbered("[object #]\nmodel = cube\nparent = +\n", 1000));
 	require_mention(problems_of(chain, strlen(chain)), "more than 32 deep");
+
+	const char *zone = "[slide #]\nlayers = #\n[layer #]\nplaylist = #\n[playlist #]\nslides = +\n";
+	const char *start = "[display]\nplaylists = top\n[playlist top]\nslides = 0\n";
+	show_unref(show_of(text_of("%s%s[slide 32]\ncolor = red\n", start, numbered(zone, 32)), NULL));
+	chain = text_of("%s%s[slide 33]\ncolor = red\n", start, numbered(zone, 33));
+	require_mention(problems_of(chain, strlen(chain)), "more than 32 deep");
 }
 
 static void damaged_files_are_read_or_refused_with_a_line(UNUSED void **state)

@@ -2,8 +2,8 @@
 
 #include "base/local_time.h"
 #include "base/random.h"
-#include "player/forecast.h"
 #include "show/reading.h"
+#include "timeline/forecast.h"
 
 static struct show *show_with_rule(const char *zone, const char *rule)
 {
@@ -222,12 +222,12 @@ static void rules_and_forecasts_agree_with_an_oracle_every_minute(UNUSED void **
 		struct model model = random_model(&random, (int)(start_ns / NS_PER_S / SECONDS_PER_DAY));
 		const char *text = model_text(&model);
 		struct show *show = show_with_rule(scene[0], text);
-		struct repertoire repertoire = {&show->displays[0]->playlists, &show->unlisted};
+		struct playlist_set playlists = {&show->displays[0]->playlists, &show->unlisted};
 		struct forecast forecast = {.end_ns = start_ns};
 		for (int minute = 0; minute < 4 * MINUTES_PER_DAY; minute++, minutes++) {
 			int64_t wall_ns = start_ns + minute * NS_PER_MINUTE;
 			if (wall_ns >= forecast.end_ns)
-				forecast = forecast_at(&repertoire, &show->displays[0]->on, forecast.end_ns);
+				forecast = forecast_at(&playlists, &show->displays[0]->on, forecast.end_ns);
 			bool expected = oracle(&model, wall_ns / NS_PER_S);
 			require_that(holds_at(show, wall_ns) == expected && forecast.screen_on == expected,
 			             "'%s' in %s, %d minutes after %s", text, scene[0], minute, scene[1]);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "assets/catalog.h"
+#include "assets/listing.h"
 
 static bool parse_show(struct stage *stage, const char *lines, struct error *error)
 {
@@ -23,14 +23,14 @@ bool stage_init(struct stage *stage, const char *lines, struct size size, int th
 {
 	*stage = (struct stage){0};
 	if (parse_show(stage, lines, error) &&
-	    (stage->assets = assets_create(&(struct assets_options){0}, error)) &&
-	    (stage->deps = asset_deps_create(stage->assets, NULL, error)) &&
+	    (stage->index = media_index_create(&(struct media_index_options){0}, error)) &&
+	    (stage->deps = asset_deps_create(stage->index, NULL, error)) &&
 	    (stage->pool = pool_create(threads, error)) && surface_init(&stage->picture, size, error)) {
 		const struct source *source = &stage_slide(stage)->source;
 		struct scene_setup setup = {size, size, .duration_ns = 10 * NS_PER_S, .deps = stage->deps};
 		struct media_item item = {0};
-		if (source->class->collection) {
-			item.path = source->class->collection(source->config).path;
+		if (source->class->items) {
+			item.path = source->class->items(source->config).path;
 			setup.item = &item;
 		}
 		stage->scene = scene_create(source, &setup, error);
@@ -48,8 +48,7 @@ void stage_finish(struct stage *stage)
 	pool_destroy(stage->pool);
 	if (stage->deps)
 		asset_deps_destroy(stage->deps);
-	if (stage->assets)
-		assets_destroy(stage->assets);
+	media_index_destroy(stage->index);
 	show_unref(stage->show);
 	*stage = (struct stage){0};
 }

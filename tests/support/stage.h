@@ -1,12 +1,12 @@
 #pragma once
 
-#include "assets/assets.h"
+#include "assets/deps.h"
 #include "show/show.h"
 
 /* One slide's scene, made from its INI lines, with all that it needs to draw. */
 struct stage {
 	struct show *show;
-	struct assets *assets;
+	struct media_index *index;
 	struct asset_deps *deps;
 	struct pool *pool;
 	struct scene *scene;

@@ -3,6 +3,8 @@
  *
  *   TRIAL_FAIL=N    the Nth request for memory, a thread or a descriptor fails, and says so
  *   TRIAL_HASTE=N   the show's clocks run N times as fast
+ *   TRIAL_TIMERS=N  so do the event loop's timers of a minute or more
+ *   TRIAL_STALL=F   while the file F exists, a look at anything under `remote` hangs
  */
 
 #include <errno.h>
@@ -11,8 +13,12 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
+#include "assets/stamp.h"
+#include "daemon/loop.h"
 #include "player/player.h"
 
 static long doomed_request;
@@ -104,4 +110,23 @@ struct player_report __wrap_player_frame(struct player *player, const struct pla
 	if (report.next_ns != TIME_NEVER)
 		report.next_ns = clock->now_ns + (report.next_ns - hasty.now_ns) / haste;
 	return report;
+}
+
+__typeof__(loop_arm_timer) __real_loop_arm_timer, __wrap_loop_arm_timer;
+
+void __wrap_loop_arm_timer(sd_event_source *timer, int64_t delay_ns)
+{
+	const char *faster = getenv("TRIAL_TIMERS");
+	__real_loop_arm_timer(timer,
+	                      faster && delay_ns >= 60 * NS_PER_S ? delay_ns / atol(faster) : delay_ns);
+}
+
+__typeof__(stamp_of) __real_stamp_of, __wrap_stamp_of;
+
+struct stamp __wrap_stamp_of(const char *path)
+{
+	const char *stall = getenv("TRIAL_STALL");
+	while (stall && strstr(path, "/remote") && access(stall, F_OK) == 0)
+		usleep(20000);
+	return __real_stamp_of(path);
 }

@@ -1,8 +1,8 @@
 meddling = []
 foreach function : [
-  'aligned_alloc', 'asprintf', 'calloc', 'eventfd', 'malloc', 'memfd_create', 'mmap64',
-  'player_frame', 'pthread_create', 'realloc', 'reallocarray', 'show_builtin', 'socketpair',
-  'strdup', 'strndup',
+  'aligned_alloc', 'asprintf', 'calloc', 'eventfd', 'loop_arm_timer', 'malloc', 'memfd_create',
+  'mmap64', 'player_frame', 'pthread_create', 'realloc', 'reallocarray', 'show_builtin',
+  'socketpair', 'stamp_of', 'strdup', 'strndup',
 ]
   meddling += '-Wl,--wrap=' + function
 endforeach
@@ -15,7 +15,13 @@ trial_programs = [
   executable('impostor', 'impostor.c', dependencies: engine),
 ]
 
-foreach name, suite : {'allocations': 'allocations', 'loaders': 'endurance', 'soak': 'endurance'}
+foreach name, suite : {
+  'allocations': 'allocations',
+  'bounds': 'threads',
+  'loaders': 'endurance',
+  'soak': 'endurance',
+  'timers': 'threads',
+}
   test('trial of ' + name, find_program(name + '.sh'),
     depends: [vitrine, loaders, trial_programs],
     env: test_env,

@@ -28,7 +28,8 @@ A slide of only layers is skipped while the *when* of none of them holds.
 The first slide starts at once. Each other slide's duration begins with its
 transition, during which the slide before it keeps moving. A lone slide just
 continues. A slide that is not loaded in time leaves the one before it on the
-screen. A reload keeps the current slide and its time, if a slide of that name
+screen. If it has been loading for three seconds, it is passed over until it is
+ready. A reload keeps the current slide and its time, if a slide of that name
 still exists.
 
 *[defaults]* may hold any key of a slide but a source. Each applies to the slides
@@ -82,8 +83,8 @@ The screen plays the first of these that has something to show:
 . the slides that no playlist lists, in the file's order.
 
 If the rules leave nothing, the *background* of *[defaults]* shows. If they leave
-only slides whose files are broken or missing, the built-in show plays until one is
-repaired. *vitrine plan* prints what will play, and *vitrine check* warns of a
+only slides whose files are broken or missing, the last picture stays for a minute,
+and then the *standby* slide shows until one is repaired. *vitrine plan* prints what will play, and *vitrine check* warns of a
 playlist that has expired or can never play.
 
 # RULES

@@ -100,6 +100,11 @@ These keys stand in *[system]*.
 	How long a pause by a visitor lasts; _0_ for no limit. A pause by *vitrine pause*
 	never ends by itself. Default: _60s_.
 
+*standby*
+	The name of a slide that shows once nothing has been able to play for a minute, or
+	at once if there is no picture to keep. It plays at no other time, unless a
+	playlist lists it. Default: a dark screen with a clock.
+
 *usb*
 	Whether a USB stick plays while it is inserted. Anyone who can reach a port can
 	then take over the screen. Default: _no_.

@@ -69,8 +69,16 @@ seconds; a folder with many thousands of files or subfolders takes longer.
 
 A file is used only after it has stayed the same for a second (a text file that
 is not empty, for a tenth of one), and a picture that ends early is refused.
-Until then the previous picture stays. If the file on screen is replaced by one
-that is refused, as when a copy stalls, it stays for five seconds more.
+Until then the previous picture stays. A file that keeps changing is used as it
+goes, unless it only grows, as a copy does.
+
+A text or picture that is replaced by an unreadable one keeps its last good
+version, and *vitrine status* says so. A picture in a folder keeps it only until
+it leaves the screen. So does a file that does not fit in the room for such
+copies, which is a sixty-fourth of the machine's memory and at most 16 MiB.
+
+A folder that is playing when the daemon stops goes on from the same place when
+it starts, in either *order*.
 
 A file that cannot be loaded is skipped, logged once and listed by *vitrine
 status*. It is tried again when it changes, and after an I/O error also at

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "assets/catalog.h"
+#include "assets/listing.h"
 #include "assets/picture_stream.h"
 #include "base/maths.h"
 #include "base/random.h"
@@ -37,10 +37,10 @@ struct image {
 	bool opaque, shown;
 };
 
-static struct collection collection(const void *settings)
+static struct items items(const void *settings)
 {
 	const struct picture_config *config = settings;
-	return (struct collection){config->path, config->order == ORDER_SHUFFLE};
+	return (struct items){config->path, .shuffle = config->order == ORDER_SHUFFLE};
 }
 
 static bool fetch(void *context, struct picture_stream *stream, struct moment at,
@@ -278,7 +278,7 @@ const struct scene_class image_class = {
 	.summary = "a picture, or each one of a folder in turn",
 	.config_size = sizeof(struct picture_config),
 	.keys = image_key_groups,
-	.collection = collection,
+	.items = items,
 	.create = create,
 	.destroy = destroy,
 	.prepare = prepare,

@@ -221,11 +221,18 @@ static void draw(const struct scene *scene, const struct tile *tile)
 		draw_subtitled(clip, tile, subtitled);
 }
 
+static struct items items(const void *settings)
+{
+	const struct picture_config *config = settings;
+	return (struct items){config->path, .is_clip = true};
+}
+
 const struct scene_class video_class = {
 	.key = "video",
 	.summary = "a video, with its subtitles and sound",
 	.config_size = sizeof(struct picture_config),
 	.keys = video_key_groups,
+	.items = items,
 	.create = create,
 	.destroy = destroy,
 	.prepare = prepare,

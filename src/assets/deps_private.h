@@ -1,0 +1,43 @@
+#pragma once
+
+#include "assets/deps.h"
+#include "assets/loader.h"
+#include "assets/watch.h"
+
+/* For the loads of this folder. */
+
+#define DEPS_MAX_WARNINGS 64
+
+struct asset_deps {
+	struct media_index *index;
+	char *root;
+	const struct media_item *item;
+	bool is_in_folder; /* rather than named by the show */
+	struct cancel cancel;
+	atomic_bool stale;
+	_Atomic enum asset_fault fault;
+
+	/* Under the index's lock. */
+	struct file_use *uses;
+	struct media_file *culprit; /* of the fault, if a file is */
+	uint32_t culprit_part;
+	char *warnings[DEPS_MAX_WARNINGS];
+	size_t warning_count;
+};
+
+/* asset_load with a loader of the caller's own, which keeps running. */
+bool asset_load_with(struct asset_deps *deps, struct loader *loader, struct load *load,
+                     struct error *error);
+
+/*
+ * For a load that succeeded, but whose file then let its scene down: the file is skipped for a
+ * while, and the dependencies go stale.
+ */
+void asset_give_up(struct asset_deps *deps, const struct load *load, const char *cause);
+
+/* These are called with the index's lock held. */
+
+/* The use of that file, which is added if it is new. */
+struct file_use *deps_use(struct asset_deps *deps, const char *path, bool brief,
+                          struct error *error);
+void deps_add_warning(struct asset_deps *deps, const char *warning);

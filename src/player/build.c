@@ -1,0 +1,198 @@
+#include "player/build.h"
+
+#include <stdlib.h>
+
+#include "assets/place.h"
+#include "base/log.h"
+
+/* For a failure that no file explains, such as a lack of memory. */
+#define RETRY_AFTER_NS (60 * NS_PER_S)
+/* Scenes that name no file share one place, which keeps them from all being made at once. */
+#define PLACE_WITHOUT_FILES ((struct job_place){2})
+
+struct builder {
+	struct media_index *index;
+	bool wait;
+	void (*wake)(void *context);
+	void *context;
+
+	pthread_mutex_t lock;
+	pthread_cond_t emptied;
+	int build_count;
+};
+
+struct build {
+	struct job job;
+	struct builder *builder;
+	struct build_order order;
+	struct job_place place;
+	struct asset_deps *deps;
+	atomic_bool ended;
+
+	int64_t ended_ns;
+	struct scene *scene;
+	struct error error;
+};
+
+struct builder *builder_create(struct media_index *index, bool wait, void (*wake)(void *context),
+                               void *context, struct error *error)
+{
+	struct builder *builder = allocate(1, sizeof(*builder), error);
+	if (builder)
+		*builder = (struct builder){
+			index, wait, wake, context, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+	return builder;
+}
+
+void builder_destroy(struct builder *builder)
+{
+	if (!builder)
+		return;
+	pthread_mutex_lock(&builder->lock);
+	while (builder->build_count > 0)
+		pthread_cond_wait(&builder->emptied, &builder->lock);
+	pthread_mutex_unlock(&builder->lock);
+	free(builder);
+}
+
+static void count_builds(struct builder *builder, int change)
+{
+	pthread_mutex_lock(&builder->lock);
+	builder->build_count += change;
+	pthread_cond_signal(&builder->emptied);
+	pthread_mutex_unlock(&builder->lock);
+}
+
+struct build_order build_order_for_caption(const struct build_order *order)
+{
+	const struct scene_class *under = order->source->class;
+	return (struct build_order){
+		.show = order->show,
+		.slide = order->slide,
+		.source = order->slide->caption.class ? &order->slide->caption : NULL,
+		.size = order->size,
+		.stage = order->stage,
+		.role = SCENE_ROLE_CAPTION,
+		.duration_ns = order->duration_ns,
+		.most_height = under->caption_room && order->role == SCENE_ROLE_SLIDE
+	                       ? under->caption_room(order->size)
+	                       : 0,
+	};
+}
+
+static void make_scene(struct build *build)
+{
+	const struct build_order *order = &build->order;
+	struct scene_setup setup = {
+		.size = order->size,
+		.stage = order->stage,
+		.role = order->role,
+		.duration_ns = order->duration_ns,
+		.start_ns = order->start_ns,
+		.once = order->once,
+		.most_height = order->most_height,
+		.locale = order->show->system.locale,
+		.deps = build->deps,
+		.item = order->item,
+	};
+	build->scene = scene_create(order->source, &setup, &build->error);
+	if (build->scene && scene_core(build->scene)->length_ns > 0)
+		asset_deps_report_length(build->deps, scene_core(build->scene)->length_ns);
+	build->ended_ns = monotonic_ns();
+	build->ended = true;
+}
+
+static void run(struct job *job)
+{
+	struct build *build = CONTAINER_OF(job, struct build, job);
+	make_scene(build);
+	if (build->builder->wake)
+		build->builder->wake(build->builder->context);
+}
+
+static void destroy(struct job *job)
+{
+	struct build *build = CONTAINER_OF(job, struct build, job);
+	struct builder *builder = build->builder;
+	scene_destroy(build->scene);
+	asset_deps_destroy(build->deps);
+	listing_unref(build->order.listing);
+	show_unref(build->order.show);
+	free(build);
+	count_builds(builder, -1);
+}
+
+struct build *build_start(struct builder *builder, const struct build_order *order)
+{
+	struct build *build = calloc(1, sizeof(*build));
+	if (build)
+		build->deps = asset_deps_create(builder->index, show_root(order->show), &build->error);
+	if (!build || !build->deps) {
+		log_no_memory();
+		free(build);
+		return NULL;
+	}
+	build->job = (struct job){JOB_BUILD, run, destroy};
+	build->builder = builder;
+	build->order = *order;
+	show_ref(order->show);
+	listing_ref(order->listing);
+	asset_deps_set_item(build->deps, order->item, order->slide->items.path);
+	count_builds(builder, 1);
+	if (builder->wait) {
+		make_scene(build);
+		return build;
+	}
+	const char *path = order->item ? order->item->path : order->slide->path;
+	build->place = path ? media_index_place_of(builder->index, path) : PLACE_WITHOUT_FILES;
+	job_set_place(&build->job, build->place);
+	job_submit(&build->job);
+	return build;
+}
+
+void build_release(struct build *build)
+{
+	if (!build)
+		return;
+	if (!build->ended)
+		asset_deps_cancel(build->deps);
+	if (build->builder->wait)
+		job_release(&build->job);
+	else
+		job_release_in_pool(&build->job);
+}
+
+bool build_has_ended(const struct build *build)
+{
+	return build->ended;
+}
+
+bool builds_share_folder(const struct build *a, const struct build *b)
+{
+	return a->place.mount && a->place.folder == b->place.folder;
+}
+
+struct scene *build_scene(const struct build *build)
+{
+	return build->scene;
+}
+
+const char *build_cause(const struct build *build)
+{
+	return build->error.message;
+}
+
+struct asset_deps *build_deps(const struct build *build)
+{
+	return build->deps;
+}
+
+bool build_is_stale(const struct build *build)
+{
+	/* Offline, the pictures must not depend on how long it takes to draw them. */
+	if (build->builder->wait)
+		return false;
+	return asset_deps_is_stale(build->deps) ||
+	       (!build->scene && !asset_deps_blames_file(build->deps) &&
+	        monotonic_ns() - build->ended_ns > RETRY_AFTER_NS);
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "timeline/timeline.h"
+
+/* Carries out a zone's plans. With `ahead`, its next instance is named before that is due. */
+
+/* Names what the zone will show first. Returns whether that could be drawn. */
+bool zone_prepare(struct zone *zone, int64_t time_ns);
+
+/*
+ * Settles what shows at that time, which is no earlier than the last. Returns false if a change may
+ * be due, and waits for a listing or for the next instance.
+ */
+bool zone_advance(struct zone *zone, int64_t time_ns, bool ahead);

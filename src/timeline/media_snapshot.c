@@ -1,0 +1,92 @@
+#include "timeline/media_snapshot.h"
+
+static enum availability worse(enum availability a, enum availability b)
+{
+	return a < b ? a : b;
+}
+
+size_t media_item_count(const struct media_snapshot *media, const struct slide *slide)
+{
+	const struct listing *listing = media_of(media, slide)->listing;
+	return listing ? listing->count : !slide->items.path;
+}
+
+static enum availability own_availability(const struct media_snapshot *media,
+                                          const struct slide *slide)
+{
+	const struct slide_media *own = media_of(media, slide);
+	if (slide->items.path && !own->answered)
+		return MEDIA_PENDING;
+	size_t good = media_item_count(media, slide) - (own->listing ? own->listing->broken_count : 0);
+	if (own->broken || good == 0)
+		return MEDIA_BROKEN;
+	return own->slow || (good == 1 && own->late_item) ? MEDIA_SLOW : MEDIA_READY;
+}
+
+static enum availability best_of_layers(const struct media_snapshot *media,
+                                        const struct layer_list *layers)
+{
+	enum availability best = MEDIA_BROKEN;
+	for (size_t i = 0; i < layers->count; i++) {
+		const struct playlist_list *playlists = &layers->items[i]->playlists;
+		for (size_t j = 0; j < playlists->count; j++) {
+			const struct slide_list *slides = &playlists->items[j]->slides;
+			for (size_t k = 0; k < slides->count && best < MEDIA_READY; k++) {
+				enum availability each = media_availability(media, slides->items[k]);
+				best = each > best ? each : best;
+			}
+		}
+	}
+	return best;
+}
+
+enum availability media_availability(const struct media_snapshot *media, const struct slide *slide)
+{
+	if (slide_needed_layers(slide) == 0)
+		return own_availability(media, slide);
+	struct slide_media *own = &media->slides[slide->index];
+	if (own->judged_version != media->version) {
+		own->layers = best_of_layers(media, &slide->zone_layers);
+		own->judged_version = media->version;
+	}
+	return worse(own_availability(media, slide), own->layers);
+}
+
+enum availability media_item_availability(const struct media_snapshot *media,
+                                          const struct slide *slide, const struct media_item *item)
+{
+	const struct slide_media *own = media_of(media, slide);
+	enum availability availability = media_availability(media, slide);
+	if (!own->listing)
+		return availability;
+	const struct media_item *listed = item ? listing_find(own->listing, item) : NULL;
+	if (!listed || listed->broken)
+		return MEDIA_BROKEN;
+	return media_items_equal(listed, own->late_item) ? worse(availability, MEDIA_SLOW)
+	                                                 : availability;
+}
+
+bool media_has_clips(const struct media_snapshot *media, const struct slide *slide)
+{
+	const struct listing *listing = media_of(media, slide)->listing;
+	return listing && listing->has_lengths && slide_plays_clips_whole(slide);
+}
+
+int64_t media_duration_ns(const struct slide *slide, const struct media_item *item)
+{
+	if (!item || item->length_ns == 0 || !slide_plays_clips_whole(slide))
+		return slide->duration_ns;
+	return max_int64(min_int64(item->length_ns, SHOW_MAX_DURATION_S * NS_PER_S),
+	                 (int64_t)(SHOW_MIN_DURATION_S * NS_PER_S));
+}
+
+int64_t media_total_ns(const struct media_snapshot *media, const struct slide *slide)
+{
+	if (!media_has_clips(media, slide))
+		return max_int64((int64_t)media_item_count(media, slide), 1) * slide->duration_ns;
+	const struct listing *listing = media_of(media, slide)->listing;
+	int64_t total_ns = 0;
+	for (size_t i = 0; i < listing->count; i++)
+		total_ns += media_duration_ns(slide, &listing->items[i]);
+	return total_ns;
+}

@@ -1,0 +1,18 @@
+engine_sources += files(
+  'advance.c',
+  'bookmark.c',
+  'clock_sync.c',
+  'forecast.c',
+  'free_run.c',
+  'inherit.c',
+  'media_snapshot.c',
+  'overrides.c',
+  'plan.c',
+  'schedule.c',
+  'seek.c',
+  'sequence.c',
+  'shuffle.c',
+  'timeline.c',
+  'timetable.c',
+  'tree.c',
+)

@@ -1,0 +1,121 @@
+/* What takes the place of the schedule: commands, and having nothing that can play. */
+
+#include "timeline/policy.h"
+
+#define STEPS_MAX 1000
+
+/* How long the last picture stays once nothing can play, since files come back after a sync. */
+#define STANDBY_AFTER_NS (60 * NS_PER_S)
+/* The same for a layer; time enough to learn whether all of the show has gone. */
+#define EMPTY_AFTER_NS (2 * NS_PER_S)
+/* A screen that has no picture yet waits this long for what is only slow. */
+#define FIRST_PICTURE_NS (5 * NS_PER_S)
+
+void timeline_hold(struct timeline *timeline, const struct slide *slide)
+{
+	timeline->overrides.held = slide;
+	zone_forget_plan(timeline->screen);
+}
+
+void timeline_call(struct timeline *timeline, const struct slide *slide)
+{
+	timeline->overrides.called = slide;
+	timeline->overrides.steps = 0;
+	zone_forget_plan(timeline->screen);
+}
+
+void timeline_step(struct timeline *timeline, int steps)
+{
+	struct overrides *overrides = &timeline->overrides;
+	overrides->steps = clamp_int(overrides->steps + steps, -STEPS_MAX, STEPS_MAX);
+	overrides->called = NULL;
+	zone_forget_plan(timeline->screen);
+}
+
+static bool plans_call(struct zone *screen, const struct sequence *sequence)
+{
+	struct overrides *overrides = &screen->timeline->overrides;
+	struct plan *plan = &screen->plan;
+	/* The show goes on while a slow one loads. */
+	if (overrides->called && media_availability(sequence->media, overrides->called) == MEDIA_BROKEN)
+		overrides->called = NULL;
+	if (overrides->called && media_can_start(sequence->media, overrides->called)) {
+		free_run_start(screen, sequence, NULL, overrides->called);
+		return true;
+	}
+	if (!screen->current || screen->reason != REASON_CALL)
+		return false;
+	free_run_go_on(screen, sequence, &screen->current->cursor);
+	return plan->move == MOVE_PENDING ||
+	       (plan->move == MOVE_DONE && plan->following.round == screen->current->cursor.round);
+}
+
+bool overrides_plan_call(struct zone *screen, const struct sequence *sequence)
+{
+	bool calls = plans_call(screen, sequence);
+	screen->plan.reason = calls ? REASON_CALL : REASON_SCHEDULE;
+	return calls;
+}
+
+static bool has_picture(const struct zone *zone)
+{
+	if (!zone->current)
+		return !zone->layer && zone->timeline->follows_picture;
+	const struct slide *slide = zone->current->cursor.slide;
+	return slide && slide != &zone->timeline->show->blank && zone->reason != REASON_STANDBY;
+}
+
+static int64_t patience_ns(const struct zone *zone)
+{
+	if (has_picture(zone))
+		return zone->layer ? EMPTY_AFTER_NS : STANDBY_AFTER_NS;
+	return !zone->layer && zone->timeline->media->is_loading ? FIRST_PICTURE_NS : 0;
+}
+
+/* The owner's choice, unless that is broken too. A flat colour always works. */
+static const struct slide *standby_slide(const struct timeline *timeline)
+{
+	const struct show *show = timeline->show;
+	const struct slide *choices[] = {show->system.standby, &show->standby};
+	for (size_t i = 0; i < LENGTH_OF(choices); i++) {
+		if (choices[i] && media_can_start(timeline->media, choices[i]))
+			return choices[i];
+	}
+	return &show->blank;
+}
+
+/* It is only waiting for a slow disk, or is part of a picture that the screen is keeping. */
+static bool stays_as_it_is(const struct zone *zone, const struct sequence *sequence)
+{
+	const struct zone *screen = zone->timeline->screen;
+	if (!zone->current || !has_picture(zone) || zone->reason != REASON_SCHEDULE)
+		return false;
+	return sequence_availability(sequence, &zone->current->cursor) != MEDIA_BROKEN ||
+	       (zone->layer && screen->plan.choice.all_broken && screen->reason == REASON_SCHEDULE);
+}
+
+void overrides_plan_standby(struct zone *zone, const struct sequence *sequence, int64_t time_ns)
+{
+	struct plan *plan = &zone->plan;
+	if (!zone->layer && zone->reason == REASON_SCHEDULE)
+		zone->timeline->overrides.steps = 0;
+	if (stays_as_it_is(zone, sequence)) {
+		plan->move = MOVE_NOWHERE;
+		return;
+	}
+	plan->reason = REASON_STANDBY;
+	zone->broken_since_ns = min_int64(zone->broken_since_ns, time_ns);
+	const struct slide *slide = zone->layer ? NULL : standby_slide(zone->timeline);
+	if (zone->current && zone->reason == REASON_STANDBY && zone->current->cursor.slide == slide) {
+		if (slide)
+			free_run_go_on(zone, sequence, &zone->current->cursor);
+		else
+			plan->due_ns = TIME_NEVER;
+		return;
+	}
+	plan->following = (struct cursor){0};
+	if (slide)
+		free_run_start(zone, sequence, NULL, slide);
+	if (patience_ns(zone) > 0)
+		plan->due_ns = max_int64(plan->due_ns, zone->broken_since_ns + patience_ns(zone));
+}

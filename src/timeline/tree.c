@@ -1,0 +1,163 @@
+#include "timeline/tree.h"
+
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "timeline/policy.h"
+
+static struct zone *create_zone(struct timeline *timeline, struct playlist_set playlists,
+                                struct rect area)
+{
+	struct zone *zone = timeline->zone_count < ZONES_MAX ? malloc(sizeof(*zone)) : NULL;
+	if (!zone)
+		return NULL;
+	*zone = (struct zone){
+		.timeline = timeline,
+		.playlists = playlists,
+		.area = area,
+		.stage = rect_size(area),
+		.references = 1,
+		.loaded = true,
+		.decided_ns = TIME_NEVER,
+		.broken_since_ns = TIME_NEVER,
+		.steady_until_ns = INT64_MIN,
+	};
+	TAILQ_INSERT_TAIL(&timeline->zones, zone, link);
+	timeline->zone_count++;
+	return zone;
+}
+
+struct zone *zone_create_screen(struct timeline *timeline, const struct display_config *display,
+                                struct size canvas)
+{
+	return create_zone(timeline,
+	                   (struct playlist_set){&display->playlists, &timeline->show->unlisted},
+	                   rect_of_size(canvas));
+}
+
+static struct zone *create_layer(const struct zone *parent, const struct layer *layer,
+                                 uint32_t first_round)
+{
+	struct zone *zone = create_zone(parent->timeline, (struct playlist_set){&layer->playlists},
+	                                area_rect(&layer->area, rect_size(parent->area)));
+	if (!zone)
+		return NULL;
+	zone->layer = layer;
+	zone->fresh_round = first_round;
+	zone->loaded = !layer->has_backdrop;
+	if (!layer->is_zone)
+		zone->stage = rect_size(parent->area);
+	return zone;
+}
+
+void zone_hide(struct zone *zone, int64_t time_ns)
+{
+	instance_drop(&zone->outgoing);
+	instance_drop(&zone->current);
+	instance_drop(&zone->next);
+	cursor_keep(&zone->place, &(struct cursor){0});
+	zone_forget_plan(zone);
+	zone->decided_ns = time_ns;
+	zone->broken_since_ns = TIME_NEVER;
+}
+
+void zone_release(struct zone *zone)
+{
+	if (!zone || --zone->references > 0)
+		return;
+	zone_hide(zone, TIME_NEVER);
+	TAILQ_REMOVE(&zone->timeline->zones, zone, link);
+	zone->timeline->zone_count--;
+	free(zone);
+}
+
+void zone_start(struct zone *zone, int64_t time_ns)
+{
+	if (zone->started)
+		return;
+	zone->started = true;
+	zone->decided_ns = time_ns;
+	zone_forget_plan(zone);
+}
+
+static uint32_t hash_place(const struct cursor *cursor)
+{
+	return hash_pair(hash_pair(cursor->round, (uint32_t)cursor->position), (uint32_t)cursor->step);
+}
+
+struct slide_instance *instance_create(struct zone *zone, const struct cursor *cursor,
+                                       const struct slide_instance *neighbour)
+{
+	static const struct layer_list no_layers;
+	const struct slide *slide = cursor->slide;
+	const struct layer_list *layers = !slide        ? &no_layers
+	                                  : zone->layer ? &slide->zone_layers
+	                                                : &slide->layers;
+	struct slide_instance *instance =
+		calloc(1, sizeof(*instance) + layers->count * sizeof(struct zone *));
+	if (!instance)
+		return NULL;
+	cursor_keep(&instance->cursor, cursor);
+	instance->layers = layers;
+	instance->start_ns = TIME_NEVER;
+	instance->duration_ns = slide ? media_duration_ns(slide, cursor->item) : 0;
+	instance->loaded = !slide;
+
+	for (size_t i = 0; i < layers->count; i++) {
+		size_t shared = neighbour ? layer_list_find(neighbour->layers, layers->items[i]) : 0;
+		if (neighbour && shared < neighbour->layers->count && neighbour->zones[shared]) {
+			instance->zones[i] = neighbour->zones[shared];
+			instance->zones[i]->references++;
+		} else {
+			instance->zones[i] = create_layer(zone, layers->items[i], hash_place(cursor));
+		}
+		/* A layer past the limit is left out. One that lacks memory may have it next time. */
+		if (!instance->zones[i] && zone->timeline->zone_count < ZONES_MAX) {
+			instance_drop(&instance);
+			return NULL;
+		}
+	}
+	return instance;
+}
+
+void instance_drop(struct slide_instance **pointer)
+{
+	struct slide_instance *instance = *pointer;
+	if (!instance)
+		return;
+	*pointer = NULL;
+	for (size_t i = 0; i < instance->layers->count; i++)
+		zone_release(instance->zones[i]);
+	listing_unref(instance->cursor.listing);
+	free(instance);
+}
+
+void instance_start(struct slide_instance *instance, int64_t time_ns)
+{
+	instance->start_ns = time_ns;
+	instance->seed = hash_place(&instance->cursor);
+	for (size_t i = 0; i < instance->layers->count; i++) {
+		if (instance->zones[i])
+			zone_start(instance->zones[i], time_ns);
+	}
+}
+
+bool zone_visit_layers(struct zone *zone, bool (*visit)(struct zone *layer, void *context),
+                       void *context)
+{
+	int64_t now_ns = zone->timeline->input.now_ns;
+	const struct slide_instance *shown[] = {zone->current, zone->outgoing};
+	for (size_t which = 0; which < LENGTH_OF(shown) && shown[which]; which++) {
+		const struct layer_list *layers = shown[which]->layers, *done = shown[0]->layers;
+		for (size_t i = 0; i < layers->count; i++) {
+			struct zone *inner = shown[which]->zones[i];
+			if (!inner || (which > 0 && layer_list_find(done, inner->layer) < done->count))
+				continue;
+			if (!zone_shows_layer(zone, inner->layer, now_ns))
+				zone_hide(inner, now_ns);
+			else if (!visit(inner, context))
+				return false;
+		}
+	}
+	return true;
+}

@@ -1,0 +1,53 @@
+#include "bench_fixture.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define START_WALL_NS (1800000000 * NS_PER_S)
+
+void fixture_reload(struct bench_fixture *fixture, struct show *show)
+{
+	player_set_show(fixture->player, show, show->displays[0], FULL_HD);
+	show_unref(show);
+}
+
+void fixture_describe(struct bench_fixture *fixture, int64_t time_ns)
+{
+	struct player_clock clock = {time_ns, START_WALL_NS + time_ns, true};
+	fixture->report = player_frame(fixture->player, &clock, &fixture->frame);
+	player_get_status(fixture->player, &fixture->status);
+}
+
+struct bench_fixture *fixture_open(struct show *show)
+{
+	struct error error;
+	struct bench_fixture *fixture = allocate(1, sizeof(*fixture), &error);
+	if (!fixture ||
+	    !(fixture->index =
+	          media_index_create(&(struct media_index_options){.log = true}, &error)) ||
+	    !(fixture->player = player_create(&(struct player_options){fixture->index}, &error)))
+		bench_fail(&error);
+	fixture_reload(fixture, show);
+	for (fixture_describe(fixture, 0); !fixture->report.has_frame; fixture_describe(fixture, 0))
+		usleep(1000);
+	return fixture;
+}
+
+struct show *show_of(const char *text)
+{
+	struct error error;
+	char *folder = getcwd(NULL, 0);
+	struct show *show = show_parse(text, strlen(text), "bench.ini", folder, NULL, &error);
+	free(folder);
+	if (!show)
+		bench_fail(&error);
+	return show;
+}
+
+void fixture_close(struct bench_fixture *fixture)
+{
+	player_destroy(fixture->player);
+	media_index_destroy(fixture->index);
+	free(fixture);
+}
