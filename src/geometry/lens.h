@@ -57,6 +57,16 @@ enum clip_plane {
 struct lens lens_for(const struct camera *camera, struct size canvas, float nearest,
                      float farthest);
 
+/*
+ * Moves a coordinate `aside`, away from 0. Close to 0 it moves less, or faces across the middle
+ * would tear; and for near points, which move inward, so gently that none passes another.
+ */
+static inline float fan_out(float coordinate, float aside)
+{
+	float band = max_float(max_float(aside, -2.5f * aside), 1e-20f);
+	return coordinate + aside * clamp_float(coordinate / band, -1, 1);
+}
+
 /* Of a point in the camera's space. */
 static inline struct clip_point lens_project(const struct lens *lens, vec3s point)
 {
@@ -68,8 +78,8 @@ static inline struct clip_point lens_project(const struct lens *lens, vec3s poin
 		point.x += aside;
 		point.y += aside;
 	} else if (lens->projection == PROJECTION_FAN) {
-		point.x += aside * glm_signf(point.x);
-		point.y += aside * glm_signf(point.y);
+		point.x = fan_out(point.x, aside);
+		point.y = fan_out(point.y, aside);
 	}
 	return (struct clip_point){point.x * lens->pixels_per_unit, -point.y * lens->pixels_per_unit, w,
 	                           distance};

@@ -229,26 +229,40 @@ static struct slant slant_for(const struct depth_buffer *buffer, const struct fa
 }
 
 static void walk_line(uint32_t *positions, const uint32_t *ids, uint32_t id,
-                      const struct face_planes *planes, const struct slant *slant, int line,
-                      int start, int end)
+                      const struct face_planes *planes, const struct slant *restrict slant,
+                      int line, int start, int end)
 {
 	quad along = slant->along.gradients, across = slant->across.gradients;
 	double slope = slant->slope_q16 / 65536.0;
 	double w = 1 / max_float(planes->mapped.at[PLANE_Q] + across[PLANE_Q] * line,
 	                         planes_facet(planes)->least_q / 2);
-	uint32_t at[2], step[2];
+	/*
+	 * A pixel lies up to half a pixel beside the true line, which would serrate the texture's
+	 * edges. `beside` is how the coordinates change that way, and it too steps evenly.
+	 */
+	uint32_t at[2], step[2], beside[2], beside_step[2];
 	for (int plane = PLANE_U; plane <= PLANE_V; plane++) {
-		step[plane] = to_fixed((along[plane] + across[plane] * slope) * w, 16);
-		at[plane] = to_fixed((planes->mapped.at[plane] + (double)across[plane] * line) * w, 16) +
-		            step[plane] * (uint32_t)start;
+		double first = (planes->mapped.at[plane] + (double)across[plane] * line) * w;
+		double each = (along[plane] + across[plane] * slope) * w;
+		step[plane] = to_fixed(each, 16);
+		at[plane] = to_fixed(first, 16) + step[plane] * (uint32_t)start;
+		beside[plane] =
+			to_fixed((across[plane] - (first + each * start) * across[PLANE_Q]) * w, 16);
+		beside_step[plane] = to_fixed(-each * across[PLANE_Q] * w, 16);
 	}
 	for (int i = start; i < end; i++) {
 		ptrdiff_t pixel = slant->origin + i * slant->along.stride +
 		                  (line + drift(slant, i)) * slant->across.stride;
-		if (ids[pixel] == id)
-			positions[pixel] = texture_position(at[PLANE_U] >> 16, at[PLANE_V] >> 16);
-		at[PLANE_U] += step[PLANE_U];
-		at[PLANE_V] += step[PLANE_V];
+		if (ids[pixel] == id) {
+			uint32_t off_q8 = (uint32_t)(drift(slant, i) * 256 - (slant->slope_q16 * i >> 8));
+			positions[pixel] =
+				texture_position((at[PLANE_U] + off_q8 * ((int32_t)beside[PLANE_U] >> 8)) >> 16,
+			                     (at[PLANE_V] + off_q8 * ((int32_t)beside[PLANE_V] >> 8)) >> 16);
+		}
+		for (int plane = PLANE_U; plane <= PLANE_V; plane++) {
+			at[plane] += step[plane];
+			beside[plane] += beside_step[plane];
+		}
 	}
 }
 

@@ -162,7 +162,7 @@ static void every_mapper_stays_within_its_bound(void **state UNUSED)
 		{{MAPPING_SPANS}, 1.5},
 		{{MAPPING_ADAPTIVE_SPANS, 2}, 2.03},
 		{{MAPPING_ADAPTIVE_SPANS, 0.25f}, 0.28},
-		{{MAPPING_CONSTANT_Z}, 0.53},
+		{{MAPPING_CONSTANT_Z}, 0.04},
 		{{MAPPING_QUADRATIC}, 14},
 	};
 	struct random random = {5};
@@ -207,10 +207,11 @@ static void each_approximation_errs_as_its_theory_says(void **state UNUSED)
 	assert_true(measure(rig, (struct mapper){MAPPING_TRIANGLES, 10}).worst > 3);
 	assert_true(measure(rig, (struct mapper){MAPPING_TRIANGLES, 1}).worst > 0.3);
 
-	/* Its lines of equal depth are upright, so they need no rounding until it rolls. */
+	/* Its lines of equal depth are upright, so they need no rounding, or correction, until it
+	 * rolls. */
 	require_near(measure(rig, (struct mapper){MAPPING_CONSTANT_Z}).worst, 0, 0.03);
 	rig->instance.placement = placed((vec3s){{-0.1f, 0, -1.5f}}, (vec3s){{0, 64.16f, 20}});
-	require_near(measure(rig, (struct mapper){MAPPING_CONSTANT_Z}).worst, 0.5, 0.05);
+	require_near(measure(rig, (struct mapper){MAPPING_CONSTANT_Z}).worst, 0, 0.04);
 	rig_destroy(rig);
 }
 
@@ -219,7 +220,7 @@ static void a_floor_that_passes_under_the_camera_is_clipped_true(void **state UN
 	struct rig *rig = rig_create("plane");
 	rig->instance.placement = placed((vec3s){{0.1f, -0.15f, -0.3f}}, (vec3s){{-88, 25, 6}});
 	require_near(measure(rig, (struct mapper){MAPPING_EXACT}).worst, 0, 0.15);
-	require_near(measure(rig, (struct mapper){MAPPING_CONSTANT_Z}).worst, 0, 0.65);
+	require_near(measure(rig, (struct mapper){MAPPING_CONSTANT_Z}).worst, 0, 0.3);
 	require_near(measure(rig, (struct mapper){MAPPING_TRIANGLES, 2}).worst, 0, 2.8);
 	rig_destroy(rig);
 }

@@ -97,6 +97,19 @@ static void lines_are_clipped_to_all_six_planes(void **state UNUSED)
 	assert_false(clip(ends, (vec3s){{-600, 0, -10}}, (vec3s){{0, 600, -10}}));
 }
 
+static void the_fan_neither_tears_nor_folds(void **state UNUSED)
+{
+	struct lens lens = lens_of(PROJECTION_FAN);
+	for (int distance = 2; distance < 20; distance++) {
+		float before = 0;
+		for (int i = -100; i <= 100; i++) {
+			float x = lens_project(&lens, (vec3s){{0.1f * (float)i, 0, (float)-distance}}).x;
+			require(i == -100 || (x - before > 0.5f && x - before < 2.01f));
+			before = x;
+		}
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -105,6 +118,7 @@ int main(void)
 		cmocka_unit_test(a_camera_can_look_in_any_direction),
 		cmocka_unit_test(the_four_projections_follow_their_formulas),
 		cmocka_unit_test(lines_are_clipped_to_all_six_planes),
+		cmocka_unit_test(the_fan_neither_tears_nor_folds),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
