@@ -169,6 +169,14 @@ static void every_backing_darkens_white_beside_the_letters(void **state UNUSED)
 	}
 }
 
+static void a_shadow_is_faint_a_little_way_from_the_letters(void **state UNUSED)
+{
+	show("text=HIM\nsize=30%");
+	struct rect ink = sign_all_ink();
+	for (int x = ink.x; x < rect_right(ink); x++)
+		assert_in_range(color_alpha(sign_pixel(x, rect_bottom(ink) + 5)), 4, 64);
+}
+
 static void fonts_come_by_family_or_file(void **state UNUSED)
 {
 	shell("cp \"$(fc-match -f '%{file}' 'Noto Serif:bold')\" own.ttf && echo text >bad.ttf");
@@ -291,6 +299,7 @@ int main(void)
 		CASE(prices_line_up_on_the_right),
 		CASE(alignment_is_the_same_in_either_direction),
 		CASE(every_backing_darkens_white_beside_the_letters),
+		CASE(a_shadow_is_faint_a_little_way_from_the_letters),
 		CASE(fonts_come_by_family_or_file),
 		CASE(a_ticker_moves_evenly_at_any_length),
 		CASE(a_decoder_reads_the_qr_code),

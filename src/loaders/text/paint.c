@@ -8,16 +8,16 @@
 
 /* As fractions of the type's size. */
 #define OUTLINE_WIDTH 0.055
-#define EDGE_BLUR 0.014
-#define HALO_BLUR 0.13
-#define HALO_DROP 0.04
+#define EDGE_BLUR 0.01
+#define HALO_BLUR 0.12
+#define HALO_DROP 0.06
 #define DOT_RADIUS 0.04
 #define DOT_PITCH 0.32
 
 #define BLUR_PASSES 3
 #define MAX_BLUR_RADIUS 127 /* so that sums fit 16 bits */
-#define EDGE_ALPHA 150
-#define HALO_ALPHA 190
+#define EDGE_ALPHA 122
+#define HALO_ALPHA 80
 
 struct page page_create(double size_px, struct rect box)
 {
@@ -192,7 +192,8 @@ static int fade_at(int place, int start, int length, int distance)
 	return clamp_int(min_int(place - start, start + length - 1 - place) * 255 / distance, 0, 255);
 }
 
-/* A close edge parts each letter from what is behind it, and a wide halo calms that down. */
+/* A fine edge parts each letter from what is behind it. The halo is faint, or it looks like soot.
+ */
 static void add_shadow(uint32_t *pixels, struct rect area, const struct page *page, uint32_t color)
 {
 	int radius = whole_pixels(page, HALO_BLUR), drop = whole_pixels(page, HALO_DROP);
@@ -207,7 +208,7 @@ static void add_shadow(uint32_t *pixels, struct rect area, const struct page *pa
 	uint8_t halo_alphas[256];
 	for (int level = 0; level < 256; level++) {
 		shades[level] = color_scale(color_premultiply(color), level);
-		halo_alphas[level] = (uint8_t)lround(HALO_ALPHA * (1 - pow(1 - level / 255.0, 3)));
+		halo_alphas[level] = (uint8_t)lround(HALO_ALPHA * (1 - pow(1 - level / 255.0, 1.5)));
 	}
 	for (int y = drop; y < area.height; y++) {
 		unsigned row_fade = fade_at(area.y + y, page->box.y, page->box.height, 2 * radius);
@@ -215,7 +216,7 @@ static void add_shadow(uint32_t *pixels, struct rect area, const struct page *pa
 			size_t i = (size_t)y * area.width + x;
 			unsigned far =
 				halo_alphas[halo[i - (size_t)drop * area.width]] * row_fade * column_fades[x] >> 16;
-			unsigned near = min_int(edge[i] * 2, EDGE_ALPHA);
+			unsigned near = min_int(edge[i] * 4, EDGE_ALPHA);
 			uint32_t shade = shades[near + far - near * far / 255];
 			pixels[i] = pixels[i] ? color_over(pixels[i], shade) : shade;
 		}
