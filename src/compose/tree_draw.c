@@ -1,5 +1,6 @@
 #include "compose/tree.h"
 #include "pixel/kernels.h"
+#include "scenes/filters/filters.h"
 
 /* What a child covers of an area of its parent, in the parent's coordinates. */
 static struct rect covered_by(const struct tree *tree, int child, struct rect area)
@@ -17,6 +18,32 @@ static struct rect in_child(const struct tree *tree, int child, struct rect area
 static bool is_plain(const struct tree *tree, int node)
 {
 	return !tree->prepared[node].transformed && tree->frame.nodes[node].opacity == 255;
+}
+
+/* NULL if something else lies at the bottom of the node. */
+static const struct scene *scene_at_bottom(const struct tree *tree, int index)
+{
+	const struct node *node = &tree->frame.nodes[index];
+	while (node->kind == NODE_STACK && node->descendants > 0)
+		node++;
+	return node->kind == NODE_SCENE ? node->scene : NULL;
+}
+
+static bool is_half_clear(const struct tree *tree, int node)
+{
+	return tree->frame.nodes[node].opacity == 127 || tree->frame.nodes[node].opacity == 128;
+}
+
+/* The palette of the slide at the bottom of a stack, if a layer over it is to be drawn in that. */
+static const struct palette *shared_palette(const struct tree *tree, int stack, int child)
+{
+	if (!is_half_clear(tree, child) &&
+	    (child == stack + 1 || !scene_has_256_colors(scene_at_bottom(tree, child))))
+		return NULL;
+	const struct scene *scene = scene_at_bottom(tree, stack);
+	while (scene && !scene->palette)
+		scene = scene->inner;
+	return scene ? scene->palette : NULL;
 }
 
 /* The children that show in an area: `first`, and `count` - 1 of those after it. */
@@ -43,7 +70,8 @@ static struct showing find_showing(const struct tree *tree, int stack, struct re
 static int sole_child(const struct tree *tree, int stack, struct rect area)
 {
 	struct showing showing = find_showing(tree, stack, area);
-	bool alone = showing.count == 1 && is_plain(tree, showing.first) &&
+	bool alone = showing.count == 1 && !shared_palette(tree, stack, showing.first) &&
+	             is_plain(tree, showing.first) &&
 	             rect_equal(covered_by(tree, showing.first, area), area);
 	return alone ? showing.first : 0;
 }
@@ -93,20 +121,6 @@ static struct surface fetch_placed(const struct tree *tree, int child, struct re
 	return tile_surface(&tile);
 }
 
-/* The palette of the slide at the bottom of a stack, if it has one. */
-static const struct palette *palette_under(const struct tree *tree, int stack)
-{
-	const struct node *node = &tree->frame.nodes[stack];
-	while (node->kind == NODE_STACK && node->descendants > 0)
-		node++;
-	if (node->kind != NODE_SCENE)
-		return NULL;
-	const struct scene *scene = node->scene;
-	while (!scene->palette && scene->inner)
-		scene = scene->inner;
-	return scene->palette;
-}
-
 static void clear(const struct tile *tile, struct rect area)
 {
 	area = rect_intersection(area, tile->area);
@@ -125,12 +139,13 @@ static void lay_over(const struct tree *tree, int stack, int child, const struct
 	clear(tile, rect_moved(tree->prepared[child].hole, place.x, place.y));
 
 	int opacity = tree->frame.nodes[child].opacity;
-	const struct palette *palette =
-		opacity == 127 || opacity == 128 ? palette_under(tree, stack) : NULL;
+	const struct palette *palette = shared_palette(tree, stack, child);
 	for (int y = 0; y < bottom.height; y++) {
 		uint32_t *row = surface_row(&bottom, y);
-		if (palette)
+		if (palette && is_half_clear(tree, child))
 			palette_half_over(palette, row, surface_row(&top, y), bottom.width);
+		else if (palette)
+			palette_over(palette, row, surface_row(&top, y), opacity, bottom.width);
 		else
 			pixel_kernels()->over(row, surface_row(&top, y), row, opacity, bottom.width);
 	}
@@ -140,7 +155,8 @@ static void draw_stack(const struct tree *tree, int stack, const struct tile *ti
 {
 	struct showing showing = find_showing(tree, stack, tile->area);
 	int first = showing.first;
-	bool drawn_first = showing.count > 0 && is_plain(tree, first);
+	bool drawn_first =
+		showing.count > 0 && is_plain(tree, first) && !shared_palette(tree, stack, first);
 	tile_fill_around(tile, drawn_first ? covered_by(tree, first, tile->area) : (struct rect){0}, 0);
 
 	for (int child = first; showing.count > 0; child = next_sibling(&tree->frame, child)) {
@@ -149,7 +165,8 @@ static void draw_stack(const struct tree *tree, int stack, const struct tile *ti
 			continue;
 		showing.count--;
 		struct tile part = tile_part(tile, covered);
-		if (node_is_solid(tree, child) || (child == first && drawn_first)) {
+		if ((node_is_solid(tree, child) && !shared_palette(tree, stack, child)) ||
+		    (child == first && drawn_first)) {
 			part.area = in_child(tree, child, covered);
 			tree_draw(tree, child, &part);
 		} else {

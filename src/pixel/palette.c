@@ -245,6 +245,16 @@ static uint8_t index_of(const struct palette *palette, uint32_t color)
 	return index;
 }
 
+void palette_over(const struct palette *palette, uint32_t *colors, const uint32_t *top, int opacity,
+                  int count)
+{
+	for (int i = 0; i < count; i++) {
+		if (top[i] != 0)
+			colors[i] = palette->colors[coarse_index(
+				palette, color_over(color_scale(top[i], opacity), colors[i]))];
+	}
+}
+
 void palette_half_over(const struct palette *palette, uint32_t *colors, const uint32_t *top,
                        int count)
 {

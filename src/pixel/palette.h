@@ -72,6 +72,9 @@ void palette_expand(const struct palette *palette, uint32_t *out, const uint8_t 
 /* Through the mid-colour table. `out` may be `a`. */
 void palette_mid(const struct palette *palette, uint8_t *out, const uint8_t *a, const uint8_t *b,
                  int count);
+/* Lays `top` on `colors` at an opacity out of 255, and maps what it touches to the palette. */
+void palette_over(const struct palette *palette, uint32_t *colors, const uint32_t *top, int opacity,
+                  int count);
 /* Lays `top` at half opacity on `colors`, which are the palette's, by the mid-colour table. */
 void palette_half_over(const struct palette *palette, uint32_t *colors, const uint32_t *top,
                        int count);

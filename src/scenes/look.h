@@ -7,6 +7,12 @@ enum look_colors {
 	LOOK_256_COLORS,
 };
 
+/* A layer that is drawn in the palette of the slide under it. */
+struct palette_user {
+	const struct source *source;
+	bool half_clear;
+};
+
 /* How a slide presents its source, whatever that is. Zero is plain, on a clear background. */
 struct look {
 	uint32_t background;    /* not premultiplied */
@@ -17,6 +23,8 @@ struct look {
 	const char *palette; /* an indexed picture, or NULL to compute one */
 	int light_levels;
 	bool dither;
+	const struct palette_user *palette_users; /* a slide's, which follow from its layers */
+	size_t palette_user_count;
 
 	/* No key sets these; they follow from an entrance. */
 	bool by_letter;  /* its text comes or goes by letters or words */

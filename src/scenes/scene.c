@@ -1,6 +1,7 @@
 #include "scenes/scene.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 #include "pixel/kernels.h"
 #include "scenes/filters/filters.h"
@@ -27,13 +28,17 @@ static struct scene *create_core(const struct source *source, const struct scene
 	return scene;
 }
 
+static bool is_effect(const struct scene_class *class)
+{
+	return strcmp(class->key, "effect") == 0;
+}
+
 struct scene *scene_create(const struct source *source, const struct scene_setup *setup,
                            struct error *error)
 {
 	const struct look *look = &source->look;
 	struct scene_setup core = *setup;
 	core.class = source->class;
-	core.look = look;
 	core.background_is_default = source->background_is_default;
 	core.pixel_scale = 1;
 	if (look->resolution.width > 0) {
@@ -47,9 +52,17 @@ struct scene *scene_create(const struct source *source, const struct scene_setup
 	    look->soften)
 		core.viewport = (struct rect){0};
 
+	/* No index is clear, so a layer that may have clear parts is drawn in colours and then mapped.
+	 */
+	bool keeps_alpha = setup->role == SCENE_ROLE_LAYER && !is_effect(source->class) &&
+	                   color_alpha(look->background) < 255;
+	struct look true_color = *look;
+	true_color.colors = LOOK_TRUE_COLOR;
+	core.look = keeps_alpha ? &true_color : look;
+
 	struct scene *scene = create_core(source, &core, error);
 	if (scene && look->colors == LOOK_256_COLORS && !scene->palette)
-		scene = filter_to_indices(scene, &core, error);
+		scene = filter_to_indices(scene, &core, keeps_alpha, error);
 	if (scene && look->deinterlace && !scene_core(scene)->deinterlaces)
 		scene = filter_deinterlace(scene, error);
 	if (scene && look->soften)

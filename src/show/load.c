@@ -110,6 +110,8 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 		problems_add(&reader.problems, 1, "the file is larger than %d MiB", SHOW_MAX_BYTES >> 20);
 	else if (document_parse(&document, text, length, &reader.problems))
 		reader_read(&reader, &document);
+	if (reader.problems.count == 0)
+		palettes_share(&reader);
 
 	show->warnings = reader.warnings.first;
 	if (reader.problems.count > 0) {

@@ -5,6 +5,7 @@ engine_sources += files(
   'document.c',
   'input_key.c',
   'load.c',
+  'palettes.c',
   'problems.c',
   'reader.c',
   'references.c',

@@ -62,6 +62,9 @@ int section_line_of(const struct section *section, const char *key);
 /* displays.c: once all sections are read. */
 void displays_settle(struct reader *reader);
 
+/* palettes.c: once all is read and found right. Tells each slide which layers use its palette. */
+void palettes_share(struct reader *reader);
+
 /* references.c */
 bool references_index(struct reader *reader);
 /* Finds a section that the current line names, and notes that it does. */

@@ -181,6 +181,47 @@ static void half_layers_on_256_colours_use_the_mid_table(void **state UNUSED)
 	stage_finish(&layer);
 }
 
+/* A tunnel under a layer, both with `look`. */
+static struct surface tunnel_under(const char *layer, const char *look, uint8_t opacity)
+{
+	struct stage base = open_stage(
+		canvas,
+		"effect = tunnel\nfilter = nearest\nlayers = top\n%s\n[layer top]\n%s\n%s\nopacity = %d%%",
+		look, layer, opacity == 255 ? look : "", opacity * 100 / 255);
+	struct scene_setup setup = {canvas, canvas, SCENE_ROLE_LAYER, .deps = base.deps};
+	struct error error;
+	struct stage top = {.scene = scene_create(&stage_slide(&base)->layers.items[0]->content.source,
+	                                          &setup, &error)};
+	require_ok(top.scene, error);
+	struct frame frame = {.node_count = 1, .nodes = {{NODE_STACK, rect_of_size(canvas), 255, 2}}};
+	add_scene(&frame, &base, 0, 0, 255);
+	add_scene(&frame, &top, 0, 0, opacity);
+	struct surface picture = composed(&frame, base.pool);
+	scene_destroy(top.scene);
+	stage_finish(&base);
+	return picture;
+}
+
+/* The tunnel is red and yellow, and the layers are blue and green. */
+static void a_slide_and_its_layers_share_one_palette(void **state UNUSED)
+{
+	const struct {
+		const char *layer;
+		uint8_t opacity;
+	} cases[] = {{"effect = rotozoom", 128},
+	             {"model = torus\ntexture = mosaic", 255},
+	             {"effect = rotozoom\nfilter = nearest", 255}};
+	for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+		struct surface plain = tunnel_under(cases[i].layer, "", cases[i].opacity);
+		struct surface indexed = tunnel_under(cases[i].layer, "colors = 256", cases[i].opacity);
+		double error = difference_of(&plain, &indexed).mean;
+		require_that(error < 7, "off by %.1f under:\n%s", error, cases[i].layer);
+		assert_in_range(count_colors(&indexed), 64, 256);
+		surface_finish(&plain);
+		surface_finish(&indexed);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -189,6 +230,7 @@ int main(void)
 	                                    tear_down),
 		cmocka_unit_test_setup_teardown(only_damage_is_redrawn, set_up, tear_down),
 		cmocka_unit_test(half_layers_on_256_colours_use_the_mid_table),
+		cmocka_unit_test(a_slide_and_its_layers_share_one_palette),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

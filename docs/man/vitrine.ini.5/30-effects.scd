@@ -167,10 +167,10 @@ over it stay sharp.
 
 *colors* = true | 256
 	With _256_, effects and 3D scenes are drawn in palette indices and shaded
-	through a light table; other sources are mapped to the palette. A layer
-	with an *opacity* of 50% over such a slide is mixed in the palette too.
-	A palette has no clear colour, so a layer that has one hides all of its
-	area. Default: _true_.
+	through a light table; other sources are mapped to the palette, and so is
+	a layer with clear parts, which stay clear. Over such a slide, a layer that
+	has 256 colours too, or an *opacity* of 50%, shares the slide's palette,
+	which is chosen for both. Default: _true_.
 
 *palette* = _file_
 	A PCX, GIF or other indexed picture whose colours to use. Default: the

@@ -11,7 +11,7 @@
 struct indexed {
 	struct scene scene;
 	struct palette *palette;
-	bool dither;
+	bool dither, keeps_alpha;
 	uint8_t *still; /* the whole canvas, if it never changes and so can be mapped exactly */
 };
 
@@ -21,6 +21,43 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	const struct scene_report *inner = scene_prepare(scene->inner, frame);
 	report->damage = inner->damage;
 	report->still_ns = inner->still_ns;
+}
+
+static void prepare_with_alpha(struct scene *scene, const struct scene_frame *frame,
+                               struct scene_report *report)
+{
+	const struct scene_report *inner = scene_prepare(scene->inner, frame);
+	*report = (struct scene_report){inner->bounds, inner->opaque, inner->damage, inner->still_ns,
+	                                .write_only = true};
+}
+
+static uint32_t unpremultiply(uint32_t color)
+{
+	int alpha = color_alpha(color);
+	if (alpha == 0 || alpha == 255)
+		return color;
+	return color_pack(255, color_red(color) * 255 / alpha, color_green(color) * 255 / alpha,
+	                  color_blue(color) * 255 / alpha);
+}
+
+static void draw_with_alpha(const struct scene *scene, const struct tile *tile)
+{
+	const struct indexed *indexed = CONTAINER_OF(scene, struct indexed, scene);
+	struct rect area = tile->area;
+	struct scratch scratch = tile->scratch;
+	uint32_t *straight = scratch_take(&scratch, area.width * sizeof(*straight));
+	uint8_t *indices = scratch_take(&scratch, area.width);
+	struct surface colors = scene_fetch(scene->inner, area, &scratch);
+	for (int y = area.y; y < rect_bottom(area); y++) {
+		const uint32_t *in = surface_row(&colors, y - area.y);
+		uint32_t *out = tile_at(tile, area.x, y);
+		for (int i = 0; i < area.width; i++)
+			straight[i] = unpremultiply(in[i]);
+		palette_map(indexed->palette, indices, straight, dither_if(indexed->dither, area.x, y),
+		            area.width);
+		for (int i = 0; i < area.width; i++)
+			out[i] = color_scale(indexed->palette->colors[indices[i]], color_alpha(in[i]));
+	}
 }
 
 static void map_tile(const struct indexed *indexed, const struct index_tile *tile,
@@ -77,7 +114,7 @@ static bool build_tables(struct indexed *indexed, const struct scene_setup *setu
 	if (!indexed->palette)
 		return false;
 
-	if (still) {
+	if (still && !indexed->keeps_alpha) {
 		indexed->still = allocate(size.height, size.width, error);
 		if (!indexed->still)
 			return false;
@@ -86,18 +123,34 @@ static bool build_tables(struct indexed *indexed, const struct scene_setup *setu
 	return true;
 }
 
-struct scene *filter_to_indices(struct scene *inner, const struct scene_setup *setup,
-                                struct error *error)
+static const struct scene_class opaque_class = {
+	.destroy = destroy,
+	.prepare = prepare,
+	.draw_indices = draw_indices,
+};
+
+static const struct scene_class clear_class = {
+	.destroy = destroy,
+	.prepare = prepare_with_alpha,
+	.draw = draw_with_alpha,
+};
+
+bool scene_has_256_colors(const struct scene *scene)
 {
-	static const struct scene_class class = {
-		.destroy = destroy,
-		.prepare = prepare,
-		.draw_indices = draw_indices,
-	};
-	struct indexed *indexed = filter_create(&class, sizeof(*indexed), inner, error);
+	while (scene && !scene->palette && scene->class != &clear_class)
+		scene = scene->inner;
+	return scene != NULL;
+}
+
+struct scene *filter_to_indices(struct scene *inner, const struct scene_setup *setup,
+                                bool keeps_alpha, struct error *error)
+{
+	struct indexed *indexed =
+		filter_create(keeps_alpha ? &clear_class : &opaque_class, sizeof(*indexed), inner, error);
 	if (!indexed)
 		return NULL;
 	indexed->dither = setup->look->dither;
+	indexed->keeps_alpha = keeps_alpha;
 
 	struct pool *pool = pool_create(1, error);
 	bool built = pool && build_tables(indexed, setup, pool, error);
@@ -106,6 +159,6 @@ struct scene *filter_to_indices(struct scene *inner, const struct scene_setup *s
 		scene_destroy(&indexed->scene);
 		return NULL;
 	}
-	indexed->scene.palette = indexed->palette;
+	indexed->scene.palette = keeps_alpha ? NULL : indexed->palette;
 	return &indexed->scene;
 }
