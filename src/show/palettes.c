@@ -7,11 +7,11 @@ static bool is_half_clear(const struct layer *layer)
 	return fabsf(layer->opacity - 0.5f) < 0.004f;
 }
 
-/* What a zone will show is not known yet, and a video would need a decoder to tell. */
+/* What a zone will show is not known yet. */
 static bool uses_palette_under(const struct layer *layer)
 {
 	const struct source *source = &layer->content.source;
-	if (layer->is_zone || !source->class || source_is_video(source))
+	if (layer->is_zone || !source->class)
 		return false;
 	return is_half_clear(layer) || source->look.colors == LOOK_256_COLORS;
 }
