@@ -221,7 +221,7 @@ static bool load_filter(int broker, struct error *error)
 	return broker < 0 || device_broker_attach(broker, notify_fd, error);
 }
 
-bool confine_access(enum reach reach, int output_fd UNUSED, struct error *error)
+bool confine_access(enum reach reach, struct error *error)
 {
 	if (seccomp_api_get() < SECCOMP_API_LEVEL)
 		return getenv("VITRINE_UNCONFINED") ||

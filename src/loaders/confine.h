@@ -15,4 +15,4 @@ void confine_resources(void);
  * Takes away for good the network, other processes, and the right to change files. Call it from the
  * main thread. It fails where the kernel has no seccomp filters, unless VITRINE_UNCONFINED is set.
  */
-bool confine_access(enum reach reach, int output_fd UNUSED, struct error *error);
+bool confine_access(enum reach reach, struct error *error);

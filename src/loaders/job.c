@@ -159,12 +159,11 @@ static bool is_unreadable(struct job *job)
 	return got < 0;
 }
 
-/* Not before the first request, since that may lend the one file which is to be written. */
+/* At the first request, so that a failure has a reply to go in. */
 static bool confine_once(const struct job *job, enum reach reach)
 {
 	static bool confined;
-	int output_fd = job->request->lends ? job->input_fd : -1;
-	return confined || (confined = confine_access(reach, output_fd, &job->reply->error));
+	return confined || (confined = confine_access(reach, &job->reply->error));
 }
 
 /* Returns the descriptor of the reply's blob, or -1. */

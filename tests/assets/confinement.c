@@ -189,7 +189,7 @@ static bool succeeds(bool (*attempt)(void), const enum reach *reach)
 	pid_t child = fork();
 	struct error error;
 	if (child == 0)
-		_exit(reach && !confine_access(*reach, -1, &error) ? 2 : !attempt());
+		_exit(reach && !confine_access(*reach, &error) ? 2 : !attempt());
 	int status;
 	require(waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) < 2);
 	return WEXITSTATUS(status) == 0;
