@@ -176,6 +176,26 @@ These commands need no daemon.
 	_plays_, _frame_ms_, _slowest_ms_, _load_ms_) and _mappers_ (_mapping_,
 	_tolerance_, _frame_ms_, _mean_error_texels_, _worst_error_texels_).
 
+# FINDING FAULTS
+
+*doctor* [_config_] [*--json*] [*--socket* _path_]
+	Examines the machine, and says what to do about each fault: the board, system and
+	memory; heat and power; the daemon, its configuration and its permissions; the
+	loaders' confinement; the clock; each connector's modes and planes; CEC; each
+	hardware decoder, by decoding a tiny clip; sound; and input. Run it with *sudo*.
+	_config_ defaults to the daemon's.
+
+	It does not disturb a show that is playing. The kernel lets only one program make
+	test commits, so modes and planes are tested while the service is stopped, and
+	otherwise only listed.
+
+	Attach the report to a bug report. It holds no host name, no serial number, and
+	of the configuration only its path and line numbers.
+
+	Each check is _ok_, a _warning_, _failed_, or _absent_ if the machine has no such
+	thing. The exit status is 1 if one failed. The JSON has _checks_, each with a
+	_name_, that _result_ and a _detail_.
+
 # INPUT
 
 Keyboards, presenters, GPIO buttons, touch screens and, with *cec*, the TV's

@@ -20,3 +20,4 @@ cli_sources = files(
   'sheet.c',
   'status.c',
 )
+subdir('doctor')
