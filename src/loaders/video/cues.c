@@ -77,13 +77,14 @@ static char *strip_subrip(char *out, const char *text)
 	return out;
 }
 
-/* Braces hold styles. After {\p1}, the text is the outline of a shape. */
+/* Braces hold styles, or nothing where they end an escape. After {\p1}, the text is the outline of
+ * a shape. */
 static char *strip_ass(char *out, const char *text)
 {
 	for (int field = 0; field < ASS_FIELDS && strchr(text, ','); field++)
 		text = strchr(text, ',') + 1;
 	for (const char *end; *text; text++) {
-		if (*text == '{' && text[1] == '\\' && (end = strchr(text, '}'))) {
+		if (*text == '{' && (text[1] == '\\' || text[1] == '}') && (end = strchr(text, '}'))) {
 			if (av_strnstr(text, "\\p1", (size_t)(end - text)))
 				break;
 			text = end;
