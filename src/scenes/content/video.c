@@ -36,8 +36,11 @@ static void destroy(struct scene *scene)
 	free(clip);
 }
 
+/* A texture's configuration has no words at all. */
 static bool is_one_of(const char *typed, const char *const *words)
 {
+	if (!typed)
+		return false;
 	while (*words && !key_word_is(typed, *words))
 		words++;
 	return *words != NULL;
