@@ -1,6 +1,8 @@
 /* The daemon's own frame loop, headless, with an eighth of one processor. */
 
+#include <math.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -13,11 +15,36 @@
 #define SETTLING_S 4
 #define WATCHED_S 10
 
+/* How far the measured share may be from the one that is claimed. */
+#define SHARE_TOLERANCE 0.25
+
+static atomic_int wasted_us;
+static const struct scene_class *plain_class;
+
 /* Slices this short make a slow processor, where a scheduler's would make a jerky one. */
 static void waste_most_of_a_slice(int signal UNUSED)
 {
-	while (monotonic_ns() % SLICE_NS < SLICE_NS - SLICE_NS / SHARE)
-		continue;
+	int64_t start_ns = monotonic_ns(), now_ns = start_ns;
+	int64_t end_ns = start_ns - start_ns % SLICE_NS + SLICE_NS - SLICE_NS / SHARE;
+	while (now_ns < end_ns)
+		now_ns = monotonic_ns();
+	wasted_us += (int)((now_ns - start_ns + 500) / 1000);
+}
+
+static void mask_alarm(int how)
+{
+	sigset_t alarm;
+	sigemptyset(&alarm);
+	sigaddset(&alarm, SIGALRM);
+	pthread_sigmask(how, &alarm, NULL);
+}
+
+/* Threads start with every signal blocked, so only the one that draws will take the alarm. */
+static void prepare_taking_alarm(struct scene *scene, const struct scene_frame *frame,
+                                 struct scene_report *report)
+{
+	mask_alarm(SIG_UNBLOCK);
+	plain_class->prepare(scene, frame, report);
 }
 
 static timer_t start_slicing(void)
@@ -36,13 +63,25 @@ static void watch(struct screen *screen, const char *name)
 	struct screen_status before, after;
 	sleep(SETTLING_S);
 	screen_get_status(screen, &before);
+	int64_t start_ns = monotonic_ns();
+	wasted_us = 0;
 	sleep(WATCHED_S);
+	double share = 1 - 1000.0 * wasted_us / (double)(monotonic_ns() - start_ns);
 	screen_get_status(screen, &after);
+	if (fabs(share * SHARE - 1) > SHARE_TOLERANCE) {
+		struct error error;
+		error_set(
+			&error,
+			"%s: the frame loop had %.0f%% of a processor, not an eighth; is the machine busy?",
+			name, 100 * share);
+		bench_fail(&error);
+	}
 	struct quality quality = after.painter.quality;
-	printf("%-34s %4.1f frames a second, each for %d refreshes, at %d%%; %d missed in %d s\n", name,
-	       (double)(after.display.frames - before.display.frames) / WATCHED_S, quality.interval,
-	       quality.percent, (int)(after.display.missed_frames - before.display.missed_frames),
-	       WATCHED_S);
+	printf(
+		"%-34s %4.1f frames a second, each for %d refreshes, at %d%%; %d missed in %d s, with %.1f%% of a processor\n",
+		name, (double)(after.display.frames - before.display.frames) / WATCHED_S, quality.interval,
+		quality.percent, (int)(after.display.missed_frames - before.display.missed_frames),
+		WATCHED_S, 100 * share);
 }
 
 static void starve(const char *name, const char *text)
@@ -56,17 +95,15 @@ static void starve(const char *name, const char *text)
 	if (!screen)
 		bench_fail(&error);
 	struct show *show = show_of(text);
+	struct source *source = (struct source *)&show->slides.items[0]->source;
+	struct scene_class class = *(plain_class = source->class);
+	class.prepare = prepare_taking_alarm;
+	source->class = &class;
 	screen_set_show(screen, show, show->displays[0]);
 
-	/* That leaves the screen's thread as the only one to take the signal. */
-	sigset_t alarm;
-	sigemptyset(&alarm);
-	sigaddset(&alarm, SIGALRM);
-	pthread_sigmask(SIG_BLOCK, &alarm, NULL);
 	timer_t timer = start_slicing();
 	watch(screen, name);
 	timer_delete(timer);
-	pthread_sigmask(SIG_UNBLOCK, &alarm, NULL);
 
 	screen_destroy(screen);
 	show_unref(show);
@@ -79,6 +116,7 @@ void bench_starved(void)
 	sigaction(SIGALRM,
 	          &(struct sigaction){.sa_handler = waste_most_of_a_slice, .sa_flags = SA_RESTART},
 	          NULL);
+	mask_alarm(SIG_BLOCK);
 	starve("starved: tunnel with a caption", "[slide a]\neffect = tunnel\ntext = Welcome");
 	starve("starved: rotozoom", "[slide a]\neffect = rotozoom");
 	starve("starved: plasma", "[slide a]\neffect = plasma");
