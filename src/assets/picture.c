@@ -26,8 +26,9 @@ struct load picture_describe_load(const struct picture_request *request,
                                   struct picture_parameters *parameters, struct picture_info *info)
 {
 	*parameters =
-		(struct picture_parameters){request->box, request->fit, request->page,
-	                                .most_loop_bytes = request->most_loop_bytes, request->part};
+		(struct picture_parameters){request->box,  request->fit,
+	                                request->page, .most_loop_bytes = request->most_loop_bytes,
+	                                request->part, request->deinterlace};
 	return (struct load){.loader = "picture",
 	                     .kind = PICTURE_DECODE,
 	                     .path = request->path,

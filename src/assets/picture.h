@@ -28,6 +28,7 @@ struct picture_request {
 	enum picture_fit fit;
 	int64_t most_loop_bytes; /* an animation that takes no more is loaded whole */
 	struct rect part; /* unless it is empty, all that is wanted of a still that is stretched */
+	bool deinterlace;
 };
 
 bool picture_load(struct picture *picture, struct asset_deps *deps,

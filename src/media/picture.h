@@ -36,6 +36,7 @@ struct picture_parameters {
 	int64_t time_ns;         /* which frame of an animation, which loops */
 	int64_t most_loop_bytes; /* an animation that takes no more comes whole */
 	struct rect part; /* unless it is empty, the only part of a still picture that is wanted */
+	int32_t deinterlace, unused;
 };
 
 struct picture_info {

@@ -153,6 +153,26 @@ static void feedback_and_the_nebula_keep_close_to_true_colour(void **state UNUSE
 	}
 }
 
+static uint32_t black_odd_rows(int x UNUSED, int y)
+{
+	return y % 2 ? COLOR_BLACK : 0xffc08040;
+}
+
+static void a_picture_is_deinterlaced_before_it_is_scaled(void **state UNUSED)
+{
+	const struct size sizes[] = {{32, 18}, {33, 19}, {161, 91}, {700, 400}};
+	for (size_t i = 0; i < LENGTH_OF(sizes); i++) {
+		write_picture("field.png", sizes[i], black_odd_rows);
+		struct surface picture =
+			picture_of(canvas, 0, "image = field.png\nfit = stretch\ndeinterlace = yes");
+		struct surface whole = new_surface(canvas);
+		surface_fill(&whole, 0xffc08040);
+		assert_in_range(difference_of(&picture, &whole).worst, 0, 1);
+		surface_finish(&whole);
+		surface_finish(&picture);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -163,6 +183,7 @@ int main(void)
 		cmocka_unit_test(resolution_enlarges_with_hard_pixels),
 		cmocka_unit_test(a_picture_takes_256_colours_and_stays_still),
 		cmocka_unit_test(feedback_and_the_nebula_keep_close_to_true_colour),
+		cmocka_unit_test(a_picture_is_deinterlaced_before_it_is_scaled),
 	};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

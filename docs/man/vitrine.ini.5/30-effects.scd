@@ -163,7 +163,8 @@ over it stay sharp.
 	Default: _no_.
 
 *deinterlace* = yes | no
-	Replaces each odd row by the mean of its neighbours. Default: _no_.
+	Replaces each odd row by the mean of its neighbours. In a picture or a
+	video these are the file's own rows, before it is scaled. Default: _no_.
 
 *colors* = true | 256
 	With _256_, effects and 3D scenes are drawn in palette indices and shaded

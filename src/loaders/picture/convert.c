@@ -92,6 +92,7 @@ static bool shrink(struct chain *chain, struct sizing sizing)
 	return (across == 1 && down == 1) || APPLY(chain, vips_resize, across, "vscale", down, NULL);
 }
 
+/* Of four bands of bytes. vips_premultiply gives floats, which make all that follows slow. */
 static int premultiply_region(VipsRegion *out, void *in, void *image UNUSED, void *unused UNUSED,
                               gboolean *stop UNUSED)
 {
@@ -107,15 +108,36 @@ static int premultiply_region(VipsRegion *out, void *in, void *image UNUSED, voi
 	return 0;
 }
 
-/* Of four bands of bytes. vips_premultiply gives floats, which make all that follows slow. */
-static bool premultiply(struct chain *chain)
+static int deinterlace_region(VipsRegion *out, void *context, void *image, void *unused UNUSED,
+                              gboolean *stop UNUSED)
+{
+	VipsRegion *in = context;
+	VipsRect *area = &out->valid;
+	int last_even = (vips_image_get_height(image) - 1) & ~1, top = area->top & ~1;
+	VipsRect wider = {area->left, top, area->width,
+	                  MIN(VIPS_RECT_BOTTOM(area) & ~1, last_even) + 1 - top};
+	if (vips_region_prepare(in, &wider) != 0)
+		return -1;
+	int bytes = area->width * vips_image_get_bands(image);
+	for (int y = area->top; y < VIPS_RECT_BOTTOM(area); y++) {
+		const uint8_t *above = VIPS_REGION_ADDR(in, area->left, y & ~1);
+		const uint8_t *below = VIPS_REGION_ADDR(in, area->left, MIN((y + 1) & ~1, last_even));
+		uint8_t *to = VIPS_REGION_ADDR(out, area->left, y);
+		for (int i = 0; i < bytes; i++)
+			to[i] = (uint8_t)((above[i] + below[i] + 1) / 2);
+	}
+	return 0;
+}
+
+/* An operation of our own, which keeps the image's size and bands. */
+static bool generate(struct chain *chain, VipsGenerateFn fill_region)
 {
 	VipsImage *in = chain->image;
 	/* The new image takes over the reference to its input. */
 	chain->image = vips_image_new();
 	vips_object_local(chain->image, in);
 	return vips_image_pipelinev(chain->image, VIPS_DEMAND_STYLE_THINSTRIP, in, NULL) == 0 &&
-	       vips_image_generate(chain->image, vips_start_one, premultiply_region, vips_stop_one, in,
+	       vips_image_generate(chain->image, vips_start_one, fill_region, vips_stop_one, in,
 	                           NULL) == 0;
 }
 
@@ -123,11 +145,12 @@ static bool premultiply(struct chain *chain)
 static bool build_chain(struct chain *chain, struct sizing sizing)
 {
 	/* Colour management is slow, so it comes after most pixels are gone. */
-	if (!vips_image_hasalpha(chain->image))
+	if (!vips_image_hasalpha(chain->image) && !sizing.deinterlace)
 		return shrink(chain, sizing) && convert_to_srgb(chain);
 	/* Clear pixels must not lend their colour to their neighbours. */
 	return convert_to_srgb(chain) &&
-	       (vips_image_get_bands(chain->image) < 4 || premultiply(chain)) && shrink(chain, sizing);
+	       (vips_image_get_bands(chain->image) < 4 || generate(chain, premultiply_region)) &&
+	       (!sizing.deinterlace || generate(chain, deinterlace_region)) && shrink(chain, sizing);
 }
 
 /* Which stored pixels make part of the upright picture, and where on a surface they go. */

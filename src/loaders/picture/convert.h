@@ -9,7 +9,8 @@ struct sizing {
 	struct size scaled; /* the whole image */
 	struct rect kept;   /* the part of that which is wanted */
 	bool is_drawing;
-	bool is_rough; /* speed matters more than sharpness */
+	bool is_rough;    /* speed matters more than sharpness */
+	bool deinterlace; /* of the rows as they are stored */
 };
 
 struct size upright_size(VipsImage *image);

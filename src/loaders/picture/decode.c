@@ -74,6 +74,7 @@ static bool send_animation(struct job *job, struct animation *animation, struct 
 {
 	const struct picture_parameters *wanted = job->parameters;
 	struct sizing sizing = sizing_for(animation_size(animation), wanted->box, PICTURE_WITHIN);
+	sizing.deinterlace = wanted->deinterlace;
 	struct frame_times times = animation_times(animation);
 	if (loop_bytes(sizing.scaled, times.count) <= wanted->most_loop_bytes) {
 		bool sent = send_loop(job, animation, sizing, error);
@@ -99,6 +100,7 @@ static bool send_still(struct job *job, struct document *document, VipsImage *he
 		sizing_for(upright_size(header), wanted->box, enlarges ? PICTURE_CONTAIN : wanted->fit);
 	if (!rect_empty(wanted->part))
 		sizing.kept = wanted->part;
+	sizing.deinterlace = wanted->deinterlace && !document_is_drawing(document);
 	struct surface out;
 	return convert_still(&out, job, document, header, wanted->page, sizing, error) &&
 	       describe(job, &out);

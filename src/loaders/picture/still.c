@@ -19,6 +19,8 @@ static VipsImage *read_for(struct job *job, struct document *document, VipsImage
 	bool is_drawing = document_is_drawing(document);
 	double scale =
 		fmax((double)sizing.scaled.width / own.width, (double)sizing.scaled.height / own.height);
+	if (sizing.deinterlace)
+		scale = 1;
 	bool shrinks_itself = document->format == FORMAT_JPEG || document->format == FORMAT_WEBP;
 	if (!is_drawing && decoder_bytes <= LARGE_BYTES && !(shrinks_itself && scale < 0.5))
 		return header;

@@ -199,6 +199,8 @@ static struct scene *create_picture(const struct picture_config *config, struct 
 	if (!image)
 		return NULL;
 	image->request = (struct picture_request){memcpy(image + 1, item.path, path_size), item.page};
+	image->scene.deinterlaces = !overview->info.is_drawing;
+	image->request.deinterlace = setup->look->deinterlace && image->scene.deinterlaces;
 	if (load(image, config, overview, setup, error))
 		return &image->scene;
 	destroy(&image->scene);
