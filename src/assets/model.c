@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "assets/load.h"
 #include "assets/picture.h"
@@ -49,6 +51,16 @@ static bool apply_mask(const struct surface *texels, struct asset_deps *deps, co
 	return true;
 }
 
+/* Each row of a large map lies on another small page, and a model reads them in any order. */
+static void prefer_large_pages(const struct texture *texture)
+{
+	size_t page = sysconf(_SC_PAGESIZE), bytes = texture->texel_count * sizeof(uint32_t);
+	size_t skipped = -(uintptr_t)texture->levels[0].pixels & (page - 1);
+	if (bytes > 2 * MIB)
+		madvise((char *)texture->levels[0].pixels + skipped, (bytes - skipped) & -page,
+		        MADV_HUGEPAGE);
+}
+
 static bool decode(struct model_texture *out, struct asset_deps *deps,
                    const struct model_picture *file, const uint8_t *bytes, int side,
                    struct error *error)
@@ -60,8 +72,10 @@ static bool decode(struct model_texture *out, struct asset_deps *deps,
 		return false;
 	bool made =
 		texture_init(&out->texture, surface_size(&picture.surface), TEXTURE_REPEAT, true, error);
-	if (made)
+	if (made) {
+		prefer_large_pages(&out->texture);
 		surface_copy(out->texture.levels, &picture.surface);
+	}
 	out->opaque = picture.opaque && file->mask_byte_count == 0;
 	picture_finish(&picture);
 	if (!made || (file->mask_byte_count > 0 &&
@@ -138,10 +152,10 @@ static bool take_geometry(struct model *model, const struct blob *blob, struct m
 }
 
 bool model_load(struct model *model, struct asset_deps *deps, const char *path,
-                const char *animation, struct error *error)
+                const char *animation, struct size canvas, struct error *error)
 {
 	*model = (struct model){0};
-	struct model_parameters parameters = {0};
+	struct model_parameters parameters = {.canvas = canvas};
 	snprintf(parameters.animation, sizeof(parameters.animation), "%s", animation ? animation : "");
 	struct model_info info;
 	struct load load = {.loader = "model",

@@ -20,9 +20,10 @@ struct model {
 	struct reservation memory;
 };
 
-/* It blocks. `animation` may be NULL; see media/model.h. A texture that fails is only a warning. */
+/* It blocks. For `animation`, which may be NULL, and `canvas`, see media/model.h. A texture that
+ * fails is only a warning. */
 bool model_load(struct model *model, struct asset_deps *deps, const char *path,
-                const char *animation, struct error *error);
+                const char *animation, struct size canvas, struct error *error);
 void model_finish(struct model *model);
 
 /* NULL if the material has none that could be read. */

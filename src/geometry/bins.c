@@ -23,6 +23,7 @@ static void measure(struct bin *bin)
 	for (const struct bin_entry *entry = bin->first; entry < bin->end; entry++) {
 		bin->left = min_int(bin->left, entry->left);
 		bin->right = max_int(bin->right, entry->right);
+		bin->slabs |= 1u << bin_slab(entry->value);
 	}
 }
 

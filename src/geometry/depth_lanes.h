@@ -10,6 +10,8 @@
  * quicker way until the corners of the box waste too many vectors.
  */
 #define WIDEST_BOX (6 * LANES)
+/* Of the whole triangle, however little of it the buffer holds. */
+#define WIDEST_SLIVER 256
 
 static ALWAYS_INLINE void keep_nearer(int32_t *depths, uint32_t *ids, ints depth, ints id,
                                       ints inside)
@@ -59,7 +61,7 @@ static ALWAYS_INLINE struct slope slope_of(uint32_t value, uint32_t dx, uint32_t
 
 /*
  * Negative at the pixels that an edge shuts out. Pixels are whole steps apart, so the fraction of
- * the area can be dropped, and for a triangle no wider than WIDEST_BOX the rest fits a lane.
+ * the area can be dropped, and for a triangle no wider than WIDEST_SLIVER the rest fits a lane.
  */
 static ALWAYS_INLINE struct slope edge_slope(struct screen_point from, struct screen_point to,
                                              struct screen_point first_centre)
@@ -111,10 +113,15 @@ static void fill_depth(const struct depth_buffer *given, const struct depth_tria
 	     triangle++) {
 		const struct screen_point *corners = triangle->corners;
 		struct rect box = pixels_around(corners[0], corners[1], corners[2]);
-		if (box.width > WIDEST_BOX)
+		struct rect part = rect_intersection(box, buffer.area);
+		if (triangle->right > 0)
+			part = rect_intersection(part,
+			                         (struct rect){triangle->left, part.y,
+			                                       triangle->right - triangle->left, part.height});
+		if (part.width > WIDEST_BOX || box.width > WIDEST_SLIVER)
 			fill_spans(given, triangle);
 		else
-			fill_box(&buffer, triangle, rect_intersection(box, buffer.area));
+			fill_box(&buffer, triangle, part);
 	}
 }
 

@@ -79,6 +79,7 @@ static void draw_block(const struct renderer *renderer, const struct destination
 
 	find_visible_faces(&block, &scratch);
 	shade_faces(&block, scratch);
+	fade_reflections(&block);
 	shade_layers(&block, scratch);
 	if (renderer->params.antialias)
 		smooth_outlines(&block, scratch);

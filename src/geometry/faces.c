@@ -5,6 +5,8 @@
 #include "geometry/pipeline.h"
 
 #define MAX_PIECES (FACE_MASK + 1 - BATCH_TRIANGLES)
+#define TALL_ROWS (2 * BAND_ROWS)
+#define MAX_BAND_ITEMS 300000
 /* Shorter creases lie so close together that smoothing them would only blur. */
 #define LEAST_CREASE_SUBPIXELS (3 * SUBPIXELS)
 
@@ -13,8 +15,10 @@ struct binner {
 	struct batch *batch;
 	struct rect reach;
 	bool outlines;
+	uint32_t least_nearness; /* details come forward, and so are never taken as hidden */
 	struct bin_item *items;
 	size_t count;
+	size_t band_items; /* once there are this many, no more faces are listed by band */
 
 	/* Of the triangle that is being cut into pieces. */
 	uint32_t triangle;
@@ -22,11 +26,84 @@ struct binner {
 	uint32_t outline_edges;
 };
 
-static ALWAYS_INLINE void add_face(struct binner *binner, uint32_t face, uint32_t outline_edges,
-                                   struct screen_point a, struct screen_point b,
-                                   struct screen_point c, int64_t area)
+static ALWAYS_INLINE uint32_t nearness_bits(const struct binner *binner, float depth)
 {
-	struct rect box = pixels_around(a, b, c);
+	return (nearness_of((int32_t)(depth + DEPTH_SLACK)) | binner->least_nearness)
+	       << ENTRY_NEARNESS_SHIFT;
+}
+
+/* A face's corners from the top down, as x and y in pixels and depth. */
+struct tall_face {
+	quad top, middle, bottom;
+	quad whole, upper, lower; /* the change of each along its edges, from one row to the next */
+};
+
+static quad slope_between(quad from, quad to)
+{
+	return (to - from) / max_float(to[1] - from[1], 1.0f / SUBPIXELS);
+}
+
+static struct tall_face tall_face_of(const struct screen_vertex *const corners[3])
+{
+	quad sorted[3];
+	for (int k = 0; k < 3; k++) {
+		int place = k;
+		quad own = {(float)corners[k]->at.x / SUBPIXELS, (float)corners[k]->at.y / SUBPIXELS,
+		            corners[k]->depth};
+		for (; place > 0 && sorted[place - 1][1] > own[1]; place--)
+			sorted[place] = sorted[place - 1];
+		sorted[place] = own;
+	}
+	return (struct tall_face){sorted[0],
+	                          sorted[1],
+	                          sorted[2],
+	                          slope_between(sorted[0], sorted[2]),
+	                          slope_between(sorted[0], sorted[1]),
+	                          slope_between(sorted[1], sorted[2])};
+}
+
+/* A long face, as CAD models are made of, is listed in each band with the columns and depth it has
+ * there. */
+static void add_by_band(struct binner *binner, struct bin_item whole,
+                        const struct screen_vertex *const corners[3])
+{
+	const float margin = 2; /* for smoothing, and for rounding */
+	struct tall_face face = tall_face_of(corners);
+	for (int top = whole.top, bottom; top < whole.bottom; top = bottom) {
+		int band_top = top & -BAND_ROWS;
+		bottom = min_int(band_top + BAND_ROWS, whole.bottom);
+		float from = clamp_float(band_top - margin, face.top[1], face.bottom[1]);
+		float to = clamp_float(band_top + BAND_ROWS + margin, face.top[1], face.bottom[1]);
+		float bend = clamp_float(face.middle[1], from, to);
+		const quad points[] = {
+			face.top + face.whole * (from - face.top[1]),
+			face.top + face.whole * (to - face.top[1]),
+			face.middle +
+				(from < face.middle[1] ? face.upper : face.lower) * (from - face.middle[1]),
+			face.middle + (to < face.middle[1] ? face.upper : face.lower) * (to - face.middle[1]),
+			face.middle +
+				(bend < face.middle[1] ? face.upper : face.lower) * (bend - face.middle[1]),
+		};
+		float left = points[0][0], right = left, depth = points[0][2];
+		for (size_t k = 1; k < LENGTH_OF(points); k++) {
+			left = min_float(left, points[k][0]);
+			right = max_float(right, points[k][0]);
+			depth = max_float(depth, points[k][2]);
+		}
+		struct bin_item item = {whole.value | nearness_bits(binner, depth),
+		                        clamp_int((int)(left - 1), whole.left, whole.right),
+		                        clamp_int((int)(right + margin), whole.left, whole.right), top,
+		                        bottom};
+		binner->items[binner->count] = item;
+		binner->count += item.left < item.right;
+	}
+}
+
+static ALWAYS_INLINE void add_face(struct binner *binner, uint32_t face, uint32_t outline_edges,
+                                   const struct screen_vertex *a, const struct screen_vertex *b,
+                                   const struct screen_vertex *c, int64_t area)
+{
+	struct rect box = pixels_around(a->at, b->at, c->at);
 	bool fills = (area != 0) & (box.width > 0) & (box.height > 0);
 	/* Smoothing reads and changes the pixels on both sides of an edge. */
 	int margin = binner->outlines;
@@ -35,8 +112,15 @@ static ALWAYS_INLINE void add_face(struct binner *binner, uint32_t face, uint32_
 	int right = min_int(rect_right(box) + margin, rect_right(binner->reach));
 	int bottom = min_int(rect_bottom(box) + margin, rect_bottom(binner->reach));
 	uint32_t value = face | (fills ? ENTRY_FILLS : 0) | outline_edges << ENTRY_OUTLINE_SHIFT;
-	binner->items[binner->count] = (struct bin_item){value, left, right, top, bottom};
-	binner->count += (value != face) & (left < right) & (top < bottom);
+	bool is_listed = (value != face) & (left < right) & (top < bottom);
+	struct bin_item item = {value, left, right, top, bottom};
+	if (box.height > TALL_ROWS && is_listed && binner->count < binner->band_items) {
+		add_by_band(binner, item, (const struct screen_vertex *[]){a, b, c});
+		return;
+	}
+	item.value |= nearness_bits(binner, max_float(max_float(a->depth, b->depth), c->depth));
+	binner->items[binner->count] = item;
+	binner->count += is_listed;
 }
 
 /* A piece's edge lies on the triangle's where neither end owes anything to the opposite corner. */
@@ -65,9 +149,9 @@ static void add_piece(void *context, const struct clip_corner corners[3])
 	}
 	struct screen_point a = piece->corners[0].at, b = piece->corners[1].at;
 	struct screen_point c = piece->corners[2].at;
-	add_face(binner, BATCH_TRIANGLES + index, inherited_outlines(corners, binner->outline_edges), a,
-	         b, c, signed_area(a, b, c));
-	batch->pieces.count += binner->count - listed;
+	add_face(binner, BATCH_TRIANGLES + index, inherited_outlines(corners, binner->outline_edges),
+	         &piece->corners[0], &piece->corners[1], &piece->corners[2], signed_area(a, b, c));
+	batch->pieces.count += binner->count > listed;
 }
 
 /* The edges where the surface ends, creases or turns away from the viewer. */
@@ -142,7 +226,7 @@ static void add_triangles(struct binner *binner)
 				cut_into_pieces(binner, i, any_outside, area);
 		} else if (!batch->culls_back || (area < 0) != pose->mirrored) {
 			add_face(binner, i, binner->outlines ? find_outlines(batch, triangle, area < 0) : 0,
-			         a->screen.at, b->screen.at, c->screen.at, area);
+			         &a->screen, &b->screen, &c->screen, area);
 		}
 	}
 }
@@ -171,12 +255,19 @@ void bin_faces(const struct renderer *renderer, struct batch *batch, struct scra
 		.renderer = renderer,
 		.batch = batch,
 		.reach = renderer->reach,
-		.outlines = renderer->params.antialias,
-		.items = scratch_take(&scratch, (FACE_MASK + 2) * sizeof(struct bin_item)),
+		.outlines = renderer->params.antialias && !batch->pose->instance->is_floor,
+		.least_nearness = batch->pose->instance->is_detail ? MOST_NEARNESS : 0,
+		/* In the painter's order a face has one depth all over. */
+		.band_items = renderer->params.visibility == VISIBILITY_SORT ? 0 : MAX_BAND_ITEMS,
+		.items =
+			scratch_take(&scratch, (FACE_MASK + 2 + MAX_BAND_ITEMS + CANVAS_MAX_SIDE / BAND_ROWS) *
+	                                   sizeof(struct bin_item)),
 	};
 	batch->pieces.count = 0;
 	choose_passes(batch);
-	if (batch->pose->visible && batch->pose->shading != SHADING_NO_FACES)
+	/* Reflections are faded before the layers are laid, so glass has none. */
+	if (batch->pose->visible && !(batch->translucent && batch->pose->instance->is_reflection) &&
+	    batch->pose->shading != SHADING_NO_FACES)
 		add_triangles(&binner);
 	bins_fill(&batch->bins, binner.items, binner.count);
 }

@@ -5,8 +5,6 @@
 #include "geometry/lit_points.h"
 #include "geometry/plane_fit.h"
 
-_Static_assert(FACET_RUN <= LIT_POINTS_MAX, "flat faces are lit together");
-
 /*
  * U, V and 1. They count from the top left, and from whole periods just before the first corner,
  * so that they keep their precision and are seldom negative.
@@ -84,9 +82,9 @@ int facet_level_at(const struct facet *facet, int x, int y)
 }
 
 /* Light stays linear on screen, as Gouraud's was. Under the affine mappers, everything does. */
-static ALWAYS_INLINE void facet_init(struct facet *facet, const struct recipe *recipe,
-                                     uint32_t face)
+static ALWAYS_INLINE void fit_planes(struct facet *facet, const struct recipe *recipe)
 {
+	uint32_t face = facet->face;
 	const struct screen_vertex *corners[3];
 	batch_corners(recipe->batch, face, corners);
 	struct face_planes *planes = &facet->planes;
@@ -100,9 +98,6 @@ static ALWAYS_INLINE void facet_init(struct facet *facet, const struct recipe *r
 		q = (struct trio){quad_all(corners[0]->q), quad_all(corners[1]->q),
 		                  quad_all(corners[2]->q)};
 
-	facet->batch = recipe->batch;
-	facet->face = face;
-	facet->look = recipe->batch->look;
 	facet->least_q = min_float(min_float(q.a[0], q.b[0]), q.c[0]);
 	fit(&planes->mapped, &source, gather_texture(recipe, indices), q);
 	if (recipe->pose->instance->style == STYLE_FLAT) {
@@ -128,38 +123,25 @@ static ALWAYS_INLINE void facet_init(struct facet *facet, const struct recipe *r
 		find_tangents(facet, recipe, indices);
 }
 
-/* Replaces each face's normal by its light. */
-static void light_faces(struct facet *facets, const struct renderer *renderer,
-                        const struct batch *batch, int count)
+/* Replaces the face's normal by its light. */
+static void light_face(struct facet *facet, const struct renderer *renderer)
 {
 	/* Seen along the mesh's line of sight, so that the triangles of one polygon match. */
-	vec3s position = transform_point(&batch->pose->to_view, batch->pose->centre);
+	const struct pose *pose = facet->batch->pose;
+	quad normal = facet->planes.shade.at;
 	struct lit_points points;
-	for (int i = 0; i < count; i++) {
-		quad normal = facets[i].planes.shade.at;
-		lit_points_set(&points, i, &renderer->lens, position,
-		               (vec3s){{normal[0], normal[1], normal[2]}});
-	}
-	lit_points_light(&points, &renderer->rig, batch->material, count);
-	for (int i = 0; i < count; i++)
-		facets[i].planes.shade = (struct gradients){{points.diffuse[i], points.gloss[i]}};
+	lit_points_set(&points, 0, &renderer->lens, transform_point(&pose->to_view, pose->centre),
+	               (vec3s){{normal[0], normal[1], normal[2]}});
+	lit_points_light(&points, &renderer->rig, facet->batch->material, 1);
+	facet->planes.shade = (struct gradients){{points.diffuse[0], points.gloss[0]}};
 }
 
-void facets_init(struct facet *facets, const struct renderer *renderer, const struct batch *batch,
-                 const uint32_t *faces, int count)
+void facet_fit_planes(struct facet *facet, const struct renderer *renderer)
 {
 	const struct render_params *params = &renderer->params;
+	const struct batch *batch = facet->batch;
 	const struct material *material = batch->material;
 	const struct mesh *mesh = batch->pose->instance->mesh;
-	if (batch->pose->shading == SHADING_PBR) {
-		for (int i = 0; i < count; i++) {
-			facets[i].batch = batch;
-			facets[i].face = faces[i];
-			facets[i].look = batch->look;
-			facets[i].has_pbr_planes = false;
-		}
-		return;
-	}
 	const struct recipe recipe = {
 		.batch = batch,
 		.pose = batch->pose,
@@ -168,10 +150,10 @@ void facets_init(struct facet *facets, const struct renderer *renderer, const st
 		.affine =
 			params->mapper.mapping == MAPPING_AFFINE || params->mapper.mapping == MAPPING_TRIANGLES,
 		.has_body = material->solid || material->vertex_colors,
-		.has_levels = params->filter == FILTER_MIPMAP && material_is_mapped(material),
+		.has_levels = material_filter(material, params->filter) == FILTER_MIPMAP,
 	};
-	for (int i = 0; i < count; i++)
-		facet_init(&facets[i], &recipe, faces[i]);
+	fit_planes(facet, &recipe);
 	if (batch->pose->shading == SHADING_FACE)
-		light_faces(facets, renderer, batch, count);
+		light_face(facet, renderer);
+	facet->is_set_up = true;
 }

@@ -9,7 +9,7 @@ struct facet {
 	uint32_t look; /* the batch's */
 	int16_t level; /* of detail, if it does not vary; it may be negative */
 	bool level_varies;
-	bool has_pbr_planes; /* they are fitted only once the face is known to show */
+	bool is_set_up; /* what follows is found only once the face is known to show */
 	float least_q;
 	union {
 		struct {
@@ -20,18 +20,30 @@ struct facet {
 	};
 };
 
-/* How many faces are set up at a time. */
-#define FACET_RUN 64
+static inline void facet_init(struct facet *facet, const struct batch *batch, uint32_t face)
+{
+	facet->batch = batch;
+	facet->face = face;
+	facet->look = batch->pose->shading == SHADING_BLANK ? LOOK_OF_BACKGROUND : batch->look;
+	facet->is_set_up = false;
+}
 
-void facets_init(struct facet *facets, const struct renderer *renderer, const struct batch *batch,
-                 const uint32_t *faces, int count);
-
+void facet_fit_planes(struct facet *facet, const struct renderer *renderer);
 void facet_fit_pbr_planes(struct facet *facet);
+
+/* For a face of the classic styles. */
+static inline const struct face_planes *facet_planes(struct facet *facet,
+                                                     const struct renderer *renderer)
+{
+	if (!facet->is_set_up)
+		facet_fit_planes(facet, renderer);
+	return &facet->planes;
+}
 
 /* For a face whose pose has SHADING_PBR. */
 static inline const struct pbr_planes *facet_pbr_planes(struct facet *facet)
 {
-	if (!facet->has_pbr_planes)
+	if (!facet->is_set_up)
 		facet_fit_pbr_planes(facet);
 	return &facet->pbr_planes;
 }
@@ -64,4 +76,12 @@ static inline const struct facet *planes_facet(const struct face_planes *planes)
 static inline const struct texture *material_main_texture(const struct material *material)
 {
 	return material->texture ? material->texture : material->slopes;
+}
+
+/* A texture of one level needs no levels of detail. */
+static inline enum texture_filter material_filter(const struct material *material,
+                                                  enum texture_filter wanted)
+{
+	bool has_levels = material->slopes || (material->texture && material->texture->level_count > 1);
+	return wanted == FILTER_MIPMAP && !has_levels ? FILTER_BILINEAR : wanted;
 }

@@ -27,6 +27,8 @@ struct depth_triangle {
 	/* Its depth at the canvas's first pixel and from one to the next, all modulo 2^32. */
 	uint32_t depth, depth_dx, depth_dy;
 	uint32_t id;
+	int16_t left,
+		right; /* unless both are 0, it has no pixel in the buffer outside these columns */
 };
 
 static inline uint32_t depth_triangle_at(const struct depth_triangle *triangle, int x, int y)

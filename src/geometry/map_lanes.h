@@ -202,8 +202,7 @@ static bool sample_map(struct pbr_points *restrict points, const struct pbr_job 
 	const bool snaps = sampler.nearest || job->filter == FILTER_NEAREST;
 	/* A sampler's own wish holds only where its texels are larger than pixels. */
 	const ints always = i_all(job->filter == FILTER_NEAREST ? UINT32_MAX : 0);
-	/* A little less than a half: rounding leans to the sharper level. */
-	const float offset = job->level_offsets[kind] + 0.35f, last_level = (float)level_count - 1;
+	const float offset = job->level_offsets[kind] + 0.5f, last_level = (float)level_count - 1;
 	for (int i = 0; i < count; i += LANES) {
 		floats u = f_load(uv[0] + i), v = f_load(uv[1] + i), at[] = {u, v};
 		for (int k = 0; moved && k < 2; k++)
@@ -218,7 +217,13 @@ static bool sample_map(struct pbr_points *restrict points, const struct pbr_job 
 		          wrap_coordinate(at[0], sampler.wrap[0], snaps, nearest, width),
 		          wrap_coordinate(at[1], sampler.wrap[1], snaps, nearest, height));
 	}
-	fetch_texels(points, texture->levels[0].pixels, count);
+	/* A map is far larger than the cache. Asked for all at once, its texels arrive together. */
+	const uint32_t *texels = texture->levels[0].pixels;
+	for (int i = 0; i < count; i += 2) {
+		__builtin_prefetch(texels + points->upper[i]);
+		__builtin_prefetch(texels + points->lower[i]);
+	}
+	fetch_texels(points, texels, count);
 	if (!job->material->maps[kind].opaque)
 		unpremultiply(points, count);
 	return true;

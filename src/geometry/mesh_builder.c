@@ -3,12 +3,15 @@
 #include <string.h>
 
 #include "geometry/polygon.h"
-#include "geometry/topology.h"
+#include "geometry/simplify.h"
 #include "pixel/color.h"
 
 /* Cosines of angles between faces or normals. */
 #define SMOOTH_ABOVE 0.77f /* 40 degrees: made-up normals blend across anything flatter */
 #define SAME_ABOVE 0.9999f
+
+#define SIMPLIFY_ABOVE_TRIANGLES 10000
+#define TOLERANCE_PIXELS 0.3f
 
 /* Takes a call that has set `builder->error` if it failed. */
 static void note(struct mesh_builder *builder, bool ok)
@@ -204,6 +207,47 @@ static bool settle_vertices(struct mesh_builder *builder, struct topology *topol
 	return ok;
 }
 
+/* The size of a pixel in the mesh's units, when it is framed as large as it can be. */
+static float pixel_size(const struct mesh_builder *builder)
+{
+	const struct mesh_vertex *vertices = builder->vertices.all.items;
+	vec3s low = vector_of(vertices->position), high = low;
+	for (size_t i = 1; i < builder->vertices.all.count; i++) {
+		low = glms_vec3_minv(low, vector_of(vertices[i].position));
+		high = glms_vec3_maxv(high, vector_of(vertices[i].position));
+	}
+	vec3s sides = glms_vec3_sub(high, low);
+	float longest = glms_vec3_max(sides),
+		  middle = glms_vec3_hadd(sides) - longest - glms_vec3_min(sides);
+	struct size canvas = builder->canvas;
+	return max_float(longest / max_int(canvas.width, canvas.height),
+	                 middle / min_int(canvas.width, canvas.height));
+}
+
+static bool rebuild_topology(struct mesh_builder *builder, struct topology *topology,
+                             struct error *error)
+{
+	topology_finish(topology);
+	*topology = (struct topology){builder->vertices.all.items, builder->triangles.items,
+	                              builder->vertices.all.count, builder->triangles.count, true};
+	return topology_build(topology, error);
+}
+
+/* Settling the vertices again leaves out those that are no longer used. */
+static bool simplify_for_canvas(struct mesh_builder *builder, struct topology *topology,
+                                struct error *error)
+{
+	if (builder->canvas.width <= 0 || builder->canvas.height <= 0 ||
+	    builder->triangles.count <= SIMPLIFY_ABOVE_TRIANGLES)
+		return true;
+	if (!rebuild_topology(builder, topology, error) ||
+	    !simplify(topology, builder->parts.items, builder->parts.count,
+	              TOLERANCE_PIXELS * pixel_size(builder), error))
+		return false;
+	builder->triangles.count = topology->triangle_count;
+	return rebuild_topology(builder, topology, error) && settle_vertices(builder, topology, error);
+}
+
 static float side_length(const struct topology *topology, uint32_t side)
 {
 	return glms_vec3_distance(topology_position(topology, side),
@@ -305,7 +349,8 @@ static bool complete(struct mesh_builder *builder, struct mesh *mesh, struct err
 	struct topology topology = {builder->vertices.all.items, builder->triangles.items,
 	                            builder->vertices.all.count, builder->triangles.count,
 	                            builder->keeps_winding};
-	bool ok = topology_build(&topology, error) && settle_vertices(builder, &topology, error);
+	bool ok = topology_build(&topology, error) && settle_vertices(builder, &topology, error) &&
+	          simplify_for_canvas(builder, &topology, error);
 	if (ok)
 		describe_edges(builder, &topology);
 	topology_finish(&topology);

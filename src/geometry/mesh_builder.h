@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/rect.h"
 #include "geometry/array.h"
 #include "geometry/vertex_set.h"
 
@@ -16,6 +17,8 @@ struct mesh_builder {
 	/* For formats without polygons: two triangles that make a flat quad count as one. */
 	bool guess_quads;
 	bool keeps_winding; /* for formats that say which side is the front */
+	/* The most pixels that it will fill, so that it can lose what they could not show; or zero. */
+	struct size canvas;
 	bool failed;
 	struct error error;
 };

@@ -7,9 +7,6 @@
 
 #include "geometry/block.h"
 
-/* How far behind what shows an edge may seem, by rounding alone. */
-#define DEPTH_SLACK (DEPTH_RANGE * 0x1p-15f)
-
 /* One direction of the canvas, for an edge that runs mainly along or across it. */
 struct axis {
 	int32_t from, to; /* the edge's ends, in subpixels */
@@ -119,8 +116,9 @@ void smooth_outlines(const struct block *block, struct scratch scratch)
 			batch->translucent && block->layers.count > 0 ? block->layers.buffers : &block->buffer;
 		struct bin bin = bins_band(&batch->bins, block->band);
 		for (const struct bin_entry *entry = bin.first; entry != bin.end; entry++)
-			if (entry->value >> ENTRY_OUTLINE_SHIFT && bin_entry_meets(entry, block->wanted))
+			if (entry_outlines(entry->value) && bin_entry_meets(entry, block->wanted) &&
+			    !block_hides(block, entry))
 				smooth_face(&(struct outline){block, buffer, kept, batch, entry->value & FACE_MASK},
-				            entry->value >> ENTRY_OUTLINE_SHIFT);
+				            entry_outlines(entry->value));
 	}
 }

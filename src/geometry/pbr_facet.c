@@ -156,5 +156,5 @@ void facet_fit_pbr_planes(struct facet *facet)
 			planes->texels[1] = (float)size->height;
 		}
 	}
-	facet->has_pbr_planes = true;
+	facet->is_set_up = true;
 }

@@ -46,6 +46,8 @@ void pbr_shader_begin(struct pbr_shader *shader, const struct batch *batch)
 	color_to_linear(job->color, material->color);
 	for (int i = 0; i < 9; i++)
 		job->to_environment[i / 3][i % 3] = renderer->to_environment.raw[i % 3][i / 3];
+	for (int i = 0; batch->pose->instance->is_reflection && i < 3; i++)
+		job->to_environment[1][i] = -job->to_environment[1][i];
 	const struct pbr_map *main_map = pbr_main_map(pbr);
 	for (int kind = 0; main_map && kind < MAP_COUNT; kind++) {
 		if (!pbr->maps[kind].texture)
@@ -54,6 +56,9 @@ void pbr_shader_begin(struct pbr_shader *shader, const struct batch *batch)
 		job->has_second_uv |= pbr->maps[kind].sampler.second_uv;
 		job->level_offsets[kind] =
 			log2f(max_float(texel_density(&pbr->maps[kind]), 1) / size->width / size->height) / 2;
+		/* Nobody sees the finest grain of these, and a smaller level is far kinder to the cache. */
+		job->level_offsets[kind] +=
+			kind == MAP_METAL_ROUGHNESS || kind == MAP_OCCLUSION ? 0.75f : 0;
 	}
 }
 

@@ -64,6 +64,25 @@ struct piece {
 /* Above those bits, a bin's entry says whether the face fills pixels and which edges to smooth. */
 #define ENTRY_FILLS (1u << FACE_BITS)
 #define ENTRY_OUTLINE_SHIFT (FACE_BITS + 1)
+/* Its top bits are the nearness of its nearest corner, whose own top bits are its slab. */
+#define NEARNESS_BITS 10
+#define MOST_NEARNESS ((1 << NEARNESS_BITS) - 1)
+#define ENTRY_NEARNESS_SHIFT (32 - NEARNESS_BITS)
+
+static inline int nearness_of(int32_t depth)
+{
+	return clamp_int((depth - (int32_t)DEPTH_FARTHEST) /
+	                     (int32_t)(DEPTH_RANGE / (1 << NEARNESS_BITS)),
+	                 0, MOST_NEARNESS);
+}
+
+static inline uint32_t entry_outlines(uint32_t value)
+{
+	return value >> ENTRY_OUTLINE_SHIFT & 7;
+}
+
+/* How far from its true depth a face or an edge may seem, by rounding alone. */
+#define DEPTH_SLACK (DEPTH_RANGE * 0x1p-15f)
 
 #define LOOK_OF_BACKGROUND 0
 

@@ -1,5 +1,8 @@
 #include "geometry/lit_points.h"
 
+/* Like a plane's bit, it drops the faces whose corners all have it. */
+#define OUTCODE_FADED (1u << CLIP_PLANE_COUNT)
+
 /* Vertices belong to no part, so they are all as glossy as the first. */
 static void light_vertices(const struct renderer *renderer, const struct pose *pose,
                            struct lit_points *points, struct projected_vertex *out, int count)
@@ -26,6 +29,7 @@ static void project_some(const struct renderer *renderer, const struct pose *pos
 	const mat4s to_view = pose->to_view, normals_to_view = pose->normals_to_view;
 	const struct mesh_vertex *in = pose->instance->mesh->vertices + first;
 	struct projected_vertex *restrict out = pose->vertices + first;
+	const float faded_below = renderer->params.mirror.height - renderer->params.mirror.depth;
 	struct lit_points points;
 	for (int i = 0; i < count; i++) {
 		vec3s position = transform_point(&to_view, vector_of(in[i].position));
@@ -37,6 +41,9 @@ static void project_some(const struct renderer *renderer, const struct pose *pos
 		};
 		pose->outcodes[first + i] =
 			pose->needs_clipping ? lens_outcode(&lens, point, GUARD_PIXELS) : 0;
+		if (pose->instance->is_reflection &&
+		    transform_point(&pose->instance->placement, vector_of(in[i].position)).y < faded_below)
+			pose->outcodes[first + i] |= OUTCODE_FADED;
 		if (pose->shading == SHADING_VERTEX)
 			lit_points_set(&points, i, &lens, position, normal);
 	}

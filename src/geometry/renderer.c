@@ -126,7 +126,7 @@ static enum shading shading_for(const struct instance *instance, const struct re
 	case STYLE_CHROME:
 		return instance->materials->surroundings ? SHADING_MIRROR : SHADING_PBR;
 	default:
-		if (params->lamps == LAMPS_NONE)
+		if (params->lamps == LAMPS_NONE || instance->is_floor)
 			return SHADING_UNLIT;
 		/* Light tables and the classic mappers belong to the classic styles. */
 		if (instance->style == STYLE_PBR && !params->palette &&
@@ -171,7 +171,7 @@ static void cull_whole(const struct lens *lens, struct pose *pose, enum visibili
 	/* The fan tears space apart, so the box says nothing of what is in it. */
 	bool torn = lens->projection == PROJECTION_FAN;
 	pose->visible &= torn || !off_canvas;
-	pose->needs_clipping = torn || past_guard;
+	pose->needs_clipping = torn || past_guard || pose->instance->is_reflection;
 
 	const struct instance *instance = pose->instance;
 	pose->hides_backs = instance->mesh->header.flags & MESH_CLOSED && !torn &&

@@ -65,7 +65,9 @@ struct instance {
 	/* These may change before each renderer_prepare. */
 	mat4s placement;
 	bool hidden;
-	bool is_detail; /* it lies on the surface of the instance before it, and wins there */
+	bool is_detail;     /* it lies on the surface of the instance before it, and wins there */
+	bool is_floor;      /* it shows its texture as it is, and has no outline */
+	bool is_reflection; /* it has been mirrored in the floor, and fades with its depth there */
 	enum style style;
 	enum cull cull;
 	float depth_cue;                 /* how much of the farthest things fades away, from 0 to 1 */
@@ -81,6 +83,14 @@ enum lamps {
 	LAMPS_NONE, /* surfaces show their own colours */
 };
 
+/* How much of an object shows where it touches a mirror floor. */
+#define MIRROR_STRENGTH 0.45f
+
+struct mirror_floor {
+	float height;
+	float depth; /* at which reflections have faded away; 0 if there is no mirror */
+};
+
 /* How one frame is drawn. */
 struct render_params {
 	struct camera camera;
@@ -89,6 +99,7 @@ struct render_params {
 	const struct environment *environment; /* if anything is shaded physically */
 	float environment_degrees;             /* its turn about Y */
 	float exposure;
+	struct mirror_floor mirror;
 	struct mapper mapper;
 	enum texture_filter filter;
 	enum visibility visibility;

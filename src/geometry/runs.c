@@ -42,11 +42,13 @@ static const int *shade_classic(const struct row_cutter *cutter, const int *star
 	int left = block->buffer.area.x, first = *start;
 	ptrdiff_t row = depth_buffer_offset(&block->buffer, left, y);
 	const uint32_t *ids = block->buffer.ids + row;
-	const struct facet *facet = &block->facets[ids[first]];
+	struct facet *facet = &block->facets[ids[first]];
 	uint32_t look = facet->look;
 	struct run *run = cutter->runs;
 	do {
-		*run++ = (struct run){&facet->planes, left + start[0], start[1] - start[0]};
+		*run++ =
+			(struct run){look == LOOK_OF_BACKGROUND ? NULL : facet_planes(facet, block->renderer),
+		                 left + start[0], start[1] - start[0]};
 	} while (++start < end && (facet = &block->facets[ids[*start]])->look == look);
 
 	uint32_t *out = block->pixels + row + first;
@@ -120,8 +122,10 @@ void shade_faces(const struct block *block, struct scratch scratch)
 	for (uint32_t id = 1; block->positions && id < block->facet_count; id++) {
 		const struct batch *batch = block->facets[id].batch;
 		if (material_is_mapped(batch->material) && batch->pose->shading != SHADING_PBR &&
-		    batch->translucent == block->is_layer)
+		    batch->translucent == block->is_layer) {
+			facet_planes(&block->facets[id], block->renderer);
 			map_constant_z(block->positions, &block->buffer, &block->facets[id], id);
+		}
 	}
 
 	struct rect area = block->buffer.area;

@@ -19,6 +19,7 @@ struct job {
 	int x, count;
 	/* Textures are sampled in whole groups of the canvas, from this many pixels before `x`. */
 	int lead, sample_count;
+	enum texture_filter filter;
 };
 
 void shader_init(struct shader *shader, const struct block *block, struct scratch *scratch)
@@ -92,14 +93,14 @@ static void sweep(const struct job *job)
 		       job->count * sizeof(*positions));
 	else if (mapped && !exact)
 		map_stretch(positions, job->stretch, params->mapper);
-	if (mapped && params->filter == FILTER_MIPMAP)
+	if (job->filter == FILTER_MIPMAP)
 		choose_levels(job);
 }
 
 /* The levels of detail for one of the material's textures, or NULL if the filter needs none. */
 static const uint8_t *levels_for(const struct job *job, const struct texture *texture)
 {
-	if (job->renderer->params.filter != FILTER_MIPMAP)
+	if (job->filter != FILTER_MIPMAP)
 		return NULL;
 	int finer =
 		(texture->level_count - material_main_texture(job->material)->level_count) * LOD_ONE;
@@ -112,8 +113,8 @@ static const uint8_t *levels_for(const struct job *job, const struct texture *te
 /* Returns where in `row` the stretch's own texels start. */
 static uint32_t *sample(const struct job *job, const struct texture *texture, uint32_t *row)
 {
-	texture_sample(texture, job->renderer->params.filter, row, job->shader->positions,
-	               levels_for(job, texture), job->sample_count);
+	texture_sample(texture, job->filter, row, job->shader->positions, levels_for(job, texture),
+	               job->sample_count);
 	return row + job->lead;
 }
 
@@ -326,7 +327,8 @@ static uint8_t *surface_indices(const struct job *job, const uint8_t *dither)
 		reflect(job);
 		texture_sample_indices(material->surroundings, shader->bytes, shader->positions, NULL,
 		                       job->count);
-	} else if (plain && material->texture && job->renderer->params.filter == FILTER_NEAREST) {
+	} else if (plain && material->texture && material->texture->indices &&
+	           job->renderer->params.filter == FILTER_NEAREST) {
 		texture_sample_indices(material->texture, shader->bytes, shader->positions + job->lead,
 		                       NULL, job->count);
 	} else {
@@ -374,7 +376,8 @@ void shade_stretch(const struct shader *shader, uint32_t *out, const struct stre
 	                  x,
 	                  count,
 	                  lead,
-	                  (int)align_up(lead + count, LOD_GROUP)};
+	                  (int)align_up(lead + count, LOD_GROUP),
+	                  material_filter(batch->material, shader->block->renderer->params.filter)};
 	sweep(&job);
 	if (shader->block->output == BLOCK_COLORS)
 		shade_colors(&job, out);

@@ -4,13 +4,14 @@
 
 #include <pthread.h>
 
-#define MAX_LAMPS 7
+#define MAX_LAMPS 9
 
 /* A rectangle that faces the middle. Angles are in radians, from behind the camera to its right. */
 struct softbox {
 	float azimuth, elevation;
 	float half_width, half_height, blur; /* at a distance of 1 */
 	vec3s light;
+	float roll;
 };
 
 struct sky_design {
@@ -19,66 +20,63 @@ struct sky_design {
 	struct softbox lamps[MAX_LAMPS];
 };
 
-#define RGB(r, g, b) \
-	{                \
-		{            \
-			r, g, b  \
-		}            \
-	}
+// clang-format off
+#define RGB(r, g, b) {{r, g, b}}
+// clang-format on
 
 /* Flat metal that faces the camera shows what is behind it, so each has broad, graded light there.
  */
+// clang-format off
 static const struct sky_design designs[SKY_COUNT] = {
-	[SKY_STUDIO] = {RGB(0.16f, 0.17f, 0.19f),
-                    RGB(0.42f, 0.42f, 0.44f),
-                    RGB(0.10f, 0.095f, 0.09f),
-                    RGB(0.34f, 0.32f, 0.30f),
-                    0.05f,
-                    {
-						{-0.8f, 0.6f, 0.42f, 0.32f, 0.07f, RGB(5.6f, 5.35f, 5.0f)},
-						{1.1f, 0.2f, 0.16f, 0.6f, 0.05f, RGB(2.1f, 2.25f, 2.5f)},
-						{0.3f, 1.35f, 0.5f, 0.22f, 0.07f, RGB(2.6f, 2.6f, 2.6f)},
-						{-2.2f, 0.25f, 0.1f, 0.7f, 0.04f, RGB(4.0f, 3.9f, 3.8f)},
-						{2.35f, 0.35f, 0.12f, 0.7f, 0.04f, RGB(5.0f, 5.3f, 5.8f)},
-						{-0.25f, -0.05f, 0.45f, 0.36f, 0.4f, RGB(0.85f, 0.83f, 0.8f)},
-						{0.55f, -0.3f, 0.07f, 0.5f, 0.09f, RGB(1.0f, 1.0f, 1.0f)},
-					}},
-	[SKY_DAYLIGHT] = {RGB(0.16f, 0.33f, 0.8f),
-                      RGB(1.05f, 1.15f, 1.3f),
-                      RGB(0.06f, 0.055f, 0.05f),
-                      RGB(0.5f, 0.38f, 0.26f),
-                      0.025f,
-                      {
-						  {-0.7f, 0.75f, 0.09f, 0.09f, 0.04f, RGB(70, 62, 48)},
-						  {0.7f, 0.45f, 0.45f, 0.1f, 0.12f, RGB(1.3f, 1.15f, 0.8f)},
-						  {2.4f, 0.6f, 0.5f, 0.14f, 0.14f, RGB(1.3f, 1.15f, 0.8f)},
-						  {-0.2f, -0.1f, 0.5f, 0.3f, 0.4f, RGB(0.45f, 0.42f, 0.36f)},
-					  }},
-	[SKY_SUNSET] = {RGB(0.1f, 0.14f, 0.42f),
-                    RGB(1.3f, 0.62f, 0.4f),
-                    RGB(0.04f, 0.025f, 0.035f),
-                    RGB(0.22f, 0.13f, 0.13f),
-                    0.025f,
-                    {
-						{-0.85f, 0.2f, 0.09f, 0.09f, 0.04f, RGB(60, 32, 11)},
-						{-0.6f, 0.1f, 0.8f, 0.25f, 0.4f, RGB(1.5f, 0.8f, 0.3f)},
-						{1.6f, 0.6f, 0.6f, 0.25f, 0.25f, RGB(0.7f, 0.75f, 1.6f)},
-					}},
-	[SKY_NEON] = {RGB(0.02f, 0.02f, 0.06f),
-                  RGB(0.14f, 0.09f, 0.3f),
-                  RGB(0.01f, 0.01f, 0.03f),
-                  RGB(0.08f, 0.05f, 0.16f),
-                  0.04f,
-                  {
-					  {-1.0f, 0.15f, 0.12f, 0.9f, 0.05f, RGB(9, 0.7f, 4.5f)},
-					  {1.0f, 0.15f, 0.12f, 0.9f, 0.05f, RGB(0.4f, 5.5f, 9)},
-					  {0, 0.9f, 0.7f, 0.08f, 0.04f, RGB(6, 6, 6.5f)},
-					  {-2.4f, 0.3f, 0.08f, 0.8f, 0.04f, RGB(0.4f, 5.5f, 9)},
-					  {2.4f, 0.3f, 0.08f, 0.8f, 0.04f, RGB(9, 0.7f, 4.5f)},
-					  {-0.35f, -0.1f, 0.3f, 0.4f, 0.35f, RGB(0.9f, 0.2f, 0.7f)},
-					  {0.35f, -0.1f, 0.3f, 0.4f, 0.35f, RGB(0.1f, 0.7f, 1.0f)},
-				  }},
+	[SKY_STUDIO] = {
+		RGB(0.05f, 0.055f, 0.07f), RGB(0.3f, 0.29f, 0.29f),
+		RGB(0.045f, 0.032f, 0.025f), RGB(0.12f, 0.1f, 0.085f), 0.05f,
+		{
+			{-0.8f, 0.6f, 0.45f, 0.34f, 0.14f, RGB(5.4f, 5.2f, 4.9f)},     /* key */
+			{1.15f, 0.2f, 0.19f, 0.65f, 0.1f, RGB(3.0f, 3.2f, 3.5f)},      /* fill */
+			{0.3f, 1.35f, 0.55f, 0.24f, 0.12f, RGB(3.2f, 3.2f, 3.2f)},     /* overhead */
+			{-2.2f, 0.25f, 0.14f, 0.75f, 0.09f, RGB(5.0f, 4.8f, 4.6f)},    /* two rims */
+			{2.35f, 0.35f, 0.16f, 0.75f, 0.09f, RGB(6.0f, 6.3f, 6.9f)},
+			{0.2f, -1.1f, 0.7f, 0.35f, 0.45f, RGB(1.0f, 0.95f, 0.88f)},    /* the table */
+			{0, 0.05f, 1.9f, 0.6f, 0.75f, RGB(0.44f, 0.41f, 0.38f)},       /* the front wall */
+			{-0.28f, -0.05f, 0.17f, 0.55f, 0.22f, RGB(1.0f, 0.97f, 0.94f), 0.35f}, /* two sheens on it */
+			{0.42f, -0.05f, 0.1f, 0.55f, 0.14f, RGB(1.1f, 1.1f, 1.1f), 0.35f},
+		},
+	},
+	[SKY_DAYLIGHT] = {
+		RGB(0.07f, 0.19f, 0.62f), RGB(0.8f, 0.92f, 1.1f),
+		RGB(0.025f, 0.02f, 0.02f), RGB(0.42f, 0.28f, 0.16f), 0.03f,
+		{
+			{-0.7f, 0.75f, 0.12f, 0.12f, 0.07f, RGB(70, 62, 48)},
+			{0.7f, 0.45f, 0.5f, 0.14f, 0.16f, RGB(1.8f, 1.6f, 1.2f)},
+			{2.4f, 0.6f, 0.55f, 0.18f, 0.18f, RGB(1.8f, 1.6f, 1.2f)},
+			{-0.2f, -0.1f, 0.5f, 0.3f, 0.45f, RGB(0.45f, 0.4f, 0.32f)},
+		},
+	},
+	[SKY_SUNSET] = {
+		RGB(0.08f, 0.11f, 0.38f), RGB(1.3f, 0.62f, 0.4f),
+		RGB(0.04f, 0.025f, 0.035f), RGB(0.22f, 0.13f, 0.13f), 0.03f,
+		{
+			{-0.85f, 0.2f, 0.11f, 0.11f, 0.07f, RGB(60, 32, 11)},
+			{-0.5f, 0.1f, 0.9f, 0.35f, 0.45f, RGB(1.5f, 0.8f, 0.3f)},
+			{1.6f, 0.6f, 0.7f, 0.3f, 0.3f, RGB(0.8f, 0.85f, 1.8f)},
+		},
+	},
+	[SKY_NEON] = {
+		RGB(0.02f, 0.02f, 0.06f), RGB(0.14f, 0.09f, 0.3f),
+		RGB(0.01f, 0.01f, 0.03f), RGB(0.08f, 0.05f, 0.16f), 0.04f,
+		{
+			{-1.0f, 0.15f, 0.15f, 0.9f, 0.1f, RGB(9, 0.7f, 4.5f)},
+			{1.0f, 0.15f, 0.15f, 0.9f, 0.1f, RGB(0.4f, 5.5f, 9)},
+			{0, 0.9f, 0.7f, 0.1f, 0.08f, RGB(6, 6, 6.5f)},
+			{-2.4f, 0.3f, 0.1f, 0.8f, 0.08f, RGB(0.4f, 5.5f, 9)},
+			{2.4f, 0.3f, 0.1f, 0.8f, 0.08f, RGB(9, 0.7f, 4.5f)},
+			{-0.35f, -0.1f, 0.4f, 0.5f, 0.4f, RGB(1.0f, 0.2f, 0.8f), 0.5f},
+			{0.35f, -0.1f, 0.4f, 0.5f, 0.4f, RGB(0.1f, 0.8f, 1.1f), 0.5f},
+		},
+	},
 };
+// clang-format on
 
 struct sky_setup {
 	const struct sky_design *design;
@@ -106,7 +104,7 @@ static vec3s sky_radiance(const void *context, vec3s direction)
 			continue;
 		float cover = soft_step(lamp->half_width - fabsf(ray.x / ray.z), lamp->blur) *
 		              soft_step(lamp->half_height - fabsf(ray.y / ray.z), lamp->blur);
-		light = glms_vec3_muladds(lamp->light, cover, light);
+		light = glms_vec3_muladds(lamp->light, cover * cover, light);
 	}
 	return light;
 }
@@ -116,7 +114,8 @@ static struct environment *create(const struct sky_design *design, int side, str
 	struct sky_setup setup = {design};
 	for (int i = 0; i < MAX_LAMPS; i++)
 		setup.to_lamps[i] = glms_mat4_pick3(
-			glms_rotate_y(glms_rotate_x(glms_mat4_identity(), design->lamps[i].elevation),
+			glms_rotate_y(glms_rotate_x(glms_rotate_z(glms_mat4_identity(), design->lamps[i].roll),
+		                                design->lamps[i].elevation),
 		                  -design->lamps[i].azimuth));
 	return environment_create(sky_radiance, &setup, side, error);
 }
@@ -136,7 +135,7 @@ const struct environment *sky_environment(enum sky sky, struct error *error)
 struct environment *lamp_environment(vec3s toward_lamp, struct error *error)
 {
 	/* As bright as the classic styles' lamp: a white face toward it gives back about 1. */
-	const vec3s ambient = RGB(0.08f, 0.08f, 0.08f), light = RGB(50, 50, 50);
+	const vec3s ambient = RGB(0.08f, 0.08f, 0.08f), light = RGB(62, 62, 62);
 	vec3s unit = vector_unit(toward_lamp);
 	const struct sky_design design = {
 		ambient,

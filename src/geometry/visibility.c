@@ -72,6 +72,10 @@ static ALWAYS_INLINE void set_up(struct depth_triangle *triangle, const struct r
 	triangle->depth_dy = down;
 }
 
+/* How many faces are filled at a time. */
+#define FACET_RUN 64
+/* With fewer, finding what they hide would cost more than it saves. */
+#define FACES_BEFORE_OCCLUDERS 48
 /* More than the pixels could show at once, since translucent faces lie several deep. */
 #define SPARE_FACETS 4096
 
@@ -112,7 +116,7 @@ static void find_alphas(struct finder *finder, struct facet *facet, int x, int y
 		pbr_shader_find_alphas(&finder->pbr, finder->texels, facet, x, y, count);
 		return;
 	}
-	struct run run = {&facet->planes, x, count};
+	struct run run = {facet_planes(facet, finder->block->renderer), x, count};
 	fill_kernels()->sweep(&(struct sweep_rows){finder->positions}, SWEEP_NOTHING,
 	                      &(struct stretch){&run, 1, y});
 	bool nearest = finder->block->renderer->params.filter == FILTER_NEAREST;
@@ -172,15 +176,13 @@ static void fill_slowly(struct finder *finder, const struct batch *batch, uint32
 	struct depth_triangle triangle;
 	struct slow_fill fill = {finder, &triangle, &block->facets[finder->facet_count], cutoff};
 	set_up(&triangle, block->renderer, batch, face, finder->facet_count);
-	facets_init(fill.facet, block->renderer, batch, &face, 1);
-	if (batch->pose->shading == SHADING_BLANK)
-		fill.facet->look = LOOK_OF_BACKGROUND;
+	facet_init(fill.facet, batch, face);
 	scan_triangle(triangle.corners, block->buffer.area, fill_slow_span, &fill);
 	finder->facet_count += fill.shows;
 }
 
-static void fill_faces(struct finder *finder, const struct batch *batch, const uint32_t *faces,
-                       int count)
+static void fill_faces(struct finder *finder, const struct batch *batch,
+                       const struct bin_entry *faces, int count)
 {
 	const struct block *block = finder->block;
 	if (finder->facet_count + count > finder->capacity - SPARE_FACETS && !batch->translucent)
@@ -188,58 +190,90 @@ static void fill_faces(struct finder *finder, const struct batch *batch, const u
 	int cutoff = cutoff_of(batch);
 	if (cutoff > 0 || batch->translucent) {
 		for (int i = 0; i < count && finder->facet_count < finder->capacity; i++)
-			fill_slowly(finder, batch, faces[i], cutoff);
+			fill_slowly(finder, batch, faces[i].value & FACE_MASK, cutoff);
 		return;
 	}
 
 	uint32_t first_id = finder->facet_count;
 	finder->facet_count += count;
 	struct depth_triangle triangles[FACET_RUN];
-	for (int i = 0; i < count; i++)
-		set_up(&triangles[i], block->renderer, batch, faces[i], first_id + i);
-	facets_init(block->facets + first_id, block->renderer, batch, faces, count);
-	for (int i = 0; batch->pose->shading == SHADING_BLANK && i < count; i++)
-		block->facets[first_id + i].look = LOOK_OF_BACKGROUND;
+	for (int i = 0; i < count; i++) {
+		set_up(&triangles[i], block->renderer, batch, faces[i].value & FACE_MASK, first_id + i);
+		triangles[i].left = (int16_t)faces[i].left;
+		triangles[i].right = (int16_t)faces[i].right;
+		facet_init(&block->facets[first_id + i], batch, faces[i].value & FACE_MASK);
+	}
 	fill_kernels()->fill_depth(&block->buffer, triangles, count);
 }
 
 /* Faces lie all over their mesh's memory; asked for together, their corners arrive together. */
-static void prefetch_corners(const struct batch *batch, const uint32_t *faces, int count)
+static void prefetch_corners(const struct batch *batch, const struct bin_entry *faces, int count)
 {
 	const struct mesh_vertex *vertices = batch->pose->instance->mesh->vertices;
 	for (int i = 0; i < count; i++) {
-		for (int k = 0; faces[i] < BATCH_TRIANGLES && k < 3; k++) {
-			uint32_t vertex = batch->triangles[faces[i]].corners[k];
+		uint32_t face = faces[i].value & FACE_MASK;
+		for (int k = 0; face < BATCH_TRIANGLES && k < 3; k++) {
+			uint32_t vertex = batch->triangles[face].corners[k];
 			__builtin_prefetch(&batch->pose->vertices[vertex]);
 			__builtin_prefetch(vertices[vertex].uv);
 		}
 	}
 }
 
-static void fill_batch(struct finder *finder, const struct batch *batch)
+/* Those of its faces that lie in the slabs. */
+static void fill_batch(struct finder *finder, const struct batch *batch, uint32_t slabs)
 {
 	struct rect area = finder->block->buffer.area;
 	struct bin bin = bins_band(&batch->bins, finder->block->band);
-	if (bin.right <= area.x || bin.left >= rect_right(area))
+	if (!(bin.slabs & slabs) || bin.right <= area.x || bin.left >= rect_right(area))
 		return;
 	for (const struct bin_entry *entry = bin.first; entry != bin.end;) {
-		uint32_t faces[FACET_RUN];
-		int count = 0;
-		for (; entry != bin.end && count < FACET_RUN; entry++) {
-			faces[count] = entry->value & FACE_MASK;
-			count += (bool)(entry->value & ENTRY_FILLS) & bin_entry_meets(entry, area);
+		int found = 0, count = 0;
+		struct bin_entry faces[FACET_RUN];
+		for (; entry != bin.end && found < FACET_RUN; entry++) {
+			faces[found] = *entry;
+			found += slabs >> bin_slab(entry->value) & (bool)(entry->value & ENTRY_FILLS) &
+			         bin_entry_meets(entry, area);
+		}
+		for (int i = 0; i < found; i++) {
+			faces[count] = faces[i];
+			count += !block_hides(finder->block, &faces[i]);
 		}
 		prefetch_corners(batch, faces, count);
 		fill_faces(finder, batch, faces, count);
 	}
 }
 
+/* Opaque faces go from near to far, a slab at a time, so that most hidden ones are never set up. */
+static void fill_batches(struct finder *finder)
+{
+	const struct renderer *renderer = finder->block->renderer;
+	const struct batch *first = renderer->batches.items, *end = first + renderer->batches.count;
+	uint32_t slabs = 0, unchecked = 1;
+	for (const struct batch *batch = first; batch < end; batch++)
+		slabs |= bins_band(&batch->bins, finder->block->band).slabs;
+	for (int slab = BIN_SLABS - 1; slab >= 0; slab--) {
+		for (const struct batch *batch = first; slabs >> slab & 1 && batch < end; batch++)
+			if (!batch->translucent)
+				fill_batch(finder, batch, 1u << slab);
+		if (finder->facet_count > unchecked + FACES_BEFORE_OCCLUDERS) {
+			find_occluders(finder->block);
+			unchecked = finder->facet_count;
+		}
+	}
+	for (const struct batch *batch = first; batch < end; batch++)
+		if (batch->translucent)
+			fill_batch(finder, batch, UINT32_MAX);
+}
+
 void find_visible_faces(struct block *block, struct scratch *scratch)
 {
-	const struct renderer *renderer = block->renderer;
 	size_t pixel_count = block->buffer.stride * block->buffer.area.height;
 	memset(block->buffer.depths, 0, pixel_count * sizeof(*block->buffer.depths));
 	memset(block->buffer.ids, 0, pixel_count * sizeof(*block->buffer.ids));
+
+	size_t occluder_bytes = block->buffer.stride / OCCLUDER_COLUMNS * sizeof(*block->occluders);
+	block->occluders = memset(scratch_take(scratch, occluder_bytes), 0, occluder_bytes);
 
 	struct finder finder = {block, 1, pixel_count + pixel_count / 4 + FACET_RUN + SPARE_FACETS};
 	pbr_shader_init(&finder.pbr, block, scratch);
@@ -249,9 +283,6 @@ void find_visible_faces(struct block *block, struct scratch *scratch)
 	finder.new_ids = scratch_take(scratch, finder.capacity * sizeof(*finder.new_ids));
 	block->facets = scratch_take(scratch, finder.capacity * sizeof(*block->facets));
 	block->facets[0] = (struct facet){.look = LOOK_OF_BACKGROUND};
-	for (int translucent = 0; translucent < 2; translucent++)
-		for (size_t i = 0; i < renderer->batches.count; i++)
-			if (renderer->batches.items[i].translucent == translucent)
-				fill_batch(&finder, &renderer->batches.items[i]);
+	fill_batches(&finder);
 	block->facet_count = finder.facet_count;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/rect.h"
 #include "media/armature.h"
 
 /*
@@ -19,6 +20,7 @@ enum model_kind {
 struct model_parameters {
 	/* A name, a number from 1 or "none"; empty for the first. */
 	char animation[ANIMATION_NAME_BYTES];
+	struct size canvas; /* the most pixels that it will fill; zero to keep every vertex */
 };
 
 struct model_info {

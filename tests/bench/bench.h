@@ -53,6 +53,7 @@ void bench_scaling(void);
 void bench_palette(void);
 void bench_content(void);
 void bench_torus(void);
+void bench_products(void);
 void bench_layers(void);
 void bench_loop(void);
 void bench_quality(void);

@@ -20,9 +20,9 @@ static const struct {
 	{"effects", bench_effects},   {"transitions", bench_transitions},
 	{"scaling", bench_scaling},   {"palette", bench_palette},
 	{"content", bench_content},   {"torus", bench_torus},
-	{"layers", bench_layers},     {"loop", bench_loop},
-	{"quality", bench_quality},   {"starved", bench_starved},
-	{"yuv", bench_yuv},
+	{"products", bench_products}, {"layers", bench_layers},
+	{"loop", bench_loop},         {"quality", bench_quality},
+	{"starved", bench_starved},   {"yuv", bench_yuv},
 };
 
 static int missed_targets;

@@ -1,9 +1,11 @@
-/* A lit, bilinear-textured, depth-tested torus, beside llvmpipe drawing the same. */
+/* A lit, bilinear-textured, depth-tested torus, beside llvmpipe drawing the same; and real models.
+ */
 
 #include <GL/osmesa.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +13,7 @@
 #include "bench.h"
 #include "geometry/shapes.h"
 #include "geometry/vector.h"
+#include "samples.h"
 #include "scenes/patterns.h"
 
 #define FOV_DEGREES 40
@@ -18,6 +21,7 @@
 #define TILT_DEGREES 58
 #define SPIN_DEGREES_PER_FRAME 5
 #define LEAST_SPEEDUP 3
+#define LEAST_PRODUCT_SPEEDUP 2
 
 static const struct {
 	int rings, sides;
@@ -170,9 +174,6 @@ static struct result race_torus(const struct mesh *mesh, int threads)
 
 static void race_tori(struct result *results, int threads)
 {
-	/* With 0, llvmpipe draws on the caller's thread. */
-	setenv("LP_NUM_THREADS", threads == 1 ? "0" : "2", true);
-	setenv("GALLIUM_DRIVER", "llvmpipe", true);
 	for (size_t i = 0; i < LENGTH_OF(tori); i++) {
 		struct error error;
 		struct mesh mesh;
@@ -203,27 +204,90 @@ static void report(const struct result *results, int threads)
 	}
 }
 
-/* llvmpipe chooses its threads once in a process, so each number of threads races in a child. */
-void bench_torus(void)
+/* llvmpipe chooses its threads once in a process, so each race with it is run in a child. */
+static void run_in_child(void (*run)(struct result *results, int threads), struct result *results,
+                         size_t count, int threads)
 {
 	struct error error;
-	error_set(&error, "the race of the tori did not finish");
-	size_t bytes = LENGTH_OF(tori) * sizeof(struct result);
-	struct result *results =
-		mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (results == MAP_FAILED)
+	error_set(&error, "the race with llvmpipe did not finish");
+	size_t bytes = count * sizeof(*results);
+	void *shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (shared == MAP_FAILED)
 		bench_fail(&error);
+	fflush(stdout);
+	pid_t child = fork();
+	if (child == 0) {
+		/* With 0, llvmpipe draws on the caller's thread. */
+		setenv("LP_NUM_THREADS", threads == 1 ? "0" : "2", true);
+		setenv("GALLIUM_DRIVER", "llvmpipe", true);
+		run(shared, threads);
+		_exit(EXIT_SUCCESS);
+	}
+	int status;
+	if (child < 0 || waitpid(child, &status, 0) != child || status != 0)
+		bench_fail(&error);
+	memcpy(results, shared, bytes);
+	munmap(shared, bytes);
+}
+
+void bench_torus(void)
+{
+	struct result results[LENGTH_OF(tori)];
 	for (int threads = 1; threads <= 2; threads++) {
-		fflush(stdout);
-		pid_t child = fork();
-		if (child == 0) {
-			race_tori(results, threads);
-			_exit(EXIT_SUCCESS);
-		}
-		int status;
-		if (child < 0 || waitpid(child, &status, 0) != child || status != 0)
-			bench_fail(&error);
+		run_in_child(race_tori, results, LENGTH_OF(results), threads);
 		report(results, threads);
 	}
-	munmap(results, bytes);
+}
+
+static const struct {
+	const char *name, *file;
+	int tubes_across;
+} products[] = {
+	{"helmet", "models/gltf-helmet/FlightHelmet.gltf"},
+	{"product with 2K maps", "product.gltf"},
+	{"4 open tubes", "tubes.stl", 2},
+	{"196 open tubes", "tubes.stl", 14},
+};
+
+/* Each with nothing but `model`, beside the finest torus. The helmet is in the corpus. */
+static void race_products(struct result *results, int threads)
+{
+	struct error error;
+	struct mesh mesh;
+	size_t finest = LENGTH_OF(tori) - 1;
+	if (!shape_build_torus(tori[finest].rings, tori[finest].sides, &mesh, &error))
+		bench_fail(&error);
+	write_product(&mesh);
+	struct peer peer;
+	peer_init(&peer, &mesh);
+	const char *corpus = getenv("VITRINE_CORPUS");
+	for (size_t i = corpus ? 0 : 1; i < LENGTH_OF(products); i++) {
+		char lines[1024];
+		if (products[i].tubes_across > 0)
+			write_tubes(products[i].tubes_across);
+		snprintf(lines, sizeof(lines), "model = %s/%s", i == 0 ? corpus : ".", products[i].file);
+		struct rig *rig = rig_create((struct rig_options){lines, .threads = threads});
+		struct contender contenders[] = {rig_contender(rig), {peer_draw, &peer}};
+		race(contenders, LENGTH_OF(contenders));
+		results[i] = (struct result){contenders[0].median_ms, contenders[1].median_ms,
+		                             coverage(rig->buffers)};
+		rig_destroy(rig);
+	}
+	peer_finish(&peer);
+	mesh_finish(&mesh);
+}
+
+void bench_products(void)
+{
+	struct result results[LENGTH_OF(products)];
+	run_in_child(race_products, results, LENGTH_OF(results), 1);
+	for (size_t i = 0; i < LENGTH_OF(products); i++) {
+		char work[64];
+		snprintf(work, sizeof(work), "%s on %.0f%%", products[i].name, results[i].covered);
+		if (results[i].own_ms > 0)
+			report_speedup(work, results[i].own_ms, "llvmpipe's torus", results[i].peer_ms,
+			               LEAST_PRODUCT_SPEEDUP);
+		else
+			printf("%s: skipped without VITRINE_CORPUS\n", products[i].name);
+	}
 }

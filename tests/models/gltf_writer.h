@@ -45,13 +45,6 @@ static inline struct gltf_writer gltf_with_square(void)
 	return writer;
 }
 
-static inline void write_json(const char *path, char *json)
-{
-	for (char *quote = json; (quote = strchr(quote, '\''));)
-		*quote = '"';
-	write_text(path, json);
-}
-
 /* Writes m.gltf and m.bin. `format` makes the members other than accessors, views and buffers. */
 static inline PRINTF_LIKE(2, 3) void gltf_write(const struct gltf_writer *writer,
                                                 const char *format, ...)

@@ -1,4 +1,4 @@
-foreach name : ['consistency', 'files', 'gltf', 'pbr', 'placement', 'surfaces']
+foreach name : ['consistency', 'files', 'gltf', 'pbr', 'placement', 'simplify', 'solids', 'surfaces']
   test('models ' + name,
     executable(name, name + '.c', dependencies: test_support),
     depends: loaders,

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "assets/picture.h"
@@ -111,6 +112,13 @@ void write_text(const char *path, const char *text)
 	require(file);
 	fputs(text, file);
 	require(fclose(file) == 0);
+}
+
+void write_json(const char *path, char *json)
+{
+	for (char *quote = json; (quote = strchr(quote, '\''));)
+		*quote = '"';
+	write_text(path, json);
 }
 
 void write_picture(const char *path, struct size size, uint32_t (*color_at)(int x, int y))

@@ -37,5 +37,7 @@ int enter_scratch_folder(void **state);
 int leave_scratch_folder(void **state);
 
 void write_text(const char *path, const char *text);
+/* Turns its single quotes into double ones. */
+void write_json(const char *path, char *json);
 /* An opaque PNG file whose pixels `color_at` gives. */
 void write_picture(const char *path, struct size size, uint32_t (*color_at)(int x, int y));

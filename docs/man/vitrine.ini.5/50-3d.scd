@@ -15,11 +15,33 @@ X, then Y, then Z. Counter-clockwise faces are the front. Texture coordinate
 	  triangles. A missing material or texture is a warning, and leaves a plain
 	  surface. So is any part of a glTF file that is not drawn. Draco and meshopt
 	  compression are read; KTX2 textures are not.
-	- A picture, such as _logo.png_, which becomes a slab of its proportions.
+	- A picture, such as _logo.png_, which becomes a slab of its proportions
+	  or, with *extrude*, a solid of its own outline.
 	- A built-in shape: _cube_, _slab_, _plane_, _pyramid_, _sphere_,
 	  _cylinder_, _cone_, _torus_, _twist_, _knot_, _octahedron_ or
 	  _icosahedron_. Each fits the cube from -1 to 1. Shown alone, it has a
 	  texture unless a surface key says otherwise.
+
+*solid-text*
+	In a slide or layer, or in an *[object]* in place of *model*: those words as
+	a bevelled solid, in any script, with *font* as for text. Repeat the key for
+	more lines. One unit is the size of the type, unless a line has more than
+	about 45 letters or there are more than six. Alone, it sways instead of
+	turning. It is gold unless a surface key says otherwise. It needs no model
+	package.
+
+*extrude*
+	Makes an SVG, or a picture with a clear ground, into a solid of its own
+	outline, with its holes and colours. Its longer side is 2 units. Alone, it
+	sways. Default: _no_.
+
+*thickness*
+	Of solid text or an outline, in its units; _30%_ is the same as _0.3_.
+	Default: 0.24, and less for a long, narrow logo.
+
+*bevel*
+	The width of its rounded edge, which grows outward from the outline.
+	Default: 0.018, and less for a long, narrow logo.
 
 *objects*
 	The names of up to 1000 *[object]* sections to show together. They keep
@@ -108,8 +130,14 @@ These keys belong to an object, or to a slide for all its objects.
 	A texture whose brightness is height. Of a layer, only the first frame
 	counts. Default: none.
 
+*displace*
+	A texture whose brightness moves the surface outward, so that the outline
+	changes too. The model is cut into up to 60,000 more triangles for it. It
+	does not apply to a model while that plays an animation. Default: none.
+
 *bump-depth*
-	How steep the bumps are, from -10 to 10; negative turns them into dents.
+	How steep the bumps are, from -10 to 10; negative turns them into dents. At
+	_1_, white in *displace* moves the surface by 6% of the model's longest side.
 	Default: _1_.
 
 *style*
@@ -217,6 +245,12 @@ These keys belong to an object, or to a slide for all its objects.
 *exposure*
 	Multiplies the light in those styles, before Khronos PBR Neutral tone
 	mapping. Default: _1_.
+
+*floor*
+	_shadow_ puts a soft shadow under the scene's lowest point, in a pool of light
+	if the *background* is dark. _mirror_ puts a fading reflection there, and
+	_none_ nothing. Default: _shadow_ under a slide's *model* file that turns
+	about Y, in a filled style and in true colour; else _none_.
 
 *filter*
 	_mipmap_, _bilinear_ or _nearest_. Default: _mipmap_; _nearest_ with

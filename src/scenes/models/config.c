@@ -115,6 +115,12 @@ static const struct key model_key[] = {
 	{0},
 };
 
+static const struct key lettering_keys[] = {
+	{"solid-text", &key_text, AT(lone.solid.text), NULL, "words to make a solid of"},
+	{"font", &key_font, AT(lone.solid.font), NULL, "a family and style, or a font file"},
+	{0},
+};
+
 static const struct key objects_key[] = {
 	{"objects", &key_objects, AT(objects), NULL, "the [object] sections to show"},
 	{0},
@@ -137,6 +143,8 @@ static const struct key view_keys[] = {
 	{"light", &key_light, AT(light), "studio", "the direction toward a lamp, or none"},
 	{"environment", &key_environment, AT(environment), NULL, "what lights it and shows in it"},
 	{"exposure", &key_number, AT(exposure), "1", "multiplies the environment's light", 0, 1000},
+	{"floor", &key_choice, AT(floor), NULL, "what it stands on",
+     .choices = (const char *const[]){"none", "shadow", "mirror", NULL}},
 	{"filter", &key_choice, AT(filter), NULL, "how textures are sampled",
      .choices = texture_filter_names},
 	{"antialias", &key_optional_switch, AT(antialias), NULL, "smooth outlines and wires"},
@@ -149,9 +157,17 @@ static const struct key view_keys[] = {
 	{0},
 };
 
-const struct key_group model_keys[] = {
-	{model_key, 0}, {turning_keys, AT(lone)}, {surface_keys, AT(lone.surface)}, {view_keys, 0}, {0},
-};
+#define LONE_KEYS(own)                                                    \
+	{                                                                     \
+		{own, 0}, {turning_keys, AT(lone)}, {solid_keys, AT(lone.solid)}, \
+			{surface_keys, AT(lone.surface)}, {view_keys, 0},             \
+		{                                                                 \
+			0                                                             \
+		}                                                                 \
+	}
+
+const struct key_group model_keys[] = LONE_KEYS(model_key);
+const struct key_group solid_text_keys[] = LONE_KEYS(lettering_keys);
 
 const struct key_group objects_keys[] = {
 	{objects_key, 0},

@@ -35,7 +35,13 @@ struct environment_config {
 	const char *path;
 };
 
-/* A `model` or `objects` source. */
+enum floor_kind {
+	FLOOR_NONE,
+	FLOOR_SHADOW,
+	FLOOR_MIRROR,
+};
+
+/* A `model`, `solid-text` or `objects` source. */
 struct scene3d_config {
 	struct object_config lone; /* its surface is also what all `objects` inherit */
 	struct object_refs objects;
@@ -48,6 +54,7 @@ struct scene3d_config {
 	struct light_config light;
 	struct environment_config environment;
 	float exposure;
+	int floor;      /* enum floor_kind, or KEY_UNSET */
 	int filter;     /* enum texture_filter, or KEY_UNSET */
 	int antialias;  /* 0, 1 or KEY_UNSET */
 	int visibility; /* enum visibility */
@@ -56,6 +63,6 @@ struct scene3d_config {
 	struct mapper_list compare;
 };
 
-extern const struct key_group model_keys[], objects_keys[];
+extern const struct key_group model_keys[], solid_text_keys[], objects_keys[];
 
 bool scene3d_config_validate(const void *config, const char **key, struct error *error);

@@ -126,7 +126,11 @@ static int64_t place_sample(const struct sampling *sampling, int index, struct o
 	return time_ns;
 }
 
-static vec3s middle_of_objects(const struct sampling *sampling, struct object_list *list)
+struct box {
+	vec3s low, high;
+};
+
+static struct box box_round_objects(const struct sampling *sampling, struct object_list *list)
 {
 	vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY);
 	for (int sample = 0; sample < sampling->count; sample++) {
@@ -140,44 +144,122 @@ static vec3s middle_of_objects(const struct sampling *sampling, struct object_li
 			}
 		}
 	}
-	return glms_vec3_center(low, high);
+	return (struct box){low, high};
 }
 
+/* The hull may miss the very lowest vertex, which must not sink into a floor. */
+static struct footprint footprint_of(struct box box, struct object_list *list)
+{
+	object_list_place(list, 0);
+	for (const struct instance *instance = list->instances;
+	     instance < list->instances + list->count; instance++)
+		for (uint32_t i = 0; i < instance->mesh->header.vertex_count; i++)
+			box.low.y = min_float(transform_point(&instance->placement,
+			                                      vector_of(instance->mesh->vertices[i].position))
+			                          .y,
+			                      box.low.y);
+	vec3s sides = glms_vec3_sub(box.high, box.low), middle = glms_vec3_center(box.low, box.high);
+	/* What turns has swept a circle; what does not may reach into the corners. */
+	float radius =
+		(list->turns && list->is_lone ? max_float(sides.x, sides.z) : hypotf(sides.x, sides.z)) / 2;
+	radius = max_float(max_float(radius, sides.y / 5), 1e-20f);
+	middle.y = box.low.y - radius / 500;
+	return (struct footprint){middle, radius, sides.y};
+}
+
+/* How far back the camera must stand for each side of the picture. */
+struct clearances {
+	float top, bottom, other;
+};
+
+/* What part of the picture may be filled, in tangents of the angles from its middle. */
+struct window {
+	float across, middle, half_height;
+};
+
 /* `point` is relative to the target, and turned as the camera is. */
-static float distance_to_see(const struct scene3d_config *config, vec3s point, vec2s reach)
+static void make_room_for(struct clearances *needed, const struct scene3d_config *config,
+                          vec3s point, struct window window)
 {
 	/* With the target as the focus, a flat projection does not depend on the camera's distance. */
 	struct lens lens = {
 		.projection = config->projection, .pixels_per_unit = 1, .slant = slant_of(config)};
 	struct clip_point flat = lens_project(&lens, point);
-	float to_fit = max_float(fabsf(flat.x) / reach.x, fabsf(flat.y) / reach.y);
-	return max_float(config->projection == PROJECTION_PERSPECTIVE ? to_fit + point.z : to_fit,
-	                 1.2f * point.z);
+	float nearer = config->projection == PROJECTION_PERSPECTIVE ? point.z : 0;
+	float up = (window.middle * nearer - flat.y) / window.half_height;
+	needed->top = max_float(nearer + up, needed->top);
+	needed->bottom = max_float(nearer - up, needed->bottom);
+	needed->other =
+		max_float(max_float(fabsf(flat.x) / window.across + nearer, 1.2f * point.z), needed->other);
 }
 
-static float distance_to_see_all(const struct framing *framing, const struct sampling *sampling,
-                                 struct object_list *list, struct size canvas)
+static struct window window_of(struct framing_room room, float fov_degrees)
 {
-	float distance = 0;
+	float whole = tanf(glm_rad(fov_degrees) / 2);
+	return (struct window){FRAME_FILL * whole * room.canvas.width / room.canvas.height,
+	                       whole * (room.below - room.above),
+	                       FRAME_FILL * whole * (1 - room.above - room.below)};
+}
+
+static void make_room_for_pool(struct clearances *needed, const struct framing *framing,
+                               const mat4s *view, struct window window)
+{
+	const int corners = 16;
+	const struct footprint *footprint = &framing->footprint;
+	for (int k = 0; k < corners; k++) {
+		vec3s way = {{sinf(2 * GLM_PIf * k / corners), 0, cosf(2 * GLM_PIf * k / corners)}};
+		vec3s point =
+			glms_vec3_muladds(way, FRAME_FILL * POOL_RADIUS * footprint->radius, footprint->middle);
+		make_room_for(needed, framing->config, transform_point(view, point), window);
+	}
+}
+
+static struct clearances clearances_of(const struct framing *framing,
+                                       const struct sampling *sampling, struct object_list *list,
+                                       struct framing_room room)
+{
+	struct clearances needed = {-INFINITY, -INFINITY, 0};
+	const struct footprint *footprint = &framing->footprint;
 	for (int sample = 0; sample < sampling->count; sample++) {
 		struct instant instant;
 		instant_init(&instant,
 		             formula_inputs_at(place_sample(sampling, sample, list), framing->duration_ns));
-		float up = FRAME_FILL * tanf(glm_rad(moving_number(&framing->config->fov, &instant)) / 2);
-		vec2s reach = {{up * canvas.width / canvas.height, up}};
+		struct window window = window_of(room, moving_number(&framing->config->fov, &instant));
 		struct aim aim = aim_at(framing, &instant);
 		mat4s view =
 			glms_translate(glms_mat4_transpose(turn_at(framing, &aim, sample * SPIN_STEP_NS, 0)),
 		                   glms_vec3_negate(aim.target));
+		if (room.floor == FLOOR_SHADOW)
+			make_room_for_pool(&needed, framing, &view, window);
 		for (size_t i = 0; i < list->count; i++) {
-			mat4s to_view = glms_mat4_mul(view, list->instances[i].placement);
 			for (int k = 0; k < HULL_POINTS; k++) {
-				vec3s point = transform_point(&to_view, list->items[i].resource->hull[k]);
-				distance = max_float(distance_to_see(framing->config, point, reach), distance);
+				vec3s point = transform_point(&list->instances[i].placement,
+				                              list->items[i].resource->hull[k]);
+				make_room_for(&needed, framing->config, transform_point(&view, point), window);
+				if (room.floor != FLOOR_MIRROR)
+					continue;
+				/* The faintest part of a reflection may leave the picture. */
+				point.y = footprint->middle.y - 0.6f * MIRROR_DEPTH * footprint->height;
+				make_room_for(&needed, framing->config, transform_point(&view, point), window);
 			}
 		}
 	}
-	return distance;
+	return needed;
+}
+
+/* With a floor or a caption, the camera also moves up or down to centre it all in what is left. */
+static void stand_back(struct framing *framing, struct clearances needed, struct framing_room room)
+{
+	if (room.floor == FLOOR_NONE && room.above + room.below == 0) {
+		framing->distance = max_float(max_float(needed.top, needed.bottom), needed.other);
+		return;
+	}
+	struct instant instant;
+	instant_init(&instant, formula_inputs_at(0, framing->duration_ns));
+	struct window window = window_of(room, moving_number(&framing->config->fov, &instant));
+	framing->distance = max_float((needed.top + needed.bottom) / 2, needed.other);
+	framing->lift =
+		window.half_height * (needed.top - needed.bottom) / 2 - window.middle * framing->distance;
 }
 
 /* A little from above, unless the configuration has turned the model or stopped it. */
@@ -190,16 +272,18 @@ static vec3s usual_camera_rotation(const struct scene3d_config *config,
 }
 
 struct framing framing_find(const struct scene3d_config *config, struct object_list *list,
-                            struct size canvas)
+                            struct framing_room room)
 {
 	struct framing framing = {config, list->duration_ns,
 	                          .usual_degrees = usual_camera_rotation(config, list)};
 	struct sampling sampling = sampling_of(&framing, list);
 	bool placed = moving_is_set(&config->camera);
-	if (placed ? moving_is_set(&config->camera_rotation) : !moving_is_set(&config->look_at))
-		framing.middle = middle_of_objects(&sampling, list);
+	struct box box = box_round_objects(&sampling, list);
+	framing.middle = glms_vec3_center(box.low, box.high);
+	if (room.floor != FLOOR_NONE)
+		framing.footprint = footprint_of(box, list);
 	if (!placed)
-		framing.distance = distance_to_see_all(&framing, &sampling, list, canvas);
+		stand_back(&framing, clearances_of(&framing, &sampling, list, room), room);
 	if (!(framing.distance > 0))
 		framing.distance = 1;
 	return framing;
@@ -216,6 +300,7 @@ struct camera framing_camera(const struct framing *framing, int64_t time_ns,
 	mat4s placement = glms_rotate_x(turn_at(framing, &aim, time_ns, viewpoint.yaw_degrees),
 	                                glm_rad(viewpoint.pitch_degrees));
 	placement = glms_rotate_z(placement, glm_rad(viewpoint.roll_degrees));
+	aim.target = glms_vec3_muladds(glms_vec3(placement.col[1]), framing->lift, aim.target);
 	placement.col[3] =
 		glms_vec4(glms_vec3_muladds(glms_vec3(placement.col[2]), distance, aim.target), 1);
 	return (struct camera){

@@ -8,13 +8,33 @@ struct viewpoint {
 	float zoom;
 };
 
+/* Of the footprint's radius: the pool of light or shade on a floor that is kept in the picture. */
+#define POOL_RADIUS 1.35f
+/* Of the objects' height: how far down a mirror floor shows them. */
+#define MIRROR_DEPTH 0.5f
+
+/* The space that the objects take as they move, seen from above. */
+struct footprint {
+	vec3s middle; /* at the height of their lowest point */
+	float radius, height;
+};
+
+/* What has to share the picture with the objects. */
+struct framing_room {
+	struct size canvas;
+	enum floor_kind floor;
+	float above, below; /* the shares of the canvas's height that a caption takes */
+};
+
 /* What the camera needs to know of a scene beyond its own keys. */
 struct framing {
 	const struct scene3d_config *config;
 	int64_t duration_ns;
-	vec3s middle;        /* of all the places that the objects take */
-	vec3s usual_degrees; /* its turn, unless the configuration gives one */
-	float distance;      /* from what it aims at, unless the configuration places it */
+	vec3s middle;               /* of all the places that the objects take */
+	vec3s usual_degrees;        /* its turn, unless the configuration gives one */
+	float distance;             /* from what it aims at, unless the configuration places it */
+	float lift;                 /* how far it then moves up its own picture, to make room */
+	struct footprint footprint; /* if there is a floor */
 };
 
 /*
@@ -22,7 +42,7 @@ struct framing {
  * size nothing leaves the picture, however it moves. It moves the objects about to find out.
  */
 struct framing framing_find(const struct scene3d_config *config, struct object_list *list,
-                            struct size canvas);
+                            struct framing_room room);
 
 struct camera framing_camera(const struct framing *framing, int64_t time_ns,
                              struct viewpoint viewpoint);

@@ -46,7 +46,8 @@ static struct texture_source texture_for(const struct object_list *list,
 		return surface->texture.from_defaults && overruled ? (struct texture_source){0}
 		                                                   : surface->texture;
 	if (list->is_lone && shape && style_is_filled(style) && !overruled && !surface->color &&
-	    isnan(surface->metal) && !texture_source_is_set(&surface->bump))
+	    isnan(surface->metal) && !texture_source_is_set(&surface->bump) &&
+	    !texture_source_is_set(&surface->displace))
 		for (size_t i = 0; pattern_at(i); i++)
 			if (strcmp(pattern_name(pattern_at(i)), shape->texture) == 0)
 				return (struct texture_source){pattern_at(i)};

@@ -1,5 +1,6 @@
 engine_sources += files(
   'config.c',
+  'floor.c',
   'framing.c',
   'mapper_trial.c',
   'materials.c',
@@ -10,5 +11,6 @@ engine_sources += files(
   'registry.c',
   'resources.c',
   'scene3d.c',
+  'solids.c',
   'surroundings.c',
 )

@@ -125,6 +125,8 @@ const struct key surface_keys[] = {
 	{"solid", &key_choice, SURFACE(solid), NULL, "a material to carve it from",
      .choices = solid_names},
 	{"bump", &key_texture, SURFACE(bump), NULL, "a picture of heights"},
+	{"displace", &key_texture, SURFACE(displace), NULL,
+     "a picture of heights that move the surface"},
 	{"bump-depth", &key_number, SURFACE(bump_depth), NULL, "how steep the bumps are", -10, 10},
 	{"style", &key_choice, SURFACE(style), NULL, "how it is drawn", .choices = style_names},
 	{"gloss", &key_percentage, SURFACE(gloss), NULL, "the strength of highlights", 0, 1},
@@ -139,6 +141,26 @@ const struct key surface_keys[] = {
 	{0},
 };
 
+/* A number of the solid's own units, which may be written as a percentage. */
+static bool parse_extent(const struct key *key, const char *text, struct key_context *context,
+                         void *value, struct error *error)
+{
+	return (strchr(text, '%') ? &key_percentage : &key_number)
+	    ->parse(key, text, context, value, error);
+}
+
+static const struct key_type key_extent = {
+	.name = "number or percentage", .parse = parse_extent, .unset = unset_number};
+
+#define SOLID(member) offsetof(struct solid_config, member)
+
+const struct key solid_keys[] = {
+	{"extrude", &key_switch, SOLID(extrude), "no", "make a picture into its own outline"},
+	{"thickness", &key_extent, SOLID(thickness), NULL, "of solid text or an outline", 0.001, 100},
+	{"bevel", &key_extent, SOLID(bevel), NULL, "the width of its rounded edge", 0, 1},
+	{0},
+};
+
 #define OBJECT(member) offsetof(struct object_config, member)
 
 const struct key turning_keys[] = {
@@ -150,6 +172,8 @@ const struct key turning_keys[] = {
 
 static const struct key placing_keys[] = {
 	{"model", &key_model, OBJECT(model), NULL, "a file or a built-in shape"},
+	{"solid-text", &key_text, OBJECT(solid.text), NULL, "words to make a solid of"},
+	{"font", &key_font, OBJECT(solid.font), NULL, "a family and style, or a font file"},
 	{"position", &key_moving_vector, OBJECT(position), "0 0 0", "where its origin lies"},
 	{"scale", &key_moving_scale, OBJECT(scale), "1", "negative numbers mirror"},
 	{"shear", &key_moving_vector, OBJECT(shear), "0 0 0", "x by y, x by z, and y by z"},
@@ -167,6 +191,7 @@ static const struct key placing_keys[] = {
 const struct key_group object_keys[] = {
 	{placing_keys, 0},
 	{turning_keys, 0},
+	{solid_keys, OBJECT(solid)},
 	{surface_keys, OBJECT(surface)},
 	{0},
 };
@@ -204,6 +229,7 @@ struct surface_config surface_config_merged(const struct surface_config *own,
 		.texture = covering->texture,
 		.solid = covering->solid,
 		.bump = texture_source_is_set(&own->bump) ? own->bump : inherited->bump,
+		.displace = texture_source_is_set(&own->displace) ? own->displace : inherited->displace,
 		.bump_depth = number_or(own->bump_depth, inherited->bump_depth),
 		.style = choice_or(own->style, inherited->style),
 		.cull = choice_or(own->cull, inherited->cull),

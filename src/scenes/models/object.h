@@ -1,22 +1,43 @@
 #pragma once
 
 #include "motion/moving.h"
+#include "scenes/content/text_config.h"
 #include "scenes/scene_texture.h"
 
 #define MAX_COPIES 2000
 
-/* The value of `model` or `detail`: one of these two, or neither if it is unset. */
+/* For words, or a picture's outline, that are made into a solid. */
+struct solid_config {
+	const char *text;
+	struct font font;
+	bool extrude;
+	float thickness, bevel;
+};
+
+/*
+ * What a mesh is made from. `model` and `detail` set the shape or the path, or neither if they are
+ * unset; other keys set the rest.
+ */
 struct model_source {
 	const struct shape *shape;
 	const char *path;
 	const char *animation; /* NULL for the file's first */
+	struct solid_config solid;
+	struct texture_source displace;
+	float displace_depth;
+	struct size canvas; /* the most pixels that a file's model will fill; zero if it is not known */
 };
+
+static inline bool source_is_solid(const struct model_source *source)
+{
+	return source->solid.text || (source->path && source->solid.extrude);
+}
 
 /* How an object looks. What it leaves unset comes from its slide, and then from its model. */
 struct surface_config {
 	struct moving moving_color;
 	uint32_t color; /* once merged: that colour at time 0, not premultiplied; 0 if unset */
-	struct texture_source texture, bump;
+	struct texture_source texture, bump, displace;
 	float bump_depth;
 	int solid; /* enum solid_kind */
 	int style; /* enum style */
@@ -32,6 +53,7 @@ struct surface_config {
 struct object_config {
 	struct model_source model, detail;
 	const char *animation;
+	struct solid_config solid;
 	float detail_distance;
 	struct moving position, rotation, scale, shear, opacity;
 	float spin[3];
@@ -47,6 +69,7 @@ extern const struct key_group object_keys[];
 extern const struct key_type key_model; /* struct model_source */
 extern const struct key
 	turning_keys[]; /* `rotation`, `spin` and `animation`, of a struct object_config */
+extern const struct key solid_keys[];   /* all but the text, of a struct solid_config */
 extern const struct key surface_keys[]; /* of a struct surface_config */
 
 /* `own`, with whatever it leaves unset taken from `inherited`. */

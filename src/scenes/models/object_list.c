@@ -13,15 +13,52 @@
 #define MAX_INSTANCES 5000
 #define MAX_COPIED_VERTICES 2500000
 
+#define GOLD 0xffffcb78u
+#define GOLD_ROUGHNESS 0.16f
+
+/* Lettering of whose surface nothing is said is gold. */
+static void gild(struct surface_config *surface)
+{
+	if (surface->color || !isnan(surface->metal) || surface->style == STYLE_CHROME ||
+	    surface->solid != KEY_UNSET ||
+	    (texture_source_is_set(&surface->texture) && !surface->texture.from_defaults))
+		return;
+	surface->texture = (struct texture_source){0};
+	surface->color = GOLD;
+	surface->metal = 1;
+	surface->roughness = isnan(surface->roughness) ? GOLD_ROUGHNESS : surface->roughness;
+}
+
+/* Framing keeps every object within the canvas. Some styles show each face, and so need them all.
+ */
+static struct size largest_canvas(const struct object_list *list,
+                                  const struct surface_config *surface)
+{
+	const struct scene3d_config *config = list->config;
+	if (moving_is_set(&config->camera) || config->zoom.keyframes ||
+	    texture_source_is_set(&surface->displace) ||
+	    (surface->style != KEY_UNSET && surface->style <= STYLE_FLAT))
+		return (struct size){0};
+	/* Standing nearer enlarges the near side by more than the zoom. */
+	float zoom = max_float(config->zoom.constant[0], 1);
+	struct size canvas = list->resources.setup.size;
+	return (struct size){(int)(canvas.width * zoom * zoom), (int)(canvas.height * zoom * zoom)};
+}
+
 static bool add_item(struct object_list *list, const struct object_config *object,
                      struct model_source source, struct surface_config surface, struct error *error)
 {
 	const struct shape *slab = shape_named("slab");
-	if (source.path && path_names_picture(source.path)) {
+	if (source.path && !path_names_picture(source.path))
+		source.solid.extrude = false;
+	if (source.path && path_names_picture(source.path) && !source.solid.extrude) {
 		surface.texture = (struct texture_source){.path = source.path};
 		source = (struct model_source){slab};
 	}
 	source.animation = object->animation;
+	source.canvas = largest_canvas(list, &surface);
+	source.displace = surface.displace;
+	source.displace_depth = isnan(surface.bump_depth) ? 1 : surface.bump_depth;
 	float aspect = 1;
 	if (source.shape == slab && texture_source_is_set(&surface.texture)) {
 		const struct scene_texture *loaded =
@@ -34,6 +71,8 @@ static bool add_item(struct object_list *list, const struct object_config *objec
 		resources_model(&list->resources, source, aspect, error);
 	if (!resource)
 		return false;
+	if (source.solid.text && resource->model.texture_count == 0)
+		gild(&surface);
 	struct material *materials =
 		allocate(resource->model.mesh.header.part_count + 1, sizeof(*materials), error);
 	if (!materials)
@@ -46,7 +85,7 @@ static bool add_item(struct object_list *list, const struct object_config *objec
 
 static bool is_given(struct model_source source)
 {
-	return source.shape || source.path;
+	return source.shape || source.path || source.solid.text;
 }
 
 /* A detail keeps its own colours, but is drawn as the object under it is. */
@@ -58,7 +97,7 @@ static bool add_detail(struct object_list *list, const struct object_config *obj
 	surface.color = 0;
 	surface.moving_color = (struct moving){{NAN}};
 	surface.depth_colors.count = 0;
-	surface.texture = surface.bump = (struct texture_source){0};
+	surface.texture = surface.bump = surface.displace = (struct texture_source){0};
 	surface.solid = KEY_UNSET;
 	if (!add_item(list, object, object->detail, surface, error))
 		return false;
@@ -82,7 +121,11 @@ static bool add_depth_colors(struct object *object, struct error *error)
 static bool add_object(struct object_list *list, const struct object_config *object,
                        const struct surface_config *inherited, struct error *error)
 {
-	if (!is_given(object->model))
+	struct model_source source = object->model;
+	source.solid = object->solid;
+	if (source.solid.text && (source.shape || source.path))
+		return error_set(error, "an object takes model or solid-text, not both");
+	if (!is_given(source))
 		return true;
 	struct surface_config surface = surface_config_merged(&object->surface, inherited);
 	list->turns |= object_turns(object);
@@ -90,7 +133,7 @@ static bool add_object(struct object_list *list, const struct object_config *obj
 	size_t first = list->count;
 	for (int copy = 0; copy < object_copies(object); copy++) {
 		size_t own = list->count;
-		if (!add_item(list, object, object->model, surface, error) ||
+		if (!add_item(list, object, source, surface, error) ||
 		    (is_given(object->detail) && !add_detail(list, object, error)))
 			return false;
 		list->items[own].copy = list->items[list->count - 1].copy = copy;
@@ -112,13 +155,30 @@ static bool check_copies(const struct object_list *list, struct error *error)
 	                 MAX_COPIED_VERTICES);
 }
 
-/* A lone model turns on a turntable, from a three-quarter view; a shape with no up tumbles. */
+static struct moving swaying(void)
+{
+	static const struct motion_section section = {.ease = EASE_SMOOTH, .repeat = REPEAT_BOUNCE};
+	static const struct keyframe keyframes[] = {
+		{{0, -1}, {{9, -1}, {-26, -1}, {0, -1}, {0, -1}}},
+		{{5, -1}, {{-3, -1}, {26, -1}, {0, -1}, {0, -1}}},
+	};
+	return (struct moving){{0}, LENGTH_OF(keyframes), keyframes, &section, -360, 360};
+}
+
+/*
+ * A lone model turns on a turntable, from a three-quarter view; a shape with no up tumbles; and
+ * what is meant to be read only sways.
+ */
 static void complete_lone(struct object_config *lone)
 {
 	static const float turntable[] = {0, 24, 0}, three_quarters[] = {0, -35, 0};
 	static const float tumbling[] = {17, 26, 0}, tilted[] = {35, -30, 0};
 	bool tumbles = lone->model.shape && lone->model.shape->tumbles;
-	if (isnan(lone->spin[0]) && !lone->rotation.keyframes) {
+	if (lone->solid.text ||
+	    (lone->solid.extrude && lone->model.path && path_names_picture(lone->model.path))) {
+		if (isnan(lone->spin[0]) && !moving_is_set(&lone->rotation))
+			lone->rotation = swaying();
+	} else if (isnan(lone->spin[0]) && !lone->rotation.keyframes) {
 		memcpy(lone->spin, tumbles ? tumbling : turntable, sizeof(lone->spin));
 		if (!moving_is_set(&lone->rotation))
 			memcpy(lone->rotation.constant, tumbles ? tilted : three_quarters, sizeof(tilted));

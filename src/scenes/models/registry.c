@@ -4,6 +4,7 @@
 
 const struct scene_class *const model_classes[] = {
 	&model_class,
+	&solid_text_class,
 	&objects_class,
 	NULL,
 };

@@ -4,8 +4,12 @@
 #include <string.h>
 
 #include "geometry/bump.h"
+#include "geometry/displacement.h"
 #include "geometry/shapes.h"
+#include "scenes/models/solids.h"
 
+/* Of half a model's longest side, at a `bump-depth` of 1. */
+#define DISPLACEMENT 0.12f
 #define POSED_VERTICES 4096 /* in one job */
 /* An animation is measured in as many poses as have this many vertices, within limits. */
 #define MEASURED_VERTICES 1000000
@@ -126,20 +130,80 @@ static void measure_model(struct model_resource *resource)
 	memcpy(mesh->high, high.raw, sizeof(mesh->high));
 }
 
+static bool same_number(float a, float b)
+{
+	return a == b || (isnan(a) && isnan(b));
+}
+
+static bool same_texture(const struct texture_source *a, const struct texture_source *b)
+{
+	return a->pattern == b->pattern && a->layer == b->layer && same_text(a->path, b->path);
+}
+
+static bool same_source(const struct model_source *a, const struct model_source *b)
+{
+	const struct solid_config *one = &a->solid, *other = &b->solid;
+	bool same_solid =
+		same_text(one->text, other->text) && same_text(one->font.name, other->font.name) &&
+		same_text(one->font.path, other->font.path) && one->extrude == other->extrude &&
+		same_number(one->thickness, other->thickness) && same_number(one->bevel, other->bevel);
+	return a->shape == b->shape && size_equal(a->canvas, b->canvas) &&
+	       same_text(a->path, b->path) && same_text(a->animation, b->animation) &&
+	       (same_solid || (!source_is_solid(a) && !source_is_solid(b))) &&
+	       same_texture(&a->displace, &b->displace) &&
+	       (a->displace_depth == b->displace_depth || !texture_source_is_set(&a->displace));
+}
+
+static struct texture_resource *find_texture(struct resources *resources,
+                                             const struct texture_source *source, bool squared,
+                                             struct error *error);
+
+static bool displace(struct resources *resources, struct model *model,
+                     const struct model_source *source, struct error *error)
+{
+	if (!texture_source_is_set(&source->displace) || model->mesh.header.triangle_count == 0)
+		return true;
+	if (model_moves(model)) {
+		asset_deps_warn(resources->setup.deps, "%s: displace needs animation = none", source->path);
+		return true;
+	}
+	const struct texture_resource *heights =
+		find_texture(resources, &source->displace, false, error);
+	struct mesh moved;
+	if (!heights || !displacement_build(&moved, &model->mesh, &heights->loaded.texture,
+	                                    DISPLACEMENT * source->displace_depth, error))
+		return false;
+	mesh_finish(&model->mesh);
+	model->mesh = moved;
+	model->vertices = NULL;
+	return true;
+}
+
+static bool load_model(struct resources *resources, struct model *model,
+                       const struct model_source *source, float aspect, struct error *error)
+{
+	bool loaded = source->shape ? shape_build(source->shape, aspect, &model->mesh, error)
+	              : source_is_solid(source)
+	                  ? solid_model_load(model, source, &resources->setup, error)
+	                  : model_load(model, resources->setup.deps, source->path, source->animation,
+	                               source->canvas, error);
+	if (loaded && !displace(resources, model, source, error)) {
+		model_finish(model);
+		return false;
+	}
+	return loaded;
+}
+
 struct model_resource *resources_model(struct resources *resources, struct model_source source,
                                        float aspect, struct error *error)
 {
 	struct model_resource *resource;
 	for (resource = resources->models; resource; resource = resource->next)
-		if (resource->source.shape == source.shape &&
-		    same_text(resource->source.path, source.path) &&
-		    same_text(resource->source.animation, source.animation) && resource->aspect == aspect)
+		if (same_source(&resource->source, &source) && resource->aspect == aspect)
 			return resource;
 	if (!(resource = allocate(1, sizeof(*resource), error)))
 		return NULL;
-	if (source.shape ? !shape_build(source.shape, aspect, &resource->model.mesh, error)
-	                 : !model_load(&resource->model, resources->setup.deps, source.path,
-	                               source.animation, error)) {
+	if (!load_model(resources, &resource->model, &source, aspect, error)) {
 		free(resource);
 		return NULL;
 	}
@@ -178,9 +242,7 @@ static struct texture_resource *find_texture(struct resources *resources,
 {
 	struct texture_resource *resource;
 	for (resource = resources->textures; resource; resource = resource->next)
-		if (resource->source.pattern == source->pattern &&
-		    resource->source.layer == source->layer &&
-		    same_text(resource->source.path, source->path) && resource->squared == squared)
+		if (same_texture(&resource->source, source) && resource->squared == squared)
 			return resource;
 	if (!(resource = allocate(1, sizeof(*resource), error)))
 		return NULL;

@@ -8,6 +8,7 @@
 #include "pixel/color.h"
 #include "pixel/dither.h"
 #include "pixel/kernels.h"
+#include "scenes/models/floor.h"
 #include "scenes/models/object_motion.h"
 #include "scenes/models/surroundings.h"
 
@@ -28,6 +29,7 @@ struct scene3d {
 	const struct scene3d_config *config;
 	struct object_list objects;
 	struct framing framing;
+	struct floor floor;
 	struct surroundings surroundings;
 	struct palette *palette;
 	struct render_params params;
@@ -49,6 +51,7 @@ static void destroy(struct scene *scene)
 		renderer_destroy(self->panes[i].renderer);
 	}
 	free(self->palette);
+	floor_finish(&self->floor);
 	surroundings_finish(&self->surroundings);
 	object_list_finish(&self->objects);
 	free(self);
@@ -99,6 +102,11 @@ static bool add_panes(struct scene3d *self, const struct scene_setup *setup, str
 	self->pane_count = max_int(compare->count, 1);
 	int columns = column_count(setup->size, self->pane_count);
 	struct size size = pane_size(setup->size, self->pane_count, columns);
+	struct framing_room room = {size, floor_kind_for(&self->objects)};
+	self->framing = framing_find(self->config, &self->objects, room);
+	if (!floor_init(&self->floor, room.floor, &self->objects, &self->framing,
+	                self->params.background, error))
+		return false;
 	for (int i = 0; i < self->pane_count; i++) {
 		struct pane *pane = &self->panes[i];
 		pane->area = (struct rect){i % columns * size.width, i / columns * size.height, size.width,
@@ -106,11 +114,10 @@ static bool add_panes(struct scene3d *self, const struct scene_setup *setup, str
 		pane->mapper = compare->mappers[i];
 		if (isnan(pane->mapper.tolerance_pixels))
 			pane->mapper.tolerance_pixels = self->config->tolerance_pixels;
-		pane->renderer = renderer_create(self->objects.instances, self->objects.count, size, error);
+		pane->renderer = renderer_create(self->floor.instances, self->floor.count, size, error);
 		if (!pane->renderer || (compare->count > 0 && !add_label(pane, setup, error)))
 			return false;
 	}
-	self->framing = framing_find(self->config, &self->objects, size);
 	return true;
 }
 
@@ -169,6 +176,7 @@ static struct rect prepare_panes(struct scene3d *self, const struct scene_frame 
 	surroundings_apply(&self->surroundings, params);
 	object_list_place(&self->objects, frame->time_ns);
 	object_list_reveal_details(&self->objects, glms_vec3(params->camera.placement.col[3]));
+	floor_update(&self->floor, &self->objects, params);
 
 	struct rect bounds = {0};
 	for (int i = 0; i < self->pane_count; i++) {
@@ -280,13 +288,15 @@ static void draw_indices(const struct scene *scene, const struct index_tile *til
 
 const struct scene_class model_class =
 	SCENE3D_CLASS("model", model_keys, "one 3D model, framed, lit and turning");
+const struct scene_class solid_text_class =
+	SCENE3D_CLASS("solid-text", solid_text_keys, "words as a bevelled solid");
 const struct scene_class objects_class =
 	SCENE3D_CLASS("objects", objects_keys, "a 3D scene of [object] sections");
 
 bool scene3d_get_steering(const struct scene *scene, struct steering *steering)
 {
 	const struct scene *core = scene_core(scene);
-	if (core->class != &model_class && core->class != &objects_class)
+	if (core->class->create != create)
 		return false;
 	*steering = CONTAINER_OF(core, const struct scene3d, scene)->steering;
 	return true;

@@ -2,7 +2,7 @@
 
 #include "scenes/models/framing.h"
 
-extern const struct scene_class model_class, objects_class;
+extern const struct scene_class model_class, solid_text_class, objects_class;
 
 /* What the preview changes by hand, on top of the configuration. */
 struct steering {

@@ -1,0 +1,165 @@
+#include "scenes/models/floor.h"
+
+#include <string.h>
+
+#include "geometry/mesh_builder.h"
+#include "scenes/models/object_motion.h"
+
+#define DISC_CORNERS 12
+/* In radii of the objects' footprint. On black, nothing shows beyond the pool of light. */
+#define SHADOW_RADIUS 1.7f
+/* A dark ground could show no shadow, so it gets a pool of light that is this much of white. */
+#define POOL_LIGHT 0.2f
+#define POOL_BELOW_LUMA 64
+
+enum floor_kind floor_kind_for(const struct object_list *list)
+{
+	if (list->config->floor != KEY_UNSET)
+		return list->config->floor;
+	const float *spin = list->lone.spin;
+	bool on_turntable = list->is_lone && list->items->resource->source.path &&
+	                    !source_is_solid(&list->items->resource->source) && !list->moves &&
+	                    spin[0] == 0 && spin[1] != 0 && spin[2] == 0;
+	return on_turntable && style_is_filled(list->instances->style) &&
+	               list->resources.look.colors != LOOK_256_COLORS
+	           ? FLOOR_SHADOW
+	           : FLOOR_NONE;
+}
+
+/* It faces up, and its sides touch the circle of radius 1. */
+static bool build_disc(struct mesh *disc, struct error *error)
+{
+	struct mesh_builder builder = {0};
+	uint32_t corners[DISC_CORNERS];
+	for (int i = 0; i < DISC_CORNERS; i++) {
+		float angle = GLM_PIf * (2 * i + 1) / DISC_CORNERS,
+			  reach = 1 / cosf(GLM_PIf / DISC_CORNERS);
+		float x = reach * sinf(angle), z = reach * cosf(angle);
+		corners[i] = mesh_builder_add_vertex(
+			&builder,
+			(struct mesh_vertex){{x, 0, z}, {0, 1, 0}, {(1 + x) / 2, (1 - z) / 2}, COLOR_WHITE});
+	}
+	mesh_builder_add_polygon(&builder, corners, DISC_CORNERS);
+	return mesh_builder_finish(&builder, disc, error);
+}
+
+static void paint_shadow(struct floor *floor)
+{
+	float pool =
+		color_alpha(floor->background) == 255
+			? POOL_LIGHT * max_float(1 - (float)color_luma(floor->background) / POOL_BELOW_LUMA, 0)
+			: 0;
+	for (int y = 0; y < SHADOW_SIDE; y++) {
+		for (int x = 0; x < SHADOW_SIDE; x++) {
+			float out =
+				glms_vec2_norm((vec2s){{2 * x + 1 - SHADOW_SIDE, 2 * y + 1 - SHADOW_SIDE}}) /
+				SHADOW_SIDE;
+			float light = pool * (1 - glm_smoothstep(0.3f, 0.98f,
+			                                         out * (floor->background == COLOR_BLACK
+			                                                    ? 1
+			                                                    : SHADOW_RADIUS / POOL_RADIUS)));
+			float dark = floor->shadow->darkness[y][x] * (1 - glm_smoothstep(0.7f, 0.97f, out));
+			surface_row(floor->texture.levels, y)[x] =
+				color_mix(color_mix(floor->background, COLOR_WHITE, (int)(256 * light)),
+			              COLOR_BLACK, (int)(256 * dark));
+		}
+	}
+	texture_update(&floor->texture);
+}
+
+static void cast_shadow(struct floor *floor, const struct object_list *list)
+{
+	shadow_cast(floor->shadow, list->instances, list->count, floor->patch);
+	paint_shadow(floor);
+}
+
+/* What stands still, or is alone on a turntable, casts its shadow once and takes it along. */
+static bool shadow_keeps_its_shape(const struct object_list *list)
+{
+	bool keeps =
+		!list->moves &&
+		(!list->turns || (list->is_lone && list->lone.spin[0] == 0 && list->lone.spin[2] == 0));
+	for (size_t i = 0; i < list->count; i++)
+		keeps &= !list->instances[i].deforms;
+	return keeps;
+}
+
+static void update_shadow(struct floor *floor, const struct object_list *list)
+{
+	mat4s turn = glms_mat4_identity();
+	if (!shadow_keeps_its_shape(list))
+		cast_shadow(floor, list);
+	else if (list->turns)
+		turn = glms_mat4_mul(list->instances->placement, glms_mat4_inv(floor->first_placement));
+	floor->instances[list->count].placement =
+		glms_scale_uni(glms_translate(turn, floor->patch.middle), floor->patch.radius);
+}
+
+bool floor_init(struct floor *floor, enum floor_kind kind, struct object_list *list,
+                const struct framing *framing, uint32_t background, struct error *error)
+{
+	*floor = (struct floor){
+		kind,
+		{framing->footprint.middle,
+	     (background == COLOR_BLACK ? POOL_RADIUS : SHADOW_RADIUS) * framing->footprint.radius},
+		MIRROR_DEPTH * framing->footprint.height,
+		list->instances,
+		list->count,
+		.background = background};
+	if (kind == FLOOR_NONE)
+		return true;
+	floor->count += kind == FLOOR_MIRROR ? list->count : 1;
+	if (!(floor->instances = allocate(floor->count, sizeof(*floor->instances), error)))
+		return false;
+	for (size_t i = 0; i < floor->count; i++)
+		floor->instances[i] = list->instances[i % list->count];
+	if (kind == FLOOR_MIRROR)
+		return true;
+
+	/* Its texels are the finished pixels, clear ones included. */
+	floor->material = (struct material){COLOR_WHITE, &floor->texture};
+	floor->instances[list->count] =
+		(struct instance){&floor->disc,      &floor->material, .style = STYLE_GOURAUD,
+	                      .cull = CULL_BACK, .opacity = 1,     .is_floor = true};
+	if (!(floor->shadow = allocate(1, sizeof(*floor->shadow), error)) ||
+	    !build_disc(&floor->disc, error) ||
+	    !texture_init(&floor->texture, (struct size){SHADOW_SIDE, SHADOW_SIDE}, TEXTURE_REPEAT,
+	                  false, error))
+		return false;
+	object_list_place(list, 0);
+	floor->first_placement = list->instances->placement;
+	cast_shadow(floor, list);
+	return true;
+}
+
+void floor_finish(struct floor *floor)
+{
+	if (floor->kind != FLOOR_NONE)
+		free(floor->instances);
+	free(floor->shadow);
+	mesh_finish(&floor->disc);
+	texture_finish(&floor->texture);
+}
+
+void floor_update(struct floor *floor, const struct object_list *list, struct render_params *params)
+{
+	if (floor->kind == FLOOR_NONE)
+		return;
+	memcpy(floor->instances, list->instances, list->count * sizeof(*list->instances));
+	if (floor->kind == FLOOR_SHADOW) {
+		update_shadow(floor, list);
+		return;
+	}
+	float height = floor->patch.middle.y;
+	params->mirror = (struct mirror_floor){height, floor->mirror_depth};
+	mat4s mirror =
+		glms_scale(glms_translate_make((vec3s){{0, 2 * height, 0}}), (vec3s){{1, -1, 1}});
+	for (size_t i = 0; i < list->count; i++) {
+		struct instance *reflection = &floor->instances[list->count + i];
+		*reflection = list->instances[i];
+		reflection->placement = glms_mat4_mul(mirror, reflection->placement);
+		reflection->is_reflection = true;
+		reflection->hidden |=
+			params->camera.placement.col[3].y <= height || !style_is_filled(reflection->style);
+	}
+}

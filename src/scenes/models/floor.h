@@ -1,0 +1,34 @@
+#pragma once
+
+#include "geometry/shadow.h"
+#include "scenes/models/framing.h"
+
+/* What lies under a scene's objects. Zero is none. */
+struct floor {
+	enum floor_kind kind;
+	struct floor_patch patch;
+	float mirror_depth;
+
+	/* What the renderer draws: the objects, and then their reflections or the shadow's disc. */
+	struct instance *instances;
+	size_t count;
+
+	struct shadow *shadow;
+	struct mesh disc;
+	struct texture texture;
+	struct material material;
+	uint32_t background;
+	mat4s first_placement; /* of the first object, at time 0 */
+};
+
+/* What the configuration asks for, or else what suits the scene. */
+enum floor_kind floor_kind_for(const struct object_list *list);
+
+/* `background` is the renderer's. Finish the floor even if this fails. */
+bool floor_init(struct floor *floor, enum floor_kind kind, struct object_list *list,
+                const struct framing *framing, uint32_t background, struct error *error);
+void floor_finish(struct floor *floor);
+
+/* Once the objects and the camera have been placed. */
+void floor_update(struct floor *floor, const struct object_list *list,
+                  struct render_params *params);
