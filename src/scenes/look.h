@@ -26,6 +26,10 @@ struct look {
 	const struct palette_user *palette_users; /* a slide's, which follow from its layers */
 	size_t palette_user_count;
 
+	/* What it shares the picture with; or NULL. */
+	const struct source *caption;
+	const struct source *backdrop; /* of a layer: the source of the first slide that lists it */
+
 	/* No key sets these; they follow from an entrance. */
 	bool by_letter;  /* its text comes or goes by letters or words */
 	uint32_t ground; /* the flat colour that it lies on, if that is known */

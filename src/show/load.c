@@ -83,6 +83,26 @@ static struct show *create_show(const char *text, size_t length, const char *nam
 	return NULL;
 }
 
+static void note_caption(struct slide *slide)
+{
+	slide->source.look.caption = slide->caption.class ? &slide->caption : NULL;
+}
+
+/* The show is still being made here, though its lists already hand it out as constant. */
+static void introduce_neighbours(struct show *show)
+{
+	for (size_t i = 0; i < show->slides.count; i++) {
+		struct slide *slide = (struct slide *)show->slides.items[i];
+		note_caption(slide);
+		for (size_t k = 0; k < slide->layers.count; k++) {
+			struct slide *content = (struct slide *)&slide->layers.items[k]->content;
+			note_caption(content);
+			if (!content->source.look.backdrop)
+				content->source.look.backdrop = &slide->source;
+		}
+	}
+}
+
 struct show *show_parse(const char *text, size_t length, const char *name, const char *base_folder,
                         const struct show_options *options, struct error *error)
 {
@@ -110,8 +130,10 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 		problems_add(&reader.problems, 1, "the file is larger than %d MiB", SHOW_MAX_BYTES >> 20);
 	else if (document_parse(&document, text, length, &reader.problems))
 		reader_read(&reader, &document);
-	if (reader.problems.count == 0)
+	if (reader.problems.count == 0) {
 		palettes_share(&reader);
+		introduce_neighbours(show);
+	}
 
 	show->warnings = reader.warnings.first;
 	if (reader.problems.count > 0) {

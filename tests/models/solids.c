@@ -213,6 +213,49 @@ static void a_mirror_floor_shows_things_upside_down_and_fading(void **state UNUS
 	surface_finish(&picture);
 }
 
+static void a_model_keeps_clear_of_its_caption(void **state UNUSED)
+{
+	static const char *const captions[] = {"text = Tea", "text = Tea\ntext = for two\nsize = 12%",
+	                                       "text = Tea\nvertical-align = top"};
+	for (size_t i = 0; i < LENGTH_OF(captions); i++) {
+		struct stage stage =
+			open_stage(VIEW, "model = sphere\nlight = none\ncolor = white\n%s", captions[i]);
+		struct error error;
+		struct scene_setup setup = {VIEW, VIEW, SCENE_ROLE_CAPTION, .deps = stage.deps};
+		struct scene *caption = scene_create(&stage_slide(&stage)->caption, &setup, &error);
+		require_ok(caption, error);
+		struct scene_frame frame = {
+			.wait = true, .viewport = rect_of_size(VIEW), .pool = stage.pool};
+		struct rect words = scene_prepare(caption, &frame)->bounds,
+					model = extent_of(stage_draw(&stage, 0)).box;
+		assert_true(words.height > 10 && rect_empty(rect_intersection(words, model)));
+		assert_true(model.y > 0 && rect_bottom(model) < VIEW_SIDE);
+		assert_true(model.height + words.height > VIEW_SIDE * 3 / 4);
+		scene_destroy(caption);
+		stage_finish(&stage);
+	}
+}
+
+static void a_layer_reflects_the_slide_behind_it(void **state UNUSED)
+{
+	struct stage stage = open_stage(
+		VIEW, "effect = formula\nred = t < 1\ngreen = 0\nblue = t > 1\nlayers = ball\n"
+			  "[layer ball]\nmodel = sphere\nspin = 0 0 0\nstyle = chrome\nenvironment = backdrop");
+	struct error error;
+	struct scene_setup setup = {VIEW, VIEW, SCENE_ROLE_LAYER, .deps = stage.deps};
+	scene_destroy(stage.scene);
+	stage.scene =
+		scene_create(&stage_slide(&stage)->layers.items[0]->content.source, &setup, &error);
+	require_ok(stage.scene, error);
+	for (int seconds = 0; seconds <= 2; seconds += 2) {
+		/* Where no lamp shows. */
+		uint32_t color = pixel_at(stage_draw(&stage, SECONDS(seconds)), 55, 145);
+		assert_true(color_channel(color, 2 - seconds) > 200 && color_channel(color, seconds) < 100);
+		assert_int_equal(stage.scene->shown.still_ns, 0);
+	}
+	stage_finish(&stage);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -225,6 +268,8 @@ int main(void)
 		cmocka_unit_test(a_file_on_a_turntable_casts_a_shadow),
 		cmocka_unit_test(a_shadow_that_turns_is_the_same_however_a_moment_is_reached),
 		cmocka_unit_test(a_mirror_floor_shows_things_upside_down_and_fading),
+		cmocka_unit_test(a_model_keeps_clear_of_its_caption),
+		cmocka_unit_test(a_layer_reflects_the_slide_behind_it),
 	};
 	return cmocka_run_group_tests(tests, write_media, leave_scratch_folder);
 }

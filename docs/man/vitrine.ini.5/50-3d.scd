@@ -14,7 +14,8 @@ X, then Y, then Z. Counter-clockwise faces are the front. Texture coordinate
 	- A glTF, GLB, OBJ (with MTL), STL, PLY, FBX or 3MF file of at most 2,500,000
 	  triangles. A missing material or texture is a warning, and leaves a plain
 	  surface. So is any part of a glTF file that is not drawn. Draco and meshopt
-	  compression are read; KTX2 textures are not.
+	  compression are read; KTX2 textures are not. Unless *camera* is given, a
+	  large model loses the vertices that the screen could not show.
 	- A picture, such as _logo.png_, which becomes a slab of its proportions
 	  or, with *extrude*, a solid of its own outline.
 	- A built-in shape: _cube_, _slab_, _plane_, _pyramid_, _sphere_,
@@ -191,7 +192,7 @@ These keys belong to an object, or to a slide for all its objects.
 
 *camera*
 	Its position. Default: just far enough back that nothing leaves the picture,
-	however it turns or moves during the slide.
+	however it turns or moves during the slide, or lies under the slide's caption.
 
 *look-at*
 	The point that it aims at. Default: the origin if *camera* is given, else
@@ -236,7 +237,9 @@ These keys belong to an object, or to a slide for all its objects.
 
 *environment*
 	What lights the styles _pbr_ and _chrome_, and shows in their reflections.
-	_studio_, _daylight_, _sunset_ and _neon_ turn with the camera. A file is an
+	_studio_, _daylight_, _sunset_ and _neon_ turn with the camera. So does
+	_backdrop_, with which a layer reflects the source of the first slide that
+	lists it, or a slide its *background*. A file is an
 	equirectangular Radiance _.hdr_ or any other picture. It is fixed in the
 	world, with its middle column toward +X and its three-quarter column toward
 	+Z, and it is the only light. Default: _studio_, or the lamp that *light*

@@ -44,18 +44,17 @@ static bool parse_environment(const struct key *key, const char *text, struct ke
                               void *value, struct error *error)
 {
 	static const char *const names[] = {
-		[SKY_STUDIO] = "studio",
-		[SKY_DAYLIGHT] = "daylight",
-		[SKY_SUNSET] = "sunset",
-		[SKY_NEON] = "neon",
-		NULL,
+		[SKY_STUDIO] = "studio", [SKY_DAYLIGHT] = "daylight", [SKY_SUNSET] = "sunset",
+		[SKY_NEON] = "neon",     [SKY_COUNT] = "backdrop",    NULL,
 	};
 	struct environment_config *environment = value;
 	*environment = (struct environment_config){ENVIRONMENT_FILE};
 	if (strpbrk(text, "./\\"))
 		return key_path.parse(key, text, context, &environment->path, error);
 	int choice = choice_find(text, names, error);
-	if (choice >= 0)
+	if (choice == SKY_COUNT)
+		environment->kind = ENVIRONMENT_BACKDROP;
+	else if (choice >= 0)
 		*environment = (struct environment_config){ENVIRONMENT_SKY, choice};
 	return choice >= 0;
 }

@@ -29,6 +29,7 @@ struct environment_config {
 	enum environment_kind {
 		ENVIRONMENT_UNSET,
 		ENVIRONMENT_SKY,
+		ENVIRONMENT_BACKDROP,
 		ENVIRONMENT_FILE,
 	} kind;
 	enum sky sky;

@@ -1,4 +1,6 @@
 engine_sources += files(
+  'backdrop_light.c',
+  'caption_room.c',
   'config.c',
   'floor.c',
   'framing.c',

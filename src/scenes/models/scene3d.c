@@ -8,6 +8,7 @@
 #include "pixel/color.h"
 #include "pixel/dither.h"
 #include "pixel/kernels.h"
+#include "scenes/models/caption_room.h"
 #include "scenes/models/floor.h"
 #include "scenes/models/object_motion.h"
 #include "scenes/models/surroundings.h"
@@ -103,6 +104,8 @@ static bool add_panes(struct scene3d *self, const struct scene_setup *setup, str
 	int columns = column_count(setup->size, self->pane_count);
 	struct size size = pane_size(setup->size, self->pane_count, columns);
 	struct framing_room room = {size, floor_kind_for(&self->objects)};
+	if (compare->count == 0 && !moving_is_set(&self->config->camera))
+		find_caption_room(&room, setup);
 	self->framing = framing_find(self->config, &self->objects, room);
 	if (!floor_init(&self->floor, room.floor, &self->objects, &self->framing,
 	                self->params.background, error))
@@ -204,6 +207,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 			? self->objects.turns || self->objects.moves || framing_moves(&self->framing)
 			: frame->time_ns > self->time_ns && frame->time_ns - self->time_ns >= self->still_ns;
 	bool repainted = resources_update(&self->objects.resources, frame, self->palette);
+	repainted |= backdrop_light_update(&self->surroundings.backdrop, frame);
 	if (scene->scalable && !size_equal(scene->size, rect_size(self->panes[0].area))) {
 		self->panes[0].area = rect_of_size(scene->size);
 		renderer_shrink(self->panes[0].renderer, scene->size);
@@ -225,6 +229,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 
 	report->bounds = self->bounds;
 	report->opaque = self->params.background != 0;
+	still_ns = min_int64(still_ns, scene_texture_still_ns(&self->surroundings.backdrop.picture));
 	report->still_ns = min_int64(still_ns, resources_still_ns(&self->objects.resources));
 	report->write_only = self->config->compare.count == 0;
 }

@@ -35,6 +35,12 @@ bool surroundings_provide(struct surroundings *surroundings, const struct object
 		return true;
 	const struct environment_config *wanted = &list->config->environment;
 	const struct light_config *light = &list->config->light;
+	if (wanted->kind == ENVIRONMENT_BACKDROP) {
+		surroundings->follows_camera = true;
+		if (backdrop_light_init(&surroundings->backdrop, &list->resources.setup, error))
+			surroundings->environment = surroundings->backdrop.environment;
+		return surroundings->environment;
+	}
 	if (wanted->kind == ENVIRONMENT_FILE)
 		surroundings->own = load_file(list->resources.setup.deps, wanted->path, error);
 	else if (wanted->kind == ENVIRONMENT_UNSET && light->lamps == LAMPS_ONE)
@@ -48,6 +54,7 @@ bool surroundings_provide(struct surroundings *surroundings, const struct object
 
 void surroundings_finish(struct surroundings *surroundings)
 {
+	backdrop_light_finish(&surroundings->backdrop);
 	free(surroundings->own);
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "scenes/models/backdrop_light.h"
 #include "scenes/models/object_list.h"
 
 /* The environment of a scene's physical materials. Zero is none. */
 struct surroundings {
 	const struct environment *environment;
-	struct environment *own; /* the same, unless it is built in */
+	struct environment *own; /* the same, if it is a file's or a lamp's */
+	struct backdrop_light backdrop;
 	bool follows_camera;
 };
 

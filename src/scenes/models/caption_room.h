@@ -1,0 +1,6 @@
+#pragma once
+
+#include "scenes/models/framing.h"
+
+/* Sets the shares of the canvas that the slide's caption takes, if it has one. It may block. */
+void find_caption_room(struct framing_room *room, const struct scene_setup *setup);
