@@ -32,7 +32,7 @@ struct pattern {
 	const char *name;
 	void (*evaluate)(struct samples *samples, uint32_t seed);
 	uint32_t stops[MAX_STOPS]; /* 0xRRGGBB, up to the first that is 0 */
-	bool soft;                 /* it has no edges, and so needs fewer texels */
+	bool soft;                 /* it has no hard edges, and so needs fewer texels */
 };
 
 static float fraction(float value)
@@ -285,7 +285,7 @@ static const struct pattern patterns[] = {
      .soft = true},
 	{"mosaic", evaluate_mosaic, {0x2a1a8f, 0x1657e0, 0x0fb5e8, 0x3cf0c8, 0xf4ffb8}},
 	{"neon", evaluate_neon, {0x00d9ff, 0x3d6bff, 0xb43dff, 0xff2e93}},
-	{"pool", evaluate_pool, {0x005a9c, 0x008cc4, 0x00b8d8, 0x66e4ec}},
+	{"pool", evaluate_pool, {0x005a9c, 0x008cc4, 0x00b8d8, 0x66e4ec}, .soft = true},
 	{"scales", evaluate_scales, {0x04123f, 0x0a3c94, 0x0a84c4, 0x35cfd0, 0xb8f5e0}},
 	{"stripes", evaluate_stripes, {0x5a189a, 0xf72585, 0xff7b2e, 0xffe066}},
 	{"wood", evaluate_wood, {0x4a2410, 0x8a5226, 0xc98f4e, 0xe3b877}},

@@ -25,7 +25,7 @@ static const struct scene_class *plain_class;
 static void waste_most_of_a_slice(int signal UNUSED)
 {
 	int64_t start_ns = monotonic_ns(), now_ns = start_ns;
-	int64_t end_ns = start_ns - start_ns % SLICE_NS + SLICE_NS - SLICE_NS / SHARE;
+	int64_t end_ns = start_ns + SLICE_NS - SLICE_NS / SHARE;
 	while (now_ns < end_ns)
 		now_ns = monotonic_ns();
 	wasted_us += (int)((now_ns - start_ns + 500) / 1000);
