@@ -70,11 +70,20 @@ void asset_deps_set_item(struct asset_deps *deps, const struct media_item *item,
 	deps->item = item;
 }
 
-void asset_deps_report_length(struct asset_deps *deps, int64_t length_ns)
+/* For a failure that no load explains. The parts of loads are odd. */
+static uint32_t part_of_item(const struct media_item *item)
+{
+	return 2 * (uint32_t)item->page;
+}
+
+void asset_deps_report_success(struct asset_deps *deps, int64_t length_ns)
 {
 	index_lock(deps->index);
 	struct media_file *file = deps->item ? media_file_find(deps->index, deps->item->path) : NULL;
-	if (file && file->length_ns != length_ns) {
+	if (file)
+		media_file_remove_failure(deps->index, file,
+		                          media_file_find_failure(file, part_of_item(deps->item)));
+	if (file && length_ns > 0 && file->length_ns != length_ns) {
 		file->length_ns = length_ns;
 		media_file_announce(deps->index, file);
 	}
@@ -90,8 +99,7 @@ static struct failure *failure_of_item(struct asset_deps *deps, struct media_fil
 	size_t length = strlen(file->path);
 	if (strncmp(cause, file->path, length) == 0 && strncmp(cause + length, ": ", 2) == 0)
 		cause += length + 2;
-	/* The parts of loads are odd. */
-	struct failure model = {.part = 2 * (uint32_t)deps->item->page, .stamp = file->history.stamp};
+	struct failure model = {.part = part_of_item(deps->item), .stamp = file->history.stamp};
 	return media_file_add_failure(deps->index, file, &model, true, cause);
 }
 

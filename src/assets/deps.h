@@ -36,8 +36,8 @@ static inline bool asset_deps_blames_file(const struct asset_deps *deps)
 /* Before any load: the scene is for this item, which outlives `deps`, of that collection. */
 void asset_deps_set_item(struct asset_deps *deps, const struct media_item *item,
                          const char *collection_path);
-/* Listings will give the item this length. */
-void asset_deps_report_length(struct asset_deps *deps, int64_t length_ns);
+/* After the scene has been made. Listings will give the item this length, unless it is 0. */
+void asset_deps_report_success(struct asset_deps *deps, int64_t length_ns);
 /*
  * After a scene could not be made: listings will give the item as broken. Returns false, and does
  * nothing, if another file or the loader is to blame.

@@ -11,7 +11,7 @@
 #define PATIENCE_NS (250 * NS_PER_MS)
 /* Long enough for a clock that shows its seconds. */
 #define LINGER_NS (1500 * NS_PER_MS)
-/* A refusal counts only from a loader so new that its own state cannot be the cause. */
+/* A failure counts only from a loader so new that its own state cannot be the cause. */
 #define FRESH_NS NS_PER_S
 /* Whatever its libraries leak goes with it. */
 #define LIFETIME_NS (600 * NS_PER_S)
@@ -118,13 +118,15 @@ static bool call(struct member *member, struct load *load, struct reply_message 
 		loader_stop(loader);
 	if (!loader->pid)
 		member->started_ns = monotonic_ns();
-	bool is_fresh = monotonic_ns() - member->started_ns < FRESH_NS;
+	int64_t asked_ns = monotonic_ns();
 	if (loader_call(loader, load, reply))
 		return true;
-	if (reply->outcome == OUTCOME_REFUSED && is_fresh)
-		return false;
-	loader_stop(loader);
-	return reply->outcome == OUTCOME_REFUSED && call(member, load, reply);
+	bool is_fresh = asked_ns - member->started_ns < FRESH_NS;
+	if (!is_fresh || reply->outcome != OUTCOME_REFUSED)
+		loader_stop(loader);
+	bool has_hung = monotonic_ns() - asked_ns >= PROTOCOL_DEADLINE_S * NS_PER_S;
+	return !is_fresh && !has_hung && !cancel_is_requested(loader->cancel) &&
+	       call(member, load, reply);
 }
 
 bool loader_pool_call(const char *root, const struct cancel *cancel, struct load *load,

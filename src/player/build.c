@@ -96,8 +96,8 @@ static void make_scene(struct build *build)
 		.item = order->item,
 	};
 	build->scene = scene_create(order->source, &setup, &build->error);
-	if (build->scene && scene_core(build->scene)->length_ns > 0)
-		asset_deps_report_length(build->deps, scene_core(build->scene)->length_ns);
+	if (build->scene)
+		asset_deps_report_success(build->deps, scene_core(build->scene)->length_ns);
 	build->ended_ns = monotonic_ns();
 	build->ended = true;
 }

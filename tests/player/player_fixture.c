@@ -27,7 +27,7 @@ struct dummy {
 	char file[64];
 };
 
-static atomic_bool builds_held, slow_files_held;
+static atomic_bool builds_held, slow_files_held, flaky_fails;
 static atomic_int probes;
 static struct {
 	struct build *build;
@@ -54,6 +54,11 @@ void hold_slow_files(bool held)
 static bool is_held_file(const struct media_item *item)
 {
 	return slow_files_held && item && strncmp(basename(item->path), "slow", 4) == 0;
+}
+
+void fail_next_flaky_build(void)
+{
+	flaky_fails = true;
 }
 
 int probe_count(void)
@@ -98,7 +103,8 @@ struct scene *__wrap_scene_create(const struct source *source, const struct scen
 	while (builds_held || is_held_file(setup->item))
 		usleep(1000);
 	const char *file = setup->item ? basename(setup->item->path) : "";
-	if (strncmp(file, "bad", 3) == 0) {
+	if (strncmp(file, "bad", 3) == 0 ||
+	    (strcmp(file, "flaky.png") == 0 && atomic_exchange(&flaky_fails, false))) {
 		error_set(error, "%s is broken", file);
 		return NULL;
 	}

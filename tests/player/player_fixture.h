@@ -45,6 +45,8 @@ struct player_status fixture_status(struct player_fixture *fixture);
 void hold_builds(bool held);
 /* The same for just the files whose names start with `slow`, which no frame then waits for. */
 void hold_slow_files(bool held);
+/* It is that of a file named `flaky.png`. */
+void fail_next_flaky_build(void);
 /* How many videos have been measured without being played. */
 int probe_count(void);
 /* Gives the scenes of files with that name the length of a video. */

@@ -83,6 +83,20 @@ static void a_reload_that_leaves_nothing_keeps_the_picture_too(UNUSED void **sta
 	fixture_close(fixture);
 }
 
+static void an_item_that_fails_for_no_fault_of_its_file_is_tried_again(UNUSED void **state)
+{
+	write_pictures("flaky.png");
+	follow_files();
+	fail_next_flaky_build();
+	struct player_fixture *fixture =
+		fixture_open(PLAY_LIVE, MONDAY_NOON, "[slide a]\nimage = flaky.png\n");
+	require_text(fixture_at(fixture, 0), "standby");
+	assert_int_equal(skipped_count(), 1);
+	eventually(strstr(fixture_at(fixture, 1), "a:flaky@0"));
+	assert_int_equal(skipped_count(), 0);
+	fixture_close(fixture);
+}
+
 static struct player_fixture *open_slow(const char *ini)
 {
 	hold_slow_files(true);
@@ -167,6 +181,7 @@ int main(void)
 		CASE(the_last_picture_stays_for_a_minute_with_its_layers),
 		CASE(a_board_of_layers_stays_whole_too),
 		CASE(a_reload_that_leaves_nothing_keeps_the_picture_too),
+		CASE(an_item_that_fails_for_no_fault_of_its_file_is_tried_again),
 		CASE(a_slow_slide_is_passed_over_and_plays_when_it_has_loaded),
 		CASE(a_slow_folder_gives_way_after_two_of_its_files),
 		CASE(the_first_slide_may_be_the_slow_one),
