@@ -189,12 +189,14 @@ static bool sample_map(struct pbr_points *restrict points, const struct pbr_job 
 		return false;
 	const struct map_sampler sampler = job->material->maps[kind].sampler;
 	uint32_t widths[MAP_LEVELS] = {0}, heights[MAP_LEVELS] = {0}, starts[MAP_LEVELS] = {0};
+	uint32_t strides[MAP_LEVELS] = {0};
 	int level_count = job->filter == FILTER_MIPMAP && !sampler.second_uv
 	                      ? min_int(texture->level_count, MAP_LEVELS)
 	                      : 1;
 	for (int k = 0; k < level_count; k++) {
 		widths[k] = texture->levels[k].width;
 		heights[k] = texture->levels[k].height;
+		strides[k] = texture->levels[k].stride;
 		starts[k] = texture->levels[k].pixels - texture->levels[0].pixels;
 	}
 	const float(*uv)[PBR_ROW] = sampler.second_uv ? points->second_uv : points->uv;
@@ -213,7 +215,7 @@ static bool sample_map(struct pbr_points *restrict points, const struct pbr_job 
 		ints nearest = i_or(always, i_greater(i_all(0), f_bits(detail)));
 		ints level = f_truncate(f_at_most(f_positive(detail), last_level));
 		ints width = i_look_up(widths, level), height = i_look_up(heights, level);
-		aim_fetch(points, i, i_look_up(starts, level), i_add(width, i_all(1)),
+		aim_fetch(points, i, i_look_up(starts, level), i_look_up(strides, level),
 		          wrap_coordinate(at[0], sampler.wrap[0], snaps, nearest, width),
 		          wrap_coordinate(at[1], sampler.wrap[1], snaps, nearest, height));
 	}

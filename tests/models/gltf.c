@@ -12,11 +12,18 @@ static uint32_t pure(uint32_t color)
 	return COLOR_BLACK | (color >> 7 & 0x010101) * 255;
 }
 
+static uint32_t wide_quarters(int x, int y)
+{
+	return quarters(x / 16, y / 16);
+}
+
 static int write_media(void **state)
 {
 	if (enter_scratch_folder(state) != 0)
 		return -1;
 	write_picture("quarters.png", (struct size){16, 16}, quarters);
+	/* So wide that its rows are padded. */
+	write_picture("wide.png", (struct size){256, 256}, wide_quarters);
 	write_text("veil.svg",
 	           "<svg xmlns='http://www.w3.org/2000/svg' width='400' height='8'>"
 	           "<rect width='200' height='8' fill='#f00' opacity='0.6'/>"
@@ -39,7 +46,7 @@ static void textures_repeat_mirror_or_clamp_along_each_axis(void **state UNUSED)
 	for (size_t i = 0; i < LENGTH_OF(cases); i++) {
 		gltf_write_square(UNLIT ",'pbrMetallicRoughness':{'baseColorTexture':{'index':0,"
 		                        "'extensions':{'KHR_texture_transform':{'scale':[2,2]}}}}",
-		                  "quarters.png", cases[i].sampler);
+		                  "wide.png", cases[i].sampler);
 		struct surface picture = picture_of(VIEW, 0, SHOWN);
 		for (int k = 0; k < 2; k++) {
 			assert_int_equal(pure(plan_pixel(&picture, 0.25 + 0.5 * k, 0.75)), cases[i].colors[k]);

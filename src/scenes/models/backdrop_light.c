@@ -44,7 +44,21 @@ static void find_positions(struct backdrop_light *backdrop)
 	}
 }
 
-/* A texel holds the square roots of light, which sRGB nearly is. Alpha stays the lamps' gain. */
+/* Only the cores of the lamps are left, without their gain, so that they do not wash it all out. */
+static void dim_lamps(const struct environment *lamps)
+{
+	for (int level = 0; level < ROUGHNESS_LEVELS; level++) {
+		struct surface texels = environment_level(lamps, level);
+		for (int y = 0; y < texels.height; y++) {
+			uint32_t *row = surface_row(&texels, y);
+			for (int x = 0; x < texels.width; x++)
+				row[x] = color_scale(color_product(color_product(row[x], row[x]), row[x]), 170) &
+				         0xffffff;
+		}
+	}
+}
+
+/* A texel holds the square roots of light, which sRGB nearly is. */
 static void add_row(uint32_t *restrict out, const uint32_t *lamps, int count)
 {
 	for (int x = 0; x < count; x++)
@@ -116,8 +130,8 @@ bool backdrop_light_init(struct backdrop_light *backdrop, const struct scene_set
 	    !(backdrop->positions =
 	          allocate(SIDE * SIDE * 21 / 16, sizeof(*backdrop->positions), error)))
 		return false;
-	/* The lamps were stored by their own mean, and so come out brighter in mirrors than on matt. */
 	backdrop->environment->scale = 1;
+	dim_lamps(backdrop->lamps);
 	find_positions(backdrop);
 	wrap(backdrop);
 	return true;
