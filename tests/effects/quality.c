@@ -3,6 +3,7 @@
 
 #include "scenes/patterns.h"
 #include "scenes/registry.h"
+#include "support/flashes.h"
 #include "support/pictures.h"
 
 #define FRAME_NS (NS_PER_S / 60)
@@ -211,70 +212,15 @@ static void motion_is_as_even_after_400_days(void **state UNUSED)
 	}
 }
 
-/*
- * WCAG 2.3.1: a flash is a pair of opposite changes of 10% in relative luminance, or of 20 in the
- * saturated-red measure, over a quarter of a 10 degree field. That is about a 36th of the screen.
- */
-#define FLASH_FPS 30
 #define FLASH_SECONDS 8
-#define FIELD_COLUMNS 6
-
-struct flasher {
-	double extreme;
-	int direction;
-	int turns[FLASH_FPS * FLASH_SECONDS], turn_count;
-};
-
-/* Returns whether the value has now turned more than six times within a second. */
-static bool flashes(struct flasher *flasher, double value, double threshold, int frame)
-{
-	int direction = value > flasher->extreme ? 1 : -1;
-	if (frame > 0 && direction != flasher->direction) {
-		if (fabs(value - flasher->extreme) < threshold)
-			return false;
-		flasher->direction = direction;
-		flasher->turns[flasher->turn_count++] = frame;
-	}
-	flasher->extreme = value;
-	return flasher->turn_count > 6 && frame - flasher->turns[flasher->turn_count - 7] < FLASH_FPS;
-}
-
-static bool field_flashes(struct flasher pair[2], const struct surface *field,
-                          const double linear[256], int frame)
-{
-	double luminance = 0, redness = 0, count = field->width * field->height;
-	for (int y = 0; y < field->height; y++) {
-		for (int x = 0; x < field->width; x++) {
-			uint32_t color = pixel_at(field, x, y);
-			double red = linear[color_red(color)], green = linear[color_green(color)],
-				   blue = linear[color_blue(color)];
-			luminance += 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-			redness += red >= 0.8 * (red + green + blue) ? 320 * (red - green - blue) : 0;
-		}
-	}
-	bool bright = flashes(&pair[0], luminance / count, 0.1, frame);
-	return flashes(&pair[1], redness / count, 20, frame) || bright;
-}
 
 static bool slide_flashes(const char *effect, const char *more_lines)
 {
-	double linear[256];
-	for (int i = 0; i < 256; i++)
-		linear[i] = i <= 10 ? i / 255.0 / 12.92 : pow((i / 255.0 + 0.055) / 1.055, 2.4);
-	struct stage stage = open_stage((struct size){32 * FIELD_COLUMNS, 18 * FIELD_COLUMNS},
-	                                "effect = %s\n%s", effect, more_lines);
-	struct flasher(*fields)[2] = calloc(FIELD_COLUMNS * FIELD_COLUMNS, sizeof(*fields));
-	require(fields);
+	struct stage stage = open_stage(FLASH_CANVAS, "effect = %s\n%s", effect, more_lines);
+	struct flash_meter meter = {0};
 	bool found = false;
-	for (int frame = 0; frame < FLASH_FPS * FLASH_SECONDS; frame++) {
-		const struct surface *picture = stage_draw(&stage, frame * NS_PER_S / FLASH_FPS);
-		for (int i = 0; i < FIELD_COLUMNS * FIELD_COLUMNS; i++) {
-			struct surface field = surface_part(
-				picture, (struct rect){i % FIELD_COLUMNS * 32, i / FIELD_COLUMNS * 18, 32, 18});
-			found |= field_flashes(fields[i], &field, linear, frame);
-		}
-	}
-	free(fields);
+	for (int frame = 0; frame < FLASH_FPS * FLASH_SECONDS; frame++)
+		found |= flash_meter_add(&meter, stage_draw(&stage, frame * NS_PER_S / FLASH_FPS));
 	stage_finish(&stage);
 	return found;
 }

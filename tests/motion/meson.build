@@ -1,8 +1,9 @@
-foreach name : ['language', 'keyframes', 'objects', 'effect', 'text']
+foreach name : ['language', 'keyframes', 'objects', 'effect', 'text', 'shows']
   test('motion ' + name, executable('motion-' + name, name + '.c', dependencies: test_support),
-    depends: loaders,
+    depends: [vitrine, loaders],
     env: test_env,
     protocol: 'tap',
     suite: 'motion',
+    timeout: 300,
   )
 endforeach

@@ -1,5 +1,5 @@
 test_support = declare_dependency(
-  link_with: static_library('support', files('pictures.c', 'stage.c', 'test.c'),
+  link_with: static_library('support', files('flashes.c', 'pictures.c', 'stage.c', 'test.c'),
     include_directories: test_include,
     dependencies: [engine, dependency('cmocka')],
   ),
