@@ -36,7 +36,8 @@ const struct key movement_keys[] = {
 
 void movement_config_init(struct movement_config *config)
 {
-	*config = (struct movement_config){.opacity = {{1}}, .magnify = {{1}}};
+	config->opacity = config->magnify = (struct moving){{1}};
+	config->offset = config->angle = (struct moving){0};
 }
 
 float reveal_at(struct reveal reveal, float place, float softness)

@@ -31,6 +31,11 @@ struct movement_config {
 /* Both are of a struct movement_config. */
 extern const struct key entrance_keys[], movement_keys[];
 
+static inline bool movement_has_entrance(const struct movement_config *config)
+{
+	return config->enter != ENTRANCE_NONE || config->exit != ENTRANCE_NONE || config->delay_ns > 0;
+}
+
 /* Gives a caption's structure the values that only layers have keys for. */
 void movement_config_init(struct movement_config *config);
 

@@ -72,7 +72,7 @@ struct build_order build_order_for_caption(const struct build_order *order)
 		.source = order->slide->caption.class ? &order->slide->caption : NULL,
 		.size = order->size,
 		.stage = order->stage,
-		.role = SCENE_ROLE_CAPTION,
+		.role = order->slide->caption_is_source ? order->role : SCENE_ROLE_CAPTION,
 		.duration_ns = order->duration_ns,
 		.most_height = under->caption_room && order->role == SCENE_ROLE_SLIDE
 	                       ? under->caption_room(order->size)

@@ -1,10 +1,10 @@
 #include "player/describe.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "player/slide_scenes.h"
+#include "timeline/policy.h"
 
 /* How far times that come from the wall clock may differ from one frame to the next. */
 #define CLOCK_JITTER_NS (10 * NS_PER_MS)
@@ -16,7 +16,9 @@ struct writer {
 	bool overflowed;
 };
 
-static void describe_zone(struct writer *writer, const struct zone *zone, float opacity);
+/* `movement` is NULL for the screen. */
+static void describe_zone(struct writer *writer, const struct zone *zone,
+                          const struct movement *movement);
 
 /* NULL if the frame is full. */
 static struct node *open_node(struct writer *writer, enum node_kind kind, struct rect area)
@@ -41,16 +43,20 @@ static void close_node(struct writer *writer, struct node *node)
 
 	struct node *child = node + 1;
 	if (node->kind == NODE_STACK && node->descendants > 0 &&
-	    child->descendants == node->descendants - 1 && child->opacity == UINT8_MAX &&
+	    child->descendants == node->descendants - 1 && !child->moves &&
 	    rect_equal(child->area, rect_of_size(rect_size(node->area)))) {
 		child->area = node->area;
 		child->opacity = node->opacity;
+		child->moves = node->moves;
+		child->movement = node->movement;
 		memmove(node, child, (size_t)node->descendants * sizeof(*node));
 		frame->node_count--;
 	}
 }
 
-static void describe_slot(struct writer *writer, const struct scene_slot *slot, int64_t time_ns)
+/* Returns its node, or NULL. */
+static struct node *describe_slot(struct writer *writer, const struct scene_slot *slot,
+                                  int64_t time_ns)
 {
 	struct scene *scene = scene_slot_scene(slot);
 	struct node *node =
@@ -59,14 +65,53 @@ static void describe_slot(struct writer *writer, const struct scene_slot *slot, 
 		node->scene = scene;
 		node->time_ns = time_ns;
 	}
+	return node;
+}
+
+/*
+ * Of a layer or a caption that appeared at `since_ns`, and goes with the instance. On a slide that
+ * follows itself, what has an exit comes back in each lap, and all else just stays.
+ */
+static struct movement movement_on(const struct writer *writer, const struct zone *zone,
+                                   const struct slide_instance *instance,
+                                   const struct movement_config *config, int64_t since_ns)
+{
+	int64_t lap_ns = instance->start_ns;
+	if (instance == zone->current && config->exit != ENTRANCE_NONE && zone->lap_ns > lap_ns) {
+		lap_ns = zone->lap_ns;
+		since_ns = max_int64(since_ns, lap_ns);
+	}
+	return movement_at(config, writer->now_ns - since_ns,
+	                   max_int64(lap_ns - since_ns + instance->duration_ns, 1),
+	                   rect_size(zone->area));
+}
+
+static bool outlasts_instance(const struct zone *zone, const struct slide_instance *instance,
+                              const struct layer *layer)
+{
+	const struct cursor *following = &zone->plan.following;
+	if (instance != zone->current || !following->slide ||
+	    cursors_look_alike(&instance->cursor, following))
+		return false;
+	const struct layer_list *layers =
+		zone->layer ? &following->slide->zone_layers : &following->slide->layers;
+	return layer_list_find(layers, layer) < layers->count;
 }
 
 static void describe_layer(struct writer *writer, const struct zone *zone,
                            const struct slide_instance *instance, size_t index, float opacity)
 {
 	const struct layer *layer = instance->layers->items[index];
-	if (instance->zones[index] && zone_shows_layer(zone, layer, writer->now_ns))
-		describe_zone(writer, instance->zones[index], layer->opacity * opacity);
+	const struct zone *inner = instance->zones[index];
+	if (!inner || !zone_shows_layer(zone, layer, writer->now_ns))
+		return;
+	int64_t since_ns = inner->current ? inner->since_ns : instance->start_ns;
+	struct movement movement =
+		outlasts_instance(zone, instance, layer)
+			? movement_at(&layer->movement, writer->now_ns - since_ns, 0, rect_size(zone->area))
+			: movement_on(writer, zone, instance, &layer->movement, since_ns);
+	movement.opacity *= opacity;
+	describe_zone(writer, inner, &movement);
 }
 
 /* A video that ended as it began to go out rests on its last frame, rather than start again. */
@@ -92,7 +137,11 @@ static void describe_instance(struct writer *writer, const struct zone *zone,
 	struct node *stack = open_node(writer, NODE_STACK, rect_of_size(rect_size(zone->area)));
 	if (instance->scenes) {
 		describe_slot(writer, &instance->scenes->source, source_time_ns(writer, zone, instance));
-		describe_slot(writer, &instance->scenes->caption, writer->now_ns - instance->start_ns);
+		struct node *caption =
+			describe_slot(writer, &instance->scenes->caption, writer->now_ns - instance->start_ns);
+		const struct movement_config *config = &instance->cursor.slide->movement;
+		if (caption && movement_has_entrance(config))
+			node_move(caption, movement_on(writer, zone, instance, config, instance->start_ns));
 	}
 	for (size_t i = 0; i < layer_count; i++)
 		describe_layer(writer, zone, instance, i, 1);
@@ -146,12 +195,14 @@ static void describe_transition(struct writer *writer, const struct zone *zone)
 	}
 }
 
-static void describe_zone(struct writer *writer, const struct zone *zone, float opacity)
+static void describe_zone(struct writer *writer, const struct zone *zone,
+                          const struct movement *movement)
 {
 	struct node *stack = open_node(writer, NODE_STACK, zone->area);
 	if (!stack)
 		return;
-	stack->opacity = (uint8_t)lroundf(opacity * UINT8_MAX);
+	if (movement)
+		node_move(stack, *movement);
 	if (zone->backdrop)
 		describe_slot(writer, &zone->backdrop->source, 0);
 	if (zone->outgoing && !writer->cuts)
@@ -166,10 +217,10 @@ void describe_timeline(const struct timeline *timeline, struct frame *frame)
 	const struct zone *screen = timeline->screen;
 	struct writer writer = {frame, timeline->input.now_ns};
 	frame->node_count = 0;
-	describe_zone(&writer, screen, 1);
+	describe_zone(&writer, screen, NULL);
 	if (writer.overflowed) {
 		writer.cuts = true;
 		frame->node_count = 0;
-		describe_zone(&writer, screen, 1);
+		describe_zone(&writer, screen, NULL);
 	}
 }

@@ -3,6 +3,7 @@ engine_sources += files(
   'binding.c',
   'displays.c',
   'document.c',
+  'entrances.c',
   'input_key.c',
   'load.c',
   'palettes.c',

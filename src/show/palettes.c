@@ -4,7 +4,7 @@
 
 static bool is_half_clear(const struct layer *layer)
 {
-	return fabsf(layer->opacity - 0.5f) < 0.004f;
+	return fabsf(layer->movement.opacity.constant[0] - 0.5f) < 0.004f;
 }
 
 /* What a zone will show is not known yet. */

@@ -155,6 +155,7 @@ static void read_slide(struct reader *reader, struct bindings *bindings, struct 
 {
 	const struct section *section = reader->section;
 	int problems_before = reader->problems.count;
+	movement_config_init(&slide->movement);
 	bindings_add(reader, bindings, slide_timing_keys, slide, true);
 	bindings_add(reader, bindings, slide_look_keys, slide, true);
 	sources_bind(reader, bindings, slide);
@@ -165,6 +166,8 @@ static void read_slide(struct reader *reader, struct bindings *bindings, struct 
 		problems_add(&reader->problems, section->line,
 		             "the slide has nothing to show: give it a source, such as 'image', or layers");
 	finish_content(reader, slide, problems_before);
+	if (reader->problems.count == problems_before)
+		entrances_settle_slide(reader, slide);
 }
 
 /* A layer with a source plays a playlist of its own, so that every layer plays like a zone. */
@@ -206,6 +209,8 @@ static void read_layer(struct reader *reader, struct bindings *bindings, struct 
 			"the layer has nothing to show: give it a source, such as 'text', or a playlist");
 	layer->has_backdrop = layer->is_zone && color_alpha(content->source.look.background) > 0;
 	finish_content(reader, content, problems_before);
+	if (reader->problems.count == problems_before)
+		entrances_settle_layer(reader, layer);
 	if (!layer->is_zone)
 		give_own_playlist(reader, layer);
 }

@@ -65,6 +65,10 @@ void displays_settle(struct reader *reader);
 /* palettes.c: once all is read and found right. Tells each slide which layers use its palette. */
 void palettes_share(struct reader *reader);
 
+/* entrances.c: once a section's source is known and sound. */
+void entrances_settle_slide(struct reader *reader, struct slide *slide);
+void entrances_settle_layer(struct reader *reader, struct layer *layer);
+
 /* references.c */
 bool references_index(struct reader *reader);
 /* Finds a section that the current line names, and notes that it does. */

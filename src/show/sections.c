@@ -243,6 +243,7 @@ static const struct key slide_keys[] = {
 	{0},
 };
 
+static const struct key_group slide_groups[] = {{slide_keys}, {entrance_keys, AT(movement)}, {0}};
 const struct key_group slide_timing_keys[] = {
 	{timing_keys}, {transition_keys, AT(transition)}, {0}};
 const struct key_group slide_look_keys[] = {{look_keys, AT(source.look)}, {0}};
@@ -252,11 +253,13 @@ const struct key_group slide_look_keys[] = {{look_keys, AT(source.look)}, {0}};
 static const struct key layer_keys[] = {
 	{"playlist", &key_playlists, AT(playlists), NULL, "makes it a zone that plays these"},
 	{"area", &key_area, AT(area), "full", "a corner, an edge or x y width height"},
-	{"opacity", &key_percentage, AT(opacity), "100%", "how much it hides what is below", 0, 1},
 	{"when", &key_rule, AT(when), NULL, "when it shows"},
 	{"background", &key_color, AT(content.source.look.background), "clear", "fills its area"},
 	{0},
 };
+
+static const struct key_group layer_groups[] = {
+	{layer_keys}, {movement_keys, AT(movement)}, {entrance_keys, AT(movement)}, {0}};
 #undef AT
 
 #define AT(member) offsetof(struct playlist, member)
@@ -284,8 +287,8 @@ const struct section_class section_classes[] = {
                          GROUP(display_keys)},
 	[SECTION_SYSTEM] = {"system", NAME_NONE, sizeof(struct system_config), GROUP(system_keys)},
 	[SECTION_DEFAULTS] = {"defaults", NAME_NONE, 0, GROUP(NULL)},
-	[SECTION_SLIDE] = {"slide", NAME_REQUIRED, sizeof(struct slide), GROUP(slide_keys)},
-	[SECTION_LAYER] = {"layer", NAME_REQUIRED, sizeof(struct layer), GROUP(layer_keys)},
+	[SECTION_SLIDE] = {"slide", NAME_REQUIRED, sizeof(struct slide), slide_groups},
+	[SECTION_LAYER] = {"layer", NAME_REQUIRED, sizeof(struct layer), layer_groups},
 	[SECTION_PLAYLIST] = {"playlist", NAME_REQUIRED, sizeof(struct playlist), GROUP(playlist_keys)},
 	[SECTION_OBJECT] = {"object", NAME_REQUIRED, sizeof(struct object_config), object_keys},
 };

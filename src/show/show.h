@@ -112,10 +112,12 @@ struct slide {
 	struct heading heading;
 	size_t index; /* below the show's `content_count` */
 	struct source source;
-	struct items items;    /* the source's */
-	const char *path;      /* of a file that it names, or NULL */
-	bool only_background;  /* it names no source, so that is a flat colour */
-	struct source caption; /* no class if there is none */
+	struct items items;              /* the source's */
+	const char *path;                /* of a file that it names, or NULL */
+	bool only_background;            /* it names no source, so that is a flat colour */
+	struct source caption;           /* no class if there is none */
+	struct movement_config movement; /* of the caption */
+	bool caption_is_source; /* a text that enters is made the caption of its own background */
 	int64_t duration_ns;
 	bool has_own_duration; /* not from [defaults], so it may cut a video */
 	int64_t transition_ns; /* 0 for a cut; the player cuts it to the duration */
@@ -134,7 +136,7 @@ struct layer {
 	struct slide content;           /* its source, or a zone's background */
 	struct playlist_list playlists; /* a zone's, or one that holds just the content */
 	struct area area;
-	float opacity;
+	struct movement_config movement;
 	struct rule when;
 };
 

@@ -112,6 +112,8 @@ static void follow_plan(struct zone *zone, int64_t time_ns)
 		cursor_keep(&zone->place, following);
 		zone->broken_since_ns = TIME_NEVER;
 	}
+	if (!zone->current)
+		zone->since_ns = time_ns;
 	if (is_new) {
 		instance_drop(&zone->outgoing);
 		zone->outgoing = zone->current;

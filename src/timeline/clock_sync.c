@@ -129,6 +129,10 @@ static void time_current(struct zone *zone)
 		return;
 	/* In every frame, as the wall clock may be stepped by less than a slot. */
 	zone->lap_ns = timeline_time_at(zone->timeline, plan->present.start_ns);
+	/* A layer that plays one thing begins anew with it, as when its rule lets it show again. */
+	bool plays_one = zone->layer && !zone->layer->is_zone && !plan->present.cursor.item;
+	zone->since_ns =
+		timeline_time_at(zone->timeline, plays_one ? plan->present.since_ns : zone->origin_ns);
 	if (!plan->present.stands_in)
 		zone->current->start_ns = timeline_time_at(zone->timeline, plan->present.since_ns);
 	if (!plan->aligned) {

@@ -92,6 +92,7 @@ static bool inherit_zone(struct zone *zone, const struct zone *old)
 	zone->outgoing = inherit_instance(zone, old->outgoing, zone->current);
 	zone_start(zone, now_ns);
 	zone->reason = old->reason;
+	zone->since_ns = old->since_ns;
 	zone->lap_ns = old->lap_ns;
 	zone->origin_ns = old->origin_ns;
 	return true;

@@ -27,7 +27,9 @@ struct sequence zone_sequence(const struct zone *zone, int64_t time_ns)
 
 bool zone_shows_layer(const struct zone *zone, const struct layer *layer, int64_t time_ns)
 {
-	return layer->opacity > 0 && rule_holds(&layer->when, zone_sequence(zone, time_ns).moment);
+	const struct moving *opacity = &layer->movement.opacity;
+	return (opacity->keyframes || opacity->constant[0] > 0) &&
+	       rule_holds(&layer->when, zone_sequence(zone, time_ns).moment);
 }
 
 static struct choice choose(struct zone *zone, int64_t time_ns)

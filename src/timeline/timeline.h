@@ -83,6 +83,7 @@ struct zone {
 	enum reason reason;  /* of the current one */
 	struct cursor place; /* with a reference to its listing: the last that the schedule chose */
 	struct plan plan;
+	int64_t since_ns;        /* when it last began to show anything */
 	int64_t decided_ns;      /* up to when the instances are settled */
 	int64_t lap_ns;          /* when the current one started, or last followed itself */
 	bool overstays;          /* it followed itself only because the others were slow to load */

@@ -200,7 +200,7 @@ static void only_where_it_was_and_is_is_repainted(void **state UNUSED)
 
 static void entrances_start_unseen_and_come_to_rest(void **state UNUSED)
 {
-	struct movement_config config;
+	struct movement_config config = {0};
 	movement_config_init(&config);
 	config.delay_ns = config.enter_ns = SECONDS(1);
 	for (config.enter = ENTRANCE_FADE; config.enter <= ENTRANCE_WORDS; config.enter++) {

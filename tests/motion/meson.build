@@ -7,3 +7,11 @@ foreach name : ['language', 'keyframes', 'objects', 'effect', 'text', 'shows']
     timeout: 300,
   )
 endforeach
+
+test('motion layers', find_program('layers.sh'),
+  depends: [vitrine, loaders],
+  env: test_env,
+  protocol: 'tap',
+  suite: 'motion',
+  timeout: 120,
+)

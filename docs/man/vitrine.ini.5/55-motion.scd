@@ -2,12 +2,56 @@
 
 A key that can move takes a constant, keyframes or formulas. These can:
 
+- a layer's *opacity*, *offset*, *magnify* and *angle*;
 - an object's *position*, *rotation*, *scale*, *shear*, *color* and *opacity*;
 - a 3D scene's *camera*, *look-at*, *camera-rotation*, *fov*, *zoom* and *color*;
 - an effect's *strength* and *zoom*. A _tunnel_ zooms only along its length.
 
 Every frame depends on the time alone, so any moment can be drawn without
 playing up to it.
+
+## Entrances and exits
+
+These keys belong to a layer, or to a slide for its *text*. In *[defaults]* they
+apply to the text of every slide.
+
+*enter*, *exit* = _name_
+	How it comes in, and how it goes out. Default: _none_.
+
+	_fade_: in its place.++
+_rise_, _drop_: it fades while it moves a little up, or down.++
+_left_, _right_: it fades while it slides from that side, or back to it.++
+_pop_: it grows, a little too far at first.++
+_wipe_: a soft edge crosses it from the left.++
+_type_: letter by letter, for text that does not scroll.++
+_words_: word by word, likewise.
+
+	An exit ends as the next slide starts to come in. A layer that the next slide
+	has too neither exits nor enters again. On a slide that plays alone, what has
+	an exit comes back each time the *duration* is over.
+
+*delay* = _time_
+	How long it stays unseen before it enters, counted from the start of the
+	slide's transition. Default: _0_.
+
+*enter-time* = _time_
+	How long the entrance takes, and the exit. Default: _600ms_.
+
+## Layers that move
+
+A layer is magnified, turned and then shifted, by fractions of a pixel. It may
+leave its *area*, but not its zone.
+
+*offset* = _x_ _y_
+	Two lengths, rightward and downward; percentages are of the screen's or the
+	zone's width and height. Default: _0 0_.
+
+*magnify* = _number_
+	Its size, about the centre of its area, up to 100. This enlarges its pixels,
+	so text is sharpest at 1 and below. Default: _1_.
+
+*angle* = _number_
+	Degrees clockwise, about the centre of its area. Default: _0_.
 
 ## Keyframes
 
@@ -53,7 +97,7 @@ color = 1 (i / n) 0.2
 |  t
 :  Seconds since the slide or layer began. It stays exact for years.
 |  duration
-:  Its length in seconds.
+:  Its length in seconds. A layer that stays on has no end, and counts as 1e9.
 |  i, n
 :  In an object: the number of this copy, from 0, and how many there are.
 |  pi
@@ -115,7 +159,8 @@ It takes either the first three of these keys, or the last three.
 	parts stay clear. Default: _x + 0.5_ and _y + 0.5_.
 
 *light* = _formula_
-	From -1, black, through 0 to 1, white. Default: _0_.
+	From -1, black, through 0 to 1, white. With a *tint*, its darkest and lightest
+	colours stand in for those. Default: _0_.
 
 *red*, *green*, *blue* = _formula_
 	Each point's colour, as sRGB values from 0 to 1. With a *tint*, the brightness
