@@ -108,7 +108,13 @@ These commands need no daemon.
 
 *check* _config_
 	Validates the file and loads its media. Prints every problem as _file_:_line_:
-	_cause_.
+	_cause_. It also warns of what is likely a mistake: a slide that no playlist
+	lists, dates that have passed, a misspelt field, or a file in a folder that
+	cannot play. Warnings leave the exit status at 0.
+
+	*--json*
+		Prints *ok* and *problems*, each with its *file*, *line*, *severity*
+		(_error_ or _warning_) and *message*.
 
 *render* _config_ *-o* _out_
 	Draws what the panel would receive. It waits for media, and skips bad files as
@@ -249,6 +255,11 @@ started by hand at that console, which Ctrl+C stops.
 
 *slide*, *playlist*, *file*
 	What is playing.
+
+*waiting*
+	Up to 200 objects, each with a *slide* that cannot play now and the *cause*:
+	its rule, its playlist or the lack of one, or its files. Files are looked at
+	only once a slide's time has first come.
 
 *slide_starts*
 	Grows by one whenever a slide, or a file of a folder, starts.

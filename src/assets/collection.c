@@ -8,6 +8,7 @@
 #include "assets/place.h"
 #include "assets/probe.h"
 #include "assets/scan.h"
+#include "media/file_names.h"
 #include "media/picture.h"
 
 /*
@@ -39,6 +40,8 @@ struct collection {
 	const struct listing *listing;
 	unsigned listed_version; /* the index's */
 	bool stall_logged;
+	bool has_details;                      /* at some time, all its files had */
+	char *unplayable[SCAN_MAX_UNPLAYABLE]; /* paths, up to a NULL */
 
 	/* The job's own. */
 	struct scan scan; /* for its landmarks */
@@ -69,12 +72,35 @@ static bool awaits_probe(const struct collection *collection, const struct media
 	       media_file_has_settled(collection->index, file, false);
 }
 
+static bool awaits_details(const struct collection *collection, size_t index)
+{
+	return probe_lacks_details(&collection->request, collection->files, index) &&
+	       media_file_has_settled(collection->index, collection->files[index], false);
+}
+
 /* The first from `start` on, or the count of files. */
 static size_t next_unprobed(const struct collection *collection, size_t start)
 {
-	while (start < collection->file_count && !awaits_probe(collection, collection->files[start]))
+	while (start < collection->file_count && !awaits_probe(collection, collection->files[start]) &&
+	       !awaits_details(collection, start))
 		start++;
 	return start;
+}
+
+static size_t next_without_details(const struct collection *collection, size_t start)
+{
+	while (start < collection->file_count && !awaits_details(collection, start))
+		start++;
+	return start;
+}
+
+static bool lists_any(const struct collection *collection)
+{
+	for (size_t i = 0; i < collection->file_count; i++) {
+		if (collection->files[i]->listed)
+			return true;
+	}
+	return false;
 }
 
 static bool find_problem(const struct collection *collection, struct error *cause)
@@ -115,9 +141,15 @@ static bool publish(struct collection *collection)
 	set_problem(collection, has_problem ? problem.message : NULL);
 	if (has_problem)
 		error_prefix(&problem, "%s", collection->request.path);
+	bool needs_details = collection->request.needs_details;
+	collection->has_details |= needs_details && lists_any(collection) &&
+	                           next_without_details(collection, 0) == collection->file_count;
 	const struct listing *listing =
 		listing_create(collection->files, collection->file_count,
 	                   next_unprobed(collection, 0) == collection->file_count,
+	                   collection->has_details ? DETAILS_KNOWN
+	                   : needs_details         ? DETAILS_AWAITED
+	                                           : DETAILS_UNWANTED,
 	                   has_problem ? problem.message : NULL);
 	if (!listing)
 		return false;
@@ -162,6 +194,18 @@ static struct media_file *record(struct collection *collection, const struct sca
 	return file;
 }
 
+static void set_unplayable(struct collection *collection, const struct scan_list *files)
+{
+	for (size_t i = 0; i < SCAN_MAX_UNPLAYABLE; i++) {
+		free(collection->unplayable[i]);
+		const char *path = i < files->count ? files->entries[i].path : NULL;
+		collection->unplayable[i] = path ? strdup(path) : NULL;
+		struct error warning;
+		if (path && !error_set(&warning, "skipping %s: %s", path, name_remedy(path)))
+			index_warn(collection->index, warning.message, 0);
+	}
+}
+
 /* Returns whether it should scan again soon. */
 static bool take_scan(struct collection *collection, const struct scan *scan, int64_t seen_ns)
 {
@@ -185,6 +229,7 @@ static bool take_scan(struct collection *collection, const struct scan *scan, in
 	collection->file_count = count;
 	free(collection->scan_problem);
 	collection->scan_problem = *scan->problem.message ? strdup(scan->problem.message) : NULL;
+	set_unplayable(collection, &scan->unplayable);
 	release_files(index, old_files, old_count);
 
 	/* File times are coarse: a folder that has just changed can change again unseen. */
@@ -252,12 +297,23 @@ static int64_t look_at_landmarks(struct collection *collection)
 static bool probe_some(struct collection *collection)
 {
 	int64_t until_ns = monotonic_ns() + PROBE_SLICE_NS;
-	size_t next = next_unprobed(collection, 0);
-	for (; next < collection->file_count && monotonic_ns() < until_ns && collection->users > 0;
-	     next = next_unprobed(collection, next + 1))
-		probe_file(collection->index, collection->files[next], &collection->request,
-		           &collection->cancel);
-	return next < collection->file_count;
+	const struct collection_request *request = &collection->request;
+	size_t count = collection->file_count, next = next_without_details(collection, 0);
+	while (next < count && monotonic_ns() < until_ns && collection->users > 0) {
+		struct media_file *batch[PROBE_BATCH];
+		size_t size = 0;
+		for (; next < count && size < PROBE_BATCH;
+		     next = next_without_details(collection, next + 1))
+			batch[size++] = collection->files[next];
+		probe_details(collection->index, batch, size, request, &collection->cancel);
+	}
+	for (next = next_unprobed(collection, 0);
+	     next < count && monotonic_ns() < until_ns && collection->users > 0;
+	     next = next_unprobed(collection, next + 1)) {
+		if (awaits_probe(collection, collection->files[next]))
+			probe_file(collection->index, collection->files[next], request, &collection->cancel);
+	}
+	return next_unprobed(collection, 0) < count;
 }
 
 static void update(struct collection *collection)
@@ -310,6 +366,7 @@ static void destroy(struct job *job)
 	struct media_index *index = collection->index;
 	listing_unref(collection->listing);
 	scan_finish(&collection->scan);
+	set_unplayable(collection, &(struct scan_list){0});
 	free(collection->scan_problem);
 	free(collection->problem);
 	free(collection);
@@ -351,8 +408,11 @@ struct collection *collection_open(struct media_index *index,
 	struct collection *collection = found ? *found : create(index, request, error);
 	if (collection) {
 		collection->users++;
-		bool needs_more = request->needs_lengths && !collection->request.needs_lengths;
-		collection->request.needs_lengths |= needs_more;
+		struct collection_request *own = &collection->request;
+		bool needs_more = (request->needs_lengths && !own->needs_lengths) ||
+		                  (request->needs_details && !own->needs_details);
+		own->needs_lengths |= request->needs_lengths;
+		own->needs_details |= request->needs_details;
 		if (needs_more && collection->listing)
 			publish(collection);
 		job_submit(&collection->job);
@@ -435,13 +495,33 @@ struct visitor {
 	void *context;
 };
 
+static void visit_unplayable(const struct collection *collection, const struct visitor *visitor)
+{
+	for (size_t i = 0; i < SCAN_MAX_UNPLAYABLE && collection->unplayable[i]; i++) {
+		const char *path = collection->unplayable[i];
+		visitor->visit(visitor->context, &(struct skipped_file){path, name_remedy(path)});
+	}
+}
+
+void collection_visit_unplayable(struct collection *collection,
+                                 void (*visit)(void *context, const struct skipped_file *skipped),
+                                 void *context)
+{
+	index_lock(collection->index);
+	visit_unplayable(collection, &(struct visitor){visit, context});
+	index_unlock(collection->index);
+}
+
 static void visit_problem(const void *node, VISIT order, void *context)
 {
 	const struct collection *collection = *(struct collection *const *)node;
 	const struct visitor *visitor = context;
 	const char *cause = is_stalled(collection) ? STALL_MESSAGE : collection->problem;
-	if ((order == postorder || order == leaf) && collection->users > 0 && cause)
+	if ((order != postorder && order != leaf) || collection->users == 0)
+		return;
+	if (cause)
 		visitor->visit(visitor->context, &(struct skipped_file){collection->request.path, cause});
+	visit_unplayable(collection, visitor);
 }
 
 void collections_visit_problems(struct media_index *index,

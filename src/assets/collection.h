@@ -11,6 +11,7 @@ struct collection_request {
 	const char *root;   /* as for asset_deps_create */
 	bool is_clip;       /* the path is that of one video, whatever its name */
 	bool needs_lengths; /* of all videos, before they are played */
+	bool needs_details; /* the dates and shapes of all pictures */
 };
 
 /* Equal requests share one, so a reload finds its folders listed. */
@@ -26,6 +27,11 @@ void collection_close(struct collection *collection);
 const struct listing *collection_listing(struct collection *collection);
 /* Blocks until they have, or the disk has stalled. */
 void collection_wait(struct collection *collection);
+
+/* Some of the files in it that cannot play by their names, each with the remedy. */
+void collection_visit_unplayable(struct collection *collection,
+                                 void (*visit)(void *context, const struct skipped_file *skipped),
+                                 void *context);
 
 /* For how long the disk has owed an answer. */
 int64_t collection_silence_ns(const struct collection *collection);

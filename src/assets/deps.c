@@ -109,7 +109,11 @@ bool asset_deps_report_failure(struct asset_deps *deps, const char *cause)
 		return false;
 	struct error error;
 	index_lock(deps->index);
-	struct file_use *use = deps_use(deps, deps->item->path, false, &error);
+	const struct media_item *partner = deps->item->partner;
+	bool is_partners =
+		partner && deps->fault != FAULT_NONE && strcmp(deps->culprit->path, partner->path) == 0;
+	struct file_use *use =
+		deps_use(deps, (is_partners ? partner : deps->item)->path, false, &error);
 	struct failure *failure = use ? failure_of_item(deps, use->file, cause) : NULL;
 	if (failure) {
 		failure->broken_page = deps->item->page;

@@ -4,13 +4,16 @@
 #include <string.h>
 
 #include "assets/media_file.h"
+#include "assets/probe.h"
 
 #define DIGITS "0123456789"
 
-/* One allocation, in which the texts follow the items. */
+/* One allocation, in which the texts follow the items; or, if it is derived, the places. */
 struct block {
 	struct listing listing;
 	atomic_int references;
+	const struct listing *whole; /* NULL unless it is derived, from that */
+	uint32_t *places;            /* by rank: 1 more than an item's index here, or 0 */
 	struct media_item items[];
 };
 
@@ -50,39 +53,84 @@ int natural_compare(const char *a, const char *b)
 	return strcmp(a, b);
 }
 
-static int listed_pages(const struct media_file *file, size_t count_before)
+static const struct block *block_of(const struct listing *listing)
 {
+	return CONTAINER_OF(listing, struct block, listing);
+}
+
+static int listed_pages(struct media_file *const *files, size_t index, size_t count_before)
+{
+	const struct media_file *file = files[index];
+	if ((!file->has_details || file->details.is_live_clip) && probe_may_be_live_clip(files, index))
+		return 0;
 	return min_int(media_file_listed_pages(file), LISTING_MAX_ITEMS - (int)count_before);
 }
 
+static void add_details(struct media_item *item, const struct media_file *file,
+                        enum listing_details details)
+{
+	bool known = details == DETAILS_KNOWN && file->has_details;
+	struct size size = known ? file->details.size : (struct size){0};
+	item->taken_s = known ? file->details.taken_s : PICTURE_UNDATED;
+	item->modified_s = details == DETAILS_UNWANTED ? 0 : file->history.stamp.modified_ns / NS_PER_S;
+	if (size.width != size.height)
+		item->shape = size.width < size.height ? SHAPE_PORTRAIT : SHAPE_LANDSCAPE;
+}
+
 const struct listing *listing_create(struct media_file *const *files, size_t file_count,
-                                     bool is_probed, const char *problem)
+                                     bool is_probed, enum listing_details details,
+                                     const char *problem)
 {
 	size_t count = 0, text_size = problem ? strlen(problem) + 1 : 0;
 	for (size_t i = 0; i < file_count; i++) {
-		count += listed_pages(files[i], count);
+		count += listed_pages(files, i, count);
 		text_size += strlen(files[i]->path) + 1;
 	}
 	struct block *block = malloc(sizeof(*block) + count * sizeof(*block->items) + text_size);
 	if (!block)
 		return NULL;
-	atomic_init(&block->references, 1);
+	*block = (struct block){.references = 1};
 	struct listing *listing = &block->listing;
-	*listing = (struct listing){.items = block->items, .is_probed = is_probed};
+	*listing = (struct listing){
+		.items = block->items, .is_probed = is_probed, .has_details = details == DETAILS_KNOWN};
 
 	char *text = (char *)&block->items[count];
 	for (size_t i = 0; i < file_count; i++) {
 		const struct media_file *file = files[i];
-		for (int page = 0, pages = listed_pages(file, listing->count); page < pages; page++) {
+		for (int page = 0, pages = listed_pages(files, i, listing->count); page < pages; page++) {
 			bool broken = media_file_is_broken(file, page);
-			block->items[listing->count++] =
-				(struct media_item){text, page, broken, file->length_ns};
+			struct media_item *item = &block->items[listing->count];
+			*item = (struct media_item){text, page, broken, file->length_ns,
+			                            .rank = (uint32_t)listing->count++};
+			add_details(item, file, details);
 			listing->broken_count += broken;
 			listing->has_lengths |= file->length_ns > 0;
 		}
 		text = stpcpy(text, file->path) + 1;
 	}
 	listing->problem = problem ? memcpy(text, problem, strlen(problem) + 1) : NULL;
+	return listing;
+}
+
+const struct listing *listing_derive(const struct listing *whole, const struct media_item *items,
+                                     size_t count, bool by_date)
+{
+	struct block *block =
+		calloc(1, sizeof(*block) + count * sizeof(*items) + whole->count * sizeof(uint32_t));
+	if (!block)
+		return NULL;
+	*block = (struct block){*whole, 1, listing_ref(whole), (uint32_t *)&block->items[count]};
+	struct listing *listing = &block->listing;
+	listing->items = memcpy(block->items, items, count * sizeof(*items));
+	listing->count = count;
+	listing->by_date = by_date;
+	listing->broken_count = 0;
+	for (size_t i = 0; i < count; i++) {
+		block->places[items[i].rank] = (uint32_t)i + 1;
+		listing->broken_count += items[i].broken;
+	}
+	if (count == 0 && !listing->problem)
+		listing->problem = "none is within the dates in its name";
 	return listing;
 }
 
@@ -98,31 +146,55 @@ void listing_unref(const struct listing *listing)
 	if (!listing)
 		return;
 	struct block *block = CONTAINER_OF(listing, struct block, listing);
-	if (--block->references == 0)
-		free(block);
+	if (--block->references > 0)
+		return;
+	listing_unref(block->whole);
+	free(block);
 }
 
-bool media_items_equal(const struct media_item *a, const struct media_item *b)
+static bool are_same_page(const struct media_item *a, const struct media_item *b)
 {
 	return a == b || (a && b && a->page == b->page && strcmp(a->path, b->path) == 0);
 }
 
+bool media_items_equal(const struct media_item *a, const struct media_item *b)
+{
+	return are_same_page(a, b) && (a == b || are_same_page(a->partner, b->partner));
+}
+
 bool listing_equal(const struct listing *a, const struct listing *b)
 {
-	if (a->count != b->count || a->is_probed != b->is_probed ||
+	if (a->count != b->count || a->is_probed != b->is_probed || a->has_details != b->has_details ||
 	    strcmp(a->problem ? a->problem : "", b->problem ? b->problem : "") != 0)
 		return false;
 	for (size_t i = 0; i < a->count; i++) {
 		const struct media_item *first = &a->items[i], *second = &b->items[i];
 		if (!media_items_equal(first, second) || first->broken != second->broken ||
-		    first->length_ns != second->length_ns)
+		    first->length_ns != second->length_ns || first->shape != second->shape ||
+		    first->taken_s != second->taken_s || first->modified_s != second->modified_s)
 			return false;
 	}
 	return true;
 }
 
+static size_t derived_index_after(const struct listing *listing, const struct media_item *item)
+{
+	const struct block *block = block_of(listing);
+	const struct media_item *found = listing_find(listing, item);
+	if (found)
+		return (size_t)(found - listing->items) + 1;
+	size_t rank = listing_index_after(block->whole, item), index = 0;
+	while (index < listing->count &&
+	       (listing->by_date ? listing->items[index].taken_s >= item->taken_s
+	                         : listing->items[index].rank < rank))
+		index++;
+	return index;
+}
+
 size_t listing_index_after(const struct listing *listing, const struct media_item *item)
 {
+	if (block_of(listing)->whole)
+		return derived_index_after(listing, item);
 	size_t low = 0, high = listing->count;
 	while (low < high) {
 		size_t middle = (low + high) / 2;
@@ -137,8 +209,11 @@ size_t listing_index_after(const struct listing *listing, const struct media_ite
 
 const struct media_item *listing_find(const struct listing *listing, const struct media_item *item)
 {
-	size_t after = listing_index_after(listing, item);
-	return after > 0 && media_items_equal(&listing->items[after - 1], item)
-	           ? &listing->items[after - 1]
-	           : NULL;
+	const struct block *block = block_of(listing);
+	const struct listing *whole = block->whole ? block->whole : listing;
+	size_t place = listing_index_after(whole, item);
+	if (place == 0 || !are_same_page(&whole->items[place - 1], item))
+		return NULL;
+	place = block->whole ? block->places[place - 1] : place;
+	return place > 0 ? &listing->items[place - 1] : NULL;
 }

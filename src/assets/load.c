@@ -83,7 +83,10 @@ static bool blame(const struct attempt *attempt, const struct stamp *stamp, int6
 
 static bool is_item(const struct attempt *attempt)
 {
-	return attempt->deps->item && strcmp(attempt->deps->item->path, attempt->load->path) == 0;
+	const struct media_item *item = attempt->deps->item;
+	while (item && strcmp(item->path, attempt->load->path) != 0)
+		item = item->partner;
+	return item;
 }
 
 static bool fail(const struct attempt *attempt, const struct stamp *stamp, bool trouble, bool quiet)

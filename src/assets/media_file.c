@@ -48,8 +48,10 @@ void media_file_unref(struct media_index *index, struct media_file *file)
 
 void media_file_observe(struct media_file *file, const struct stamp *stamp, int64_t seen_ns)
 {
-	if (history_add(&file->history, file->path, stamp, seen_ns))
+	if (history_add(&file->history, file->path, stamp, seen_ns)) {
 		file->probed = false;
+		file->details_are_old = true;
+	}
 }
 
 bool media_file_has_settled(const struct media_index *index, const struct media_file *file,

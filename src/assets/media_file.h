@@ -2,6 +2,7 @@
 
 #include "assets/index_private.h"
 #include "assets/settling.h"
+#include "media/picture.h"
 
 /* The media index's record of one file. All of this is called with the index's lock held. */
 
@@ -28,6 +29,8 @@ struct media_file {
 	bool probed; /* the latest version has been */
 	int pages;   /* 0 if unknown */
 	int64_t length_ns;
+	bool has_details, details_are_old; /* the second, once it has changed since */
+	struct picture_probe details;
 
 	struct failure *failures;
 	struct spare_copy *spare; /* NULL for none */

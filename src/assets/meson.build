@@ -1,4 +1,5 @@
 engine_sources += files(
+  'arrangement.c',
   'collection.c',
   'deps.c',
   'frame_cache.c',

@@ -9,25 +9,10 @@
 #include <string.h>
 
 #include "assets/listing.h"
+#include "media/file_names.h"
 #include "media/path.h"
 
 #define MAX_DEPTH 32
-
-/* Where systems keep deleted files, thumbnails and their settings for a folder. */
-static const char *const system_names[] = {
-	"#recycle",    "$RECYCLE.BIN", "@eaDir", "__MACOSX",   "autorun.inf",
-	"desktop.ini", "ehthumbs.db",  "Icon\r", "lost+found", "System Volume Information",
-	"Thumbs.db",
-};
-
-static bool is_litter(const char *name)
-{
-	for (size_t i = 0; i < LENGTH_OF(system_names); i++) {
-		if (strcasecmp(name, system_names[i]) == 0)
-			return true;
-	}
-	return *name == '.';
-}
 
 static bool is_listable(const char *path)
 {
@@ -95,6 +80,14 @@ static void add_entry(struct walk *walk, struct scan_list *list, const struct st
 		walk->stopped = true;
 }
 
+static void note_other(struct walk *walk)
+{
+	struct scan *scan = walk->scan;
+	scan->other_count++;
+	if (name_remedy(walk->path) && scan->unplayable.count < LISTING_MAX_ITEMS)
+		add_entry(walk, &scan->unplayable, &(struct stamp){0});
+}
+
 static int compare_identities(const void *first, const void *second)
 {
 	const struct stamp *a = first, *b = second;
@@ -142,17 +135,16 @@ static void visit_entries(struct walk *walk, const char *glob, const char *rest)
 	for (const struct dirent *entry; !walk->stopped && (entry = readdir(folder));) {
 		const char *name = entry->d_name;
 		*walk->progress_ns = monotonic_ns();
-		if (is_litter(name) || fnmatch(glob, name, FNM_CASEFOLD) != 0)
+		if (name_is_litter(name) || fnmatch(glob, name, FNM_CASEFOLD) != 0)
 			continue;
-		if (entry->d_type == DT_REG && !is_listable(name)) {
-			walk->scan->other_count += !*rest;
-			continue;
-		}
 		size_t length = descend(walk, name, strlen(name));
-		if (length > 0) {
+		if (length == 0)
+			continue;
+		if (entry->d_type != DT_REG || is_listable(name))
 			visit(walk, rest);
-			walk->path[length] = '\0';
-		}
+		else if (!*rest)
+			note_other(walk);
+		walk->path[length] = '\0';
 	}
 	walk->depth--;
 	closedir(folder);
@@ -179,7 +171,7 @@ static void visit_file(struct walk *walk, const struct stamp *stamp)
 {
 	bool named = walk->depth == 0;
 	if (!named && !(S_ISREG(stamp->mode) && is_listable(walk->path))) {
-		walk->scan->other_count++;
+		note_other(walk);
 		return;
 	}
 	add_entry(walk, &walk->scan->files, stamp);
@@ -214,6 +206,32 @@ static void visit(struct walk *walk, const char *rest)
 	}
 }
 
+static int compare_stems(const void *first, const void *second)
+{
+	char stems[2][PATH_MAX];
+	for (int i = 0; i < 2; i++) {
+		const char *path = ((const struct scan_entry *)(i ? second : first))->path;
+		snprintf(stems[i], PATH_MAX, "%.*s", (int)(strchrnul(basename(path), '.') - path), path);
+	}
+	return natural_compare(stems[0], stems[1]);
+}
+
+/* A camera may save each photo twice, and then nothing is missing. */
+static void sift_unplayable(struct scan *scan)
+{
+	struct scan_list *list = &scan->unplayable, *files = &scan->files;
+	size_t kept = 0;
+	if (list->count > 0)
+		qsort(list->entries, list->count, sizeof(*list->entries), compare_entries);
+	for (size_t i = 0; i < list->count && kept < SCAN_MAX_UNPLAYABLE; i++) {
+		if (!name_is_camera_raw(list->entries[i].path) || files->count == 0 ||
+		    !bsearch(&list->entries[i], files->entries, files->count, sizeof(*files->entries),
+		             compare_stems))
+			list->entries[kept++] = list->entries[i];
+	}
+	list->count = kept;
+}
+
 static void leave_to_arena(void *stamp UNUSED)
 {
 }
@@ -228,6 +246,7 @@ void scan_run(struct scan *scan, const char *pattern, const char *root,
 	tdestroy(walk.visited, leave_to_arena);
 	if (scan->files.count > 0)
 		qsort(scan->files.entries, scan->files.count, sizeof(struct scan_entry), compare_entries);
+	sift_unplayable(scan);
 }
 
 void scan_run_on_file(struct scan *scan, const char *path, _Atomic int64_t *progress_ns)
@@ -248,6 +267,7 @@ void scan_run_on_file(struct scan *scan, const char *path, _Atomic int64_t *prog
 void scan_finish(struct scan *scan)
 {
 	free(scan->files.entries);
+	free(scan->unplayable.entries);
 	free(scan->landmarks.entries);
 	arena_finish(&scan->arena);
 }

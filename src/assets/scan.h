@@ -7,6 +7,8 @@
 
 /* One walk through what a file, a folder or a glob names. */
 
+#define SCAN_MAX_UNPLAYABLE 20
+
 struct scan_entry {
 	const char *path;
 	struct stamp stamp;
@@ -18,8 +20,9 @@ struct scan_list {
 };
 
 struct scan {
-	struct scan_list files; /* pictures, documents and videos, in natural order */
-	size_t other_count;     /* of files of any other kind, the systems' own litter aside */
+	struct scan_list files;      /* pictures, documents and videos, in natural order */
+	size_t other_count;          /* of files of any other kind, the systems' own litter aside */
+	struct scan_list unplayable; /* the first of those that someone may have meant to show */
 	/* While none of these changes, the same files and pages are there: folders and documents. */
 	struct scan_list landmarks;
 	struct error problem; /* the first; empty if there was none */

@@ -5,14 +5,22 @@
 
 #include "assets/label.h"
 #include "assets/picture_reply.h"
+#include "base/random.h"
 #include "pixel/color.h"
 
 #define LABEL_PLATE 0xc0000000u
 
-char *text_load_file(struct asset_deps *deps, const char *path, struct error *error)
+char *text_load_file(struct asset_deps *deps, const char *path, const char *encoding,
+                     struct error *error)
 {
-	struct load load = {
-		.loader = "text", .kind = TEXT_READ_FILE, .path = path, .brief = true, .spare = SPARE_KEEP};
+	struct load load = {.loader = "text",
+	                    .kind = TEXT_READ_FILE,
+	                    .path = path,
+	                    .part = (int)(hash_text(encoding) >> 1),
+	                    .brief = true,
+	                    .spare = SPARE_KEEP,
+	                    .parameters = encoding,
+	                    .parameters_size = strlen(encoding) + 1};
 	if (!asset_load(deps, &load, error))
 		return NULL;
 	char *text = NULL;

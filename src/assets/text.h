@@ -6,7 +6,8 @@
 /* Both of these block. */
 
 /* A text file's contents, as UTF-8. Release it with free(). */
-char *text_load_file(struct asset_deps *deps, const char *path, struct error *error);
+char *text_load_file(struct asset_deps *deps, const char *path, const char *encoding,
+                     struct error *error);
 
 struct text_request {
 	enum text_kind kind; /* any that gives pixels */

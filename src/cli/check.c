@@ -1,10 +1,15 @@
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "assets/arrangement.h"
 #include "assets/collection.h"
+#include "base/local_time.h"
 #include "cli/cli.h"
 #include "cli/service_access.h"
+#include "daemon/control.h"
+#include "media/file_names.h"
 #include "player/build.h"
 #include "timeline/forecast.h"
 
@@ -12,7 +17,13 @@
 /* Each picture of a folder is decoded, but need not be kept large. */
 #define THUMBNAIL ((struct size){320, 180})
 
+struct check_options {
+	bool json;
+};
+
 struct inspection {
+	const char *name; /* of the file */
+	json_t *findings; /* NULL if they are printed as they come */
 	struct show *show;
 	struct media_index *index;
 	struct builder *builder;
@@ -21,11 +32,32 @@ struct inspection {
 	int failures;
 };
 
-static void print_at(const struct show *show, int line, const char *kind, const char *cause)
+/* Line 0 is for the file as a whole. */
+static void report(struct inspection *inspection, int line, bool is_error, const char *cause)
 {
+	inspection->failures += is_error;
+	if (inspection->findings) {
+		json_array_append_new(
+			inspection->findings,
+			json_pack("{s:o, s:o, s:s, s:o}", "file", control_text(inspection->name), "line",
+		              line ? json_integer(line) : json_null(), "severity",
+		              is_error ? "error" : "warning", "message", control_text(cause)));
+		return;
+	}
 	struct error text;
-	error_set(&text, "%s:%d: %s%s", show->name, line, kind, cause);
-	show_print_problem(NULL, text.message);
+	error_set(&text, "%s:%d: %s%s", inspection->name, line, is_error ? "" : "warning: ", cause);
+	show_print_problem(NULL, line ? text.message : cause);
+}
+
+static void report_unreadable_show(void *context, const char *problem)
+{
+	struct inspection *inspection = context;
+	size_t length = strlen(inspection->name);
+	char *cause = NULL;
+	long line = 0;
+	if (strncmp(problem, inspection->name, length) == 0 && problem[length] == ':')
+		line = strtol(problem + length + 1, &cause, 10);
+	report(inspection, (int)line, true, line ? cause + strlen(": ") : problem);
 }
 
 /* The line that names the file of which `text` speaks; the section's own if there is none. */
@@ -46,8 +78,7 @@ static int line_to_blame(const struct show *show, const struct heading *heading,
 
 static void fail(struct inspection *inspection, const struct heading *heading, const char *cause)
 {
-	print_at(inspection->show, line_to_blame(inspection->show, heading, cause), "", cause);
-	inspection->failures++;
+	report(inspection, line_to_blame(inspection->show, heading, cause), true, cause);
 }
 
 static void try_build(struct inspection *inspection, const struct heading *heading,
@@ -67,6 +98,43 @@ static void try_build(struct inspection *inspection, const struct heading *headi
 	build_release(build);
 }
 
+struct folder_check {
+	struct inspection *inspection;
+	int line;
+};
+
+static void warn_of_unplayable(void *context, const struct skipped_file *file)
+{
+	const struct folder_check *folder = context;
+	problems_add(&folder->inspection->warnings, folder->line, "%s: %s", file->path, file->cause);
+}
+
+static void check_dates_in_name(const struct folder_check *folder, const struct items *items,
+                                const char *path)
+{
+	struct problems *warnings = &folder->inspection->warnings;
+	struct name_dates dates = name_dates_of(dated_part_of(path, items->path));
+	if (!items->dated && (dates.first > 0 || dates.last < INT_MAX))
+		problems_add(warnings, folder->line,
+		             "the dates in the names of files count only with 'dated = yes'");
+	else if (items->dated && dates.unclear)
+		problems_add(warnings, folder->line,
+		             "%s: a date in its name is ignored; write it as YYYY-MM-DD", path);
+	else if (items->dated && dates.first > dates.last)
+		problems_add(warnings, folder->line, "%s: the dates in its name end before they start",
+		             path);
+	else if (items->dated && dates.last < rule_moment_at(realtime_ns()).today.date)
+		problems_add(warnings, folder->line, "%s has expired", path);
+}
+
+static void try_caption(struct inspection *inspection, const struct heading *heading,
+                        const struct build_order *under)
+{
+	struct build_order order = build_order_for_caption(under);
+	if (order.source)
+		try_build(inspection, heading, &order);
+}
+
 static void try_collection(struct inspection *inspection, const struct heading *heading,
                            struct build_order order)
 {
@@ -84,14 +152,19 @@ static void try_collection(struct inspection *inspection, const struct heading *
 	if (!listing || listing->problem)
 		fail(inspection, heading, listing ? listing->problem : error.message);
 
+	struct folder_check folder = {inspection, line_to_blame(inspection->show, heading, path)};
+	collection_visit_unplayable(collection, warn_of_unplayable, &folder);
 	bool reachable = service_can_read(&inspection->account, path, &error);
 	for (size_t i = 0; listing && i < listing->count; i++) {
 		order.item = &listing->items[i];
 		try_build(inspection, heading, &order);
+		if (i == 0)
+			try_caption(inspection, heading, &order);
 		order.size = order.stage = THUMBNAIL;
+		if (!order.slide->items.is_clip)
+			check_dates_in_name(&folder, &order.slide->items, order.item->path);
 		if (reachable && !service_can_read(&inspection->account, order.item->path, &error))
-			problems_add(&inspection->warnings, line_to_blame(inspection->show, heading, path),
-			             "%s", error.message);
+			problems_add(&inspection->warnings, folder.line, "%s", error.message);
 	}
 	listing_unref(listing);
 	collection_close(collection);
@@ -102,14 +175,12 @@ static void try_slide(struct inspection *inspection, const struct slide *slide, 
 {
 	struct build_order order = {inspection->show, slide, &slide->source,    size,
 	                            CANVAS,           role,  slide->duration_ns};
-	if (slide->items.path)
+	if (slide->items.path) {
 		try_collection(inspection, &slide->heading, order);
-	else
+	} else {
 		try_build(inspection, &slide->heading, &order);
-
-	order = build_order_for_caption(&order);
-	if (order.source)
-		try_build(inspection, &slide->heading, &order);
+		try_caption(inspection, &slide->heading, &order);
+	}
 }
 
 static void try_media(struct inspection *inspection)
@@ -137,33 +208,56 @@ static void print_warnings(struct inspection *inspection)
 			problems_add(warnings, use->line, "%s", error.message);
 	}
 	for (const struct problem *each = warnings->first; each; each = each->next)
-		print_at(show, each->line, "warning: ", each->cause);
+		report(inspection, each->line, false, each->cause);
 }
 
-static int check(UNUSED const void *options, char **operands)
+static void inspect(struct inspection *inspection)
 {
-	struct arena arena = {0};
-	struct inspection inspection = {cli_load_show(operands[0]), .warnings = {&arena}};
-	if (!inspection.show)
-		return EXIT_FAILURE;
-	service_account_find(&inspection.account);
-
+	local_time_use_zone(inspection->show->system.timezone);
+	service_account_find(&inspection->account);
 	struct error error;
-	inspection.index = media_index_create(&(struct media_index_options){0}, &error);
-	if (inspection.index)
-		inspection.builder = builder_create(inspection.index, true, NULL, NULL, &error);
-	int status = inspection.builder ? EXIT_SUCCESS : cli_fail(&error);
-	if (inspection.builder) {
-		try_media(&inspection);
-		print_warnings(&inspection);
+	inspection->index = media_index_create(&(struct media_index_options){0}, &error);
+	if (inspection->index)
+		inspection->builder = builder_create(inspection->index, true, NULL, NULL, &error);
+	if (inspection->builder) {
+		try_media(inspection);
+		print_warnings(inspection);
+	} else {
+		report(inspection, 0, true, error.message);
 	}
-	builder_destroy(inspection.builder);
-	media_index_destroy(inspection.index);
+	builder_destroy(inspection->builder);
+	media_index_destroy(inspection->index);
+}
+
+static int check(const void *given, char **operands)
+{
+	const struct check_options *options = given;
+	struct arena arena = {0};
+	struct inspection inspection = {operands[0], options->json ? json_array() : NULL,
+	                                .warnings = {&arena}};
+	struct show_options loading = {.report = report_unreadable_show, .context = &inspection};
+	struct error error;
+	if ((inspection.show = show_load(operands[0], &loading, &error)))
+		inspect(&inspection);
 	arena_finish(&arena);
 	show_unref(inspection.show);
-	return inspection.failures > 0 ? EXIT_FAILURE : status;
+
+	bool ok = inspection.failures == 0;
+	if (options->json && cli_print_json(json_pack("{s:b, s:o}", "ok", ok, "problems",
+	                                              inspection.findings)) != EXIT_SUCCESS)
+		return EXIT_FAILURE;
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static const struct key check_options[] = {OPTION_JSON(struct check_options, json), {0}};
+
 const struct command command_check = {
-	"check", "CONFIG", 1, 1, "validate a show and load its media", .run = check,
+	"check",
+	"CONFIG",
+	1,
+	1,
+	"validate a show and load its media",
+	check_options,
+	sizeof(struct check_options),
+	.run = check,
 };

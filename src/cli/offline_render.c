@@ -24,6 +24,7 @@ static bool set_up(struct offline_render *render, const struct offline_render_op
 	/* `auto` follows the speed of the machine, on which no picture made here may depend. */
 	if (options->display->quality_percent)
 		compositor_set_scale(render->compositor, options->display->quality_percent);
+	player_set_viewport(render->player, viewport);
 	player_set_show(render->player, options->show, options->display, canvas);
 	render->start_wall_ns = options->start_wall_ns;
 	return !options->slide || player_hold_slide(render->player, options->slide, error);

@@ -73,6 +73,11 @@ static void print_playing(const json_t *status, const char *config)
 	           is_set(status, "message") ? " (a message covers the screen)" : "");
 	print_line("Playlist:", "%s", text_of(status, "playlist"));
 	print_line("File:", "%s", text_of(status, "file"));
+	const json_t *waiting = json_object_get(status, "waiting");
+	for (size_t i = 0; i < json_array_size(waiting); i++) {
+		const json_t *item = json_array_get(waiting, i);
+		print_line("Waiting:", "%s: %s", text_of(item, "slide"), text_of(item, "cause"));
+	}
 	if (json_is_boolean(json_object_get(status, "in_step")))
 		print_line("Sync:", "%s", is_set(status, "in_step") ? "in step" : "running free");
 	print_line("Hash:", "%s", text_of(status, "hash"));

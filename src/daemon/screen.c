@@ -108,6 +108,7 @@ static void update_layout(struct screen *screen)
 		struct error error;
 		if (!display_check_wall(config, layout.panel, layout.rotation, &error))
 			log_error("%s; this screen shows all of the picture", error.message);
+		player_set_viewport(screen->player, layout.viewport);
 		player_set_show(screen->player, screen->show, config, layout.canvas);
 	}
 	screen->layout = layout;

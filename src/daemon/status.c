@@ -70,7 +70,7 @@ static json_t *describe_cec(enum cec_state state)
 }
 
 /* Several displays may skip the same section. */
-static void add_skipped(json_t *list, const char *kind, const char *name, const char *cause)
+static void add_cause(json_t *list, const char *kind, const char *name, const char *cause)
 {
 	if (json_array_size(list) >= MAX_LISTED)
 		return;
@@ -87,12 +87,12 @@ static void add_skipped_file(void *list, const struct skipped_file *file)
 {
 	struct error cause;
 	error_set(&cause, "%.900s%s", file->cause, file->kept ? "; its last good version shows" : "");
-	add_skipped(list, "file", file->path, cause.message);
+	add_cause(list, "file", file->path, cause.message);
 }
 
 static void add_skipped_section(void *list, const char *section, const char *cause)
 {
-	add_skipped(list, "section", section, cause);
+	add_cause(list, "section", section, cause);
 }
 
 static json_t *describe_skipped(const struct daemon *daemon)
@@ -102,6 +102,18 @@ static json_t *describe_skipped(const struct daemon *daemon)
 	for (int i = 0; i < daemon->heads.count; i++)
 		player_visit_skipped(screen_player(daemon->heads.items[i]->screen), add_skipped_section,
 		                     list);
+	return list;
+}
+
+static void add_waiting(void *list, const char *slide, const char *cause)
+{
+	add_cause(list, "slide", slide, cause);
+}
+
+static json_t *describe_waiting(const struct head *head)
+{
+	json_t *list = json_array();
+	player_visit_waiting(screen_player(head->screen), add_waiting, list);
 	return list;
 }
 
@@ -164,6 +176,7 @@ static json_t *describe_head(const struct daemon *daemon, const struct head *hea
 		{"slide", text_or_null(player->slide)},
 		{"playlist", text_or_null(player->playlist)},
 		{"file", text_or_null(player->file)},
+		{"waiting", describe_waiting(head)},
 		{"slide_starts", json_integer((json_int_t)player->slide_starts)},
 		{"paused", json_boolean(player->paused)},
 		{"message", json_boolean(player->message)},

@@ -11,6 +11,7 @@
 #include "media/path.h"
 
 #define DIGITS "0123456789"
+#define RAW_EXTENSIONS "arw cr2 cr3 crw dng nef orf pef raf raw rw2 srw"
 #define SEPARATORS " _-."
 
 static bool matches_any(const char *name, const char *const *patterns)
@@ -29,7 +30,7 @@ bool name_is_litter(const char *name)
 		".*",
 		/* Windows, macOS, Linux and Android */
 		"$recycle.bin", "recycler", "recycled", "system volume information", "found.[0-9][0-9][0-9]",
-		"dfsrprivate", "thumbs.db", "ehthumbs*.db", "desktop.ini", "~$*", "__macosx", "icon\r",
+		"dfsrprivate", "thumbs.db", "ehthumbs*.db", "desktop.ini", "autorun.inf", "~$*", "__macosx", "icon\r",
 		"network trash folder", "temporary items", "thevolumesettingsfolder", "lost+found", "lost.dir",
 		/* Synology, QNAP, Asustor, TerraMaster, Buffalo, NetApp and Samba */
 		"#recycle", "#snapshot", "@eadir", "@tmp", "@sharebin", "@sharesnap", "@syno*", "@cloudsync",
@@ -58,8 +59,7 @@ const char *name_remedy(const char *path)
 		{"doc docx numbers ods odt pages pub rtf xls xlsx xps", "is a document; export it as PDF"},
 		{"afdesign afphoto ai cdr emf eps ico indd kra odg ps psb psd tga wmf xcf",
 	     "is in a format that cannot be shown; export it as PNG or PDF"},
-		{"arw cr2 cr3 crw dng nef orf pef raf raw rw2 srw",
-	     "is a camera's raw file; export it as JPEG"},
+		{RAW_EXTENSIONS, "is a camera's raw file; export it as JPEG"},
 		{"7z gz rar tar tgz zip", "is an archive; unpack it"},
 		{"aac flac m4a mp3 ogg opus wav wma", "has only sound, and nothing to show"},
 		{"csv md txt", "is text; show it with 'text-file'"},
@@ -78,10 +78,15 @@ const char *name_remedy(const char *path)
 		   "extension";
 }
 
+bool name_is_camera_raw(const char *path)
+{
+	return path_has_extension(path, RAW_EXTENSIONS);
+}
+
 bool names_suit_live_photo(const char *photo_path, const char *video_path)
 {
-	if (!path_has_extension(photo_path, "heic heif jpeg jpg") ||
-	    !path_has_extension(video_path, "mov mp4"))
+	if (!path_has_extension(video_path, "mov mp4") ||
+	    !path_has_extension(photo_path, "heic heif jpeg jpg"))
 		return false;
 	size_t stem = (size_t)(strrchr(photo_path, '.') - photo_path);
 	if (strncmp(photo_path, video_path, stem) != 0)

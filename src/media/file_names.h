@@ -13,6 +13,7 @@ bool name_is_litter(const char *name);
  * if nobody would expect it to, as with subtitles.
  */
 const char *name_remedy(const char *path);
+bool name_is_camera_raw(const char *path);
 
 /* Whether a video is named as the moving part of that photo would be, if it were a Live Photo. */
 bool names_suit_live_photo(const char *photo_path, const char *video_path);

@@ -11,7 +11,7 @@
 
 /* Text is the request's input. The path of a request for pixels is that of a font, if any. */
 enum text_kind {
-	TEXT_READ_FILE, /* to UTF-8 with LF for line ends, and a NUL */
+	TEXT_READ_FILE, /* an encoding's name to UTF-8 with LF for line ends, and a NUL */
 	TEXT_BLOCK,     /* text_parameters to text_info and pixels */
 	TEXT_STRIP,     /* the same, for part of a ticker */
 	TEXT_QR,        /* the same, from only the box */

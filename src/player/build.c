@@ -74,6 +74,8 @@ struct build_order build_order_for_caption(const struct build_order *order)
 		.stage = order->stage,
 		.role = order->slide->caption_is_source ? order->role : SCENE_ROLE_CAPTION,
 		.duration_ns = order->duration_ns,
+		.listing = order->listing,
+		.item = order->item,
 		.most_height = under->caption_room && order->role == SCENE_ROLE_SLIDE
 	                       ? under->caption_room(order->size)
 	                       : 0,
@@ -94,6 +96,7 @@ static void make_scene(struct build *build)
 		.locale = order->show->system.locale,
 		.deps = build->deps,
 		.item = order->item,
+		.viewport = order->viewport,
 	};
 	build->scene = scene_create(order->source, &setup, &build->error);
 	if (build->scene)
@@ -137,7 +140,8 @@ struct build *build_start(struct builder *builder, const struct build_order *ord
 	build->order = *order;
 	show_ref(order->show);
 	listing_ref(order->listing);
-	asset_deps_set_item(build->deps, order->item, order->slide->items.path);
+	if (order->role != SCENE_ROLE_CAPTION)
+		asset_deps_set_item(build->deps, order->item, order->slide->items.path);
 	count_builds(builder, 1);
 	if (builder->wait) {
 		make_scene(build);

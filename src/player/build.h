@@ -24,6 +24,7 @@ struct build_order {
 	int64_t start_ns; /* about the scene's own time when it first shows */
 	bool once;
 	int most_height;
+	struct rect viewport; /* as in a scene_setup */
 };
 
 /* For the caption of a source that has this order. */

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "player/describe.h"
 #include "player/handover.h"
+#include "timeline/waiting.h"
 
 /* Folders, broken files and steps of the wall clock are noticed at least this often. */
 #define TICK_NS NS_PER_S
@@ -111,6 +112,13 @@ void player_set_show(struct player *player, struct show *show, const struct disp
 	if (!(same_show && fits_canvas(player, newest)) && !replace_show(player, show, display, true))
 		log_error("%s: out of memory; the show goes on as it was", show->name);
 	unlock_and_wake(player);
+}
+
+void player_set_viewport(struct player *player, struct rect viewport)
+{
+	pthread_mutex_lock(&player->lock);
+	player->sessions.viewport = viewport;
+	pthread_mutex_unlock(&player->lock);
 }
 
 static void pass_on_commands(struct player *player)
@@ -387,5 +395,20 @@ void player_visit_skipped(struct player *player,
 	const struct session *newest = handover_newest(&player->show);
 	if (newest)
 		show_media_visit_skipped(newest->media, visit, context);
+	pthread_mutex_unlock(&player->lock);
+}
+
+void player_visit_waiting(struct player *player,
+                          void (*visit)(void *context, const char *slide, const char *cause),
+                          void *context)
+{
+	pthread_mutex_lock(&player->lock);
+	const struct session *newest = handover_newest(&player->show);
+	for (size_t i = 0; newest && i < newest->show->slides.count; i++) {
+		const struct slide *slide = newest->show->slides.items[i];
+		struct error cause;
+		if (timeline_explain_wait(&newest->timeline, slide, &cause))
+			visit(context, slide->heading.name, cause.message);
+	}
 	pthread_mutex_unlock(&player->lock);
 }

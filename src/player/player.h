@@ -36,6 +36,8 @@ void player_destroy(struct player *player);
  */
 void player_set_show(struct player *player, struct show *show, const struct display_config *display,
                      struct size canvas);
+/* Before that: only this part of the canvas will be drawn, so less need be loaded. */
+void player_set_viewport(struct player *player, struct rect viewport);
 
 struct player_clock {
 	int64_t now_ns;  /* when the frame will be seen, on a clock that never steps */
@@ -114,4 +116,8 @@ void player_get_status(struct player *player, struct player_status *status);
  */
 void player_visit_skipped(struct player *player,
                           void (*visit)(void *context, const char *section, const char *cause),
+                          void *context);
+/* The slides that cannot play now. `visit` runs under the player's lock. */
+void player_visit_waiting(struct player *player,
+                          void (*visit)(void *context, const char *slide, const char *cause),
                           void *context);

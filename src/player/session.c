@@ -7,6 +7,16 @@
 /* A seek that needs nothing more gets on by itself. Only a lack of memory stops it this often. */
 #define MAX_IDLE_PASSES 8
 
+/* Otherwise one tile of a wall may come to show any part of a slide. */
+static bool slides_stay_in_place(const struct show *show)
+{
+	for (size_t i = 0; i < show->slides.count; i++) {
+		if (transition_moves_slides(&show->slides.items[i]->transition))
+			return false;
+	}
+	return !transition_moves_slides(&show->blank.transition);
+}
+
 struct session *session_create(const struct session_options *options, struct show *show,
                                const struct display_config *display, struct size canvas)
 {
@@ -17,8 +27,10 @@ struct session *session_create(const struct session_options *options, struct sho
 	session->show = show_ref(show);
 	session->display = display;
 	session->wait = options->wait;
-	session->media = show_media_create(show, options->index, options->wait, &error);
+	session->media = show_media_create(show, options->index, options->wait, canvas, &error);
 	session->scenes = (struct scene_set){show, options->builder, session->media};
+	if (slides_stay_in_place(show))
+		session->scenes.viewport = options->viewport;
 	if (session->media && timeline_init(&session->timeline, show, display, canvas,
 	                                    show_media_snapshot(session->media)))
 		return session;
@@ -39,7 +51,7 @@ void session_destroy(struct session *session)
 
 void session_begin_frame(struct session *session, const struct timeline_input *input)
 {
-	show_media_refresh(session->media, input->real_ns);
+	show_media_refresh(session->media, input->real_ns, input->wall_ns, input->wall_trusted);
 	if (timeline_follows_clock(&session->timeline))
 		show_media_find_digest(session->media);
 	timeline_set_input(&session->timeline, input);

@@ -19,6 +19,7 @@ struct session_options {
 	struct media_index *index;
 	struct builder *builder;
 	bool wait; /* as for the builder; each update then seeks, and loads all that it needs */
+	struct rect viewport; /* the part of the canvas that is seen; empty for all */
 };
 
 /* NULL if memory ran out. */

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "assets/arrangement.h"
 #include "assets/collection.h"
+#include "base/local_time.h"
 #include "base/log.h"
 #include "media/path.h"
 #include "show/digest.h"
@@ -13,6 +15,8 @@
 /* A folder that takes longer to list, or whose disk is silent for long, is skipped meanwhile. */
 #define LISTING_PATIENCE_NS (3 * NS_PER_S)
 #define SILENCE_PATIENCE_NS NS_PER_S
+/* Pictures that are to be sorted or paired start without their details after this long. */
+#define DETAILS_PATIENCE_NS (1200 * NS_PER_MS)
 /* A seek loads this many items of a collection to see which are broken, and trusts the rest. */
 #define PROOFS_PER_SLIDE 100
 
@@ -23,6 +27,10 @@ struct entry {
 	struct collection *collection;
 	int64_t opened_ns;
 	bool is_loading;
+
+	/* What the snapshot's listing was arranged from, if the slide asks for that. */
+	const struct listing *whole;
+	int arranged_day;
 
 	struct build *failure; /* that costs all of the slide; it tells when to try again */
 	char *cause;           /* the last that was logged */
@@ -39,6 +47,9 @@ struct show_media {
 	const struct show *show;
 	struct media_index *index;
 	bool wait;
+	struct size canvas;
+	int64_t wall_ns;
+	int today; /* YYYYMMDD, negated while the clock is not trusted */
 	int64_t now_ns, refreshed_ns;
 	unsigned index_version;
 	uint64_t digested_version;
@@ -48,7 +59,7 @@ struct show_media {
 };
 
 struct show_media *show_media_create(const struct show *show, struct media_index *index, bool wait,
-                                     struct error *error)
+                                     struct size canvas, struct error *error)
 {
 	struct show_media *media =
 		allocate(1, sizeof(*media) + show->content_count * sizeof(struct entry), error);
@@ -58,7 +69,7 @@ struct show_media *show_media_create(const struct show *show, struct media_index
 		free(media);
 		return NULL;
 	}
-	*media = (struct show_media){{.version = 1, .slides = slides}, show, index, wait};
+	*media = (struct show_media){{.version = 1, .slides = slides}, show, index, wait, canvas};
 	return media;
 }
 
@@ -68,6 +79,7 @@ void show_media_destroy(struct show_media *media)
 		return;
 	for (struct entry *entry = media->open; entry; entry = entry->next_open) {
 		listing_unref(media_of(&media->snapshot, entry->slide)->listing);
+		listing_unref(entry->whole);
 		collection_close(entry->collection);
 		build_release(entry->failure);
 		free(entry->cause);
@@ -93,6 +105,48 @@ static void log_once(const struct show_media *media, struct entry *entry, const 
 	entry->cause = strdup(cause);
 }
 
+static bool needs_details(const struct slide *slide)
+{
+	return slide->items.newest_first || slide->items.paired;
+}
+
+/* The shape of which two fit where the slide plays. */
+static enum item_shape shape_to_pair(const struct show_media *media, const struct slide *slide)
+{
+	const struct layer *layer = show_layer_playing(media->show, slide);
+	struct size area = layer ? rect_size(area_rect(&layer->area, media->canvas)) : media->canvas;
+	if (!slide->items.paired ||
+	    6 * min_int(area.width, area.height) > 5 * max_int(area.width, area.height))
+		return SHAPE_OTHER;
+	return area.width > area.height ? SHAPE_PORTRAIT : SHAPE_LANDSCAPE;
+}
+
+/* Takes over a reference to `whole`, and gives one. */
+static const struct listing *arrange(struct show_media *media, struct entry *entry,
+                                     const struct listing *whole)
+{
+	const struct items *items = &entry->slide->items;
+	if (!whole || !(items->dated || needs_details(entry->slide)))
+		return whole;
+	struct arrangement arrangement = {
+		items->newest_first, (int)local_time_at(media->wall_ns).tm_gmtoff,
+		items->dated ? media->today : 0, items->path, shape_to_pair(media, entry->slide)};
+	const struct listing *old = media_of(&media->snapshot, entry->slide)->listing, *fresh = NULL;
+	if (whole != entry->whole || arrangement.today != entry->arranged_day || !old) {
+		entry->arranged_day = arrangement.today;
+		fresh = listing_arrange(whole, &arrangement);
+	}
+	/* As with rules, a doubtful date is better than nothing to show. */
+	if (fresh && fresh->count == 0 && arrangement.today < 0) {
+		listing_unref(fresh);
+		arrangement.today = -arrangement.today;
+		fresh = listing_arrange(whole, &arrangement);
+	}
+	listing_unref(entry->whole);
+	entry->whole = whole;
+	return fresh ? fresh : listing_ref(old);
+}
+
 static void open_collection(struct show_media *media, struct entry *entry)
 {
 	const struct slide *slide = entry->slide;
@@ -102,6 +156,7 @@ static void open_collection(struct show_media *media, struct entry *entry)
 		.is_clip = slide->items.is_clip,
 		.needs_lengths =
 			media->show->system.sync == SYSTEM_SYNC_CLOCK && slide_plays_clips_whole(slide),
+		.needs_details = needs_details(slide),
 	};
 	struct error error;
 	if (!(entry->collection = collection_open(media->index, &request, &error)))
@@ -119,7 +174,13 @@ static bool read_collection(struct show_media *media, struct entry *entry, struc
 	bool is_patient = collection && !media->wait &&
 	                  media->now_ns - entry->opened_ns < LISTING_PATIENCE_NS &&
 	                  collection_silence_ns(collection) < SILENCE_PATIENCE_NS;
-	own->listing = collection ? collection_listing(collection) : NULL;
+	const struct listing *whole = collection ? collection_listing(collection) : NULL;
+	if (whole && whole->count > 0 && needs_details(entry->slide) && !whole->has_details &&
+	    is_patient && !own->answered && media->now_ns - entry->opened_ns < DETAILS_PATIENCE_NS) {
+		listing_unref(whole);
+		whole = NULL;
+	}
+	own->listing = arrange(media, entry, whole);
 	own->answered |= own->listing || !is_patient;
 	own->probing = is_patient && own->listing && !own->listing->is_probed;
 	bool stalled = collection && collection_check_stall(collection);
@@ -148,6 +209,11 @@ static void refresh_entry(struct show_media *media, struct entry *entry)
 	               is_loading != entry->is_loading;
 	if (fresh.listing != old->listing)
 		entry->names_digest = 0;
+	if (fresh.listing != old->listing && media_item_count(&media->snapshot, entry->slide) !=
+	                                         (fresh.listing ? fresh.listing->count : 0)) {
+		free(entry->proofs);
+		entry->proofs = NULL;
+	}
 	listing_unref(old->listing);
 	if (!changed)
 		return;
@@ -158,13 +224,18 @@ static void refresh_entry(struct show_media *media, struct entry *entry)
 	media->snapshot.version++;
 }
 
-void show_media_refresh(struct show_media *media, int64_t now_ns)
+void show_media_refresh(struct show_media *media, int64_t now_ns, int64_t wall_ns,
+                        bool wall_trusted)
 {
 	unsigned index_version = media_index_version(media->index);
+	int today = rule_moment_at(wall_ns).today.date * (wall_trusted ? 1 : -1);
+	bool is_fresh = media->wait || (index_version == media->index_version &&
+	                                now_ns - media->refreshed_ns < REFRESH_INTERVAL_NS);
 	media->now_ns = now_ns;
-	if (media->wait || (index_version == media->index_version &&
-	                    now_ns - media->refreshed_ns < REFRESH_INTERVAL_NS))
+	media->wall_ns = wall_ns;
+	if (is_fresh && today == media->today)
 		return;
+	media->today = today;
 	media->refreshed_ns = now_ns;
 	media->index_version = index_version;
 	for (struct entry *entry = media->open; entry; entry = entry->next_open)

@@ -8,7 +8,7 @@ struct show_media;
 
 /* With `wait`, a collection is listed and probed before the call that opens it returns. */
 struct show_media *show_media_create(const struct show *show, struct media_index *index, bool wait,
-                                     struct error *error);
+                                     struct size canvas, struct error *error);
 /* Takes NULL too. */
 void show_media_destroy(struct show_media *media);
 
@@ -16,7 +16,8 @@ void show_media_destroy(struct show_media *media);
 const struct media_snapshot *show_media_snapshot(const struct show_media *media);
 
 /* Takes in new listings, and gives what has changed another chance. `now_ns` never pauses. */
-void show_media_refresh(struct show_media *media, int64_t now_ns);
+void show_media_refresh(struct show_media *media, int64_t now_ns, int64_t wall_ns,
+                        bool wall_trusted);
 /* Opens the slide's collection, or those of the layers that it needs. */
 void show_media_open(struct show_media *media, const struct slide *slide);
 /* Opens them all, has their videos measured, and works out the digest once that is done. */

@@ -184,6 +184,7 @@ static struct build_order order_for(const struct scene_set *set, const struct zo
 		.listing = cursor->listing,
 		.item = cursor->item,
 		.once = cursor->item && has_others && slide_plays_clips_whole(cursor->slide),
+		.viewport = zone->layer ? (struct rect){0} : set->viewport,
 	};
 }
 

@@ -19,6 +19,7 @@ struct scene_set {
 	struct show *show;
 	struct builder *builder;
 	struct show_media *media;
+	struct rect viewport; /* for the screen's own slides, as in a scene_setup */
 	struct slide_scenes *first;
 };
 

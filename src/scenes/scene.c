@@ -61,6 +61,8 @@ struct scene *scene_create(const struct source *source, const struct scene_setup
 	core.look = keeps_alpha ? &true_color : look;
 
 	struct scene *scene = create_core(source, &core, error);
+	keeps_alpha |=
+		scene && scene->chooses_background && !scene->background && setup->role == SCENE_ROLE_LAYER;
 	if (scene && look->colors == LOOK_256_COLORS && !scene->palette)
 		scene = filter_to_indices(scene, &core, keeps_alpha, error);
 	if (scene && look->deinterlace && !scene_core(scene)->deinterlaces)

@@ -123,7 +123,9 @@ struct scene {
 struct items {
 	const char *path; /* NULL for none */
 	bool is_clip;     /* it is one video, which a slide's own duration may cut */
-	bool shuffle;
+	bool shuffle, newest_first;
+	bool dated;  /* names say on which days files play */
+	bool paired; /* two pictures of the other shape than the area's share it */
 };
 
 struct scene_class {

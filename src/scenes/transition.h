@@ -25,6 +25,9 @@ extern const struct key transition_keys[];
 /* The values of `transition` in turn, each with a few words; NULL past the last. */
 const char *transition_name_at(size_t index, const char **summary);
 
+/* Whether a pixel may be taken from another place in a slide. */
+bool transition_moves_slides(const struct transition_config *config);
+
 enum side {
 	SIDE_OUTGOING,
 	SIDE_INCOMING,

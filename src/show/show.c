@@ -61,3 +61,24 @@ size_t layer_list_find(const struct layer_list *list, const struct layer *layer)
 		index++;
 	return index;
 }
+
+bool playlist_lists(const struct playlist *playlist, const struct slide *slide)
+{
+	for (size_t i = 0; playlist && i < playlist->slides.count; i++) {
+		if (playlist->slides.items[i] == slide)
+			return true;
+	}
+	return false;
+}
+
+const struct layer *show_layer_playing(const struct show *show, const struct slide *slide)
+{
+	for (size_t i = 0; i < show->layers.count; i++) {
+		const struct layer *layer = show->layers.items[i];
+		for (size_t k = 0; k < layer->playlists.count; k++) {
+			if (playlist_lists(layer->playlists.items[k], slide))
+				return layer;
+		}
+	}
+	return NULL;
+}

@@ -249,6 +249,10 @@ static inline size_t slide_needed_layers(const struct slide *slide)
 	return slide->only_background ? slide->zone_layers.count : 0;
 }
 
+/* The first layer whose content it is, or in whose zone it plays; or NULL. */
+const struct layer *show_layer_playing(const struct show *show, const struct slide *slide);
+bool playlist_lists(const struct playlist *playlist, const struct slide *slide);
+
 /* Where the layer is in the list; the list's count if it is not. */
 size_t layer_list_find(const struct layer_list *list, const struct layer *layer);
 

@@ -52,7 +52,7 @@ static bool check_dates(struct search *search, const struct heading *heading,
 static bool may_be_chosen(struct search *search, const struct playlist *playlist,
                           const struct playlist_set *set, const struct rule *on)
 {
-	bool offered = false;
+	bool offered = set->unlisted == playlist;
 	for (size_t i = 0; i < set->playlists->count; i++)
 		offered |= set->playlists->items[i] == playlist;
 
@@ -88,6 +88,25 @@ static bool may_play(struct search *search, const struct playlist *playlist)
 	return false;
 }
 
+static void check_unlisted(struct search *search)
+{
+	const struct show *show = search->show;
+	for (size_t i = 0; i < show->all_display_count && show->unlisted.slides.count > 0; i++) {
+		const struct display_config *display = show->all_displays[i];
+		if (may_be_chosen(search, &show->unlisted,
+		                  &(struct playlist_set){&display->playlists, &show->unlisted},
+		                  &display->on))
+			return;
+	}
+	for (size_t i = 0; i < show->unlisted.slides.count && show->playlists.count > 0; i++) {
+		const struct heading *heading = &show->unlisted.slides.items[i]->heading;
+		problems_add(
+			search->warnings, heading->line,
+			"[slide %s] is in no playlist, so it plays only if it is called up or all else fails; add it to a playlist's 'slides'",
+			heading->name);
+	}
+}
+
 void forecast_find_idle(const struct show *show, int64_t wall_ns, struct problems *warnings)
 {
 	struct search search = {show, wall_ns, rule_moment_at(wall_ns), .warnings = warnings};
@@ -108,4 +127,5 @@ void forecast_find_idle(const struct show *show, int64_t wall_ns, struct problem
 			             "comes first or the screen is off",
 			             playlist->heading.name);
 	}
+	check_unlisted(&search);
 }

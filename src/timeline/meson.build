@@ -15,4 +15,5 @@ engine_sources += files(
   'timeline.c',
   'timetable.c',
   'tree.c',
+  'waiting.c',
 )

@@ -74,6 +74,10 @@ static size_t nearby_step(const struct sequence *sequence, const struct cursor *
 	const struct listing *listing = media_of(sequence->media, cursor->slide)->listing;
 	if (cursor->slide->items.shuffle || !listing || !cursor->item || listing == cursor->listing)
 		return cursor->step + (size_t)offset;
+	/* An order by date is a guess until the dates have been read. */
+	if (listing->by_date &&
+	    !(listing->has_details && (!cursor->listing || cursor->listing->has_details)))
+		return cursor->step + (size_t)offset;
 	size_t after = listing_index_after(listing, cursor->item);
 	return offset > 0 ? after : after - !!listing_find(listing, cursor->item) + (size_t)offset;
 }

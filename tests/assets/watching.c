@@ -23,7 +23,7 @@ static struct asset_deps *require_text(const char *name, const char *expected)
 {
 	struct error error;
 	struct asset_deps *deps = new_deps(NULL);
-	char *text = text_load_file(deps, here(name), &error);
+	char *text = text_load_file(deps, here(name), "utf-8", &error);
 	require_ok(text, error);
 	assert_string_equal(text, expected);
 	free(text);
@@ -34,7 +34,7 @@ static struct asset_deps *require_failure(const char *name, const char *cause)
 {
 	struct error error;
 	struct asset_deps *deps = new_deps(NULL);
-	char *text = text_load_file(deps, here(name), &error);
+	char *text = text_load_file(deps, here(name), "utf-8", &error);
 	bool loaded = text != NULL;
 	free(text);
 	require(!loaded && asset_deps_blames_file(deps));

@@ -3,7 +3,7 @@ sign_fixture = declare_dependency(
   dependencies: asset_fixture,
 )
 
-foreach name : ['images', 'text']
+foreach name : ['captions', 'images', 'text']
   test(name,
     executable('test-' + name, files(name + '.c'), dependencies: sign_fixture),
     suite: ['content', 'threads'],
@@ -15,6 +15,14 @@ foreach name : ['images', 'text']
 endforeach
 
 test('following', find_program('following.sh'),
+  depends: [vitrine, loaders],
+  env: test_env,
+  protocol: 'tap',
+  suite: 'content',
+  timeout: 300,
+)
+
+test('folders', find_program('folders.sh'),
   depends: [vitrine, loaders],
   env: test_env,
   protocol: 'tap',

@@ -12,7 +12,8 @@ A slide of only layers is skipped while the *when* of none of them holds.
 	How long its *transition* takes; it is cut to the duration. Default: _1s_.
 
 *layers* = _names_ | none
-	What lies over it, later ones on top.
+	What lies over it, later ones on top. With a plus before the names, as in
+	_+price, logo_, they lie over those of *[defaults]* rather than replace them.
 
 *when* = _rule_
 	When it may play; at other times it is skipped. See *RULES*. Default: always.
@@ -23,7 +24,8 @@ A slide of only layers is skipped while the *when* of none of them holds.
 	then plays at no other time, unless a playlist lists it.
 
 *background* = _colour_
-	What lies under the source. Default: _black_.
+	What lies under the source. Default: _black_, or _white_ under a picture of
+	dark ink on a clear ground.
 
 The first slide starts at once. Each other slide's duration begins with its
 transition, during which the slide before it keeps moving. A lone slide just

@@ -30,10 +30,24 @@
 	dimmed copy of the picture. A picture with clear parts always has the
 	background. Default: _none_.
 
-*order* = listed | shuffle
+*order* = listed | shuffle | newest
 	The order of a folder's pictures. _listed_ goes by name, ignoring case,
 	with _2.jpg_ before _10.jpg_. _shuffle_ shows each once in every round.
+	_newest_ starts with the photo that was taken last; a file without such a
+	date goes by its own time, as all do until their dates have been read.
 	Default: _listed_.
+
+*dated* = yes | no
+	A file with _from 2027-01-04_ or _until 2027-01-14_ in its name plays only
+	within those days, both included. An underscore or a hyphen may stand for
+	the space, and a folder's name counts for all that is in it. While the clock
+	is not trusted such files wait, unless there are no others. Default: _no_.
+
+*pair* = yes | no
+	On a landscape screen or zone, each portrait picture shares the screen with
+	the next one; on a portrait screen, landscapes do. Each half has its own *fit*,
+	and its own caption if that has fields. Videos and pages of PDF files stay
+	alone. Default: _no_.
 
 *motion* = none | pan
 	_pan_ drifts and zooms slowly within the picture's own frame, by up to
@@ -53,9 +67,13 @@
 ## Folders and globs
 
 A folder includes its subfolders, and links are followed. Only files with the
-extension of one of the formats count, in either case. Names that start with a
-dot are passed over, as are the folders in which Windows, macOS and file servers
-keep deleted files and thumbnails.
+extension of one of the formats play, in either case. *vitrine check* and
+*vitrine status* name the first 20 others, such as a _.pptx_, with the remedy.
+
+Names that start with a dot are passed over, as are the folders in which Windows,
+macOS, file servers and sync tools keep deleted files, snapshots and thumbnails.
+So are subtitles and other sidecar files, a raw file beside its JPEG, and the clip
+of a Live Photo.
 
 A glob may have \*, ? and [...] in any part of the path, and ignores case. A
 name that exists is never taken for a glob.
@@ -101,7 +119,14 @@ more than 4 seconds to answer.
 	up to four such columns. Several tabs in a row count as one.
 
 *text-file* = _file_
-	The same, from a UTF-8 file. An empty file shows nothing.
+	The same, from a file. While it is empty, a layer shows nothing at all, not
+	even its *background*.
+
+*encoding* = _name_
+	How a *text-file* is encoded, as *iconv*(1) names it. What Excel and Notepad
+	call ANSI is _windows-1252_ in western Europe and the Americas, and their
+	Unicode is _utf-16_. In *[defaults]* it applies to layers too. Default:
+	_utf-8_.
 
 *font* = _family_ [_style_] | _file_
 	Such as _Noto Serif_, _DejaVu Sans Bold Oblique_ or _fonts/brand.otf_;
@@ -161,6 +186,27 @@ with a field are left out.
 :  The time left, such as 6d 05:04:03; it stops at zero
 |  {countdown:20:00}
 :  The time left until that hour next comes
+
+## Captions from files
+
+In the caption of an *image*, these fields speak of the picture that is showing.
+A line whose fields are all empty is left out, and so is a comma or a dash beside
+an empty field.
+
+[[ *Field*
+:[ *Shows*
+|  {file}
+:  Its name, without the extension
+|  {folder}
+:  The name of the folder that it is in
+|  {title}, {description}
+:  What a photo manager or Windows saved in it, as XMP, IPTC or EXIF data
+|  {place}
+:  The place names saved in it, such as Paris, France; coordinates are not looked up
+|  {taken}
+:  The day on which it was taken, in the *locale*
+|  {taken:%B %Y}
+:  The same in any format of *strftime*(3)
 
 ## Limits of pictures and text
 

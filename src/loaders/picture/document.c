@@ -10,6 +10,7 @@
 #include "loaders/picture/heif.h"
 #include "loaders/picture/jpeg.h"
 #include "loaders/picture/svg.h"
+#include "media/file_names.h"
 
 /* libvips reads many more formats, with decoders that see less scrutiny than these. */
 static const char *const loader_classes[] = {
@@ -126,7 +127,12 @@ bool document_open(struct document *document, struct job *job, struct error *err
 		fd = job_open(job, job->path, error);
 	else if ((fd = fcntl(job->input_fd, F_DUPFD_CLOEXEC, 0)) < 0)
 		error_set(error, "is empty");
-	return fd >= 0 && document_adopt(document, fd, error);
+	if (fd < 0)
+		return false;
+	if (document_adopt(document, fd, error))
+		return true;
+	const char *remedy = job->path ? name_remedy(job->path) : NULL;
+	return remedy && error_set(error, "%s", remedy);
 }
 
 bool document_vet(struct document *document, struct job *job, struct error *error)

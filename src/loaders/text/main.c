@@ -48,10 +48,20 @@ static bool read_file(struct job *job, struct error *error)
 		return error_set_errno(error, errno, "cannot be read");
 	if (size > TEXT_FILE_MAX_BYTES)
 		return error_set(error, "is larger than the limit of %d bytes", TEXT_FILE_MAX_BYTES);
-	if (!g_utf8_validate_len(bytes, size, NULL))
-		return error_set(error, "is not UTF-8 text; save it in that encoding");
 
-	g_autofree char *text = clean(bytes, size);
+	const char *encoding = job->parameters;
+	size_t used, file_size = size;
+	g_autofree char *utf8 = g_convert(bytes, (gssize)size, "UTF-8", encoding, &used, &size, NULL);
+	if (!utf8 || used < file_size || !g_utf8_validate_len(utf8, size, NULL))
+		return error_set(error,
+		                 "is not %s text; save it as UTF-8 (in Excel, \"CSV UTF-8\"), or name its "
+		                 "encoding, as in 'encoding = windows-1252' or 'encoding = utf-16'",
+		                 g_ascii_strcasecmp(encoding, "utf-8") == 0 ? "UTF-8" : encoding);
+	if (size > TEXT_FILE_MAX_BYTES)
+		return error_set(error, "is larger than the limit of %d bytes in UTF-8",
+		                 TEXT_FILE_MAX_BYTES);
+
+	g_autofree char *text = clean(utf8, size);
 	size = strlen(text) + 1;
 	char *out = job_output(job, size, error);
 	if (out)

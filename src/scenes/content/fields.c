@@ -1,33 +1,22 @@
 #include "scenes/content/fields.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <langinfo.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/keys/words.h"
 #include "base/local_time.h"
 
-#define FIELD_BYTES 256
 #define MAX_FIELDS 256
 
-enum field_kind {
-	FIELD_TIME,
-	FIELD_DATE,
-	FIELD_COUNTDOWN,
-	FIELD_NONE
-};
+static const char *const names[] = {"time",  "date",        "countdown", "file", "folder",
+                                    "title", "description", "place",     "taken"};
 
-struct field {
-	enum field_kind kind;
-	size_t length; /* as typed */
-	char argument[FIELD_BYTES];
-};
-
-/* Anything else in braces is plain text. */
-static struct field parse_field(const char *text)
+struct field field_parse(const char *text)
 {
-	static const char *const names[] = {"time", "date", "countdown"};
 	struct field field = {FIELD_NONE};
 	size_t length = strcspn(text + 1, "{}\n") + 1;
 	if (text[length] != '}' || length >= FIELD_BYTES)
@@ -35,8 +24,10 @@ static struct field parse_field(const char *text)
 	const char *name = text + 1 + strspn(text + 1, " ");
 	size_t name_length = strcspn(name, " :}");
 	const char *rest = name + name_length + strspn(name + name_length, " ");
-	for (size_t i = 0; i < LENGTH_OF(names) && (*rest == ':' || *rest == '}'); i++) {
-		if (name_length == strlen(names[i]) && strncasecmp(name, names[i], name_length) == 0)
+	if (*rest == ':' || *rest == '}')
+		snprintf(field.name, sizeof(field.name), "%.*s", (int)name_length, name);
+	for (size_t i = 0; i < LENGTH_OF(names); i++) {
+		if (strcasecmp(field.name, names[i]) == 0)
 			field.kind = (enum field_kind)i;
 	}
 	field.length = length + 1;
@@ -98,11 +89,22 @@ static const char *usual_date_format(locale_t locale)
 	                                                                      : "%A %-d %B";
 }
 
+const char *fields_full_date_format(locale_t locale)
+{
+	const char *own = nl_langinfo_l(D_FMT, locale);
+	if (strncmp(own, "%m", 2) == 0)
+		return "%B %-d, %Y";
+	if (strncasecmp(own, "%y", 2) == 0)
+		return "%x";
+	return strstr(nl_langinfo_l(_NL_LOCALE_NAME(LC_TIME), locale), "de_") ? "%-d. %B %Y"
+	                                                                      : "%-d %B %Y";
+}
+
 /* `wall_ns` is a whole second. */
 static bool format_field(char out[FIELD_BYTES], const struct field *field, int64_t wall_ns,
                          locale_t locale)
 {
-	if (field->kind == FIELD_NONE)
+	if (field->kind == FIELD_NONE || field_is_of_picture(field->kind))
 		return false;
 	if (field->kind == FIELD_COUNTDOWN)
 		return format_countdown(out, field->argument, wall_ns);
@@ -118,7 +120,7 @@ bool fields_check(const char *text, struct error *error)
 {
 	int count = 0;
 	for (; (text = strchr(text, '{')); text += text[1] == '{' ? 2 : 1) {
-		struct field field = parse_field(text);
+		struct field field = field_parse(text);
 		struct tm target;
 		bool daily;
 		if (field.kind == FIELD_COUNTDOWN && !parse_target(field.argument, &target, &daily))
@@ -132,6 +134,27 @@ bool fields_check(const char *text, struct error *error)
 	return true;
 }
 
+bool fields_find_stray(const char *text, bool of_picture, struct error *advice)
+{
+	for (; (text = strchr(text, '{')); text += text[1] == '{' ? 2 : 1) {
+		struct field field = field_parse(text);
+		if (field_is_of_picture(field.kind) && !of_picture)
+			return !error_set(advice, "{%s} is filled in only in the caption of an 'image'",
+			                  field.name);
+		if (field.kind != FIELD_NONE || !isalpha((unsigned char)*field.name))
+			continue;
+		struct suggestion suggestion = {.typed = field.name};
+		for (size_t i = 0; i < LENGTH_OF(names); i++)
+			suggestion_consider(&suggestion, names[i]);
+		if (*suggestion.nearest)
+			return !error_set(advice, "{%s} is no field, and shows as it is; did you mean {%s}?",
+			                  field.name, suggestion.nearest);
+		return !error_set(advice, "{%s} is no field, and shows as it is; write {{ to mean that",
+		                  field.name);
+	}
+	return false;
+}
+
 /* Returns how many fields there were. */
 static int expand(char *out, const char *text, int64_t wall_ns, locale_t locale)
 {
@@ -140,7 +163,7 @@ static int expand(char *out, const char *text, int64_t wall_ns, locale_t locale)
 	char *line = out;
 	while (*text) {
 		struct field field;
-		if (*text != '{' || count == MAX_FIELDS || (field = parse_field(text)).kind == FIELD_NONE ||
+		if (*text != '{' || count == MAX_FIELDS || (field = field_parse(text)).kind == FIELD_NONE ||
 		    !format_field(out, &field, unknown ? 0 : wall_ns, locale)) {
 			*out++ = *text;
 			line = *text == '\n' ? out : line;

@@ -4,7 +4,39 @@
 
 #include "base/error.h"
 
-/* The parts of a text that follow the clock: {time}, {date} and {countdown:...}. */
+/* The parts of a text in braces. Those that follow the clock are filled in here. */
+
+#define FIELD_BYTES 256
+
+enum field_kind {
+	FIELD_TIME,
+	FIELD_DATE,
+	FIELD_COUNTDOWN,
+	FIELD_FILE,
+	FIELD_FOLDER,
+	FIELD_TITLE,
+	FIELD_DESCRIPTION,
+	FIELD_PLACE,
+	FIELD_TAKEN,
+	FIELD_NONE /* anything else in braces is plain text */
+};
+
+struct field {
+	enum field_kind kind;
+	size_t length; /* as typed */
+	char name[32], argument[FIELD_BYTES];
+};
+
+/* `text` starts with a brace. */
+struct field field_parse(const char *text);
+
+static inline bool field_is_of_picture(enum field_kind kind)
+{
+	return kind >= FIELD_FILE && kind <= FIELD_TAKEN;
+}
+
+/* For strftime: the day, month and year. */
+const char *fields_full_date_format(locale_t locale);
 
 /* Wall times below this stand for a clock that is not trusted. Lines with fields are then left out.
  */
@@ -13,6 +45,9 @@
 
 /* Fails for a field that is written wrongly. Expanding leaves such a field as it was typed. */
 bool fields_check(const char *text, struct error *error);
+
+/* Whether something looks like a field but will show as it was typed. */
+bool fields_find_stray(const char *text, bool of_picture, struct error *advice);
 
 struct expansion {
 	char *text;                /* release it with free() */

@@ -11,6 +11,7 @@
 #include "scenes/content/backdrop.h"
 #include "scenes/content/classes.h"
 #include "scenes/content/image_layout.h"
+#include "scenes/content/pair.h"
 #include "scenes/content/video.h"
 
 /* A brief slide gets only the start of a move, rather than a hurried one. */
@@ -40,7 +41,9 @@ struct image {
 static struct items items(const void *settings)
 {
 	const struct picture_config *config = settings;
-	return (struct items){config->path, .shuffle = config->order == ORDER_SHUFFLE};
+	return (struct items){config->path, .shuffle = config->order == ORDER_SHUFFLE,
+	                      .newest_first = config->order == ORDER_NEWEST, .dated = config->dated,
+	                      .paired = config->pair};
 }
 
 static bool fetch(void *context, struct picture_stream *stream, struct moment at,
@@ -226,6 +229,8 @@ static struct scene *create(const void *settings, const struct scene_setup *setu
 {
 	const struct picture_config *config = settings;
 	struct media_item item = setup->item ? *setup->item : (struct media_item){config->path};
+	if (item.partner)
+		return pair_create(config, setup, error);
 	if (path_names_video(item.path))
 		return video_scene_create(item.path, config, setup, error);
 

@@ -1,9 +1,11 @@
 engine_sources += files(
   'backdrop.c',
+  'caption.c',
   'color.c',
   'fields.c',
   'image.c',
   'image_layout.c',
+  'pair.c',
   'picture_config.c',
   'projection.c',
   'qr.c',

@@ -33,7 +33,10 @@ static const struct key_type key_focus = {"focus", parse_focus};
 static const struct key image_keys[] = {
 	{"image", &key_path, AT(path), .summary = "a picture, a PDF, a folder or a glob"},
 	{"order", &key_choice, AT(order), "listed", "the order of a folder's pictures",
-     .choices = (const char *const[]){"listed", "shuffle", NULL}},
+     .choices = (const char *const[]){"listed", "shuffle", "newest", NULL}},
+	{"dated", &key_switch, AT(dated), "no", "obey 'from DATE' and 'until DATE' in files' names"},
+	{"pair", &key_switch, AT(pair), "no",
+     "two portraits share a landscape screen, and the reverse"},
 	{"motion", &key_choice, AT(motion), "none", "whether a picture drifts and zooms",
      .choices = (const char *const[]){"none", "pan", NULL}},
 	{"focus", &key_focus, AT(focus), "center",

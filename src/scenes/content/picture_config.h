@@ -16,7 +16,8 @@ enum fill {
 };
 enum order {
 	ORDER_LISTED,
-	ORDER_SHUFFLE
+	ORDER_SHUFFLE,
+	ORDER_NEWEST
 };
 enum motion {
 	MOTION_NONE,
@@ -37,6 +38,7 @@ struct picture_config {
 	const char *subtitles, *encoding;
 	int fit, fill, order, motion, volume;
 	struct focus focus;
+	bool dated, pair;
 };
 
 extern const struct key_group image_key_groups[], video_key_groups[];

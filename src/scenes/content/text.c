@@ -5,8 +5,10 @@
 
 #include "assets/text.h"
 #include "pixel/kernels.h"
+#include "scenes/content/caption.h"
 #include "scenes/content/classes.h"
 #include "scenes/content/fields.h"
+#include "scenes/content/pair.h"
 #include "scenes/content/sine_scroller.h"
 #include "scenes/content/text_config.h"
 #include "scenes/content/typing.h"
@@ -24,7 +26,7 @@
 
 struct text {
 	struct scene scene;
-	char *file_text;
+	char *own_text;
 	const char *template;
 	locale_t locale;
 	struct text_request request;
@@ -119,18 +121,38 @@ static locale_t open_locale(const struct scene_setup *setup, const char *templat
 	return newlocale(LC_TIME_MASK, "C", (locale_t)0);
 }
 
-static bool set_up(struct text *text, const struct text_config *config,
-                   const struct scene_setup *setup, struct error *error)
+static bool make_template(struct text *text, const struct text_config *config,
+                          const struct scene_setup *setup, struct error *error)
 {
 	text->template = config->text;
 	if (config->path) {
-		if (!(text->template = text->file_text = text_load_file(setup->deps, config->path, error)))
+		text->own_text = text_load_file(setup->deps, config->path, config->encoding, error);
+		if (!(text->template = text->own_text))
 			return false;
-		if (!fields_check(text->template, error))
-			asset_deps_warn(setup->deps, "%s: %s", config->path, error->message);
 	}
 	if (!(text->locale = open_locale(setup, text->template)))
 		return error_no_memory(error);
+
+	bool of_picture = setup->role == SCENE_ROLE_CAPTION && setup->item;
+	if (!fields_check(text->template, error) ||
+	    fields_find_stray(text->template, of_picture, error))
+		asset_deps_warn(setup->deps, "%s%s%s", config->path ? config->path : "",
+		                config->path ? ": " : "", error->message);
+	if (!of_picture)
+		return true;
+	char *filled = caption_fill(text->template, setup->item, setup->deps, text->locale, error);
+	free(text->own_text);
+	return (text->template = text->own_text = filled);
+}
+
+static bool set_up(struct text *text, const struct text_config *config,
+                   const struct scene_setup *setup, struct error *error)
+{
+	if (!make_template(text, config, setup, error))
+		return false;
+	/* A notice that has nothing to say leaves no band of colour either. */
+	text->scene.chooses_background =
+		config->path && !*text->template && setup->role == SCENE_ROLE_LAYER;
 	text->request = (struct text_request){TEXT_BLOCK, .font_path = config->font.path,
 	                                      .parameters = text_parameters_for(config, setup)};
 	set_up_ticker(text, config->scroll, setup);
@@ -147,13 +169,16 @@ static void destroy(struct scene *scene)
 	if (text->locale)
 		freelocale(text->locale);
 	sine_scroller_finish(&text->wave);
-	free(text->file_text);
+	free(text->own_text);
 	free(text);
 }
 
 static struct scene *create(const void *config, const struct scene_setup *setup,
                             struct error *error)
 {
+	const char *lines = ((const struct text_config *)config)->text;
+	if (setup->item && setup->item->partner && lines && caption_has_fields(lines))
+		return pair_create(config, setup, error);
 	struct text *text = allocate(1, sizeof(*text), error);
 	if (!text)
 		return NULL;

@@ -11,7 +11,7 @@ struct font {
 extern const struct key_type key_font; /* struct font */
 
 struct text_config {
-	const char *text, *path;
+	const char *text, *path, *encoding;
 	struct font font;
 	struct length size, scroll, wave;
 	uint32_t color;

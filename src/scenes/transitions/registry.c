@@ -62,6 +62,12 @@ const struct key transition_keys[] = {
 	{0},
 };
 
+bool transition_moves_slides(const struct transition_config *config)
+{
+	const struct transition_class *class = config->class;
+	return class && (class == &any || class->place || class->warp);
+}
+
 struct transition transition_at(const struct transition_config *config, struct size size,
                                 float progress, uint32_t seed)
 {

@@ -1,0 +1,68 @@
+#include "timeline/waiting.h"
+
+#include "timeline/schedule.h"
+
+/* A zone that is not up at the moment counts too: it will be when its slide comes round. */
+static bool is_chosen(const struct timeline *timeline, const struct slide *slide,
+                      const struct rule_moment *moment)
+{
+	bool chosen = playlist_lists(timeline->screen->plan.choice.playlist, slide);
+	for (size_t i = 0; i < timeline->show->layers.count && !chosen; i++) {
+		const struct layer *layer = timeline->show->layers.items[i];
+		struct playlist_set set = {&layer->playlists};
+		chosen = layer->is_zone &&
+		         playlist_lists(
+					 schedule_choose(&set, moment, timeline->input.wall_trusted, timeline->media)
+						 .playlist,
+					 slide);
+	}
+	return chosen;
+}
+
+static void explain_playlist(const struct timeline *timeline, const struct slide *slide,
+                             const struct rule_moment *moment, struct error *cause)
+{
+	const struct playlist *own = NULL, *playing = timeline->screen->plan.choice.playlist;
+	for (size_t i = 0; i < timeline->show->playlists.count; i++) {
+		const struct playlist *each = timeline->show->playlists.items[i];
+		if (playlist_lists(each, slide) && (!own || !rule_holds(&own->when, moment)))
+			own = each;
+	}
+	if (!own)
+		error_set(cause, "it is in no playlist");
+	else if (!rule_holds(&own->when, moment))
+		error_set(cause, "the rule of its playlist '%s' %s", own->heading.name,
+		          moment ? "does not hold now" : "waits until the clock is trusted");
+	else if (playing && *playing->heading.name && !own->in_zone)
+		error_set(cause, "the playlist '%s' plays in place of its own, '%s'", playing->heading.name,
+		          own->heading.name);
+	else
+		error_set(cause, "another playlist plays in place of its own, '%s'", own->heading.name);
+}
+
+bool timeline_explain_wait(const struct timeline *timeline, const struct slide *slide,
+                           struct error *cause)
+{
+	struct rule_moment now = rule_moment_at(timeline->input.wall_ns);
+	const struct rule_moment *moment =
+		timeline->input.wall_trusted || timeline->screen->plan.choice.knows_time ? &now : NULL;
+	const struct listing *listing = media_of(timeline->media, slide)->listing;
+	enum availability availability = media_availability(timeline->media, slide);
+	bool is_called = !slide->listed && !playlist_lists(&timeline->show->unlisted, slide);
+
+	if (!schedule_allows(slide, moment))
+		error_set(cause, "%s %s",
+		          rule_holds(&slide->when, moment) ? "its layers' rule" : "its rule",
+		          moment ? "does not hold now" : "waits until the clock is trusted");
+	else if (availability == MEDIA_BROKEN && listing && listing->count == 0 && listing->problem)
+		error_set(cause, "its files: %s", listing->problem);
+	else if (availability == MEDIA_BROKEN)
+		error_set(cause, "its files cannot be loaded, and are listed as skipped");
+	else if (availability == MEDIA_SLOW)
+		error_set(cause, "its files are slow to load");
+	else if (!is_called && !is_chosen(timeline, slide, &now))
+		explain_playlist(timeline, slide, moment, cause);
+	else
+		return false;
+	return true;
+}
