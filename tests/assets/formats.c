@@ -271,6 +271,24 @@ static void a_part_is_the_same_as_in_the_whole(void **state UNUSED)
 	}
 }
 
+static void rows_come_in_order_at_any_reduction(void **state UNUSED)
+{
+	static const char *const names[] = {"a.png", "a.jpg", "a.tiff"};
+	shell(
+		"vips black a.v 40 6000 --bands 3 && for f in a.png a.jpg a.tiff; do vips copy a.v $f; done");
+	for (size_t i = 0; i < LENGTH_OF(names); i++) {
+		for (int height = 1; height < 6000; height += 1 + height / 2) {
+			struct picture picture;
+			struct picture_request request = {here(names[i]), .box = {30, height},
+			                                  .fit = PICTURE_STRETCH};
+			request.part = (struct rect){0, height / 3, 30, divide_up(height, 2)};
+			require_that(try_request(request, &picture), "%s, %d: %s", names[i], height,
+			             reply.error.message);
+			picture_finish(&picture);
+		}
+	}
+}
+
 /* A JPEG of 96 by 64 pixels, with one more segment. */
 static void write_tagged(const char *name, int marker, const void *segment, size_t size)
 {
@@ -413,6 +431,7 @@ int main(void)
 		CASE(what_a_drawing_loses_is_named),
 		CASE(an_animated_png_has_the_frames_that_it_was_made_from),
 		CASE(a_part_is_the_same_as_in_the_whole),
+		CASE(rows_come_in_order_at_any_reduction),
 		CASE(metadata_is_read_wherever_it_was_written),
 		CASE(many_files_are_probed_at_once),
 	};

@@ -90,6 +90,20 @@ static bool encode_png(struct job *job, struct error *error)
 	return output != NULL;
 }
 
+/*
+ * Each step that reads from the top down keeps four tiles' height of rows, for threads that run
+ * ahead. With one thread that only wastes memory, and only an option sets the height.
+ */
+static void keep_few_rows(void)
+{
+	g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+	GOptionGroup *group = g_option_group_new("vips", "", "", NULL, NULL);
+	vips_add_option_entries(group);
+	g_option_context_set_main_group(context, group);
+	g_auto(GStrv) arguments = g_strsplit("vips --vips-tile-height=32", " ", -1);
+	g_option_context_parse_strv(context, &arguments, NULL);
+}
+
 int main(int argc UNUSED, char **argv)
 {
 	/* Large pictures would otherwise spill into temporary files, and wear out an SD card. */
@@ -102,6 +116,7 @@ int main(int argc UNUSED, char **argv)
 		vips_error_exit(NULL);
 	vips_concurrency_set(1);
 	vips_cache_set_max(0);
+	keep_few_rows();
 
 	static job_handler *const handlers[] = {
 		[PICTURE_DECODE] = read_document,   [PICTURE_COUNT_PAGES] = read_document,
