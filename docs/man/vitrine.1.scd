@@ -297,6 +297,15 @@ started by hand at that console, which Ctrl+C stops.
 	Up to 200 objects, each with a *file* or a *section*, and the *cause*. The
 	cause also says if a file's last good version shows in its place.
 
+*videos*
+	Each open video's *file*, and its *decoding*: _hardware_, _software_, _memory_ if
+	all its frames are kept, or _waiting_ for room. The *cause* says why hardware
+	does not decode it.
+
+*memory*
+	The budget for media: *media_bytes* in use of *media_limit_bytes*, and
+	*loop_bytes* of *loop_limit_bytes*.
+
 *clock*
 	The local *time*; whether it is *trusted*; and its *source*: _ntp_, _rtc_ or
 	_set_.

@@ -3,6 +3,7 @@ engine_sources += files(
   'collection.c',
   'deps.c',
   'frame_cache.c',
+  'frame_queue.c',
   'lifeline.c',
   'listing.c',
   'load.c',

@@ -1,10 +1,11 @@
 #include "assets/video.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "assets/deps_private.h"
 #include "assets/frame_cache.h"
-#include "assets/video_decoder.h"
+#include "assets/frame_queue.h"
 #include "base/jobs.h"
 
 #define LATE_POLL_NS (4 * NS_PER_MS)
@@ -16,21 +17,10 @@
 #define ROOM_TIMEOUT_S 10
 /* A loader that only plays sound is asked this often how that goes. */
 #define SOUND_POLL_NS NS_PER_S
-/* A clip that is not yet on screen needs only enough frames to start smoothly. */
-#define FRAMES_AHEAD 3
+/* Frames at hand, the current one included: to start smoothly, and to ride out a slow one. */
+#define DEPTH_AHEAD 2
+#define DEPTH_PLAYING 4
 #define MAX_CACHED_NS (60 * NS_PER_S)
-
-struct slot {
-	enum {
-		SLOT_EMPTY, /* it takes no memory */
-		SLOT_FREE,
-		SLOT_QUEUED,
-		SLOT_CURRENT
-	} state;
-	uint64_t serial; /* the queue is in this order */
-	struct decoded_frame frame;
-	bool orphaned; /* the loader that could give its pixels is gone */
-};
 
 struct video {
 	struct job job; /* only it uses the decoder, and changes the cache */
@@ -47,8 +37,7 @@ struct video {
 	int64_t resume_ns;        /* the job has nothing to do until then */
 	int64_t room_deadline_ns; /* 0 unless the decoder lacks room */
 
-	struct slot slots[VIDEO_SLOTS], *current;
-	uint64_t last_serial;
+	struct frame_queue queue;
 	int64_t fetched_until_ns;
 	uint64_t jumps; /* back in time, each of which empties the queue */
 
@@ -58,50 +47,11 @@ struct video {
 	int64_t gap_ns; /* where the cache is to be filled next; TIME_NEVER once it is full */
 };
 
-static bool holds(const struct slot *slot, int64_t time_ns)
-{
-	return slot && slot->frame.from_ns <= time_ns && time_ns < slot->frame.until_ns;
-}
-
 /* Everything that is static is called with the lock held, and lets go of it to block. */
-
-/* The decoder gets a buffer back only when the display has let go of it too. */
-static bool is_vacant(const struct slot *slot)
-{
-	return slot->state <= SLOT_FREE && (!slot->frame.dmabuf || slot->frame.dmabuf->references == 1);
-}
-
-static bool is_spent(const struct slot *slot)
-{
-	return slot->state == SLOT_FREE;
-}
-
-static bool is_queued(const struct slot *slot)
-{
-	return slot->state == SLOT_QUEUED;
-}
-
-static bool awaits_pixels(const struct slot *slot)
-{
-	return slot && slot->state >= SLOT_QUEUED && !slot->frame.has_pixels && !slot->orphaned;
-}
-
-/* Inlined into a loop that changes the states, gcc 12 at -O3 reads them only once. */
-__attribute__((noinline)) static struct slot *first_slot(struct video *video,
-                                                         bool (*test)(const struct slot *))
-{
-	struct slot *first = NULL;
-	for (struct slot *slot = video->slots; slot < video->slots + VIDEO_SLOTS; slot++) {
-		if (test(slot) && (!first || slot->serial < first->serial))
-			first = slot;
-	}
-	return first;
-}
 
 static void flush_queue(struct video *video)
 {
-	for (struct slot *slot; (slot = first_slot(video, is_queued));)
-		slot->state = SLOT_FREE;
+	frame_queue_flush(&video->queue);
 	video->fetched_until_ns = video->cursor_ns;
 	video->jumps++;
 }
@@ -112,10 +62,9 @@ static int64_t advance_in_cache(struct video *video)
 	int64_t within_ns = video->cursor_ns % video->cache.length_ns;
 	const struct cached_frame *found = frame_cache_find(&video->cache, within_ns);
 	bool is_due = found && within_ns < found->until_ns;
-	if (is_due && video->current) {
+	if (is_due && video->queue.current) {
 		flush_queue(video);
-		video->current->state = SLOT_FREE;
-		video->current = NULL;
+		frame_queue_drop_current(&video->queue);
 	}
 	if (found)
 		video->cached = *found;
@@ -125,22 +74,15 @@ static int64_t advance_in_cache(struct video *video)
 /* Shows the latest frame that has come due. Returns when it ends, or 0 if it has ended. */
 static int64_t advance(struct video *video)
 {
-	struct slot *slot;
-	while ((slot = first_slot(video, is_queued)) && slot->frame.from_ns <= video->cursor_ns &&
-	       (slot->frame.has_pixels || !video->wants_pixels)) {
-		if (video->current)
-			video->current->state = SLOT_FREE;
-		video->current = slot;
-		slot->state = SLOT_CURRENT;
-	}
-	if (holds(video->current, video->cursor_ns))
-		return video->current->frame.until_ns;
+	frame_queue_advance(&video->queue, video->cursor_ns, video->wants_pixels);
+	if (frame_queue_current_holds(&video->queue, video->cursor_ns))
+		return video->queue.current->frame.until_ns;
 	return video->caching ? advance_in_cache(video) : 0;
 }
 
 static bool wait_for_room(struct video *video, struct error *error)
 {
-	if (!video->ready && !video->current)
+	if (!video->ready && !video->queue.current)
 		return error_set(error, "the loader gave no first frame");
 	video->ready = true;
 	int64_t now_ns = monotonic_ns();
@@ -200,19 +142,12 @@ static bool start_caching(struct video *video, const struct frame_parameters *wa
 	           frame_cache_init(&video->cache, &info->format, info->length_ns, info->frame_count);
 }
 
-static int32_t take_slot(struct video *video)
-{
-	struct slot *slot = first_slot(video, is_vacant);
-	dmabuf_frame_unref(slot->frame.dmabuf);
-	*slot = (struct slot){SLOT_FREE};
-	return (int32_t)(slot - video->slots);
-}
-
 /* Each of these is one step of the job's. */
 
 static bool fill_cache(struct video *video, struct error *error)
 {
-	struct frame_parameters wanted = {video->gap_ns, take_slot(video), .pixels = true};
+	struct frame_parameters wanted = {video->gap_ns, frame_queue_take_vacant(&video->queue),
+	                                  .pixels = true};
 	struct decoded_frame frame;
 	if (!fetch(video, wanted, &frame, error))
 		return false;
@@ -225,7 +160,7 @@ static bool fill_queue(struct video *video, struct error *error)
 {
 	struct frame_parameters wanted = {
 		.time_ns = max_int64(video->fetched_until_ns, video->cursor_ns),
-		.slot = take_slot(video),
+		.slot = frame_queue_take_vacant(&video->queue),
 		.late = video->urgency == FRAME_DUE && video->cursor_ns > video->fetched_until_ns,
 		.pixels = video->wants_pixels,
 	};
@@ -238,7 +173,7 @@ static bool fill_queue(struct video *video, struct error *error)
 	} else if (frame.no_room || jumps != video->jumps) {
 		dmabuf_frame_unref(frame.dmabuf);
 	} else {
-		video->slots[wanted.slot] = (struct slot){SLOT_QUEUED, ++video->last_serial, frame};
+		frame_queue_push(&video->queue, wanted.slot, frame);
 		video->fetched_until_ns = max_int64(frame.until_ns, wanted.time_ns);
 	}
 	if (!video->ready)
@@ -248,11 +183,11 @@ static bool fill_queue(struct video *video, struct error *error)
 
 static bool fetch_pixels(struct video *video, struct error *error)
 {
-	struct slot *slot = first_slot(video, awaits_pixels);
+	int slot = frame_queue_find_awaiting_pixels(&video->queue);
 	pthread_mutex_unlock(&video->lock);
-	bool fetched = video_decoder_fetch_pixels(&video->decoder, (int)(slot - video->slots), error);
+	bool fetched = video_decoder_fetch_pixels(&video->decoder, slot, error);
 	pthread_mutex_lock(&video->lock);
-	slot->frame.has_pixels = fetched;
+	video->queue.slots[slot].frame.has_pixels = fetched;
 	return fetched;
 }
 
@@ -272,39 +207,36 @@ static bool free_decoder(struct video *video, struct error *error)
 
 static bool free_slot(struct video *video, struct error *error UNUSED)
 {
-	struct slot *slot = first_slot(video, is_spent);
-	slot->state = SLOT_EMPTY;
+	int slot = frame_queue_find_spent(&video->queue);
+	video->queue.slots[slot].state = SLOT_EMPTY;
 	pthread_mutex_unlock(&video->lock);
-	video_ring_discard(&video->decoder.ring, (int)(slot - video->slots));
+	video_ring_discard(&video->decoder.ring, slot);
 	pthread_mutex_lock(&video->lock);
 	return true;
 }
 
-static bool is_primed(const struct video *video)
-{
-	int count = 0;
-	for (int i = 0; i < VIDEO_SLOTS; i++)
-		count += video->slots[i].state >= SLOT_QUEUED;
-	return count >= FRAMES_AHEAD;
-}
-
 typedef bool step(struct video *video, struct error *error);
 
-static step *next_step(struct video *video)
+static step *next_step(const struct video *video)
 {
+	const struct frame_queue *queue = &video->queue;
 	if (video->failed || video->resume_ns == TIME_NEVER)
 		return NULL;
-	if (video->wants_pixels && first_slot(video, awaits_pixels))
+	if (video->wants_pixels && frame_queue_find_awaiting_pixels(queue) >= 0)
 		return fetch_pixels;
 	if (video->caching && video->gap_ns == TIME_NEVER)
-		return video->current ? NULL : free_decoder;
-	if (video->urgency == FRAME_AHEAD && video->ready && !video->caching && is_primed(video))
+		return queue->current ? NULL : free_decoder;
+	if (video->once && video->fetched_until_ns >= video->decoder.info.length_ns) {
+		if (!video->idle)
+			return free_decoder;
+		return frame_queue_find_spent(queue) >= 0 ? free_slot : NULL;
+	}
+	if (frame_queue_find_vacant(queue) < 0)
 		return NULL;
-	if (!video->once || video->fetched_until_ns < video->decoder.info.length_ns)
-		return !first_slot(video, is_vacant) ? NULL : video->caching ? fill_cache : fill_queue;
-	if (!video->idle)
-		return free_decoder;
-	return first_slot(video, is_spent) ? free_slot : NULL;
+	if (video->caching)
+		return fill_cache;
+	int depth = video->urgency == FRAME_AHEAD ? DEPTH_AHEAD : DEPTH_PLAYING;
+	return frame_queue_length(queue) < depth ? fill_queue : NULL;
 }
 
 static bool schedule(struct video *video)
@@ -314,10 +246,10 @@ static bool schedule(struct video *video)
 
 static void recover(struct video *video, const struct error *cause)
 {
-	if (first_slot(video, awaits_pixels))
+	if (frame_queue_find_awaiting_pixels(&video->queue) >= 0)
 		flush_queue(video);
 	for (int i = 0; i < VIDEO_SLOTS; i++)
-		video->slots[i].orphaned = true;
+		video->queue.slots[i].orphaned = true;
 	int64_t time_ns = video->cursor_ns;
 	pthread_mutex_unlock(&video->lock);
 
@@ -360,11 +292,11 @@ static void await_step(struct video *video)
 
 static struct video_frame current_frame(const struct video *video)
 {
-	const struct slot *slot = video->current;
+	const struct ring_slot *slot = video->queue.current;
 	if (!slot)
 		return (struct video_frame){UINT64_MAX - (uint64_t)video->cached.number,
 		                            &video->cached.pixels};
-	const struct yuv_frame *pixels = &video->decoder.ring.slots[slot - video->slots];
+	const struct yuv_frame *pixels = &video->decoder.ring.slots[slot - video->queue.slots];
 	return (struct video_frame){slot->serial, slot->frame.has_pixels ? pixels : NULL,
 	                            slot->frame.dmabuf};
 }
@@ -411,8 +343,7 @@ void video_destroy(struct video *video)
 	job_stop(&video->job);
 	video_decoder_finish(&video->decoder);
 	frame_cache_finish(&video->cache);
-	for (int i = 0; i < VIDEO_SLOTS; i++)
-		dmabuf_frame_unref(video->slots[i].frame.dmabuf);
+	frame_queue_finish(&video->queue);
 	pthread_cond_destroy(&video->changed);
 	pthread_mutex_destroy(&video->lock);
 	free(video);
@@ -441,7 +372,8 @@ struct video_frame video_seek(struct video *video, int64_t time_ns, bool wait, i
 {
 	time_ns = max_int64(time_ns, 0);
 	pthread_mutex_lock(&video->lock);
-	bool goes_back = time_ns < video->cursor_ns && !holds(video->current, time_ns);
+	bool goes_back =
+		time_ns < video->cursor_ns && !frame_queue_current_holds(&video->queue, time_ns);
 	video->cursor_ns = time_ns;
 	video->urgency = wait ? FRAME_AWAITED : FRAME_DUE;
 	video->once &= time_ns < video->decoder.info.length_ns;
@@ -469,7 +401,8 @@ struct video_frame video_want_pixels(struct video *video, bool wanted)
 		video->wants_pixels = true;
 		schedule(video);
 		int64_t deadline_ns = monotonic_ns() + PIXELS_TIMEOUT_NS;
-		while (awaits_pixels(video->current) && !video->failed && monotonic_ns() < deadline_ns)
+		while (ring_slot_awaits_pixels(video->queue.current) && !video->failed &&
+		       monotonic_ns() < deadline_ns)
 			condition_wait_until(&video->changed, &video->lock, deadline_ns);
 	}
 	video->wants_pixels = wanted;
@@ -478,10 +411,11 @@ struct video_frame video_want_pixels(struct video *video, bool wanted)
 	return frame;
 }
 
-void video_play_sound(struct video *video, int64_t time_ns, int64_t seen_ns)
+void video_play_sound(struct video *video, int64_t time_ns, int64_t seen_ns, const char *connector)
 {
-	video_ring_set_clock(&video->decoder.ring,
-	                     (struct video_clock){seen_ns - time_ns, seen_ns + SOUND_LEASE_NS});
+	struct video_clock clock = {seen_ns - time_ns, seen_ns + SOUND_LEASE_NS};
+	snprintf(clock.connector, sizeof(clock.connector), "%s", connector ? connector : "");
+	video_ring_set_clock(&video->decoder.ring, clock);
 }
 
 void video_stop_sound(struct video *video)

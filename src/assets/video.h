@@ -12,12 +12,12 @@ struct video_request {
 	const char *path;
 	struct size box;
 	enum picture_fit fit;
-	bool deinterlace;
+	int deinterlace;  /* 0, 1, or negative to go by the file */
 	int volume;       /* there is sound only in a show that plays on */
 	int64_t start_ns; /* of the first frame that will be wanted */
 	bool once;        /* it is expected not to loop */
 	bool may_use_plane;
-	struct sound_route route;
+	const char *audio; /* `[system] audio`; optional */
 	bool subtitled;
 	const char *language, *locale, *encoding; /* of subtitles; each is optional */
 };
@@ -50,8 +50,11 @@ struct video_frame video_seek(struct video *video, int64_t time_ns, bool wait, i
  */
 struct video_frame video_want_pixels(struct video *video, bool wanted);
 
-/* The frame of `time_ns` will be seen at `seen_ns` on the monotonic clock. Say so this often. */
-void video_play_sound(struct video *video, int64_t time_ns, int64_t seen_ns);
+/*
+ * The frame of `time_ns` will be seen at `seen_ns` on the monotonic clock, on a connector that may
+ * be NULL. Say so this often.
+ */
+void video_play_sound(struct video *video, int64_t time_ns, int64_t seen_ns, const char *connector);
 #define VIDEO_SOUND_INTERVAL_NS (50 * NS_PER_MS)
 void video_stop_sound(struct video *video);
 

@@ -93,19 +93,20 @@ bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
                         const struct video_request *request, const struct cancel *cancel,
                         struct error *error)
 {
-	/* An offline render leaves the machine's decoder and speaker to the show that may be playing.
-	 */
+	/* An offline render leaves the machine's devices to the show that may be playing. */
 	bool live = media_index_follows(deps->index);
 	*decoder = (struct video_decoder){
 		.deps = deps,
 		.path = strdup(request->path),
-		.parameters = {request->box, request->fit, request->deinterlace, live ? request->volume : 0,
-	                   request->route},
+		.parameters = {request->box, request->fit, request->deinterlace,
+	                   live ? request->volume : 0},
 		.loader = {.root = deps->root, .cancel = cancel},
 		.ring_fd = -1,
 		.may_use_hardware = live,
 		.hardware_backoff_ns = FIRST_BACKOFF_NS,
 	};
+	snprintf(decoder->parameters.audio, SOUND_DEVICE_BYTES, "%s",
+	         request->audio ? request->audio : "");
 	if (!decoder->path)
 		return error_no_memory(error);
 	video_status_add(&decoder->status, decoder->path);

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "cli/control.h"
 #include "cli/prometheus.h"
+#include "media/budget.h"
 
 static const char *text_of(const json_t *object, const char *name)
 {
@@ -115,6 +116,24 @@ static void print_troubles(const json_t *status)
 	}
 }
 
+static void print_media(const json_t *status)
+{
+	const json_t *videos = json_object_get(status, "videos");
+	for (size_t i = 0; i < json_array_size(videos); i++) {
+		const json_t *video = json_array_get(videos, i);
+		const char *decoding = text_of(video, "decoding"), *cause = text_of(video, "cause");
+		print_line("Video:", "%s, %s%s%s%s", text_of(video, "file"),
+		           strcmp(decoding, "waiting") == 0 ? "" : "in ", decoding, *cause ? ": " : "",
+		           cause);
+	}
+	const json_t *memory = json_object_get(status, "memory");
+	if (json_is_object(memory))
+		print_line(
+			"Memory:", "%.0f of %.0f MiB for media, %.0f of %.0f MiB for loops",
+			number_of(memory, "media_bytes") / MIB, number_of(memory, "media_limit_bytes") / MIB,
+			number_of(memory, "loop_bytes") / MIB, number_of(memory, "loop_limit_bytes") / MIB);
+}
+
 static void print_machine(const json_t *status)
 {
 	const json_t *clock = json_object_get(status, "clock");
@@ -143,6 +162,7 @@ static int run(const void *given, char **operands UNUSED)
 	if (!options->prometheus) {
 		print_displays(status, !options->display);
 		print_troubles(status);
+		print_media(status);
 		print_machine(status);
 	}
 	json_decref(status);

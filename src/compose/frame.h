@@ -39,6 +39,7 @@ struct node {
 struct frame {
 	int64_t wall_ns;
 	bool wall_trusted;
+	const char *connector; /* as for a scene_frame; it need last only until the frame is prepared */
 	int node_count;
 	struct node nodes[FRAME_MAX_NODES];
 };

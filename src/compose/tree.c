@@ -26,6 +26,7 @@ static void prepare_scene(struct preparation *preparation, int index, struct pla
 		.time_ns = node->time_ns,
 		.wall_ns = frame->wall_ns,
 		.wall_trusted = frame->wall_trusted,
+		.connector = frame->connector,
 		.wait = preparation->setup.wait,
 		.viewport = rect_intersection(placement.viewport, rect_of_size(node->scene->size)),
 		.pool = preparation->setup.pool,

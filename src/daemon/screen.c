@@ -167,6 +167,7 @@ static void make_frame(struct screen *screen)
 
 	painter_forget_frame(screen->painter);
 	struct player_report played = player_frame(screen->player, &clock, &screen->frame);
+	screen->frame.connector = display_status(screen->display)->panel.name;
 	screen->wanted_ns = played.next_ns;
 	screen->is_blank = played.screen_on && !played.has_frame;
 	if (is_on && !visible && played.has_frame) {

@@ -1,10 +1,12 @@
 #include <inttypes.h>
 
 #include "assets/media_index.h"
+#include "assets/video_status.h"
 #include "base/local_time.h"
 #include "config.h"
 #include "daemon/daemon_private.h"
 #include "daemon/sensors.h"
+#include "media/budget.h"
 
 #define MAX_LISTED 200
 
@@ -117,6 +119,34 @@ static json_t *describe_waiting(const struct head *head)
 	return list;
 }
 
+static void add_video(void *list, const struct video_status *video)
+{
+	static const char *const ways[] = {
+		[VIDEO_WAITING] = "waiting",
+		[VIDEO_IN_SOFTWARE] = "software",
+		[VIDEO_IN_HARDWARE] = "hardware",
+		[VIDEO_IN_MEMORY] = "memory",
+	};
+	json_array_append_new(list, json_pack("{s:o, s:s, s:o}", "file", control_text(video->path),
+	                                      "decoding", ways[video->decoding], "cause",
+	                                      text_or_null(video->cause)));
+}
+
+static json_t *describe_videos(void)
+{
+	json_t *list = json_array();
+	video_status_visit(add_video, list);
+	return list;
+}
+
+static json_t *describe_memory(void)
+{
+	return json_pack("{s:I, s:I, s:I, s:I}", "media_bytes", (json_int_t)budget_used(BUDGET_MEDIA),
+	                 "media_limit_bytes", (json_int_t)budget_limit(BUDGET_MEDIA), "loop_bytes",
+	                 (json_int_t)budget_used(BUDGET_LOOPS), "loop_limit_bytes",
+	                 (json_int_t)budget_limit(BUDGET_LOOPS));
+}
+
 static json_t *describe_slides(const struct show *show)
 {
 	json_t *list = json_array();
@@ -211,6 +241,8 @@ json_t *status_describe(const struct daemon *daemon, const struct head *focus)
 		{"usb_error", text_or_null(shows->usb_error.message)},
 		{"slides", describe_slides(daemon->show)},
 		{"skipped", describe_skipped(daemon)},
+		{"videos", describe_videos()},
+		{"memory", describe_memory()},
 		{"clock", describe_clock(daemon)},
 		{"temperature_celsius",
 	     sensors_temperature("/sys", &celsius) ? json_real(celsius) : json_null()},

@@ -11,6 +11,7 @@
 #define VIDEO_MAX_LENGTH_S 86400
 #define SUBTITLES_MAX_BYTES (1 << 20)
 #define SUBTITLES_MAX_UTF8_BYTES (3 * SUBTITLES_MAX_BYTES)
+#define CONNECTOR_BYTES 16
 #define SOUND_DEVICE_BYTES 256
 #define FALLBACK_CAUSE_BYTES 160
 
@@ -43,7 +44,7 @@ enum hardware_codec {
 /* What decides where sound goes. Either may be empty. */
 struct sound_route {
 	char setting[SOUND_DEVICE_BYTES]; /* of `[system] audio` */
-	char connector[32];               /* that shows the picture, such as HDMI-A-1 */
+	char connector[CONNECTOR_BYTES];  /* that shows the picture, such as HDMI-A-1 */
 };
 
 /* Either may be NULL. */
@@ -51,10 +52,10 @@ struct sound_route sound_route_of(const char *setting, const char *connector);
 
 struct video_parameters {
 	struct size box;
-	int32_t fit; /* enum picture_fit, but not PICTURE_WITHIN */
-	int32_t deinterlace;
-	int32_t volume; /* from 0 to 100 */
-	struct sound_route route;
+	int32_t fit;                    /* enum picture_fit, but not PICTURE_WITHIN */
+	int32_t deinterlace;            /* 0, 1, or negative to go by the file */
+	int32_t volume;                 /* from 0 to 100 */
+	char audio[SOUND_DEVICE_BYTES]; /* a sound_route's setting */
 };
 
 /* Frames in the ring are upright and of standard dynamic range, whatever the file's are. */
@@ -131,10 +132,11 @@ struct encoder_parameters {
 	float fps;
 };
 
-/* What sound follows the picture by. Both are on the monotonic clock. */
+/* What sound follows the picture by. Times are on the monotonic clock. */
 struct video_clock {
-	int64_t origin_ns; /* when the video's time was 0 */
-	int64_t until_ns;  /* it stops then, unless told more */
+	int64_t origin_ns;               /* when the video's time was 0 */
+	int64_t until_ns;                /* it stops then, unless told more */
+	char connector[CONNECTOR_BYTES]; /* the picture may move to another while the clip plays */
 };
 
 /* A memfd that both processes map, sealed against changes of size. Zero is none. */

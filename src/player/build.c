@@ -94,6 +94,7 @@ static void make_scene(struct build *build)
 		.once = order->once,
 		.most_height = order->most_height,
 		.locale = order->show->system.locale,
+		.audio = order->show->system.audio,
 		.deps = build->deps,
 		.item = order->item,
 		.viewport = order->viewport,

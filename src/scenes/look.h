@@ -17,7 +17,8 @@ struct palette_user {
 struct look {
 	uint32_t background;    /* not premultiplied */
 	struct size resolution; /* zero for the canvas's own */
-	bool soften, deinterlace;
+	bool soften;
+	int deinterlace; /* KEY_UNSET is no, but for a video that is flagged as interlaced */
 
 	int colors;          /* enum look_colors */
 	const char *palette; /* an indexed picture, or NULL to compute one */

@@ -48,7 +48,7 @@ struct scene *scene_create(const struct source *source, const struct scene_setup
 		core.pixel_scale = (float)core.size.height / (float)setup->size.height;
 	}
 	/* Filters read beyond what they are asked for. */
-	if (look->resolution.width > 0 || look->colors == LOOK_256_COLORS || look->deinterlace ||
+	if (look->resolution.width > 0 || look->colors == LOOK_256_COLORS || look->deinterlace > 0 ||
 	    look->soften)
 		core.viewport = (struct rect){0};
 
@@ -65,7 +65,7 @@ struct scene *scene_create(const struct source *source, const struct scene_setup
 		scene && scene->chooses_background && !scene->background && setup->role == SCENE_ROLE_LAYER;
 	if (scene && look->colors == LOOK_256_COLORS && !scene->palette)
 		scene = filter_to_indices(scene, &core, keeps_alpha, error);
-	if (scene && look->deinterlace && !scene_core(scene)->deinterlaces)
+	if (scene && look->deinterlace > 0 && !scene_core(scene)->deinterlaces)
 		scene = filter_deinterlace(scene, error);
 	if (scene && look->soften)
 		scene = filter_soften(scene, error);

@@ -36,6 +36,7 @@ struct scene_setup {
 	bool once;                     /* it is expected to give way at its length, and not to loop */
 	int most_height;               /* of a caption, from the edge that it lies at; 0 for no limit */
 	const char *locale;            /* NULL for the system's */
+	const char *audio;             /* `[system] audio`; optional */
 	struct asset_deps *deps;       /* through which all media is loaded */
 	const struct media_item *item; /* which of a collection's items; NULL for other sources */
 	struct rect
@@ -53,8 +54,9 @@ struct scene_frame {
 	int64_t time_ns; /* since the scene's own start */
 	int64_t wall_ns; /* since the Unix epoch */
 	bool wall_trusted;
-	bool wait;            /* rendering offline: block for media rather than show what is at hand */
-	struct rect viewport; /* the part of the canvas that `draw` will be asked for */
+	const char *connector; /* of the display, if known. Only sound depends on it */
+	bool wait;             /* rendering offline: block for media rather than show what is at hand */
+	struct rect viewport;  /* the part of the canvas that `draw` will be asked for */
 	struct pool *pool;
 
 	/* In a `morph` transition: the other slide, whose grid this one's is to lean toward. */

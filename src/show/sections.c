@@ -212,6 +212,8 @@ static const struct key display_keys[] = {
 static const struct key system_keys[] = {
 	{"timezone", &key_time_zone, AT(timezone), NULL, "for rules and clocks, such as Europe/Paris"},
 	{"locale", &key_string, AT(locale), NULL, "for dates in text, such as fr_FR"},
+	{"audio", &key_string, AT(audio), "auto",
+     "where sound goes: auto, hdmi, headphones or an ALSA device"},
 	{"clock", &key_choice, AT(clock), "auto", "whether the time is taken to be right",
      CHOICES("auto", "trust")},
 	{"input", &key_input, AT(input), "yes", "what visitors may do", CHOICES("yes", "no", "keys")},

@@ -93,10 +93,11 @@ enum system_sync {
 
 struct system_config {
 	const char *timezone, *locale; /* NULL for the system's */
-	int clock;                     /* enum system_clock */
-	int input;                     /* enum system_input */
-	int sync;                      /* enum system_sync */
-	const struct slide *standby;   /* NULL for the built-in one */
+	const char *audio;
+	int clock;                   /* enum system_clock */
+	int input;                   /* enum system_input */
+	int sync;                    /* enum system_sync */
+	const struct slide *standby; /* NULL for the built-in one */
 	bool usb;
 	bool log_slides;
 	int64_t resume_after_ns; /* how long a pause by a visitor lasts; 0 for no limit */

@@ -171,6 +171,9 @@ static void flagged_video_loses_its_combs_and_not_its_detail(void **state UNUSED
 		require_that(color_luma(sign_pixel(64, 57)) > 220 || strstr(name, "deep"),
 		             "%s has lost its line", name);
 	}
+	sign_open("video = top.ts\ndeinterlace = no", 128, 64);
+	sign_draw(0);
+	require(comb_in(4, 0, 44) > 200);
 }
 
 static void transparency_is_kept(void **state UNUSED)

@@ -18,7 +18,7 @@ sound_wraps = []
 foreach function : [
   'monotonic_ns', 'snd_pcm_avail_delay', 'snd_pcm_close', 'snd_pcm_open', 'snd_pcm_recover',
   'snd_pcm_set_params', 'snd_pcm_sw_params', 'snd_pcm_sw_params_current',
-  'snd_pcm_sw_params_set_start_threshold', 'snd_pcm_writei',
+  'snd_pcm_sw_params_set_start_threshold', 'snd_pcm_writei', 'sound_device_find',
 ]
   sound_wraps += '-Wl,--wrap=' + function
 endforeach

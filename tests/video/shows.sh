@@ -151,6 +151,15 @@ sound_goes_to_alsa_at_its_volume() {
 	rm "$sound"
 	stop
 
+	write_cuts '[system]' 'audio = spare' '[slide a]' 'video = a.mov' 'volume = 50'
+	sound=$(mktemp /dev/shm/vitrine-XXXXXX-sound.raw)
+	use_sound_device "pcm.spare { type file; slave.pcm { type null }; file \"$sound\" }"
+	start
+	eventually has_sounded
+	rm "$sound"
+	stop
+
+	write_cuts '[slide a]' 'video = a.mov' 'volume = 50'
 	use_sound_device ''
 	start
 	eventually grep -q "videos play without sound: cannot use ALSA's default device" log
@@ -177,6 +186,19 @@ a_clip_whose_loader_keeps_dying_is_left() {
 	stop
 }
 
+only_a_clip_that_loops_is_kept() {
+	numbered 0 10 30 a.mp4
+	write_cuts '[slide a]' 'video = a.mp4'
+	start
+	eventually status_is '.videos[0].decoding == "memory" and .memory.loop_bytes > 0'
+	ask status | grep -q '^Video: .*a.mp4, in memory'
+	is_animating
+	write_cuts '[slide a]' 'video = a.mp4' '[slide b]' 'video = a.mp4'
+	ask reload
+	eventually status_is '.slide == "b" and .memory.loop_bytes == 0 and .videos != []'
+	stop
+}
+
 a_clip_too_large_for_the_machine_is_refused_by_name() {
 	ffmpeg -nostdin -v error -f lavfi -i color=s=3840x2160:d=0.04 -preset ultrafast -refs 6 big.mp4
 	write_cuts '[slide a]' 'video = big.mp4'
@@ -186,6 +208,7 @@ a_clip_too_large_for_the_machine_is_refused_by_name() {
 }
 
 run_cases \
+	only_a_clip_that_loops_is_kept \
 	a_clip_too_large_for_the_machine_is_refused_by_name \
 	no_frame_is_lost_or_repeated_between_clips \
 	a_video_goes_wherever_a_source_does \

@@ -85,6 +85,7 @@ static struct {
 	struct video_clock clock;
 	int64_t now_ns;
 
+	char name[SOUND_DEVICE_BYTES];
 	bool open, running;
 	double queued; /* samples */
 	int64_t audible;
@@ -113,11 +114,13 @@ FAKE(int64_t, monotonic_ns, void)
 	return world.now_ns;
 }
 
-FAKE(int, snd_pcm_open, snd_pcm_t **device, const char *name UNUSED, int stream UNUSED,
-     int mode UNUSED)
+FAKE(int, snd_pcm_open, snd_pcm_t **device, const char *name, int stream UNUSED, int mode UNUSED)
 {
 	if (world.now_ns < START_NS + world.conditions.busy_ns)
 		return -EBUSY;
+	if (strcmp(name, "hdmi:without-speakers") == 0)
+		return -ENODEV;
+	snprintf(world.name, sizeof(world.name), "%s", name);
 	*device = (snd_pcm_t *)&world;
 	world.open = true;
 	return 0;
@@ -159,6 +162,13 @@ FAKE(snd_pcm_sframes_t, snd_pcm_writei, snd_pcm_t *device UNUSED, const struct s
 	world.queued += (double)count;
 	world.running = true;
 	return (snd_pcm_sframes_t)count;
+}
+
+FAKE(bool, sound_device_find, const struct sound_route *route, char name[SOUND_DEVICE_BYTES])
+{
+	return snprintf(name, SOUND_DEVICE_BYTES, "hdmi:%s",
+	                strcmp(route->connector, "HDMI-A-3") == 0 ? "without-speakers"
+	                                                          : route->connector) > 0;
 }
 
 #define ACCEPT(function)      \
@@ -206,9 +216,35 @@ static void sound_stays_within_40_ms_of_the_picture(void **state UNUSED)
 	close(fd);
 }
 
+static void sound_follows_the_picture_to_another_tv(void **state UNUSED)
+{
+	static const char *const moves[][2] = {
+		{"HDMI-A-1", "hdmi:HDMI-A-1"}, {"HDMI-A-2", "hdmi:HDMI-A-2"}, {"HDMI-A-3", "default"}};
+	write_numbered(5, "25", "-f lavfi -i sine=d=0.2 beep.mp4");
+	struct timing timing;
+	struct error error;
+	int fd = open_clip("beep.mp4", &timing);
+	struct sound_output *output =
+		sound_output_create(fd, &timing, &(struct video_parameters){.volume = 100}, &error);
+	require_ok(output, error);
+	memset(&world, 0, sizeof(world));
+	world.conditions.speed = 1;
+	world.now_ns = START_NS;
+	world.clock = (struct video_clock){START_NS, END_NS};
+	for (size_t i = 0; i < LENGTH_OF(moves); i++) {
+		snprintf(world.clock.connector, CONNECTOR_BYTES, "%s", moves[i][0]);
+		sound_output_work(output, &world.clock);
+		require(world.open);
+		assert_string_equal(world.name, moves[i][1]);
+	}
+	sound_output_destroy(output);
+	close(fd);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {CASE(a_beep_keeps_its_place_in_every_loop),
-	                                   CASE(sound_stays_within_40_ms_of_the_picture)};
+	                                   CASE(sound_stays_within_40_ms_of_the_picture),
+	                                   CASE(sound_follows_the_picture_to_another_tv)};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

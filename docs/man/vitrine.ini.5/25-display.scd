@@ -84,7 +84,13 @@ These keys stand in *[system]*.
 	The zone of rules and clocks, such as _Europe/Paris_. Default: the system's.
 
 *locale*
-	The language of dates in text, such as _fr_FR_. Default: the system's.
+	The language of dates in text and of subtitles, such as _fr_FR_. Default: the system's.
+
+*audio*
+	Where sound goes: _hdmi_, _headphones_, or a device that *aplay -L* lists. With
+	_auto_ it goes to the TV that shows the picture. ALSA's _default_ device serves
+	instead if that takes no sound, or if _/etc/asound.conf_ or _~/.asoundrc_ exists.
+	Default: _auto_.
 
 *clock*
 	With _auto_, the time is trusted once it comes from NTP or a valid real-time

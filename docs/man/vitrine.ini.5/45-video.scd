@@ -30,11 +30,11 @@ message that names the package.
 
 *volume* = _number_
 	From 0 to 100, in proportion to the amplitude. Above 0, the video's sound
-	plays on ALSA's _default_ device. If that is missing or busy, a warning is
+	plays on the device that *audio* in *[system]* chooses. If that is missing or busy, a warning is
 	logged and the video plays silently. Default: _0_.
 
-*deinterlace* is for an interlaced video that is not flagged as such. It applies to
-the video's own rows, before it is scaled.
+*deinterlace* overrides a video's flag either way, and applies to its own rows,
+before it is scaled.
 
 In an *image* folder or glob, files with the usual extensions of those containers,
 such as _.mp4_, _.m2ts_, _.vob_ or _.h264_, are videos. Each plays from start to end, since the *duration* there is that of a

@@ -202,7 +202,8 @@ static bool is_interlaced(const struct converter *converter, const AVFrame *fram
 #else
 	bool flagged = frame->interlaced_frame;
 #endif
-	return converter->deinterlace || converter->container_is_interlaced || flagged;
+	return converter->deinterlace < 0 ? converter->container_is_interlaced || flagged
+	                                  : converter->deinterlace;
 }
 
 bool converter_can_pass(const struct converter *converter, const AVFrame *frame)
@@ -273,7 +274,7 @@ bool converter_convert(struct converter *converter, const AVFrame *frame, const 
 	if (converter->tone_map) {
 		if (!map_tones(converter, frame, &coded, error))
 			return false;
-	} else if (is_ready && is_combed && !converter->deinterlace && next &&
+	} else if (is_ready && is_combed && converter->deinterlace < 0 && next &&
 	           is_as_wanted(converter, next, planar)) {
 		struct yuv_frame following = planes_of(next);
 		deinterlace_moving(format, &given, &following, &coded);

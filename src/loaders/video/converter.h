@@ -12,7 +12,8 @@ struct converter {
 	struct video_info info; /* but for the length and the sound */
 
 	struct orientation orientation;
-	bool deinterlace, container_is_interlaced;
+	int deinterlace; /* as in the parameters */
+	bool container_is_interlaced;
 	struct yuv_format coded_format;
 	struct yuv_frame coded;
 	struct SwsContext *scaler;

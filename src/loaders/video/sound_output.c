@@ -45,7 +45,7 @@ struct sound_output *sound_output_create(int fd, const struct timing *video,
 	struct sound_output *output = allocate(1, sizeof(*output), error);
 	if (output && (output->track = sound_track_open(fd, video, error))) {
 		output->gain_q15 = wanted->volume * 32768 / 100;
-		output->route = wanted->route;
+		output->route = sound_route_of(wanted->audio, NULL);
 		snd_lib_error_set_handler(ignore_message);
 		snd_config_update(); /* now, since reading it takes a while */
 		return output;
@@ -186,6 +186,10 @@ int64_t sound_output_work(struct sound_output *output, const struct video_clock 
 		close_device(output);
 		output->busy_since_ns = 0;
 		return POLL_NS;
+	}
+	if (memcmp(output->route.connector, clock->connector, CONNECTOR_BYTES) != 0) {
+		memcpy(output->route.connector, clock->connector, CONNECTOR_BYTES);
+		close_device(output);
 	}
 	struct error trouble;
 	if (!output->device && !sound_device_find(&output->route, output->name, &trouble))

@@ -59,6 +59,7 @@ static bool set_up(struct video_scene *clip, const char *path, const struct pict
 		.start_ns = setup->start_ns,
 		.once = setup->once,
 		.may_use_plane = setup->role == SCENE_ROLE_SLIDE,
+		.audio = setup->audio,
 		.subtitled = !is_one_of(config->subtitles,
 	                            (const char *const[]){"no", "off", "false", "none", NULL}),
 		.language =
@@ -111,7 +112,8 @@ static void keep_sound_in_step(struct video_scene *clip, const struct scene_fram
 	if (frame->wait || frame->time_ns == clip->sounded_ns)
 		video_stop_sound(clip->video);
 	else
-		video_play_sound(clip->video, frame->time_ns, monotonic_ns() + latency_ns);
+		video_play_sound(clip->video, frame->time_ns, monotonic_ns() + latency_ns,
+		                 frame->connector);
 	clip->sounded_ns = frame->time_ns;
 }
 
