@@ -94,7 +94,8 @@ struct scene *pair_create(const void *config, const struct scene_setup *setup, s
 	struct source source = {setup->class, config, *setup->look, setup->background_is_default};
 	source.look.resolution = (struct size){0};
 	source.look.colors = LOOK_TRUE_COLOR;
-	source.look.soften = source.look.deinterlace = false;
+	source.look.soften = false;
+	source.look.deinterlace = 0;
 	for (int i = 0; i < 2; i++) {
 		struct media_item item = i == 0 ? *setup->item : *setup->item->partner;
 		item.partner = NULL;
