@@ -59,7 +59,8 @@ static void a_clock_changes_on_the_second(void **state UNUSED)
 	show("text=12:00:01");
 	uint32_t expected = sign_hash();
 	sign_open("text={time:%T}", 480, 270);
-	struct scene_frame frame = {.wall_ns = wall_ns_of("2027-01-01 12:00:00"), true, true};
+	struct scene_frame frame = {
+		.wall_ns = wall_ns_of("2027-01-01 12:00:00"), .wall_trusted = true, .wait = true};
 	sign_draw_frame(frame);
 	frame.wall_ns += NS_PER_S - 1;
 	sign_draw_frame(frame);
@@ -90,7 +91,8 @@ static void dates_follow_the_locale(void **state UNUSED)
 	setup.locale = "de_DE";
 	require_ok(sign_try("text={date}", setup, &error), error);
 	unsetenv("LOCPATH");
-	sign_draw_frame((struct scene_frame){.wall_ns = wall_ns_of("2027-03-01"), true, true});
+	sign_draw_frame((struct scene_frame){
+		.wall_ns = wall_ns_of("2027-03-01"), .wall_trusted = true, .wait = true});
 	assert_int_equal(sign_hash(), expected);
 }
 

@@ -203,7 +203,7 @@ static struct scene *create_picture(const struct picture_config *config, struct 
 		return NULL;
 	image->request = (struct picture_request){memcpy(image + 1, item.path, path_size), item.page};
 	image->scene.deinterlaces = !overview->info.is_drawing;
-	image->request.deinterlace = setup->look->deinterlace && image->scene.deinterlaces;
+	image->request.deinterlace = setup->look->deinterlace > 0 && image->scene.deinterlaces;
 	if (load(image, config, overview, setup, error))
 		return &image->scene;
 	destroy(&image->scene);
