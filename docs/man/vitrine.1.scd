@@ -152,6 +152,13 @@ These commands need no daemon.
 		Makes a labelled contact sheet: of every slide, 3 seconds in unless *--time*
 		is given; or, with *--frames*, of those frames. It holds up to 400 pictures.
 
+	*--base* _folder_
+		Where relative paths start. Default: the folder of _config_.
+
+	*--root* _folder_
+		Reads no media outside that folder, whatever the paths and links say. Use it
+		for a show that somebody else wrote.
+
 	*--threads* _n_
 		As for *run*.
 

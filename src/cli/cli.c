@@ -67,9 +67,15 @@ int cli_print_json(json_t *value)
 
 struct show *cli_load_show(const char *path)
 {
+	return cli_load_show_in(path, NULL, NULL);
+}
+
+struct show *cli_load_show_in(const char *path, const char *base_folder, const char *root)
+{
 	struct error error;
-	struct show *show =
-		show_load(path, &(struct show_options){.report = show_print_problem}, &error);
+	struct show_options options = {
+		.root = root, .base_folder = base_folder, .report = show_print_problem};
+	struct show *show = show_load(path, &options, &error);
 	if (show)
 		local_time_use_zone(show->system.timezone);
 	return show;

@@ -70,5 +70,7 @@ int cli_print_json(json_t *value);
 
 /* Loads a show and applies its time zone; or prints every problem and returns NULL. */
 struct show *cli_load_show(const char *path);
+/* The same, with those two of `struct show_options`. */
+struct show *cli_load_show_in(const char *path, const char *base_folder, const char *root);
 
 bool cli_save_png(const struct surface *picture, const char *path, struct error *error);

@@ -26,8 +26,9 @@ static json_t *describe_key(const struct key *key)
 	json_t *choices = key->choices ? json_array() : NULL;
 	for (size_t i = 0; key->choices && key->choices[i]; i++)
 		cli_append(&choices, json_string(key->choices[i]));
-	return json_pack("{ss ss ss ss? so*}", "name", key->name, "summary", key->summary, "type",
-	                 key->type->name, "default", key->fallback, "choices", choices);
+	return json_pack("{ss ss ss ss? so* sb sb}", "name", key->name, "summary", key->summary, "type",
+	                 key->type->name, "default", key->fallback, "choices", choices, "repeats",
+	                 key->type->repeats, "whole_line", key->type->whole_line);
 }
 
 /* Files the keys under where they may stand, such as `[display]` or `effect = tunnel`. */

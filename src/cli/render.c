@@ -15,7 +15,7 @@
 #define SHEET_TIME_NS (3 * NS_PER_S)
 
 struct render_options {
-	const char *output, *slide, *display;
+	const char *output, *slide, *display, *base, *root;
 	struct size size;
 	struct date_option date;
 	int64_t time_ns;
@@ -150,7 +150,7 @@ static int run(const void *given, char **operands)
 	int status = check_usage(options);
 	if (status != EXIT_SUCCESS)
 		return status;
-	struct show *show = cli_load_show(operands[0]);
+	struct show *show = cli_load_show_in(operands[0], options->base, options->root);
 	if (!show)
 		return EXIT_FAILURE;
 
@@ -168,6 +168,17 @@ static int run(const void *given, char **operands)
 	return done ? EXIT_SUCCESS : cli_fail(&error);
 }
 
+static bool parse_folder(const struct key *key, const char *text, struct key_context *context,
+                         void *value, struct error *error)
+{
+	char real[PATH_MAX];
+	if (*text != '/' && !realpath(text, real))
+		return error_set_errno(error, errno, "%s", text);
+	return key_string.parse(key, *text == '/' ? text : real, context, value, error);
+}
+
+static const struct key_type key_folder = {"folder", parse_folder};
+
 #define AT(member) offsetof(struct render_options, member)
 static const struct key render_keys[] = {
 	{"output", &key_string, AT(output), NULL,
@@ -182,6 +193,8 @@ static const struct key render_keys[] = {
 	{"slide", &key_string, AT(slide), NULL, "hold this slide alone, from its own time 0"},
 	{"display", &key_string, AT(display), NULL, "which [display NAME] (default: the first)"},
 	{"sheet", &key_switch, AT(sheet), NULL, "make a contact sheet of the slides, or of --frames"},
+	{"base", &key_folder, AT(base), NULL, "where relative paths start (default: beside CONFIG)"},
+	{"root", &key_folder, AT(root), NULL, "read no media outside this folder"},
 	OPTION_THREADS(struct render_options, threads),
 	{0},
 };

@@ -11,9 +11,9 @@
 #include <systemd/sd-id128.h>
 #include <unistd.h>
 
-/* The show's base folder, a NUL, and its text. */
+/* The show's base folder, a NUL, and its text; then a NUL and its root, if it has one. */
 #define SHOW_FILE "last-good"
-#define SHOW_FILE_MAX_BYTES (PATH_MAX + SHOW_MAX_BYTES)
+#define SHOW_FILE_MAX_BYTES (2 * PATH_MAX + SHOW_MAX_BYTES)
 
 struct path {
 	char text[PATH_MAX];
@@ -66,17 +66,15 @@ static bool sync_folder(const char *folder)
 }
 
 struct contents {
-	const char *head;
-	size_t head_length;
-	const char *body;
+	const char *bytes;
+	size_t length;
 	bool durable; /* it must survive a power cut */
 };
 
 static bool write_contents(FILE *file, const struct contents *contents)
 {
-	return fwrite(contents->head, 1, contents->head_length, file) == contents->head_length &&
-	       fputs(contents->body, file) >= 0 && fflush(file) == 0 &&
-	       (!contents->durable || fsync(fileno(file)) == 0);
+	return fwrite(contents->bytes, 1, contents->length, file) == contents->length &&
+	       fflush(file) == 0 && (!contents->durable || fsync(fileno(file)) == 0);
 }
 
 static bool replace_file(const char *folder, const char *name, const struct contents *contents,
@@ -99,14 +97,20 @@ static bool replace_file(const char *folder, const char *name, const struct cont
 
 bool state_save_show(const char *folder, const struct show *show, struct error *error)
 {
-	size_t head_length = strlen(show->base_folder) + 1, length;
+	char *bytes;
+	int size = show->root
+	               ? asprintf(&bytes, "%s%c%s%c%s", show->base_folder, 0, show->text, 0, show->root)
+	               : asprintf(&bytes, "%s%c%s", show->base_folder, 0, show->text);
+	if (size < 0)
+		return error_no_memory(error);
+	size_t length;
 	char *saved = read_whole(folder, SHOW_FILE, &length, error);
-	bool same = saved && length == head_length + show->text_length &&
-	            memcmp(saved, show->base_folder, head_length) == 0 &&
-	            memcmp(saved + head_length, show->text, show->text_length) == 0;
+	bool done = (saved && length == (size_t)size && memcmp(saved, bytes, length) == 0) ||
+	            replace_file(folder, SHOW_FILE,
+	                         &(struct contents){bytes, (size_t)size, .durable = true}, error);
 	free(saved);
-	struct contents contents = {show->base_folder, head_length, show->text, .durable = true};
-	return same || replace_file(folder, SHOW_FILE, &contents, error);
+	free(bytes);
+	return done;
 }
 
 struct show *state_load_show(const char *folder, struct error *error)
@@ -118,8 +122,11 @@ struct show *state_load_show(const char *folder, struct error *error)
 	struct path path = path_of(folder, SHOW_FILE, "");
 	size_t head_length = strlen(saved) + 1;
 	struct show *show = NULL;
-	if (saved[0] == '/' && head_length <= length)
-		show = show_parse(saved + head_length, length - head_length, path.text, saved, NULL, error);
+	const char *text = saved + head_length;
+	size_t text_end = head_length <= length ? head_length + strlen(text) : 0;
+	struct show_options options = {.root = text_end < length ? saved + text_end + 1 : NULL};
+	if (saved[0] == '/' && text_end > 0 && (!options.root || options.root[0] == '/'))
+		show = show_parse(text, text_end - head_length, path.text, saved, &options, error);
 	else
 		error_set(error, "%s is damaged", path.text);
 	free(saved);
@@ -134,7 +141,8 @@ char *state_read_file(const char *folder, const char *name, struct error *error)
 
 bool state_write_file(const char *folder, const char *name, const char *text, struct error *error)
 {
-	return replace_file(folder, name, &(struct contents){"", 0, text, .durable = true}, error);
+	return replace_file(folder, name, &(struct contents){text, strlen(text), .durable = true},
+	                    error);
 }
 
 void state_remove_file(const char *folder, const char *name)
@@ -166,8 +174,8 @@ bool state_read_note(const char *folder, const char *name, int64_t *value)
 
 bool state_write_note(const char *folder, const char *name, int64_t value, struct error *error)
 {
-	char boot_id[SD_ID128_STRING_MAX], number[32];
+	char boot_id[SD_ID128_STRING_MAX], note[SD_ID128_STRING_MAX + 32];
 	get_boot_id(boot_id);
-	snprintf(number, sizeof(number), " %" PRId64 "\n", value);
-	return replace_file(folder, name, &(struct contents){boot_id, strlen(boot_id), number}, error);
+	snprintf(note, sizeof(note), "%s %" PRId64 "\n", boot_id, value);
+	return replace_file(folder, name, &(struct contents){note, strlen(note)}, error);
 }

@@ -10,32 +10,20 @@
 #include <unistd.h>
 
 #include "show/reader.h"
+#include "show/root.h"
 #include "show/unicode.h"
 
 /* From etc/vitrine.ini; see embed.sh. */
 extern const unsigned char builtin_show[];
 extern const size_t builtin_show_length;
 
-static bool leaves_folder(const char *path, const char *folder)
-{
-	size_t length = strlen(folder);
-	if (strncmp(path, folder, length) != 0 || (path[length] != '/' && length > 1))
-		return true;
-	/* As a glob, a part that starts with a dot could match "..". */
-	for (const char *part = path + length - 1; (part = strstr(part, "/.")); part++) {
-		size_t plain = strcspn(part + 1, "/*?[{");
-		if (plain <= 2 && strspn(part + 1, ".") == plain &&
-		    (plain == 2 || (part[2] && part[2] != '/')))
-			return true;
-	}
-	return false;
-}
-
 static bool use_path(struct key_context *context, const char *path, struct error *error)
 {
 	struct reader *reader = reader_of(context);
-	if (reader->show->confined && leaves_folder(path, context->base_folder))
-		return error_set(error, "this show may only name files inside its own folder");
+	const char *root = reader->show->root;
+	if (root && !root_admits(root, context->base_folder, path))
+		return error_set(error, "this show may only name files inside %s",
+		                 reader->show->confined ? "its own folder" : root);
 
 	struct path_mention *use = arena_allocate(context->arena, 1, sizeof(*use), error);
 	if (!use)
@@ -64,7 +52,7 @@ static void report_problems(const struct problems *problems, const char *name,
 }
 
 static struct show *create_show(const char *text, size_t length, const char *name,
-                                const char *base_folder, struct error *error)
+                                const char *base_folder, const char *root, struct error *error)
 {
 	struct show *show = allocate(1, sizeof(*show), error);
 	if (!show)
@@ -77,7 +65,8 @@ static struct show *create_show(const char *text, size_t length, const char *nam
 	show->base_folder = arena_copy_text(&show->arena, base_folder, folder_length, error);
 	show->text = arena_copy_text(&show->arena, text, length, error);
 	show->text_length = length;
-	if (show->name && show->base_folder && show->text)
+	show->root = root ? arena_copy_text(&show->arena, root, strlen(root), error) : NULL;
+	if (show->name && show->base_folder && show->text && (show->root || !root))
 		return show;
 	show_unref(show);
 	return NULL;
@@ -108,7 +97,7 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 {
 	static const struct show_options no_options;
 	options = options ? options : &no_options;
-	struct show *show = create_show(text, length, name, base_folder, error);
+	struct show *show = create_show(text, length, name, base_folder, options->root, error);
 	if (!show) {
 		if (options->report)
 			options->report(options->context, error->message);
@@ -116,6 +105,8 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 	}
 
 	show->confined = options->confined;
+	if (show->confined)
+		show->root = show->base_folder;
 	show->host = options->host ? show_ref(options->host) : NULL;
 	struct arena scratch = {0};
 	struct reader reader = {
@@ -182,18 +173,30 @@ static const char *follow_link(const char *path, char target[PATH_MAX])
 	                                                                                      : path;
 }
 
-struct show *show_load(const char *path, const struct show_options *options, struct error *error)
+bool show_locate(const char *path, char file[PATH_MAX], char folder[PATH_MAX], struct error *error)
 {
-	char folder[PATH_MAX], target[PATH_MAX];
+	char target[PATH_MAX];
+	snprintf(file, PATH_MAX, "%s", follow_link(path, target));
+	return find_folder(file, folder, error);
+}
+
+struct show *show_load(const char *path, const struct show_options *given, struct error *error)
+{
+	struct show_options options = given ? *given : (struct show_options){0};
+	char folder[PATH_MAX], target[PATH_MAX], root[PATH_MAX];
 	/* A confined show must not choose its own folder. */
-	const char *file = options && options->confined ? path : follow_link(path, target);
+	const char *file = options.confined || options.base_folder ? path : follow_link(path, target);
 	size_t length = 0;
-	char *text = allocate(SHOW_MAX_BYTES + 1, 1, error);
+	char *text = allocate(SHOW_MAX_BYTES + 2, 1, error);
 	struct show *show = NULL;
-	if (text && find_folder(file, folder, error) && read_file(file, text, &length, error))
-		show = show_parse(text, length, path, folder, options, error);
-	else if (options && options->report)
-		options->report(options->context, error->message);
+	if (text && find_folder(file, folder, error) && read_file(file, text, &length, error)) {
+		if (!options.confined && !options.root && root_note_read(file, text, root))
+			options.root = root;
+		const char *base_folder = options.base_folder ? options.base_folder : folder;
+		show = show_parse(text, length, path, base_folder, &options, error);
+	} else if (options.report) {
+		options.report(options.context, error->message);
+	}
 	free(text);
 	return show;
 }

@@ -10,6 +10,7 @@ engine_sources += files(
   'problems.c',
   'reader.c',
   'references.c',
+  'root.c',
   'rule.c',
   'rule_parse.c',
   'sections.c',

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits.h>
 #include <stdatomic.h>
 
 #include "pixel/target.h"
@@ -175,6 +176,7 @@ struct show {
 	size_t text_length;
 	uint64_t digest;   /* of all that the machines of a wall must agree on */
 	bool confined;     /* to its base folder */
+	const char *root;  /* the folder that its files must lie in, or NULL */
 	struct show *host; /* as in its options */
 
 	struct system_config system;
@@ -200,7 +202,9 @@ struct show {
 };
 
 struct show_options {
-	bool confined; /* refuse paths that lead out of the base folder */
+	bool confined;           /* refuse paths that lead out of the base folder */
+	const char *root;        /* optional, and absolute: refuse paths that lead out of this one */
+	const char *base_folder; /* optional, and absolute: for show_load, in place of the file's */
 	/* Optional: a show whose displays and [system] apply instead, as the machine is still its. */
 	struct show *host;
 	/* Optional: gets every problem as "FILE:LINE: cause", in the order of the lines. */
@@ -215,6 +219,8 @@ struct show_options {
 struct show *show_load(const char *path, const struct show_options *options, struct error *error);
 struct show *show_parse(const char *text, size_t length, const char *name, const char *base_folder,
                         const struct show_options *options, struct error *error);
+/* The file that `path` stands for, which differs if it is a link, and its show's base folder. */
+bool show_locate(const char *path, char file[PATH_MAX], char folder[PATH_MAX], struct error *error);
 /* The show that was compiled in. It needs no file. */
 struct show *show_builtin(struct error *error);
 /* The show of `start`, which ends in a section that is to have `text` exactly as it is. */
@@ -280,5 +286,5 @@ struct rect area_rect(const struct area *area, struct size stage);
 /* The folder that its files must lie in, or NULL. */
 static inline const char *show_root(const struct show *show)
 {
-	return show->confined ? show->base_folder : NULL;
+	return show->root;
 }
