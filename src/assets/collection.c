@@ -198,11 +198,7 @@ static void set_unplayable(struct collection *collection, const struct scan_list
 {
 	for (size_t i = 0; i < SCAN_MAX_UNPLAYABLE; i++) {
 		free(collection->unplayable[i]);
-		const char *path = i < files->count ? files->entries[i].path : NULL;
-		collection->unplayable[i] = path ? strdup(path) : NULL;
-		struct error warning;
-		if (path && !error_set(&warning, "skipping %s: %s", path, name_remedy(path)))
-			index_warn(collection->index, warning.message, 0);
+		collection->unplayable[i] = i < files->count ? strdup(files->entries[i].path) : NULL;
 	}
 }
 
@@ -499,7 +495,8 @@ static void visit_unplayable(const struct collection *collection, const struct v
 {
 	for (size_t i = 0; i < SCAN_MAX_UNPLAYABLE && collection->unplayable[i]; i++) {
 		const char *path = collection->unplayable[i];
-		visitor->visit(visitor->context, &(struct skipped_file){path, name_remedy(path)});
+		visitor->visit(visitor->context,
+		               &(struct skipped_file){path, name_remedy(path), .unplayable = true});
 	}
 }
 

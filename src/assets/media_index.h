@@ -36,7 +36,8 @@ unsigned media_index_version(const struct media_index *index);
  */
 struct skipped_file {
 	const char *path, *cause;
-	bool kept; /* its last good version shows instead */
+	bool kept;       /* its last good version shows instead */
+	bool unplayable; /* it merely lies in a folder, and is no picture or video */
 };
 
 /* `visit` runs under the index's lock, so it only copies. */

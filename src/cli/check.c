@@ -106,7 +106,9 @@ struct folder_check {
 static void warn_of_unplayable(void *context, const struct skipped_file *file)
 {
 	const struct folder_check *folder = context;
-	problems_add(&folder->inspection->warnings, folder->line, "%s: %s", file->path, file->cause);
+	if (!show_names_file(folder->inspection->show, file->path))
+		problems_add(&folder->inspection->warnings, folder->line, "%s: %s", file->path,
+		             file->cause);
 }
 
 static void check_dates_in_name(const struct folder_check *folder, const struct items *items,

@@ -85,11 +85,19 @@ static void add_cause(json_t *list, const char *kind, const char *name, const ch
 	json_decref(item);
 }
 
-static void add_skipped_file(void *list, const struct skipped_file *file)
+struct skipped_list {
+	json_t *items;
+	const struct show *show;
+};
+
+static void add_skipped_file(void *context, const struct skipped_file *file)
 {
+	const struct skipped_list *list = context;
+	if (file->unplayable && list->show && show_names_file(list->show, file->path))
+		return;
 	struct error cause;
 	error_set(&cause, "%.900s%s", file->cause, file->kept ? "; its last good version shows" : "");
-	add_cause(list, "file", file->path, cause.message);
+	add_cause(list->items, "file", file->path, cause.message);
 }
 
 static void add_skipped_section(void *list, const char *section, const char *cause)
@@ -100,7 +108,8 @@ static void add_skipped_section(void *list, const char *section, const char *cau
 static json_t *describe_skipped(const struct daemon *daemon)
 {
 	json_t *list = json_array();
-	media_index_visit_skipped(daemon->index, add_skipped_file, list);
+	media_index_visit_skipped(daemon->index, add_skipped_file,
+	                          &(struct skipped_list){list, daemon->show});
 	for (int i = 0; i < daemon->heads.count; i++)
 		player_visit_skipped(screen_player(daemon->heads.items[i]->screen), add_skipped_section,
 		                     list);

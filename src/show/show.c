@@ -1,6 +1,7 @@
 #include "show/show.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/keys/words.h"
 #include "show/unicode.h"
@@ -52,6 +53,14 @@ const struct display_config *show_find_display(const struct show *show, const ch
 	if (!name)
 		return show->displays[0];
 	return find_named(show->all_displays, show->all_display_count, "display", name, error);
+}
+
+bool show_names_file(const struct show *show, const char *path)
+{
+	const struct path_mention *use = show->files;
+	while (use && strcmp(use->path, path) != 0)
+		use = use->next;
+	return use != NULL;
 }
 
 size_t layer_list_find(const struct layer_list *list, const struct layer *layer)

@@ -240,6 +240,7 @@ const struct display_config *show_find_display(const struct show *show, const ch
 
 /* Whether two names of sections are the same, whatever their case. */
 bool show_names_equal(const char *a, const char *b);
+bool show_names_file(const struct show *show, const char *path);
 
 /* Whether a video among its items plays for its own length, rather than for the duration. */
 static inline bool slide_plays_clips_whole(const struct slide *slide)

@@ -199,11 +199,11 @@ static void an_emptied_text_file_is_given_time_to_be_filled(void **state UNUSED)
 static void a_stalled_mount_holds_up_nothing_else(void **state UNUSED)
 {
 	follow_files();
-	shell("mkdir remote && echo far >remote/f && touch remote/1.jpg && echo near >f");
+	shell("mkdir remote && echo far >remote/f.json && touch remote/1.jpg && echo near >f");
 	stalled = true;
 	struct collection *collection = open_collection("remote", NULL);
 	require(!collection_listing(collection));
-	struct asset_deps *deps = require_failure("remote/f", "does not answer");
+	struct asset_deps *deps = require_failure("remote/f.json", "does not answer");
 	struct asset_deps *neighbour = require_failure("remote/g", "does not answer");
 	collection_wait(collection);
 	require(!collection_listing(collection));
@@ -212,7 +212,7 @@ static void a_stalled_mount_holds_up_nothing_else(void **state UNUSED)
 
 	stalled = false;
 	eventually(asset_deps_is_stale(deps) && asset_deps_is_stale(neighbour));
-	require_text("remote/f", "far");
+	require_text("remote/f.json", "far");
 	eventually(skipped_count() == 0);
 	assert_string_equal(contents_of(collection), "remote/1.jpg|");
 	collection_close(collection);

@@ -108,7 +108,8 @@ static void enlarging_is_bilinear_whatever_the_tile(void **state UNUSED)
 
 static void expect_the_same_picture(const char *lines)
 {
-	struct stage stage = open_stage(canvas, "%s", lines);
+	/* The smallest screen that is reduced in earnest: fine patterns need a grid that fine. */
+	struct stage stage = open_stage((struct size){640, 360}, "%s", lines);
 	struct frame *frame = frame_of(&stage);
 	struct surface full = reduced(frame, 100, stage.pool);
 	for (int percent = 75; percent >= 50; percent -= 25) {

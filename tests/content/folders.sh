@@ -44,8 +44,8 @@ litter_and_live_photos_clips_do_not_play() {
 	paint lime IMG_1.JPG
 	paint blue advert.jpg
 	ffmpeg -v error -f lavfi -i color=red:s=16x16:r=1 -t 1 media/IMG_1.MOV
-	touch media/{IMG_1.AAE,IMG_1.CR2,Thumbs.db}
-	write_folder_show
+	touch media/{IMG_1.AAE,IMG_1.CR2,Thumbs.db,note.txt}
+	write_folder_show 'layers = note' '[layer note]' 'text-file = media/note.txt'
 	plays 'b g b g'
 	[[ -z $("$vitrine" check show.ini 2>&1 | grep -v 'the service') ]]
 

@@ -17,6 +17,7 @@ static const char *const samples[] = {
 	"image = logo.svg\nbackground = navy",
 	"model = torus",
 	"objects = a, b\n[object a]\nmodel = cube\nspin = 9 20 0\n[object b]\nmodel = knot\nposition = 1 0 0",
+	"solid-text = Café",
 	"text = Café {time}",
 	"text = A ticker that is wider than its canvas\nscroll = 400px",
 	"text-file = lines.txt",

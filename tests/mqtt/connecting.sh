@@ -168,7 +168,8 @@ the_manual_covers_every_key_command_and_topic() {
 		count=$((count + 1))
 	done < <(grep -ohP '^\t\{"\K[a-z-]+|^#define TOPIC_\w+ "/\K\w+' "$source"/{settings.c,topics.h} |
 		grep -vx command
-		grep -oP '(^\t|\}, +)\{"\K[a-z-]+' "$source/request.c")
+		grep -ozP '\] = \{"\K[a-z-]+(?=[^[]*(EVERYWHERE|OVER_MQTT))' "$source/../daemon/command_table.c" |
+			tr '\0' '\n')
 	((count >= 30))
 }
 
