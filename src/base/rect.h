@@ -13,6 +13,11 @@ struct rect {
 	int x, y, width, height;
 };
 
+/* Distances inward from the sides of a rectangle. */
+struct insets {
+	int top, right, bottom, left;
+};
+
 static inline struct rect rect_of_size(struct size size)
 {
 	return (struct rect){0, 0, size.width, size.height};
@@ -26,6 +31,11 @@ static inline struct size rect_size(struct rect rect)
 static inline bool size_equal(struct size a, struct size b)
 {
 	return a.width == b.width && a.height == b.height;
+}
+
+static inline int size_shorter_side(struct size size)
+{
+	return min_int(size.width, size.height);
 }
 
 static inline int rect_right(struct rect rect)
@@ -51,6 +61,14 @@ static inline bool rect_equal(struct rect a, struct rect b)
 static inline struct rect rect_moved(struct rect rect, int dx, int dy)
 {
 	return (struct rect){rect.x + dx, rect.y + dy, rect.width, rect.height};
+}
+
+/* At least one pixel of the rectangle is left. */
+static inline struct rect rect_inset(struct rect rect, struct insets insets)
+{
+	int left = min_int(insets.left, rect.width - 1), top = min_int(insets.top, rect.height - 1);
+	return (struct rect){rect.x + left, rect.y + top, max_int(rect.width - left - insets.right, 1),
+	                     max_int(rect.height - top - insets.bottom, 1)};
 }
 
 /* All zero if the two do not meet. */

@@ -30,6 +30,9 @@ struct node {
 	const struct transition_config *transition;
 	float progress; /* from 0 to 1, evenly in time */
 	uint32_t seed;  /* the same all through one transition; `random` chooses by it */
+
+	/* NODE_STACK */
+	struct outline outline;
 };
 
 /*

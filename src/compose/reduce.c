@@ -26,6 +26,8 @@ static bool is_reducible_whole(const struct frame *frame, const struct node *nod
 {
 	bool filled = false;
 	for (const struct node *part = node; part <= node + node->descendants; part++) {
+		if (!outline_is_plain(part->outline))
+			return false;
 		if (part->kind != NODE_SCENE)
 			continue;
 		if (!node_is_reducible(frame, part))

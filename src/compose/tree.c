@@ -12,7 +12,7 @@ struct preparation {
 struct placement {
 	struct rect viewport; /* in the node's coordinates */
 	struct morph_partner morph;
-	bool in_transition, enlarged, transformed;
+	bool in_transition, enlarged, transformed, outlined;
 	struct reveal reveal;
 };
 
@@ -36,7 +36,8 @@ static void prepare_scene(struct preparation *preparation, int index, struct pla
 	const struct scene_report *report = scene_prepare(node->scene, &moment);
 	preparation->tree->prepared[index] =
 		(struct prepared){report->bounds, report->opaque, report->damage};
-	if ((placement.in_transition || placement.transformed) && node->scene->class->set_on_plane)
+	if ((placement.in_transition || placement.transformed || placement.outlined) &&
+	    node->scene->class->set_on_plane)
 		node->scene->class->set_on_plane(node->scene, false);
 
 	preparation->report.still_ns = min_int64(preparation->report.still_ns, report->still_ns);
@@ -93,7 +94,11 @@ static void prepare_child(struct preparation *preparation, int child, struct pla
 static void prepare_stack(struct preparation *preparation, int index, struct placement placement)
 {
 	struct tree *tree = preparation->tree;
+	const struct node *node = &tree->frame.nodes[index];
 	struct rect bounds = {0}, solid = {0}, damage = {0};
+	if (node->outline.border > 0)
+		bounds = placement.viewport;
+	placement.outlined |= !outline_is_plain(node->outline);
 	for (int child = index + 1; child < next_sibling(&tree->frame, index);
 	     child = next_sibling(&tree->frame, child)) {
 		prepare_child(preparation, child, placement);
@@ -108,7 +113,9 @@ static void prepare_stack(struct preparation *preparation, int index, struct pla
 		if (node_is_solid(tree, child) && rect_contains(covered, solid))
 			solid = covered;
 	}
-	tree->prepared[index] = (struct prepared){bounds, rect_contains(solid, bounds), damage};
+	bool opaque = rect_contains(solid, bounds);
+	tree->prepared[index] = (struct prepared){bounds, opaque && node->outline.radius == 0, damage,
+	                                          .opaque_but_for_outline = opaque};
 }
 
 static void prepare_enlarged(struct preparation *preparation, int index, struct placement placement)
@@ -285,7 +292,7 @@ static void list_pieces(struct tree *tree, int index, struct piece piece)
 	piece.x += node->area.x;
 	piece.y += node->area.y;
 	piece.altered |= node->opacity < 255 || prepared->transformed;
-	if (node->kind != NODE_STACK || prepared->transformed) {
+	if (node->kind != NODE_STACK || prepared->transformed || !outline_is_plain(node->outline)) {
 		tree->pieces[tree->piece_count++] = piece;
 		return;
 	}
@@ -314,6 +321,7 @@ static bool lies_alike(const struct node *a, const struct node *b)
 	/* Text reports the damage of its own letters. */
 	bool wipes = p->reveal.kind == ENTRANCE_WIPE || q->reveal.kind == ENTRANCE_WIPE;
 	return rect_equal(a->area, b->area) && a->opacity == b->opacity && a->moves == b->moves &&
+	       outline_equal(a->outline, b->outline) &&
 	       (!a->moves || a->opacity == 0 ||
 	        (p->x == q->x && p->y == q->y && p->pop == q->pop && p->magnify == q->magnify &&
 	         p->degrees == q->degrees && (!wipes || reveal_equal(p->reveal, q->reveal))));

@@ -26,11 +26,12 @@ struct prepared {
 	struct rect placed_bounds, placed_damage;
 	bool transformed;
 	struct transform transform;
+	bool opaque_but_for_outline;
 };
 
 /*
- * A node that is drawn as a whole, being no stack or being transformed, and that lies under nothing
- * but plain stacks. All is on the canvas.
+ * A node that is drawn as a whole, being no stack or being transformed or outlined, and that lies
+ * under nothing but plain stacks. All is on the canvas.
  */
 struct piece {
 	int node;

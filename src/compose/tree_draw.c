@@ -20,6 +20,21 @@ static bool is_plain(const struct tree *tree, int node)
 	return !tree->prepared[node].transformed && tree->frame.nodes[node].opacity == 255;
 }
 
+/* `area` is the node's own. */
+static bool has_outline_in(const struct tree *tree, int index, struct rect area)
+{
+	const struct node *node = &tree->frame.nodes[index];
+	return outline_touches(node->outline, rect_size(node->area), area);
+}
+
+/* Whether a child hides all that lies under a part of its bounds, in its parent's coordinates. */
+static bool hides(const struct tree *tree, int child, struct rect part)
+{
+	return node_is_solid(tree, child) ||
+	       (tree->prepared[child].opaque_but_for_outline && is_plain(tree, child) &&
+	        !has_outline_in(tree, child, in_child(tree, child, part)));
+}
+
 /* NULL if something else lies at the bottom of the node. */
 static const struct scene *scene_at_bottom(const struct tree *tree, int index)
 {
@@ -59,7 +74,7 @@ static struct showing find_showing(const struct tree *tree, int stack, struct re
 		struct rect covered = covered_by(tree, child, area);
 		if (rect_empty(covered))
 			continue;
-		if (showing.count == 0 || (node_is_solid(tree, child) && rect_equal(covered, area)))
+		if (showing.count == 0 || (rect_equal(covered, area) && hides(tree, child, area)))
 			showing = (struct showing){child, 0};
 		showing.count++;
 	}
@@ -71,7 +86,7 @@ static int sole_child(const struct tree *tree, int stack, struct rect area)
 {
 	struct showing showing = find_showing(tree, stack, area);
 	bool alone = showing.count == 1 && !shared_palette(tree, stack, showing.first) &&
-	             is_plain(tree, showing.first) &&
+	             is_plain(tree, showing.first) && !has_outline_in(tree, stack, area) &&
 	             rect_equal(covered_by(tree, showing.first, area), area);
 	return alone ? showing.first : 0;
 }
@@ -165,7 +180,7 @@ static void draw_stack(const struct tree *tree, int stack, const struct tile *ti
 			continue;
 		showing.count--;
 		struct tile part = tile_part(tile, covered);
-		if ((node_is_solid(tree, child) && !shared_palette(tree, stack, child)) ||
+		if ((hides(tree, child, covered) && !shared_palette(tree, stack, child)) ||
 		    (child == first && drawn_first)) {
 			part.area = in_child(tree, child, covered);
 			tree_draw(tree, child, &part);
@@ -173,6 +188,9 @@ static void draw_stack(const struct tree *tree, int stack, const struct tile *ti
 			lay_over(tree, stack, child, &part);
 		}
 	}
+	const struct node *node = &tree->frame.nodes[stack];
+	if (has_outline_in(tree, stack, tile->area))
+		outline_apply(node->outline, rect_size(node->area), tile);
 }
 
 static void draw_transition(const struct prepared *prepared, const struct tile *tile)

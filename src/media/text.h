@@ -32,12 +32,16 @@ enum text_backing {
 
 struct text_parameters {
 	struct size box;
-	float margin_px;               /* inside the box; the backing may reach into it */
-	int32_t most_height;           /* of a block and one margin; 0 for the box's */
+	struct insets padding;         /* inside the box; the backing may reach into it */
+	int32_t most_height;           /* of a block and its top padding; 0 for the box's */
 	float size_px;                 /* the most */
 	int32_t align, vertical_align; /* from the left, and from the top */
 	int32_t backing;
 	uint32_t color, backing_color; /* not premultiplied */
+	float extra_line_spacing;      /* as a share of the usual: 0.5 for half as much again */
+	float letter_spacing;          /* as a share of the type's size */
+	float letter_spacing_px;       /* and what does not shrink with it */
+	int32_t without_leaders;
 	int32_t unwrapped;
 	int32_t with_letters;       /* a block's pixels are then followed by its struct text_letter */
 	char font[FONT_NAME_BYTES]; /* a family and a style; empty for the default */

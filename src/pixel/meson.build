@@ -1,8 +1,10 @@
 portable_sources += files(
   'dither.c',
   'enlargement.c',
+  'gradient.c',
   'kernels_c.c',
   'nearest.c',
+  'outline.c',
   'palette.c',
   'quantize.c',
   'ramp.c',

@@ -16,9 +16,8 @@ struct writer {
 	bool overflowed;
 };
 
-/* `movement` is NULL for the screen. */
-static void describe_zone(struct writer *writer, const struct zone *zone,
-                          const struct movement *movement);
+/* What is on in a zone, for a stack of its size. */
+static void describe_zone(struct writer *writer, const struct zone *zone);
 
 /* NULL if the frame is full. */
 static struct node *open_node(struct writer *writer, enum node_kind kind, struct rect area)
@@ -44,6 +43,7 @@ static void close_node(struct writer *writer, struct node *node)
 	struct node *child = node + 1;
 	if (node->kind == NODE_STACK && node->descendants > 0 &&
 	    child->descendants == node->descendants - 1 && !child->moves &&
+	    outline_is_plain(node->outline) &&
 	    rect_equal(child->area, rect_of_size(rect_size(node->area)))) {
 		child->area = node->area;
 		child->opacity = node->opacity;
@@ -98,6 +98,37 @@ static bool outlasts_instance(const struct zone *zone, const struct slide_instan
 	return layer_list_find(layers, layer) < layers->count;
 }
 
+static bool is_empty(const struct zone *zone)
+{
+	if (zone->backdrop || zone->outgoing)
+		return false;
+	const struct slide_scenes *scenes = zone->current ? zone->current->scenes : NULL;
+	const struct scene *scene = scenes ? scene_slot_scene(&scenes->source) : NULL;
+	return !scene || scene_core(scene)->is_empty;
+}
+
+/* A layer's zone, inside its box. Percentages are of `unit`. */
+static void describe_box(struct writer *writer, const struct zone *zone, int unit,
+                         struct movement movement)
+{
+	struct node *stack = open_node(writer, NODE_STACK, zone->outer), *padded = NULL;
+	if (!stack)
+		return;
+	node_move(stack, movement);
+	if (!is_empty(zone))
+		stack->outline = box_outline(&zone->layer->content.source.look.box, unit, 1);
+	if (zone->backdrop)
+		describe_slot(writer, &zone->backdrop->source, 0);
+	if (!rect_equal(zone->area, zone->outer))
+		padded =
+			open_node(writer, NODE_STACK, rect_moved(zone->area, -zone->outer.x, -zone->outer.y));
+	if (padded)
+		padded->outline = box_inner_outline(&zone->layer->content.source.look.box, unit, 1);
+	describe_zone(writer, zone);
+	close_node(writer, padded);
+	close_node(writer, stack);
+}
+
 static void describe_layer(struct writer *writer, const struct zone *zone,
                            const struct slide_instance *instance, size_t index, float opacity)
 {
@@ -111,7 +142,7 @@ static void describe_layer(struct writer *writer, const struct zone *zone,
 			? movement_at(&layer->movement, writer->now_ns - since_ns, 0, rect_size(zone->area))
 			: movement_on(writer, zone, instance, &layer->movement, since_ns);
 	movement.opacity *= opacity;
-	describe_zone(writer, inner, &movement);
+	describe_box(writer, inner, size_shorter_side(rect_size(zone->area)), movement);
 }
 
 /* A video that ended as it began to go out rests on its last frame, rather than start again. */
@@ -195,20 +226,19 @@ static void describe_transition(struct writer *writer, const struct zone *zone)
 	}
 }
 
-static void describe_zone(struct writer *writer, const struct zone *zone,
-                          const struct movement *movement)
+static void describe_zone(struct writer *writer, const struct zone *zone)
 {
-	struct node *stack = open_node(writer, NODE_STACK, zone->area);
-	if (!stack)
-		return;
-	if (movement)
-		node_move(stack, *movement);
-	if (zone->backdrop)
-		describe_slot(writer, &zone->backdrop->source, 0);
 	if (zone->outgoing && !writer->cuts)
 		describe_transition(writer, zone);
 	else if (zone->current)
 		describe_instance(writer, zone, zone->current, zone->current->layers->count);
+}
+
+static void describe_screen(struct writer *writer, const struct zone *screen)
+{
+	writer->frame->node_count = 0;
+	struct node *stack = open_node(writer, NODE_STACK, screen->area);
+	describe_zone(writer, screen);
 	close_node(writer, stack);
 }
 
@@ -216,11 +246,9 @@ void describe_timeline(const struct timeline *timeline, struct frame *frame)
 {
 	const struct zone *screen = timeline->screen;
 	struct writer writer = {frame, timeline->input.now_ns};
-	frame->node_count = 0;
-	describe_zone(&writer, screen, NULL);
+	describe_screen(&writer, screen);
 	if (writer.overflowed) {
 		writer.cuts = true;
-		frame->node_count = 0;
-		describe_zone(&writer, screen, NULL);
+		describe_screen(&writer, screen);
 	}
 }

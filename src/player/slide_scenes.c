@@ -217,8 +217,8 @@ bool scene_set_load_backdrop(struct scene_set *set, struct zone *zone)
 	if (!zone->layer || !zone->layer->has_backdrop)
 		return false;
 	const struct slide *content = &zone->layer->content;
-	struct build_order order = {set->show,   content,     &content->source,
-	                            zone->stage, zone->stage, SCENE_ROLE_LAYER};
+	struct size size = rect_size(zone->outer);
+	struct build_order order = {set->show, content, &content->source, size, size, SCENE_ROLE_LAYER};
 	if (!zone->backdrop && !(zone->backdrop = obtain(set, &order, zone->timeline->input.real_ns)))
 		return false;
 	bool was_loaded = zone->loaded;

@@ -4,6 +4,7 @@
 
 #include "assets/picture.h"
 #include "base/random.h"
+#include "scenes/background.h"
 #include "scenes/scene.h"
 
 /* A moving source is sampled this many times, a few seconds apart. */
@@ -20,6 +21,9 @@ static const char *const color_counts[] = {
 #define AT(member) offsetof(struct look, member)
 
 const struct key look_keys[] = {
+	{"gradient", &key_gradient_course, AT(gradient.course), "180",
+     "how a background of several colours runs: degrees, or radial"},
+	{"padding", &key_padding, AT(box.padding), NULL, "room between the edges and the source"},
 	{"resolution", &key_size, AT(resolution), NULL, "draw this small, and enlarge with hard pixels",
      1, CANVAS_MAX_SIDE},
 	{"soften", &key_switch, AT(soften), "no", "blur by half a pixel"},

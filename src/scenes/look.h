@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/keys/values.h"
+#include "pixel/gradient.h"
+#include "scenes/box.h"
 
 enum look_colors {
 	LOOK_TRUE_COLOR,
@@ -15,7 +16,9 @@ struct palette_user {
 
 /* How a slide presents its source, whatever that is. Zero is plain, on a clear background. */
 struct look {
-	uint32_t background;    /* not premultiplied */
+	uint32_t background; /* not premultiplied; of a gradient, its mean */
+	struct gradient gradient;
+	struct box box; /* a scene keeps inside it; the compositor draws its corners and border */
 	struct size resolution; /* zero for the canvas's own */
 	bool soften;
 	int deinterlace; /* KEY_UNSET is no, but for a video that is flagged as interlaced */

@@ -1,6 +1,9 @@
 engine_sources += files(
+  'background.c',
+  'box.c',
   'filters/enlarge.c',
   'filters/filters.c',
+  'filters/mount.c',
   'filters/neighbours.c',
   'filters/to_indices.c',
   'look.c',

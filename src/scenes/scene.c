@@ -23,14 +23,49 @@ static struct scene *create_core(const struct source *source, const struct scene
 	/* A class may leave an item to another, as `image` does with videos. */
 	scene_adopt(scene, scene->class ? scene->class : source->class, setup->size);
 	scene->config = source->config;
-	if (!scene->palette && !scene->chooses_background)
-		scene->background = color_premultiply(source->look.background);
+	if (!scene->palette && !scene->chooses_background && !scene->is_empty)
+		scene->background = color_premultiply(setup->look->background);
 	return scene;
 }
 
 static bool is_effect(const struct scene_class *class)
 {
 	return strcmp(class->key, "effect") == 0;
+}
+
+/* The core, and under it what a plain background cannot give: padding, or a gradient. */
+static struct scene *create_mounted(const struct source *source, const struct scene_setup *setup,
+                                    struct error *error)
+{
+	const struct scene_class *class = source->class;
+	struct look look = *setup->look;
+	struct box box = {0};
+	if (!class->pads_itself || !class->pads_itself(source->config)) {
+		box = look.box;
+		look.box = (struct box){0};
+	}
+	int unit = size_shorter_side(setup->stage);
+	struct rect whole = rect_of_size(setup->size);
+	struct rect place = rect_inset(whole, box_insets(&box, unit, setup->pixel_scale));
+	if (rect_equal(place, whole) && look.gradient.count == 0)
+		return create_core(source, setup, error);
+
+	/* An effect has no clear parts, and mixes its background into its own colours. */
+	if (!is_effect(class)) {
+		look.ground = look.background ? look.background : look.ground;
+		look.background = 0;
+	}
+	if (look.gradient.count > 0 || !is_effect(class))
+		look.colors = LOOK_TRUE_COLOR;
+	look.gradient.count = 0;
+	struct scene_setup inner = *setup;
+	inner.look = &look;
+	inner.size = rect_size(place);
+	inner.viewport = rect_moved(rect_intersection(setup->viewport, place), -place.x, -place.y);
+	struct scene *scene = create_core(source, &inner, error);
+	return scene ? filter_mount(scene, setup, place,
+	                            box_inner_outline(&box, unit, setup->pixel_scale), error)
+	             : NULL;
 }
 
 struct scene *scene_create(const struct source *source, const struct scene_setup *setup,
@@ -60,9 +95,13 @@ struct scene *scene_create(const struct source *source, const struct scene_setup
 	true_color.colors = LOOK_TRUE_COLOR;
 	core.look = keeps_alpha ? &true_color : look;
 
-	struct scene *scene = create_core(source, &core, error);
+	struct scene *scene = create_mounted(source, &core, error);
 	keeps_alpha |=
-		scene && scene->chooses_background && !scene->background && setup->role == SCENE_ROLE_LAYER;
+		scene && setup->role == SCENE_ROLE_LAYER &&
+		(scene_core(scene)->is_empty || (scene->chooses_background && !scene->background));
+	/* The padding of an effect is as clear as its background. */
+	keeps_alpha |= scene && scene->inner && setup->role == SCENE_ROLE_LAYER &&
+	               color_alpha(look->background) < 255;
 	if (scene && look->colors == LOOK_256_COLORS && !scene->palette)
 		scene = filter_to_indices(scene, &core, keeps_alpha, error);
 	if (scene && look->deinterlace > 0 && !scene_core(scene)->deinterlaces)

@@ -109,6 +109,8 @@ struct scene {
 	bool scalable;
 	/* Set by `create` if it has also set `background`, in place of the look's. */
 	bool chooses_background;
+	/* Set by `create` if it has nothing to show, so that its background and border go too. */
+	bool is_empty;
 
 	/* scene_create and scene_prepare keep the rest. */
 	const struct scene_class *class;
@@ -143,6 +145,9 @@ struct scene_class {
 	struct items (*items)(const void *config);
 	/* Optional: the rows above or below it on a slide, if a caption must keep to them. */
 	int (*caption_room)(struct size slide);
+	/* Optional: whether it keeps inside the look's box by itself, so that a shadow may reach out.
+	 */
+	bool (*pads_itself)(const void *config);
 
 	/* Loads media and builds tables. It may block, so it never runs on a frame's thread. */
 	struct scene *(*create)(const void *config, const struct scene_setup *setup,

@@ -48,6 +48,7 @@ void entrances_settle_slide(struct reader *reader, struct slide *slide)
 		slide->caption = text;
 		slide->caption.look.ground = text.look.background;
 		slide->caption.look.background = 0;
+		slide->caption.look.gradient.count = 0;
 		slide->caption.look.colors = LOOK_TRUE_COLOR;
 	}
 	if (slide->caption.class) {

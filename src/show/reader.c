@@ -131,6 +131,7 @@ static void finish_content(struct reader *reader, struct slide *slide, int probl
 	const struct section *section = reader->section;
 	if (reader->problems.count == problems_before)
 		sources_validate(reader, slide);
+	slide->caption.look.box = slide->source.look.box;
 	if (!slide->source.class)
 		sources_use_background(reader, slide);
 
@@ -226,6 +227,7 @@ static void read_defaults(struct reader *reader)
 	struct bindings bindings = {0};
 	bindings_add(reader, &bindings, section_classes[SECTION_SLIDE].keys, blank, true);
 	bindings_add(reader, &bindings, slide_timing_keys, blank, true);
+	bindings_add(reader, &bindings, slide_look_keys, blank, true);
 	bindings_apply(reader, &bindings);
 	blank->heading = (struct heading){"slide", "", defaults->line};
 	blank->layers = (struct layer_list){0};

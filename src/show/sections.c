@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "scenes/background.h"
 #include "scenes/models/object.h"
 #include "show/reader.h"
 
@@ -241,7 +242,8 @@ static const struct key slide_keys[] = {
 	{"layers", &key_layers, AT(layers), "none", "what lies over it, later ones on top"},
 	{"when", &key_rule, AT(when), NULL, "when it may play"},
 	{"key", &key_input_key, AT(key_code), NULL, "the key that calls it up"},
-	{"background", &key_color, AT(source.look.background), "black", "what lies under it"},
+	{"background", &key_background, AT(source.look.background), "black",
+     "what lies under it: a colour, or those of a gradient"},
 	{0},
 };
 
@@ -256,7 +258,12 @@ static const struct key layer_keys[] = {
 	{"playlist", &key_playlists, AT(playlists), NULL, "makes it a zone that plays these"},
 	{"area", &key_area, AT(area), "full", "a corner, an edge or x y width height"},
 	{"when", &key_rule, AT(when), NULL, "when it shows"},
-	{"background", &key_color, AT(content.source.look.background), "clear", "fills its area"},
+	{"background", &key_background, AT(content.source.look.background), "clear",
+     "fills its area: a colour, or those of a gradient"},
+	{"radius", &key_length, AT(content.source.look.box.radius), "0", "rounds its corners", 0,
+     CANVAS_MAX_SIDE},
+	{"border", &key_border, AT(content.source.look.box.border), "none",
+     "a line around it: a width and a colour"},
 	{0},
 };
 

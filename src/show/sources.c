@@ -1,6 +1,5 @@
 /* Works out which of a section's keys is its source, and which its caption. */
 
-#include <stdio.h>
 #include <string.h>
 
 #include "base/keys/words.h"
@@ -152,15 +151,8 @@ void sources_use_background(struct reader *reader, struct slide *slide)
 	if (!config)
 		return;
 
-	char text[sizeof("#rrggbbaa")];
-	uint32_t color = slide->source.look.background;
-	snprintf(text, sizeof(text), "#%08x", color << 8 | color >> 24);
-	size_t offset;
-	const struct key *key = keys_find(class->keys, class->key, &offset);
-	struct error error;
-	if (!keys_set_defaults(class->keys, config, &reader->context, &error) ||
-	    !key->type->parse(key, text, &reader->context, (char *)config + offset, &error))
-		problems_add(&reader->problems, reader->line, "%s", error.message);
-	slide->source = (struct source){class, config};
+	/* The colour itself stays clear. */
+	const struct look *look = &slide->source.look;
+	slide->source = (struct source){class, config, {look->background, look->gradient, look->box}};
 	slide->only_background = true;
 }

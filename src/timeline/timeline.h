@@ -69,7 +69,8 @@ struct zone {
 	struct timeline *timeline;
 	const struct layer *layer; /* NULL for the screen */
 	struct playlist_set playlists;
-	struct rect area; /* in its parent */
+	struct rect area;  /* in its parent: where its slides play */
+	struct rect outer; /* the same, with the border and padding of a layer that is a zone */
 	struct size stage;
 	int references;
 	TAILQ_ENTRY(zone) link;

@@ -15,6 +15,7 @@ static struct zone *create_zone(struct timeline *timeline, struct playlist_set p
 		.timeline = timeline,
 		.playlists = playlists,
 		.area = area,
+		.outer = area,
 		.stage = rect_size(area),
 		.references = 1,
 		.loaded = true,
@@ -45,8 +46,11 @@ static struct zone *create_layer(const struct zone *parent, const struct layer *
 	zone->layer = layer;
 	zone->fresh_round = first_round;
 	zone->loaded = !layer->has_backdrop;
-	if (!layer->is_zone)
-		zone->stage = rect_size(parent->area);
+	struct size around = rect_size(parent->area);
+	const struct box *box = &layer->content.source.look.box;
+	if (layer->is_zone)
+		zone->area = rect_inset(zone->outer, box_insets(box, size_shorter_side(around), 1));
+	zone->stage = layer->is_zone ? rect_size(zone->area) : around;
 	return zone;
 }
 

@@ -148,6 +148,9 @@ static void damage_and_tiles_change_no_pixel(void **state UNUSED)
 	struct target target = target_of(&kept);
 	struct random random = {5};
 	for (int step = 0; step < 150; step++) {
+		if (step >= 75 && step % 10 == 5)
+			node->outline = (struct outline){(int)random_below(&random, 40),
+			                                 (int)random_below(&random, 3) * 4, 0xc0c06000};
 		uint32_t what = random_below(&random, 4);
 		if (what < 2)
 			move(node, random_movement(&random));

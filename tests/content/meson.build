@@ -22,6 +22,16 @@ test('following', find_program('following.sh'),
   timeout: 300,
 )
 
+foreach name : ['boxes']
+  test(name, find_program(name + '.sh'),
+    depends: [vitrine, loaders],
+    env: test_env,
+    protocol: 'tap',
+    suite: 'content',
+    timeout: 300,
+  )
+endforeach
+
 test('folders', find_program('folders.sh'),
   depends: [vitrine, loaders],
   env: test_env,

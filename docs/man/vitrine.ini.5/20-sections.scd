@@ -23,9 +23,20 @@ A slide of only layers is skipped while the *when* of none of them holds.
 	_f24_, _enter_, _red_, _btn-0_, or any key's number as in _code:148_. The slide
 	then plays at no other time, unless a playlist lists it.
 
-*background* = _colour_
-	What lies under the source. Default: _black_, or _white_ under a picture of
-	dark ink on a clear ground.
+*background* = _colours_
+	What lies under the source. Two to eight colours make a gradient. Default:
+	_black_, or _white_ under a picture of dark ink on a clear ground.
+
+*gradient* = _degrees_ | radial
+	Which way those colours run, as in CSS: _0_ is upward, _90_ to the right, and
+	_radial_ from the centre to the corners. Default: _180_, downward.
+
+*padding* = _lengths_
+	The room between the edges and the source, where the background shows. As in CSS,
+	one length is for all sides, two are for top and bottom and then left and right,
+	and four go clockwise from the top. A percentage is of the shorter side of the
+	screen, or of the enclosing zone. Default: _0_; for text and tables, _5%_ on a slide
+	and _2%_ in a layer, or less above and below where the area is shallow.
 
 The first slide starts at once. Each other slide's duration begins with its
 transition, during which the slide before it keeps moving. A lone slide just
@@ -60,8 +71,18 @@ keeps playing while they change. A layer that shows a folder also takes
 *when* = _rule_
 	When it shows. It starts afresh each time. Default: always.
 
-*background* = _colour_
-	Fills its area. Default: _clear_.
+*background* = _colours_
+	Fills its area. It, *gradient* and *padding* are as for a slide. Default: _clear_.
+
+*radius* = _length_
+	Rounds its corners, and those of whatever is in it. Default: _0_.
+
+*border* = _length_ _colour_ | none
+	A line just inside its edge, with the padding inside that. Either part may be
+	left out, for _0.2%_ or _white_. Default: _none_.
+
+A video with a gradient, padding, a border or round corners is drawn by the
+processor, not by a plane of the display.
 
 # PLAYLISTS
 

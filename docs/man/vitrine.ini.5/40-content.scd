@@ -120,7 +120,7 @@ more than 4 seconds to answer.
 
 *text-file* = _file_
 	The same, from a file. While it is empty, a layer shows nothing at all, not
-	even its *background*.
+	even its *background* or *border*.
 
 *encoding* = _name_
 	How a *text-file* is encoded, as *iconv*(1) names it. What Excel and Notepad
@@ -137,6 +137,17 @@ more than 4 seconds to answer.
 	The largest size of the type, up to 1000px. A percentage is of the
 	shorter side of the screen, or of the enclosing zone. Default: _12%_; for
 	a caption _6%_; for a texture, as large as fits.
+
+*line-spacing* = _factor_
+	How far apart lines lie, from _0.5_ to _4_ times the usual; _150%_ is _1.5_.
+	Default: _100%_.
+
+*letter-spacing* = _length_
+	More room between letters, or less if it is negative. A percentage is of the size
+	of the type. Default: _0_.
+
+*leaders* = yes | no
+	Whether dots lead to what follows a tab. Default: _yes_.
 
 *text-color* = _colour_
 	Default: _white_.

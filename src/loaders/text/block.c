@@ -7,9 +7,12 @@
 /* As fractions of the type's size. Fonts space their lines for body text; a sign is tighter. */
 #define LEADING (-0.14)
 #define TABLE_LEADING 0.06
+#define LINE_PITCH 1.22 /* about what those leave from one baseline to the next */
 #define BLANK_LINE 0.6
 #define COLUMN_GAP 0.9
 #define LEADER_GAP 0.35
+#define WIDEST_BEARING 0.13
+#define FIGURE_BEARING 0.03
 #define PANEL_PAD_X 0.55
 #define PANEL_PAD_Y 0.16
 #define PANEL_RADIUS 0.28
@@ -95,16 +98,22 @@ static double row_height(const struct block *block, const struct row *row)
 	return blank ? BLANK_LINE * block->size_px : layout_extent(row->text).height;
 }
 
+static double line_gap(const struct block *block)
+{
+	return (LEADING + block->wanted->extra_line_spacing * LINE_PITCH) * block->size_px;
+}
+
 static double row_gap(const struct block *block)
 {
-	return (block->is_table ? TABLE_LEADING : LEADING) * block->size_px;
+	return line_gap(block) + (block->is_table ? TABLE_LEADING - LEADING : 0) * block->size_px;
 }
 
 static struct extent room_for(const struct text_parameters *wanted, double size_px)
 {
 	double pad = wanted->backing == BACKING_PANEL ? size_px : 0;
-	double x = wanted->margin_px + pad * PANEL_PAD_X, y = wanted->margin_px + pad * PANEL_PAD_Y;
-	return (struct extent){x, y, wanted->box.width - 2 * x, wanted->box.height - 2 * y};
+	double x = pad * PANEL_PAD_X, y = pad * PANEL_PAD_Y;
+	struct rect inside = rect_inset(rect_of_size(wanted->box), wanted->padding);
+	return (struct extent){inside.x + x, inside.y + y, inside.width - 2 * x, inside.height - 2 * y};
 }
 
 static void measure_columns(struct block *block)
@@ -131,7 +140,7 @@ static bool measure(struct block *block, double size_px, enum breaking breaking)
 		double beside = cells_width(block, row->cell_count);
 		int width = pango_units_from_double(fmax(block->room.width - beside, 1));
 		typeface_resize(row->text, size_px);
-		pango_layout_set_spacing(row->text, pango_units_from_double(LEADING * size_px));
+		pango_layout_set_spacing(row->text, pango_units_from_double(line_gap(block)));
 		pango_layout_set_wrap(row->text,
 		                      breaking == BREAK_WORDS ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD);
 		pango_layout_set_width(row->text, breaking == BREAK_NOTHING ? -1 : width);
@@ -222,9 +231,27 @@ static void place_cells(const struct block *block, const struct row *row, double
 	}
 	leader.from_x = block->room.x + layout_extent(row->text).width + LEADER_GAP * block->size_px;
 	leader.to_x -= LEADER_GAP * block->size_px;
-	if (pango_layout_get_character_count(row->text) > 0 &&
+	if (!block->wanted->without_leaders && pango_layout_get_character_count(row->text) > 0 &&
 	    leader.to_x > leader.from_x + block->size_px)
 		g_array_append_val(page->leaders, leader);
+}
+
+/*
+ * The blank that letters have at their left grows with their size, and would set a heading further
+ * in than the text below it. Figures all count alike, or a clock would shift as it ran.
+ */
+static double left_bearing(const struct block *block)
+{
+	double least = WIDEST_BEARING * block->size_px;
+	for (struct row *row = block->rows; row < block->rows + block->row_count; row++) {
+		align_lines(row->text, ALIGN_START);
+		struct extent ink = layout_ink(row->text);
+		if (g_ascii_isdigit(*pango_layout_get_text(row->text)))
+			least = fmin(least, FIGURE_BEARING * block->size_px);
+		else if (ink.width > 0)
+			least = fmin(least, ink.x - layout_extent(row->text).x);
+	}
+	return fmax(least, 0);
 }
 
 static void place(const struct block *block, struct page *page)
@@ -233,6 +260,7 @@ static void place(const struct block *block, struct page *page)
 	struct extent room = block->room;
 	double top = room.y + aligned(wanted->vertical_align, fmax(room.height - block->height, 0));
 	double y = top, width = block->is_table ? room.width : 0;
+	double bearing = wanted->align == ALIGN_START || block->is_table ? left_bearing(block) : 0;
 	for (struct row *row = block->rows;
 	     row < block->rows + block->row_count && y < wanted->box.height; row++) {
 		enum text_align align = row->cell_count > 0 ? ALIGN_START : wanted->align;
@@ -240,7 +268,8 @@ static void place(const struct block *block, struct page *page)
 			balance(row->text);
 		align_lines(row->text, align);
 		double row_width = layout_extent(row->text).width, baseline = y + baseline_of(row->text);
-		add_piece(page, row->text, room.x + aligned(align, room.width - row_width), baseline);
+		double left = align == ALIGN_START ? -bearing : aligned(align, room.width - row_width);
+		add_piece(page, row->text, room.x + left, baseline);
 		if (row->cell_count > 0)
 			place_cells(block, row, baseline, page);
 		width = fmax(width, row_width);

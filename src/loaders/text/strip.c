@@ -128,10 +128,11 @@ static void place_copy(struct page *page, const struct tape *tape, int64_t offse
 static struct rect band_of(const struct text_parameters *wanted, double size_px)
 {
 	int height = (int)lround(size_px * BAND_HEIGHT);
-	double spare = wanted->box.height - 2.0 * wanted->margin_px - height;
+	double spare = wanted->box.height - wanted->padding.top - wanted->padding.bottom - height;
 	if (spare < height)
 		return (struct rect){0, 0, wanted->strip_width, wanted->box.height};
-	return (struct rect){0, (int)lround(wanted->margin_px + aligned(wanted->vertical_align, spare)),
+	return (struct rect){0,
+	                     (int)lround(wanted->padding.top + aligned(wanted->vertical_align, spare)),
 	                     wanted->strip_width, height};
 }
 

@@ -1,6 +1,7 @@
 #include "loaders/text/typeface.h"
 
 #include <fontconfig/fontconfig.h>
+#include <math.h>
 #include <pango/pangofc-fontmap.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,6 +10,7 @@
 
 #define DEFAULT_FAMILIES "Noto Sans, Noto Sans Arabic, Noto Sans Hebrew, Sans"
 #define FILE_FAMILY "Vitrine Font File"
+#define TIGHTEST (-0.2) /* letter spacing, as a fraction of the size */
 #define KEPT_FILES 4
 #define CAIRO_SPARE_FONTS 256
 
@@ -26,6 +28,7 @@ static unsigned generation;              /* counts the sets of fonts that were c
 /* Of the present job. */
 static PangoContext *context;
 static PangoFontDescription *font;
+static double letter_spacing, letter_spacing_px;
 
 static void close_font_file(void *data)
 {
@@ -189,6 +192,8 @@ bool typeface_choose(struct job *job, struct error *error)
 	if (*wanted->language)
 		pango_context_set_language(context, pango_language_from_string(wanted->language));
 	font = describe(job, job->path ? FILE_FAMILY : wanted->font);
+	letter_spacing = wanted->letter_spacing;
+	letter_spacing_px = wanted->letter_spacing_px;
 	return true;
 }
 
@@ -196,8 +201,9 @@ char *typeface_key(void)
 {
 	g_autofree char *name = pango_font_description_to_string(font);
 	PangoLanguage *language = pango_context_get_language(context);
-	return g_strdup_printf("%u %p %p %s", generation, (void *)pango_context_get_font_map(context),
-	                       (void *)language, name);
+	return g_strdup_printf("%u %p %p %a %a %s", generation,
+	                       (void *)pango_context_get_font_map(context), (void *)language,
+	                       letter_spacing, letter_spacing_px, name);
 }
 
 PangoLayout *typeface_layout(const char *text, int length)
@@ -218,6 +224,14 @@ void typeface_resize(PangoLayout *layout, double size_px)
 {
 	pango_font_description_set_absolute_size(font, size_px * PANGO_SCALE);
 	pango_layout_set_font_description(layout, font);
+	if (letter_spacing == 0 && letter_spacing_px == 0)
+		return;
+	double spacing = fmax(letter_spacing * size_px + letter_spacing_px, TIGHTEST * size_px);
+	PangoAttrList *attributes = pango_attr_list_copy(pango_layout_get_attributes(layout));
+	pango_attr_list_change(attributes,
+	                       pango_attr_letter_spacing_new(pango_units_from_double(spacing)));
+	pango_layout_set_attributes(layout, attributes);
+	pango_attr_list_unref(attributes);
 }
 
 void typeface_check(struct job *job, PangoLayout *layout)

@@ -40,6 +40,8 @@ static void prepare(struct scene *scene, const struct scene_frame *frame UNUSED,
 	struct flat *flat = (struct flat *)scene;
 	report->opaque = color_alpha(flat->color) == 255;
 	report->still_ns = TIME_NEVER;
+	if (!flat->color)
+		report->bounds = (struct rect){0};
 	report->write_only = true;
 	if (flat->shown)
 		report->damage = (struct rect){0};

@@ -151,8 +151,7 @@ static bool set_up(struct text *text, const struct text_config *config,
 	if (!make_template(text, config, setup, error))
 		return false;
 	/* A notice that has nothing to say leaves no band of colour either. */
-	text->scene.chooses_background =
-		config->path && !*text->template && setup->role == SCENE_ROLE_LAYER;
+	text->scene.is_empty = config->path && !*text->template && setup->role == SCENE_ROLE_LAYER;
 	text->request = (struct text_request){TEXT_BLOCK, .font_path = config->font.path,
 	                                      .parameters = text_parameters_for(config, setup)};
 	set_up_ticker(text, config->scroll, setup);
@@ -278,11 +277,18 @@ static bool validate(const void *settings, const char **key, struct error *error
 	return !config->text || fields_check(config->text, error);
 }
 
+/* A ticker must be cut off at the padding. */
+static bool pads_itself(const void *config)
+{
+	return !(((const struct text_config *)config)->scroll.amount > 0);
+}
+
 const struct scene_class text_class = {
 	.key = "text",
 	.summary = "text, a clock, a countdown or a ticker",
 	.config_size = sizeof(struct text_config),
 	.keys = text_key_groups,
+	.pads_itself = pads_itself,
 	.validate = validate,
 	.create = create,
 	.destroy = destroy,
@@ -295,6 +301,7 @@ const struct scene_class text_file_class = {
 	.summary = "the same, from a file",
 	.config_size = sizeof(struct text_config),
 	.keys = text_file_key_groups,
+	.pads_itself = pads_itself,
 	.validate = validate,
 	.create = create,
 	.destroy = destroy,

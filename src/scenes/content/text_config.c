@@ -11,9 +11,14 @@
 /* As fractions of the stage's shorter side. */
 #define HEADLINE_SIZE 0.12f
 #define CAPTION_SIZE 0.06f
-#define MARGIN 0.05f
-/* The most margin, as a fraction of the area's shorter side. */
-#define MARGIN_IN_AREA 0.08f
+#define SLIDE_PADDING 0.05f
+#define LAYER_PADDING 0.02f
+/* The most of those, as fractions of the area's own sides. */
+#define MOST_PADDING_ACROSS 0.25f
+#define MOST_PADDING_DOWN 0.08f
+
+#define LEAST_LINE_SPACING 0.5f
+#define MOST_LINE_SPACING 4.0f
 
 #define PANEL_ALPHA 0xb8
 #define DARK_LUMA 100
@@ -33,6 +38,21 @@ static bool parse_font(const struct key *key, const char *text, struct key_conte
 
 const struct key_type key_font = {.name = "font", .parse = parse_font};
 
+static bool parse_line_spacing(UNUSED const struct key *key, const char *text,
+                               UNUSED struct key_context *context, void *value, struct error *error)
+{
+	struct length factor;
+	const char *rest = text;
+	if (!length_scan(&rest, &factor) || *rest || strpbrk(text, "xX") ||
+	    factor.amount < LEAST_LINE_SPACING || factor.amount > MOST_LINE_SPACING)
+		return error_set(error, "'%.100s' is not a factor from %g to %g, such as 1.5 or 150%%",
+		                 text, LEAST_LINE_SPACING, MOST_LINE_SPACING);
+	*(float *)value = factor.amount;
+	return true;
+}
+
+static const struct key_type key_line_spacing = {"factor", parse_line_spacing};
+
 #define AT(member) offsetof(struct text_config, member)
 
 static const struct key text_keys[] = {
@@ -46,9 +66,16 @@ static const struct key text_file_keys[] = {
 	{0},
 };
 
+const struct key type_keys[] = {
+	{"font", &key_font, AT(font), .summary = "a family and style, or a font file"},
+	{"line-spacing", &key_line_spacing, AT(line_spacing), "100%", "how far apart lines lie"},
+	{"letter-spacing", &key_length, AT(letter_spacing), "0", "more room between letters", -200,
+     1000},
+	{0},
+};
+
 /* The choices are in the order of media/text.h. */
 static const struct key style_keys[] = {
-	{"font", &key_font, AT(font), .summary = "a family and style, or a font file"},
 	{"size", &key_length, AT(size), NULL, "the largest size of the type", 1, TEXT_MAX_SIZE_PX},
 	{"text-color", &key_color, AT(color), "white", "the colour of the text"},
 	{"align", &key_choice, AT(align), "center", "where lines lie across the area",
@@ -59,13 +86,14 @@ static const struct key style_keys[] = {
      .choices = (const char *const[]){"none", "shadow", "outline", "panel", NULL}},
 	{"backing-color", &key_optional_color, AT(backing_color),
      .summary = "the colour of the backing"},
+	{"leaders", &key_switch, AT(leaders), "yes", "dots that lead to what follows a tab"},
 	{"scroll", &key_length, AT(scroll), NULL, "a ticker's speed, as a length per second", 0, 4000},
 	{"wave", &key_length, AT(wave), NULL, "how far a ticker's letters ride up and down", 0, 1000},
 	{0},
 };
 
-const struct key_group text_key_groups[] = {{text_keys}, {style_keys}, {0}};
-const struct key_group text_file_key_groups[] = {{text_file_keys}, {style_keys}, {0}};
+const struct key_group text_key_groups[] = {{text_keys}, {type_keys}, {style_keys}, {0}};
+const struct key_group text_file_key_groups[] = {{text_file_keys}, {type_keys}, {style_keys}, {0}};
 
 static enum text_backing usual_backing(const struct text_config *config,
                                        const struct scene_setup *setup)
@@ -100,13 +128,29 @@ static float size_px(const struct text_config *config, const struct scene_setup 
 	return (float)side * (setup->role == SCENE_ROLE_CAPTION ? CAPTION_SIZE : HEADLINE_SIZE);
 }
 
+/* Across, it owes nothing to the area's height, so that layers above one another line up. */
+static struct insets padding_of(const struct scene_setup *setup)
+{
+	int unit = size_shorter_side(setup->stage);
+	struct insets insets = box_insets(&setup->look->box, unit, setup->pixel_scale);
+	/* A caption's padding is that of the picture on which it lies. */
+	if (setup->look->box.padding.given && setup->role != SCENE_ROLE_CAPTION)
+		return insets;
+	float usual = (setup->role == SCENE_ROLE_LAYER ? LAYER_PADDING : SLIDE_PADDING) * (float)unit;
+	if (setup->role == SCENE_ROLE_CAPTION)
+		usual = min_float(usual, MOST_PADDING_DOWN * (float)size_shorter_side(setup->size));
+	int across = (int)lroundf(min_float(usual, MOST_PADDING_ACROSS * (float)setup->size.width));
+	int down = (int)lroundf(min_float(usual, MOST_PADDING_DOWN * (float)setup->size.height));
+	return (struct insets){insets.top + down, insets.right + across, insets.bottom + down,
+	                       insets.left + across};
+}
+
 struct text_parameters text_parameters_for(const struct text_config *config,
                                            const struct scene_setup *setup)
 {
 	struct text_parameters parameters = {
 		.box = setup->size,
-		.margin_px = min_float(MARGIN * min_int(setup->stage.width, setup->stage.height),
-	                           MARGIN_IN_AREA * min_int(setup->size.width, setup->size.height)),
+		.padding = padding_of(setup),
 		.most_height = setup->most_height,
 		.size_px = max_float(size_px(config, setup), 1),
 		.with_letters = setup->look->by_letter,
@@ -115,7 +159,13 @@ struct text_parameters text_parameters_for(const struct text_config *config,
 		.backing = config->backing,
 		.color = config->color,
 		.backing_color = (uint32_t)config->backing_color,
+		.extra_line_spacing = config->line_spacing > 0 ? config->line_spacing - 1 : 0,
+		.without_leaders = !config->leaders,
 	};
+	if (config->letter_spacing.is_fraction)
+		parameters.letter_spacing = config->letter_spacing.amount;
+	else
+		parameters.letter_spacing_px = config->letter_spacing.amount * setup->pixel_scale;
 	if (config->vertical_align == KEY_UNSET)
 		parameters.vertical_align = setup->role == SCENE_ROLE_CAPTION ? ALIGN_END : ALIGN_CENTER;
 	if (config->backing == KEY_UNSET)

@@ -13,13 +13,18 @@ extern const struct key_type key_font; /* struct font */
 struct text_config {
 	const char *text, *path, *encoding;
 	struct font font;
-	struct length size, scroll, wave;
+	struct length size, scroll, wave, letter_spacing;
+	float line_spacing; /* 1 for the usual; 0 stands for that too */
+	bool leaders;
 	uint32_t color;
 	int64_t backing_color;
 	int align, vertical_align, backing;
 };
 
 extern const struct key_group text_key_groups[], text_file_key_groups[];
+
+/* `font`, `line-spacing` and `letter-spacing`, which tables have too. */
+extern const struct key type_keys[];
 
 /* How the text is to be set, with whatever the file leaves open chosen to suit the scene's role. */
 struct text_parameters text_parameters_for(const struct text_config *config,

@@ -8,6 +8,9 @@
  */
 struct scene *filter_to_indices(struct scene *inner, const struct scene_setup *setup,
                                 bool keeps_alpha, struct error *error);
+/* Lays it at `place`, with those corners, on the background of the setup's look. */
+struct scene *filter_mount(struct scene *inner, const struct scene_setup *setup, struct rect place,
+                           struct outline corners, struct error *error);
 struct scene *filter_deinterlace(struct scene *inner, struct error *error);
 struct scene *filter_soften(struct scene *inner, struct error *error);
 struct scene *filter_enlarge(struct scene *inner, struct size size, struct error *error);

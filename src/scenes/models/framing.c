@@ -126,11 +126,12 @@ static int64_t place_sample(const struct sampling *sampling, int index, struct o
 	return time_ns;
 }
 
-struct box {
+struct bounding_box {
 	vec3s low, high;
 };
 
-static struct box box_round_objects(const struct sampling *sampling, struct object_list *list)
+static struct bounding_box box_round_objects(const struct sampling *sampling,
+                                             struct object_list *list)
 {
 	vec3s low = glms_vec3_broadcast(INFINITY), high = glms_vec3_broadcast(-INFINITY);
 	for (int sample = 0; sample < sampling->count; sample++) {
@@ -144,11 +145,11 @@ static struct box box_round_objects(const struct sampling *sampling, struct obje
 			}
 		}
 	}
-	return (struct box){low, high};
+	return (struct bounding_box){low, high};
 }
 
 /* The hull may miss the very lowest vertex, which must not sink into a floor. */
-static struct footprint footprint_of(struct box box, struct object_list *list)
+static struct footprint footprint_of(struct bounding_box box, struct object_list *list)
 {
 	object_list_place(list, 0);
 	for (const struct instance *instance = list->instances;
@@ -278,7 +279,7 @@ struct framing framing_find(const struct scene3d_config *config, struct object_l
 	                          .usual_degrees = usual_camera_rotation(config, list)};
 	struct sampling sampling = sampling_of(&framing, list);
 	bool placed = moving_is_set(&config->camera);
-	struct box box = box_round_objects(&sampling, list);
+	struct bounding_box box = box_round_objects(&sampling, list);
 	framing.middle = glms_vec3_center(box.low, box.high);
 	if (room.floor != FLOOR_NONE)
 		framing.footprint = footprint_of(box, list);

@@ -103,11 +103,12 @@ static bool extrude(struct model *model, const struct solid_config *wanted,
 static bool draw_words(struct picture *picture, const struct solid_config *wanted,
                        const struct scene_setup *setup, struct error *error)
 {
+	int margin = TYPE_PIXELS / 4;
 	struct text_request request = {TEXT_BLOCK,
 	                               wanted->text,
 	                               wanted->font.path,
 	                               {.box = TEXT_BOX,
-	                                .margin_px = TYPE_PIXELS / 4.0f,
+	                                .padding = {margin, margin, margin, margin},
 	                                .size_px = TYPE_PIXELS,
 	                                .color = COLOR_WHITE,
 	                                .unwrapped = true}};
