@@ -334,7 +334,7 @@ static void draco_and_meshopt_give_the_plain_files_picture(void **state UNUSED)
 		json, sizeof(json),
 		"{'asset':{'version':'2.0'}," TEXTURED ",'buffers':[{'uri':'m.drc','byteLength':%d}],"
 		"'bufferViews':[{'buffer':0,'byteLength':%d}],'accessors':["
-		"{'componentType':5123,'count':6,'type':'SCALAR'},{'componentType':5126,'count':4,'type':'VEC3'},"
+		"{'componentType':5125,'count':6,'type':'SCALAR'},{'componentType':5126,'count':4,'type':'VEC3'},"
 		"{'componentType':5126,'count':4,'type':'VEC2'}],'meshes':[{'primitives':[{'material':0,"
 		"'indices':0,'attributes':{'POSITION':1,'TEXCOORD_0':2},'extensions':{"
 		"'KHR_draco_mesh_compression':{'bufferView':0,'attributes':{'POSITION':0,'TEXCOORD_0':1}}}}]}]}",

@@ -5,10 +5,6 @@
 
 #include "loaders/model/draft.h"
 
-#define GLB_MAGIC 0x46546c67
-#define GLB_JSON 0x4e4f534a
-#define GLB_BINARY 0x004e4942
-
 enum gltf_component {
 	COMPONENT_BYTE = 5120,
 	COMPONENT_UNSIGNED_BYTE,
@@ -56,6 +52,9 @@ struct elements {
 
 bool gltf_read_accessor(struct gltf *gltf, const json_t *index, struct elements *elements,
                         struct error *error);
+
+/* How many numbers each of its elements has; 0 for an unknown type. */
+int gltf_accessor_width(const json_t *accessor);
 
 /* These take NULL, or JSON of the wrong type, as absent. */
 

@@ -84,14 +84,14 @@ static bool apply_sparse(struct gltf *gltf, const json_t *sparse, struct layout 
 	return ok;
 }
 
-static int width_of(const char *type)
+int gltf_accessor_width(const json_t *accessor)
 {
 	static const struct {
 		const char *name;
 		int width;
 	} types[] = {{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}};
 	for (size_t i = 0; i < LENGTH_OF(types); i++)
-		if (strcmp(type, types[i].name) == 0)
+		if (strcmp(text_in(accessor, "type"), types[i].name) == 0)
 			return types[i].width;
 	return 0;
 }
@@ -105,7 +105,7 @@ bool gltf_read_accessor(struct gltf *gltf, const json_t *index, struct elements 
 	const json_t *accessor = gltf_item(gltf, "accessors", index);
 	struct layout layout = {size_in(accessor, "componentType"),
 	                        json_is_true(json_object_get(accessor, "normalized")),
-	                        width_of(text_in(accessor, "type"))};
+	                        gltf_accessor_width(accessor)};
 	uint64_t count = size_in(accessor, "count");
 	if (layout.width == 0 || layout.component < COMPONENT_BYTE ||
 	    layout.component > COMPONENT_FLOAT || count * layout.width > MAX_VALUES)

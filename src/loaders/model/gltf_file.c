@@ -8,6 +8,10 @@
 #include "loaders/model/precheck.h"
 #include "media/budget.h"
 
+#define GLB_MAGIC 0x46546c67
+#define GLB_JSON 0x4e4f534a
+#define GLB_BINARY 0x004e4942
+
 #define MAX_FILE_BYTES ((size_t)1 << 30)
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "glTF's numbers are read as they lie");

@@ -1,5 +1,9 @@
+# For Draco's decoder alone.
+add_languages('cpp', native: false)
+
 loaders += executable('vitrine-load-model',
   files(
+    'draco.cpp',
     'gltf_accessor.c',
     'gltf_animation.c',
     'gltf_file.c',
@@ -17,6 +21,7 @@ loaders += executable('vitrine-load-model',
   dependencies: [
     loader_support,
     dependency('assimp', include_type: 'system'),
+    dependency('draco', include_type: 'system'),
     dependency('glib-2.0', include_type: 'system'),
     dependency('jansson'),
     cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h'),
