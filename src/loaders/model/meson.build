@@ -26,6 +26,8 @@ loaders += executable('vitrine-load-model',
     dependency('jansson'),
     cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h'),
   ],
+  link_language: 'c',
+  override_options: ['cpp_rtti=false'],
   install: true,
   install_dir: libexecdir,
 )
