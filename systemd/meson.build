@@ -17,6 +17,26 @@ install_data('70-vitrine-usb.rules', install_dir: prefix / 'lib/udev/rules.d')
 install_data('sysusers.conf', rename: 'vitrine.conf', install_dir: prefix / 'lib/sysusers.d')
 install_data('tmpfiles.conf', rename: 'vitrine.conf', install_dir: prefix / 'lib/tmpfiles.d')
 
+if libcurl.found()
+  configure_file(
+    input: 'vitrine-fetch.service.in',
+    output: 'vitrine-fetch.service',
+    configuration: {'libexecdir': libexecdir},
+    install_dir: unit_dir,
+  )
+  install_data('vitrine-fetch.socket', install_dir: unit_dir)
+  configure_file(
+    input: 'vitrine-fetch.tmpfiles.conf.in',
+    output: 'vitrine-fetch.conf',
+    configuration: {'sysconfdir': sysconfdir},
+    install_dir: prefix / 'lib/tmpfiles.d',
+  )
+  install_data('vitrine-fetch.sysusers.conf',
+    rename: 'vitrine-fetch.conf',
+    install_dir: prefix / 'lib/sysusers.d',
+  )
+endif
+
 if mosquitto.found()
   configure_file(
     input: 'vitrine-mqtt.service.in',

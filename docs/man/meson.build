@@ -12,10 +12,14 @@ ini_manual_chapters = files(
   'vitrine.ini.5/45-video.scd',
   'vitrine.ini.5/50-3d.scd',
   'vitrine.ini.5/55-motion.scd',
+  'vitrine.ini.5/58-addresses.scd',
   'vitrine.ini.5/90-end.scd',
 )
 
 pages = {'vitrine.1': files('vitrine.1.scd'), 'vitrine.ini.5': ini_manual_chapters}
+if libcurl.found()
+  pages += {'vitrine-fetch.8': files('vitrine-fetch.8.scd')}
+endif
 if mosquitto.found()
   pages += {'vitrine-mqtt.8': files('vitrine-mqtt.8.scd')}
 endif

@@ -304,6 +304,10 @@ started by hand at that console, which Ctrl+C stops.
 	Up to 200 objects, each with a *file* or a *section*, and the *cause*. The
 	cause also says if a file's last good version shows in its place.
 
+*addresses*
+	Each address of the show: its *name*, which has no secrets; *age_seconds* since
+	its server last confirmed the copy in use, or null without one; and any *error*.
+
 *videos*
 	Each open video's *file*, and its *decoding*: _hardware_, _software_, _memory_ if
 	all its frames are kept, or _waiting_ for room. The *cause* says why hardware
@@ -377,4 +381,4 @@ _/var/lib/vitrine_
 
 # SEE ALSO
 
-*vitrine.ini*(5), *systemctl*(1), *journalctl*(1)
+*vitrine.ini*(5), *vitrine-fetch*(8), *systemctl*(1), *journalctl*(1)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "assets/download.h"
 #include "assets/media_file.h"
 #include "assets/place.h"
 #include "assets/probe.h"
@@ -247,7 +248,11 @@ static void rescan(struct collection *collection)
 	int64_t start_ns = thread_time_ns(), seen_ns = monotonic_ns();
 	index_unlock(collection->index);
 	scan_finish(scan);
-	if (request->is_clip)
+	bool is_address = path_is_address(request->path);
+	/* Its pages and length must be known before a picture is made offline. */
+	if (is_address && !collection->index->options.follow)
+		download_await(request->path, &collection->cancel);
+	if (request->is_clip || is_address)
 		scan_run_on_file(scan, request->path, &collection->progress_ns);
 	else
 		scan_run(scan, request->path, request->root, &collection->progress_ns);

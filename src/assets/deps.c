@@ -7,6 +7,11 @@
 
 #include "assets/deps_private.h"
 
+struct followed_link {
+	struct downloads *downloads;
+	struct followed_link *next;
+};
+
 struct asset_deps *asset_deps_create(struct media_index *index, const char *root,
                                      struct error *error)
 {
@@ -16,6 +21,7 @@ struct asset_deps *asset_deps_create(struct media_index *index, const char *root
 		return NULL;
 	deps->index = index;
 	deps->root = root ? memcpy(deps + 1, root, root_size) : NULL;
+	deps->allows_links = !root;
 	deps->cancel.parent = &index->cancel;
 	return deps;
 }
@@ -30,6 +36,11 @@ void asset_deps_destroy(struct asset_deps *deps)
 		file_use_destroy(use);
 	}
 	index_unlock(deps->index);
+	for (struct followed_link *link = deps->links, *next; link; link = next) {
+		next = link->next;
+		downloads_close(link->downloads);
+		free(link);
+	}
 	for (size_t i = 0; i < deps->warning_count; i++)
 		free(deps->warnings[i]);
 	free(deps);
@@ -38,6 +49,31 @@ void asset_deps_destroy(struct asset_deps *deps)
 void asset_deps_cancel(struct asset_deps *deps)
 {
 	deps->cancel.requested = true;
+}
+
+void asset_deps_allow_links(struct asset_deps *deps)
+{
+	deps->allows_links = true;
+}
+
+const char *asset_deps_follow_link(struct asset_deps *deps, const char *source, const char *link,
+                                   struct error *error)
+{
+	if (!deps->allows_links) {
+		error_set(error, "this show may only name files inside its own folder, and no addresses");
+		return NULL;
+	}
+	struct followed_link *followed = allocate(1, sizeof(*followed), error);
+	if (!followed || !(followed->downloads = downloads_open_link(
+						   source, link, media_index_follows(deps->index), error))) {
+		free(followed);
+		return NULL;
+	}
+	index_lock(deps->index);
+	followed->next = deps->links;
+	deps->links = followed;
+	index_unlock(deps->index);
+	return downloads_name(followed->downloads);
 }
 
 bool asset_deps_is_stale(const struct asset_deps *deps)

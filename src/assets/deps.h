@@ -14,6 +14,15 @@ void asset_deps_destroy(struct asset_deps *deps);
 /* Makes its loads fail promptly: for a scene that is no longer wanted. */
 void asset_deps_cancel(struct asset_deps *deps);
 
+/* Without this, those with a root refuse all links: a USB stick's data must not cause a fetch. */
+void asset_deps_allow_links(struct asset_deps *deps);
+/*
+ * For an address that was found in the data of `source`, a path or an address's name: the path to
+ * load it by, which lasts as long as `deps`. NULL if it may not be fetched.
+ */
+const char *asset_deps_follow_link(struct asset_deps *deps, const char *source, const char *link,
+                                   struct error *error);
+
 /* Whether making the scene again may end differently: a file has changed and settled, say. */
 bool asset_deps_is_stale(const struct asset_deps *deps);
 

@@ -13,12 +13,14 @@ struct asset_deps {
 	char *root;
 	const struct media_item *item;
 	bool is_in_folder; /* rather than named by the show */
+	bool allows_links;
 	struct cancel cancel;
 	atomic_bool stale;
 	_Atomic enum asset_fault fault;
 
 	/* Under the index's lock. */
 	struct file_use *uses;
+	struct followed_link *links;
 	struct media_file *culprit; /* of the fault, if a file is */
 	uint32_t culprit_part;
 	char *warnings[DEPS_MAX_WARNINGS];

@@ -95,7 +95,7 @@ static bool fail(const struct attempt *attempt, const struct stamp *stamp, bool 
 	if (cancel_is_requested(&deps->cancel))
 		return error_set(attempt->error, "loading was cancelled");
 	/* An item that has been deleted is no fault; its listing is about to lose it. */
-	quiet |= stamp->error == ENOENT && is_item(attempt);
+	quiet |= stamp->error == ENOENT && is_item(attempt) && !path_is_address(attempt->load->path);
 	struct failure model = {NULL, part_of(attempt->load), *stamp, attempt->load->brief, quiet};
 	const struct failure *failure = media_file_add_failure(deps->index, attempt->use->file, &model,
 	                                                       trouble, attempt->error->message);
@@ -225,8 +225,31 @@ static bool load_spare(const struct attempt *attempt)
 	return attempt->use->loaded;
 }
 
+/* As with a spare copy, the latest one's failure stays on record. */
+static bool load_address(const struct attempt *attempt)
+{
+	struct asset_deps *deps = attempt->deps;
+	struct load *load = attempt->load;
+	index_unlock(deps->index);
+	download_await(load->path, &deps->cancel);
+	index_lock(deps->index);
+	load->copy = load->spare == SPARE_READ ? COPY_BEST : COPY_LATEST;
+	if (load_file(attempt))
+		return true;
+	if (deps->fault != FAULT_UNREADABLE_FILE)
+		return false;
+	struct error error;
+	load->copy = COPY_GOOD;
+	if (call(&(struct attempt){deps, attempt->loader, load, .error = &error}) != OUTCOME_DONE)
+		return false;
+	deps->fault = FAULT_NONE;
+	return attempt->use->loaded = true;
+}
+
 static bool load_file_or_spare(const struct attempt *attempt)
 {
+	if (path_is_address(attempt->load->path))
+		return load_address(attempt);
 	bool loaded = load_file(attempt);
 	if (!may_have_spare(attempt))
 		return loaded;

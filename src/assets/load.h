@@ -1,13 +1,14 @@
 #pragma once
 
 #include "assets/deps.h"
+#include "assets/download.h"
 #include "media/blob.h"
 #include "media/protocol.h"
 
 /* What a load does with a file's spare copy: see spare_copy.h. */
 enum spare_use {
 	SPARE_NONE,
-	SPARE_READ, /* it falls back on the copy */
+	SPARE_READ, /* it falls back on the copy, and reads too little to vouch for a version */
 	SPARE_KEEP, /* and since it reads all of the file, a version that loads becomes the copy */
 };
 
@@ -16,11 +17,12 @@ struct load {
 	const char *loader;  /* such as "picture", for vitrine-load-picture */
 	const char *package; /* the one that holds the loader, if it is optional */
 	uint32_t kind;
-	const char *path; /* absolute; NULL if no file is read */
+	const char *path; /* absolute, or an address's name; NULL if no file is read */
 	int part; /* such as a page. Each part of a file, and each kind of request, fails separately */
 	bool brief; /* the file is written in a moment, so it settles sooner */
 	enum spare_use spare;
-	bool is_spare; /* the input is the spare copy */
+	bool is_spare;         /* the input is the spare copy */
+	enum copy_choice copy; /* of an address; asset_load chooses it */
 
 	const void *parameters; /* at most PROTOCOL_BODY_BYTES, as is the info */
 	size_t parameters_size;

@@ -67,6 +67,23 @@ static int spawn(pid_t *pid, char *program, int socket)
 	return code;
 }
 
+bool helper_start(char *program, pid_t *pid, int *socket, struct error *error)
+{
+	int sockets[2];
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
+		return error_set_errno(error, errno, "cannot start %s", program);
+	pid_t child = 0;
+	int code = spawn(&child, program, sockets[1]);
+	close(sockets[1]);
+	if (code != 0) {
+		close(sockets[0]);
+		return error_set_errno(error, code, "cannot start %s", program);
+	}
+	*pid = child;
+	*socket = sockets[0];
+	return true;
+}
+
 static bool start(struct loader *loader, const struct load *load, struct error *error)
 {
 	const char *name = load->loader;
@@ -76,20 +93,8 @@ static bool start(struct loader *loader, const struct load *load, struct error *
 	find_program(name, program);
 	if (load->package && access(program, F_OK) != 0)
 		return error_set(error, "needs the package %s, which is not installed", load->package);
-	int sockets[2];
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
-		return error_set_errno(error, errno, "cannot start the %s loader", name);
-
-	pid_t pid = 0;
-	int code = spawn(&pid, program, sockets[1]);
-	close(sockets[1]);
-	if (code != 0) {
-		close(sockets[0]);
-		return error_set_errno(error, code, "cannot start %s", program);
-	}
-	loader->pid = pid;
-	loader->socket = sockets[0];
-	return lifeline_attach(&loader->lifeline, pid, error);
+	return helper_start(program, &loader->pid, &loader->socket, error) &&
+	       lifeline_attach(&loader->lifeline, loader->pid, error);
 }
 
 static void reap(struct job *job)
@@ -132,7 +137,9 @@ static bool send_with(const struct loader *loader, const struct load *load,
 	       ((errno == EPIPE || errno == ECONNRESET) && error_crashed(error, load));
 }
 
-static bool send_request(const struct loader *loader, const struct load *load, struct error *error)
+/* `copy` is NULL unless the path is an address. */
+static bool send_request(const struct loader *loader, const struct load *load,
+                         const struct opened_copy *copy, struct error *error)
 {
 	struct request_message request = {.version = PROTOCOL_VERSION,
 	                                  .kind = load->kind,
@@ -143,6 +150,11 @@ static bool send_request(const struct loader *loader, const struct load *load, s
 		return error_set(error, "the name is too long");
 	if (load->parameters)
 		memcpy(request.parameters, load->parameters, load->parameters_size);
+	if (copy) {
+		request.is_spare = true;
+		memcpy(request.content_type, copy->content_type, sizeof(request.content_type));
+		return send_with(loader, load, &request, (struct descriptors){1, {copy->fd}}, error);
+	}
 	if (!load->input_size)
 		return send_with(loader, load, &request, load->lent, error);
 
@@ -197,14 +209,15 @@ static bool receive_reply(const struct loader *loader, struct load *load,
 	return valid;
 }
 
-bool loader_call(struct loader *loader, struct load *load, struct reply_message *reply)
+static bool call(struct loader *loader, struct load *load, const struct opened_copy *copy,
+                 struct reply_message *reply)
 {
 	assert(load->parameters_size <= PROTOCOL_BODY_BYTES && load->info_size <= PROTOCOL_BODY_BYTES);
-	load->blob = (struct blob){0};
 	struct error error;
 	enum outcome failure = OUTCOME_TROUBLE;
-	if (!(loader->pid || start(loader, load, &error)) || !send_request(loader, load, &error) ||
-	    !await_reply(loader, &error) || !receive_reply(loader, load, reply, &failure, &error)) {
+	if (!(loader->pid || start(loader, load, &error)) ||
+	    !send_request(loader, load, copy, &error) || !await_reply(loader, &error) ||
+	    !receive_reply(loader, load, reply, &failure, &error)) {
 		loader_stop(loader);
 		*reply = (struct reply_message){.outcome = failure, .error = error};
 		return false;
@@ -214,4 +227,24 @@ bool loader_call(struct loader *loader, struct load *load, struct reply_message 
 	if (load->info)
 		memcpy(load->info, reply->info, load->info_size);
 	return reply->outcome == OUTCOME_DONE;
+}
+
+bool loader_call(struct loader *loader, struct load *load, struct reply_message *reply)
+{
+	load->blob = (struct blob){0};
+	if (!load->path || !path_is_address(load->path))
+		return call(loader, load, NULL, reply);
+
+	assert(!load->input_size && load->lent.count == 0);
+	struct opened_copy copy;
+	*reply = (struct reply_message){.outcome = OUTCOME_REFUSED};
+	if (!download_open_copy(load->path, load->copy, &copy, &reply->error))
+		return false;
+	bool done = call(loader, load, &copy, reply);
+	/* A file whose start is sound may yet be cut short. */
+	if (done ? load->copy == COPY_LATEST
+	         : reply->outcome != OUTCOME_UPGRADED && !cancel_is_requested(loader->cancel))
+		download_judge(load->path, &copy, done ? NULL : reply->error.message);
+	download_close_copy(&copy);
+	return done;
 }

@@ -1,7 +1,13 @@
 engine_sources += files(
   'arrangement.c',
   'collection.c',
+  'copy.c',
+  'copy_cache.c',
   'deps.c',
+  'download.c',
+  'download_job.c',
+  'fetch_timing.c',
+  'fetcher.c',
   'frame_cache.c',
   'frame_queue.c',
   'lifeline.c',

@@ -148,6 +148,7 @@ bool picture_load_metadata(struct picture_metadata *metadata, struct asset_deps 
 	struct load load = {.loader = "picture",
 	                    .kind = PICTURE_METADATA,
 	                    .path = path,
+	                    .spare = SPARE_READ,
 	                    .info = metadata,
 	                    .info_size = sizeof(*metadata)};
 	if (!asset_load(deps, &load, error))

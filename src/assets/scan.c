@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "assets/listing.h"
+#include "media/address.h"
 #include "media/file_names.h"
 #include "media/path.h"
 
@@ -256,7 +257,8 @@ void scan_run_on_file(struct scan *scan, const char *path, _Atomic int64_t *prog
 	struct walk walk = {scan};
 	snprintf(walk.path, sizeof(walk.path), "%s", path);
 	struct stamp stamp = stamp_of(path);
-	if (stamp.error) {
+	/* An address is listed even without a copy, so that its load can say why there is none. */
+	if (stamp.error && !path_is_address(path)) {
 		note_unreadable(&walk, stamp.error);
 		add_entry(&walk, &scan->landmarks, &stamp);
 	} else {

@@ -1,5 +1,6 @@
 #include "assets/settling.h"
 
+#include "media/address.h"
 #include "media/path.h"
 
 /* Changes that come further apart than this have nothing to do with each other. */
@@ -34,12 +35,15 @@ bool history_add(struct file_history *history, const char *path, const struct st
 		history->restless_since_ns = changed_ns;
 	history->steady_since_ns = changed_ns;
 	history->looks_whole = !is_first && looks_whole(path, &history->stamp, stamp);
+	history->is_address = path_is_address(path);
 	history->stamp = *stamp;
 	return true;
 }
 
 int64_t history_settles_ns(const struct file_history *history, bool brief)
 {
+	if (history->is_address)
+		return 0;
 	/* `fetch-prices >file` empties the file at once, and fills it when the answer comes. */
 	if (history->stamp.size == 0)
 		return history->steady_since_ns + SETTLE_NS;

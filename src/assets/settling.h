@@ -19,6 +19,7 @@ struct file_history {
 	int64_t seen_ns;
 	int64_t steady_since_ns, restless_since_ns;
 	bool looks_whole;
+	bool is_address; /* whose copies are whole from the start */
 };
 
 /* Takes in a look that began at `seen_ns`. Returns whether it found another version. */

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "assets/download.h"
+
 /* Wraps for dates that nanoseconds cannot count, which still tells versions apart. */
 static int64_t ns_from_timespec(struct timespec time)
 {
@@ -10,6 +12,8 @@ static int64_t ns_from_timespec(struct timespec time)
 
 struct stamp stamp_of(const char *path)
 {
+	if (path_is_address(path))
+		return download_stamp(path);
 	struct stat status;
 	if (stat(path, &status) != 0)
 		return (struct stamp){.error = errno};

@@ -24,6 +24,7 @@ bool subtitles_load(struct subtitles *subtitles, struct asset_deps *deps, struct
 	struct subtitle_info info;
 	struct load load = video_describe_load(VIDEO_SUBTITLES);
 	load.path = video_path;
+	load.spare = SPARE_READ;
 	load.parameters = wanted;
 	load.parameters_size = sizeof(*wanted);
 	load.info = &info;

@@ -183,7 +183,9 @@ static bool shows_an_earlier_version(const struct watch *watch, const struct fai
 	if (watch->file->spare && failure->broken_page < 0 && failure->stamp.mode)
 		return true;
 	for (struct file_use *use = LIST_FIRST(&watch->uses); use; use = LIST_NEXT(use, link)) {
-		if (use->loaded && !stamp_equal(&use->stamp, &failure->stamp))
+		if (use->loaded &&
+		    (watch->file->history.is_address ? !failure->stamp.error
+		                                     : !stamp_equal(&use->stamp, &failure->stamp)))
 			return true;
 	}
 	return false;

@@ -16,7 +16,7 @@ static const struct {
 } limits[JOB_KIND_COUNT] = {
 	[JOB_SERVICE] = {MOST_OF_A_KIND},    [JOB_BUILD] = {8, 2, 6},
 	[JOB_STREAM] = {MOST_OF_A_KIND},     [JOB_SCAN] = {MOST_OF_A_KIND, 2, 5},
-	[JOB_LOOK] = {MOST_OF_A_KIND, 1, 5},
+	[JOB_LOOK] = {MOST_OF_A_KIND, 1, 5}, [JOB_FETCH] = {MOST_OF_A_KIND, 4, 6},
 };
 
 struct queue {

@@ -14,6 +14,7 @@ enum job_kind {
 	JOB_STREAM,  /* fetches a playing scene's next pictures */
 	JOB_SCAN,    /* lists a folder, or probes its files */
 	JOB_LOOK,    /* asks whether one file has changed */
+	JOB_FETCH,   /* waits for an address to arrive, or saves its copy */
 	JOB_KIND_COUNT,
 };
 

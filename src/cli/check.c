@@ -5,6 +5,7 @@
 
 #include "assets/arrangement.h"
 #include "assets/collection.h"
+#include "assets/download.h"
 #include "base/local_time.h"
 #include "cli/cli.h"
 #include "cli/service_access.h"
@@ -218,7 +219,9 @@ static void inspect(struct inspection *inspection)
 	local_time_use_zone(inspection->show->system.timezone);
 	service_account_find(&inspection->account);
 	struct error error;
-	inspection->index = media_index_create(&(struct media_index_options){0}, &error);
+	struct downloads *downloads = downloads_open(inspection->show->addresses, false, &error);
+	if (downloads)
+		inspection->index = media_index_create(&(struct media_index_options){0}, &error);
 	if (inspection->index)
 		inspection->builder = builder_create(inspection->index, true, NULL, NULL, &error);
 	if (inspection->builder) {
@@ -229,6 +232,7 @@ static void inspect(struct inspection *inspection)
 	}
 	builder_destroy(inspection->builder);
 	media_index_destroy(inspection->index);
+	downloads_close(downloads);
 }
 
 static int check(const void *given, char **operands)

@@ -4,6 +4,7 @@
 
 #include "cli/cli.h"
 #include "geometry/shapes.h"
+#include "media/address.h"
 #include "motion/moving.h"
 #include "scenes/registry.h"
 #include "scenes/scene_texture.h"
@@ -54,6 +55,7 @@ static json_t *list_keys(void)
 	add_keys(places, "[slide]", slide_timing_keys);
 	add_keys(places, "any source", slide_look_keys);
 	add_keys(places, "any slide, layer or object", motion_keys);
+	add_keys(places, "an address", fetch_key_groups);
 
 	const struct scene_class *class;
 	for (size_t i = 0; (class = scene_class_at(i)); i++) {

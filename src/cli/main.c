@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "assets/download.h"
 #include "base/cpu.h"
 #include "base/keys/words.h"
 #include "cli/arguments.h"
@@ -102,6 +103,7 @@ int main(int argc, char **argv)
 	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
 	list_commands();
 	int status = dispatch(argv + (argc > 0));
+	downloads_finish();
 	if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
 		struct error error;
 		error_set_errno(&error, errno, "cannot write to standard output");

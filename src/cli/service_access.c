@@ -10,17 +10,31 @@
 
 #define SERVICE_USER "vitrine"
 
-void service_account_find(struct service_account *account)
+static void find_account(struct service_account *account, const char *name)
 {
 	*account = (struct service_account){0};
-	const struct passwd *user = getpwnam(SERVICE_USER);
+	const struct passwd *user = getpwnam(name);
 	if (!user)
 		return;
 	account->exists = true;
 	account->user = user->pw_uid;
 	account->group_count = SERVICE_MAX_GROUPS;
-	getgrouplist(SERVICE_USER, user->pw_gid, account->groups, &account->group_count);
+	getgrouplist(name, user->pw_gid, account->groups, &account->group_count);
 	account->group_count = min_int(account->group_count, SERVICE_MAX_GROUPS);
+}
+
+void service_account_find(struct service_account *account)
+{
+	find_account(account, SERVICE_USER);
+}
+
+void service_account_find_fetcher(struct service_account *account)
+{
+	find_account(account, "vitrine-fetch");
+	/* Its unit adds this one. */
+	const struct group *group = getgrnam(SERVICE_USER);
+	if (group && account->group_count < SERVICE_MAX_GROUPS)
+		account->groups[account->group_count++] = group->gr_gid;
 }
 
 /* `needed` is in the bits for others. */

@@ -15,6 +15,7 @@ struct service_account {
 };
 
 void service_account_find(struct service_account *account);
+void service_account_find_fetcher(struct service_account *account);
 
 /* By the modes of an absolute path and its folders. What does not exist is in nobody's way. */
 bool service_can_read(const struct service_account *account, const char *path, struct error *error);

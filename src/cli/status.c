@@ -116,8 +116,23 @@ static void print_troubles(const json_t *status)
 	}
 }
 
+static void print_addresses(const json_t *status)
+{
+	const json_t *addresses = json_object_get(status, "addresses");
+	for (size_t i = 0; i < json_array_size(addresses); i++) {
+		const json_t *address = json_array_get(addresses, i);
+		char age[32] = "no copy";
+		if (json_is_number(json_object_get(address, "age_seconds")))
+			snprintf(age, sizeof(age), "%.0f s old", number_of(address, "age_seconds"));
+		const char *cause = text_of(address, "error");
+		print_line("Address:", "%s: %s%s%s", text_of(address, "name"), age, *cause ? "; " : "",
+		           cause);
+	}
+}
+
 static void print_media(const json_t *status)
 {
+	print_addresses(status);
 	const json_t *videos = json_object_get(status, "videos");
 	for (size_t i = 0; i < json_array_size(videos); i++) {
 		const json_t *video = json_array_get(videos, i);

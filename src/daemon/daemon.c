@@ -4,6 +4,7 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
+#include "assets/download.h"
 #include "assets/media_index.h"
 #include "daemon/bookmarks.h"
 #include "daemon/daemon_private.h"
@@ -62,6 +63,7 @@ static void set_show(struct daemon *daemon, struct show *show)
 {
 	struct show *old = daemon->show;
 	daemon->show = show_ref(show);
+	downloads_trust_clock(daemon_trusts_clock(daemon));
 	head_list_match(&daemon->heads, show);
 	if (!old) {
 		messages_restore(&daemon->messages);
@@ -84,6 +86,7 @@ static void update_show(struct daemon *daemon)
 	config_manager_update(daemon->config);
 
 	if (daemon->show && clock_news) {
+		downloads_trust_clock(daemon_trusts_clock(daemon));
 		messages_note_clock_step(&daemon->messages);
 		for (int i = 0; i < daemon->heads.count; i++)
 			screen_set_clock(daemon->heads.items[i]->screen, daemon_trusts_clock(daemon));
@@ -234,6 +237,7 @@ static bool add_parts(struct daemon *daemon, struct error *error)
 	const struct paths *paths = &options->paths;
 	const struct mailbox *mailbox = &daemon->mailbox;
 	struct media_index_options index = {true, true, post_media_mail, &daemon->media_mailbox};
+	downloads_keep_in(paths->state);
 	/* The socket first: it tells whether another daemon is running. */
 	if (!(daemon->control =
 	          control_create(daemon->loop, paths->socket, commands_handle, daemon, error)) ||

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "assets/download.h"
 #include "assets/media_index.h"
 #include "assets/video_status.h"
 #include "base/local_time.h"
@@ -148,6 +149,21 @@ static json_t *describe_videos(void)
 	return list;
 }
 
+static void add_address(void *list, const char *name, const struct download_status *status)
+{
+	json_t *age = status->age_ns < 0 ? json_null() : json_integer(status->age_ns / NS_PER_S);
+	json_array_append_new(list,
+	                      json_pack("{s:o, s:o, s:o}", "name", control_text(name), "age_seconds",
+	                                age, "error", text_or_null(status->error.message)));
+}
+
+static json_t *describe_addresses(void)
+{
+	json_t *list = json_array();
+	downloads_visit(add_address, list);
+	return list;
+}
+
 static json_t *describe_memory(void)
 {
 	return json_pack("{s:I, s:I, s:I, s:I}", "media_bytes", (json_int_t)budget_used(BUDGET_MEDIA),
@@ -250,6 +266,7 @@ json_t *status_describe(const struct daemon *daemon, const struct head *focus)
 		{"usb_error", text_or_null(shows->usb_error.message)},
 		{"slides", describe_slides(daemon->show)},
 		{"skipped", describe_skipped(daemon)},
+		{"addresses", describe_addresses()},
 		{"videos", describe_videos()},
 		{"memory", describe_memory()},
 		{"clock", describe_clock(daemon)},

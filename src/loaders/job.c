@@ -12,6 +12,7 @@
 
 #include "base/log.h"
 #include "base/time.h"
+#include "media/address.h"
 #include "media/file.h"
 #include "media/path.h"
 
@@ -67,10 +68,19 @@ static int open_spare(const struct job *job, struct error *error)
 	return fd;
 }
 
+static bool is_of_address(const struct job *job)
+{
+	return job->path && path_is_address(job->path);
+}
+
 int job_open_unwatched(struct job *job, const char *path, struct error *error)
 {
 	if (job->request->is_spare && job->path && strcmp(path, job->path) == 0)
 		return open_spare(job, error);
+	if (is_of_address(job)) {
+		error_set(error, "a fetched file cannot use other files");
+		return -1;
+	}
 	if (!check_file(job, path, error))
 		return -1;
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
@@ -85,7 +95,7 @@ int job_open(struct job *job, const char *path, struct error *error)
 {
 	uint64_t reserved = job->reservation.amount;
 	budget_release(&job->reservation);
-	if (!job->path || strcmp(path, job->path) != 0)
+	if (!job->path || (strcmp(path, job->path) != 0 && !is_of_address(job)))
 		add_note(job, NOTE_FILE, path);
 	int fd = job_open_unwatched(job, path, error);
 	if (reserved == 0)

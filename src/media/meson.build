@@ -1,4 +1,5 @@
 engine_sources += files(
+  'address.c',
   'armature.c',
   'blob.c',
   'budget.c',

@@ -11,7 +11,7 @@
  */
 
 /* Raise it with any change to a structure in this folder: an upgrade replaces loaders in use. */
-#define PROTOCOL_VERSION 8
+#define PROTOCOL_VERSION 9
 
 /* The descriptors that a loader starts with. */
 #define PROTOCOL_SOCKET_FD 3
@@ -20,6 +20,7 @@
 #define PROTOCOL_DEADLINE_S 60 /* for each answer */
 #define PROTOCOL_BODY_BYTES 1280
 #define PROTOCOL_NOTE_BYTES 16384
+#define PROTOCOL_TYPE_BYTES 128
 #define PROTOCOL_MAX_DESCRIPTORS 4
 #define PROTOCOL_MAX_BLOB_BYTES ((size_t)1 << 30)
 
@@ -30,9 +31,10 @@ struct request_message {
 	uint32_t version;
 	uint32_t kind;       /* each loader numbers its own */
 	uint32_t lends;      /* its descriptor is not a blob */
-	uint32_t is_spare;   /* its blob is to be read in place of the file */
+	uint32_t is_spare;   /* its descriptor is to be read in place of the file */
 	char path[PATH_MAX]; /* may be empty */
 	char root[PATH_MAX]; /* unless empty, the folder outside which no file may be read */
+	char content_type[PROTOCOL_TYPE_BYTES]; /* as an address's server gave it; else empty */
 	_Alignas(8) uint8_t parameters[PROTOCOL_BODY_BYTES];
 };
 

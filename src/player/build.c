@@ -136,6 +136,8 @@ struct build *build_start(struct builder *builder, const struct build_order *ord
 		free(build);
 		return NULL;
 	}
+	if (!order->show->confined)
+		asset_deps_allow_links(build->deps);
 	build->job = (struct job){JOB_BUILD, run, destroy};
 	build->builder = builder;
 	build->order = *order;

@@ -6,10 +6,11 @@
 
 #include "assets/arrangement.h"
 #include "assets/collection.h"
+#include "assets/download.h"
+#include "base/digest.h"
 #include "base/local_time.h"
 #include "base/log.h"
 #include "media/path.h"
-#include "show/digest.h"
 
 #define REFRESH_INTERVAL_NS (200 * NS_PER_MS)
 /* A folder that takes longer to list, or whose disk is silent for long, is skipped meanwhile. */
@@ -48,6 +49,7 @@ struct show_media {
 	struct media_index *index;
 	bool wait;
 	struct size canvas;
+	struct downloads *downloads;
 	int64_t wall_ns;
 	int today; /* YYYYMMDD, negated while the clock is not trusted */
 	int64_t now_ns, refreshed_ns;
@@ -70,7 +72,10 @@ struct show_media *show_media_create(const struct show *show, struct media_index
 		return NULL;
 	}
 	*media = (struct show_media){{.version = 1, .slides = slides}, show, index, wait, canvas};
-	return media;
+	if ((media->downloads = downloads_open(show->addresses, media_index_follows(index), error)))
+		return media;
+	show_media_destroy(media);
+	return NULL;
 }
 
 void show_media_destroy(struct show_media *media)
@@ -85,6 +90,7 @@ void show_media_destroy(struct show_media *media)
 		free(entry->cause);
 		free(entry->proofs);
 	}
+	downloads_close(media->downloads);
 	free(media->snapshot.slides);
 	free(media);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "assets/deps.h"
+#include "assets/download.h"
 #include "assets/stamp.h"
 #include "base/cpu.h"
 #include "base/log.h"
@@ -173,6 +174,7 @@ static void stop(struct preview *preview)
 		media_index_cancel(preview->index);
 	player_destroy(preview->player);
 	media_index_destroy(preview->index);
+	downloads_finish();
 	window_finish(&preview->window);
 	show_unref(preview->show);
 }

@@ -23,7 +23,7 @@ static bool parse_texture(const struct key *key, const char *text, struct key_co
 		return context->link(context, "layer", text + strspn(text, " \t"), &source->layer, error);
 	}
 	if (strpbrk(text, "./\\"))
-		return key_path.parse(key, text, context, &source->path, error);
+		return key_location.parse(key, text, context, &source->path, error);
 
 	struct suggestion suggestion = {.typed = text};
 	for (size_t i = 0; pattern_at(i); i++) {

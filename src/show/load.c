@@ -24,13 +24,7 @@ static bool use_path(struct key_context *context, const char *path, struct error
 	if (root && !root_admits(root, context->base_folder, path))
 		return error_set(error, "this show may only name files inside %s",
 		                 reader->show->confined ? "its own folder" : root);
-
-	struct path_mention *use = arena_allocate(context->arena, 1, sizeof(*use), error);
-	if (!use)
-		return false;
-	*use = (struct path_mention){path, reader->line, reader->section->line, reader->show->files};
-	reader->show->files = use;
-	return true;
+	return reader_mention_path(reader, path, error);
 }
 
 static void report_problems(const struct problems *problems, const char *name,
@@ -110,7 +104,8 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 	show->host = options->host ? show_ref(options->host) : NULL;
 	struct arena scratch = {0};
 	struct reader reader = {
-		.context = {&show->arena, show->base_folder, .link = references_link, .use_path = use_path},
+		.context = {&show->arena, show->base_folder, .link = references_link, .use_path = use_path,
+	                .use_address = addresses_use},
 		.show = show,
 		.problems = {&scratch},
 		.warnings = {&show->arena},

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'addresses.c',
   'area.c',
   'binding.c',
   'displays.c',

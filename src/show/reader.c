@@ -5,9 +5,9 @@
 #include <linux/input-event-codes.h>
 #include <string.h>
 
+#include "base/digest.h"
 #include "base/keys/words.h"
 #include "pixel/color.h"
-#include "show/digest.h"
 
 void *reader_allocate(struct reader *reader, size_t count, size_t size)
 {
@@ -16,6 +16,16 @@ void *reader_allocate(struct reader *reader, size_t count, size_t size)
 	if (!memory)
 		problems_add(&reader->problems, reader->line, "%s", error.message);
 	return memory;
+}
+
+bool reader_mention_path(struct reader *reader, const char *path, struct error *error)
+{
+	struct path_mention *use = arena_allocate(&reader->show->arena, 1, sizeof(*use), error);
+	if (!use)
+		return false;
+	*use = (struct path_mention){path, reader->line, reader->section->line, reader->show->files};
+	reader->show->files = use;
+	return true;
 }
 
 static bool find_kind(const struct document_section *raw, enum section_kind *kind,
@@ -257,6 +267,11 @@ static void read_section(struct reader *reader, struct section *section)
 	if (section->kind == SECTION_SLIDE || section->kind == SECTION_LAYER ||
 	    section->kind == SECTION_OBJECT || section->kind == SECTION_DEFAULTS)
 		bind_motion(reader, &bindings);
+	const struct address *earlier = reader->show->addresses;
+	struct fetch_settings fetching = {0};
+	bool has_media = section->motion && section->kind != SECTION_DEFAULTS;
+	if (has_media)
+		bindings_add(reader, &bindings, fetch_key_groups, &fetching, false);
 	if (section->kind == SECTION_SLIDE)
 		read_slide(reader, &bindings, section->value);
 	else if (section->kind == SECTION_LAYER)
@@ -266,6 +281,8 @@ static void read_section(struct reader *reader, struct section *section)
 	else
 		bindings_apply(reader, &bindings);
 
+	if (has_media)
+		addresses_settle(reader, earlier, &fetching, true);
 	if (section->kind == SECTION_PLAYLIST && !entries_find(section->entries, "slides"))
 		problems_add(&reader->problems, section->line, "the playlist has no 'slides'");
 }

@@ -41,6 +41,7 @@ struct reader {
 	struct section *sections; /* in the file's order */
 	struct section **by_name;
 	const struct entry *defaults;
+	int address_count;
 
 	/* What is being parsed. */
 	struct section *section;
@@ -58,6 +59,16 @@ void reader_read(struct reader *reader, const struct document *document);
 void *reader_allocate(struct reader *reader, size_t count, size_t size);
 /* The line of that key; the section's own if it has none. */
 int section_line_of(const struct section *section, const char *key);
+
+/* Notes that the current line names it. */
+bool reader_mention_path(struct reader *reader, const char *path, struct error *error);
+
+/* addresses.c: the context's `use_address`. */
+const char *addresses_use(struct key_context *context, const struct key *key, const char *url,
+                          struct error *error);
+/* After a section's keys. `earlier` was the show's first address before them. */
+void addresses_settle(struct reader *reader, const struct address *earlier,
+                      const struct fetch_settings *settings, bool only_for_addresses);
 
 /* displays.c: once all sections are read. */
 void displays_settle(struct reader *reader);
@@ -85,7 +96,7 @@ struct binding {
 	bool takes_defaults;
 };
 
-#define BINDINGS_MAX 8
+#define BINDINGS_MAX 10
 
 struct bindings {
 	int count;

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/digest.h"
 #include "media/path.h"
-#include "show/digest.h"
 
 /* As a glob, a part that starts with a dot could match "..". */
 static bool climbs(const char *path)

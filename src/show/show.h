@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdatomic.h>
 
+#include "media/address.h"
 #include "pixel/target.h"
 #include "scenes/scene.h"
 #include "scenes/transition.h"
@@ -12,6 +13,7 @@
 #define SHOW_MAX_BYTES (4 << 20)
 #define SHOW_MAX_LINE_BYTES 65536
 #define SHOW_MAX_SECTIONS 10000
+#define SHOW_MAX_ADDRESSES 200
 #define SHOW_MAX_NAME_BYTES 200
 #define SHOW_MIN_DURATION_S 0.1
 #define SHOW_MAX_DURATION_S 86400
@@ -195,6 +197,7 @@ struct show {
 	size_t content_count;     /* of slides, with those two and the contents of layers */
 
 	const struct path_mention *files;
+	const struct address *addresses;
 	const struct problem *warnings;
 
 	atomic_int references;
@@ -202,7 +205,7 @@ struct show {
 };
 
 struct show_options {
-	bool confined;           /* refuse paths that lead out of the base folder */
+	bool confined;           /* refuse addresses, and paths that lead out of the base folder */
 	const char *root;        /* optional, and absolute: refuse paths that lead out of this one */
 	const char *base_folder; /* optional, and absolute: for show_load, in place of the file's */
 	/* Optional: a show whose displays and [system] apply instead, as the machine is still its. */

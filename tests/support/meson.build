@@ -10,6 +10,8 @@ test_support = declare_dependency(
 test_env = environment({
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',
   'VITRINE_BUILD': meson.project_build_root(),
+  # No test reaches the network by accident; those that fetch from their own servers unset it.
+  'VITRINE_FETCH_SOCKET': '/nonexistent',
   'VITRINE_SOURCE': meson.project_source_root(),
 })
 

@@ -37,6 +37,9 @@ struct key_context {
 	             const void **target, struct error *error);
 	/* Optional: hears of every path that `key_path` makes, and may refuse it. */
 	bool (*use_path)(struct key_context *context, const char *path, struct error *error);
+	/* Optional: takes a URL from `key_location`, and gives the name that stands for it; or NULL. */
+	const char *(*use_address)(struct key_context *context, const struct key *key, const char *url,
+	                           struct error *error);
 };
 
 struct key_type {

@@ -92,9 +92,18 @@ static bool parse_text(UNUSED const struct key *key, const char *text, struct ke
 	return true;
 }
 
+bool text_is_url(const char *text)
+{
+	size_t length =
+		strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-");
+	return length > 1 && strncmp(text + length, "://", 3) == 0;
+}
+
 static bool parse_path(const struct key *key, const char *text, struct key_context *context,
                        void *value, struct error *error)
 {
+	if (text_is_url(text))
+		return error_set(error, "this must be a file, not an address");
 	const char *folder = text[0] == '/' ? "" : context->base_folder;
 	const char *slash = text[0] == '/' || strcmp(folder, "/") == 0 ? "" : "/";
 	if (strncmp(text, "./", 2) == 0)
@@ -109,6 +118,14 @@ static bool parse_path(const struct key *key, const char *text, struct key_conte
 
 	return parse_string(key, path, context, value, error) &&
 	       (!context->use_path || context->use_path(context, *(const char **)value, error));
+}
+
+static bool parse_location(const struct key *key, const char *text, struct key_context *context,
+                           void *value, struct error *error)
+{
+	if (!text_is_url(text) || !context->use_address)
+		return parse_path(key, text, context, value, error);
+	return (*(const char **)value = context->use_address(context, key, text, error));
 }
 
 static bool parse_names(UNUSED const struct key *key, const char *text, struct key_context *context,
@@ -147,4 +164,5 @@ const struct key_type key_string = {"string", parse_string};
 const struct key_type key_encoding = {"encoding", parse_encoding, .for_all_sections = true};
 const struct key_type key_text = {"text", parse_text, .repeats = true, .whole_line = true};
 const struct key_type key_path = {"path", parse_path};
+const struct key_type key_location = {"path", parse_location};
 const struct key_type key_names = {"names", parse_names};

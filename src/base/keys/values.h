@@ -43,7 +43,11 @@ extern const struct key_type key_string;          /* const char * */
 extern const struct key_type key_encoding;        /* const char *, as iconv names it */
 extern const struct key_type key_text;            /* const char *; repeats add lines */
 extern const struct key_type key_path;            /* const char *, absolute */
+extern const struct key_type key_location;        /* the same, or the name of an address */
 extern const struct key_type key_names;           /* struct name_list, from `a, b, c` */
+
+/* Whether it starts with a scheme and "://". */
+bool text_is_url(const char *text);
 
 /* For other types to build on. Reads a length and the blanks after it. */
 bool length_scan(const char **text, struct length *length);

@@ -19,6 +19,7 @@ void check_displays(struct report *report, const json_t *status, const struct sh
 void check_cec(struct report *report, const json_t *status, const struct show *show);
 void check_decoders(struct report *report);
 void check_sound(struct report *report, const json_t *status, const struct show *show);
+void check_addresses(struct report *report, const json_t *status, const struct show *show);
 void check_confinement(struct report *report);
 void check_permissions(struct report *report, const struct show *show);
 

@@ -24,6 +24,7 @@ static void examine(struct report *report, const char *socket, const char *confi
 		check_configuration(report, config ? config : VITRINE_SYSCONFDIR "/vitrine.ini");
 	check_permissions(report, show);
 	check_confinement(report);
+	check_addresses(report, status, show);
 	check_clock(report, "", status);
 	check_displays(report, status, show);
 	check_cec(report, status, show);

@@ -31,7 +31,7 @@ static const struct key_type key_focus = {"focus", parse_focus};
 #define AT(member) offsetof(struct picture_config, member)
 
 static const struct key image_keys[] = {
-	{"image", &key_path, AT(path), .summary = "a picture, a PDF, a folder or a glob"},
+	{"image", &key_location, AT(path), .summary = "a picture, a PDF, a folder or a glob"},
 	{"order", &key_choice, AT(order), "listed", "the order of a folder's pictures",
      .choices = (const char *const[]){"listed", "shuffle", "newest", NULL}},
 	{"dated", &key_switch, AT(dated), "no", "obey 'from DATE' and 'until DATE' in files' names"},
@@ -45,7 +45,7 @@ static const struct key image_keys[] = {
 };
 
 static const struct key video_keys[] = {
-	{"video", &key_path, AT(path), .summary = "a video file"},
+	{"video", &key_location, AT(path), .summary = "a video file"},
 	{0},
 };
 

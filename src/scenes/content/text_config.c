@@ -61,7 +61,7 @@ static const struct key text_keys[] = {
 };
 
 static const struct key text_file_keys[] = {
-	{"text-file", &key_path, AT(path), .summary = "text from a file, which is followed"},
+	{"text-file", &key_location, AT(path), .summary = "text from a file, which is followed"},
 	{"encoding", &key_encoding, AT(encoding), "utf-8", "of the file, such as windows-1252"},
 	{0},
 };

@@ -17,7 +17,7 @@ static bool parse_model(const struct key *key, const char *text, struct key_cont
 	struct model_source *source = value;
 	*source = (struct model_source){0};
 	if (strpbrk(text, "./\\"))
-		return key_path.parse(key, text, context, &source->path, error);
+		return key_location.parse(key, text, context, &source->path, error);
 
 	/* A bare word can only be a shape. */
 	const char *names[SHAPE_COUNT + 1] = {0};

@@ -1,0 +1,22 @@
+if not libcurl.found()
+  subdir_done()
+endif
+
+foreach name : ['parts', 'transfers']
+  test('fetch-' + name, executable('fetch-' + name, name + '.c', dependencies: [test_support, fetch]),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'fetch',
+    timeout: 120,
+  )
+endforeach
+
+foreach name : ['once', 'following']
+  test('fetch-' + name, find_program(name + '.sh'),
+    depends: [vitrine, loaders],
+    env: test_env,
+    protocol: 'tap',
+    suite: 'fetch',
+    timeout: 300,
+  )
+endforeach
