@@ -68,7 +68,7 @@ the show names. The headers also follow that host's redirect from port 80 to htt
 |  Addresses in a show
 :  200, of up to 4095 bytes
 |  Saved copies
-:  2 GiB and 1000 files; those used longest ago make room
+:  2 GiB and 1000 files; the oldest that are not in use make room
 |  Writing to disk
 :  1 GiB a day, and never the disk's last 64 MiB
 
@@ -79,7 +79,8 @@ the machine's memory. The daemon saves an address's first good copy at once, the
 a changed one every hour, and the latest when it stops. A change that is still
 there at the next fetch is saved early, up to three times in a row. So a feed that
 changes all the time is written 24 times a day, and a power cut sets it back by
-an hour at most.
+an hour at most. Of the pictures that data links to, 50 are saved at once, and then
+one every 10 minutes.
 
 # ENVIRONMENT
 

@@ -159,12 +159,14 @@ static bool append(struct copy *copy, const void *bytes, size_t size, struct err
 static bool part_from_earlier(struct copy_draft *draft, struct error *error)
 {
 	int fd = memfd_create("vitrine-copy", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-	if (fd < 0)
-		return error_set_errno(error, errno, "cannot store it");
+	if (fd < 0) {
+		error_set_errno(error, errno, "cannot store it");
+		return false;
+	}
 	if (!(draft->copy = create(fd, error)))
 		return false;
 	char shared[COMPARED_BYTES];
-	for (int64_t done = 0; done < draft->size; done += COMPARED_BYTES) {
+	for (int64_t done = 0; draft->earlier && done < draft->size; done += COMPARED_BYTES) {
 		size_t size = (size_t)min_int64(draft->size - done, COMPARED_BYTES);
 		if (pread(draft->earlier->fd, shared, size, done) != (ssize_t)size)
 			return error_set(error, "cannot read the earlier copy");

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -133,6 +134,7 @@ static struct copy *restore(int folder, uint64_t key)
 		close(fd);
 		return NULL;
 	}
+	flock(fd, LOCK_SH | LOCK_NB);
 	char boot_id[BOOT_ID_BYTES];
 	read_boot_id(boot_id);
 	record.info.is_from_earlier_boot |= memcmp(boot_id, record.boot_id, BOOT_ID_BYTES) != 0;
@@ -157,7 +159,17 @@ struct survey {
 	bool has_oldest;
 };
 
-/* Reading a body moves its time of access about once a day, which is enough to go by. */
+/* A copy holds a lock on its body. A logo that has not changed for years is still needed. */
+static bool is_in_use(int folder, const char *name)
+{
+	int fd = openat(folder, name, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	bool is_locked = flock(fd, LOCK_EX | LOCK_NB) != 0;
+	close(fd);
+	return is_locked;
+}
+
 static struct survey survey_folder(int folder, uint64_t spared_key)
 {
 	struct survey survey = {0};
@@ -169,12 +181,12 @@ static struct survey survey_folder(int folder, uint64_t spared_key)
 		if (strspn(name, "0123456789abcdef") == KEY_DIGITS &&
 		    fstatat(folder, name, &status, 0) == 0 && S_ISREG(status.st_mode)) {
 			uint64_t key = strtoull(name, NULL, 16);
-			time_t used_s = status.st_atime > status.st_mtime ? status.st_atime : status.st_mtime;
 			survey.bytes += status.st_size;
 			survey.count++;
 			if (key != spared_key && name[KEY_DIGITS] &&
-			    (!survey.has_oldest || used_s < survey.oldest_s))
-				survey = (struct survey){survey.bytes, survey.count, key, used_s, true};
+			    (!survey.has_oldest || status.st_mtime < survey.oldest_s) &&
+			    !is_in_use(folder, name))
+				survey = (struct survey){survey.bytes, survey.count, key, status.st_mtime, true};
 		}
 		free(entries[i]);
 	}
@@ -202,14 +214,14 @@ static bool remove_copy(int folder, uint64_t key)
 }
 
 /* A disk that something else has filled costs no copy: each may be the only one. */
-static void make_room(int folder, uint64_t key, int64_t size)
+static bool make_room(int folder, uint64_t key, int64_t size, struct error *error)
 {
 	for (;;) {
 		struct survey survey = survey_folder(folder, key);
-		if ((survey.bytes + size <= COPY_CACHE_MAX_BYTES &&
-		     survey.count + 2 <= COPY_CACHE_MAX_FILES) ||
-		    !survey.has_oldest || !remove_copy(folder, survey.oldest_key))
-			return;
+		if (survey.bytes + size <= COPY_CACHE_MAX_BYTES && survey.count + 2 <= COPY_CACHE_MAX_FILES)
+			return true;
+		if (!survey.has_oldest || !remove_copy(folder, survey.oldest_key))
+			return error_set(error, "cannot store it: copies that are in use fill the cache");
 	}
 }
 
@@ -298,10 +310,11 @@ static bool save(int folder, uint64_t key, struct copy *copy, const struct copy_
 		return !has_old || save_record(folder, key, &record, error);
 	}
 	record.body = has_old && !old.body;
-	make_room(folder, key, info->size);
-	if (!save_body(folder, body_name(key, record.body).text, copy, error) ||
+	if (!make_room(folder, key, info->size, error) ||
+	    !save_body(folder, body_name(key, record.body).text, copy, error) ||
 	    !save_record(folder, key, &record, error))
 		return false;
+	flock(copy->fd, LOCK_SH | LOCK_NB);
 	unlinkat(folder, body_name(key, !record.body).text, 0);
 	return true;
 }

@@ -16,7 +16,7 @@ void copy_cache_set_folder(const char *parent, const char *name);
 
 /* NULL if there is no whole one. */
 struct copy *copy_cache_restore(uint64_t key);
-/* Writes the body only if `with_body`, and drops the copies that were used longest ago for room. */
+/* Writes the body only if `with_body`, and drops the oldest copies that are not in use for room. */
 bool copy_cache_save(uint64_t key, struct copy *copy, const struct copy_info *info, bool with_body,
                      struct error *error);
 

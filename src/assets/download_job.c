@@ -228,8 +228,10 @@ static int64_t next_save_ns(const struct download *download)
 		return TIME_NEVER;
 	bool is_lasting =
 		!copy->is_saved && (copy->info.confirmed_ns > copy->arrived_ns || copy->is_on_disk);
-	return max_int64(save_due_ns(&download->saves, is_lasting),
-	                 copy == download->good ? 0 : copy->arrived_ns + VERDICT_NS);
+	int64_t due_ns = save_due_ns(&download->saves, is_lasting);
+	if (download->is_link)
+		due_ns = max_int64(due_ns, link_save_due_ns(&download_list.link_saves));
+	return max_int64(due_ns, copy == download->good ? 0 : copy->arrived_ns + VERDICT_NS);
 }
 
 static void save(struct download *download)
@@ -240,6 +242,8 @@ static void save(struct download *download)
 	struct copy_info info = copy->info;
 	bool with_body = !copy->is_saved;
 	struct error error;
+	if (download->is_link)
+		link_save_history_add(&download_list.link_saves, monotonic_ns());
 	pthread_mutex_unlock(&download_list.lock);
 	bool saved = copy_cache_save(download->address.key, copy, &info, with_body, &error);
 	pthread_mutex_lock(&download_list.lock);

@@ -42,6 +42,7 @@ extern struct download_list {
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
 	TAILQ_HEAD(, download) all;
+	struct save_history link_saves;
 	bool saves_all, doubts_clock, is_finishing;
 } download_list;
 

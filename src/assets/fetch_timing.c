@@ -14,6 +14,8 @@
 #define EXPIRY_SPREAD_S 120
 
 #define BORROWED_SAVES 3
+#define LINK_SAVE_NS (10 * MINUTE_NS)
+#define BORROWED_LINK_SAVES 50
 
 static int64_t back_off_ns(const struct fetch_history *history, int64_t first_ns, int64_t most_ns)
 {
@@ -52,4 +54,14 @@ int64_t save_due_ns(const struct save_history *history, bool is_lasting)
 void save_history_add(struct save_history *history, int64_t now_ns)
 {
 	history->paid_until_ns = max_int64(history->paid_until_ns, now_ns) + HOUR_NS;
+}
+
+int64_t link_save_due_ns(const struct save_history *history)
+{
+	return history->paid_until_ns - BORROWED_LINK_SAVES * LINK_SAVE_NS;
+}
+
+void link_save_history_add(struct save_history *history, int64_t now_ns)
+{
+	history->paid_until_ns = max_int64(history->paid_until_ns, now_ns) + LINK_SAVE_NS;
 }

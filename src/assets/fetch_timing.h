@@ -27,3 +27,7 @@ struct save_history {
  */
 int64_t save_due_ns(const struct save_history *history, bool is_lasting);
 void save_history_add(struct save_history *history, int64_t now_ns);
+
+/* All links share one more history, since a feed may give its pictures new addresses each time. */
+int64_t link_save_due_ns(const struct save_history *history);
+void link_save_history_add(struct save_history *history, int64_t now_ns);

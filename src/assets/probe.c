@@ -17,14 +17,20 @@ static bool is_video(const struct collection_request *request, const char *path)
 	return request->is_clip || path_names_video(path);
 }
 
+/* Addresses such as "…/export?format=pdf" do not say what they hold. */
+static bool may_have_pages(const char *path)
+{
+	return path_names_document(path) || (path_is_address(path) && !path_names_picture(path));
+}
+
 bool probe_has_work(const struct collection_request *request, const char *path)
 {
-	return is_video(request, path) ? request->needs_lengths : path_names_document(path);
+	return is_video(request, path) ? request->needs_lengths : may_have_pages(path);
 }
 
 bool probe_is_worth_repeating(const struct media_file *file)
 {
-	return file->pages == 0 && path_names_document(file->path);
+	return file->pages == 0 && !path_names_video(file->path) && may_have_pages(file->path);
 }
 
 /* A file that does not open plays for its slide's duration, and its load says what is wrong. */
@@ -47,6 +53,10 @@ void probe_file(struct media_index *index, struct media_file *file,
 	struct reply_message reply;
 	index_unlock(index);
 	bool done = loader_pool_call(request->root, cancel, &load, &reply);
+	if (!done && path_is_address(load.path)) {
+		load.copy = COPY_GOOD;
+		done = loader_pool_call(request->root, cancel, &load, &reply);
+	}
 	blob_finish(&load.blob);
 	index_lock(index);
 	if (cancel_is_requested(cancel) || !stamp_equal(&stamp, &file->history.stamp))

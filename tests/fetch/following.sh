@@ -1,5 +1,6 @@
 #!/bin/bash
 # Addresses in a daemon that plays on.
+# shellcheck disable=SC2119 # The server's arguments are optional.
 
 # shellcheck source=tests/fetch/server.sh
 . "$VITRINE_SOURCE/tests/fetch/server.sh"
@@ -54,11 +55,15 @@ the_last_good_copy_outlasts_bad_replies_and_a_power_cut() {
 
 	start
 	eventually screen_is FF0000
-	ask status >status
-	ask status --json >>status
-	{ ask doctor || true; } >>status
+	{
+		ask status
+		ask status --json
+		ask doctor || true
+	} >reports
+	grep -q '^Address: .*cannot connect' reports
+	grep -q '1 of 1 addresses are failing' reports
 	grep -q 'cannot connect' log
-	has_no hunter2 log status state/cache
+	has_no hunter2 log reports state/cache
 	picture_of lime | serve it.png
 	start_server
 	eventually screen_is 00FF00
@@ -95,8 +100,10 @@ a_slide_waits_for_its_first_copy() {
 
 a_feed_that_always_changes_spares_the_card() {
 	start_server
-	# shellcheck disable=SC2016
-	echo 'printf "HTTP/1.1 200 OK\r\n\r\n%s\n" "$(wc -l <requests)" | tee -a sent' | serve count.sh
+	serve count.sh <<-'EOF'
+		printf 'HTTP/1.1 200 OK\r\n\r\n'
+		wc -l <requests
+	EOF
 	printf '%s\n' '[slide it]' "text-file = $site/count" 'refresh = 1s' >show.ini
 	start
 	eventually compgen -G 'state/cache/????????????????'

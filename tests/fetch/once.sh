@@ -35,6 +35,17 @@ an_address_shows_as_its_file_would() {
 	[[ ! -e ${XDG_CACHE_HOME:?}/vitrine ]]
 }
 
+a_document_has_its_pages_without_an_extension() {
+	start_server
+	printf '<svg xmlns="http://www.w3.org/2000/svg" width="64" height="48"><path d="M0 0h64v48H0z" fill="%s"/></svg>' \
+		red >one.svg
+	sed s/red/lime/ one.svg >two.svg
+	rsvg-convert -f pdf one.svg two.svg | serve export
+	slide "image = $site/export?format=pdf"
+	render second.png --time 15s
+	[[ $(color_of second.png) == 00FF00 ]]
+}
+
 models_and_videos_too() {
 	[[ -x $VITRINE_BUILD/src/loaders/video/vitrine-load-video ]] || skip 'built without video'
 	start_server
@@ -150,6 +161,7 @@ certificates_are_verified() {
 XDG_CACHE_HOME=$(mktemp -d)
 export XDG_CACHE_HOME
 trap 'rm -rf "$XDG_CACHE_HOME"' EXIT
-run_cases an_address_shows_as_its_file_would models_and_videos_too \
+run_cases an_address_shows_as_its_file_would a_document_has_its_pages_without_an_extension \
+	models_and_videos_too \
 	a_fetched_model_reads_no_local_file failures_name_their_cause_and_no_secret \
 	only_web_addresses_are_taken headers_go_only_to_their_own_server certificates_are_verified

@@ -105,6 +105,15 @@ static void a_day_of_changes_makes_few_writes(void **state UNUSED)
 		}
 		assert_int_equal(writes, is_lasting ? 27 : 24);
 	}
+	struct save_history links = {0};
+	int writes = 0;
+	for (int64_t now_ns = HOUR_NS; now_ns < 25 * HOUR_NS; now_ns += 30 * NS_PER_S) {
+		if (now_ns >= link_save_due_ns(&links)) {
+			link_save_history_add(&links, now_ns);
+			writes++;
+		}
+	}
+	assert_int_equal(writes, 50 + 24 * 6);
 }
 
 static struct sockaddr_storage number_from(const char *text)
@@ -241,7 +250,7 @@ static void a_large_body_goes_to_disk_and_comes_back(void **state UNUSED)
 	free(bytes);
 }
 
-static void the_copy_used_longest_ago_makes_room(void **state UNUSED)
+static void the_oldest_unused_copy_makes_room(void **state UNUSED)
 {
 	save(2, copy_of(NULL, "old", 3, 3));
 	save(3, copy_of(NULL, "new", 3, 3));
@@ -250,9 +259,14 @@ static void the_copy_used_longest_ago_makes_room(void **state UNUSED)
 	require(truncate(path, COPY_CACHE_MAX_BYTES) == 0);
 	require(utimensat(AT_FDCWD, path, (struct timespec[]){{1}, {1}}, 0) == 0);
 	assert_false(is_saved(2));
+	struct copy *in_use = copy_cache_restore(3);
+	char older[PATH_MAX];
+	snprintf(older, sizeof(older), "%s/cache/0000000000000003.0", folder);
+	require(utimensat(AT_FDCWD, older, (struct timespec[]){{0}, {0}}, 0) == 0);
 	save(4, copy_of(NULL, "newer", 5, 5));
 	assert_int_not_equal(access(path, F_OK), 0);
 	assert_true(is_saved(3) && is_saved(4));
+	copy_unref(in_use);
 }
 
 /* Whether a copy shows that was confirmed a minute ago, by the clock of an earlier boot. */
@@ -312,7 +326,7 @@ int main(void)
 		cmocka_unit_test(only_a_different_body_makes_a_new_copy),
 		cmocka_unit_test(web_pages_are_told_from_files),
 		cmocka_unit_test(a_large_body_goes_to_disk_and_comes_back),
-		cmocka_unit_test(the_copy_used_longest_ago_makes_room),
+		cmocka_unit_test(the_oldest_unused_copy_makes_room),
 		cmocka_unit_test(a_doubtful_clock_hides_what_goes_stale_soon),
 	};
 	return cmocka_run_group_tests(tests, make_folder, remove_folder);

@@ -12,6 +12,7 @@ server_has_started() {
 }
 
 # Sets $site. A server that has been stopped comes back on its port. Arguments ask for TLS.
+# shellcheck disable=SC2120 # They are optional.
 start_server() {
 	trap stop_helpers EXIT
 	mkdir -p www
@@ -24,6 +25,7 @@ start_server() {
 	server=$!
 	eventually server_has_started
 	port=$(grep -m 1 -oP 'listening on .*:\K\d+' server.log)
+	# shellcheck disable=SC2034
 	site=http${1:+s}://127.0.0.1:$port
 }
 
