@@ -38,11 +38,12 @@ restarts, and for commands that run once.
 # WHERE A REQUEST MAY LEAD
 
 The show may name any host. A redirect, or an address inside fetched data, may
-only lead outward in this list, or stay in its row:
+only lead down this list, or stay in its row:
 
-. This machine, and link-local addresses.
-. Private networks, including this machine's own IPv6 subnets.
-. The internet.
+. Loopback and link-local addresses.
+. Private networks.
+. This machine's own public addresses, and its IPv6 subnets.
+. The rest of the internet.
 
 The rule goes by the number that is dialled, not by the host's name. Nothing but
 http and https is fetched, and a redirect from https to http is refused. A

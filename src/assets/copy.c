@@ -196,12 +196,15 @@ bool copy_draft_add(struct copy_draft *draft, const void *bytes, size_t size, st
 	return !draft->copy || append(draft->copy, bytes, size, error);
 }
 
-struct copy *copy_draft_complete(struct copy_draft *draft, struct error *error)
+struct copy *copy_draft_complete(struct copy_draft *draft, const char *content_type,
+                                 struct error *error)
 {
-	if (!draft->copy && draft->earlier && draft->size == draft->earlier->info.size)
+	if (!draft->copy && draft->earlier && draft->size == draft->earlier->info.size &&
+	    strcmp(content_type, draft->earlier->info.content_type) == 0)
 		return copy_ref(draft->earlier);
 	if (!draft->copy && !part_from_earlier(draft, error))
 		return NULL;
+	snprintf(draft->copy->info.content_type, PROTOCOL_TYPE_BYTES, "%s", content_type);
 	/* Loaders use a sealed file in place, and would copy any other. */
 	if (!draft->copy->is_on_disk)
 		fcntl(draft->copy->fd, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK);

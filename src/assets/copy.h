@@ -54,7 +54,8 @@ struct copy_draft {
 /* These block. */
 bool copy_draft_add(struct copy_draft *draft, const void *bytes, size_t size, struct error *error);
 /* A reference to the whole body, which may be the earlier copy. */
-struct copy *copy_draft_complete(struct copy_draft *draft, struct error *error);
+struct copy *copy_draft_complete(struct copy_draft *draft, const char *content_type,
+                                 struct error *error);
 void copy_draft_finish(struct copy_draft *draft);
 
 /* Writes the first `size` bytes of `from` at the position of `to`. It blocks. */

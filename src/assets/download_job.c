@@ -139,11 +139,10 @@ static struct copy *transfer(const struct fetch_request *request, struct copy *e
 	if (reply->outcome == FETCH_UNCHANGED)
 		copy = copy_ref(earlier);
 	else if (reply->outcome == FETCH_BODY)
-		copy = copy_draft_complete(&draft, &reply->error);
+		copy = copy_draft_complete(&draft, reply->content_type, &reply->error);
 	copy_draft_finish(&draft);
 	if (!copy || copy == earlier)
 		return copy;
-	memcpy(copy->info.content_type, reply->content_type, sizeof(reply->content_type));
 	copy->info.network = reply->network;
 	if (!copy_is_web_page(copy))
 		return copy;

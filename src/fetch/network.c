@@ -70,18 +70,16 @@ static enum network classify(int family, const uint8_t *number, const struct ifa
 	const struct range *range = family == AF_INET ? ipv4_ranges : ipv6_ranges;
 	while (!contains(range, number))
 		range++;
-	enum network network = range->network;
-	for (; own; own = own->ifa_next) {
+	for (; own && range->network == NETWORK_PUBLIC; own = own->ifa_next) {
 		if (!own->ifa_addr || own->ifa_addr->sa_family != family)
 			continue;
 		const uint8_t *mine = number_of(own->ifa_addr);
-		if (memcmp(number, mine, family == AF_INET ? IPV4_BYTES : IPV6_BYTES) == 0)
-			return NETWORK_LOCAL;
-		if (network == NETWORK_PUBLIC && family == AF_INET6 && own->ifa_netmask &&
-		    share_subnet(number, mine, number_of(own->ifa_netmask)))
-			network = NETWORK_PRIVATE;
+		if (family == AF_INET6 && own->ifa_netmask
+		        ? share_subnet(number, mine, number_of(own->ifa_netmask))
+		        : memcmp(number, mine, family == AF_INET ? IPV4_BYTES : IPV6_BYTES) == 0)
+			return NETWORK_NEARBY;
 	}
-	return network;
+	return range->network;
 }
 
 enum network network_of(const struct sockaddr *host, const struct ifaddrs *own)

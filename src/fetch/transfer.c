@@ -177,9 +177,9 @@ static bool explain(struct transfer *transfer, CURLcode code)
 		                 (int)(transfer->request->max_bytes >> 20));
 	if (transfer->was_barred && code == CURLE_COULDNT_CONNECT)
 		return error_set(error, "refused to be led from a %s",
-		                 transfer->innermost == NETWORK_PUBLIC
+		                 transfer->innermost < NETWORK_PRIVATE
 		                     ? "public host to a private one"
-		                     : "host on the network to this machine or its link");
+		                     : "private host to a loopback or link-local one");
 	if (sent == 0 && transfer->reply->status == 0)
 		transfer->reply->outcome = FETCH_UNREACHABLE;
 	switch (code) {

@@ -11,8 +11,9 @@
 /* How far from the internet a host lies. Nothing that a host sends may lead further in. */
 enum network {
 	NETWORK_PUBLIC,
+	NETWORK_NEARBY, /* a public number, but this machine's own or in its IPv6 subnet */
 	NETWORK_PRIVATE,
-	NETWORK_LOCAL, /* this machine, and what only its own link can reach */
+	NETWORK_LOCAL, /* loopback and link-local */
 };
 
 /* The keys that stand beside an address. */

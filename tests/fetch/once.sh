@@ -103,7 +103,8 @@ failures_name_their_cause_and_no_secret() {
 
 only_web_addresses_are_taken() {
 	local value
-	for value in 'image = file:///etc/hunter2' 'text-file = ftp://127.0.0.1/hunter2'; do
+	for value in 'image = file:///etc/hunter2' 'text-file = ftp://127.0.0.1/hunter2' \
+		'image = https:/127.0.0.1/hunter2' 'video = <http://127.0.0.1/hunter2>'; do
 		slide "$value"
 		check_says 'must start with https:// or http://'
 		has_no hunter2 refusal

@@ -133,13 +133,13 @@ static void hosts_are_placed_by_their_numbers(void **state UNUSED)
 		[NETWORK_PUBLIC] = {"9.255.255.255", "11.0.0.0", "100.63.255.255", "100.128.0.0",
 	                        "172.15.255.255", "172.32.0.0", "192.169.0.0", "203.0.113.8",
 	                        "2001:db8:2::1", "::ffff:11.0.0.0", "64:ff9b::11.0.0.0", "2002:b00::"},
+		[NETWORK_NEARBY] = {"203.0.113.7", "::ffff:203.0.113.7", "2001:db8:1::7", "2001:db8:1::99"},
 		[NETWORK_PRIVATE] = {"10.0.0.0", "10.255.255.255", "100.64.0.0", "172.16.0.0",
 	                         "172.31.255.255", "192.168.1.1", "224.0.0.1", "255.255.255.255",
 	                         "fc00::", "fdff::1", "ff02::1", "::ffff:10.0.0.1", "64:ff9b::10.0.0.1",
-	                         "2002:c0a8:101::", "2001:db8:1::99"},
+	                         "2002:c0a8:101::"},
 		[NETWORK_LOCAL] = {"0.0.0.0", "127.0.0.1", "127.255.0.9", "169.254.1.1", "::", "::1",
-	                       "fe80::1", "::ffff:127.0.0.1", "2002:7f00:1::", "203.0.113.7",
-	                       "::ffff:203.0.113.7", "2001:db8:1::7"},
+	                       "fe80::1", "::ffff:127.0.0.1", "2002:7f00:1::"},
 	};
 	struct sockaddr_storage own4 = number_from("203.0.113.7"), own6 = number_from("2001:db8:1::7"),
 							mask = number_from("ffff:ffff:ffff:ffff::");
@@ -161,7 +161,7 @@ static struct copy *copy_of(struct copy *earlier, const char *text, size_t size,
 		require_ok(
 			copy_draft_add(&draft, text + done, size - done < step ? size - done : step, &error),
 			error);
-	struct copy *copy = copy_draft_complete(&draft, &error);
+	struct copy *copy = copy_draft_complete(&draft, "", &error);
 	require_ok(copy, error);
 	copy_draft_finish(&draft);
 	return copy;

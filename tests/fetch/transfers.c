@@ -1,4 +1,4 @@
-/* Transfers from a server of the test's own. It listens on three loopback addresses. */
+/* Transfers from a server of the test's own. It listens on four loopback addresses. */
 
 #include <arpa/inet.h>
 #include <glob.h>
@@ -27,7 +27,7 @@ static struct {
 	char last_request[2048];
 } server = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* 127.0.0.1 stands for this machine, 127.0.0.2 for a private host, 127.0.0.3 for a public one. */
+/* 127.0.0.1 stands for itself, and each further number for the next network outward. */
 static uint32_t number_for(enum network network)
 {
 	return INADDR_LOOPBACK + NETWORK_LOCAL - network;
@@ -136,7 +136,8 @@ static struct fetch_reply transfer(const struct fetch_request *request)
 static void a_redirect_leads_only_outward(void **state UNUSED)
 {
 	for (int route = 0; route < HOST_COUNT * HOST_COUNT * HOST_COUNT; route++) {
-		int first = route % 3, second = route / 3 % 3, third = route / 9;
+		int first = route % HOST_COUNT, second = route / HOST_COUNT % HOST_COUNT,
+			third = route / HOST_COUNT / HOST_COUNT;
 		char path[] = {(char)('0' + second), (char)('0' + third), 'x', '\0'};
 		struct fetch_request request = request_for((enum network)first, path);
 		int before = server.request_count, allowed = second > first ? 1 : third > second ? 2 : 3;
@@ -176,7 +177,7 @@ static void size_and_time_are_limited(void **state UNUSED)
 	assert_true(transfer(&request).outcome < FETCH_UNCHANGED);
 }
 
-/* The cases from here on use the real program, to which all three hosts are this machine. */
+/* The cases from here on use the real program, to which all four hosts are this machine. */
 
 static struct download_status status_after_fetch(const char *name)
 {

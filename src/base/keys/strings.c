@@ -94,9 +94,8 @@ static bool parse_text(UNUSED const struct key *key, const char *text, struct ke
 
 bool text_is_url(const char *text)
 {
-	size_t length =
-		strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-");
-	return length > 1 && strncmp(text + length, "://", 3) == 0;
+	return strstr(text, "://") || strncasecmp(text, "http:", strlen("http:")) == 0 ||
+	       strncasecmp(text, "https:", strlen("https:")) == 0;
 }
 
 static bool parse_path(const struct key *key, const char *text, struct key_context *context,

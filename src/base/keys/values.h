@@ -46,7 +46,7 @@ extern const struct key_type key_path;            /* const char *, absolute */
 extern const struct key_type key_location;        /* the same, or the name of an address */
 extern const struct key_type key_names;           /* struct name_list, from `a, b, c` */
 
-/* Whether it starts with a scheme and "://". */
+/* Mistyped ones count too: as the names of files, their secrets would be quoted. */
 bool text_is_url(const char *text);
 
 /* For other types to build on. Reads a length and the blanks after it. */
