@@ -13,7 +13,9 @@ endforeach
 install_data('vitrine-console.service', 'vitrine-usb@.path', install_dir: unit_dir)
 install_data('getty.conf', rename: 'vitrine.conf', install_dir: unit_dir / 'getty@tty1.service.d')
 install_data('usb-stick', install_dir: libexecdir, install_mode: 'rwxr-xr-x')
-install_data('70-vitrine-usb.rules', install_dir: prefix / 'lib/udev/rules.d')
+install_data('70-vitrine-backlight.rules', '70-vitrine-usb.rules',
+  install_dir: prefix / 'lib/udev/rules.d',
+)
 install_data('sysusers.conf', rename: 'vitrine.conf', install_dir: prefix / 'lib/sysusers.d')
 install_data('tmpfiles.conf', rename: 'vitrine.conf', install_dir: prefix / 'lib/tmpfiles.d')
 

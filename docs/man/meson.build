@@ -12,6 +12,8 @@ ini_manual_chapters = files(
   'vitrine.ini.5/45-video.scd',
   'vitrine.ini.5/50-3d.scd',
   'vitrine.ini.5/55-motion.scd',
+  'vitrine.ini.5/60-buttons.scd',
+  'vitrine.ini.5/65-music.scd',
   'vitrine.ini.5/58-addresses.scd',
   'vitrine.ini.5/90-end.scd',
 )

@@ -146,7 +146,17 @@ next
 	Plays the slide that *slide* names, once.
 
 *message*
-	Covers the screen with *text*, for *seconds* or until it is cleared.
+	Covers the screen with *text*, for *seconds* or until it is cleared. Its *style* is
+	_notice_ or _alert_.
+
+*tap*
+	Touches the picture at *x* and *y*, such as _50%_ and _80%_.
+
+*screen*
+	Keeps the screen in the *state* _on_ or _off_, until _auto_.
+
+*brightness*
+	Keeps it at a *level* from 0 to 100, until _auto_.
 
 *status*
 	Publishes the status now.
@@ -168,11 +178,14 @@ retained at *homeassistant/device/vitrine-*_name_*/config*, where _vitrine_ is t
 [[ *Kind*
 :[ *Entities*
 |  Controls
-:  Slide, Paused, Next slide, Previous slide, Message, Clear message, Take screenshot,
-   Reload
+:  Screen power, Brightness, Screen by schedule, Brightness by schedule, Slide, Paused,
+   Next slide, Previous slide, Message, Alert, Clear message, Take screenshot, Reload
 |  Readings
 :  Screen, Playlist, Screenshot, Missed frames, Problem, Configuration error, Skipped
-   files, Temperature
+   files, Temperature, Schedule overridden, Music
+
+The switch Screen power and the slider Brightness override the show's own rules, until
+their buttons "by schedule" are pressed.
 
 On a machine with several displays, that device controls them all and reads the first,
 and each display has a further device. Deleting a device in Home Assistant erases its

@@ -90,16 +90,31 @@ steer them all. A command that fails has no effect, then or later.
 	Plays that slide once; then the show resumes. In a pause it shows the slide and
 	stays paused.
 
-*message* _text_ [*--for* _time_]
+*tap* _x_ _y_
+	Does as a finger would at that place, counted from the top left of the picture as a
+	viewer sees it: _50% 80%_, or pixels.
+
+*message* _text_ [*--for* _time_] [*--style* _notice_|_alert_]
 	Wakes the screen and covers everything with plain text, for a time such as _30s_
 	or _10min_, or until it is cleared. It outlasts reloads and restarts, and without
 	*--display* it also covers displays that are added later.
 
+	An _alert_ is for an emergency: white on red, with a warning sign and striped tape,
+	at full brightness.
+
 *message* *--clear*
 	Takes the message down.
 
+*screen* _on_|_off_|_auto_
+	Keeps the screen on or off, whatever its *on* hours and *sleep-after* say, until
+	_auto_. A message still wakes it.
+
+*brightness* _level_|_auto_
+	Fades to a level such as _30%_, and keeps that in place of *brightness* and *dim*
+	until _auto_. This and *screen* outlast reloads and restarts.
+
 *screenshot* _file.png_
-	Saves what the panel receives, rotation included. It is black in the off hours,
+	Saves what the panel shows, turned and dimmed. It is black in the off hours,
 	and fails without a display.
 
 # WORKING ON A SHOW
@@ -213,7 +228,8 @@ These commands need no daemon.
 
 Keyboards, presenters, GPIO buttons, touch screens and, with *cec*, the TV's
 remote may come and go while the show plays. A key that a slide names plays that
-slide. Otherwise:
+slide. In a menu, touches and the arrow keys work its buttons, and on a 3D scene a drag
+turns it: see *vitrine.ini*(5). Otherwise:
 
 [[ *Action*
 :[ *Keys*
@@ -248,7 +264,17 @@ started by hand at that console, which Ctrl+C stops.
 	Of its *[display]* section.
 
 *screen*
-	_on_, _off_ in the off hours, or _absent_.
+	_on_, _off_ or _absent_.
+
+*off_cause*
+	Why it is off: _schedule_, _sleep_ or _command_.
+
+*screen_override*, *brightness_override*
+	What the commands *screen* and *brightness* have set.
+
+*brightness*, *dimmed_by*
+	The percentage that the screen has or is fading to, and what dims it: _backlight_,
+	_gamma_ or _software_.
 
 *display*
 	Its *connector*, *device* and *driver*; *output*, which is _atomic_, _legacy_,
@@ -271,8 +297,8 @@ started by hand at that console, which Ctrl+C stops.
 *slide_starts*
 	Grows by one whenever a slide, or a file of a folder, starts.
 
-*paused*, *message*
-	Whether the show is paused, and whether a message covers it.
+*paused*, *message*, *message_style*
+	Whether the show is paused, whether a message covers it, and in which style.
 
 *in_step*, *hash*
 	With _sync = clock_: whether the screen shows what the clock says, and a hash of
@@ -313,6 +339,10 @@ started by hand at that console, which Ctrl+C stops.
 	all its frames are kept, or _waiting_ for room. The *cause* says why hardware
 	does not decode it.
 
+*music*
+	The *name* of the *[music]* section that is due, the *file* that is heard, and the
+	*error* that keeps it silent.
+
 *memory*
 	The budget for media: *media_bytes* in use of *media_limit_bytes*, and
 	*loop_bytes* of *loop_limit_bytes*.
@@ -332,7 +362,8 @@ started by hand at that console, which Ctrl+C stops.
 A client connects to the stream socket, sends one JSON object on one line, and
 reads one back. A reply with an _error_ member is a failure. The member _command_
 is _status_, _reload_, _next_, _previous_, _pause_, _resume_, _clear-message_,
-_show_ with _slide_, or _message_ with _text_ and optionally _seconds_:
+_show_ with _slide_, _tap_ with _x_ and _y_, _screen_ with _state_, _brightness_ with
+_level_, or _message_ with _text_ and optionally _seconds_ and _style_:
 
 ```
 {"command": "message", "text": "Back in 5 minutes", "seconds": 300}

@@ -62,6 +62,8 @@ static int compare_collections(const void *first, const void *second)
 	int order = strcmp(a->path, b->path);
 	if (order == 0)
 		order = strcmp(a->root ? a->root : "", b->root ? b->root : "");
+	if (order == 0)
+		order = a->is_music - b->is_music;
 	return order ? order : a->is_clip - b->is_clip;
 }
 
@@ -114,7 +116,8 @@ static bool find_problem(const struct collection *collection, struct error *caus
 			return !error_set(cause, "%s has %d pages; the limit is %d", basename(file->path),
 			                  file->pages, PICTURE_MAX_PAGES);
 	}
-	return collection->file_count == 0 && !error_set(cause, "holds no pictures");
+	return collection->file_count == 0 &&
+	       !error_set(cause, "holds no %s", collection->request.is_music ? "music" : "pictures");
 }
 
 static void warn_of(struct collection *collection, const char *cause)
@@ -255,7 +258,7 @@ static void rescan(struct collection *collection)
 	if (request->is_clip || is_address)
 		scan_run_on_file(scan, request->path, &collection->progress_ns);
 	else
-		scan_run(scan, request->path, request->root, &collection->progress_ns);
+		scan_run(scan, request->path, request->root, request->is_music, &collection->progress_ns);
 	collection->progress_ns = TIME_NEVER;
 	index_lock(collection->index);
 

@@ -12,6 +12,7 @@ struct collection_request {
 	bool is_clip;       /* the path is that of one video, whatever its name */
 	bool needs_lengths; /* of all videos, before they are played */
 	bool needs_details; /* the dates and shapes of all pictures */
+	bool is_music;      /* it holds sound files, in place of what can be shown */
 };
 
 /* Equal requests share one, so a reload finds its folders listed. */

@@ -15,11 +15,6 @@
 
 #define MAX_DEPTH 32
 
-static bool is_listable(const char *path)
-{
-	return path_names_picture(path) || path_names_document(path) || path_names_video(path);
-}
-
 static int compare_entries(const void *a, const void *b)
 {
 	return natural_compare(((const struct scan_entry *)a)->path,
@@ -33,8 +28,16 @@ struct walk {
 	void *visited; /* a tree of the folders' stamps, which are in the scan's arena */
 	bool stopped;
 	int depth;
+	bool for_music;
 	char path[PATH_MAX];
 };
+
+static bool is_listable(const struct walk *walk, const char *path)
+{
+	if (walk->for_music)
+		return path_names_music(path);
+	return path_names_picture(path) || path_names_document(path) || path_names_video(path);
+}
 
 /* Keeps the first. Subfolders are named; the path that was asked for goes without saying. */
 static void note_problem(struct walk *walk, const struct error *cause)
@@ -85,7 +88,8 @@ static void note_other(struct walk *walk)
 {
 	struct scan *scan = walk->scan;
 	scan->other_count++;
-	if (name_remedy(walk->path) && scan->unplayable.count < LISTING_MAX_ITEMS)
+	/* Covers and lists lie beside most music, and nobody expects to hear them. */
+	if (!walk->for_music && name_remedy(walk->path) && scan->unplayable.count < LISTING_MAX_ITEMS)
 		add_entry(walk, &scan->unplayable, &(struct stamp){0});
 }
 
@@ -141,7 +145,7 @@ static void visit_entries(struct walk *walk, const char *glob, const char *rest)
 		size_t length = descend(walk, name, strlen(name));
 		if (length == 0)
 			continue;
-		if (entry->d_type != DT_REG || is_listable(name))
+		if (entry->d_type != DT_REG || is_listable(walk, name))
 			visit(walk, rest);
 		else if (!*rest)
 			note_other(walk);
@@ -171,7 +175,7 @@ static const char *follow_plain_names(struct walk *walk, const char *rest)
 static void visit_file(struct walk *walk, const struct stamp *stamp)
 {
 	bool named = walk->depth == 0;
-	if (!named && !(S_ISREG(stamp->mode) && is_listable(walk->path))) {
+	if (!named && !(S_ISREG(stamp->mode) && is_listable(walk, walk->path))) {
 		note_other(walk);
 		return;
 	}
@@ -237,12 +241,12 @@ static void leave_to_arena(void *stamp UNUSED)
 {
 }
 
-void scan_run(struct scan *scan, const char *pattern, const char *root,
+void scan_run(struct scan *scan, const char *pattern, const char *root, bool for_music,
               _Atomic int64_t *progress_ns)
 {
 	*scan = (struct scan){0};
 	*progress_ns = monotonic_ns();
-	struct walk walk = {scan, root, progress_ns, .path = "/"};
+	struct walk walk = {scan, root, progress_ns, .for_music = for_music, .path = "/"};
 	visit(&walk, pattern);
 	tdestroy(walk.visited, leave_to_arena);
 	if (scan->files.count > 0)

@@ -20,7 +20,7 @@ struct scan_list {
 };
 
 struct scan {
-	struct scan_list files;      /* pictures, documents and videos, in natural order */
+	struct scan_list files;      /* pictures, documents and videos, or music; in natural order */
 	size_t other_count;          /* of files of any other kind, the systems' own litter aside */
 	struct scan_list unplayable; /* the first of those that someone may have meant to show */
 	/* While none of these changes, the same files and pages are there: folders and documents. */
@@ -30,7 +30,7 @@ struct scan {
 };
 
 /* These block, and set `*progress_ns` to the monotonic time as they go. */
-void scan_run(struct scan *scan, const char *pattern, const char *root,
+void scan_run(struct scan *scan, const char *pattern, const char *root, bool for_music,
               _Atomic int64_t *progress_ns);
 /* Takes the path for one file's, whatever it holds. */
 void scan_run_on_file(struct scan *scan, const char *path, _Atomic int64_t *progress_ns);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "assets/deps_private.h"
+#include "assets/sound_bus.h"
 
 /* For a frame. The loader answers much sooner, with whichever it has got to. */
 #define TIMEOUT_NS (5 * NS_PER_S)
@@ -65,8 +66,21 @@ static bool call(struct video_decoder *decoder, struct load *load, struct error 
 	return done;
 }
 
+static bool lend_bus(struct video_decoder *decoder, struct error *error)
+{
+	if (decoder->bus_fd < 0 && (decoder->bus_fd = sound_bus_acquire(error)) < 0)
+		return false;
+	struct load load = video_describe_load(VIDEO_USE_BUS);
+	load.parameters = &decoder->bus_parameters;
+	load.parameters_size = sizeof(decoder->bus_parameters);
+	load.lent = (struct descriptors){1, {decoder->bus_fd}};
+	return call(decoder, &load, error);
+}
+
 static bool attach(struct video_decoder *decoder, struct error *error)
 {
+	if (decoder->info.has_sound && !lend_bus(decoder, error))
+		return false;
 	struct load load = video_describe_load(VIDEO_ATTACH);
 	load.lent = (struct descriptors){1, {decoder->ring_fd}};
 	return call(decoder, &load, error);
@@ -102,6 +116,8 @@ bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
 	                   live ? request->volume : 0},
 		.loader = {.root = deps->root, .cancel = cancel},
 		.ring_fd = -1,
+		.bus_fd = -1,
+		.bus_parameters = {request->once},
 		.may_use_hardware = live,
 		.hardware_backoff_ns = FIRST_BACKOFF_NS,
 	};
@@ -130,6 +146,7 @@ void video_decoder_finish(struct video_decoder *decoder)
 	video_status_remove(&decoder->status);
 	subtitles_finish(&decoder->subtitles);
 	video_ring_finish(&decoder->ring);
+	sound_bus_release(decoder->bus_fd);
 	if (decoder->ring_fd >= 0)
 		close(decoder->ring_fd);
 	free(decoder->path);

@@ -3,6 +3,7 @@
 #include "assets/loader.h"
 #include "assets/video.h"
 #include "assets/video_status.h"
+#include "media/music.h"
 
 /* A video loader at work on one clip, and the ring that it fills. Every call blocks. */
 struct video_decoder {
@@ -15,7 +16,8 @@ struct video_decoder {
 	struct video_parameters parameters;
 	struct subtitle_parameters subtitle_parameters;
 	struct loader loader;
-	int ring_fd;
+	int ring_fd, bus_fd; /* the second is -1 for a clip without sound */
+	struct sound_bus_parameters bus_parameters;
 
 	bool may_use_hardware, uses_hardware;
 	int64_t hardware_retry_ns, hardware_backoff_ns; /* in the clip's time */

@@ -6,6 +6,7 @@
 #include "assets/arrangement.h"
 #include "assets/collection.h"
 #include "assets/download.h"
+#include "assets/music_decoder.h"
 #include "base/local_time.h"
 #include "cli/cli.h"
 #include "cli/service_access.h"
@@ -138,22 +139,35 @@ static void try_caption(struct inspection *inspection, const struct heading *hea
 		try_build(inspection, heading, &order);
 }
 
+/* Gives its listing too, or NULL. The caller releases both. */
+static struct collection *open_collection(struct inspection *inspection,
+                                          const struct heading *heading,
+                                          const struct collection_request *request,
+                                          const struct listing **listing)
+{
+	struct error error;
+	struct collection *collection = collection_open(inspection->index, request, &error);
+	*listing = NULL;
+	if (collection) {
+		collection_wait(collection);
+		*listing = collection_listing(collection);
+		error_set(&error, "%s does not answer", request->path);
+	}
+	if (!*listing || (*listing)->problem)
+		fail(inspection, heading, *listing ? (*listing)->problem : error.message);
+	return collection;
+}
+
 static void try_collection(struct inspection *inspection, const struct heading *heading,
                            struct build_order order)
 {
 	struct error error;
 	const char *path = order.slide->items.path;
 	struct collection_request request = {path, .is_clip = order.slide->items.is_clip};
-	struct collection *collection = collection_open(inspection->index, &request, &error);
-	if (!collection) {
-		fail(inspection, heading, error.message);
+	struct collection *collection = open_collection(inspection, heading, &request, &order.listing);
+	const struct listing *listing = order.listing;
+	if (!collection)
 		return;
-	}
-	collection_wait(collection);
-	const struct listing *listing = order.listing = collection_listing(collection);
-	error_set(&error, "%s does not answer", path);
-	if (!listing || listing->problem)
-		fail(inspection, heading, listing ? listing->problem : error.message);
 
 	struct folder_check folder = {inspection, line_to_blame(inspection->show, heading, path)};
 	collection_visit_unplayable(collection, warn_of_unplayable, &folder);
@@ -186,9 +200,29 @@ static void try_slide(struct inspection *inspection, const struct slide *slide, 
 	}
 }
 
+static void try_music(struct inspection *inspection, const struct music_config *config)
+{
+	struct error error;
+	struct collection_request request = {config->path, .is_music = true};
+	const struct listing *listing;
+	struct collection *collection =
+		open_collection(inspection, &config->heading, &request, &listing);
+	struct music_decoder decoder;
+	music_decoder_init(&decoder, inspection->index, NULL);
+	for (size_t i = 0; listing && i < listing->count; i++) {
+		if (!music_decoder_open(&decoder, listing->items[i].path, NULL, &error))
+			fail(inspection, &config->heading, error.message);
+	}
+	music_decoder_stop(&decoder);
+	listing_unref(listing);
+	collection_close(collection);
+}
+
 static void try_media(struct inspection *inspection)
 {
 	const struct show *show = inspection->show;
+	for (size_t i = 0; i < show->music.count; i++)
+		try_music(inspection, show->music.items[i]);
 	for (size_t i = 0; i < show->slides.count; i++)
 		try_slide(inspection, show->slides.items[i], CANVAS, SCENE_ROLE_SLIDE);
 	for (size_t i = 0; i < show->layers.count; i++) {

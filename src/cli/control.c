@@ -1,10 +1,12 @@
 #include "cli/control.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/time.h"
 #include "daemon/client.h"
+#include "daemon/message_styles.h"
 
 json_t *control_ask(enum command_id id, const struct control_options *options, json_t *members,
                     int *received_fd, struct error *error)
@@ -34,10 +36,13 @@ static int tell(enum command_id id, const struct control_options *options, json_
 int control_pass_on(const struct command_spec *spec, const struct control_options *options,
                     char **operands)
 {
-	const char *member = spec->members[0].name;
-	json_t *members = member ? json_pack("{s:s}", member, operands[0]) : json_object();
-	if (member && !members)
-		return cli_misuse("the %s's name is not UTF-8", member);
+	json_t *members = json_object();
+	for (const struct command_member *member = spec->members; members && member->name; member++) {
+		if (json_object_set_new(members, member->name, json_string(*operands++)) != 0) {
+			json_decref(members);
+			return cli_misuse("the %s is not UTF-8", member->name);
+		}
+	}
 	return tell((enum command_id)(spec - command_table), options, members);
 }
 
@@ -45,24 +50,31 @@ static int run_message(const void *given, char **operands)
 {
 	const struct control_options *options = given;
 	bool timed = options->duration_ns != KEY_UNSET;
-	if (options->clear && (operands[0] || timed))
-		return cli_misuse("--clear takes neither a text nor --for");
+	if (options->clear && (operands[0] || timed || options->style))
+		return cli_misuse("--clear takes neither a text, nor --for, nor --style");
 	if (options->clear)
 		return tell(COMMAND_CLEAR_MESSAGE, options, json_object());
 	if (!operands[0] || !*operands[0])
 		return cli_misuse("message needs a text, or --clear");
+	struct error error;
+	enum message_style style;
+	if (!message_style_parse(options->style, &style, &error))
+		return cli_misuse("--%s", error.message);
 
 	json_t *text = json_string(operands[0]);
 	if (!text)
 		return cli_misuse("the text is not UTF-8");
 	json_t *seconds = timed ? json_real((double)options->duration_ns / NS_PER_S) : NULL;
 	return tell(COMMAND_MESSAGE, options,
-	            json_pack("{s:o, s:o*}", "text", text, "seconds", seconds));
+	            json_pack("{s:o, s:o*, s:s}", "text", text, "seconds", seconds, "style",
+	                      message_style_word(style)));
 }
 
 static const struct key message_options[] = {
 	{"for", &key_time, offsetof(struct control_options, duration_ns), NULL,
      "how long it stays (default: until cleared)", 0.1, 365 * 86400},
+	{"style", &key_string, offsetof(struct control_options, style), NULL,
+     "notice (the default), or alert for an emergency"},
 	{"clear", &key_switch, offsetof(struct control_options, clear), NULL, "take the message down"},
 	OPTION_ONE_DISPLAY,
 	OPTION_SOCKET,
@@ -82,13 +94,16 @@ static struct command plain_command(enum command_id id)
 	static const struct key for_any[] = {OPTION_ONE_DISPLAY, OPTION_SOCKET, {0}};
 	static char operands[COMMAND_COUNT][16];
 	const struct command_spec *spec = &command_table[id];
-	const char *member = spec->members[0].name;
-	for (size_t i = 0; member && member[i] && i < sizeof(*operands) - 1; i++)
-		operands[id][i] = (char)toupper((unsigned char)member[i]);
+	int count = 0;
+	for (int length = 0; spec->members[count].name; count++)
+		length += snprintf(operands[id] + length, sizeof(*operands) - (size_t)length, "%s%s",
+		                   count ? " " : "", spec->members[count].name);
+	for (char *c = operands[id]; *c; c++)
+		*c = (char)toupper((unsigned char)*c);
 	return (struct command){
 		.operands = operands[id],
-		.min_operands = !!member,
-		.max_operands = !!member,
+		.min_operands = count,
+		.max_operands = count,
 		.options = spec->flags & COMMAND_FOR_ALL_DISPLAYS ? for_all : for_any,
 		.spec = spec,
 	};

@@ -5,7 +5,7 @@
 
 /* The options of every command that talks to the daemon; each has only some. */
 struct control_options {
-	const char *socket, *display;
+	const char *socket, *display, *style;
 	bool json, prometheus, clear;
 	int64_t duration_ns;
 };

@@ -55,7 +55,8 @@ void offline_render_destroy(struct offline_render *render)
 static void describe(struct offline_render *render, int64_t time_ns)
 {
 	struct player_clock clock = {time_ns, render->start_wall_ns + time_ns, true};
-	player_frame(render->player, &clock, &render->frame);
+	struct player_report report = player_frame(render->player, &clock, &render->frame);
+	compositor_set_dimming(render->compositor, report.dimming);
 }
 
 void offline_render_draw(struct offline_render *render, int64_t time_ns)

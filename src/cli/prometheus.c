@@ -40,8 +40,9 @@ static const struct metric machine_metrics[] = {
 };
 
 static const struct metric display_metrics[] = {
-	{"screen_state", "screen", NULL, READ_STATE, "Lit, in its off hours, or not connected.",
+	{"screen_state", "screen", NULL, READ_STATE, "Lit, switched off, or not connected.",
      screen_states},
+	{"brightness_percent", "brightness", NULL, READ_VALUE, "The level that the screen is set to."},
 	{"display_error", "display_error", NULL, READ_PRESENT,
      "Whether the display is absent, or not in the mode asked for."},
 	{"display_width_pixels", "display", "width", READ_VALUE, "The mode's width."},

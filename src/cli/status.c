@@ -37,11 +37,33 @@ PRINTF_LIKE(2, 3) static void print_line(const char *label, const char *format, 
 		printf("%-14s %s\n", label, line);
 }
 
+static const char *reason_for_screen(const json_t *status)
+{
+	const char *cause = text_of(status, "off_cause");
+	if (*text_of(status, "screen_override"))
+		return strcmp(text_of(status, "screen_override"), "on") == 0
+		           ? " (kept on until 'vitrine screen auto')"
+		           : " (kept off until 'vitrine screen auto')";
+	if (strcmp(cause, "sleep") == 0)
+		return " (asleep until a touch or a key)";
+	return *cause ? " (off hours)" : "";
+}
+
+static void print_brightness(const json_t *status)
+{
+	bool overridden = json_is_number(json_object_get(status, "brightness_override"));
+	const char *dimmer = text_of(status, "dimmed_by");
+	if (overridden || *dimmer)
+		print_line("Brightness:", "%.0f%%%s%s%s", number_of(status, "brightness"),
+		           *dimmer ? ", by " : "", dimmer,
+		           overridden ? " (until 'vitrine brightness auto')" : "");
+}
+
 static void print_screen(const json_t *status)
 {
-	const char *screen = text_of(status, "screen");
 	print_line("Name:", "%s", text_of(status, "name"));
-	print_line("Screen:", "%s%s", screen, strcmp(screen, "off") == 0 ? " (off hours)" : "");
+	print_line("Screen:", "%s%s", text_of(status, "screen"), reason_for_screen(status));
+	print_brightness(status);
 	const json_t *display = json_object_get(status, "display");
 	if (json_is_object(display))
 		print_line("Display:", "%s, %.0fx%.0f at %.2f Hz, rotated %.0f (%s)",
@@ -141,6 +163,10 @@ static void print_media(const json_t *status)
 		           strcmp(decoding, "waiting") == 0 ? "" : "in ", decoding, *cause ? ": " : "",
 		           cause);
 	}
+	const json_t *music = json_object_get(status, "music");
+	print_line("Music:", "%s%s%s", text_of(music, "name"), *text_of(music, "file") ? ", " : "",
+	           text_of(music, "file"));
+	print_line("Music error:", "%s", text_of(music, "error"));
 	const json_t *memory = json_object_get(status, "memory");
 	if (json_is_object(memory))
 		print_line(

@@ -4,12 +4,16 @@
 
 #include "compose/reduce.h"
 #include "compose/split.h"
+#include "pixel/color.h"
+#include "pixel/kernels.h"
 
 struct compositor {
 	struct view view;
 	struct tree_setup setup;
 	bool started;
 	int percent;
+	int dimming, prepared_dimming;
+	bool dimming_changed; /* with the frame that is prepared */
 	struct frame reduced;
 	struct tree tree;
 
@@ -83,6 +87,11 @@ void compositor_set_scale(struct compositor *compositor, int percent)
 	compositor->percent = percent;
 }
 
+void compositor_set_dimming(struct compositor *compositor, int dimming)
+{
+	compositor->dimming = dimming;
+}
+
 struct frame_report compositor_prepare(struct compositor *compositor, const struct frame *frame)
 {
 	frame_reduce(&compositor->reduced, frame, compositor->percent);
@@ -90,7 +99,9 @@ struct frame_report compositor_prepare(struct compositor *compositor, const stru
 		tree_prepare(&compositor->tree, &compositor->reduced, &compositor->setup);
 	for (int i = 0; i < report.damage.count; i++)
 		report.damage.rects[i] = to_panel(&compositor->view, report.damage.rects[i]);
-	if (!compositor->started)
+	compositor->dimming_changed = compositor->dimming != compositor->prepared_dimming;
+	compositor->prepared_dimming = compositor->dimming;
+	if (!compositor->started || compositor->dimming_changed)
 		region_add(&report.damage, rect_of_size(compositor->view.panel));
 	compositor->started = true;
 	return report;
@@ -101,8 +112,23 @@ struct drawing {
 	int node;
 	const struct view *view; /* whose canvas is the node's */
 	const struct target *target;
+	int dimming;
 	struct tiling tilings[REGION_MAX_RECTS];
 };
+
+/* This lays black over it, so a clear part of an overlay dims the plane below. */
+static void dim(const struct tile *tile, int dimming)
+{
+	const struct pixel_kernels *kernels = pixel_kernels();
+	struct scratch scratch = tile->scratch;
+	int width = tile->area.width;
+	uint32_t *black = scratch_take(&scratch, width * sizeof(*black));
+	kernels->fill(black, COLOR_BLACK, width);
+	for (int y = 0; y < tile->area.height; y++) {
+		uint32_t *row = tile->pixels + y * tile->stride;
+		kernels->mix(row, row, black, dimming, width);
+	}
+}
 
 static void draw_tile(void *context, int index, struct scratch scratch)
 {
@@ -117,7 +143,7 @@ static void draw_tile(void *context, int index, struct scratch scratch)
 	struct rect area = tiling_at(tiling, index), place = to_panel(view, area);
 
 	bool as_drawn = view->rotation == ROTATION_0 && target->format == PIXEL_FORMAT_XRGB8888 &&
-	                target->pitch_bytes % sizeof(uint32_t) == 0;
+	                target->pitch_bytes % sizeof(uint32_t) == 0 && drawing->dimming == 0;
 	if (as_drawn && tree_only_writes(tree, drawing->node, area)) {
 		uint32_t *pixels = (uint32_t *)(target->bytes + place.y * target->pitch_bytes) + place.x;
 		struct tile tile = {area, pixels, (ptrdiff_t)(target->pitch_bytes / sizeof(*pixels)),
@@ -127,6 +153,8 @@ static void draw_tile(void *context, int index, struct scratch scratch)
 	}
 	struct tile tile = tile_take(&scratch, area);
 	tree_draw(tree, drawing->node, &tile);
+	if (drawing->dimming > 0)
+		dim(&tile, drawing->dimming);
 	target_store(target, place.x, place.y, &tile, view->rotation);
 }
 
@@ -177,7 +205,7 @@ void compositor_draw(struct compositor *compositor, const struct target *target,
 {
 	struct rect panel = rect_of_size(compositor->view.panel);
 	tree_tell_videos(&compositor->tree, -1);
-	draw(&(struct drawing){&compositor->tree, 0, &compositor->view, target},
+	draw(&(struct drawing){&compositor->tree, 0, &compositor->view, target, compositor->dimming},
 	     region ? region : &(struct region){1, {panel}}, panel, compositor->setup.pool);
 }
 
@@ -192,8 +220,9 @@ static struct view underlay_view(const struct compositor *compositor)
 static bool is_rearranged(const struct compositor *compositor)
 {
 	const struct split *now = &compositor->offered, *before = &compositor->shown;
-	return compositor->tree.rearranged || now->node != before->node ||
-	       !rect_equal(now->hole, before->hole) || !rect_equal(now->overlay, before->overlay);
+	return compositor->tree.rearranged || compositor->dimming_changed ||
+	       now->node != before->node || !rect_equal(now->hole, before->hole) ||
+	       !rect_equal(now->overlay, before->overlay);
 }
 
 bool compositor_offer_planes(struct compositor *compositor, struct planes *planes, bool *changed)
@@ -202,6 +231,8 @@ bool compositor_offer_planes(struct compositor *compositor, struct planes *plane
 	struct split *split = &compositor->offered;
 	if (!split_find(&compositor->tree, view->rotation == ROTATION_0, split))
 		return false;
+	if (compositor->dimming > 0)
+		split->overlay = rect_union(split->overlay, split->hole);
 	*planes = (struct planes){
 		.video = split->video,
 		.source = split->video ? split->source : rect_of_size(underlay_view(compositor).panel),
@@ -247,7 +278,7 @@ void compositor_draw_planes(struct compositor *compositor, const struct target *
 		     all, pool);
 	}
 	split_set_hole(tree, split, true);
-	draw(&(struct drawing){tree, 0, &compositor->view, overlay}, region,
+	draw(&(struct drawing){tree, 0, &compositor->view, overlay, compositor->dimming}, region,
 	     to_panel(&compositor->view, split->overlay), pool);
 	split_set_hole(tree, split, false);
 }

@@ -44,6 +44,9 @@ void compositor_destroy(struct compositor *compositor);
  */
 void compositor_set_scale(struct compositor *compositor, int percent);
 
+/* All that is drawn from now on is dimmed as it is stored: from 0 to DIMMING_BLACK. */
+void compositor_set_dimming(struct compositor *compositor, int dimming);
+
 /* Copies the description and prepares its scenes. The first frame damages all of the panel. */
 struct frame_report compositor_prepare(struct compositor *compositor, const struct frame *frame);
 

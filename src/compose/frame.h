@@ -25,6 +25,7 @@ struct node {
 	/* NODE_SCENE. A scene appears at most once in a frame. */
 	struct scene *scene;
 	int64_t time_ns;
+	struct hand_turn turn;
 
 	/* NODE_TRANSITION */
 	const struct transition_config *transition;
@@ -33,6 +34,7 @@ struct node {
 
 	/* NODE_STACK */
 	struct outline outline;
+	const struct layer *button; /* the one that it shows, if any; for the player alone */
 };
 
 /*

@@ -32,6 +32,7 @@ static void prepare_scene(struct preparation *preparation, int index, struct pla
 		.pool = preparation->setup.pool,
 		.morph = placement.morph,
 		.reveal = placement.reveal,
+		.turn = node->turn,
 	};
 	const struct scene_report *report = scene_prepare(node->scene, &moment);
 	preparation->tree->prepared[index] =

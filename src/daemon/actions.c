@@ -52,7 +52,42 @@ enum action action_for_key(int key_code)
 	}
 }
 
-static struct touch_point on_picture(struct touch_point point, enum rotation rotation)
+enum menu_key menu_key_for(int key_code)
+{
+	switch (key_code) {
+	case KEY_LEFT:
+		return MENU_LEFT;
+	case KEY_RIGHT:
+		return MENU_RIGHT;
+	case KEY_UP:
+		return MENU_UP;
+	case KEY_DOWN:
+		return MENU_DOWN;
+	case KEY_TAB:
+		return MENU_NEXT;
+	case KEY_ENTER:
+	case KEY_KPENTER:
+	case KEY_SPACE:
+	case KEY_OK:
+	case KEY_SELECT:
+		return MENU_CHOOSE;
+	case KEY_ESC:
+	case KEY_BACKSPACE:
+	case KEY_BACK:
+	case KEY_EXIT: /* a TV remote's Back, over CEC */
+		return MENU_BACK;
+	default:
+		return MENU_NONE;
+	}
+}
+
+bool stroke_is_swipe(struct stroke stroke)
+{
+	return fmax(fabs(stroke.to.x - stroke.from.x), fabs(stroke.to.y - stroke.from.y)) >=
+	       SWIPE_DISTANCE;
+}
+
+struct touch_point touch_on_picture(struct touch_point point, enum rotation rotation)
 {
 	for (int quarter = 0; quarter < (int)rotation; quarter++)
 		point = (struct touch_point){point.y, 1 - point.x};
@@ -61,8 +96,8 @@ static struct touch_point on_picture(struct touch_point point, enum rotation rot
 
 enum action action_for_stroke(struct stroke stroke, enum rotation rotation)
 {
-	struct touch_point from = on_picture(stroke.from, rotation);
-	struct touch_point to = on_picture(stroke.to, rotation);
+	struct touch_point from = touch_on_picture(stroke.from, rotation);
+	struct touch_point to = touch_on_picture(stroke.to, rotation);
 	double across = fabs(to.x - from.x), down = fabs(to.y - from.y);
 	if (across >= SWIPE_DISTANCE && across > down)
 		return to.x < from.x ? ACTION_NEXT : ACTION_PREVIOUS;

@@ -17,18 +17,35 @@ const struct command_spec command_table[COMMAND_COUNT] = {
 	[COMMAND_PAUSE] = {"pause", "hold the picture until 'resume'", EVERYWHERE},
 	[COMMAND_RESUME] = {"resume", "go on after a pause", EVERYWHERE},
 	[COMMAND_SHOW] = {"show", "play one slide now, then go on", EVERYWHERE, {{"slide"}}},
+	[COMMAND_TAP] = {"tap",
+                     "touch the picture at a place such as 50% 80%",
+                     EVERYWHERE,
+                     {{"x", MEMBER_AMOUNT}, {"y", MEMBER_AMOUNT}}},
 	[COMMAND_MESSAGE] = {"message",
                          "wake the screen and cover the show with a text",
                          EVERYWHERE,
-                         {{"text"}, {"seconds", MEMBER_OPTIONAL_SECONDS}}},
+                         {{"text"},
+                          {"seconds", MEMBER_OPTIONAL_SECONDS},
+                          {"style", MEMBER_OPTIONAL_TEXT}}},
 	[COMMAND_CLEAR_MESSAGE] = {"clear-message", "take the message down", COMMAND_OVER_MQTT},
+	[COMMAND_SCREEN] = {"screen",
+                        "keep the screen 'on' or 'off', until 'auto'",
+                        EVERYWHERE,
+                        {{"state"}}},
+	[COMMAND_BRIGHTNESS] = {"brightness",
+                            "keep the screen at a level such as 30%, until 'auto'",
+                            EVERYWHERE,
+                            {{"level", MEMBER_AMOUNT}}},
 	[COMMAND_SCREENSHOT] = {"screenshot", "save what the screen shows", EVERYWHERE},
 };
 
 static bool check_member(const json_t *request, struct command_member member, struct error *error)
 {
 	const json_t *value = json_object_get(request, member.name);
-	if (member.type == MEMBER_TEXT)
+	if ((member.type == MEMBER_OPTIONAL_TEXT && !value) ||
+	    (member.type == MEMBER_AMOUNT && json_is_number(value)))
+		return true;
+	if (member.type != MEMBER_OPTIONAL_SECONDS)
 		return json_is_string(value) ||
 		       error_set(error, "the request has no string \"%s\"", member.name);
 	return !value || (json_number_value(value) > 0 && json_number_value(value) <= MAX_SECONDS) ||

@@ -15,19 +15,24 @@ enum command_id {
 	COMMAND_PAUSE,
 	COMMAND_RESUME,
 	COMMAND_SHOW,
+	COMMAND_TAP,
 	COMMAND_MESSAGE,
 	COMMAND_CLEAR_MESSAGE,
+	COMMAND_SCREEN,
+	COMMAND_BRIGHTNESS,
 	COMMAND_SCREENSHOT,
 	COMMAND_COUNT,
 };
 
-#define COMMAND_MAX_MEMBERS 2
+#define COMMAND_MAX_MEMBERS 3
 
 /* Of a request, beside "command" and "display". */
 struct command_member {
 	const char *name; /* NULL past the last */
 	enum member_type {
-		MEMBER_TEXT,             /* it must be there; on the command line it is the operand */
+		MEMBER_TEXT,   /* it must be there; on the command line it is an operand */
+		MEMBER_AMOUNT, /* the same, but it may also be a number */
+		MEMBER_OPTIONAL_TEXT,
 		MEMBER_OPTIONAL_SECONDS, /* above 0 */
 	} type;
 };

@@ -1,5 +1,8 @@
 #include "daemon/command_table.h"
 #include "daemon/daemon_private.h"
+#include "daemon/message_styles.h"
+
+#define NUMBER_BYTES 32
 
 /* A command is answered once a frame has taken account of it, so that `status` then agrees. */
 enum stage {
@@ -13,6 +16,20 @@ enum stage {
 static const char *text_of(const struct control_call *call, const char *member)
 {
 	return json_string_value(json_object_get(call->request, member));
+}
+
+/* A MEMBER_AMOUNT, as it would be typed. */
+static const char *amount_of(const struct control_call *call, const char *member,
+                             char number[static NUMBER_BYTES])
+{
+	snprintf(number, NUMBER_BYTES, "%g", json_number_value(json_object_get(call->request, member)));
+	return text_of(call, member) ? text_of(call, member) : number;
+}
+
+/* NULL if the command is for all. */
+static const char *display_of(const struct control_call *call, struct targets targets)
+{
+	return text_of(call, "display") ? head_name(targets.heads[0]) : NULL;
 }
 
 static json_t *await(struct control_call *call, enum stage stage, uint64_t ticket)
@@ -67,12 +84,28 @@ static json_t *show(struct daemon *daemon, struct targets targets, struct contro
 	return await_frame(daemon, targets, call);
 }
 
+static json_t *tap(struct daemon *daemon, struct targets targets, struct control_call *call)
+{
+	static const struct key any_length;
+	struct error error;
+	char number[NUMBER_BYTES];
+	struct length place[2];
+	return key_length.parse(&any_length, amount_of(call, "x", number), NULL, &place[0], &error) &&
+	               key_length.parse(&any_length, amount_of(call, "y", number), NULL, &place[1],
+	                                &error) &&
+	               input_dispatch_tap(daemon, targets, place, &error)
+	           ? await_frame(daemon, targets, call)
+	           : control_error(error.message);
+}
+
 static json_t *set_message(struct daemon *daemon, struct targets targets, struct control_call *call,
                            const char *text, int64_t duration_ns)
 {
 	struct error error;
-	const char *display = text_of(call, "display") ? head_name(targets.heads[0]) : NULL;
-	return messages_set(&daemon->messages, display, text, duration_ns, &error)
+	enum message_style style;
+	return message_style_parse(text_of(call, "style"), &style, &error) &&
+	               messages_set(&daemon->messages, display_of(call, targets), text, style,
+	                            duration_ns, &error)
 	           ? await_frame(daemon, targets, call)
 	           : control_error(error.message);
 }
@@ -88,6 +121,27 @@ static json_t *clear_message(struct daemon *daemon, struct targets targets,
                              struct control_call *call)
 {
 	return set_message(daemon, targets, call, NULL, TIME_NEVER);
+}
+
+static json_t * override(struct daemon *daemon, struct targets targets, struct control_call *call,
+                         const char *value)
+{
+	struct error error;
+	return overrides_set(&daemon->overrides, display_of(call, targets), text_of(call, "command"),
+	                     value, &error)
+	           ? await_frame(daemon, targets, call)
+	           : control_error(error.message);
+}
+
+static json_t *screen(struct daemon *daemon, struct targets targets, struct control_call *call)
+{
+	return override(daemon, targets, call, text_of(call, "state"));
+}
+
+static json_t *brightness(struct daemon *daemon, struct targets targets, struct control_call *call)
+{
+	char number[NUMBER_BYTES];
+	return override(daemon, targets, call, amount_of(call, "level", number));
 }
 
 static json_t *screenshot(struct daemon *daemon, struct targets targets, struct control_call *call)
@@ -112,8 +166,11 @@ static const struct {
 	[COMMAND_PAUSE] = {.action = ACTION_PAUSE},
 	[COMMAND_RESUME] = {.action = ACTION_RESUME},
 	[COMMAND_SHOW] = {show},
+	[COMMAND_TAP] = {tap},
 	[COMMAND_MESSAGE] = {message},
 	[COMMAND_CLEAR_MESSAGE] = {clear_message},
+	[COMMAND_SCREEN] = {screen},
+	[COMMAND_BRIGHTNESS] = {brightness},
 	[COMMAND_SCREENSHOT] = {screenshot},
 };
 
@@ -146,6 +203,7 @@ static json_t *finish_frame(struct daemon *daemon, struct targets targets,
                             const struct control_call *call)
 {
 	bool done = state_list_update(&daemon->messages.file);
+	done &= state_list_update(&daemon->overrides.file);
 	for (int i = 0; i < targets.count; i++)
 		done &= targets.heads[i]->seen.served_ticket >= call->ticket;
 	return done || call->is_overdue ? json_object() : NULL;

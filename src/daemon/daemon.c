@@ -67,11 +67,13 @@ static void set_show(struct daemon *daemon, struct show *show)
 	head_list_match(&daemon->heads, show);
 	if (!old) {
 		messages_restore(&daemon->messages);
+		overrides_restore(&daemon->overrides);
 		for (int i = 0; i < daemon->heads.count; i++)
 			bookmarks_restore(&daemon->bookmarks, daemon->heads.items[i]);
 		loop_arm_timer(daemon->bookmark_timer, BOOKMARK_INTERVAL_NS);
 	}
 	messages_apply(&daemon->messages);
+	overrides_apply(&daemon->overrides);
 	head_list_set_show(&daemon->heads, show, daemon_trusts_clock(daemon));
 	show_unref(old);
 	loop_arm_timer(daemon->stable_timer, STABLE_NS);
@@ -82,6 +84,7 @@ static void update_show(struct daemon *daemon)
 	bool clock_news = clock_watch_update(daemon->clock);
 	bool has_state = state_list_update(&daemon->messages.file);
 	has_state &= state_list_update(&daemon->bookmarks);
+	has_state &= state_list_update(&daemon->overrides.file);
 	report_on_show(daemon);
 	config_manager_update(daemon->config);
 
@@ -112,6 +115,7 @@ static int on_mail(sd_event_source *source UNUSED, int fd UNUSED, uint32_t event
 			head_begin_update(heads->items[i], daemon->show);
 		become_ready(daemon);
 		input_dispatch_update(daemon);
+		music_schedule_update(daemon);
 	}
 	control_retry(daemon->control);
 	for (int i = 0; i < heads->count; i++)
@@ -165,6 +169,8 @@ static int on_timer(sd_event_source *timer, uint64_t time_us UNUSED, void *conte
 		become_ready(daemon);
 	} else if (timer == daemon->stable_timer) {
 		config_manager_note_stable(daemon->config);
+	} else if (timer == daemon->music_timer) {
+		music_schedule_update(daemon);
 	} else if (timer == daemon->bookmark_timer) {
 		bookmarks_save(&daemon->bookmarks, &daemon->heads, BOOKMARK_INTERVAL_NS);
 		loop_arm_timer(timer, BOOKMARK_INTERVAL_NS);
@@ -198,6 +204,7 @@ static bool add_timers(struct daemon *daemon, struct error *error)
 	if (!loop_add_timer(daemon->loop, &daemon->ready_timer, on_timer, daemon, error) ||
 	    !loop_add_timer(daemon->loop, &daemon->stable_timer, on_timer, daemon, error) ||
 	    !loop_add_timer(daemon->loop, &daemon->bookmark_timer, on_timer, daemon, error) ||
+	    !loop_add_timer(daemon->loop, &daemon->music_timer, on_timer, daemon, error) ||
 	    !loop_add_timer(daemon->loop, &daemon->watchdog_timer, on_timer, daemon, error))
 		return false;
 	loop_arm_timer(daemon->ready_timer, READY_NS);
@@ -250,7 +257,9 @@ static bool add_parts(struct daemon *daemon, struct error *error)
 	       head_list_init(&daemon->heads, &screen, error) &&
 	       messages_init(&daemon->messages, &daemon->heads, daemon->loop, paths->state, mailbox,
 	                     error) &&
+	       overrides_init(&daemon->overrides, &daemon->heads, paths->state, mailbox, error) &&
 	       state_list_init(&daemon->bookmarks, paths->state, "bookmarks", mailbox, error) &&
+	       (daemon->music = music_player_create(daemon->index, mailbox, error)) &&
 	       (daemon->clock = clock_watch_create(daemon->loop, paths, mailbox, error)) &&
 	       (daemon->config = config_manager_create(paths, mailbox, error));
 }
@@ -263,17 +272,20 @@ static void finish(struct daemon *daemon)
 	}
 	config_manager_destroy(daemon->config);
 	state_list_finish(&daemon->bookmarks);
+	overrides_finish(&daemon->overrides);
 	messages_finish(&daemon->messages);
 	clock_watch_destroy(daemon->clock);
 	input_destroy(daemon->input);
 	if (daemon->index)
 		media_index_cancel(daemon->index);
+	music_player_destroy(daemon->music);
 	head_list_finish(&daemon->heads);
 	media_index_destroy(daemon->index);
 	control_destroy(daemon->control);
 	show_unref(daemon->show);
 
 	sd_event_source_unref(daemon->watchdog_timer);
+	sd_event_source_unref(daemon->music_timer);
 	sd_event_source_unref(daemon->bookmark_timer);
 	sd_event_source_unref(daemon->stable_timer);
 	sd_event_source_unref(daemon->ready_timer);

@@ -6,6 +6,8 @@
 #include "daemon/daemon.h"
 #include "daemon/input.h"
 #include "daemon/messages.h"
+#include "daemon/music_player.h"
+#include "daemon/overrides.h"
 
 /* All that the event loop's thread works with. */
 struct daemon {
@@ -13,7 +15,7 @@ struct daemon {
 	sd_event *loop;
 	struct mailbox mailbox, media_mailbox;
 	int mounts_fd;
-	sd_event_source *ready_timer, *stable_timer, *bookmark_timer, *watchdog_timer;
+	sd_event_source *ready_timer, *stable_timer, *bookmark_timer, *music_timer, *watchdog_timer;
 	int64_t started_ns, watchdog_ns;
 	bool ready;
 	uint64_t updates; /* how often other threads have had news */
@@ -24,9 +26,12 @@ struct daemon {
 	struct media_index *index;
 	struct head_list heads;
 	struct messages messages;
+	struct display_overrides overrides;
 	struct state_list bookmarks;
+	struct music_player *music;
 	struct input *input; /* NULL while the keys may be somebody else's */
 	bool input_wanted;
+	int64_t ignores_touch_until_ns;
 
 	struct show *show; /* as given to the screens; NULL at first */
 };
@@ -38,5 +43,11 @@ json_t *commands_handle(void *context, struct control_call *call);
 /* The members that are about one display are those of `focus`. */
 json_t *status_describe(const struct daemon *daemon, const struct head *focus);
 
+/* Starts, changes or stops the music, as the rules and the screens demand. */
+void music_schedule_update(struct daemon *daemon);
+
 /* Takes or releases the input devices, as the displays' states demand. */
 void input_dispatch_update(struct daemon *daemon);
+/* Does as a finger would, at that place across and down the picture. */
+bool input_dispatch_tap(struct daemon *daemon, struct targets targets,
+                        const struct length place[static 2], struct error *error);

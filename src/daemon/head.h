@@ -10,6 +10,8 @@ struct head {
 	struct screen_status seen;    /* as of the last update */
 	struct screenshot screenshot; /* only during an update */
 	uint64_t screenshot_ticket;   /* of the latest that was asked for */
+	int keys_held;
+	bool heeds_finger; /* the one that is down did not come in the dark */
 
 	struct job retirement;
 	struct head *next_retired;

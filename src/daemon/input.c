@@ -64,11 +64,28 @@ static void close_device(int fd, void *context UNUSED)
 	close(fd);
 }
 
+static void report_contact(struct input *input, enum touch_phase phase)
+{
+	struct contact *contact = &input->contact;
+	const char *connector = libinput_device_get_output_name(contact->device);
+	if (phase == TOUCH_UP || phase == TOUCH_CANCEL)
+		contact->device = NULL;
+	input->listener.touch(input->listener.context, connector, phase, contact->stroke);
+}
+
 static void begin_contact(struct input *input, struct libinput_device *device, int slot,
                           struct touch_point at, uint64_t time_us)
 {
-	if (!input->contact.device)
-		input->contact = (struct contact){device, slot, {at, at}, (int64_t)time_us * 1000};
+	if (input->contact.device)
+		return;
+	input->contact = (struct contact){device, slot, {at, at}, (int64_t)time_us * 1000};
+	report_contact(input, TOUCH_DOWN);
+}
+
+static void move_contact(struct input *input, struct touch_point to)
+{
+	input->contact.stroke.to = to;
+	report_contact(input, TOUCH_MOTION);
 }
 
 static bool is_contact(const struct input *input, struct libinput_device *device, int slot)
@@ -79,10 +96,8 @@ static bool is_contact(const struct input *input, struct libinput_device *device
 static void end_contact(struct input *input, uint64_t time_us)
 {
 	struct contact *contact = &input->contact;
-	const char *connector = libinput_device_get_output_name(contact->device);
-	contact->device = NULL;
 	contact->stroke.duration_ns = (int64_t)time_us * 1000 - contact->start_ns;
-	input->listener.stroke(input->listener.context, connector, contact->stroke);
+	report_contact(input, TOUCH_UP);
 }
 
 static struct touch_point touch_position(struct libinput_event_touch *touch)
@@ -103,11 +118,11 @@ static void handle_touch(struct input *input, struct libinput_event *event)
 	else if (!is_contact(input, device, slot))
 		return;
 	else if (type == LIBINPUT_EVENT_TOUCH_MOTION)
-		input->contact.stroke.to = touch_position(touch);
+		move_contact(input, touch_position(touch));
 	else if (type == LIBINPUT_EVENT_TOUCH_UP)
 		end_contact(input, time_us);
 	else
-		input->contact.device = NULL;
+		report_contact(input, TOUCH_CANCEL);
 }
 
 static void handle_position(struct input *input, struct libinput_event *event)
@@ -118,12 +133,14 @@ static void handle_position(struct input *input, struct libinput_event *event)
 		(struct touch_point){libinput_event_pointer_get_absolute_x_transformed(pointer, 1),
 	                         libinput_event_pointer_get_absolute_y_transformed(pointer, 1)};
 	if (is_contact(input, input->pointer, 0))
-		input->contact.stroke.to = input->pointer_at;
+		move_contact(input, input->pointer_at);
 }
 
-static void press_key(const struct input *input, struct libinput_device *device, int key_code)
+static void report_key(const struct input *input, struct libinput_device *device, int key_code,
+                       bool is_down)
 {
-	input->listener.key(input->listener.context, libinput_device_get_output_name(device), key_code);
+	input->listener.key(input->listener.context, libinput_device_get_output_name(device), key_code,
+	                    is_down);
 }
 
 static void handle_button(struct input *input, struct libinput_event *event)
@@ -136,18 +153,17 @@ static void handle_button(struct input *input, struct libinput_event *event)
 	bool touches = button == BTN_LEFT && device == input->pointer;
 	if (down && touches)
 		begin_contact(input, device, 0, input->pointer_at, time_us);
-	else if (down)
-		press_key(input, device, button);
-	else if (touches && is_contact(input, device, 0))
+	else if (!touches)
+		report_key(input, device, button, down);
+	else if (is_contact(input, device, 0))
 		end_contact(input, time_us);
 }
 
 static void handle_key(struct input *input, struct libinput_event *event)
 {
 	struct libinput_event_keyboard *key = libinput_event_get_keyboard_event(event);
-	if (libinput_event_keyboard_get_key_state(key) == LIBINPUT_KEY_STATE_PRESSED)
-		press_key(input, libinput_event_get_device(event),
-		          (int)libinput_event_keyboard_get_key(key));
+	report_key(input, libinput_event_get_device(event), (int)libinput_event_keyboard_get_key(key),
+	           libinput_event_keyboard_get_key_state(key) == LIBINPUT_KEY_STATE_PRESSED);
 }
 
 static void handle_event(struct input *input, struct libinput_event *event)
@@ -169,7 +185,9 @@ static void handle_event(struct input *input, struct libinput_event *event)
 		handle_button(input, event);
 		break;
 	case LIBINPUT_EVENT_DEVICE_REMOVED:
-		input->contact.device = input->pointer = NULL;
+		if (input->contact.device)
+			report_contact(input, TOUCH_CANCEL);
+		input->pointer = NULL;
 		break;
 	default:
 		break;

@@ -5,8 +5,10 @@
 
 /* `connector` is the output that udev's WL_OUTPUT ties the device to, or NULL. */
 struct input_listener {
-	void (*key)(void *context, const char *connector, int key_code);
-	void (*stroke)(void *context, const char *connector, struct stroke stroke);
+	void (*key)(void *context, const char *connector, int key_code, bool is_down);
+	/* With the stroke so far. */
+	void (*touch)(void *context, const char *connector, enum touch_phase phase,
+	              struct stroke stroke);
 	void *context;
 };
 

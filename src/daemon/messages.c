@@ -4,14 +4,14 @@
 #include <string.h>
 
 #include "base/log.h"
-
-#define MESSAGE_SLIDE "[slide message]\nbackground = #101828\n"
+#include "daemon/message_styles.h"
 
 struct message {
 	struct message *next;
 	char *display;     /* NULL for all */
 	char *text;        /* NULL where one display has been cleared of the message for all */
 	struct show *show; /* likewise */
+	enum message_style style;
 	int64_t duration_ns, until_ns; /* TIME_NEVER for no end; the second is monotonic */
 	int64_t until_wall_ns;
 	bool is_restored; /* so the wall clock decides its end, and may yet be put right */
@@ -41,7 +41,7 @@ static bool is_for(const struct message *message, const char *display)
 }
 
 static struct message *add(struct messages *messages, const char *display, const char *text,
-                           struct error *error)
+                           enum message_style style, struct error *error)
 {
 	struct message *message = allocate(1, sizeof(*message), error);
 	if (!message)
@@ -49,7 +49,7 @@ static struct message *add(struct messages *messages, const char *display, const
 	bool copied = (!display || (message->display = strdup(display))) &&
 	              (!text || (message->text = strdup(text)));
 	if (!(copied || error_no_memory(error)) ||
-	    (text && !(message->show = show_of_text(MESSAGE_SLIDE, text, error)))) {
+	    (text && !(message->show = message_style_show(style, text, error)))) {
 		drop(&message);
 		return NULL;
 	}
@@ -60,6 +60,7 @@ static struct message *add(struct messages *messages, const char *display, const
 			link = &(*link)->next;
 	}
 	message->duration_ns = message->until_ns = TIME_NEVER;
+	message->style = style;
 	message->next = messages->first;
 	return messages->first = message;
 }
@@ -69,7 +70,8 @@ static void save(struct messages *messages)
 {
 	json_t *items = json_array();
 	for (const struct message *each = messages->first; each && items; each = each->next) {
-		json_t *item = json_pack("{s:s?, s:s?}", "display", each->display, "text", each->text);
+		json_t *item = json_pack("{s:s?, s:s?, s:s*}", "display", each->display, "text", each->text,
+		                         "style", message_style_word(each->style));
 		bool failed =
 			each->duration_ns != TIME_NEVER &&
 			json_object_update_new(item, json_pack("{s:I, s:I}", "duration_ns",
@@ -113,15 +115,16 @@ void messages_apply(struct messages *messages)
 		const struct message *message = messages->first;
 		while (message && !is_for(message, head_name(head)))
 			message = message->next;
-		player_set_message(screen_player(head->screen), message ? message->show : NULL);
+		player_set_message(screen_player(head->screen), message ? message->show : NULL,
+		                   message ? message->style : MESSAGE_NONE);
 	}
 	save(messages);
 }
 
 bool messages_set(struct messages *messages, const char *display, const char *text,
-                  int64_t duration_ns, struct error *error)
+                  enum message_style style, int64_t duration_ns, struct error *error)
 {
-	struct message *message = add(messages, display, text, error);
+	struct message *message = add(messages, display, text, style, error);
 	if (!message)
 		return false;
 	if (duration_ns != TIME_NEVER) {
@@ -158,8 +161,11 @@ void messages_restore(struct messages *messages)
 		const json_t *item = json_array_get(items, i);
 		const json_t *duration = json_object_get(item, "duration_ns");
 		struct error error;
-		struct message *message = add(messages, json_string_value(json_object_get(item, "display")),
-		                              json_string_value(json_object_get(item, "text")), &error);
+		enum message_style style = MESSAGE_NOTICE;
+		message_style_parse(json_string_value(json_object_get(item, "style")), &style, &error);
+		struct message *message =
+			add(messages, json_string_value(json_object_get(item, "display")),
+		        json_string_value(json_object_get(item, "text")), style, &error);
 		if (!message) {
 			log_warning("cannot show the saved message: %s", error.message);
 		} else if (duration) {

@@ -22,7 +22,7 @@ void messages_restore(struct messages *messages);
 
 /* A NULL `display` means all, those added later too, and a NULL `text` clears. */
 bool messages_set(struct messages *messages, const char *display, const char *text,
-                  int64_t duration_ns, struct error *error);
+                  enum message_style style, int64_t duration_ns, struct error *error);
 /* Gives each head its message: after the heads have changed, or the wall clock has. */
 void messages_apply(struct messages *messages);
 void messages_note_clock_step(struct messages *messages);

@@ -13,6 +13,7 @@ struct painter {
 	struct compositor *compositor;
 	struct layout layout; /* the compositor's */
 	bool has_frame;
+	int dimming;
 	bool failure_logged;
 	struct painter_status status;
 };
@@ -110,6 +111,10 @@ int64_t painter_paint(struct painter *painter, struct display *display,
 	int64_t began_ns = monotonic_ns();
 	struct quality quality = choose_quality(painter, display, painting);
 	compositor_set_scale(painter->compositor, quality.percent);
+	painter->dimming = painting->dimming;
+	painter->status.dimmer = display_dim(display, painting->dimming);
+	compositor_set_dimming(painter->compositor,
+	                       painter->status.dimmer == DIMMER_NONE ? painting->dimming : 0);
 	struct frame_report report = compositor_prepare(painter->compositor, painting->frame);
 	bool drawn = draw(painter, display, &report.damage);
 	bool moves = report.still_ns < MOTION_MAX_STILL_NS && !painting->paused;
@@ -157,8 +162,10 @@ int painter_draw_to_memfd(struct painter *painter, struct size panel, struct err
 		return -1;
 	}
 	target.bytes = bytes;
-	if (painter->has_frame && size_equal(panel, painter->layout.panel))
+	if (painter->has_frame && size_equal(panel, painter->layout.panel)) {
+		compositor_set_dimming(painter->compositor, painter->dimming);
 		compositor_draw(painter->compositor, &target, NULL);
+	}
 	munmap(bytes, size_bytes);
 	return fd;
 }

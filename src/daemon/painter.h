@@ -19,12 +19,14 @@ struct painting {
 	const char *slide; /* the name under which its quality is remembered */
 	bool paused;
 	int fixed_percent; /* 0 for `quality = auto` */
+	int dimming;
 };
 
 /* How the latest frame was made. */
 struct painter_status {
 	struct quality quality;
 	bool enlarged_by_plane, video_on_plane;
+	enum dimmer dimmer;
 };
 
 /* Takes frames to a display: at a quality that keeps them even, and on its planes where it can. */

@@ -69,6 +69,7 @@ static void adopt_show(struct screen *screen, struct show *show)
 		.rgb_range = ranges[config->rgb_range],
 		.cec = config->cec,
 		.alone = show->display_count == 1,
+		.dims = config->brightness_percent < 100 || config->last_dim,
 	};
 	snprintf(request.connector, sizeof(request.connector), "%s",
 	         config->connector ? config->connector : "");
@@ -111,7 +112,7 @@ static void update_layout(struct screen *screen)
 		player_set_viewport(screen->player, layout.viewport);
 		player_set_show(screen->player, screen->show, config, layout.canvas);
 	}
-	screen->layout = layout;
+	screen->status.layout = screen->layout = layout;
 	screen->status.rotation = layout.rotation;
 	screen->status.touch_rotation = config->touch_rotation == KEY_UNSET
 	                                    ? layout.rotation
@@ -140,6 +141,7 @@ static void paint(struct screen *screen, const struct player_report *played)
 		.slide = screen->status.player.message ? "" : screen->status.player.slide,
 		.paused = played->paused,
 		.fixed_percent = screen->orders.config->quality_percent,
+		.dimming = played->dimming,
 	};
 	int64_t still_ns = painter_paint(screen->painter, screen->display, &painting);
 	screen->status.painter = painter_status(screen->painter);
@@ -222,6 +224,8 @@ static void publish(struct screen *screen, int64_t due_ns)
 	            now->player.slide_starts != before->player.slide_starts ||
 	            now->player.paused != before->player.paused ||
 	            now->player.message != before->player.message ||
+	            now->player.off_cause != before->player.off_cause ||
+	            now->player.brightness_percent != before->player.brightness_percent ||
 	            now->player.standby != before->player.standby ||
 	            now->player.has_started != before->player.has_started ||
 	            now->player.has_played != before->player.has_played ||

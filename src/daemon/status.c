@@ -6,6 +6,7 @@
 #include "base/local_time.h"
 #include "config.h"
 #include "daemon/daemon_private.h"
+#include "daemon/message_styles.h"
 #include "daemon/sensors.h"
 #include "media/budget.h"
 
@@ -45,6 +46,35 @@ static json_t *describe_quality(const struct screen_status *status)
 	return json_pack("{s:i, s:s?, s:i, s:b}", "percent", quality.percent, "enlarged_by",
 	                 quality.percent < 100 ? enlarger : NULL, "refreshes_per_frame",
 	                 quality.interval, "video_on_plane", painter->video_on_plane);
+}
+
+static json_t *describe_off_cause(const struct player_status *player)
+{
+	static const char *const causes[] = {
+		[OFF_NOT] = "",
+		[OFF_BY_SCHEDULE] = "schedule",
+		[OFF_BY_COMMAND] = "command",
+		[OFF_ASLEEP] = "sleep",
+	};
+	return text_or_null(causes[player->message ? OFF_NOT : player->off_cause]);
+}
+
+static json_t *describe_screen_override(const struct screen_overrides *overrides)
+{
+	return overrides->screen == SCREEN_AUTO
+	           ? json_null()
+	           : json_string(overrides->screen == SCREEN_ON ? "on" : "off");
+}
+
+static json_t *describe_dimmer(const struct screen_status *status)
+{
+	static const char *const dimmers[] = {
+		[DIMMER_NONE] = "software",
+		[DIMMER_GAMMA] = "gamma",
+		[DIMMER_BACKLIGHT] = "backlight",
+	};
+	bool is_dimmed = status->display.state == DISPLAY_ON && status->player.brightness_percent < 100;
+	return is_dimmed ? json_string(dimmers[status->painter.dimmer]) : json_null();
 }
 
 static json_t *describe_clock(const struct daemon *daemon)
@@ -164,6 +194,16 @@ static json_t *describe_addresses(void)
 	return list;
 }
 
+static json_t *describe_music(const struct daemon *daemon)
+{
+	struct music_status music;
+	music_player_get_status(daemon->music, &music);
+	if (!*music.name)
+		return json_null();
+	return json_pack("{s:o, s:o, s:o}", "name", control_text(music.name), "file",
+	                 text_or_null(music.file), "error", text_or_null(music.trouble.message));
+}
+
 static json_t *describe_memory(void)
 {
 	return json_pack("{s:I, s:I, s:I, s:I}", "media_bytes", (json_int_t)budget_used(BUDGET_MEDIA),
@@ -225,6 +265,13 @@ static json_t *describe_head(const struct daemon *daemon, const struct head *hea
 	const struct member members[] = {
 		{"name", text_or_null(head_name(head))},
 		{"screen", json_string(screen_word(screen.display.state))},
+		{"off_cause", describe_off_cause(player)},
+		{"screen_override", describe_screen_override(&player->overrides)},
+		{"brightness", json_integer(player->brightness_percent)},
+		{"brightness_override", player->overrides.has_brightness
+	                                ? json_integer(player->overrides.brightness_percent)
+	                                : json_null()},
+		{"dimmed_by", describe_dimmer(&screen)},
 		{"display", describe_display(&screen)},
 		{"display_error", text_or_null(screen.display.problem.message)},
 		{"cec", describe_cec(screen.display.cec)},
@@ -235,6 +282,7 @@ static json_t *describe_head(const struct daemon *daemon, const struct head *hea
 		{"slide_starts", json_integer((json_int_t)player->slide_starts)},
 		{"paused", json_boolean(player->paused)},
 		{"message", json_boolean(player->message)},
+		{"message_style", text_or_null(player->message ? message_style_word(player->message) : "")},
 		{"in_step", syncs ? json_boolean(player->in_step) : json_null()},
 		{"hash", player->digest ? json_sprintf("%016" PRIx64, player->digest) : json_null()},
 		{"frames", json_integer((json_int_t)screen.display.frames)},
@@ -268,6 +316,7 @@ json_t *status_describe(const struct daemon *daemon, const struct head *focus)
 		{"skipped", describe_skipped(daemon)},
 		{"addresses", describe_addresses()},
 		{"videos", describe_videos()},
+		{"music", describe_music(daemon)},
 		{"memory", describe_memory()},
 		{"clock", describe_clock(daemon)},
 		{"temperature_celsius",

@@ -49,7 +49,7 @@ static enum contents look_through(const char *root)
 {
 	struct scan scan;
 	_Atomic int64_t progress_ns;
-	scan_run(&scan, root, root, &progress_ns);
+	scan_run(&scan, root, root, false, &progress_ns);
 	bool mixed = scan.other_count > 0 || *scan.problem.message;
 	for (size_t i = 0; i < scan.files.count; i++)
 		mixed |= path_names_document(scan.files.entries[i].path);

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/mailbox.h"
 #include "base/time.h"
+#include "display/backlight.h"
 #include "display/pacer.h"
 
 #define FLIP_TIMEOUT_NS NS_PER_S
@@ -54,6 +55,10 @@ struct display {
 	bool uses_planes; /* in the frame begun */
 	struct planes planes;
 	int64_t planes_banned_until_ns;
+
+	struct backlight backlight; /* the output's */
+	bool sought_backlight;
+	int gamma_dimming;
 };
 
 static bool is_present(const struct display *display)
@@ -92,6 +97,9 @@ static void close_output(struct display *display)
 {
 	if (display->output)
 		display->output->backend->close(display->output);
+	backlight_close(&display->backlight);
+	display->sought_backlight = false;
+	display->gamma_dimming = 0;
 	display->output = NULL;
 	display->card = NULL;
 }
@@ -132,7 +140,7 @@ static int commit(struct display *display, enum commit_kind kind, int buffer)
 {
 	struct output *output = display->output;
 	output->flip_pending = false;
-	struct commit commit = {kind, buffer, display->request.rgb_range};
+	struct commit commit = {kind, buffer, display->request.rgb_range, NULL, display->gamma_dimming};
 	if (display->uses_planes && kind != COMMIT_OFF)
 		commit.planes = &display->planes;
 	return output->backend->commit(output, &commit);
@@ -455,11 +463,26 @@ int64_t display_begin_frame(struct display *display, int64_t wanted_ns)
 	return display->pacer.slot_ns;
 }
 
+enum dimmer display_dim(struct display *display, int dimming)
+{
+	if (!display->sought_backlight && (dimming > 0 || display->request.dims)) {
+		display->backlight = backlight_open("/sys/class/backlight", display->status.panel.name);
+		display->sought_backlight = true;
+	}
+	enum dimmer dimmer = backlight_dim(&display->backlight, dimming) ? DIMMER_BACKLIGHT
+	                     : display->output->has_gamma                ? DIMMER_GAMMA
+	                                                                 : DIMMER_NONE;
+	int gamma_dimming = dimmer == DIMMER_GAMMA ? dimming : 0;
+	display->stale |= gamma_dimming != display->gamma_dimming;
+	display->gamma_dimming = gamma_dimming;
+	return dimmer;
+}
+
 bool display_use_planes(struct display *display, const struct planes *planes, bool changed)
 {
 	struct output *output = display->output;
 	struct commit commit = {display->needs_modeset ? COMMIT_MODESET : COMMIT_FLIP, display->back,
-	                        display->request.rgb_range, planes};
+	                        display->request.rgb_range, planes, display->gamma_dimming};
 	display->planes = *planes;
 	display->uses_planes = output->backend->try_planes &&
 	                       monotonic_ns() >= display->planes_banned_until_ns &&
@@ -500,6 +523,10 @@ void display_present(struct display *display)
 	bool too_much = code == EINVAL || code == ERANGE || code == ENOSPC || code == ENOMEM;
 	if (display->uses_planes && too_much) {
 		display->planes_banned_until_ns = monotonic_ns() + PLANES_BAN_NS;
+		return;
+	}
+	if (display->gamma_dimming > 0 && (code == EINVAL || code == ENOSYS || code == EOPNOTSUPP)) {
+		output->has_gamma = false;
 		return;
 	}
 	if (code != 0) {

@@ -11,6 +11,7 @@ struct display_request {
 	enum rgb_range rgb_range;
 	bool cec;   /* the TV is to follow the display's power */
 	bool alone; /* there is no other display, whose CEC adapter it might take */
+	bool dims;  /* otherwise a backlight is left as it is found, until it is to be dimmed */
 };
 
 enum display_state {
@@ -19,6 +20,12 @@ enum display_state {
 	DISPLAY_OBSTRUCTED, /* another program has it, or we may not open it */
 	DISPLAY_OFF,
 	DISPLAY_ON,
+};
+
+enum dimmer {
+	DIMMER_NONE, /* the picture itself must be dimmed */
+	DIMMER_GAMMA,
+	DIMMER_BACKLIGHT,
 };
 
 struct display_status {
@@ -70,6 +77,8 @@ void display_wait(struct display *display, int fd, int64_t deadline_ns);
 int64_t display_frame_start(const struct display *display, int64_t wanted_ns);
 /* Returns when the frame will be seen. */
 int64_t display_begin_frame(struct display *display, int64_t wanted_ns);
+/* For the frame just begun: from 0 to DIMMING_BLACK. Returns what takes care of that. */
+enum dimmer display_dim(struct display *display, int dimming);
 /*
  * Asks for the frame just begun to be shown on two planes; if this fails, it is the buffer alone.
  * `changed` is about the lower picture. An underlay must be drawn whole for each presentation.

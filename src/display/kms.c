@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "display/kms_gamma.h"
+
 struct kms_property kms_rgb_range(const struct kms_output *output, enum rgb_range range)
 {
 	static const char *const choices[] = {
@@ -129,6 +131,7 @@ static void kms_close(struct output *base)
 	struct kms_output *output = CONTAINER_OF(base, struct kms_output, base);
 	destroy_buffers(output);
 	kms_stack_finish(output);
+	kms_gamma_finish(output);
 	kms_plane_release(output->card, &output->primary);
 	pthread_mutex_lock(&output->card->modeset_lock);
 	if (output->crtc_id)
@@ -156,8 +159,10 @@ struct output *kms_open(const struct panel *panel, bool may_shrink, struct error
 	pthread_mutex_lock(&output->card->modeset_lock);
 	bool opened = claim_crtc(output, error) && set_mode(output, panel, may_shrink, error);
 	pthread_mutex_unlock(&output->card->modeset_lock);
-	if (opened)
-		return &output->base;
-	kms_close(&output->base);
-	return NULL;
+	if (!opened) {
+		kms_close(&output->base);
+		return NULL;
+	}
+	kms_gamma_init(output);
+	return &output->base;
 }

@@ -2,6 +2,12 @@
 
 #include "display/kms_stack.h"
 
+struct kms_gamma {
+	int size, legacy_size; /* of the table, as commits and as the legacy call set it; 0 for none */
+	uint32_t property;
+	int dimming; /* as last committed */
+};
+
 struct kms_output {
 	struct output base;
 	const struct kms_interface *interface;
@@ -9,6 +15,7 @@ struct kms_output {
 	uint32_t connector_id, crtc_id;
 	int crtc_index;
 	struct kms_buffer buffers[2];
+	struct kms_gamma gamma;
 
 	/* Atomic only. */
 	struct kms_plane primary;

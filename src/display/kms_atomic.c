@@ -1,12 +1,13 @@
 #include <errno.h>
 
-#include "display/kms.h"
+#include "display/kms_gamma.h"
 
 /* An atomic request that remembers its first failure, so that only the commit need check. */
 struct atomic_request {
 	const struct kms_card *card;
 	drmModeAtomicReq *properties;
-	uint32_t blob_id;
+	uint32_t blob_ids[2]; /* a mode or the damage, and the gamma table */
+	int blob_count;
 	int failure;
 };
 
@@ -44,13 +45,14 @@ static void request_set_plane(struct atomic_request *request, const struct kms_p
 	request_add(request, plane->id, (struct kms_property){plane->properties[property], value});
 }
 
-/* A request has at most one. */
 static uint32_t request_blob(struct atomic_request *request, const void *bytes, size_t size)
 {
+	uint32_t id = 0;
 	if (!request->failure)
-		request->failure =
-			-drmModeCreatePropertyBlob(request->card->fd, bytes, size, &request->blob_id);
-	return request->blob_id;
+		request->failure = -drmModeCreatePropertyBlob(request->card->fd, bytes, size, &id);
+	if (id)
+		request->blob_ids[request->blob_count++] = id;
+	return id;
 }
 
 static int request_commit(struct atomic_request *request, uint32_t flags, void *event_data)
@@ -59,8 +61,8 @@ static int request_commit(struct atomic_request *request, uint32_t flags, void *
 	if (!request->failure)
 		request->failure = -drmModeAtomicCommit(fd, request->properties, flags, event_data);
 	/* The kernel keeps its own reference for as long as the blob is in use. */
-	if (request->blob_id)
-		drmModeDestroyPropertyBlob(fd, request->blob_id);
+	for (int i = 0; i < request->blob_count; i++)
+		drmModeDestroyPropertyBlob(fd, request->blob_ids[i]);
 	drmModeAtomicFree(request->properties);
 	return request->failure;
 }
@@ -141,6 +143,18 @@ static void place_planes(struct atomic_request *request, const struct kms_output
 	}
 }
 
+static void set_gamma(struct atomic_request *request, const struct kms_output *output, int dimming)
+{
+	uint32_t table_id = 0;
+	if (dimming > 0) {
+		struct drm_color_lut table[GAMMA_MAX_SIZE];
+		kms_gamma_fill(output, dimming, table);
+		table_id = request_blob(request, table, (size_t)output->gamma.size * sizeof(*table));
+	}
+	request_add_if_offered(request, output->crtc_id,
+	                       (struct kms_property){output->gamma.property, table_id});
+}
+
 static int modeset(struct kms_output *output, const struct commit *commit, uint32_t flags)
 {
 	struct atomic_request request = request_begin(output);
@@ -157,6 +171,7 @@ static int modeset(struct kms_output *output, const struct commit *commit, uint3
 	                       kms_rgb_range(output, commit->rgb_range));
 
 	place_planes(&request, output, commit);
+	set_gamma(&request, output, commit->dimming);
 	detach_other_planes(&request, output);
 	detach_other_connectors(&request, output);
 	return request_commit(&request, flags | DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
@@ -187,6 +202,8 @@ static int flip(struct kms_output *output, const struct commit *commit, uint32_t
 		if (output->primary.properties[PLANE_DAMAGE] && damage->count > 0)
 			add_damage(&request, output, damage);
 	}
+	if (commit->dimming != output->gamma.dimming)
+		set_gamma(&request, output, commit->dimming);
 	return request_commit(&request, flags, output->card);
 }
 
@@ -212,6 +229,7 @@ static int atomic_commit(struct kms_output *output, const struct commit *commit)
 	if (code != 0)
 		return code;
 	kms_stack_note_committed(output, commit);
+	output->gamma.dimming = commit->dimming;
 	output->base.flip_pending = flips;
 	if (!flips)
 		kms_stack_note_shown(output);

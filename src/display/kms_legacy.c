@@ -1,6 +1,6 @@
 #include <errno.h>
 
-#include "display/kms.h"
+#include "display/kms_gamma.h"
 
 static int set_crtc(struct kms_output *output, int buffer)
 {
@@ -57,6 +57,12 @@ static int legacy_commit(struct kms_output *output, const struct commit *commit)
 {
 	if (commit->kind == COMMIT_OFF)
 		return set_power(output, DRM_MODE_DPMS_OFF);
+	int code = commit->dimming == output->gamma.dimming
+	               ? 0
+	               : kms_gamma_set_legacy(output, commit->dimming);
+	if (code != 0)
+		return code;
+	output->gamma.dimming = commit->dimming;
 	return commit->kind == COMMIT_FLIP ? flip(output, commit->buffer) : modeset(output, commit);
 }
 

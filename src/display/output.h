@@ -28,6 +28,7 @@ struct commit {
 	int buffer;
 	enum rgb_range rgb_range;
 	const struct planes *planes; /* as just tried; NULL for the buffer alone */
+	int dimming;                 /* 0 unless the output has gamma */
 };
 
 struct flip {
@@ -40,6 +41,7 @@ struct output {
 	const struct output_backend *backend;
 	const char *method; /* `atomic`, `legacy`, `fbdev` or `headless` */
 	struct mode mode;
+	bool has_gamma;
 	int buffer_count;
 	struct output_buffer buffers[2];
 	int event_fds[2];  /* either may report a pending flip */

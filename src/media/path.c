@@ -49,6 +49,12 @@ bool path_names_video(const char *path)
 	                          "rmvb tod ts vob webm wmv wtv y4m");
 }
 
+bool path_names_music(const char *path)
+{
+	return path_has_extension(
+		path, "mp3 m4a aac ac3 aif aiff ape caf flac m4b mka mp2 oga ogg opus w64 wav wma wv");
+}
+
 bool path_names_font(const char *path)
 {
 	return path_has_extension(path, "otf ttc ttf woff woff2");

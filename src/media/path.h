@@ -12,6 +12,7 @@ bool path_has_extension(const char *path, const char *extensions);
 bool path_names_picture(const char *path);
 bool path_names_document(const char *path);
 bool path_names_video(const char *path);
+bool path_names_music(const char *path);
 bool path_names_font(const char *path);
 
 /* Whether links lead an existing `path` out of `root`, which is NULL for no limit. It blocks. */

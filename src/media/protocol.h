@@ -11,7 +11,7 @@
  */
 
 /* Raise it with any change to a structure in this folder: an upgrade replaces loaders in use. */
-#define PROTOCOL_VERSION 9
+#define PROTOCOL_VERSION 10
 
 /* The descriptors that a loader starts with. */
 #define PROTOCOL_SOCKET_FD 3

@@ -32,16 +32,21 @@ static size_t slot_offset(const struct yuv_format *format, int slot)
 	return page + (size_t)slot * align_up(yuv_frame_bytes(format), page);
 }
 
-int video_ring_create(const struct yuv_format *format, struct error *error)
+int shared_memory_create(const char *name, size_t size, struct error *error)
 {
-	int fd = memfd_create("vitrine-video", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-	if (fd >= 0 && ftruncate(fd, (off_t)slot_offset(format, VIDEO_SLOTS)) == 0 &&
+	int fd = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+	if (fd >= 0 && ftruncate(fd, (off_t)size) == 0 &&
 	    fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0)
 		return fd;
 	error_set_errno(error, errno, "cannot create shared memory");
 	if (fd >= 0)
 		close(fd);
 	return -1;
+}
+
+int video_ring_create(const struct yuv_format *format, struct error *error)
+{
+	return shared_memory_create("vitrine-video", slot_offset(format, VIDEO_SLOTS), error);
 }
 
 bool video_ring_map(struct video_ring *ring, int fd, const struct yuv_format *format,

@@ -34,6 +34,12 @@ enum video_kind {
 	VIDEO_ENCODE_START, /* encoder_parameters; lends the file to write */
 	VIDEO_ENCODE_FRAME, /* pixels */
 	VIDEO_ENCODE_END,
+
+	/* See music.h. */
+	VIDEO_USE_BUS, /* sound_bus_parameters; lends the sound bus, before the ring */
+	MUSIC_OPEN,    /* the next track; a process plays many, one after another */
+	MUSIC_ATTACH,  /* music_parameters; lends the sound bus, and starts the sound */
+	MUSIC_FEED,    /* music_parameters to music_info: decodes as far ahead as there is room */
 };
 
 enum hardware_codec {
@@ -76,6 +82,7 @@ enum frame_urgency {
 	FRAME_AHEAD,   /* the clip is not yet on screen, and can wait for a hardware decoder */
 	FRAME_DUE,     /* it can wait only for memory */
 	FRAME_AWAITED, /* whatever holds the memory is waiting too */
+	FRAME_SPARE,   /* the clip may never be on screen, so no decoder is started */
 };
 
 /* Times go on through the clip's loops. */
@@ -146,7 +153,8 @@ struct video_ring {
 	size_t size;
 };
 
-/* Returns the descriptor, or -1. */
+/* These return the descriptor, or -1. */
+int shared_memory_create(const char *name, size_t size, struct error *error);
 int video_ring_create(const struct yuv_format *format, struct error *error);
 bool video_ring_map(struct video_ring *ring, int fd, const struct yuv_format *format,
                     struct error *error);

@@ -19,6 +19,11 @@ struct entity {
 	const char *command, *input;
 	const char *options; /* further ones, as JSON */
 	bool machine_only;
+	/* Optional: a further member of its command, as JSON. A switch has two whole commands. */
+	const char *member;
+	struct {
+		const char *command, *member;
+	} off;
 };
 
 #define DIAGNOSTIC "\"entity_category\": \"diagnostic\""
@@ -31,10 +36,26 @@ static const struct entity entities[] = {
 	{"playlist", "sensor", "Playlist", "it.playlist", .options = ICON("playlist-play")},
 	{"screen", "sensor", "Screen", "it.screen",
      .options = "{\"device_class\": \"enum\", \"options\": [\"on\", \"off\", \"absent\"]}"},
-	{"paused", "switch", "Paused", "'ON' if it.paused else 'OFF'", .options = ICON("pause")},
+	{"power", "switch", "Screen power", "'OFF' if it.off_cause else 'ON'", "screen",
+     .options = ICON("television"), .member = "\"state\": \"on\"",
+     .off = {"screen", "\"state\": \"off\""}},
+	{"power-auto", "button", "Screen by schedule", NULL, "screen",
+     .options = ICON("calendar-clock"), .member = "\"state\": \"auto\""},
+	{"brightness", "number", "Brightness", "it.brightness", "brightness", "level",
+     "{\"icon\": \"mdi:brightness-6\", \"min\": 0, \"max\": 100, \"step\": 1, "
+     "\"mode\": \"slider\", \"unit_of_measurement\": \"%\"}"},
+	{"brightness-auto", "button", "Brightness by schedule", NULL, "brightness",
+     .options = ICON("brightness-auto"), .member = "\"level\": \"auto\""},
+	{"overridden", "binary_sensor", "Schedule overridden",
+     "'ON' if it.screen_override or it.brightness_override is number else 'OFF'",
+     .options = ICON("calendar-remove")},
+	{"paused", "switch", "Paused", "'ON' if it.paused else 'OFF'", "pause",
+     .options = ICON("pause"), .off = {"resume"}},
 	{"next", "button", "Next slide", NULL, "next", .options = ICON("skip-next")},
 	{"previous", "button", "Previous slide", NULL, "previous", .options = ICON("skip-previous")},
 	{"message", "notify", "Message", NULL, "message", "text", "{}"},
+	{"alert", "notify", "Alert", NULL, "message", "text", ICON("alert"),
+     .member = "\"style\": \"alert\""},
 	{"clear-message", "button", "Clear message", NULL, "clear-message",
      .options = ICON("message-off")},
 	{"take-screenshot", "button", "Take screenshot", NULL, "screenshot", .options = ICON("camera")},
@@ -47,6 +68,9 @@ static const struct entity entities[] = {
 	{"problem", "binary_sensor", "Problem",
      "'ON' if it.config_error or it.usb_error or it.skipped or it.under_voltage else 'OFF'", NULL,
      NULL, PROBLEM, true},
+	{"music", "sensor", "Music",
+     "it.music.file.split('/')[-1]" CLIPPED " if it.music and it.music.file else none",
+     .options = ICON("music"), .machine_only = true},
 	{"config-error", "sensor", "Configuration error", "(it.config_error or 'OK')" CLIPPED, NULL,
      NULL, "{" DIAGNOSTIC "}", true},
 	{"skipped", "sensor", "Skipped files", "it.skipped | length", NULL, NULL,
@@ -72,9 +96,11 @@ static json_t *own_topic(const struct device *device, const char *end)
 
 /* A command without its closing brace. The display's name is escaped so that Jinja ignores it. */
 static void begin_command(char text[static TOPIC_SIZE * 2], const struct device *device,
-                          const char *command)
+                          const char *command, const char *member)
 {
 	text += sprintf(text, "{\"command\": \"%s\"", command);
+	if (member)
+		text += sprintf(text, ", %s", member);
 	if (!device->display)
 		return;
 	text = stpcpy(text, ", \"display\": \"");
@@ -86,12 +112,12 @@ static void begin_command(char text[static TOPIC_SIZE * 2], const struct device 
 	stpcpy(text, "\"");
 }
 
-/* `input` is optional. */
+/* `member` and `input` are optional. */
 static void add_command(json_t *config, const char *option, const struct device *device,
-                        const char *command, const char *input)
+                        const char *command, const char *member, const char *input)
 {
 	char start[TOPIC_SIZE * 2];
-	begin_command(start, device, command);
+	begin_command(start, device, command, member);
 	json_object_set_new(config, "command_topic", own_topic(device, TOPIC_COMMAND));
 	json_object_set_new(config, option,
 	                    input ? json_sprintf("%s, \"%s\": {{ value | to_json }} }", start, input)
@@ -108,13 +134,15 @@ static void add_state(json_t *config, const struct device *device, const char *e
 	                    json_sprintf("{%% set it = value_json%s %%}{{ %s }}", place, expression));
 }
 
-static void add_platform_options(json_t *config, const struct device *device, const char *platform)
+static void add_platform_options(json_t *config, const struct device *device,
+                                 const struct entity *entity)
 {
+	const char *platform = entity->platform;
 	if (strcmp(platform, "select") == 0) {
 		json_object_set(config, "options", json_object_get(device->status, "slides"));
 	} else if (strcmp(platform, "switch") == 0) {
-		add_command(config, "payload_on", device, "pause", NULL);
-		add_command(config, "payload_off", device, "resume", NULL);
+		add_command(config, "payload_on", device, entity->command, entity->member, NULL);
+		add_command(config, "payload_off", device, entity->off.command, entity->off.member, NULL);
 		json_object_update_new(config,
 		                       json_pack("{s:s, s:s}", "state_on", "ON", "state_off", "OFF"));
 	} else if (strcmp(platform, "image") == 0) {
@@ -130,10 +158,10 @@ static json_t *describe_entity(const struct device *device, const struct entity 
 	                           entity->name, "unique_id", device->id, "-", entity->key);
 	if (entity->state)
 		add_state(config, device, entity->state);
-	if (entity->command)
+	if (entity->command && !entity->off.command)
 		add_command(config, entity->input ? "command_template" : "payload_press", device,
-		            entity->command, entity->input);
-	add_platform_options(config, device, entity->platform);
+		            entity->command, entity->member, entity->input);
+	add_platform_options(config, device, entity);
 	json_object_update_new(config, json_loads(entity->options, 0, NULL));
 	return config;
 }

@@ -18,6 +18,9 @@ struct target {
 	enum pixel_format format;
 };
 
+/* A dimming is how far a picture is mixed with black, from 0 to this. */
+#define DIMMING_BLACK 256
+
 /* How far the picture turns clockwise on its way to the panel, in quarter turns. */
 enum rotation {
 	ROTATION_0,

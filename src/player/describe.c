@@ -43,7 +43,7 @@ static void close_node(struct writer *writer, struct node *node)
 	struct node *child = node + 1;
 	if (node->kind == NODE_STACK && node->descendants > 0 &&
 	    child->descendants == node->descendants - 1 && !child->moves &&
-	    outline_is_plain(node->outline) &&
+	    outline_is_plain(node->outline) && !node->button &&
 	    rect_equal(child->area, rect_of_size(rect_size(node->area)))) {
 		child->area = node->area;
 		child->opacity = node->opacity;
@@ -82,7 +82,9 @@ static struct movement movement_on(const struct writer *writer, const struct zon
 		since_ns = max_int64(since_ns, lap_ns);
 	}
 	return movement_at(config, writer->now_ns - since_ns,
-	                   max_int64(lap_ns - since_ns + instance->duration_ns, 1),
+	                   instance->duration_ns == DURATION_FOREVER
+	                       ? 0
+	                       : max_int64(lap_ns - since_ns + instance->duration_ns, 1),
 	                   rect_size(zone->area));
 }
 
@@ -115,6 +117,7 @@ static void describe_box(struct writer *writer, const struct zone *zone, int uni
 	if (!stack)
 		return;
 	node_move(stack, movement);
+	stack->button = layer_is_button(zone->layer) ? zone->layer : NULL;
 	if (!is_empty(zone))
 		stack->outline = box_outline(&zone->layer->content.source.look.box, unit, 1);
 	if (zone->backdrop)

@@ -6,8 +6,11 @@
 
 #include "base/local_time.h"
 #include "base/log.h"
+#include "media/budget.h"
 #include "player/describe.h"
 #include "player/handover.h"
+#include "player/interaction.h"
+#include "player/power.h"
 #include "timeline/waiting.h"
 
 /* Folders, broken files and steps of the wall clock are noticed at least this often. */
@@ -27,12 +30,16 @@ struct player {
 	struct handover show, message;
 	struct size canvas;
 	struct show *message_show; /* NULL for none */
+	enum message_style message_style;
+	struct power power;
+	struct interaction interaction;
 	char held[SHOW_MAX_NAME_BYTES + 1];
 	struct bookmark *bookmarks;
 
 	/* Commands, until the next frame has a show to give them to. */
 	char called[SHOW_MAX_NAME_BYTES + 1];
-	int steps;
+	bool called_by_tap;
+	int steps, levels_back;
 	struct pause pause;
 
 	bool running;
@@ -127,12 +134,21 @@ static void pass_on_commands(struct player *player)
 	if (!newest)
 		return;
 	struct error error;
-	if (player->called[0])
-		timeline_call(&newest->timeline, show_find_slide(newest->show, player->called, &error));
+	/* The touch that wakes the screen must not bring back the last visitor's page. */
+	if (player->status.off_cause == OFF_NOT &&
+	    (player->power.visited || player->interaction.finger.is_down))
+		timeline_note_visitor(&newest->timeline, player->show_ns,
+		                      interaction_is_busy(&player->interaction));
+	if (player->levels_back > 0)
+		timeline_go_back(&newest->timeline, player->levels_back);
+	const struct slide *called =
+		player->called[0] ? show_find_slide(newest->show, player->called, &error) : NULL;
+	if (called)
+		(player->called_by_tap ? timeline_tap : timeline_call)(&newest->timeline, called);
 	if (player->steps != 0)
 		timeline_step(&newest->timeline, player->steps);
 	player->called[0] = '\0';
-	player->steps = 0;
+	player->steps = player->levels_back = 0;
 }
 
 static void count_down(struct pause *pause, int64_t now_ns, int64_t *next_ns)
@@ -144,17 +160,25 @@ static void count_down(struct pause *pause, int64_t now_ns, int64_t *next_ns)
 		*next_ns = min_int64(*next_ns, pause->until_ns);
 }
 
-static bool in_on_hours(const struct player *player, const struct player_clock *clock)
+/* Returns whether the show is to be seen. */
+static bool update_power(struct player *player, const struct player_clock *clock, bool covered,
+                         struct player_report *report)
 {
 	const struct session *newest = handover_newest(&player->show);
-	if (!newest || !clock->wall_trusted || newest->timeline.overrides.held ||
-	    !rule_is_set(&newest->display->on))
-		return true;
-	struct rule_moment moment = rule_moment_at(clock->wall_ns);
-	return rule_holds(&newest->display->on, &moment);
+	struct power_input input = {newest ? newest->display : NULL, *clock, player->options.wait,
+	                            newest && newest->timeline.overrides.held};
+	struct player_status *status = &player->status;
+	/* One that gives way to another is still up until that is ready. */
+	if (!covered || !player->message.pending)
+		status->message = covered ? player->message_style : MESSAGE_NONE;
+	status->off_cause = power_update(&player->power, &input, &report->next_ns);
+	report->dimming = power_fade(&player->power, &input, status->message, &report->next_ns);
+	status->brightness_percent = player->power.percent;
+	status->overrides = player->power.overrides;
+	return status->off_cause == OFF_NOT;
 }
 
-static void note_status(struct player *player, const struct timeline *shown, bool covered)
+static void note_status(struct player *player, const struct timeline *shown)
 {
 	struct player_status *status = &player->status;
 	const struct session *live = player->show.live, *newest = handover_newest(&player->show);
@@ -168,7 +192,6 @@ static void note_status(struct player *player, const struct timeline *shown, boo
 	status->round = cursor->round;
 	status->in_step = shown && timeline_is_in_step(shown);
 	status->digest = live ? live->timeline.media->digest : 0;
-	status->message = covered;
 	status->standby = shown && shown->screen->reason == REASON_STANDBY;
 	status->has_started = live && live == newest;
 	status->has_played = newest && newest->has_played;
@@ -195,6 +218,13 @@ static const struct timeline *update_message(struct player *player,
 	return handover_update(&player->message, input, next_ns);
 }
 
+static bool has_spare_memory(const struct player *player)
+{
+	const struct session *live = player->show.live;
+	return live && live->show->has_buttons &&
+	       budget_used(BUDGET_MEDIA) < budget_limit(BUDGET_MEDIA) / 2;
+}
+
 static const struct timeline *update_show(struct player *player, const struct player_clock *clock,
                                           int64_t *next_ns)
 {
@@ -206,6 +236,7 @@ static const struct timeline *update_show(struct player *player, const struct pl
 		.paused = player->pause.on,
 		.seed = player->seed,
 		.bookmarks = player->bookmarks,
+		.has_spare_memory = has_spare_memory(player),
 	};
 	int64_t next_show_ns = TIME_NEVER;
 	const struct timeline *timeline = handover_update(&player->show, input, &next_show_ns);
@@ -238,11 +269,11 @@ struct player_report player_frame(struct player *player, const struct player_clo
 	pass_on_commands(player);
 
 	const struct timeline *message = update_message(player, clock, &report.next_ns);
-	bool plays = in_on_hours(player, clock);
+	bool plays = update_power(player, clock, message, &report);
 	/* Offline, off hours must not put off the start of the show. */
 	const struct timeline *show =
 		plays || player->options.wait ? update_show(player, clock, &report.next_ns) : NULL;
-	note_status(player, plays ? show : NULL, message);
+	note_status(player, plays ? show : NULL);
 	player->standing = player->pause.on || message;
 
 	const struct timeline *shown = message ? message : plays ? show : NULL;
@@ -258,6 +289,8 @@ struct player_report player_frame(struct player *player, const struct player_clo
 		frame->node_count = 1;
 		frame->nodes[0] = (struct node){NODE_STACK, rect_of_size(report.canvas), UINT8_MAX};
 	}
+	interaction_apply(&player->interaction, message ? NULL : shown, frame, clock->now_ns,
+	                  &report.next_ns);
 	pthread_mutex_unlock(&player->lock);
 	return report;
 }
@@ -297,6 +330,7 @@ void player_resume(struct player *player)
 static void call_up(struct player *player, const char *name)
 {
 	snprintf(player->called, sizeof(player->called), "%s", name);
+	player->called_by_tap = false;
 	player->steps = 0;
 }
 
@@ -305,6 +339,11 @@ void player_show_slide(struct player *player, const char *name)
 	pthread_mutex_lock(&player->lock);
 	call_up(player, name);
 	unlock_and_wake(player);
+}
+
+static void end_visitors_pause(struct player *player)
+{
+	player->pause.on &= player->pause.timeout_ns == TIME_NEVER;
 }
 
 bool player_press_key(struct player *player, int key_code)
@@ -318,9 +357,43 @@ bool player_press_key(struct player *player, int key_code)
 		if (bound)
 			call_up(player, slides->items[i]->heading.name);
 	}
-	player->pause.on &= !bound || player->pause.timeout_ns == TIME_NEVER;
+	if (bound)
+		end_visitors_pause(player);
 	unlock_and_wake(player);
 	return bound;
+}
+
+static void follow_tap(struct player *player, struct tap tap)
+{
+	if (!tap.slide && !tap.goes_back)
+		return;
+	call_up(player, tap.slide ? tap.slide->heading.name : "");
+	player->called_by_tap = true;
+	player->levels_back += tap.goes_back;
+	end_visitors_pause(player);
+}
+
+enum input_use player_touch(struct player *player, enum touch_phase phase, int x, int y)
+{
+	pthread_mutex_lock(&player->lock);
+	struct tap tap = {0};
+	enum input_use use = interaction_touch(&player->interaction, phase, x, y, &tap);
+	follow_tap(player, tap);
+	unlock_and_wake(player);
+	return use;
+}
+
+enum input_use player_press_menu_key(struct player *player, enum menu_key key)
+{
+	pthread_mutex_lock(&player->lock);
+	const struct session *live = player->show.live;
+	struct tap tap = {0};
+	enum input_use use = INPUT_UNUSED;
+	if (key != MENU_BACK || (live && live->timeline.screen->reason == REASON_CALL))
+		use = interaction_key(&player->interaction, key, &tap);
+	follow_tap(player, tap);
+	unlock_and_wake(player);
+	return use;
 }
 
 bool player_hold_slide(struct player *player, const char *name, struct error *error)
@@ -339,9 +412,34 @@ bool player_hold_slide(struct player *player, const char *name, struct error *er
 	return held;
 }
 
-void player_set_message(struct player *player, struct show *message)
+void player_set_overrides(struct player *player, struct screen_overrides overrides)
 {
 	pthread_mutex_lock(&player->lock);
+	player->power.overrides = overrides;
+	unlock_and_wake(player);
+}
+
+bool player_note_visitor(struct player *player)
+{
+	pthread_mutex_lock(&player->lock);
+	bool is_seen = player->status.off_cause == OFF_NOT && !player->status.message;
+	player->power.visited = true;
+	unlock_and_wake(player);
+	return is_seen;
+}
+
+void player_set_keys_held(struct player *player, int count)
+{
+	pthread_mutex_lock(&player->lock);
+	player->power.visited |= player->power.keys_held > 0;
+	player->power.keys_held = count;
+	unlock_and_wake(player);
+}
+
+void player_set_message(struct player *player, struct show *message, enum message_style style)
+{
+	pthread_mutex_lock(&player->lock);
+	player->message_style = style;
 	struct show *before = player->message_show;
 	player->message_show = message ? show_ref(message) : NULL;
 	unlock_and_wake(player);

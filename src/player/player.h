@@ -48,7 +48,8 @@ struct player_clock {
 struct player_report {
 	bool has_frame;     /* false until the first slide is ready: leave the screen as it is */
 	struct size canvas; /* of the frame */
-	bool screen_on;     /* false in the display's off hours; there is no frame then */
+	bool screen_on;     /* otherwise there is no frame */
+	int dimming;        /* that the frame is to be seen with: 0 to DIMMING_BLACK */
 	/*
 	 * When to ask again, on the clock of `now_ns`, even if the compositor finds the scenes still:
 	 * `now_ns` during a transition, and at most TIME_NEVER.
@@ -77,10 +78,78 @@ void player_show_slide(struct player *player, const char *name);
  * false if none has.
  */
 bool player_press_key(struct player *player, int key_code);
+
+enum touch_phase {
+	TOUCH_DOWN,
+	TOUCH_MOTION,
+	TOUCH_UP,
+	TOUCH_CANCEL,
+};
+
+enum menu_key {
+	MENU_NONE,
+	MENU_LEFT,
+	MENU_RIGHT,
+	MENU_UP,
+	MENU_DOWN,
+	MENU_NEXT,
+	MENU_CHOOSE,
+	MENU_BACK,
+};
+
+/* What the show has made of a touch or a key, from least to most. */
+enum input_use {
+	INPUT_UNUSED,    /* so it may step or pause */
+	INPUT_MAY_SWIPE, /* it may step, but only if it was a swipe */
+	INPUT_USED,
+	INPUT_CHOSE, /* a button */
+};
+
+/* These press buttons, move the focus and turn 3D scenes. The finger's place is on the canvas. */
+enum input_use player_touch(struct player *player, enum touch_phase phase, int x, int y);
+enum input_use player_press_menu_key(struct player *player, enum menu_key key);
+
 /* Plays nothing but that slide, whatever its rule says, from its own time 0. */
 bool player_hold_slide(struct player *player, const char *name, struct error *error);
+
+enum message_style {
+	MESSAGE_NONE,
+	MESSAGE_NOTICE,
+	MESSAGE_ALERT, /* at full brightness */
+};
+
 /* Wakes the screen and covers everything with a show of its own; NULL takes that down. */
-void player_set_message(struct player *player, struct show *message);
+void player_set_message(struct player *player, struct show *message, enum message_style style);
+
+enum screen_override {
+	SCREEN_AUTO,
+	SCREEN_ON,
+	SCREEN_OFF,
+};
+
+/* What takes the place of the display's rules. Zero is nothing. */
+struct screen_overrides {
+	int screen; /* enum screen_override */
+	bool has_brightness;
+	int brightness_percent;
+};
+
+void player_set_overrides(struct player *player, struct screen_overrides overrides);
+
+/*
+ * Somebody has touched the screen or a key, which wakes it and puts off its sleep. Returns whether
+ * they could see the show.
+ */
+bool player_note_visitor(struct player *player);
+/* While any is down, as a presence sensor's may be for hours, the screen does not fall asleep. */
+void player_set_keys_held(struct player *player, int count);
+
+enum off_cause {
+	OFF_NOT,
+	OFF_BY_SCHEDULE,
+	OFF_BY_COMMAND,
+	OFF_ASLEEP,
+};
 
 /* Before the first frame: a place in a folder to resume at. The player keeps a copy. */
 void player_add_bookmark(struct player *player, const struct bookmark *bookmark);
@@ -98,7 +167,10 @@ struct player_status {
 	bool in_step;          /* under `sync = clock`, what shows is what the clock says */
 	uint64_t digest;       /* under `sync = clock`, of the show and its listings; 0 until known */
 	bool paused;
-	bool message; /* one covers the show */
+	enum message_style message; /* that covers the show */
+	enum off_cause off_cause;   /* a message lights the screen all the same */
+	int brightness_percent;     /* that it has, or is fading to */
+	struct screen_overrides overrides;
 	bool standby; /* nothing can play, so the standby slide shows */
 
 	/* Of the show that was set last. */

@@ -78,6 +78,19 @@ static bool load_zone(struct session *session, struct zone *zone)
 	return changed;
 }
 
+static bool load_targets(struct session *session)
+{
+	struct timeline *timeline = &session->timeline;
+	bool changed = false;
+	for (int i = 0; i < TARGETS_MAX; i++) {
+		if (timeline->targets[i].slide)
+			show_media_open(session->media, timeline->targets[i].slide);
+		changed |=
+			scene_set_load(&session->scenes, timeline->screen, timeline->targets[i].instance);
+	}
+	return changed;
+}
+
 /*
  * Loads what the tree names: all of it, or else what one zone waits for. Returns whether the
  * timeline has something new to consider.
@@ -97,6 +110,7 @@ static bool load(struct session *session, struct zone *obstacle)
 		if (!obstacle || !zone->started)
 			changed |= load_zone(session, zone);
 	}
+	changed |= load_targets(session);
 	return changed || version != timeline->media->version;
 }
 

@@ -138,6 +138,8 @@ void scene_set_sweep(struct scene_set *set, const struct timeline *timeline)
 		}
 		mark(zone->backdrop);
 	}
+	for (int i = 0; i < TARGETS_MAX; i++)
+		mark(timeline->targets[i].instance ? timeline->targets[i].instance->scenes : NULL);
 
 	int kept = 0;
 	for (struct slide_scenes **link = &set->first; *link;) {
@@ -169,8 +171,9 @@ static struct build_order order_for(const struct scene_set *set, const struct zo
                                     const struct cursor *cursor)
 {
 	bool is_plain_layer = zone->layer && !zone->layer->is_zone;
-	bool has_others = (cursor->listing && cursor->listing->count > 1) ||
-	                  (cursor->playlist && cursor->playlist->slides.count > 1);
+	bool has_others =
+		(cursor->listing && cursor->listing->count > 1) ||
+		(cursor->playlist ? cursor->playlist->slides.count > 1 : cursor->slide->only_on_tap);
 	return (struct build_order){
 		.show = set->show,
 		.slide = cursor->slide,
@@ -193,19 +196,22 @@ bool scene_set_load(struct scene_set *set, const struct zone *zone, struct slide
 	if (!instance || !instance->cursor.slide)
 		return false;
 	const struct timeline_input *input = &zone->timeline->input;
+	bool is_target =
+		instance != zone->outgoing && instance != zone->current && instance != zone->next;
 	if (!instance->scenes) {
 		struct build_order order = order_for(set, zone, &instance->cursor);
 		if (!(instance->scenes = obtain(set, &order, input->real_ns)))
 			return false;
 	}
 	struct slide_scenes *scenes = instance->scenes;
+	scenes->source.order.is_spare = is_target;
 	scenes->source.order.start_ns =
 		input->now_ns > instance->start_ns ? input->now_ns - instance->start_ns : 0;
 	if (!update(set, scenes) || instance->loaded)
 		return false;
 
 	instance->loaded = is_loaded(scenes);
-	bool is_due = instance != zone->next || zone->plan.due_ns <= input->now_ns;
+	bool is_due = instance == zone->next ? zone->plan.due_ns <= input->now_ns : !is_target;
 	if (!instance->loaded && is_due &&
 	    input->real_ns - scenes->ordered_ns >= patience_ns(set, scenes))
 		set_late(set, scenes, true);

@@ -34,6 +34,7 @@ struct scene_setup {
 	int64_t duration_ns;           /* how long it is meant to play; 0 if there is no end */
 	int64_t start_ns;              /* about the time of its first frame, if it joins midway */
 	bool once;                     /* it is expected to give way at its length, and not to loop */
+	bool is_spare;                 /* it may never be shown, so is to hold little until it is */
 	int most_height;               /* of a caption, from the edge that it lies at; 0 for no limit */
 	const char *locale;            /* NULL for the system's */
 	const char *audio;             /* `[system] audio`; optional */
@@ -47,6 +48,11 @@ struct scene_setup {
 	const struct look *look;
 	bool background_is_default;
 	float pixel_scale; /* canvas pixels in a configured `1px`: below 1 under `resolution` */
+};
+
+/* How far a visitor has dragged the camera round a 3D scene. */
+struct hand_turn {
+	float yaw_degrees, pitch_degrees;
 };
 
 /* The moment to prepare for. Pixels depend on nothing else, and time may jump either way. */
@@ -66,6 +72,7 @@ struct scene_frame {
 		float weight;
 	} morph;
 	struct reveal reveal; /* for text that comes or goes by letters or words */
+	struct hand_turn turn;
 };
 
 /* What `prepare` found. It starts out saying: all of the canvas, translucent, always changing. */
@@ -179,6 +186,7 @@ struct scene_class {
 
 	/* Optional: set by effects that can be stated as a grid, and can therefore morph. */
 	const struct grid_effect *grid;
+	bool turns_by_hand; /* it heeds a frame's `turn` */
 };
 
 /* Makes the source's scene, with its look applied. It may block. */

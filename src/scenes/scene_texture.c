@@ -244,6 +244,7 @@ bool scene_texture_update(struct scene_texture *loaded, const struct scene_frame
 	if (!loaded->live)
 		return false;
 	struct scene_frame whole = *frame;
+	whole.turn = (struct hand_turn){0};
 	whole.viewport = rect_of_size(loaded->live->size);
 	whole.morph = (struct morph_partner){0};
 	struct rect damage = scene_prepare(loaded->live, &whole)->damage;

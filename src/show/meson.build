@@ -2,6 +2,8 @@ engine_sources += files(
   'addresses.c',
   'area.c',
   'binding.c',
+  'brightness.c',
+  'buttons.c',
   'displays.c',
   'document.c',
   'entrances.c',

@@ -88,6 +88,8 @@ static bool declare_section(struct reader *reader, const struct document_section
 		show->layers.items[show->layers.count++] = value;
 	else if (kind == SECTION_PLAYLIST)
 		show->playlists.items[show->playlists.count++] = value;
+	else if (kind == SECTION_MUSIC)
+		show->music.items[show->music.count++] = value;
 	else if (kind == SECTION_DEFAULTS && !reader->defaults)
 		reader->defaults = raw->entries;
 	if (kind != SECTION_SYSTEM && kind != SECTION_DEFAULTS && kind != SECTION_OBJECT)
@@ -115,9 +117,11 @@ static bool declare_sections(struct reader *reader, const struct document *docum
 	show->slides.items = reader_allocate(reader, most, sizeof(void *));
 	show->layers.items = reader_allocate(reader, most, sizeof(void *));
 	show->playlists.items = reader_allocate(reader, most, sizeof(void *));
+	show->music.items = reader_allocate(reader, most, sizeof(void *));
 	show->unlisted.slides.items = reader_allocate(reader, most, sizeof(void *));
 	if (!reader->sections || !show->all_displays || !show->displays || !show->slides.items ||
-	    !show->layers.items || !show->playlists.items || !show->unlisted.slides.items)
+	    !show->layers.items || !show->playlists.items || !show->music.items ||
+	    !show->unlisted.slides.items)
 		return false;
 
 	for (const struct document_section *raw = document->sections; raw; raw = raw->next) {
@@ -214,7 +218,8 @@ static void read_layer(struct reader *reader, struct bindings *bindings, struct 
 	if (layer->is_zone && has_source)
 		problems_add(&reader->problems, section_line_of(section, "playlist"),
 		             "a layer has either a source or a playlist, not both");
-	else if (!layer->is_zone && !has_source && reader->problems.count == problems_before)
+	else if (!layer->is_zone && !has_source && !layer_is_button(layer) &&
+	         reader->problems.count == problems_before)
 		problems_add(
 			&reader->problems, section->line,
 			"the layer has nothing to show: give it a source, such as 'text', or a playlist");
@@ -285,6 +290,8 @@ static void read_section(struct reader *reader, struct section *section)
 		addresses_settle(reader, earlier, &fetching, true);
 	if (section->kind == SECTION_PLAYLIST && !entries_find(section->entries, "slides"))
 		problems_add(&reader->problems, section->line, "the playlist has no 'slides'");
+	if (section->kind == SECTION_MUSIC && !entries_find(section->entries, "source"))
+		problems_add(&reader->problems, section->line, "the music has no 'source'");
 }
 
 /* It is read as any slide is, but owes nothing to [defaults]. */
@@ -364,6 +371,7 @@ void reader_read(struct reader *reader, const struct document *document)
 	references_check(reader);
 	check_key_codes(reader);
 	mark_members(reader);
+	buttons_settle(reader);
 	displays_settle(reader);
 
 	struct show *show = reader->show;
@@ -371,7 +379,7 @@ void reader_read(struct reader *reader, const struct document *document)
 	show->unlisted.heading = (struct heading){"playlist", "", 1};
 	for (size_t i = 0; i < show->slides.count; i++) {
 		const struct slide *slide = show->slides.items[i];
-		if (!slide->listed && !slide->key_code)
+		if (!slide->listed && !slide->key_code && !slide->only_on_tap)
 			show->unlisted.slides.items[show->unlisted.slides.count++] = slide;
 	}
 	if (show->slides.count == 0 && reader->problems.count == 0)

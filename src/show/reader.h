@@ -70,6 +70,9 @@ const char *addresses_use(struct key_context *context, const struct key *key, co
 void addresses_settle(struct reader *reader, const struct address *earlier,
                       const struct fetch_settings *settings, bool only_for_addresses);
 
+/* buttons.c: once it is known which slides are listed. */
+void buttons_settle(struct reader *reader);
+
 /* displays.c: once all sections are read. */
 void displays_settle(struct reader *reader);
 
@@ -82,6 +85,8 @@ void entrances_settle_layer(struct reader *reader, struct layer *layer);
 
 /* references.c */
 bool references_index(struct reader *reader);
+struct section *references_find(const struct reader *reader, enum section_kind kind,
+                                const char *name, struct error *error);
 /* Finds a section that the current line names, and notes that it does. */
 struct section *references_follow(struct reader *reader, enum section_kind kind, const char *name,
                                   struct error *error);

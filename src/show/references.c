@@ -56,27 +56,32 @@ static void explain_unknown(const struct reader *reader, enum section_kind kind,
 	}
 }
 
-static struct section *follow(struct reader *reader, enum section_kind kind, const char *name,
-                              bool as_texture, struct error *error)
+struct section *references_find(const struct reader *reader, enum section_kind kind,
+                                const char *name, struct error *error)
 {
 	const struct section *wanted = &(struct section){.kind = kind, .name = name};
 	struct section **found =
 		bsearch(&wanted, reader->by_name, reader->section_count, sizeof(void *), compare_names);
-	if (!found) {
+	if (!found)
 		explain_unknown(reader, kind, name, error);
-		return NULL;
-	}
+	return found ? *found : NULL;
+}
+
+static struct section *follow(struct reader *reader, enum section_kind kind, const char *name,
+                              bool as_texture, struct error *error)
+{
+	struct section *found = references_find(reader, kind, name, error);
 	/* The default layers stay out of zones, so they can close no cycle. */
-	if (reader->context.from_defaults && !as_texture)
-		return *found;
+	if (!found || (reader->context.from_defaults && !as_texture))
+		return found;
 
 	struct reference *reference =
 		arena_allocate(reader->problems.arena, 1, sizeof(*reference), error);
 	if (!reference)
 		return NULL;
-	*reference = (struct reference){*found, reader->line, as_texture, reader->section->references};
+	*reference = (struct reference){found, reader->line, as_texture, reader->section->references};
 	reader->section->references = reference;
-	return *found;
+	return found;
 }
 
 struct section *references_follow(struct reader *reader, enum section_kind kind, const char *name,

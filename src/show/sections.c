@@ -170,6 +170,14 @@ static bool parse_quality(const struct key *key UNUSED, const char *text,
 	return true;
 }
 
+static bool parse_duration(const struct key *key, const char *text, struct key_context *context,
+                           void *value, struct error *error)
+{
+	*(int64_t *)value = DURATION_FOREVER;
+	return key_word_is(text, "forever") || key_time.parse(key, text, context, value, error);
+}
+
+static const struct key_type key_duration = {"time", parse_duration};
 static const struct key_type key_quality = {"quality", parse_quality};
 static const struct key_type key_input = {"choice", parse_input};
 static const struct key_type key_slide = {"name", parse_slide};
@@ -199,6 +207,10 @@ static const struct key display_keys[] = {
      "how large effects and 3D are drawn: auto, full or a percentage"},
 	{"margin", &key_length, AT(margin), "0", "a black border against overscan", 0, 400},
 	{"on", &key_rule, AT(on), NULL, "when the screen is on"},
+	{"sleep-after", &key_time, AT(sleep_after_ns), "0",
+     "how long it stays on after a touch or key; 0 for ever", 0, 86400},
+	{"brightness", &key_percent, AT(brightness_percent), "100%", "its usual level", 0, 100},
+	{"dim", &key_dim, AT(last_dim), NULL, "another level, and when it applies", 0, 100},
 	{"cec", &key_switch, AT(cec), "no", "switch the TV on and off over HDMI"},
 	{"playlists", &key_playlists, AT(playlists), NULL, "the only ones that it may choose from"},
 	{"host", &key_string, AT(host), NULL, "the only machine on which the section applies"},
@@ -217,9 +229,10 @@ static const struct key system_keys[] = {
      "where sound goes: auto, hdmi, headphones or an ALSA device"},
 	{"clock", &key_choice, AT(clock), "auto", "whether the time is taken to be right",
      CHOICES("auto", "trust")},
-	{"input", &key_input, AT(input), "yes", "what visitors may do", CHOICES("yes", "no", "keys")},
+	{"input", &key_input, AT(input), "yes", "what visitors may do",
+     CHOICES("yes", "no", "keys", "buttons")},
 	{"resume-after", &key_time, AT(resume_after_ns), "60s",
-     "how long a visitor's pause lasts; 0 for ever", 0, 86400},
+     "how long a pause or a menu waits for a visitor; 0 for ever", 0, 86400},
 	{"standby", &key_slide, AT(standby), NULL, "the slide that shows when nothing else can"},
 	{"usb", &key_switch, AT(usb), "no", "play a USB stick while it is inserted"},
 	{"sync", &key_choice, AT(sync), "off", "whether the clock decides what is on screen",
@@ -231,8 +244,8 @@ static const struct key system_keys[] = {
 
 #define AT(member) offsetof(struct slide, member)
 static const struct key timing_keys[] = {
-	{"duration", &key_time, AT(duration_ns), "10s", "how long it plays", SHOW_MIN_DURATION_S,
-     SHOW_MAX_DURATION_S},
+	{"duration", &key_duration, AT(duration_ns), "10s", "how long it plays, or forever",
+     SHOW_MIN_DURATION_S, SHOW_MAX_DURATION_S},
 	{"transition-time", &key_time, AT(transition_ns), "1s", "how long it takes to come in", 0,
      SHOW_MAX_DURATION_S},
 	{0},
@@ -258,6 +271,7 @@ static const struct key layer_keys[] = {
 	{"playlist", &key_playlists, AT(playlists), NULL, "makes it a zone that plays these"},
 	{"area", &key_area, AT(area), "full", "a corner, an edge or x y width height"},
 	{"when", &key_rule, AT(when), NULL, "when it shows"},
+	{"tap", &key_tap, AT(tap), NULL, "makes it a button that plays this slide, or goes back"},
 	{"background", &key_background, AT(content.source.look.background), "clear",
      "fills its area: a colour, or those of a gradient"},
 	{"radius", &key_length, AT(content.source.look.box.radius), "0", "rounds its corners", 0,
@@ -282,6 +296,18 @@ static const struct key playlist_keys[] = {
 };
 #undef AT
 
+#define AT(member) offsetof(struct music_config, member)
+static const struct key music_keys[] = {
+	{"source", &key_path, AT(path), NULL, "a sound file, a folder or a glob"},
+	{"order", &key_choice, AT(order), "listed", "of its tracks", CHOICES("listed", "shuffle")},
+	{"volume", &key_percent, AT(volume_percent), "100%", "how loud it is", 0, 100},
+	{"duck", &key_percent, AT(duck_percent), "15%", "the share of that under a video's sound", 0,
+     100},
+	{"when", &key_rule, AT(when), NULL, "when it plays"},
+	{0},
+};
+#undef AT
+
 #define GROUP(keys)            \
 	(const struct key_group[]) \
 	{                          \
@@ -300,4 +326,5 @@ const struct section_class section_classes[] = {
 	[SECTION_LAYER] = {"layer", NAME_REQUIRED, sizeof(struct layer), layer_groups},
 	[SECTION_PLAYLIST] = {"playlist", NAME_REQUIRED, sizeof(struct playlist), GROUP(playlist_keys)},
 	[SECTION_OBJECT] = {"object", NAME_REQUIRED, sizeof(struct object_config), object_keys},
+	[SECTION_MUSIC] = {"music", NAME_REQUIRED, sizeof(struct music_config), GROUP(music_keys)},
 };

@@ -17,6 +17,8 @@
 #define SHOW_MAX_NAME_BYTES 200
 #define SHOW_MIN_DURATION_S 0.1
 #define SHOW_MAX_DURATION_S 86400
+/* Of `duration = forever`. It is longer than any other, yet may be added to a time. */
+#define DURATION_FOREVER (SHOW_MAX_DURATION_S * NS_PER_S + 1)
 /* Layers on one slide, and how far zones, textures and objects may lie inside one another. */
 #define SHOW_MAX_LAYERS 32
 #define SHOW_MAX_NESTING 32
@@ -59,6 +61,13 @@ struct wall_tile {
 	int column, row; /* from 0 */
 };
 
+/* One `dim` line. */
+struct dim {
+	int percent;
+	struct rule when;
+	const struct dim *earlier;
+};
+
 struct display_config {
 	struct heading heading;
 	const char *host;      /* NULL for every machine */
@@ -70,6 +79,9 @@ struct display_config {
 	int quality_percent; /* 0 for `auto` */
 	struct length margin;
 	struct rule on;
+	int64_t sleep_after_ns; /* 0 for never */
+	int brightness_percent;
+	const struct dim *last_dim;
 	bool cec;
 	struct playlist_list playlists; /* those that it chooses from, in the file's order */
 
@@ -87,6 +99,7 @@ enum system_input {
 	SYSTEM_INPUT_YES,
 	SYSTEM_INPUT_NO,
 	SYSTEM_INPUT_KEYS,
+	SYSTEM_INPUT_BUTTONS,
 };
 
 enum system_sync {
@@ -129,12 +142,20 @@ struct slide {
 	struct layer_list layers;
 	struct layer_list zone_layers; /* what it has inside a zone: none of those from [defaults] */
 	struct rule when;
-	int key_code; /* as in linux/input-event-codes.h; 0 for none */
-	bool listed;  /* by some playlist */
+	int key_code;     /* as in linux/input-event-codes.h; 0 for none */
+	bool listed;      /* by some playlist */
+	bool only_on_tap; /* unless it is listed */
+};
+
+/* What touching a layer does. Zero is nothing. */
+struct tap {
+	const struct slide *slide;
+	bool goes_back;
 };
 
 struct layer {
 	struct heading heading;
+	struct tap tap;
 	bool is_zone;
 	bool has_backdrop;              /* a zone, on a background that is not clear */
 	struct slide content;           /* its source, or a zone's background */
@@ -163,6 +184,19 @@ struct playlist {
 	bool in_zone;
 };
 
+struct music_config {
+	struct heading heading;
+	const char *path; /* a file, a folder or a glob */
+	int order;        /* enum playlist_order */
+	int volume_percent, duck_percent;
+	struct rule when;
+};
+
+struct music_list {
+	size_t count;
+	const struct music_config **items;
+};
+
 /* A path that the file names. */
 struct path_mention {
 	const char *path;
@@ -189,9 +223,11 @@ struct show {
 	/* In the file's order. */
 	struct slide_list slides;
 	struct layer_list layers;
+	struct music_list music;
 	struct playlist_list playlists;
 
-	struct playlist unlisted; /* the slides that have no `key` and are in no playlist */
+	bool has_buttons;
+	struct playlist unlisted; /* the slides that no playlist lists, and no key or button calls */
 	struct slide blank;       /* the default background, for when rules leave nothing */
 	struct slide standby;     /* the built-in one, for when nothing can play */
 	size_t content_count;     /* of slides, with those two and the contents of layers */
@@ -245,6 +281,17 @@ const struct display_config *show_find_display(const struct show *show, const ch
 bool show_names_equal(const char *a, const char *b);
 bool show_names_file(const struct show *show, const char *path);
 
+static inline bool layer_is_button(const struct layer *layer)
+{
+	return layer->tap.slide || layer->tap.goes_back;
+}
+
+/* As scenes and movements take a duration: 0 if there is no end. */
+static inline int64_t duration_or_zero(int64_t duration_ns)
+{
+	return duration_ns == DURATION_FOREVER ? 0 : duration_ns;
+}
+
 /* Whether a video among its items plays for its own length, rather than for the duration. */
 static inline bool slide_plays_clips_whole(const struct slide *slide)
 {
@@ -283,6 +330,10 @@ struct rect display_viewport(const struct display_config *display, struct size p
                              enum rotation rotation);
 bool display_check_wall(const struct display_config *display, struct size panel,
                         enum rotation rotation, struct error *error);
+
+/* That of the first `dim` line whose rule holds, or else its `brightness`. */
+int display_brightness_percent(const struct display_config *display,
+                               const struct rule_moment *moment);
 
 /* Never empty, though it may reach outside the stage. */
 struct rect area_rect(const struct area *area, struct size stage);

@@ -1,6 +1,7 @@
 #include "timeline/advance.h"
 
 #include "base/log.h"
+#include "timeline/buttons.h"
 #include "timeline/policy.h"
 #include "timeline/tree.h"
 
@@ -9,14 +10,15 @@
 /* The next is named once the outgoing one is gone, unless it is due sooner than this after. */
 #define AHEAD_NS (2 * NS_PER_S)
 
-static bool prepare_instance(struct zone *zone, struct slide_instance *instance, int64_t time_ns)
+bool instance_prepare(struct zone *zone, struct slide_instance *instance, int64_t time_ns)
 {
 	if (instance->ready || instance->vouched)
 		return true;
 	bool ready = instance->loaded;
 	for (size_t i = 0; i < instance->layers->count; i++) {
 		struct zone *inner = instance->zones[i];
-		bool plays_already = inner && inner->started && instance == zone->next;
+		bool plays_already =
+			inner && inner->started && instance != zone->current && instance != zone->outgoing;
 		if (inner && !plays_already && zone_shows_layer(zone, inner->layer, time_ns))
 			ready &= zone_prepare(inner, time_ns);
 	}
@@ -52,12 +54,13 @@ static bool prepare_next(struct zone *zone, int64_t time_ns, bool ahead)
 		return plan->move == MOVE_DONE && !changes;
 
 	if (!zone->next) {
-		if (!(zone->next = instance_create(zone, &plan->following, zone->current)))
+		zone->next = zone->layer ? NULL : targets_take(zone->timeline, &plan->following);
+		if (!zone->next && !(zone->next = instance_create(zone, &plan->following, zone->current)))
 			log_no_memory();
 		else if (plan->policy->time_next)
 			plan->policy->time_next(zone);
 	}
-	return zone->next && prepare_instance(zone, zone->next, time_ns);
+	return zone->next && instance_prepare(zone, zone->next, time_ns);
 }
 
 /* One that was inherited, or that a seek passed over, may turn out to have nothing to show. */
@@ -84,8 +87,8 @@ bool zone_prepare(struct zone *zone, int64_t time_ns)
 	zone_plan(zone, time_ns);
 	if (!zone->current)
 		return prepare_next(zone, time_ns, false) && zone->plan.due_ns <= time_ns && zone->loaded;
-	bool ready = prepare_instance(zone, zone->current, time_ns);
-	return (!zone->outgoing || prepare_instance(zone, zone->outgoing, time_ns)) && ready &&
+	bool ready = instance_prepare(zone, zone->current, time_ns);
+	return (!zone->outgoing || instance_prepare(zone, zone->outgoing, time_ns)) && ready &&
 	       zone->loaded;
 }
 
@@ -96,7 +99,9 @@ static void note_change_on_screen(struct timeline *timeline, const struct plan *
 		plan->reason != REASON_STANDBY && plan->following.slide != &timeline->show->blank;
 	timeline->slide_starts += is_new && is_owners;
 	overrides->strays = plan->reason == REASON_CALL || overrides->steps != 0;
-	overrides->steps = 0;
+	overrides->steps = overrides->levels_back = 0;
+	overrides->trail = plan->trail;
+	overrides->lingers_until_ns = INT64_MIN;
 	if (overrides->called == plan->following.slide)
 		overrides->called = NULL;
 }

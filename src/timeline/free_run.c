@@ -44,7 +44,7 @@ static void plan_free(struct zone *zone, int64_t time_ns)
 		if (held || !bookmark_plan(zone, &sequence, playlist))
 			free_run_start(zone, &sequence, playlist, held);
 		if (shows_place && place->playlist && playlist &&
-		    playlist->start == PLAYLIST_START_AFTER_SLIDE)
+		    playlist->start == PLAYLIST_START_AFTER_SLIDE && zone_ends_ns(zone) != TIME_NEVER)
 			plan->due_ns = zone_ends_ns(zone);
 	} else if (shows_place) {
 		free_run_go_on(zone, &sequence, place);

@@ -98,6 +98,19 @@ static bool inherit_zone(struct zone *zone, const struct zone *old)
 	return true;
 }
 
+static struct trail inherit_trail(const struct zone *screen, const struct trail *old)
+{
+	struct trail trail = {.starts_untapped = old->starts_untapped,
+	                      .playlist = screen->plan.choice.playlist};
+	for (int i = 0; i < old->depth; i++) {
+		if ((trail.slides[trail.depth] = same_slide(screen, old->slides[i])))
+			trail.depth++;
+		else if (i == 0)
+			trail.starts_untapped = false;
+	}
+	return trail;
+}
+
 bool timeline_inherit(struct timeline *timeline, const struct timeline *old)
 {
 	const struct zone *screen = old->screen;
@@ -107,5 +120,7 @@ bool timeline_inherit(struct timeline *timeline, const struct timeline *old)
 	if (!inherit_zone(timeline->screen, screen))
 		return false;
 	timeline->overrides.strays = timeline->screen->current && old->overrides.strays;
+	timeline->overrides.trail = inherit_trail(timeline->screen, &old->overrides.trail);
+	timeline->overrides.visited_ns = old->overrides.visited_ns;
 	return true;
 }

@@ -1,6 +1,8 @@
 engine_sources += files(
   'advance.c',
   'bookmark.c',
+  'buttons.c',
+  'calls.c',
   'clock_sync.c',
   'forecast.c',
   'free_run.c',

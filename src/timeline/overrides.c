@@ -17,44 +17,12 @@ void timeline_hold(struct timeline *timeline, const struct slide *slide)
 	zone_forget_plan(timeline->screen);
 }
 
-void timeline_call(struct timeline *timeline, const struct slide *slide)
-{
-	timeline->overrides.called = slide;
-	timeline->overrides.steps = 0;
-	zone_forget_plan(timeline->screen);
-}
-
 void timeline_step(struct timeline *timeline, int steps)
 {
 	struct overrides *overrides = &timeline->overrides;
 	overrides->steps = clamp_int(overrides->steps + steps, -STEPS_MAX, STEPS_MAX);
 	overrides->called = NULL;
 	zone_forget_plan(timeline->screen);
-}
-
-static bool plans_call(struct zone *screen, const struct sequence *sequence)
-{
-	struct overrides *overrides = &screen->timeline->overrides;
-	struct plan *plan = &screen->plan;
-	/* The show goes on while a slow one loads. */
-	if (overrides->called && media_availability(sequence->media, overrides->called) == MEDIA_BROKEN)
-		overrides->called = NULL;
-	if (overrides->called && media_can_start(sequence->media, overrides->called)) {
-		free_run_start(screen, sequence, NULL, overrides->called);
-		return true;
-	}
-	if (!screen->current || screen->reason != REASON_CALL)
-		return false;
-	free_run_go_on(screen, sequence, &screen->current->cursor);
-	return plan->move == MOVE_PENDING ||
-	       (plan->move == MOVE_DONE && plan->following.round == screen->current->cursor.round);
-}
-
-bool overrides_plan_call(struct zone *screen, const struct sequence *sequence)
-{
-	bool calls = plans_call(screen, sequence);
-	screen->plan.reason = calls ? REASON_CALL : REASON_SCHEDULE;
-	return calls;
 }
 
 static bool has_picture(const struct zone *zone)

@@ -88,7 +88,7 @@ void zone_plan(struct zone *zone, int64_t time_ns)
 	plan->policy = policy_for(zone);
 
 	struct sequence sequence = zone_sequence(zone, time_ns);
-	if (zone->layer || plan->policy == &clock_sync || !overrides_plan_call(zone, &sequence)) {
+	if (zone->layer || plan->policy == &clock_sync || !calls_plan(zone, &sequence)) {
 		plan->move = MOVE_DONE;
 		if (plan->choice.all_broken)
 			overrides_plan_standby(zone, &sequence, time_ns);

@@ -26,11 +26,6 @@ static inline void zone_forget_plan(struct zone *zone)
 	zone->plan.policy = NULL;
 }
 
-static inline int64_t zone_ends_ns(const struct zone *zone)
-{
-	return zone->lap_ns + (zone->current ? zone->current->duration_ns : 0);
-}
-
 static inline int zone_steps(const struct zone *zone)
 {
 	return zone->layer ? 0 : zone->timeline->overrides.steps;
@@ -57,8 +52,12 @@ void free_run_go_on(struct zone *zone, const struct sequence *sequence, const st
 /* clock_sync.c: whether the zones are to follow their timetables, given the latest input. */
 bool clock_sync_applies(struct timeline *timeline);
 
-/* overrides.c. Each plans in place of the policy, the first only if there is a call to serve. */
-bool overrides_plan_call(struct zone *screen, const struct sequence *sequence);
+/* calls.c: plans in place of the policy, if there is a call to serve. */
+bool calls_plan(struct zone *screen, const struct sequence *sequence);
+/* When the current slide's time runs out, which visitors may put off. It may be TIME_NEVER. */
+int64_t zone_ends_ns(const struct zone *zone);
+
+/* overrides.c: plans in place of the policy. */
 void overrides_plan_standby(struct zone *zone, const struct sequence *sequence, int64_t time_ns);
 
 /* bookmark.c: plans to resume the playlist, if a bookmark fits it. */

@@ -1,6 +1,7 @@
 #include "timeline/timeline.h"
 
 #include "timeline/advance.h"
+#include "timeline/buttons.h"
 #include "timeline/policy.h"
 #include "timeline/tree.h"
 
@@ -8,13 +9,15 @@ bool timeline_init(struct timeline *timeline, const struct show *show,
                    const struct display_config *display, struct size canvas,
                    const struct media_snapshot *media)
 {
-	*timeline = (struct timeline){show, media, .step_deadline_ns = TIME_NEVER};
+	*timeline = (struct timeline){show, media, .overrides.lingers_until_ns = INT64_MIN,
+	                              .step_deadline_ns = TIME_NEVER};
 	TAILQ_INIT(&timeline->zones);
 	return (timeline->screen = zone_create_screen(timeline, display, canvas));
 }
 
 void timeline_finish(struct timeline *timeline)
 {
+	targets_finish(timeline);
 	zone_release(timeline->screen);
 }
 
@@ -51,4 +54,5 @@ void timeline_update(struct timeline *timeline)
 {
 	zone_start(timeline->screen, timeline->input.now_ns);
 	update(timeline->screen, NULL);
+	targets_update(timeline);
 }

@@ -42,8 +42,18 @@ static inline int64_t instance_transition_ns(const struct slide_instance *instan
 /* Why something is on. */
 enum reason {
 	REASON_SCHEDULE,
-	REASON_CALL,    /* a command or a key has asked for it */
+	REASON_CALL,    /* a command, a key or a button has asked for it */
 	REASON_STANDBY, /* nothing else can play */
+};
+
+#define TRAIL_MAX_DEPTH 16
+
+/* The called slides by which a visitor has come, each from a button of the one before. */
+struct trail {
+	int depth;
+	const struct slide *slides[TRAIL_MAX_DEPTH];
+	bool starts_untapped;            /* a command or a key called the first */
+	const struct playlist *playlist; /* that the rules chose at that time */
 };
 
 /* What a zone means to do next. It holds until the minute, the media or the zone changes. */
@@ -59,6 +69,7 @@ struct plan {
 	enum reason reason;
 	int64_t due_ns;
 	struct bookmark *bookmark; /* that `following` resumes at, or NULL */
+	struct trail trail;        /* that ends in `following`, if that is called */
 
 	/* Under clock sync. */
 	struct slot present, coming; /* what should show, and where `following` belongs */
@@ -109,6 +120,7 @@ struct timeline_input {
 	bool frozen;                /* nothing changes slides, as another show is about to take over */
 	uint32_t seed;              /* of shuffles */
 	struct bookmark *bookmarks; /* a playlist that starts resumes at the first that fits it */
+	bool has_spare_memory;      /* for slides that may never be shown */
 };
 
 /* What commands have asked of the screen. */
@@ -117,6 +129,20 @@ struct overrides {
 	const struct slide *called; /* is to play once */
 	int steps;                  /* forward or back, that are yet to be taken */
 	bool strays;                /* a command has brought the current slide */
+
+	bool by_tap;     /* a button has made the call */
+	int levels_back; /* along the trail, that are yet to be gone */
+	struct trail trail;
+	int64_t visited_ns;       /* of the last touch or key */
+	int64_t lingers_until_ns; /* the slide does not end before, as a visitor is busy with it */
+};
+
+#define TARGETS_MAX 12
+
+/* A slide that a button on the screen leads to. The caller loads it as it would a next one. */
+struct target_slide {
+	const struct slide *slide;       /* NULL for none */
+	struct slide_instance *instance; /* NULL until the slide has been listed */
 };
 
 struct timeline {
@@ -128,6 +154,7 @@ struct timeline {
 	struct zone *screen;
 	TAILQ_HEAD(, zone) zones; /* all of them, parents first */
 	int zone_count;
+	struct target_slide targets[TARGETS_MAX];
 
 	int64_t next_ns;       /* when the answer changes, unless the input or the media do */
 	uint64_t slide_starts; /* on the screen */
@@ -167,6 +194,14 @@ bool timeline_inherit(struct timeline *timeline, const struct timeline *old);
 void timeline_hold(struct timeline *timeline, const struct slide *slide);
 void timeline_call(struct timeline *timeline, const struct slide *slide);
 void timeline_step(struct timeline *timeline, int steps);
+/* As timeline_call, but the slide's end leads back to the called one that is on now. */
+void timeline_tap(struct timeline *timeline, const struct slide *slide);
+/* Ends the current slide, if it was called, and that many in all of those that led to it. */
+void timeline_go_back(struct timeline *timeline, int levels);
+/* Where one level back leads; NULL if that is not known. */
+const struct slide *timeline_slide_before(const struct timeline *timeline);
+/* There was a touch or a key at that time of the show. */
+void timeline_note_visitor(struct timeline *timeline, int64_t time_ns, bool is_busy);
 
 /* Under `sync = clock`, unless a slide is held: it then needs a digest of all its media. */
 bool timeline_follows_clock(const struct timeline *timeline);

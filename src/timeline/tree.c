@@ -124,6 +124,27 @@ struct slide_instance *instance_create(struct zone *zone, const struct cursor *c
 	return instance;
 }
 
+bool instance_share_layers(struct zone *zone, struct slide_instance *instance)
+{
+	const struct slide_instance *current = zone->current;
+	for (size_t i = 0; i < instance->layers->count; i++) {
+		const struct layer *layer = instance->layers->items[i];
+		size_t at = current ? layer_list_find(current->layers, layer) : 0;
+		struct zone *own = instance->zones[i];
+		struct zone *shared = current && at < current->layers->count ? current->zones[at] : NULL;
+		if (own == shared || (!shared && !own->started))
+			continue;
+		if (shared)
+			shared->references++;
+		zone_release(own);
+		instance->zones[i] = shared ? shared : create_layer(zone, layer, zone->fresh_round);
+		instance->ready = false;
+		if (!instance->zones[i])
+			return false;
+	}
+	return true;
+}
+
 void instance_drop(struct slide_instance **pointer)
 {
 	struct slide_instance *instance = *pointer;

@@ -15,6 +15,11 @@ void zone_hide(struct zone *zone, int64_t time_ns);
 /* It shares the layers that `neighbour`, which may be NULL, has too. */
 struct slide_instance *instance_create(struct zone *zone, const struct cursor *cursor,
                                        const struct slide_instance *neighbour);
+/*
+ * Makes one that has not started share its layers with the zone's current one, and with no other.
+ * Returns false if that cannot be done.
+ */
+bool instance_share_layers(struct zone *zone, struct slide_instance *instance);
 /* Sets the pointer, which may be NULL already, to NULL. */
 void instance_drop(struct slide_instance **pointer);
 void instance_start(struct slide_instance *instance, int64_t time_ns);

@@ -7,7 +7,7 @@ test('judgement', executable('judgement', 'judgement.c', dependencies: [test_sup
 freeze = executable('freeze', 'freeze.c')
 monotonic_ms = executable('monotonic-ms', 'monotonic_ms.c', dependencies: portable)
 
-foreach name : ['playing', 'reloading', 'remembering', 'service', 'several']
+foreach name : ['lighting', 'playing', 'reloading', 'remembering', 'service', 'several', 'tapping']
   test(name, find_program(name + '.sh'),
     depends: [vitrine, loaders, freeze, monotonic_ms],
     env: test_env,

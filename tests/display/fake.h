@@ -29,6 +29,7 @@ struct fake {
 	bool link_failed[FAKE_CONNECTORS];             /* until a commit says that it is good */
 	int crtcs_missing;
 	int panel_orientation;
+	int gamma_size;
 	int pitch_padding_bytes;
 	int memory_limit_bytes; /* for one buffer; 0 for none */
 	int widest_mode;        /* 0 for no limit */
@@ -57,6 +58,7 @@ struct fake {
 	int modesets, flips, test_commits;
 	int modesets_on[FAKE_CONNECTORS];
 	int rgb_range;
+	int white_level;           /* the gamma table's last entry; 0 until one is set */
 	struct rect damage_bounds; /* of the latest flip */
 	bool blanked, console_hidden;
 };

@@ -32,6 +32,8 @@ enum property {
 	RGB_RANGE,
 	MODE_ID,
 	ACTIVE,
+	GAMMA_LUT, /* its value here is how far white is below full */
+	GAMMA_LUT_SIZE,
 	TYPE,
 	FB_ID,
 	SRC_X,
@@ -60,6 +62,8 @@ static const char *const property_names[PROPERTIES] = {
 	"Broadcast RGB",
 	"MODE_ID",
 	"ACTIVE",
+	"GAMMA_LUT",
+	"GAMMA_LUT_SIZE",
 	"type",
 	"FB_ID",
 	"SRC_X",
@@ -109,7 +113,8 @@ static struct card {
 	} flips[FAKE_CONNECTORS]; /* of each CRTC */
 } card;
 
-/* A request has one blob at most, and each output has its own thread. */
+/* Beside a gamma table, a request has one blob at most. Each output has its own thread. */
+static _Thread_local uint16_t table_white;
 static _Thread_local struct {
 	uint8_t bytes[sizeof(struct drm_mode_rect) * 16];
 	size_t size;
@@ -378,6 +383,7 @@ drmModeCrtcPtr drmModeGetCrtc(int fd UNUSED, uint32_t id)
 	LOCKED;
 	drmModeCrtc *crtc = new_reply(sizeof(*crtc));
 	crtc->crtc_id = id;
+	crtc->gamma_size = fake.gamma_size;
 	crtc->buffer_id = (uint32_t)card.state.values[PLANE + id - CRTC][FB_ID];
 	crtc->mode_valid = card.state.modes[id - CRTC].width > 0;
 	crtc->mode = timings_of(card.state.modes[id - CRTC], false, false);
@@ -412,7 +418,7 @@ static bool has_property(uint32_t object, uint32_t property)
 		return property == CRTC_ID ||
 		       (property >= TYPE && property < (object < CURSOR ? PROPERTIES : IN_FORMATS));
 	if (object >= CRTC && object < CRTC + FAKE_CONNECTORS)
-		return property == MODE_ID || property == ACTIVE;
+		return property >= MODE_ID && property <= (fake.gamma_size ? GAMMA_LUT_SIZE : ACTIVE);
 	return object >= CONNECTOR && object <= WRITEBACK && property >= CRTC_ID &&
 	       property <= RGB_RANGE;
 }
@@ -424,6 +430,7 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd UNUSED, uint32_t id
 	LOCKED;
 	drmModeObjectProperties *all = new_reply(sizeof(*all));
 	card.state.values[OVERLAY][ZPOS] = fake.overlay_lies_below ? 0 : 2;
+	card.state.values[id][GAMMA_LUT_SIZE] = (uint64_t)fake.gamma_size;
 	all->prop_values = (uint64_t *)(all + 1);
 	all->props = (uint32_t *)(all->prop_values + PROPERTIES);
 	for (uint32_t property = 1; property < PROPERTIES; property++) {
@@ -464,10 +471,14 @@ int drmModeCreatePropertyBlob(int fd UNUSED, const void *data, size_t size, uint
 {
 	MAY_FAIL(-ENOMEM);
 	LOCKED;
-	if (size == 0 || size > sizeof(blob.bytes))
+	if (size > 0 && size == (size_t)fake.gamma_size * sizeof(struct drm_color_lut)) {
+		table_white = ((const struct drm_color_lut *)data)[fake.gamma_size - 1].green;
+	} else if (size > 0 && size <= sizeof(blob.bytes)) {
+		memcpy(blob.bytes, data, size);
+		blob.size = size;
+	} else {
 		return refuse(EINVAL);
-	memcpy(blob.bytes, data, size);
-	blob.size = size;
+	}
 	*id = (uint32_t)++fake.blobs;
 	return 0;
 }
@@ -659,7 +670,7 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, voi
 	uint32_t crtc = 0;
 	for (int i = 0; i < request->count; i++) {
 		uint32_t object = request->items[i].object, property = request->items[i].property;
-		bool changes_mode = object < PLANE;
+		bool changes_mode = object < PLANE && property != GAMMA_LUT;
 		if (fake.legacy_only || !has_property(object, property) ||
 		    (changes_mode && !(flags & DRM_MODE_ATOMIC_ALLOW_MODESET)))
 			return refuse(EINVAL);
@@ -669,6 +680,8 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, voi
 			crtc = object;
 			memcpy(&mode, blob.bytes, sizeof(mode));
 			state.modes[object - CRTC] = (struct size){mode.hdisplay, mode.vdisplay};
+		} else if (property == GAMMA_LUT && request->items[i].value) {
+			state.values[object][property] = UINT16_MAX - table_white;
 		} else if (property == DAMAGE) {
 			note_damage();
 		} else if (property == FB_ID && object < CURSOR) {
@@ -679,8 +692,26 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, voi
 		fake.test_commits++;
 		return check(fd, &state);
 	}
-	return flags & DRM_MODE_PAGE_FLIP_EVENT ? flip(fd, &state, crtc, data)
-	                                        : set_mode(fd, &state, crtc);
+	int result = flags & DRM_MODE_PAGE_FLIP_EVENT ? flip(fd, &state, crtc, data)
+	                                              : set_mode(fd, &state, crtc);
+	fake.white_level = UINT16_MAX - (int)card.state.values[crtc][GAMMA_LUT];
+	return result;
+}
+
+/* Under another name, since only later versions of libdrm declare the tables as constant. */
+int fake_set_gamma(int fd, uint32_t crtc_id, uint32_t size, const uint16_t *red,
+                   const uint16_t *green, const uint16_t *blue) __asm__("drmModeCrtcSetGamma");
+
+int fake_set_gamma(int fd UNUSED, uint32_t crtc_id, uint32_t size, const uint16_t *red UNUSED,
+                   const uint16_t *green, const uint16_t *blue UNUSED)
+{
+	MAY_FAIL(-ENOMEM);
+	LOCKED;
+	if (size != (uint32_t)fake.gamma_size)
+		return refuse(EINVAL);
+	fake.white_level = green[size - 1];
+	card.state.values[crtc_id][GAMMA_LUT] = UINT16_MAX - green[size - 1];
+	return 0;
 }
 
 int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t buffer, uint32_t x UNUSED, uint32_t y UNUSED,

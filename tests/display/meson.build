@@ -17,7 +17,7 @@ fake_machine = declare_dependency(
   dependencies: display_alone,
 )
 
-foreach name : ['display', 'planes', 'several']
+foreach name : ['dimming', 'display', 'planes', 'several']
   test(name, executable(name, name + '.c', dependencies: fake_machine),
     env: test_env,
     protocol: 'tap',

@@ -193,7 +193,7 @@ is_valid_device() {
 	retained "$device" | jq -e --arg home "$home" '
 		{select: ["command_topic", "options"], sensor: ["state_topic"], switch: ["command_topic"],
 			binary_sensor: ["state_topic"], button: ["command_topic"], notify: ["command_topic"],
-			image: ["image_topic"]} as $required |
+			image: ["image_topic"], number: ["command_topic"]} as $required |
 		.device.identifiers[0] and .device.name and .origin.name and
 		.availability_topic == $home + "/availability" and
 		([.components[].unique_id | strings] | unique | length) == (.components | length) and
@@ -211,6 +211,14 @@ home_assistant_can_use_what_it_discovers() {
 	slide_is green
 	operate slide command_template red
 	eventually slide_is red
+	operate power payload_off
+	status_is '.screen_override == "off"'
+	operate power-auto payload_press
+	status_is '.screen_override == null'
+	operate brightness command_template 35
+	status_is '.brightness_override == 35'
+	operate brightness-auto payload_press
+	status_is '.brightness_override == null'
 	operate paused payload_on
 	status_is .paused
 	operate paused payload_off

@@ -89,10 +89,10 @@ static void the_screen_is_off_outside_its_hours_but_for_a_message(UNUSED void **
 	struct error error;
 	struct show *message = show_of_text("[slide message]\n", "Fire drill", &error);
 	require_ok(message, error);
-	player_set_message(fixture->player, message);
+	player_set_message(fixture->player, message, MESSAGE_NOTICE);
 	show_unref(message);
 	require_text(fixture_run(fixture, 64.9), "message");
-	player_set_message(fixture->player, NULL);
+	player_set_message(fixture->player, NULL, MESSAGE_NOTICE);
 	require_text(fixture_run(fixture, 65), "off");
 	fixture_close(fixture);
 }

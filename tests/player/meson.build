@@ -9,7 +9,7 @@ player_fixture = declare_dependency(
   dependencies: asset_fixture,
 )
 
-foreach name : ['choosing', 'resuming', 'standby', 'sync', 'timing']
+foreach name : ['choosing', 'menus', 'resuming', 'standby', 'sync', 'timing']
   test(name, executable('test-' + name, files(name + '.c'), dependencies: player_fixture),
     suite: ['player', 'threads'],
     depends: loaders,

@@ -56,6 +56,14 @@ foreach name, extras : programs
   )
 endforeach
 
+test('music', find_program('music.sh'),
+  depends: [vitrine, loaders],
+  env: test_env,
+  protocol: 'tap',
+  suite: ['video', 'threads'],
+  timeout: 300,
+)
+
 test('video-shows', find_program('shows.sh'),
   args: libexecdir,
   depends: [vitrine, loaders],

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <math.h>
 
+#include "loaders/video/mixer.h"
 #include "loaders/video/reader.h"
 #include "loaders/video/sound_output.h"
 #include "loaders/video/sound_track.h"
@@ -116,7 +117,7 @@ FAKE(int64_t, monotonic_ns, void)
 
 FAKE(int, snd_pcm_open, snd_pcm_t **device, const char *name, int stream UNUSED, int mode UNUSED)
 {
-	if (world.now_ns < START_NS + world.conditions.busy_ns)
+	if (world.open || world.now_ns < START_NS + world.conditions.busy_ns)
 		return -EBUSY;
 	if (strcmp(name, "hdmi:without-speakers") == 0)
 		return -ENODEV;
@@ -216,6 +217,47 @@ static void sound_stays_within_40_ms_of_the_picture(void **state UNUSED)
 	close(fd);
 }
 
+/* The music starts midway, and is silent, so that the clip's sound can be told as before. */
+static void a_mixer_takes_over_a_device_that_cannot_mix(void **state UNUSED)
+{
+	static const struct conditions trials[] = {
+		{1}, {1.005, .latency_ns = 300 * NS_PER_MS}, {0.995}};
+	write_numbered(50, "25", "-f lavfi -i \"" RAMP "\" -c:a pcm_s16le ramp.mov");
+	struct timing timing;
+	struct error error;
+	int fd = open_clip("ramp.mov", &timing);
+	int bus_fd = shared_memory_create("bus", SOUND_BUS_BYTES, &error);
+	struct sound_bus *bus = sound_bus_map(bus_fd, &error);
+	for (size_t i = 0; i < LENGTH_OF(trials); i++) {
+		struct sound_output *output =
+			sound_output_create(fd, &timing, &(struct video_parameters){.volume = 100}, &error);
+		struct mixer *mixer = mixer_create(bus, &error);
+		require_ok(bus && output && mixer, error);
+		sound_output_use_bus(output, bus, false);
+		sound_bus_announce(bus, "", 0);
+		mixer_configure(mixer, &(struct music_parameters){.plays = true});
+		memset(&world, 0, sizeof(world));
+		world.conditions = trials[i];
+		world.clock.origin_ns = START_NS;
+		for (int64_t video_ns = 0, mixer_ns = EVENT_NS; world.now_ns < END_NS;) {
+			if (video_ns <= world.now_ns)
+				video_ns = world.now_ns + sound_output_work(output, &world.clock);
+			if (mixer_ns <= world.now_ns)
+				mixer_ns = world.now_ns + mixer_work(mixer);
+			pass_time(min_int64(video_ns, mixer_ns) - world.now_ns + NS_PER_MS / 10);
+		}
+		require_that(world.worst_ms < 45, "trial %zu: off by %.1f ms", i, world.worst_ms);
+		require(world.audible > samples_in(PAUSE_NS - START_NS) * 96 / 100);
+		struct music_info info;
+		mixer_describe(mixer, &info);
+		require(world.open && !*info.trouble && !info.serves_videos);
+		sound_output_destroy(output);
+		mixer_destroy(mixer);
+	}
+	close(bus_fd);
+	close(fd);
+}
+
 static void sound_follows_the_picture_to_another_tv(void **state UNUSED)
 {
 	static const char *const moves[][2] = {
@@ -245,6 +287,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {CASE(a_beep_keeps_its_place_in_every_loop),
 	                                   CASE(sound_stays_within_40_ms_of_the_picture),
+	                                   CASE(a_mixer_takes_over_a_device_that_cannot_mix),
 	                                   CASE(sound_follows_the_picture_to_another_tv)};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

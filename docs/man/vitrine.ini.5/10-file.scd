@@ -32,6 +32,8 @@ in a file, *vitrine render* and *vitrine preview* show what it looks like, and
 :  keys for every slide
 |  *[object* _name_*]*
 :  a part of a 3D scene
+|  *[music* _name_*]*
+:  sound files that play beside the show
 |  *[display]*, *[display* _name_*]*
 :  a screen
 |  *[system]*

@@ -5,8 +5,10 @@ A slide has one source, or only layers. The sources are *effect*, *image*,
 of its own, in the chapters below. *text* beside another source is its caption.
 A slide of only layers is skipped while the *when* of none of them holds.
 
-*duration* = _time_
-	How long it plays, from 100 ms to 24 hours. Default: _10s_, or a video's length.
+*duration* = _time_ | forever
+	How long it plays, from 100 ms to 24 hours. _forever_ lasts until a tap, a key, a
+	command or a rule ends it; under *sync = clock* it counts as a day. Default: _10s_, or
+	a video's length.
 
 *transition-time* = _time_
 	How long its *transition* takes; it is cut to the duration. Default: _1s_.

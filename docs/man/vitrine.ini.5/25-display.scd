@@ -44,6 +44,21 @@ same playlist mirror each other for as long as they start and run together; with
 	A rule for when the screen is on; repeat the key for alternatives. At other times
 	the output is off and nothing is drawn. Default: always.
 
+*sleep-after*
+	The screen goes off this long after the last touch or key, and stays on while a key
+	is down, as a presence sensor's is. The next touch or key wakes it and does nothing
+	else, unless it is a slide's own *key*. Nothing wakes it outside its *on* hours but
+	a command. Default: _0_, for never.
+
+*brightness*
+	The usual level, from _0%_ to _100%_. A change fades over three seconds. A built-in
+	panel's backlight does the dimming, or else the display hardware's gamma table;
+	without either, each pixel is dimmed as it is stored. Default: _100%_.
+
+*dim*
+	Another level, and the rule for when it applies: _30% 20:00-07:00_. The key may
+	repeat, and the first line whose rule holds decides.
+
 *cec*
 	Whether to control the TV over HDMI: standby in the off hours, and otherwise on
 	and showing this input. It also makes the TV's remote work. Default: _no_.
@@ -100,10 +115,12 @@ These keys stand in *[system]*.
 
 *input*
 	What visitors may do: _yes_ for all that *vitrine*(1) lists under INPUT, _keys_
-	for only the keys that slides name, _no_ for nothing. Default: _yes_.
+	for only the keys that slides name, _buttons_ for those and for menus and dragging,
+	_no_ for nothing but waking the screen. Default: _yes_.
 
 *resume-after*
-	How long a pause by a visitor lasts; _0_ for no limit. A pause by *vitrine pause*
+	How long a pause by a visitor lasts, and how long an endless slide that a button has
+	brought waits for the next touch; _0_ for no limit. A pause by *vitrine pause*
 	never ends by itself. Default: _60s_.
 
 *standby*

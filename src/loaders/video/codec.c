@@ -91,6 +91,20 @@ static const AVCodec *find_hardware_codec(const AVCodecParameters *video)
 	return video->codec_id == AV_CODEC_ID_HEVC && codec && takes_drm_device(codec) ? codec : NULL;
 }
 
+bool codec_decode_sound(AVCodecContext *context, struct demuxer *demuxer, AVPacket *packet,
+                        AVFrame *decoded)
+{
+	int code;
+	while ((code = avcodec_receive_frame(context, decoded)) < 0) {
+		if (code == AVERROR_EOF)
+			return false;
+		bool more = demuxer_read(demuxer, packet);
+		if (avcodec_send_packet(context, more ? packet : NULL) == AVERROR_EOF)
+			return false;
+	}
+	return true;
+}
+
 bool codec_has_hardware(const AVStream *stream)
 {
 	return find_hardware_codec(stream->codecpar) != NULL;

@@ -6,6 +6,9 @@
 
 /* For video or sound, in software. NULL on failure. */
 AVCodecContext *codec_open(const AVStream *stream, int threads, struct error *error);
+/* Gives the next frame of the demuxer's stream, past any damage. Returns false at the end. */
+bool codec_decode_sound(AVCodecContext *context, struct demuxer *demuxer, AVPacket *packet,
+                        AVFrame *decoded);
 
 /* Whether this FFmpeg could hand the stream to a Raspberry Pi's decoder, were there one. */
 bool codec_has_hardware(const AVStream *stream);

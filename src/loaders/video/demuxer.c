@@ -8,6 +8,7 @@
 /* None of these names other files, as playlists do; QuickTime's references are off by default. */
 #define VIDEO_FORMATS \
 	"asf,avi,dv,flv,h264,hevc,ivf,live_flv,m4v,matroska,mov,mpeg,mpegts,mpegvideo,mxf,nut,ogg,rm,wtv,yuv4mpegpipe"
+#define MUSIC_FORMATS "aac,ac3,aiff,ape,asf,caf,flac,matroska,mov,mp3,ogg,w64,wav,wv"
 #define BUFFER_BYTES 65536
 
 bool error_from_av(struct error *error, int code, const char *what)
@@ -74,18 +75,31 @@ static bool open_format(struct demuxer *demuxer, const AVInputFormat *kind, stru
 	return code >= 0 || error_from_av(error, code, "is damaged or incomplete");
 }
 
-bool demuxer_open_video(struct demuxer *demuxer, int fd, struct error *error)
+static bool open_one_of(struct demuxer *demuxer, int fd, const char *name, const char *formats,
+                        const char *description, struct error *error)
 {
 	if (!open_bytes(demuxer, fd, error))
 		return false;
 	const AVInputFormat *kind = NULL;
-	if (av_probe_input_buffer(demuxer->io, &kind, "", NULL, 0, 0) < 0 ||
-	    av_match_list(kind->name, VIDEO_FORMATS, ',') <= 0)
-		return error_set(error, "is not an MP4, MOV, MKV, WebM, AVI, MPEG or other known video");
+	if (av_probe_input_buffer(demuxer->io, &kind, name, NULL, 0, 0) < 0 ||
+	    av_match_list(kind->name, formats, ',') <= 0)
+		return error_set(error, "is not %s", description);
 	if (!open_format(demuxer, kind, error))
 		return false;
 	int code = avformat_find_stream_info(demuxer->format, NULL);
 	return code >= 0 || error_from_av(error, code, "is damaged or incomplete");
+}
+
+bool demuxer_open_video(struct demuxer *demuxer, int fd, struct error *error)
+{
+	return open_one_of(demuxer, fd, "", VIDEO_FORMATS,
+	                   "an MP4, MOV, MKV, WebM, AVI, MPEG or other known video", error);
+}
+
+bool demuxer_open_music(struct demuxer *demuxer, int fd, const char *name, struct error *error)
+{
+	return open_one_of(demuxer, fd, name, MUSIC_FORMATS,
+	                   "an MP3, M4A, FLAC, Ogg, WAV or other known sound file", error);
 }
 
 bool demuxer_open_subtitles(struct demuxer *demuxer, int fd, const char *format,

@@ -20,6 +20,8 @@ struct demuxer {
 
 /* The file stays the caller's, and several demuxers may share it. */
 bool demuxer_open_video(struct demuxer *demuxer, int fd, struct error *error);
+/* The name's extension counts where a large cover picture hides what follows. */
+bool demuxer_open_music(struct demuxer *demuxer, int fd, const char *name, struct error *error);
 bool demuxer_open_subtitles(struct demuxer *demuxer, int fd, const char *format,
                             struct error *error);
 void demuxer_close(struct demuxer *demuxer);

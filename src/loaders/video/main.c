@@ -1,4 +1,4 @@
-/* The video loader: plays and writes video files, with libav and ALSA. */
+/* The video loader: plays video and music, and writes video files, with libav and ALSA. */
 
 #include <libavutil/log.h>
 #include <malloc.h>
@@ -6,6 +6,7 @@
 
 #include "loaders/video/checks.h"
 #include "loaders/video/encoder.h"
+#include "loaders/video/music.h"
 #include "loaders/video/playback.h"
 #include "loaders/video/reader.h"
 #include "loaders/video/subtitles.h"
@@ -37,6 +38,8 @@ int main(void)
 		[VIDEO_ENCODE_START] = encoder_start, [VIDEO_ENCODE_FRAME] = encoder_frame,
 		[VIDEO_ENCODE_END] = encoder_end,     [VIDEO_MEASURE] = measure,
 		[VIDEO_TRY_DECODER] = check_decoder,  [VIDEO_FIND_SOUND] = check_sound_device,
+		[VIDEO_USE_BUS] = playback_use_bus,   [MUSIC_OPEN] = music_open,
+		[MUSIC_ATTACH] = music_attach,        [MUSIC_FEED] = music_feed,
 	};
 	jobs_serve(handlers, LENGTH_OF(handlers), REACH_DEVICES);
 }

@@ -49,6 +49,15 @@ bool playback_open(struct job *job, struct error *error)
 	return true;
 }
 
+bool playback_use_bus(struct job *job, struct error *error)
+{
+	const struct sound_bus_parameters *wanted = job->parameters;
+	struct sound_bus *bus = sound_bus_map(job->input_fd, error);
+	if (bus && clip.sound)
+		sound_output_use_bus(clip.sound, bus, wanted->once);
+	return bus;
+}
+
 static _Noreturn void *play_sound(void *context UNUSED)
 {
 	for (struct video_clock clock = {0};;) {

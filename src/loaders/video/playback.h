@@ -3,4 +3,5 @@
 #include "loaders/job.h"
 
 /* The handlers of the requests that play a clip. */
-job_handler playback_open, playback_attach, playback_frame, playback_pixels, playback_idle;
+job_handler playback_open, playback_use_bus, playback_attach, playback_frame, playback_pixels,
+	playback_idle;

@@ -1,43 +1,28 @@
 #include "loaders/video/sound_output.h"
 
-#include <alsa/asoundlib.h>
-
-#include "loaders/video/sound_device.h"
-#include "loaders/video/sound_track.h"
+#include "loaders/video/sound_sink.h"
 
 #define BUFFER_US 200000
-#define CHUNK_SAMPLES (SOUND_RATE / 100)
-/* Sound that has drifted this far from the picture is put right, by a cut or a silence. */
-#define DRIFT_SAMPLES (SOUND_RATE / 50)
-/* A sink with no buffer, such as a file, loses nothing by a short delay, and is let catch up. */
-#define UNBUFFERED_DRIFT_SAMPLES (SOUND_RATE / 2)
-
-#define POLL_NS (5 * NS_PER_MS)
-#define MISSING_RETRY_NS (2 * NS_PER_S)
-/* The clip before may hold the device until its transition has ended. */
-#define BUSY_RETRY_NS (20 * NS_PER_MS)
-#define BUSY_TIMEOUT_NS (5 * NS_PER_S)
+/* How far ahead of the mixer sound is put on the bus. */
+#define BUS_LEAD_SAMPLES (SOUND_RATE * 15 / 100)
+/* What is on its way when a clip gives way cannot be called back, and must not be its start. */
+#define SILENT_AFTER_END_SAMPLES (SOUND_RATE / 2)
 
 struct sound_output {
 	struct sound_track *track;
 	int gain_q15;
 	struct sound_route route;
-	char name[SOUND_DEVICE_BYTES];
-
-	snd_pcm_t *device;
+	struct sound_sink sink;
 	int64_t position; /* of the next sample to write */
-	bool flowing;     /* since the device was opened, or ran dry */
-	int64_t busy_since_ns;
+
+	struct sound_voice voice;
+	int64_t bus_position; /* where that sample goes */
+	int64_t length, end;  /* the second is negative for a clip that loops */
 
 	struct error trouble; /* the first, which stays once it is flagged */
 	atomic_bool has_trouble;
 	bool trouble_taken;
 };
-
-static void ignore_message(const char *file UNUSED, int line UNUSED, const char *function UNUSED,
-                           int code UNUSED, const char *format UNUSED, ...)
-{
-}
 
 struct sound_output *sound_output_create(int fd, const struct timing *video,
                                          const struct video_parameters *wanted, struct error *error)
@@ -46,156 +31,120 @@ struct sound_output *sound_output_create(int fd, const struct timing *video,
 	if (output && (output->track = sound_track_open(fd, video, error))) {
 		output->gain_q15 = wanted->volume * 32768 / 100;
 		output->route = sound_route_of(wanted->audio, NULL);
-		snd_lib_error_set_handler(ignore_message);
-		snd_config_update(); /* now, since reading it takes a while */
+		output->length = samples_in(video->length_ns);
+		sound_sink_init(&output->sink, BUFFER_US);
 		return output;
 	}
 	free(output);
 	return NULL;
 }
 
-static void close_device(struct sound_output *output)
+void sound_output_use_bus(struct sound_output *output, struct sound_bus *bus, bool once)
 {
-	if (output->device)
-		snd_pcm_close(output->device);
-	output->device = NULL;
-	output->flowing = false;
+	output->voice = (struct sound_voice){bus};
+	output->end = once ? output->length : -SILENT_AFTER_END_SAMPLES;
 }
 
 void sound_output_destroy(struct sound_output *output)
 {
-	close_device(output);
+	sound_voice_release(&output->voice);
+	sound_sink_close(&output->sink);
 	sound_track_close(output->track);
 	free(output);
 }
 
-/* ALSA would wait for a full buffer before it starts, and the first sound would come late. */
-static int start_at_once(snd_pcm_t *device)
+static void read_chunk(struct sound_output *output, struct sample *samples)
 {
-	snd_pcm_sw_params_t *parameters;
-	int code = snd_pcm_sw_params_malloc(&parameters);
-	if (code < 0)
-		return code;
-	snd_pcm_sw_params_current(device, parameters);
-	snd_pcm_sw_params_set_start_threshold(device, parameters, 1);
-	code = snd_pcm_sw_params(device, parameters);
-	snd_pcm_sw_params_free(parameters);
-	return code;
-}
-
-static int open_named(struct sound_output *output)
-{
-	int code =
-		snd_pcm_open(&output->device, output->name, SND_PCM_STREAM_PLAYBACK, SND_PCM_NONBLOCK);
-	if (code >= 0)
-		code = snd_pcm_set_params(output->device, SND_PCM_FORMAT_S16, SND_PCM_ACCESS_RW_INTERLEAVED,
-		                          2, SOUND_RATE, true, BUFFER_US);
-	return code < 0 ? code : start_at_once(output->device);
-}
-
-/* A monitor may have no speakers, and then a Pi refuses to open its port. */
-static int open_device(struct sound_output *output)
-{
-	int code = open_named(output);
-	if (code >= 0 || code == -EBUSY || !sound_route_is_automatic(&output->route))
-		return code;
-	close_device(output);
-	snprintf(output->name, sizeof(output->name), "default");
-	return open_named(output);
+	sound_track_read(output->track, output->position, samples, SOUND_CHUNK_SAMPLES);
+	for (int i = 0; i < SOUND_CHUNK_SAMPLES; i++)
+		samples[i] = (struct sample){(int16_t)(samples[i].left * output->gain_q15 / 32768),
+		                             (int16_t)(samples[i].right * output->gain_q15 / 32768)};
 }
 
 /* These return how long to rest. */
-static int64_t report(struct sound_output *output, const struct error *trouble)
-{
-	if (!output->has_trouble)
-		output->trouble = *trouble;
-	output->has_trouble = true;
-	return MISSING_RETRY_NS;
-}
-
-static int64_t fail(struct sound_output *output, int code)
-{
-	close_device(output);
-	if (code == -EBUSY && !output->busy_since_ns)
-		output->busy_since_ns = monotonic_ns();
-	if (code == -EBUSY && monotonic_ns() - output->busy_since_ns < BUSY_TIMEOUT_NS)
-		return BUSY_RETRY_NS;
-	struct error trouble;
-	error_set(&trouble, "cannot use ALSA's %s device: %s", output->name, snd_strerror(code));
-	return report(output, &trouble);
-}
-
-static int64_t recover(struct sound_output *output, int code)
-{
-	output->flowing = false;
-	code = snd_pcm_recover(output->device, code, true);
-	return code < 0 ? fail(output, code) : 0;
-}
-
-static int64_t write_samples(struct sound_output *output, const struct sample *samples, int count,
-                             bool advances)
-{
-	snd_pcm_sframes_t written = snd_pcm_writei(output->device, samples, (snd_pcm_uframes_t)count);
-	if (written == -EAGAIN)
-		return POLL_NS;
-	if (written < 0)
-		return recover(output, (int)written);
-	output->position += advances ? written : 0;
-	output->flowing = true;
-	return 0;
-}
-
-static int64_t write_chunk(struct sound_output *output)
-{
-	struct sample samples[CHUNK_SAMPLES];
-	sound_track_read(output->track, output->position, samples, CHUNK_SAMPLES);
-	for (int i = 0; i < CHUNK_SAMPLES; i++)
-		samples[i] = (struct sample){(int16_t)(samples[i].left * output->gain_q15 / 32768),
-		                             (int16_t)(samples[i].right * output->gain_q15 / 32768)};
-	return write_samples(output, samples, CHUNK_SAMPLES, true);
-}
-
 static int64_t feed_device(struct sound_output *output, int64_t origin_ns)
 {
-	snd_pcm_sframes_t room, queued;
-	int code = snd_pcm_avail_delay(output->device, &room, &queued);
-	if (code < 0)
-		return recover(output, code);
-	if (room < CHUNK_SAMPLES)
-		return 4 * POLL_NS;
+	struct sound_sink *sink = &output->sink;
+	int64_t queued;
+	if (!sound_sink_has_room(sink, &queued))
+		return sink->rest_ns;
 
 	/* Where the picture will be when the next sample is heard. */
 	int64_t due = max_int64(samples_in(monotonic_ns() - origin_ns) + queued, 0);
 	int64_t early = output->position - due;
-	bool unbuffered = output->flowing && queued == 0;
-	if (early < -(unbuffered ? UNBUFFERED_DRIFT_SAMPLES : DRIFT_SAMPLES) ||
-	    early > UNBUFFERED_DRIFT_SAMPLES) {
+	bool unbuffered = sink->flowing && queued == 0;
+	if (early < -(unbuffered ? SOUND_UNBUFFERED_DRIFT_SAMPLES : SOUND_DRIFT_SAMPLES) ||
+	    early > SOUND_UNBUFFERED_DRIFT_SAMPLES) {
 		output->position = due;
 	} else if (early > 0 && queued == 0) {
-		return POLL_NS;
-	} else if (early > DRIFT_SAMPLES) {
-		static const struct sample silence[DRIFT_SAMPLES];
-		return write_samples(output, silence, DRIFT_SAMPLES, false);
+		return SOUND_POLL_NS;
+	} else if (early > SOUND_DRIFT_SAMPLES) {
+		static const struct sample silence[SOUND_DRIFT_SAMPLES];
+		sound_sink_write(sink, silence, SOUND_DRIFT_SAMPLES);
+		return sink->rest_ns;
 	}
-	return write_chunk(output);
+	struct sample samples[SOUND_CHUNK_SAMPLES];
+	read_chunk(output, samples);
+	output->position += sound_sink_write(sink, samples, SOUND_CHUNK_SAMPLES);
+	return sink->rest_ns;
+}
+
+static int64_t feed_bus(struct sound_output *output, int64_t origin_ns, int64_t mixed)
+{
+	int64_t origin = samples_in(origin_ns);
+	if (!sound_voice_is_held(&output->voice) || output->bus_position < mixed) {
+		sound_voice_release(&output->voice);
+		output->bus_position = max_int64(mixed, origin);
+		output->position = output->bus_position - origin;
+	}
+	if (output->bus_position > mixed + BUS_LEAD_SAMPLES)
+		return 4 * SOUND_POLL_NS;
+	int64_t due = max_int64(output->bus_position - origin, 0);
+	if (llabs(output->position - due) > SOUND_DRIFT_SAMPLES)
+		output->position = due;
+
+	struct sample samples[SOUND_CHUNK_SAMPLES];
+	read_chunk(output, samples);
+	for (int i = 0; i < SOUND_CHUNK_SAMPLES; i++) {
+		int64_t past_end = output->position + i - output->end;
+		if (past_end >= 0 && past_end < SILENT_AFTER_END_SAMPLES)
+			samples[i] = (struct sample){0};
+	}
+	if (!sound_voice_write(&output->voice, output->bus_position, samples, SOUND_CHUNK_SAMPLES))
+		return 4 * SOUND_POLL_NS;
+	output->position += SOUND_CHUNK_SAMPLES;
+	output->bus_position += SOUND_CHUNK_SAMPLES;
+	return 0;
+}
+
+static int64_t feed(struct sound_output *output, int64_t origin_ns)
+{
+	struct sound_sink *sink = &output->sink;
+	if (!sound_sink_follow(sink, &output->route))
+		return sink->rest_ns;
+	int64_t mixed;
+	if (output->voice.bus && sound_bus_is_mixed(output->voice.bus, sink->wanted, &mixed)) {
+		sound_sink_close(sink);
+		return feed_bus(output, origin_ns, mixed);
+	}
+	sound_voice_release(&output->voice);
+	return feed_device(output, origin_ns);
 }
 
 int64_t sound_output_work(struct sound_output *output, const struct video_clock *clock)
 {
 	if (monotonic_ns() > clock->until_ns) {
-		close_device(output);
-		output->busy_since_ns = 0;
-		return POLL_NS;
+		sound_voice_release(&output->voice);
+		sound_sink_close(&output->sink);
+		return SOUND_POLL_NS;
 	}
-	if (memcmp(output->route.connector, clock->connector, CONNECTOR_BYTES) != 0) {
-		memcpy(output->route.connector, clock->connector, CONNECTOR_BYTES);
-		close_device(output);
+	memcpy(output->route.connector, clock->connector, CONNECTOR_BYTES);
+	int64_t rest_ns = feed(output, clock->origin_ns);
+	if (*output->sink.trouble.message && !output->has_trouble) {
+		output->trouble = output->sink.trouble;
+		output->has_trouble = true;
 	}
-	struct error trouble;
-	if (!output->device && !sound_device_find(&output->route, output->name, &trouble))
-		return report(output, &trouble);
-	int code = output->device ? 0 : open_device(output);
-	return code < 0 ? fail(output, code) : feed_device(output, clock->origin_ns);
+	return rest_ns;
 }
 
 bool sound_output_take_trouble(struct sound_output *output, struct error *error)

@@ -1,6 +1,5 @@
 #include "loaders/video/sound_track.h"
 
-#include <libswresample/swresample.h>
 #include <stdlib.h>
 
 #include "loaders/video/codec.h"
@@ -70,32 +69,21 @@ void sound_track_close(struct sound_track *track)
 	free(track);
 }
 
-/* Damaged packets leave a silence. */
-static bool decode(struct sound_track *track)
+bool sound_resample(SwrContext *resampler, AVFrame *chunk, AVFrame *decoded)
 {
-	int code;
-	while ((code = avcodec_receive_frame(track->codec, track->decoded)) < 0) {
-		if (code == AVERROR_EOF)
-			return false;
-		bool more = demuxer_read(&track->demuxer, track->packet);
-		if (avcodec_send_packet(track->codec, more ? track->packet : NULL) == AVERROR_EOF)
-			return false;
-	}
-	return true;
+	chunk->format = AV_SAMPLE_FMT_S16;
+	chunk->sample_rate = SOUND_RATE;
+	av_channel_layout_default(&chunk->ch_layout, 2);
+	if (decoded && decoded->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
+		av_channel_layout_default(&decoded->ch_layout, decoded->ch_layout.nb_channels);
+	return swr_convert_frame(resampler, chunk, decoded) >= 0;
 }
 
 static int resample(struct sound_track *track)
 {
-	AVFrame *chunk = track->chunk;
-	av_frame_unref(chunk);
-	chunk->format = AV_SAMPLE_FMT_S16;
-	chunk->sample_rate = SOUND_RATE;
-	av_channel_layout_default(&chunk->ch_layout, 2);
-	AVChannelLayout *layout = &track->decoded->ch_layout;
-	if (layout->order == AV_CHANNEL_ORDER_UNSPEC)
-		av_channel_layout_default(layout, layout->nb_channels);
-	if (swr_convert_frame(track->resampler, chunk, track->decoded) >= 0)
-		return chunk->nb_samples;
+	av_frame_unref(track->chunk);
+	if (sound_resample(track->resampler, track->chunk, track->decoded))
+		return track->chunk->nb_samples;
 	/* The format has changed; the next frame sets it anew. */
 	swr_close(track->resampler);
 	return 0;
@@ -103,7 +91,8 @@ static int resample(struct sound_track *track)
 
 static void take_chunk(struct sound_track *track)
 {
-	track->ended = !decode(track);
+	track->ended =
+		!codec_decode_sound(track->codec, &track->demuxer, track->packet, track->decoded);
 	if (track->ended)
 		return;
 	int64_t start = track->chunk_end, ticks = track->decoded->best_effort_timestamp;

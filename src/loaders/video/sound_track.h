@@ -1,8 +1,9 @@
 #pragma once
 
-#include "loaders/video/timing.h"
+#include <libswresample/swresample.h>
 
-#define SOUND_RATE 48000
+#include "loaders/video/timing.h"
+#include "media/music.h"
 
 struct sample {
 	int16_t left, right;
@@ -12,6 +13,12 @@ static inline int64_t samples_in(int64_t time_ns)
 {
 	return av_rescale(time_ns, SOUND_RATE, NANOSECONDS.den);
 }
+
+/*
+ * Fills an empty frame with samples, from one that was decoded or, with NULL, from what is held
+ * back. Returns false if the format has changed, and the resampler must be closed.
+ */
+bool sound_resample(SwrContext *resampler, AVFrame *chunk, AVFrame *decoded);
 
 /* A clip's sound on the picture's time: it loops with that, and is silent where the file has none.
  */
