@@ -180,6 +180,10 @@ These commands need no daemon.
 *plan* _config_ [*--from* _date_] [*--to* _date_] [*--display* _name_] [*--json*]
 	Prints what plays, and when the screen is off. Default: the coming week.
 
+*data* _config_ _name_ [*--date* _date_] [*--json*]
+	Reads or fetches a *[data]* section once, and prints its rows, as they are now
+	or at that date. The JSON is an array of objects whose values are strings.
+
 *preview* _config_ [*--size* _width_x_height_] [*--slide* _name_] [*--display* _name_]
 	Plays the show in a desktop window, and reloads it when the file is saved.
 	Left and Right change the slide, Space pauses, and Q quits. On a 3D slide,
@@ -333,6 +337,10 @@ started by hand at that console, which Ctrl+C stops.
 *addresses*
 	Each address of the show: its *name*, which has no secrets; *age_seconds* since
 	its server last confirmed the copy in use, or null without one; and any *error*.
+
+*data*
+	Each *[data]* section's *name*, its number of *rows*, their *age_seconds*, and
+	the *error* that keeps it from having newer ones, or null.
 
 *videos*
 	Each open video's *file*, and its *decoding*: _hardware_, _software_, _memory_ if

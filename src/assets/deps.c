@@ -23,6 +23,7 @@ struct asset_deps *asset_deps_create(struct media_index *index, const char *root
 	deps->root = root ? memcpy(deps + 1, root, root_size) : NULL;
 	deps->allows_links = !root;
 	deps->cancel.parent = &index->cancel;
+	deps->data_scope.clock = (struct data_clock){realtime_ns(), true};
 	return deps;
 }
 
@@ -30,6 +31,7 @@ void asset_deps_destroy(struct asset_deps *deps)
 {
 	if (!deps)
 		return;
+	data_uses_destroy(deps);
 	index_lock(deps->index);
 	for (struct file_use *use = deps->uses, *next; use; use = next) {
 		next = use->next;
@@ -78,7 +80,7 @@ const char *asset_deps_follow_link(struct asset_deps *deps, const char *source, 
 
 bool asset_deps_is_stale(const struct asset_deps *deps)
 {
-	return deps->stale;
+	return deps->stale || data_uses_are_stale(deps);
 }
 
 enum asset_fault asset_deps_fault(const struct asset_deps *deps)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assets/data.h"
 #include "assets/deps.h"
 #include "assets/loader.h"
 #include "assets/watch.h"
@@ -17,6 +18,8 @@ struct asset_deps {
 	struct cancel cancel;
 	atomic_bool stale;
 	_Atomic enum asset_fault fault;
+	struct data_scope data_scope;
+	struct data_use *data_uses; /* added to only while its scene is being made */
 
 	/* Under the index's lock. */
 	struct file_use *uses;

@@ -29,6 +29,7 @@ struct media_index {
 	size_t watch_count;
 	TAILQ_HEAD(, spare_copy) spares;
 	size_t spare_bytes;
+	LIST_HEAD(, data_file) data_files; /* the newest first */
 
 	uint32_t logged[LOGGED_WARNINGS]; /* hashes of the latest */
 	size_t logged_count;

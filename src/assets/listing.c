@@ -112,6 +112,20 @@ const struct listing *listing_create(struct media_file *const *files, size_t fil
 	return listing;
 }
 
+const struct listing *listing_of_rows(const char *name, size_t count)
+{
+	size_t name_size = strlen(name) + 1;
+	struct block *block = malloc(sizeof(*block) + count * sizeof(*block->items) + name_size);
+	if (!block)
+		return NULL;
+	*block = (struct block){{count, .items = block->items, .is_probed = true}, 1};
+	block->listing.problem = count == 0 ? "it has no rows" : NULL;
+	const char *path = memcpy(&block->items[count], name, name_size);
+	for (size_t i = 0; i < count; i++)
+		block->items[i] = (struct media_item){path, (int)i, .rank = (uint32_t)i};
+	return &block->listing;
+}
+
 const struct listing *listing_derive(const struct listing *whole, const struct media_item *items,
                                      size_t count, bool by_date)
 {

@@ -50,6 +50,9 @@ bool media_items_equal(const struct media_item *a, const struct media_item *b);
 /* Like strcmp, but numbers go by their value and case only breaks ties. */
 int natural_compare(const char *a, const char *b);
 
+/* The rows of some data, as the pages of one name. NULL without memory. */
+const struct listing *listing_of_rows(const char *name, size_t count);
+
 /* Some of a listing's items, which may have been changed. NULL without memory. */
 const struct listing *listing_derive(const struct listing *whole, const struct media_item *items,
                                      size_t count, bool by_date);

@@ -1,12 +1,9 @@
 #include "base/local_time.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A wall_ns reaches the year 2262; these leave room for arithmetic. */
-#define FIRST_YEAR 1970
-#define LAST_YEAR 2199
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *system_zone;
@@ -29,6 +26,14 @@ void local_time_use_zone(const char *name)
 	tzset();
 	setenv("TZ", name ? name : system_zone, true);
 	tzset();
+	pthread_mutex_unlock(&lock);
+}
+
+void local_time_zone_name(char name[ZONE_NAME_BYTES])
+{
+	pthread_mutex_lock(&lock);
+	const char *zone = getenv("TZ");
+	snprintf(name, ZONE_NAME_BYTES, "%s", zone ? zone : system_zone);
 	pthread_mutex_unlock(&lock);
 }
 
@@ -60,6 +65,11 @@ static int64_t seconds_as_utc(struct tm *fields)
 	return seconds;
 }
 
+int64_t utc_seconds_of(struct tm fields)
+{
+	return seconds_as_utc(&fields);
+}
+
 /* mktime's answer for a repeated or skipped hour depends on the calls before it. */
 int64_t local_time_to_wall_ns(struct tm local)
 {
@@ -79,6 +89,13 @@ int64_t local_time_to_wall_ns(struct tm local)
 	return early * NS_PER_S;
 }
 
+int64_t local_midnight_ns(int64_t wall_ns, int days_on)
+{
+	struct tm day = local_time_at(wall_ns);
+	return local_time_to_wall_ns((struct tm){
+		.tm_year = day.tm_year, .tm_mon = day.tm_mon, .tm_mday = day.tm_mday + days_on});
+}
+
 bool local_time_parse(const char *text, struct tm *local)
 {
 	static const char *const forms[] = {
@@ -91,7 +108,7 @@ bool local_time_parse(const char *text, struct tm *local)
 			continue;
 		int day = local->tm_mday, year = local->tm_year + 1900;
 		seconds_as_utc(local);
-		return year >= FIRST_YEAR && year <= LAST_YEAR && local->tm_mday == day;
+		return year >= LOCAL_FIRST_YEAR && year <= LOCAL_LAST_YEAR && local->tm_mday == day;
 	}
 	return false;
 }

@@ -11,5 +11,6 @@ portable_sources += files(
   'region.c',
   'thread.c',
   'time.c',
+  'unicode.c',
 )
 subdir('keys')

@@ -18,6 +18,8 @@
 #define CANVAS ((struct size){1920, 1080})
 /* Each picture of a folder is decoded, but need not be kept large. */
 #define THUMBNAIL ((struct size){320, 180})
+/* A slide that plays for each row is tried with so many. */
+#define ROWS_TRIED 20
 
 struct check_options {
 	bool json;
@@ -93,6 +95,8 @@ static void try_build(struct inspection *inspection, const struct heading *headi
 	}
 	if (!build_scene(build))
 		fail(inspection, heading, build_cause(build));
+	else if (*build_cause(build) && asset_deps_blames_file(build_deps(build)))
+		asset_deps_warn(build_deps(build), "%s", build_cause(build));
 	const char *warning;
 	for (size_t i = 0; (warning = asset_deps_warning(build_deps(build), i)); i++)
 		problems_add(&inspection->warnings, line_to_blame(inspection->show, heading, warning), "%s",
@@ -188,10 +192,12 @@ static void try_collection(struct inspection *inspection, const struct heading *
 }
 
 static void try_slide(struct inspection *inspection, const struct slide *slide, struct size size,
-                      enum scene_role role)
+                      enum scene_role role, struct data_row row)
 {
 	struct build_order order = {inspection->show, slide, &slide->source,    size,
 	                            CANVAS,           role,  slide->duration_ns};
+	order.clock = (struct data_clock){realtime_ns(), true};
+	order.row = row;
 	if (slide->items.path) {
 		try_collection(inspection, &slide->heading, order);
 	} else {
@@ -218,18 +224,78 @@ static void try_music(struct inspection *inspection, const struct music_config *
 	collection_close(collection);
 }
 
+/* The reading is kept, so that the slides need not read it again. NULL without memory. */
+static struct build *try_data(struct inspection *inspection, const struct data_config *data)
+{
+	struct build_order order = {inspection->show, .data = data, .clock = {realtime_ns(), true}};
+	struct build *build = build_start(inspection->builder, &order);
+	const struct data_report *found = build ? build_data_report(build) : NULL;
+	struct heading heading = {"data", data->name, data->line};
+	struct data_status status;
+	data_get_status(&status, data, found, realtime_ns());
+	if (!found || *found->problem.message)
+		fail(inspection, &heading, found ? found->problem.message : "out of memory");
+	else if (*status.error.message)
+		problems_add(&inspection->warnings, data->line, "data %s: %s", data->name,
+		             status.error.message);
+	const char *warning;
+	for (size_t i = 0; found && (warning = asset_deps_warning(build_deps(build), i)); i++)
+		problems_add(&inspection->warnings, line_to_blame(inspection->show, &heading, warning),
+		             "%s", warning);
+	return build;
+}
+
+static void try_layer(struct inspection *inspection, const struct layer *layer, struct data_row row)
+{
+	try_slide(inspection, &layer->content, rect_size(area_rect(&layer->area, CANVAS)),
+	          SCENE_ROLE_LAYER, row);
+}
+
+/* Even without rows, the names of the columns can be checked. */
+static void try_rows(struct inspection *inspection, const struct slide *slide,
+                     const struct build *reading)
+{
+	const struct data_report *found = reading ? build_data_report(reading) : NULL;
+	size_t count = found && found->rows->row_count > 0 ? found->rows->row_count : 1;
+	int failures = inspection->failures;
+	for (struct data_row row = {slide->each};
+	     row.index < count && row.index < ROWS_TRIED && inspection->failures == failures;
+	     row.index++) {
+		try_slide(inspection, slide, CANVAS, SCENE_ROLE_SLIDE, row);
+		for (size_t i = 0; i < slide->zone_layers.count; i++) {
+			if (slide->zone_layers.items[i]->takes_row)
+				try_layer(inspection, slide->zone_layers.items[i], row);
+		}
+	}
+}
+
 static void try_media(struct inspection *inspection)
 {
 	const struct show *show = inspection->show;
+	struct error error;
+	struct build **readings = allocate(show->data.count + 1, sizeof(void *), &error);
+	if (!readings) {
+		report(inspection, 0, true, error.message);
+		return;
+	}
+	for (size_t i = 0; i < show->data.count && show->data.items[i]->name; i++)
+		readings[i] = try_data(inspection, show->data.items[i]);
+	for (size_t i = 0; i < show->slides.count; i++) {
+		const struct slide *slide = show->slides.items[i];
+		if (slide->each)
+			try_rows(inspection, slide, readings[slide->each->index]);
+		else
+			try_slide(inspection, slide, CANVAS, SCENE_ROLE_SLIDE, (struct data_row){0});
+	}
+	for (size_t i = 0; i < show->layers.count; i++) {
+		if (!show->layers.items[i]->takes_row)
+			try_layer(inspection, show->layers.items[i], (struct data_row){0});
+	}
 	for (size_t i = 0; i < show->music.count; i++)
 		try_music(inspection, show->music.items[i]);
-	for (size_t i = 0; i < show->slides.count; i++)
-		try_slide(inspection, show->slides.items[i], CANVAS, SCENE_ROLE_SLIDE);
-	for (size_t i = 0; i < show->layers.count; i++) {
-		const struct layer *layer = show->layers.items[i];
-		try_slide(inspection, &layer->content, rect_size(area_rect(&layer->area, CANVAS)),
-		          SCENE_ROLE_LAYER);
-	}
+	for (size_t i = 0; i < show->data.count; i++)
+		build_release(readings[i]);
+	free(readings);
 }
 
 static void print_warnings(struct inspection *inspection)

@@ -51,6 +51,7 @@ int64_t date_option_wall_ns(const struct date_option *date);
 
 extern const struct command command_bench;
 extern const struct command command_check;
+extern const struct command command_data;
 extern const struct command command_displays;
 extern const struct command command_doctor;
 extern const struct command command_list;

@@ -16,7 +16,7 @@
 
 /* Those that need no daemon. */
 static const struct command *const local_commands[] = {
-	&command_check, &command_render,   &command_plan,  &command_preview,
+	&command_check, &command_render,   &command_plan,  &command_data,   &command_preview,
 	&command_list,  &command_displays, &command_bench, &command_doctor,
 };
 

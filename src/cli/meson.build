@@ -4,6 +4,7 @@ cli_sources = files(
   'check.c',
   'cli.c',
   'control.c',
+  'data.c',
   'displays.c',
   'export.c',
   'list.c',

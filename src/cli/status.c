@@ -152,6 +152,21 @@ static void print_addresses(const json_t *status)
 	}
 }
 
+static void print_data(const json_t *status)
+{
+	const json_t *list = json_object_get(status, "data");
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		const json_t *data = json_array_get(list, i);
+		const char *cause = text_of(data, "error");
+		double rows = number_of(data, "rows");
+		char age[64] = "";
+		if (json_is_number(json_object_get(data, "age_seconds")))
+			snprintf(age, sizeof(age), ", %.0f s old", number_of(data, "age_seconds"));
+		print_line("Data:", "%s, %.0f row%s%s%s%s", text_of(data, "name"), rows,
+		           rows == 1 ? "" : "s", age, *cause ? ": " : "", cause);
+	}
+}
+
 static void print_media(const json_t *status)
 {
 	print_addresses(status);
@@ -203,6 +218,7 @@ static int run(const void *given, char **operands UNUSED)
 	if (!options->prometheus) {
 		print_displays(status, !options->display);
 		print_troubles(status);
+		print_data(status);
 		print_media(status);
 		print_machine(status);
 	}

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "assets/data.h"
 #include "assets/download.h"
 #include "assets/media_index.h"
 #include "assets/video_status.h"
@@ -159,6 +160,25 @@ static json_t *describe_waiting(const struct head *head)
 	return list;
 }
 
+static void add_data(void *list, const struct data_status *data)
+{
+	if (json_array_size(list) < MAX_LISTED)
+		json_array_append_new(
+			list, json_pack("{s:o, s:I, s:o, s:o}", "name", control_text(data->name), "rows",
+		                    (json_int_t)data->row_count, "age_seconds",
+		                    data->age_ns < 0 ? json_null() : json_integer(data->age_ns / NS_PER_S),
+		                    "error", text_or_null(data->error.message)));
+}
+
+/* Every display that plays has the same. */
+static json_t *describe_data(const struct daemon *daemon)
+{
+	json_t *list = json_array();
+	for (int i = 0; i < daemon->heads.count && json_array_size(list) == 0; i++)
+		player_visit_data(screen_player(daemon->heads.items[i]->screen), add_data, list);
+	return list;
+}
+
 static void add_video(void *list, const struct video_status *video)
 {
 	static const char *const ways[] = {
@@ -315,6 +335,7 @@ json_t *status_describe(const struct daemon *daemon, const struct head *focus)
 		{"slides", describe_slides(daemon->show)},
 		{"skipped", describe_skipped(daemon)},
 		{"addresses", describe_addresses()},
+		{"data", describe_data(daemon)},
 		{"videos", describe_videos()},
 		{"music", describe_music(daemon)},
 		{"memory", describe_memory()},

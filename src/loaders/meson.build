@@ -8,6 +8,7 @@ loader_support = declare_dependency(
 
 # Each is built as NAME/vitrine-load-NAME, which is where a program in the build tree looks.
 loaders = []
+subdir('data')
 subdir('model')
 subdir('picture')
 subdir('text')

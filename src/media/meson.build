@@ -3,6 +3,7 @@ engine_sources += files(
   'armature.c',
   'blob.c',
   'budget.c',
+  'cell.c',
   'dmabuf.c',
   'file.c',
   'file_names.c',
@@ -11,5 +12,6 @@ engine_sources += files(
   'path.c',
   'picture.c',
   'protocol.c',
+  'table.c',
   'video.c',
 )

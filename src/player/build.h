@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assets/data.h"
 #include "assets/deps.h"
 #include "show/show.h"
 
@@ -25,6 +26,10 @@ struct build_order {
 	bool once, is_spare;
 	int most_height;
 	struct rect viewport; /* as in a scene_setup */
+	struct data_clock clock;
+	struct data_row row;
+	/* In place of a slide and a source: no scene is made, and only these rows are read. */
+	const struct data_config *data;
 };
 
 /* For the caption of a source that has this order. */
@@ -42,9 +47,15 @@ bool build_has_ended(const struct build *build);
 /* Whether both read their files from one folder. */
 bool builds_share_folder(const struct build *a, const struct build *b);
 
-/* These are for a build that has ended. Without a scene there is a cause. */
+/* These are for a build that has ended. There is a cause if it lacks its scene or its picture. */
 struct scene *build_scene(const struct build *build);
 const char *build_cause(const struct build *build);
 struct asset_deps *build_deps(const struct build *build);
 /* Whether another attempt may end differently. */
 bool build_is_stale(const struct build *build);
+/* Whether its data has other rows by now. */
+bool build_is_outdated(const struct build *build, struct data_clock clock);
+
+/* Of an order for data; NULL without memory. The second only if it has a slide for each row. */
+const struct data_report *build_data_report(const struct build *build);
+const struct listing *build_data_listing(const struct build *build);

@@ -93,7 +93,8 @@ static bool outlasts_instance(const struct zone *zone, const struct slide_instan
 {
 	const struct cursor *following = &zone->plan.following;
 	if (instance != zone->current || !following->slide ||
-	    cursors_look_alike(&instance->cursor, following))
+	    cursors_look_alike(&instance->cursor, following) ||
+	    instance_find_shared(instance, following, layer) == instance->layers->count)
 		return false;
 	const struct layer_list *layers =
 		zone->layer ? &following->slide->zone_layers : &following->slide->layers;
@@ -187,7 +188,8 @@ static size_t next_shared(const struct slide_instance *instance, const struct sl
                           size_t index)
 {
 	while (index < instance->layers->count &&
-	       layer_list_find(other->layers, instance->layers->items[index]) == other->layers->count)
+	       instance_find_shared(other, &instance->cursor, instance->layers->items[index]) ==
+	           other->layers->count)
 		index++;
 	return index;
 }

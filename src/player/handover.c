@@ -28,7 +28,7 @@ static bool prepare_pending(struct handover *handover, const struct timeline_inp
 {
 	struct session *pending = handover->pending;
 	session_begin_frame(pending, input);
-	bool begins = !timeline_awaits_digest(&pending->timeline);
+	bool begins = !session_is_waiting(pending);
 	if (begins && handover->inherits)
 		handover->inherits = !session_inherit(pending, handover->live);
 	if (begins && !handover->inherits && session_prepare(pending))

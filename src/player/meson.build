@@ -9,6 +9,7 @@ engine_sources += files(
   'power.c',
   'scene_slot.c',
   'session.c',
+  'show_data.c',
   'show_media.c',
   'slide_scenes.c',
 )

@@ -496,6 +496,17 @@ void player_visit_skipped(struct player *player,
 	pthread_mutex_unlock(&player->lock);
 }
 
+void player_visit_data(struct player *player,
+                       void (*visit)(void *context, const struct data_status *status),
+                       void *context)
+{
+	pthread_mutex_lock(&player->lock);
+	const struct session *newest = handover_newest(&player->show);
+	if (newest)
+		show_data_visit(newest->data, visit, context);
+	pthread_mutex_unlock(&player->lock);
+}
+
 void player_visit_waiting(struct player *player,
                           void (*visit)(void *context, const char *slide, const char *cause),
                           void *context)

@@ -4,6 +4,7 @@
 #include "show/show.h"
 
 struct bookmark;
+struct data_status;
 struct media_index;
 
 /*
@@ -189,6 +190,10 @@ void player_get_status(struct player *player, struct player_status *status);
 void player_visit_skipped(struct player *player,
                           void (*visit)(void *context, const char *section, const char *cause),
                           void *context);
+/* Each [data] section. `visit` runs under the player's lock. */
+void player_visit_data(struct player *player,
+                       void (*visit)(void *context, const struct data_status *status),
+                       void *context);
 /* The slides that cannot play now. `visit` runs under the player's lock. */
 void player_visit_waiting(struct player *player,
                           void (*visit)(void *context, const char *slide, const char *cause),

@@ -14,11 +14,16 @@ struct build *scene_slot_take_failure(struct scene_slot *slot)
 	return failure;
 }
 
+static bool is_due(const struct scene_slot *slot, const struct build *build)
+{
+	return build_is_stale(build) || build_is_outdated(build, slot->order.clock);
+}
+
 bool scene_slot_update(struct scene_slot *slot, struct builder *builder)
 {
-	if (slot->failed && build_is_stale(slot->attempt))
+	if (slot->failed && is_due(slot, slot->attempt))
 		build_release(scene_slot_take_failure(slot));
-	if (slot->order.source && !slot->attempt && (!slot->shown || build_is_stale(slot->shown)))
+	if (slot->order.source && !slot->attempt && (!slot->shown || is_due(slot, slot->shown)))
 		slot->attempt = build_start(builder, &slot->order);
 	if (!slot->attempt || slot->failed || !build_has_ended(slot->attempt))
 		return false;

@@ -27,7 +27,9 @@ struct session *session_create(const struct session_options *options, struct sho
 	session->show = show_ref(show);
 	session->display = display;
 	session->wait = options->wait;
-	session->media = show_media_create(show, options->index, options->wait, canvas, &error);
+	if ((session->data = show_data_create(show, options->builder, &error)))
+		session->media =
+			show_media_create(show, options->index, session->data, options->wait, canvas, &error);
 	session->scenes = (struct scene_set){show, options->builder, session->media};
 	if (slides_stay_in_place(show))
 		session->scenes.viewport = options->viewport;
@@ -45,8 +47,14 @@ void session_destroy(struct session *session)
 	timeline_finish(&session->timeline);
 	scene_set_finish(&session->scenes);
 	show_media_destroy(session->media);
+	show_data_destroy(session->data);
 	show_unref(session->show);
 	free(session);
+}
+
+bool session_is_waiting(const struct session *session)
+{
+	return timeline_awaits_digest(&session->timeline) || show_media_awaits_data(session->media);
 }
 
 void session_begin_frame(struct session *session, const struct timeline_input *input)
@@ -55,8 +63,7 @@ void session_begin_frame(struct session *session, const struct timeline_input *i
 	if (timeline_follows_clock(&session->timeline))
 		show_media_find_digest(session->media);
 	timeline_set_input(&session->timeline, input);
-	session->next_ns =
-		timeline_awaits_digest(&session->timeline) ? input->now_ns + WAITING_POLL_NS : TIME_NEVER;
+	session->next_ns = session_is_waiting(session) ? input->now_ns + WAITING_POLL_NS : TIME_NEVER;
 }
 
 static bool load_zone(struct session *session, struct zone *zone)

@@ -7,6 +7,7 @@ struct session {
 	struct show *show;
 	const struct display_config *display;
 	bool wait;
+	struct show_data *data;
 	struct show_media *media;
 	struct timeline timeline;
 	struct scene_set scenes;
@@ -30,6 +31,9 @@ void session_destroy(struct session *session);
 
 /* Takes in the clocks and the latest of the media. Call it before each of the others. */
 void session_begin_frame(struct session *session, const struct timeline_input *input);
+
+/* Whether to put off its start, since it would start with the wrong slide only to jump. */
+bool session_is_waiting(const struct session *session);
 
 /* Before its start. These return whether they are done, and are called again until they are. */
 bool session_inherit(struct session *session, const struct session *old);

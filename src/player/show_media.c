@@ -18,6 +18,8 @@
 #define SILENCE_PATIENCE_NS NS_PER_S
 /* Pictures that are to be sorted or paired start without their details after this long. */
 #define DETAILS_PATIENCE_NS (1200 * NS_PER_MS)
+/* A show starts without the data that takes longer to come. */
+#define DATA_PATIENCE_NS (1500 * NS_PER_MS)
 /* A seek loads this many items of a collection to see which are broken, and trusts the rest. */
 #define PROOFS_PER_SLIDE 100
 
@@ -56,12 +58,16 @@ struct show_media {
 	unsigned index_version;
 	uint64_t digested_version;
 	int loading_count;
+	struct show_data *data;
+	bool data_is_loading;
+	int64_t data_deadline_ns; /* 0 until the first refresh */
 	struct entry *open;
 	struct entry entries[];
 };
 
-struct show_media *show_media_create(const struct show *show, struct media_index *index, bool wait,
-                                     struct size canvas, struct error *error)
+struct show_media *show_media_create(const struct show *show, struct media_index *index,
+                                     struct show_data *data, bool wait, struct size canvas,
+                                     struct error *error)
 {
 	struct show_media *media =
 		allocate(1, sizeof(*media) + show->content_count * sizeof(struct entry), error);
@@ -72,6 +78,8 @@ struct show_media *show_media_create(const struct show *show, struct media_index
 		return NULL;
 	}
 	*media = (struct show_media){{.version = 1, .slides = slides}, show, index, wait, canvas};
+	media->data = data;
+	media->snapshot.data = show_data_states(data);
 	if ((media->downloads = downloads_open(show->addresses, media_index_follows(index), error)))
 		return media;
 	show_media_destroy(media);
@@ -207,6 +215,10 @@ static void refresh_entry(struct show_media *media, struct entry *entry)
 		.slow = entry->late_count > (entry->late_item ? 1 : 0),
 		.late_item = entry->late_item,
 	};
+	if (entry->slide->each) {
+		fresh.listing = listing_ref(show_data_listing(media->data, entry->slide->each));
+		fresh.answered = true;
+	}
 	bool is_loading = entry->slide->items.path && read_collection(media, entry, &fresh);
 	is_loading |= entry->late_count > 0;
 	bool changed = fresh.answered != old->answered || fresh.probing != old->probing ||
@@ -226,8 +238,25 @@ static void refresh_entry(struct show_media *media, struct entry *entry)
 	*old = fresh;
 	media->loading_count += is_loading - entry->is_loading;
 	entry->is_loading = is_loading;
-	media->snapshot.is_loading = media->loading_count > 0;
+	media->snapshot.is_loading = media->loading_count > 0 || media->data_is_loading;
 	media->snapshot.version++;
+}
+
+/* Returns whether there is news. */
+static bool refresh_data(struct show_media *media, int64_t now_ns, struct data_clock clock)
+{
+	bool has_news = show_data_update(media->data, clock);
+	if (!media->data_deadline_ns)
+		media->data_deadline_ns = now_ns + DATA_PATIENCE_NS;
+	media->data_is_loading = show_data_is_loading(media->data);
+	media->snapshot.is_loading = media->loading_count > 0 || media->data_is_loading;
+	media->snapshot.version += has_news;
+	return has_news;
+}
+
+bool show_media_awaits_data(const struct show_media *media)
+{
+	return media->data_is_loading && media->now_ns < media->data_deadline_ns;
 }
 
 void show_media_refresh(struct show_media *media, int64_t now_ns, int64_t wall_ns,
@@ -239,7 +268,8 @@ void show_media_refresh(struct show_media *media, int64_t now_ns, int64_t wall_n
 	                                now_ns - media->refreshed_ns < REFRESH_INTERVAL_NS);
 	media->now_ns = now_ns;
 	media->wall_ns = wall_ns;
-	if (is_fresh && today == media->today)
+	bool has_news = refresh_data(media, now_ns, (struct data_clock){wall_ns, wall_trusted});
+	if (is_fresh && today == media->today && !has_news)
 		return;
 	media->today = today;
 	media->refreshed_ns = now_ns;

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "player/build.h"
-#include "timeline/media_snapshot.h"
+#include "player/show_data.h"
 
 /* Keeps one show's snapshot up to date, from the media index and from how its builds end. */
 struct show_media;
 
 /* With `wait`, a collection is listed and probed before the call that opens it returns. */
-struct show_media *show_media_create(const struct show *show, struct media_index *index, bool wait,
-                                     struct size canvas, struct error *error);
+struct show_media *show_media_create(const struct show *show, struct media_index *index,
+                                     struct show_data *data, bool wait, struct size canvas,
+                                     struct error *error);
 /* Takes NULL too. */
 void show_media_destroy(struct show_media *media);
 
@@ -18,6 +18,8 @@ const struct media_snapshot *show_media_snapshot(const struct show_media *media)
 /* Takes in new listings, and gives what has changed another chance. `now_ns` never pauses. */
 void show_media_refresh(struct show_media *media, int64_t now_ns, int64_t wall_ns,
                         bool wall_trusted);
+/* Whether a show should put off its start a little longer, for data that is being read. */
+bool show_media_awaits_data(const struct show_media *media);
 /* Opens the slide's collection, or those of the layers that it needs. */
 void show_media_open(struct show_media *media, const struct slide *slide);
 /* Opens them all, has their videos measured, and works out the digest once that is done. */

@@ -54,7 +54,8 @@ void scene_set_finish(struct scene_set *set)
 static bool orders_are_alike(const struct build_order *a, const struct build_order *b)
 {
 	return a->source == b->source && media_items_equal(a->item, b->item) &&
-	       size_equal(a->size, b->size) && size_equal(a->stage, b->stage) && a->role == b->role;
+	       size_equal(a->size, b->size) && size_equal(a->stage, b->stage) && a->role == b->role &&
+	       a->row.data == b->row.data && a->row.index == b->row.index;
 }
 
 static struct slide_scenes *obtain(struct scene_set *set, const struct build_order *order,
@@ -186,7 +187,9 @@ static struct build_order order_for(const struct scene_set *set, const struct zo
 	                       : cursor->slide->duration_ns,
 		.listing = cursor->listing,
 		.item = cursor->item,
-		.once = cursor->item && has_others && slide_plays_clips_whole(cursor->slide),
+		.row = is_plain_layer ? zone->row : cursor_row(cursor),
+		.once = cursor->item && !cursor->slide->each && has_others &&
+	            slide_plays_clips_whole(cursor->slide),
 		.viewport = zone->layer ? (struct rect){0} : set->viewport,
 	};
 }
@@ -204,6 +207,8 @@ bool scene_set_load(struct scene_set *set, const struct zone *zone, struct slide
 			return false;
 	}
 	struct slide_scenes *scenes = instance->scenes;
+	scenes->source.order.clock = scenes->caption.order.clock =
+		(struct data_clock){input->wall_ns, input->wall_trusted};
 	scenes->source.order.is_spare = is_target;
 	scenes->source.order.start_ns =
 		input->now_ns > instance->start_ns ? input->now_ns - instance->start_ns : 0;

@@ -8,6 +8,7 @@
 #include "scenes/look.h"
 
 struct asset_deps;
+struct data_config;
 struct dmabuf_frame;
 struct media_item;
 
@@ -139,6 +140,12 @@ struct items {
 	bool paired; /* two pictures of the other shape than the area's share it */
 };
 
+/* The data that a source shows. */
+struct scene_rows {
+	const struct data_config *data; /* a part of its config */
+	bool needed;                    /* it is skipped while that has no rows */
+};
+
 struct scene_class {
 	const char *key;    /* the key that selects it, such as `image` */
 	const char *choice; /* NULL, or the value of that key that selects it, such as `tunnel` */
@@ -150,6 +157,8 @@ struct scene_class {
 	bool (*validate)(const void *config, const char **key, struct error *error);
 	/* Optional: makes the source a collection. */
 	struct items (*items)(const void *config);
+	/* Optional: for a source that has data of its own. */
+	struct scene_rows (*rows)(const void *config);
 	/* Optional: the rows above or below it on a slide, if a caption must keep to them. */
 	int (*caption_room)(struct size slide);
 	/* Optional: whether it keeps inside the look's box by itself, so that a shadow may reach out.

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/unicode.h"
 #include "show/show.h"
-#include "show/unicode.h"
 
 /*
  * inih splits keys from values. It gives neither line numbers, empty sections, long names nor any

@@ -9,9 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/unicode.h"
 #include "show/reader.h"
 #include "show/root.h"
-#include "show/unicode.h"
 
 /* From etc/vitrine.ini; see embed.sh. */
 extern const unsigned char builtin_show[];
@@ -117,6 +117,7 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 	else if (document_parse(&document, text, length, &reader.problems))
 		reader_read(&reader, &document);
 	if (reader.problems.count == 0) {
+		data_settle_fields(&reader);
 		palettes_share(&reader);
 		introduce_neighbours(show);
 	}

@@ -4,6 +4,7 @@ engine_sources += files(
   'binding.c',
   'brightness.c',
   'buttons.c',
+  'data.c',
   'displays.c',
   'document.c',
   'entrances.c',
@@ -20,7 +21,6 @@ engine_sources += files(
   'show.c',
   'sources.c',
   'time_zone.c',
-  'unicode.c',
   'wall.c',
 )
 engine_sources += custom_target('builtin_show.c',

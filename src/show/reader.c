@@ -92,7 +92,9 @@ static bool declare_section(struct reader *reader, const struct document_section
 		show->music.items[show->music.count++] = value;
 	else if (kind == SECTION_DEFAULTS && !reader->defaults)
 		reader->defaults = raw->entries;
-	if (kind != SECTION_SYSTEM && kind != SECTION_DEFAULTS && kind != SECTION_OBJECT)
+	if (kind == SECTION_DATA)
+		data_declare(reader, value, name, raw->line);
+	else if (kind != SECTION_SYSTEM && kind != SECTION_DEFAULTS && kind != SECTION_OBJECT)
 		*(struct heading *)value = heading;
 	return true;
 }
@@ -118,9 +120,10 @@ static bool declare_sections(struct reader *reader, const struct document *docum
 	show->layers.items = reader_allocate(reader, most, sizeof(void *));
 	show->playlists.items = reader_allocate(reader, most, sizeof(void *));
 	show->music.items = reader_allocate(reader, most, sizeof(void *));
+	show->data.items = reader_allocate(reader, most, sizeof(void *));
 	show->unlisted.slides.items = reader_allocate(reader, most, sizeof(void *));
 	if (!reader->sections || !show->all_displays || !show->displays || !show->slides.items ||
-	    !show->layers.items || !show->playlists.items || !show->music.items ||
+	    !show->layers.items || !show->playlists.items || !show->music.items || !show->data.items ||
 	    !show->unlisted.slides.items)
 		return false;
 
@@ -154,6 +157,7 @@ static void finish_content(struct reader *reader, struct slide *slide, int probl
 	const struct scene_class *class = slide->source.class;
 	if (class && class->items)
 		slide->items = class->items(slide->source.config);
+	data_settle_content(reader, slide);
 	const struct path_mention *mention = reader->show->files;
 	slide->path = mention && mention->section_line == section->line ? mention->path : NULL;
 	slide->has_own_duration = entries_find(section->entries, "duration");
@@ -247,6 +251,7 @@ static void read_defaults(struct reader *reader)
 	blank->heading = (struct heading){"slide", "", defaults->line};
 	blank->layers = (struct layer_list){0};
 	blank->when = (struct rule){0};
+	blank->requirements = (struct data_list){0};
 	finish_content(reader, blank, reader->problems.count);
 	reader->section = defaults;
 }
@@ -288,6 +293,8 @@ static void read_section(struct reader *reader, struct section *section)
 
 	if (has_media)
 		addresses_settle(reader, earlier, &fetching, true);
+	if (section->kind == SECTION_DATA)
+		data_settle_section(reader, section->value, earlier);
 	if (section->kind == SECTION_PLAYLIST && !entries_find(section->entries, "slides"))
 		problems_add(&reader->problems, section->line, "the playlist has no 'slides'");
 	if (section->kind == SECTION_MUSIC && !entries_find(section->entries, "source"))

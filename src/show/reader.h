@@ -83,6 +83,13 @@ void palettes_share(struct reader *reader);
 void entrances_settle_slide(struct reader *reader, struct slide *slide);
 void entrances_settle_layer(struct reader *reader, struct layer *layer);
 
+/* data.c: sections settle once their keys are in, and fields once all is read and found right. */
+void data_declare(struct reader *reader, struct data_config *data, const char *name, int line);
+void data_settle_section(struct reader *reader, struct data_config *data,
+                         const struct address *earlier);
+void data_settle_content(struct reader *reader, struct slide *slide);
+void data_settle_fields(struct reader *reader);
+
 /* references.c */
 bool references_index(struct reader *reader);
 struct section *references_find(const struct reader *reader, enum section_kind kind,

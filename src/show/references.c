@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/keys/words.h"
+#include "base/unicode.h"
 #include "show/reader.h"
-#include "show/unicode.h"
 
 static int compare_names(const void *left, const void *right)
 {
@@ -96,6 +96,10 @@ bool references_link(struct key_context *context, const char *word, const char *
 	if (strcmp(word, "motion") == 0) {
 		*target = reader_of(context)->section->motion;
 		return *target || error_no_memory(error);
+	}
+	if (strcmp(word, section_classes[SECTION_DATA].word) == 0) {
+		const struct section *data = follow(reader_of(context), SECTION_DATA, name, false, error);
+		return (*target = data ? data->value : NULL);
 	}
 	bool is_layer = strcmp(word, section_classes[SECTION_LAYER].word) == 0;
 	const struct section *section = follow(

@@ -254,6 +254,8 @@ static const struct key timing_keys[] = {
 static const struct key slide_keys[] = {
 	{"layers", &key_layers, AT(layers), "none", "what lies over it, later ones on top"},
 	{"when", &key_rule, AT(when), NULL, "when it may play"},
+	{"requires", &key_requirements, AT(requirements), NULL, "data that must have rows"},
+	{"each", &key_each, AT(each), NULL, "plays it once for each row of data:NAME"},
 	{"key", &key_input_key, AT(key_code), NULL, "the key that calls it up"},
 	{"background", &key_background, AT(source.look.background), "black",
      "what lies under it: a colour, or those of a gradient"},
@@ -271,6 +273,7 @@ static const struct key layer_keys[] = {
 	{"playlist", &key_playlists, AT(playlists), NULL, "makes it a zone that plays these"},
 	{"area", &key_area, AT(area), "full", "a corner, an edge or x y width height"},
 	{"when", &key_rule, AT(when), NULL, "when it shows"},
+	{"requires", &key_requirements, AT(content.requirements), NULL, "data that must have rows"},
 	{"tap", &key_tap, AT(tap), NULL, "makes it a button that plays this slide, or goes back"},
 	{"background", &key_background, AT(content.source.look.background), "clear",
      "fills its area: a colour, or those of a gradient"},
@@ -289,6 +292,7 @@ static const struct key_group layer_groups[] = {
 static const struct key playlist_keys[] = {
 	{"slides", &key_slides, AT(slides), NULL, "what it plays"},
 	{"when", &key_rule, AT(when), NULL, "when it takes over"},
+	{"requires", &key_requirements, AT(requirements), NULL, "data that must have rows"},
 	{"order", &key_choice, AT(order), "listed", "of its slides", CHOICES("listed", "shuffle")},
 	{"start", &key_choice, AT(start), "now", "whether it lets the slide on screen finish",
      CHOICES("now", "after-slide")},
@@ -326,5 +330,6 @@ const struct section_class section_classes[] = {
 	[SECTION_LAYER] = {"layer", NAME_REQUIRED, sizeof(struct layer), layer_groups},
 	[SECTION_PLAYLIST] = {"playlist", NAME_REQUIRED, sizeof(struct playlist), GROUP(playlist_keys)},
 	[SECTION_OBJECT] = {"object", NAME_REQUIRED, sizeof(struct object_config), object_keys},
+	[SECTION_DATA] = {"data", NAME_REQUIRED, sizeof(struct data_config), data_section_keys},
 	[SECTION_MUSIC] = {"music", NAME_REQUIRED, sizeof(struct music_config), GROUP(music_keys)},
 };

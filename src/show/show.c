@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/keys/words.h"
-#include "show/unicode.h"
+#include "base/unicode.h"
 
 struct show *show_ref(struct show *show)
 {
@@ -45,6 +45,19 @@ static const void *find_named(const void *sections, size_t count, const char *wo
 const struct slide *show_find_slide(const struct show *show, const char *name, struct error *error)
 {
 	return find_named(show->slides.items, show->slides.count, "slide", name, error);
+}
+
+const struct data_config *show_find_data(const struct show *show, const char *name,
+                                         struct error *error)
+{
+	struct suggestion suggestion = {.typed = name};
+	for (size_t i = 0; i < show->data.count && show->data.items[i]->name; i++) {
+		if (show_names_equal(show->data.items[i]->name, name))
+			return show->data.items[i];
+		suggestion_consider(&suggestion, show->data.items[i]->name);
+	}
+	error_unknown(error, "data", &suggestion);
+	return NULL;
 }
 
 const struct display_config *show_find_display(const struct show *show, const char *name,

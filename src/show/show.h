@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdatomic.h>
 
+#include "assets/data_config.h"
 #include "media/address.h"
 #include "pixel/target.h"
 #include "scenes/scene.h"
@@ -142,6 +143,13 @@ struct slide {
 	struct layer_list layers;
 	struct layer_list zone_layers; /* what it has inside a zone: none of those from [defaults] */
 	struct rule when;
+
+	struct data_list
+		requirements; /* each must have rows; `each`, and its table's, are among them */
+	const struct data_config *each; /* NULL, or it has an item for each row of this */
+	const char *image_text;         /* NULL, or its `image` as typed, with fields of data */
+	struct source without_image;    /* for when those name no picture that loads */
+
 	int key_code;     /* as in linux/input-event-codes.h; 0 for none */
 	bool listed;      /* by some playlist */
 	bool only_on_tap; /* unless it is listed */
@@ -160,6 +168,7 @@ struct layer {
 	bool has_backdrop;              /* a zone, on a background that is not clear */
 	struct slide content;           /* its source, or a zone's background */
 	struct playlist_list playlists; /* a zone's, or one that holds just the content */
+	bool takes_row;                 /* it has fields that a slide's `each` fills in */
 	struct area area;
 	struct movement_config movement;
 	struct rule when;
@@ -179,6 +188,7 @@ struct playlist {
 	struct heading heading;
 	struct slide_list slides;
 	struct rule when;
+	struct data_list requirements;
 	int order; /* enum playlist_order */
 	int start; /* enum playlist_start */
 	bool in_zone;
@@ -224,6 +234,7 @@ struct show {
 	struct slide_list slides;
 	struct layer_list layers;
 	struct music_list music;
+	struct data_list data; /* the sections, and then those of tables */
 	struct playlist_list playlists;
 
 	bool has_buttons;
@@ -274,6 +285,8 @@ void show_unref(struct show *show);
 
 /* These suggest the nearest name if there is no such thing. NULL is the first display here. */
 const struct slide *show_find_slide(const struct show *show, const char *name, struct error *error);
+const struct data_config *show_find_data(const struct show *show, const char *name,
+                                         struct error *error);
 const struct display_config *show_find_display(const struct show *show, const char *name,
                                                struct error *error);
 
@@ -305,6 +318,17 @@ static inline bool slide_plays_clips_whole(const struct slide *slide)
 static inline size_t slide_needed_layers(const struct slide *slide)
 {
 	return slide->only_background ? slide->zone_layers.count : 0;
+}
+
+/* Whether each of the slide's rows has an instance of that layer to itself. */
+static inline bool slide_gives_row(const struct slide *slide, const struct layer *layer)
+{
+	for (size_t i = 0; slide && slide->each && layer->takes_row && i < slide->zone_layers.count;
+	     i++) {
+		if (slide->zone_layers.items[i] == layer)
+			return true;
+	}
+	return false;
 }
 
 /* The first layer whose content it is, or in whose zone it plays; or NULL. */

@@ -121,7 +121,7 @@ void forecast_find_idle(const struct show *show, int64_t wall_ns, struct problem
 	for (size_t i = 0; i < show->playlists.count; i++) {
 		const struct playlist *playlist = show->playlists.items[i];
 		if (!check_dates(&search, &playlist->heading, &playlist->when) &&
-		    !may_play(&search, playlist))
+		    playlist->requirements.count == 0 && !may_play(&search, playlist))
 			problems_add(warnings, playlist->heading.line,
 			             "[playlist %s] can never play: whenever its rules hold, another playlist "
 			             "comes first or the screen is off",

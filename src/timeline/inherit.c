@@ -17,6 +17,8 @@ static const struct slide *same_slide(const struct zone *zone, const struct slid
 
 static bool have_same_items(const struct slide *a, const struct slide *b)
 {
+	if (a->each || b->each)
+		return a->each && b->each && strcmp(a->each->name, b->each->name) == 0;
 	return strcmp(a->items.path ? a->items.path : "", b->items.path ? b->items.path : "") == 0;
 }
 

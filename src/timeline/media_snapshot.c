@@ -5,6 +5,16 @@ static enum availability worse(enum availability a, enum availability b)
 	return a < b ? a : b;
 }
 
+const struct data_config *media_missing_rows(const struct media_snapshot *media,
+                                             const struct data_list *requirements)
+{
+	for (size_t i = 0; i < requirements->count; i++) {
+		if (!media->data[requirements->items[i]->index].has_rows)
+			return requirements->items[i];
+	}
+	return NULL;
+}
+
 size_t media_item_count(const struct media_snapshot *media, const struct slide *slide)
 {
 	const struct listing *listing = media_of(media, slide)->listing;
@@ -15,7 +25,9 @@ static enum availability own_availability(const struct media_snapshot *media,
                                           const struct slide *slide)
 {
 	const struct slide_media *own = media_of(media, slide);
-	if (slide->items.path && !own->answered)
+	if (media_missing_rows(media, &slide->requirements))
+		return MEDIA_BROKEN;
+	if ((slide->items.path || slide->each) && !own->answered)
 		return MEDIA_PENDING;
 	size_t good = media_item_count(media, slide) - (own->listing ? own->listing->broken_count : 0);
 	if (own->broken || good == 0)
@@ -28,8 +40,12 @@ static enum availability best_of_layers(const struct media_snapshot *media,
 {
 	enum availability best = MEDIA_BROKEN;
 	for (size_t i = 0; i < layers->count; i++) {
+		if (media_missing_rows(media, &layers->items[i]->content.requirements))
+			continue;
 		const struct playlist_list *playlists = &layers->items[i]->playlists;
 		for (size_t j = 0; j < playlists->count; j++) {
+			if (media_missing_rows(media, &playlists->items[j]->requirements))
+				continue;
 			const struct slide_list *slides = &playlists->items[j]->slides;
 			for (size_t k = 0; k < slides->count && best < MEDIA_READY; k++) {
 				enum availability each = media_availability(media, slides->items[k]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assets/data.h"
 #include "assets/listing.h"
 #include "show/show.h"
 
@@ -29,11 +30,17 @@ struct slide_media {
 	enum availability layers;
 };
 
+struct data_state {
+	bool has_rows;
+	const struct data_report *report; /* NULL until it has been read */
+};
+
 struct media_snapshot {
 	uint64_t version; /* grows with every change, from 1 */
 	bool is_loading;  /* something is being passed over that may yet arrive */
 	uint64_t digest;  /* under `sync = clock`, of the show and its listings; 0 until known */
-	struct slide_media *slides; /* by their index */
+	struct slide_media *slides;    /* by their index */
+	const struct data_state *data; /* likewise */
 };
 
 static inline const struct slide_media *media_of(const struct media_snapshot *media,
@@ -41,6 +48,10 @@ static inline const struct slide_media *media_of(const struct media_snapshot *me
 {
 	return &media->slides[slide->index];
 }
+
+/* The first of those that has no rows; NULL if all have. */
+const struct data_config *media_missing_rows(const struct media_snapshot *media,
+                                             const struct data_list *requirements);
 
 size_t media_item_count(const struct media_snapshot *media, const struct slide *slide);
 

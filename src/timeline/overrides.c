@@ -30,7 +30,9 @@ static bool has_picture(const struct zone *zone)
 	if (!zone->current)
 		return !zone->layer && zone->timeline->follows_picture;
 	const struct slide *slide = zone->current->cursor.slide;
-	return slide && slide != &zone->timeline->show->blank && zone->reason != REASON_STANDBY;
+	/* Rows that have gone must not stay on show. */
+	return slide && slide != &zone->timeline->show->blank && zone->reason != REASON_STANDBY &&
+	       !media_missing_rows(zone->timeline->media, &slide->requirements);
 }
 
 static int64_t patience_ns(const struct zone *zone)

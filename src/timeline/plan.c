@@ -29,6 +29,7 @@ bool zone_shows_layer(const struct zone *zone, const struct layer *layer, int64_
 {
 	const struct moving *opacity = &layer->movement.opacity;
 	return (opacity->keyframes || opacity->constant[0] > 0) &&
+	       !media_missing_rows(zone->timeline->media, &layer->content.requirements) &&
 	       rule_holds(&layer->when, zone_sequence(zone, time_ns).moment);
 }
 

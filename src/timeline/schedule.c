@@ -31,6 +31,9 @@ bool schedule_leaves_the_same(const struct playlist *playlist, const struct rule
 static bool has_something(const struct playlist *playlist, const struct rule_moment *moment,
                           const struct media_snapshot *media)
 {
+	if (playlist->requirements.count > 0 &&
+	    (!media || media_missing_rows(media, &playlist->requirements)))
+		return false;
 	for (size_t i = 0; i < playlist->slides.count; i++) {
 		const struct slide *slide = playlist->slides.items[i];
 		if (schedule_allows(slide, moment) && (!media || media_can_start(media, slide)))
@@ -46,7 +49,8 @@ static const struct playlist *choose(const struct playlist_set *set,
 	for (int with_rule = 1; with_rule >= 0; with_rule--) {
 		const struct playlist *playlist;
 		for (size_t i = 0; (playlist = playlist_at(set, i)); i++) {
-			if (rule_is_set(&playlist->when) == with_rule && rule_holds(&playlist->when, moment) &&
+			bool has_rule = rule_is_set(&playlist->when) || playlist->requirements.count > 0;
+			if (has_rule == with_rule && rule_holds(&playlist->when, moment) &&
 			    has_something(playlist, moment, media))
 				return playlist;
 		}

@@ -20,7 +20,7 @@ bool schedule_allows(const struct slide *slide, const struct rule_moment *moment
 bool schedule_leaves_the_same(const struct playlist *playlist, const struct rule_moment *a,
                               const struct rule_moment *b);
 
-/* Without media, every slide can play. */
+/* Without media, every slide can play, and no playlist that requires data does. */
 struct choice schedule_choose(const struct playlist_set *set, const struct rule_moment *moment,
                               bool trusted, const struct media_snapshot *media);
 

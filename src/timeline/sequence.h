@@ -24,6 +24,14 @@ static inline bool cursors_look_alike(const struct cursor *a, const struct curso
 	return a->slide == b->slide && media_items_equal(a->item, b->item);
 }
 
+/* Under `each`. */
+static inline struct data_row cursor_row(const struct cursor *cursor)
+{
+	bool has_row = cursor->slide && cursor->slide->each && cursor->item;
+	return has_row ? (struct data_row){cursor->slide->each, (size_t)cursor->item->page}
+	               : (struct data_row){0};
+}
+
 /* What decides the order, and what is left out of it. */
 struct sequence {
 	const struct media_snapshot *media;

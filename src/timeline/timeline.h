@@ -39,6 +39,11 @@ static inline int64_t instance_transition_ns(const struct slide_instance *instan
 	return slide ? min_int64(slide->transition_ns, instance->duration_ns) : 0;
 }
 
+/* Where it has that layer, if it shares it with a neighbour at `other`; else its count of layers.
+ */
+size_t instance_find_shared(const struct slide_instance *instance, const struct cursor *other,
+                            const struct layer *layer);
+
 /* Why something is on. */
 enum reason {
 	REASON_SCHEDULE,
@@ -83,6 +88,7 @@ struct zone {
 	struct rect area;  /* in its parent: where its slides play */
 	struct rect outer; /* the same, with the border and padding of a layer that is a zone */
 	struct size stage;
+	struct data_row row; /* of a layer that takes one */
 	int references;
 	TAILQ_ENTRY(zone) link;
 

@@ -37,13 +37,15 @@ struct zone *zone_create_screen(struct timeline *timeline, const struct display_
 }
 
 static struct zone *create_layer(const struct zone *parent, const struct layer *layer,
-                                 uint32_t first_round)
+                                 const struct cursor *under, uint32_t first_round)
 {
 	struct zone *zone = create_zone(parent->timeline, (struct playlist_set){&layer->playlists},
 	                                area_rect(&layer->area, rect_size(parent->area)));
 	if (!zone)
 		return NULL;
 	zone->layer = layer;
+	if (slide_gives_row(under->slide, layer))
+		zone->row = cursor_row(under);
 	zone->fresh_round = first_round;
 	zone->loaded = !layer->has_backdrop;
 	struct size around = rect_size(parent->area);
@@ -89,6 +91,14 @@ static uint32_t hash_place(const struct cursor *cursor)
 	return hash_pair(hash_pair(cursor->round, (uint32_t)cursor->position), (uint32_t)cursor->step);
 }
 
+size_t instance_find_shared(const struct slide_instance *instance, const struct cursor *other,
+                            const struct layer *layer)
+{
+	bool has_own =
+		slide_gives_row(instance->cursor.slide, layer) || slide_gives_row(other->slide, layer);
+	return has_own ? instance->layers->count : layer_list_find(instance->layers, layer);
+}
+
 struct slide_instance *instance_create(struct zone *zone, const struct cursor *cursor,
                                        const struct slide_instance *neighbour)
 {
@@ -108,12 +118,12 @@ struct slide_instance *instance_create(struct zone *zone, const struct cursor *c
 	instance->loaded = !slide;
 
 	for (size_t i = 0; i < layers->count; i++) {
-		size_t shared = neighbour ? layer_list_find(neighbour->layers, layers->items[i]) : 0;
+		size_t shared = neighbour ? instance_find_shared(neighbour, cursor, layers->items[i]) : 0;
 		if (neighbour && shared < neighbour->layers->count && neighbour->zones[shared]) {
 			instance->zones[i] = neighbour->zones[shared];
 			instance->zones[i]->references++;
 		} else {
-			instance->zones[i] = create_layer(zone, layers->items[i], hash_place(cursor));
+			instance->zones[i] = create_layer(zone, layers->items[i], cursor, hash_place(cursor));
 		}
 		/* A layer past the limit is left out. One that lacks memory may have it next time. */
 		if (!instance->zones[i] && zone->timeline->zone_count < ZONES_MAX) {
@@ -129,7 +139,7 @@ bool instance_share_layers(struct zone *zone, struct slide_instance *instance)
 	const struct slide_instance *current = zone->current;
 	for (size_t i = 0; i < instance->layers->count; i++) {
 		const struct layer *layer = instance->layers->items[i];
-		size_t at = current ? layer_list_find(current->layers, layer) : 0;
+		size_t at = current ? instance_find_shared(current, &instance->cursor, layer) : 0;
 		struct zone *own = instance->zones[i];
 		struct zone *shared = current && at < current->layers->count ? current->zones[at] : NULL;
 		if (own == shared || (!shared && !own->started))
@@ -137,7 +147,8 @@ bool instance_share_layers(struct zone *zone, struct slide_instance *instance)
 		if (shared)
 			shared->references++;
 		zone_release(own);
-		instance->zones[i] = shared ? shared : create_layer(zone, layer, zone->fresh_round);
+		instance->zones[i] =
+			shared ? shared : create_layer(zone, layer, &instance->cursor, zone->fresh_round);
 		instance->ready = false;
 		if (!instance->zones[i])
 			return false;
@@ -173,10 +184,12 @@ bool zone_visit_layers(struct zone *zone, bool (*visit)(struct zone *layer, void
 	int64_t now_ns = zone->timeline->input.now_ns;
 	const struct slide_instance *shown[] = {zone->current, zone->outgoing};
 	for (size_t which = 0; which < LENGTH_OF(shown) && shown[which]; which++) {
-		const struct layer_list *layers = shown[which]->layers, *done = shown[0]->layers;
+		const struct layer_list *layers = shown[which]->layers;
 		for (size_t i = 0; i < layers->count; i++) {
 			struct zone *inner = shown[which]->zones[i];
-			if (!inner || (which > 0 && layer_list_find(done, inner->layer) < done->count))
+			if (!inner ||
+			    (which > 0 && instance_find_shared(shown[0], &shown[which]->cursor, inner->layer) <
+			                      shown[0]->layers->count))
 				continue;
 			if (!zone_shows_layer(zone, inner->layer, now_ns))
 				zone_hide(inner, now_ns);

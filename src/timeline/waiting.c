@@ -19,6 +19,36 @@ static bool is_chosen(const struct timeline *timeline, const struct slide *slide
 	return chosen;
 }
 
+static void explain_data(const struct timeline *timeline, const char *whose,
+                         const struct data_config *data, struct error *cause)
+{
+	const struct data_config *source = data->parent ? data->parent : data;
+	const struct data_state *state = &timeline->media->data[source->index];
+	const struct data_report *report = timeline->media->data[data->index].report;
+	if (!state->has_rows)
+		report = state->report;
+	const char *why = !report              ? "it is still being read"
+	                  : report->is_too_old ? "it is older than its max-age"
+	                                       : report->problem.message;
+	if (source->name)
+		error_set(cause, "%s data '%s' has no rows%s%s%.700s", whose, source->name,
+		          state->has_rows ? " for its table" : "", *why ? ": " : "", why);
+	else
+		error_set(cause, "%s table's data has no rows%s%.900s", whose, *why ? ": " : "", why);
+}
+
+/* Of the slide, or else of all the layers that are its only content. */
+static const struct data_config *missing_rows(const struct timeline *timeline,
+                                              const struct slide *slide)
+{
+	const struct data_config *own = media_missing_rows(timeline->media, &slide->requirements);
+	const struct data_config *of_layer = NULL;
+	for (size_t i = 0; i < slide_needed_layers(slide) && (i == 0 || of_layer); i++)
+		of_layer =
+			media_missing_rows(timeline->media, &slide->zone_layers.items[i]->content.requirements);
+	return own ? own : of_layer;
+}
+
 static void explain_playlist(const struct timeline *timeline, const struct slide *slide,
                              const struct rule_moment *moment, struct error *cause)
 {
@@ -33,6 +63,9 @@ static void explain_playlist(const struct timeline *timeline, const struct slide
 	else if (!rule_holds(&own->when, moment))
 		error_set(cause, "the rule of its playlist '%s' %s", own->heading.name,
 		          moment ? "does not hold now" : "waits until the clock is trusted");
+	else if (media_missing_rows(timeline->media, &own->requirements))
+		explain_data(timeline, "its playlist's",
+		             media_missing_rows(timeline->media, &own->requirements), cause);
 	else if (playing && *playing->heading.name && !own->in_zone)
 		error_set(cause, "the playlist '%s' plays in place of its own, '%s'", playing->heading.name,
 		          own->heading.name);
@@ -54,6 +87,8 @@ bool timeline_explain_wait(const struct timeline *timeline, const struct slide *
 		error_set(cause, "%s %s",
 		          rule_holds(&slide->when, moment) ? "its layers' rule" : "its rule",
 		          moment ? "does not hold now" : "waits until the clock is trusted");
+	else if (missing_rows(timeline, slide))
+		explain_data(timeline, "its", missing_rows(timeline, slide), cause);
 	else if (availability == MEDIA_BROKEN && listing && listing->count == 0 && listing->problem)
 		error_set(cause, "its files: %s", listing->problem);
 	else if (availability == MEDIA_BROKEN)

@@ -21,6 +21,11 @@ use_stand_ins() {
 	cp "$(fc-match -f '%{file}' 'Noto Sans')" font.ttf
 	echo Tea >lines.txt
 	printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n' >model.obj
+	printf 'Dish,Section,Price\nTea,Coffee,2\n' >rows.csv
+	echo '{"departures": []}' >rows.json
+	echo '<rss><channel><item><title>News</title></item></channel></rss>' >rows.xml
+	printf 'BEGIN:VCALENDAR\nVERSION:2.0\nEND:VCALENDAR\n' >rows.ics
+	sed -Ei 's/^(source|table) = [^;]*\.(csv|json|xml|ics)\b[^;]*/\1 = rows.\2 /' "$@"
 	sed -Ei 's/^image = [^;]*/image = picture.svg /
 		s/^text-file = [^;]*/text-file = lines.txt /
 		s/= [^;]*\.(jpg|png|svg)\b/= picture.svg/

@@ -30,6 +30,8 @@ in a file, *vitrine render* and *vitrine preview* show what it looks like, and
 :  which slides play, and when
 |  *[defaults]*
 :  keys for every slide
+|  *[data* _name_*]*
+:  rows from a spreadsheet, a calendar, a feed or JSON
 |  *[object* _name_*]*
 :  a part of a 3D scene
 |  *[music* _name_*]*

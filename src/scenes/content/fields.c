@@ -72,7 +72,7 @@ static bool format_countdown(char out[FIELD_BYTES], const char *argument, int64_
 }
 
 /* A locale's own time has seconds, and its own date is all figures. They only show its customs. */
-static const char *usual_time_format(locale_t locale)
+const char *fields_time_format(locale_t locale)
 {
 	const char *own = nl_langinfo_l(T_FMT, locale);
 	return strstr(own, "%r") || strstr(own, "%p") ? "%-I:%M\u00a0%p" : "%H:%M";
@@ -87,6 +87,17 @@ static const char *usual_date_format(locale_t locale)
 		return "%x %A";
 	return strstr(nl_langinfo_l(_NL_LOCALE_NAME(LC_TIME), locale), "de_") ? "%A, %-d. %B"
 	                                                                      : "%A %-d %B";
+}
+
+const char *fields_short_date_format(locale_t locale)
+{
+	const char *own = nl_langinfo_l(D_FMT, locale);
+	if (strncmp(own, "%m", 2) == 0)
+		return "%a, %b %-d";
+	if (strncasecmp(own, "%y", 2) == 0)
+		return "%x %a";
+	return strstr(nl_langinfo_l(_NL_LOCALE_NAME(LC_TIME), locale), "de_") ? "%a %-d. %b"
+	                                                                      : "%a %-d %b";
 }
 
 const char *fields_full_date_format(locale_t locale)
@@ -110,7 +121,7 @@ static bool format_field(char out[FIELD_BYTES], const struct field *field, int64
 		return format_countdown(out, field->argument, wall_ns);
 	const char *format = field->argument;
 	if (!*format)
-		format = field->kind == FIELD_TIME ? usual_time_format(locale) : usual_date_format(locale);
+		format = field->kind == FIELD_TIME ? fields_time_format(locale) : usual_date_format(locale);
 	struct tm local = local_time_at(wall_ns);
 	out[strftime_l(out, FIELD_BYTES, format, &local, locale)] = '\0';
 	return true;

@@ -35,7 +35,9 @@ static inline bool field_is_of_picture(enum field_kind kind)
 	return kind >= FIELD_FILE && kind <= FIELD_TAKEN;
 }
 
-/* For strftime: the day, month and year. */
+/* For strftime: hours and minutes; the weekday, day and month, short; the day, month and year. */
+const char *fields_time_format(locale_t locale);
+const char *fields_short_date_format(locale_t locale);
 const char *fields_full_date_format(locale_t locale);
 
 /* Wall times below this stand for a clock that is not trusted. Lines with fields are then left out.

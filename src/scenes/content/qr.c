@@ -3,6 +3,7 @@
 
 #include "assets/text.h"
 #include "scenes/content/classes.h"
+#include "scenes/content/data_fields.h"
 
 /* Of a slide's shorter side, which leaves room for a caption. */
 #define SLIDE_SHARE 0.68
@@ -18,8 +19,9 @@ static const struct key qr_keys[] = {
 
 struct qr {
 	struct scene scene;
+	char *text;
 	struct text_request request;
-	struct picture_stream *stream;
+	struct picture_stream *stream; /* NULL if data has left nothing to encode */
 	struct rect box;
 	bool shown;
 };
@@ -49,6 +51,15 @@ static int caption_room(struct size slide)
 	return box_on_slide(slide).y;
 }
 
+static void destroy(struct scene *scene)
+{
+	struct qr *qr = (struct qr *)scene;
+	if (qr->stream)
+		picture_stream_destroy(qr->stream);
+	free(qr->text);
+	free(qr);
+}
+
 static struct scene *create(const void *settings, const struct scene_setup *setup,
                             struct error *error)
 {
@@ -58,25 +69,27 @@ static struct scene *create(const void *settings, const struct scene_setup *setu
 		return NULL;
 	qr->box =
 		setup->role == SCENE_ROLE_SLIDE ? box_on_slide(setup->size) : rect_of_size(setup->size);
-	qr->request =
-		(struct text_request){TEXT_QR, config->text, .parameters.box = rect_size(qr->box)};
-	if ((qr->stream = picture_stream_create(setup->deps, fetch, &qr->request, error)))
+	qr->text = data_fields_expand(config->text, setup, error);
+	qr->request = (struct text_request){TEXT_QR, qr->text, .parameters.box = rect_size(qr->box)};
+	bool is_too_long = qr->text && strlen(qr->text) > QR_MAX_BYTES;
+	if (is_too_long)
+		asset_deps_warn(setup->deps, "a QR code is left out: it holds at most %d bytes",
+		                QR_MAX_BYTES);
+	qr->scene.is_empty = qr->scene.chooses_background =
+		qr->text && (!*qr->text || is_too_long) && setup->role == SCENE_ROLE_LAYER;
+	if (qr->text && (!*qr->text || is_too_long ||
+	                 (qr->stream = picture_stream_create(setup->deps, fetch, &qr->request, error))))
 		return &qr->scene;
-	free(qr);
+	destroy(&qr->scene);
 	return NULL;
-}
-
-static void destroy(struct scene *scene)
-{
-	picture_stream_destroy(((struct qr *)scene)->stream);
-	free(scene);
 }
 
 static void prepare(struct scene *scene, const struct scene_frame *frame UNUSED,
                     struct scene_report *report)
 {
 	struct qr *qr = (struct qr *)scene;
-	const struct timed_picture *item = picture_stream_current(qr->stream);
+	static const struct timed_picture nothing;
+	const struct timed_picture *item = qr->stream ? picture_stream_current(qr->stream) : &nothing;
 	report->surface = item->picture.surface;
 	report->bounds = (struct rect){qr->box.x + (int)item->x, qr->box.y + item->y,
 	                               report->surface.width, report->surface.height};

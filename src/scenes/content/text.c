@@ -7,8 +7,10 @@
 #include "pixel/kernels.h"
 #include "scenes/content/caption.h"
 #include "scenes/content/classes.h"
+#include "scenes/content/data_fields.h"
 #include "scenes/content/fields.h"
 #include "scenes/content/pair.h"
+#include "scenes/content/row_fields.h"
 #include "scenes/content/sine_scroller.h"
 #include "scenes/content/text_config.h"
 #include "scenes/content/typing.h"
@@ -103,34 +105,19 @@ static bool set_up_wave(struct text *text, struct length wave, const struct scen
 	return made;
 }
 
-/* Month names must come in UTF-8, whatever encoding the locale's name asks for. */
-static locale_t open_locale(const struct scene_setup *setup, const char *template)
-{
-	char name[128] = "";
-	if (setup->locale)
-		snprintf(name, sizeof(name), "%.*s.UTF-8%s", (int)strcspn(setup->locale, ".@"),
-		         setup->locale, strchrnul(setup->locale, '@'));
-	locale_t locale = newlocale(LC_TIME_MASK, name, (locale_t)0);
-	if (locale)
-		return locale;
-	if (setup->locale && strchr(template, '{'))
-		asset_deps_warn(setup->deps,
-		                "the locale %s is not installed, so dates are in English; "
-		                "add it with dpkg-reconfigure locales",
-		                name);
-	return newlocale(LC_TIME_MASK, "C", (locale_t)0);
-}
-
 static bool make_template(struct text *text, const struct text_config *config,
                           const struct scene_setup *setup, struct error *error)
 {
-	text->template = config->text;
-	if (config->path) {
-		text->own_text = text_load_file(setup->deps, config->path, config->encoding, error);
-		if (!(text->template = text->own_text))
-			return false;
-	}
-	if (!(text->locale = open_locale(setup, text->template)))
+	char *read =
+		config->path ? text_load_file(setup->deps, config->path, config->encoding, error) : NULL;
+	const char *typed = config->path ? read : config->text;
+	text->template = text->own_text = typed ? data_fields_fill(typed, setup, error) : NULL;
+	free(read);
+	if (!text->template)
+		return false;
+	text->locale = strchr(text->template, '{') ? row_fields_open_locale(setup)
+	                                           : newlocale(LC_TIME_MASK, "C", (locale_t)0);
+	if (!text->locale)
 		return error_no_memory(error);
 
 	bool of_picture = setup->role == SCENE_ROLE_CAPTION && setup->item;
@@ -151,7 +138,8 @@ static bool set_up(struct text *text, const struct text_config *config,
 	if (!make_template(text, config, setup, error))
 		return false;
 	/* A notice that has nothing to say leaves no band of colour either. */
-	text->scene.is_empty = config->path && !*text->template && setup->role == SCENE_ROLE_LAYER;
+	text->scene.is_empty =
+		(config->path || *config->text) && !*text->template && setup->role == SCENE_ROLE_LAYER;
 	text->request = (struct text_request){TEXT_BLOCK, .font_path = config->font.path,
 	                                      .parameters = text_parameters_for(config, setup)};
 	set_up_ticker(text, config->scroll, setup);

@@ -6,10 +6,12 @@
 #include "scenes/models/solids.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "assets/text.h"
 #include "geometry/extrusion.h"
 #include "pixel/color.h"
+#include "scenes/content/data_fields.h"
 
 /* Longer text is drawn smaller, to fit the box. */
 #define TYPE_PIXELS 300
@@ -104,8 +106,9 @@ static bool draw_words(struct picture *picture, const struct solid_config *wante
                        const struct scene_setup *setup, struct error *error)
 {
 	int margin = TYPE_PIXELS / 4;
+	char *words = data_fields_expand(wanted->text, setup, error);
 	struct text_request request = {TEXT_BLOCK,
-	                               wanted->text,
+	                               words,
 	                               wanted->font.path,
 	                               {.box = TEXT_BOX,
 	                                .padding = {margin, margin, margin, margin},
@@ -116,7 +119,9 @@ static bool draw_words(struct picture *picture, const struct solid_config *wante
 	         wanted->font.name ? wanted->font.name : "");
 	snprintf(request.parameters.language, sizeof(request.parameters.language), "%s",
 	         setup->locale ? setup->locale : "");
-	return text_load_picture(picture, setup->deps, &request, error);
+	bool drawn = words && text_load_picture(picture, setup->deps, &request, error);
+	free(words);
+	return drawn;
 }
 
 static bool draw_logo(struct picture *picture, const char *path, struct asset_deps *deps,

@@ -1,0 +1,13 @@
+if not has_data
+  subdir_done()
+endif
+
+foreach name : ['calendars', 'formats', 'slides', 'updating']
+  test('data ' + name, find_program(name + '.sh'),
+    depends: [vitrine, loaders],
+    env: test_env,
+    protocol: 'tap',
+    suite: 'data',
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,68 @@
+#!/bin/bash
+# What a running daemon shows, and reports, while its data changes.
+
+# shellcheck source=tests/daemon/daemon.sh
+. "$VITRINE_SOURCE/tests/daemon/daemon.sh"
+
+shows_text() {
+	printf '[slide typed]\ntext = %s\n' "$1" >typed.ini
+	screen_equals_render typed.ini
+}
+
+the_last_good_rows_outlast_a_malformed_file() {
+	echo '[{"a": "Tea"}]' >t.json
+	write_show '[data d]' 'source = t.json' '[slide menu]' 'text = {d.a}' 'requires = d'
+	start
+	slide_is menu
+	shows_text Tea
+	status_is '.data | map(.age_seconds |= type) == [{name: "d", rows: 1, age_seconds: "number", error: null}]'
+	echo '[{"a": "Pie"}, {"a": "Jam"}]' >t.json
+	eventually shows_text Pie
+	status_is '.slide_starts == 1'
+
+	echo '[{"a": "Bu' >t.json
+	eventually status_is '.data[0] | .rows == 2 and (.error | contains("not valid JSON"))'
+	ask next
+	eventually slide_is red
+	ask reload
+	ask show menu
+	eventually slide_is menu
+	shows_text Pie
+	echo '[{"a": "Bun"}]' >t.json
+	eventually shows_text Bun
+	eventually status_is '.data[0].error == null and .skipped == []'
+
+	echo '[]' >t.json
+	eventually slide_is red
+	status_is "any(.waiting[]; . == {slide: \"menu\", cause: \"its data 'd' has no rows\"})"
+	stop
+}
+
+rows_past_their_age_leave_the_screen_at_once() {
+	printf 'a\n5 min\n' >t.csv
+	printf '%s\n' '[system]' 'clock = trust' '[data d]' 'source = t.csv' 'max-age = 1h' \
+		'[slide buses]' 'each = data:d' 'text = {a}' >show.ini
+	start
+	eventually slide_is buses
+	touch -d '-3598 seconds' t.csv
+	eventually status_is '.source == "standby" and .data[0].rows == 0'
+	status_is '.waiting[0].cause | contains("max-age")'
+	touch t.csv
+	eventually slide_is buses
+	stop
+}
+
+an_event_gives_way_when_it_ends() {
+	printf 'BEGIN:VEVENT\nSUMMARY:%s\nDTSTART:%s\nDTEND:%s\nEND:VEVENT\n' \
+		One 20200101T000000Z "$(date -ud '+2 seconds' +%Y%m%dT%H%M%SZ)" Two 20200102T000000Z 20370101T000000Z |
+		cat <(echo BEGIN:VCALENDAR) - <(echo END:VCALENDAR) >t.ics
+	write_show '[system]' 'clock = trust' '[data d]' 'source = t.ics' '[slide room]' 'text = {d.title}'
+	start
+	eventually status_is '.data[0].rows == 1'
+	eventually shows_text Two
+	eventually is_resting
+	stop
+}
+
+run_cases the_last_good_rows_outlast_a_malformed_file rows_past_their_age_leave_the_screen_at_once \
+	an_event_gives_way_when_it_ends
