@@ -42,6 +42,12 @@ if not get_option('kernels_only')
   if mosquitto.found()
     vitrine_mqtt = executable('vitrine-mqtt', mqtt_main, dependencies: mqtt, install: true)
   endif
+  if has_web
+    vitrine_web = executable('vitrine-web', web_sources,
+      dependencies: [daemon, web_deps],
+      install: true,
+    )
+  endif
   subdir('completions')
   subdir('docs/man')
   subdir('etc')

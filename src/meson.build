@@ -65,6 +65,6 @@ engine = declare_dependency(
   dependencies: [portable, engine_deps],
 )
 
-foreach folder : ['loaders', 'fetch', 'display', 'daemon', 'cli', 'preview', 'mqtt']
+foreach folder : ['loaders', 'fetch', 'display', 'daemon', 'cli', 'preview', 'mqtt', 'web']
   subdir(folder)
 endforeach

@@ -57,3 +57,23 @@ if mosquitto.found()
     install_dir: prefix / 'lib/sysusers.d',
   )
 endif
+
+if has_web
+  configure_file(
+    input: 'vitrine-web.service.in',
+    output: 'vitrine-web.service',
+    configuration: {'bindir': bindir, 'libexecdir': libexecdir, 'sysconfdir': sysconfdir},
+    install_dir: unit_dir,
+  )
+  configure_file(
+    input: 'vitrine-web.tmpfiles.conf.in',
+    output: 'vitrine-web.conf',
+    configuration: {'sysconfdir': sysconfdir},
+    install_dir: prefix / 'lib/tmpfiles.d',
+  )
+  install_data('vitrine-web.sysusers.conf',
+    rename: 'vitrine-web.conf',
+    install_dir: prefix / 'lib/sysusers.d',
+  )
+  install_data('take-password', install_dir: libexecdir, install_mode: 'rwxr-xr-x')
+endif

@@ -23,6 +23,9 @@ pages = {'vitrine.1': files('vitrine.1.scd'), 'vitrine.ini.5': ini_manual_chapte
 if libcurl.found()
   pages += {'vitrine-fetch.8': files('vitrine-fetch.8.scd')}
 endif
+if has_web
+  pages += {'vitrine-web.8': files('vitrine-web.8.scd')}
+endif
 if mosquitto.found()
   pages += {'vitrine-mqtt.8': files('vitrine-mqtt.8.scd')}
 endif

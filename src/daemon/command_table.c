@@ -37,6 +37,10 @@ const struct command_spec command_table[COMMAND_COUNT] = {
                             EVERYWHERE,
                             {{"level", MEMBER_AMOUNT}}},
 	[COMMAND_SCREENSHOT] = {"screenshot", "save what the screen shows", EVERYWHERE},
+	[COMMAND_INVITE] = {"invite",
+                        "lay a text and an address over the built-in show",
+                        COMMAND_FOR_ALL_DISPLAYS,
+                        {{"text"}, {"address"}}},
 };
 
 static bool check_member(const json_t *request, struct command_member member, struct error *error)

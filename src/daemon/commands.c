@@ -152,6 +152,17 @@ static json_t *screenshot(struct daemon *daemon, struct targets targets, struct 
 	return await(call, STAGE_AWAITING_SCREENSHOT, head->screenshot_ticket);
 }
 
+static json_t *invite(struct daemon *daemon, UNUSED struct targets targets,
+                      struct control_call *call)
+{
+	struct error error;
+	struct invitation invitation;
+	return invitation_set(&invitation, text_of(call, "text"), text_of(call, "address"), &error) &&
+	               config_manager_invite(daemon->config, &invitation, &error)
+	           ? json_object()
+	           : control_error(error.message);
+}
+
 /* A command has a handler, or else is one of the actions that keys have too. */
 static const struct {
 	command_handler *handler;
@@ -172,6 +183,7 @@ static const struct {
 	[COMMAND_SCREEN] = {screen},
 	[COMMAND_BRIGHTNESS] = {brightness},
 	[COMMAND_SCREENSHOT] = {screenshot},
+	[COMMAND_INVITE] = {invite, .needs_no_show = true},
 };
 
 static json_t *begin(struct daemon *daemon, enum command_id id, struct targets targets,

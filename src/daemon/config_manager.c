@@ -41,7 +41,9 @@ struct config_manager {
 	struct config_status status;
 	struct show *own, *stick;
 	bool stick_rejected;
-	struct show *proven; /* the latest configuration whose own slides have played; or NULL */
+	struct invitation invitation;
+	struct show *inviting; /* the built-in show with that over it; or NULL */
+	struct show *proven;   /* the latest configuration whose own slides have played; or NULL */
 	bool is_stable;
 	uint64_t ticket;
 	int reloads; /* that want the next load */
@@ -211,6 +213,14 @@ static void take_stick(struct config_manager *manager, struct work *work)
 	manager->stick_rejected = false;
 }
 
+static struct show *own_or_inviting(const struct config_manager *manager)
+{
+	const struct show *own = manager->own;
+	return own && manager->inviting && builtin_show_is(own->text, own->text_length)
+	           ? manager->inviting
+	           : manager->own;
+}
+
 void config_manager_update(struct config_manager *manager)
 {
 	for (enum work_kind kind = 0; kind < WORK_KINDS; kind++) {
@@ -226,13 +236,14 @@ void config_manager_update(struct config_manager *manager)
 	}
 
 	struct config_status *status = &manager->status;
-	struct show *best = manager->stick && !manager->stick_rejected ? manager->stick : manager->own;
+	bool plays_stick = manager->stick && !manager->stick_rejected;
+	struct show *best = plays_stick ? manager->stick : own_or_inviting(manager);
 	if (best != status->show) {
 		show_unref(status->show);
 		status->show = show_ref(best);
-		status->origin = best == manager->own ? status->own_origin : ORIGIN_USB;
 		manager->is_stable = false;
 	}
+	status->origin = plays_stick ? ORIGIN_USB : status->own_origin;
 	start_wanted(manager);
 }
 
@@ -265,6 +276,7 @@ void config_manager_destroy(struct config_manager *manager)
 	state_remove_file(manager->paths.notes, USB_NOTE);
 	show_unref(manager->status.show);
 	show_unref(manager->proven);
+	show_unref(manager->inviting);
 	show_unref(manager->stick);
 	show_unref(manager->own);
 	free(manager);
@@ -293,9 +305,25 @@ void config_manager_look_for_stick(struct config_manager *manager)
 		want(manager, WORK_STICK);
 }
 
+bool config_manager_invite(struct config_manager *manager, const struct invitation *invitation,
+                           struct error *error)
+{
+	if (memcmp(invitation, &manager->invitation, sizeof(*invitation)) == 0)
+		return true;
+	/* That show names no file, so reading it does not block. */
+	struct show *show = NULL;
+	if (*invitation->text && !(show = builtin_show_with(invitation, error)))
+		return false;
+	show_unref(manager->inviting);
+	manager->inviting = show;
+	manager->invitation = *invitation;
+	mailbox_post(manager->mailbox);
+	return true;
+}
+
 void config_manager_note_played(struct config_manager *manager)
 {
-	struct show *show = manager->status.show;
+	struct show *show = manager->own;
 	if (manager->status.origin != ORIGIN_CONFIG || show == manager->proven)
 		return;
 	show_unref(manager->proven);

@@ -2,6 +2,7 @@
 
 #include "base/mailbox.h"
 #include "daemon/paths.h"
+#include "show/builtin.h"
 #include "show/show.h"
 
 enum show_origin {
@@ -34,6 +35,9 @@ uint64_t config_manager_reload(struct config_manager *manager);
 /* Takes back a reload that has not been served. Unless others want it too, it has no effect. */
 void config_manager_withdraw(struct config_manager *manager, uint64_t ticket);
 void config_manager_look_for_stick(struct config_manager *manager);
+/* It lies over the built-in show, or an unchanged copy, whenever that plays. No text removes it. */
+bool config_manager_invite(struct config_manager *manager, const struct invitation *invitation,
+                           struct error *error);
 
 /* News of the show that ought to play. One of its own slides has been on. */
 void config_manager_note_played(struct config_manager *manager);

@@ -10,12 +10,9 @@
 #include <unistd.h>
 
 #include "base/unicode.h"
+#include "show/builtin.h"
 #include "show/reader.h"
 #include "show/root.h"
-
-/* From etc/vitrine.ini; see embed.sh. */
-extern const unsigned char builtin_show[];
-extern const size_t builtin_show_length;
 
 static bool use_path(struct key_context *context, const char *path, struct error *error)
 {

@@ -2,6 +2,7 @@ engine_sources += files(
   'addresses.c',
   'area.c',
   'binding.c',
+  'builtin.c',
   'brightness.c',
   'buttons.c',
   'data.c',

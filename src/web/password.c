@@ -1,0 +1,105 @@
+#include "web/password.h"
+
+#include <iconv.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "web/draft.h"
+
+#define HASH_FILE "password"
+/* Argon2id, with as much memory as a 512 MiB board can spare beside a show. */
+#define HASH_PASSES 3
+#define HASH_MEMORY_BYTES (32 << 20)
+
+#define BLANKS " \t\r\n"
+#define UTF8_MARK "\ufeff"
+
+/* Nobody can see a blank at either end, in a file or in a field. */
+static const char *trim(const char *text, size_t *length)
+{
+	text += strspn(text, BLANKS);
+	for (*length = strlen(text); *length > 0 && strchr(BLANKS, text[*length - 1]);)
+		--*length;
+	return text;
+}
+
+static bool ask(const char *prompt, char line[PASSWORD_MAX_BYTES])
+{
+	struct termios before, quiet;
+	if (tcgetattr(STDIN_FILENO, &before) != 0)
+		return false;
+	quiet = before;
+	quiet.c_lflag = (quiet.c_lflag & ~(tcflag_t)ECHO) | ECHONL;
+	tcsetattr(STDIN_FILENO, TCSANOW, &quiet);
+	fputs(prompt, stderr);
+	bool answered = fgets(line, PASSWORD_MAX_BYTES, stdin);
+	tcsetattr(STDIN_FILENO, TCSANOW, &before);
+	return answered;
+}
+
+static bool read_from_terminal(char text[PASSWORD_MAX_BYTES], struct error *error)
+{
+	char again[PASSWORD_MAX_BYTES];
+	if (!ask("New password: ", text) || !ask("The same again: ", again))
+		return error_set(error, "no password was given");
+	return strcmp(text, again) == 0 || error_set(error, "the two passwords differ");
+}
+
+/* What Notepad and PowerShell call Unicode is UTF-16 with a byte-order mark. */
+static bool read_from_file(char text[PASSWORD_MAX_BYTES], struct error *error)
+{
+	char bytes[PASSWORD_MAX_BYTES], *in = bytes, *out = text;
+	size_t size = fread(bytes, 1, sizeof(bytes), stdin), room = PASSWORD_MAX_BYTES - 1;
+	if (size == sizeof(bytes))
+		return error_set(error, "the password is longer than %d bytes", PASSWORD_MAX_BYTES - 1);
+	bool is_wide =
+		size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+	iconv_t converter = iconv_open("UTF-8", is_wide ? "UTF-16" : "UTF-8");
+	bool converted = (intptr_t)converter != -1;
+	if (converted) {
+		converted = iconv(converter, &in, &size, &out, &room) == 0;
+		iconv_close(converter);
+	}
+	*out = '\0';
+	return (converted && strlen(text) == (size_t)(out - text)) ||
+	       error_set(error, "the password is not plain text in UTF-8; save it as UTF-8");
+}
+
+bool password_set_from_input(int state, struct error *error)
+{
+	char text[PASSWORD_MAX_BYTES];
+	if (!(isatty(STDIN_FILENO) ? read_from_terminal : read_from_file)(text, error))
+		return false;
+	size_t length, mark = strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0;
+	const char *password = trim(text + mark, &length);
+	if (length == 0)
+		return error_set(error, "the password is empty");
+	if (strcspn(password, "\r\n") < length)
+		return error_set(error, "the password must be one line of plain text");
+
+	struct password_hash hash;
+	if (crypto_pwhash_str(hash.text, password, length, HASH_PASSES, HASH_MEMORY_BYTES) != 0)
+		return error_no_memory(error);
+	return file_replace(state, HASH_FILE, 0600, hash.text, strlen(hash.text), error);
+}
+
+bool password_load_hash(int state, struct password_hash *hash)
+{
+	struct error error;
+	char *text = file_read(state, HASH_FILE, sizeof(hash->text) - 1, NULL, &error);
+	*hash = (struct password_hash){0};
+	if (text)
+		snprintf(hash->text, sizeof(hash->text), "%s", text);
+	free(text);
+	return hash->text[0];
+}
+
+bool password_matches(const struct password_hash *hash, const char *password)
+{
+	size_t length;
+	password = trim(password, &length);
+	return crypto_pwhash_str_verify(hash->text, password, length) == 0;
+}

@@ -1,0 +1,87 @@
+#include "web/show_check.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "daemon/control.h"
+#include "media/path.h"
+#include "show/document.h"
+
+#define NAME "show"
+
+static void add_problem(json_t *problems, int line, bool is_error, const char *message)
+{
+	json_array_append_new(problems,
+	                      json_pack("{so ss so}", "line", line ? json_integer(line) : json_null(),
+	                                "severity", is_error ? "error" : "warning", "message",
+	                                control_text(message)));
+}
+
+static void add_error(void *problems, const char *problem)
+{
+	char *cause = NULL;
+	bool has_line = strncmp(problem, NAME ":", strlen(NAME ":")) == 0;
+	long line = has_line ? strtol(problem + strlen(NAME ":"), &cause, 10) : 0;
+	add_problem(problems, (int)line, true, line ? cause + strlen(": ") : problem);
+}
+
+/* A missing file only costs its slide, and may be the next thing that is uploaded. */
+static bool check_files(const struct show *show, json_t *problems)
+{
+	bool inside = true;
+	for (const struct path_mention *use = show->files; use; use = use->next) {
+		struct error error;
+		bool exists = access(use->path, F_OK) == 0;
+		if (exists && path_escapes(use->path, show->root)) {
+			inside = error_set(&error, "%s is a link that leads out of %s", use->path, show->root);
+			add_problem(problems, use->line, true, error.message);
+		} else if (!exists && *use->path == '/' && !strpbrk(use->path, "*?[{")) {
+			error_set(&error, "there is no %s", use->path);
+			add_problem(problems, use->line, false, error.message);
+		}
+	}
+	return inside;
+}
+
+struct show *show_check(const struct site *site, const char *text, size_t length, json_t *problems)
+{
+	char file[PATH_MAX], folder[PATH_MAX];
+	struct error error;
+	if (!show_locate(site->config, file, folder, &error)) {
+		add_problem(problems, 0, true, error.message);
+		return NULL;
+	}
+	struct show_options options = {.root = site->media, .report = add_error, .context = problems};
+	struct show *show = show_parse(text, length, NAME, folder, &options, &error);
+	if (!show || !check_files(show, problems)) {
+		show_unref(show);
+		return NULL;
+	}
+	for (const struct problem *each = show->warnings; each; each = each->next)
+		add_problem(problems, each->line, false, each->cause);
+	return show;
+}
+
+static json_t *outline_section(const struct document_section *section)
+{
+	json_t *entries = json_array();
+	for (const struct entry *entry = section->entries; entry; entry = entry->next)
+		json_array_append_new(entries,
+		                      json_pack("{ss ss ss si}", "key", entry->key, "value", entry->value,
+		                                "rest", entry->line_rest, "line", entry->line));
+	return json_pack("{ss ss si so}", "word", section->word, "name", section->name, "line",
+	                 section->line, "entries", entries);
+}
+
+json_t *show_outline(const char *text, size_t length)
+{
+	struct arena arena = {0};
+	struct document document;
+	document_parse(&document, text, length, &(struct problems){&arena});
+	json_t *sections = json_array();
+	for (const struct document_section *each = document.sections; each; each = each->next)
+		json_array_append_new(sections, outline_section(each));
+	arena_finish(&arena);
+	return sections;
+}
