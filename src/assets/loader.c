@@ -137,6 +137,15 @@ static bool send_with(const struct loader *loader, const struct load *load,
 	       ((errno == EPIPE || errno == ECONNRESET) && error_crashed(error, load));
 }
 
+static int seal_input(const struct load *load, struct error *error)
+{
+	struct blob_draft draft;
+	if (!blob_draft_init(&draft, load->input_size, error))
+		return -1;
+	memcpy(draft.bytes, load->input, load->input_size);
+	return blob_draft_seal(&draft, error);
+}
+
 /* `copy` is NULL unless the path is an address. */
 static bool send_request(const struct loader *loader, const struct load *load,
                          const struct opened_copy *copy, struct error *error)
@@ -150,23 +159,20 @@ static bool send_request(const struct loader *loader, const struct load *load,
 		return error_set(error, "the name is too long");
 	if (load->parameters)
 		memcpy(request.parameters, load->parameters, load->parameters_size);
+	struct descriptors descriptors = load->lent;
+	int input_fd = load->input_size ? seal_input(load, error) : -1;
+	if (load->input_size && input_fd < 0)
+		return false;
+	if (input_fd >= 0)
+		descriptors = (struct descriptors){1, {input_fd}};
 	if (copy) {
 		request.is_spare = true;
 		memcpy(request.content_type, copy->content_type, sizeof(request.content_type));
-		return send_with(loader, load, &request, (struct descriptors){1, {copy->fd}}, error);
+		descriptors.fds[descriptors.count++] = copy->fd;
 	}
-	if (!load->input_size)
-		return send_with(loader, load, &request, load->lent, error);
-
-	struct blob_draft draft;
-	if (!blob_draft_init(&draft, load->input_size, error))
-		return false;
-	memcpy(draft.bytes, load->input, load->input_size);
-	int fd = blob_draft_seal(&draft, error);
-	if (fd < 0)
-		return false;
-	bool sent = send_with(loader, load, &request, (struct descriptors){1, {fd}}, error);
-	close(fd);
+	bool sent = send_with(loader, load, &request, descriptors, error);
+	if (input_fd >= 0)
+		close(input_fd);
 	return sent;
 }
 
@@ -235,7 +241,6 @@ bool loader_call(struct loader *loader, struct load *load, struct reply_message 
 	if (!load->path || !path_is_address(load->path))
 		return call(loader, load, NULL, reply);
 
-	assert(!load->input_size && load->lent.count == 0);
 	struct opened_copy copy;
 	*reply = (struct reply_message){.outcome = OUTCOME_REFUSED};
 	if (!download_open_copy(load->path, load->copy, &copy, &reply->error))

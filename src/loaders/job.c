@@ -60,7 +60,7 @@ static bool check_file(const struct job *job, const char *path, struct error *er
 
 static int open_spare(const struct job *job, struct error *error)
 {
-	int fd = fcntl(job->input_fd, F_DUPFD_CLOEXEC, 0);
+	int fd = fcntl(job->spare_fd, F_DUPFD_CLOEXEC, 0);
 	if (fd < 0)
 		error_set_errno(error, errno, "cannot be read");
 	else
@@ -184,7 +184,7 @@ static int run(struct job *job, job_handler *handler, enum reach reach)
 		reply->outcome = OUTCOME_TROUBLE;
 		return -1;
 	}
-	bool done = (job->input_fd < 0 || job->request->lends || job->request->is_spare ||
+	bool done = (job->input_fd < 0 || job->request->lends ||
 	             blob_map(&job->input, job->input_fd, PROTOCOL_MAX_BLOB_BYTES, &reply->error)) &&
 	            handler(job, &reply->error);
 	blob_finish(&job->input);
@@ -221,7 +221,8 @@ static bool serve_one(job_handler *const *handlers, size_t count, enum reach rea
 	int output_fd = -1;
 	if (receipt == RECEIPT_MESSAGE && (request.kind < count || request.kind == REQUEST_COPY_FILE)) {
 		job.path = *request.path ? request.path : NULL;
-		job.input_fd = input.count > 0 ? input.fds[0] : -1;
+		job.spare_fd = request.is_spare && input.count > 0 ? input.fds[input.count - 1] : -1;
+		job.input_fd = input.count > (job.spare_fd >= 0) ? input.fds[0] : -1;
 		/* In case whoever should kill it at the deadline has died. */
 		alarm(2 * PROTOCOL_DEADLINE_S);
 		output_fd = run(&job, request.kind < count ? handlers[request.kind] : copy_file, reach);

@@ -15,6 +15,7 @@ struct job {
 
 	const struct request_message *request;
 	struct reply_message *reply;
+	int spare_fd; /* what stands in for the file, or -1 */
 	struct blob_draft output;
 	struct reservation reservation;
 };

@@ -31,7 +31,7 @@ struct request_message {
 	uint32_t version;
 	uint32_t kind;       /* each loader numbers its own */
 	uint32_t lends;      /* its descriptor is not a blob */
-	uint32_t is_spare;   /* its descriptor is to be read in place of the file */
+	uint32_t is_spare;   /* its last descriptor is to be read in place of the file */
 	char path[PATH_MAX]; /* may be empty */
 	char root[PATH_MAX]; /* unless empty, the folder outside which no file may be read */
 	char content_type[PROTOCOL_TYPE_BYTES]; /* as an address's server gave it; else empty */

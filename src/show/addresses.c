@@ -80,3 +80,15 @@ void addresses_settle(struct reader *reader, const struct address *earlier,
 		problems_add(&reader->warnings, section_line_of(reader->section, "max-age"),
 		             "max-age is no longer than refresh, so the address is fetched more often");
 }
+
+void addresses_forget(struct reader *reader, int line)
+{
+	const struct path_mention *mention = reader->show->files;
+	while (mention && mention->line != line)
+		mention = mention->next;
+	const struct address **link = &reader->show->addresses;
+	while (mention && *link && (*link)->name != mention->path)
+		link = &((struct address *)*link)->next;
+	if (mention && *link)
+		*link = (*link)->next;
+}

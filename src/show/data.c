@@ -111,6 +111,7 @@ static void take_image_from_data(struct reader *reader, const struct section *se
 	if (!image || !(data_fields_name_section(image->value, all) ||
 	                (has_row && data_fields_may_name_column(image->value, all))))
 		return;
+	addresses_forget(reader, image->line);
 	struct slide bare = *slide;
 	sources_use_background(reader, &bare);
 	char *text = reader_allocate(reader, strlen(image->value) + 1, 1);

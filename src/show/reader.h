@@ -73,6 +73,9 @@ void addresses_settle(struct reader *reader, const struct address *earlier,
 /* buttons.c: once it is known which slides are listed. */
 void buttons_settle(struct reader *reader);
 
+/* For an address with fields, which is not fetched as it stands on that line. */
+void addresses_forget(struct reader *reader, int line);
+
 /* displays.c: once all sections are read. */
 void displays_settle(struct reader *reader);
 

@@ -25,6 +25,7 @@ use_stand_ins() {
 	echo '{"departures": []}' >rows.json
 	echo '<rss><channel><item><title>News</title></item></channel></rss>' >rows.xml
 	printf 'BEGIN:VCALENDAR\nVERSION:2.0\nEND:VCALENDAR\n' >rows.ics
+	sed -Ei 's/^weather = .*/source = rows.csv/' "$@"
 	sed -Ei 's/^(source|table) = [^;]*\.(csv|json|xml|ics)\b[^;]*/\1 = rows.\2 /' "$@"
 	sed -Ei 's/^image = [^;]*/image = picture.svg /
 		s/^text-file = [^;]*/text-file = lines.txt /

@@ -11,7 +11,7 @@ foreach name : ['parts', 'transfers']
   )
 endforeach
 
-foreach name : ['once', 'following']
+foreach name : ['once', 'following'] + (has_data ? ['data'] : [])
   test('fetch-' + name, find_program(name + '.sh'),
     depends: [vitrine, loaders],
     env: test_env,

@@ -2,7 +2,7 @@
 
 Addresses need the package *vitrine-fetch*; see *vitrine-fetch*(8).
 
-*image*, *video*, *text-file*, *model*, a texture and the *source* of data may be
+*image*, *video*, *text-file*, *model*, *table*, a texture and the *source* of data may be
 an _https://_ or _http://_ address in place of a file; _webcal://_ counts as
 https. An address is one file, never a folder or a glob. A model must be
 complete in itself, as a _.glb_ is, and its address must end in its extension.
@@ -31,6 +31,9 @@ malformed replies and restarts. These keys stand in the same section:
 	An email address or a web site of yours, which is added to the User-Agent
 	header. MET Norway asks for one with *weather*, and may block a client that it
 	cannot reach.
+
+A picture that data links to is asked for again after 15 minutes, and gets none
+of these keys.
 
 An address may hold secrets, so messages and the status never quote it. They give
 its host, a digest and its extension: _https://example.org/…/3fa9c1d27b40.jpg_.
