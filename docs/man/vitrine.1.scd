@@ -186,7 +186,8 @@ These commands need no daemon.
 
 *preview* _config_ [*--size* _width_x_height_] [*--slide* _name_] [*--display* _name_]
 	Plays the show in a desktop window, and reloads it when the file is saved.
-	Left and Right change the slide, Space pauses, and Q quits. On a 3D slide,
+	Left and Right change the slide, Space pauses, and Q quits. A click presses a
+	button, and Tab, Enter and Backspace work a menu. On a 3D slide,
 	dragging turns it (with the right button, rolls it), the wheel zooms and R
 	resets the view; M and S choose the next mapping and style, and Up and Down
 	double and halve the tolerance.

@@ -37,16 +37,16 @@ struct interaction {
 };
 
 /* These set `*tap` if a button has been chosen, and otherwise leave it. */
-enum input_use interaction_touch(struct interaction *interaction, enum touch_phase phase, int x,
-                                 int y, struct tap *tap);
-enum input_use interaction_key(struct interaction *interaction, enum menu_key key, struct tap *tap);
+enum input_use interaction_touch(struct interaction *self, enum touch_phase phase, int x, int y,
+                                 struct tap *tap);
+enum input_use interaction_key(struct interaction *self, enum menu_key key, struct tap *tap);
 
 /* Whether the slide should outstay its time, for the next frame. */
-bool interaction_is_busy(const struct interaction *interaction);
+bool interaction_is_busy(const struct interaction *self);
 
 /*
  * Takes note of a frame, and adds the press, the focus and the turn to it. `timeline` is the one
  * that it describes, or NULL if the show is not to be seen. Lowers `next_ns` to when those change.
  */
-void interaction_apply(struct interaction *interaction, const struct timeline *timeline,
+void interaction_apply(struct interaction *self, const struct timeline *timeline,
                        struct frame *frame, int64_t now_ns, int64_t *next_ns);

@@ -9,6 +9,7 @@
 
 const char controls_help[] = "  left, right  the previous or next slide\n"
 							 "  space        pause or resume\n"
+							 "  click        press a button; or tab, enter and backspace\n"
 							 "  q, escape    quit\n"
 							 "On a 3D slide:\n"
 							 "  drag         turn it, and pause; with the right button, roll it\n"
@@ -91,6 +92,20 @@ static void command_player(struct player *player, SDL_Keycode key)
 		player_resume(player);
 	else if (key == SDLK_SPACE)
 		player_pause(player, TIME_NEVER);
+	else if (key == SDLK_TAB)
+		player_press_menu_key(player, MENU_NEXT);
+	else if (key == SDLK_RETURN)
+		player_press_menu_key(player, MENU_CHOOSE);
+	else if (key == SDLK_BACKSPACE)
+		player_press_menu_key(player, MENU_BACK);
+}
+
+/* Only the release counts, since here a drag steers the camera for good. */
+static void click(struct player *player, const SDL_MouseButtonEvent *button)
+{
+	player_note_visitor(player);
+	player_touch(player, TOUCH_DOWN, button->x, button->y);
+	player_touch(player, TOUCH_UP, button->x, button->y);
 }
 
 static bool get_steering(const struct node *node, struct steering *steering)
@@ -102,6 +117,8 @@ void controls_handle(const SDL_Event *event, struct player *player, const struct
 {
 	if (event->type == SDL_KEYDOWN)
 		command_player(player, event->key.keysym.sym);
+	if (event->type == SDL_MOUSEBUTTONUP && event->button.button == SDL_BUTTON_LEFT)
+		click(player, &event->button);
 	for (int i = 0; i < frame->node_count; i++) {
 		struct steering steering;
 		struct error error;

@@ -163,6 +163,8 @@ static bool start(struct preview *preview, struct error *error)
 	preview->player = player_create(&(struct player_options){preview->index}, error);
 	if (!preview->player)
 		return false;
+	/* Whoever previews a show is in the room, so it never sleeps. */
+	player_set_keys_held(preview->player, 1);
 	play(preview);
 	return !preview->options.slide ||
 	       player_hold_slide(preview->player, preview->options.slide, error);

@@ -1,4 +1,4 @@
-foreach name : ['compositor', 'movement', 'reduce', 'transitions']
+foreach name : ['compositor', 'movement', 'reduce', 'store', 'transitions']
   test('compose ' + name,
     executable(name, name + '.c', dependencies: test_support),
     depends: loaders,

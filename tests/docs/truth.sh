@@ -32,6 +32,7 @@ use_stand_ins() {
 		s/= [^;]*\.(jpg|png|svg)\b/= picture.svg/
 		s/= [^;]*\.[ot]tf\b/= font.ttf/
 		s/= [^;]*\.(glb|obj|stl)\b/= model.obj/
+		s/^source = [^;]*\/music\b/source = clip.mp4/
 		s/= [^;]*\.mp4\b/= clip.mp4/' "$@"
 }
 
@@ -54,7 +55,7 @@ every_example_passes_check() {
 
 those_with_video_too() {
 	[[ -x $VITRINE_BUILD/src/loaders/video/vitrine-load-video ]] || skip 'built without video'
-	ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=64x36:d=0.2 clip.mp4
+	ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=64x36:d=0.2 -f lavfi -i sine=d=0.2 clip.mp4
 	check_examples -l
 }
 

@@ -131,6 +131,23 @@ static void a_target_shows_in_the_next_frame(void **state UNUSED)
 	fixture_close(fixture);
 }
 
+static void a_screen_that_follows_the_clock_comes_back_in_step(void **state UNUSED)
+{
+	struct player_fixture *fixture =
+		start("[system]\nsync = clock\nresume-after = 25s\n" CUTS "layers = go\n" SLIDE("a")
+	              SLIDE("b") SLIDE("page") FOREVER "layers = back\n" BUTTON("go", "page", "full")
+	                  BUTTON("back", "back", "full"));
+	tap(fixture, 5, 5);
+	require_text(slide_at(fixture, 12), "page");
+	tap(fixture, 5, 5);
+	require_mention(fixture_run(fixture, 13), "b@3 + ");
+	tap(fixture, 5, 5);
+	require_text(slide_at(fixture, 37), "page");
+	require_text(slide_at(fixture, 39), "b");
+	assert_true(fixture_status(fixture).in_step);
+	fixture_close(fixture);
+}
+
 static void a_broken_target_leaves_the_menu(void **state UNUSED)
 {
 	write_pictures("bad.png");
@@ -261,6 +278,7 @@ int main(void)
 		CASE(a_visit_ends_a_while_after_its_last_touch),
 		CASE(a_rule_ends_what_lasts_for_ever),
 		CASE(a_target_shows_in_the_next_frame),
+		CASE(a_screen_that_follows_the_clock_comes_back_in_step),
 		CASE(a_broken_target_leaves_the_menu),
 		CASE(a_press_shows_and_may_be_taken_back),
 		CASE(buttons_are_hit_where_they_are_seen),

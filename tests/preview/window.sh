@@ -90,6 +90,18 @@ steers_a_3d_slide() {
 	eventually shows "${turned[@]}" 'mapping = triangles' 'tolerance = 4' 'style = wire'
 }
 
+a_click_presses_a_button() {
+	printf '%s\n' '[display]' 'sleep-after = 100ms' '[defaults]' 'duration = forever' \
+		'[slide menu]' 'color = red' 'layers = go' '[slide page]' 'color = blue' \
+		'[layer go]' 'tap = page' >show.ini
+	open_preview
+	eventually shows 'color = red'
+	xdotool click 1
+	eventually shows 'color = blue'
+	xdotool key BackSpace
+	eventually shows 'color = red'
+}
+
 says_why_it_cannot_start() {
 	local status=0
 	printf '%s\n' '[slide one]' 'color = red' >show.ini
@@ -101,4 +113,4 @@ says_why_it_cannot_start() {
 }
 
 run_cases plays_steps_resizes_and_quits reloads_on_save_and_outlives_a_bad_file steers_a_3d_slide \
-	says_why_it_cannot_start
+	a_click_presses_a_button says_why_it_cannot_start

@@ -167,6 +167,20 @@ sound_goes_to_alsa_at_its_volume() {
 	stop
 }
 
+a_buttons_clip_waits_without_a_decoder_and_then_plays() {
+	numbered 0 20 10 a.mp4
+	write_cuts '[slide menu]' 'color = red' 'layers = go' 'duration = forever' \
+		'[layer go]' 'tap = clip' '[slide clip]' 'video = a.mp4'
+	start
+	eventually status_is '.videos[0].decoding == "waiting"'
+	is_resting
+	status_is '.videos[0].decoding == "waiting"'
+	ask tap 50% 50%
+	eventually status_is '.slide == "menu" and .slide_starts == 3'
+	status_is '.frames > 4 and .skipped == []'
+	stop
+}
+
 kill_loader() {
 	pkill -KILL -P "$daemon" -f vitrine-load-video
 }
@@ -216,4 +230,5 @@ run_cases \
 	without_the_loader_the_package_is_named \
 	a_show_is_exported_for_one_round \
 	sound_goes_to_alsa_at_its_volume \
+	a_buttons_clip_waits_without_a_decoder_and_then_plays \
 	a_clip_whose_loader_keeps_dying_is_left

@@ -1,6 +1,6 @@
 /*
  * A touch screen, made with uinput, for as long as standard input is open. Each line is a stroke:
- * `X1 Y1 X2 Y2`, in percent of the panel.
+ * `X1 Y1 X2 Y2`, in percent of the panel. `X1 Y1 -1 -1` leaves the finger down there.
  */
 
 #include <err.h>
@@ -38,6 +38,8 @@ int main(void)
 
 	for (int x1, y1, x2, y2; scanf("%d %d %d %d", &x1, &y1, &x2, &y2) == 4;) {
 		report(fd, x1, y1, 1);
+		if (x2 < 0)
+			continue;
 		report(fd, x2, y2, 1);
 		report(fd, x2, y2, 0);
 	}
