@@ -36,6 +36,7 @@ engine_sources += files(
   'subtitles.c',
   'table_query.c',
   'text.c',
+  'text_table.c',
   'video.c',
   'video_check.c',
   'video_decoder.c',

@@ -14,4 +14,5 @@ engine_sources += files(
   'protocol.c',
   'table.c',
   'video.c',
+  'weather_symbol.c',
 )

@@ -11,10 +11,13 @@
 
 /* Text is the request's input. The path of a request for pixels is that of a font, if any. */
 enum text_kind {
-	TEXT_READ_FILE, /* an encoding's name to UTF-8 with LF for line ends, and a NUL */
-	TEXT_BLOCK,     /* text_parameters to text_info and pixels */
-	TEXT_STRIP,     /* the same, for part of a ticker */
-	TEXT_QR,        /* the same, from only the box */
+	TEXT_READ_FILE,    /* an encoding's name to UTF-8 with LF for line ends, and a NUL */
+	TEXT_BLOCK,        /* text_parameters to text_info and pixels */
+	TEXT_STRIP,        /* the same, for part of a ticker */
+	TEXT_QR,           /* the same, from only the box */
+	TEXT_TABLE_LAYOUT, /* see text_table.h: to a table_layout, and an int32_t for the end of each
+	                      pane */
+	TEXT_TABLE_PAGE,   /* to text_info and pixels */
 };
 
 enum text_align {
@@ -46,6 +49,10 @@ struct text_parameters {
 	int32_t with_letters;       /* a block's pixels are then followed by its struct text_letter */
 	char font[FONT_NAME_BYTES]; /* a family and a style; empty for the default */
 	char language[32];          /* decides between the forms of Chinese and Japanese characters */
+
+	/* A small line at the foot, which says whose the data is. */
+	char credit[96];
+	float credit_size_px;
 
 	/* A ticker is an endless tape that starts at 0 and repeats its text. */
 	int64_t strip_start;

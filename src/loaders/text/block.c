@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "loaders/text/credit.h"
 #include "loaders/text/letters.h"
 #include "loaders/text/setters.h"
 
@@ -43,6 +44,7 @@ struct block {
 	struct row *rows;
 	int row_count;
 	bool is_table;
+	PangoLayout *credit; /* optional */
 
 	/* From the latest call to measure. */
 	double size_px, width, height;
@@ -82,6 +84,7 @@ static void finish(struct block *block)
 			g_object_unref(row->cells[i]);
 	}
 	g_free(block->rows);
+	g_clear_object(&block->credit);
 }
 
 static double cells_width(const struct block *block, int cell_count)
@@ -135,7 +138,7 @@ static bool measure(struct block *block, double size_px, enum breaking breaking)
 	block->room = room_for(block->wanted, size_px);
 	measure_columns(block);
 	block->width = 0;
-	block->height = -row_gap(block);
+	block->height = credit_height_px(block->wanted) - row_gap(block);
 	for (struct row *row = block->rows; row < block->rows + block->row_count; row++) {
 		double beside = cells_width(block, row->cell_count);
 		int width = pango_units_from_double(fmax(block->room.width - beside, 1));
@@ -275,6 +278,12 @@ static void place(const struct block *block, struct page *page)
 		width = fmax(width, row_width);
 		y += row_height(block, row) + row_gap(block);
 	}
+	if (block->credit) {
+		double credit_width = layout_extent(block->credit).width;
+		add_piece(page, block->credit, room.x + aligned(wanted->align, room.width - credit_width),
+		          y - row_gap(block) + baseline_of(block->credit));
+		width = fmax(width, credit_width);
+	}
 	double pad_x = PANEL_PAD_X * block->size_px, pad_y = PANEL_PAD_Y * block->size_px;
 	page->panel = (struct extent){
 		round(room.x + aligned(wanted->align, room.width - width) - pad_x), round(top - pad_y),
@@ -289,6 +298,8 @@ bool set_block(struct job *job, const char *text, struct error *error)
 	if (!fit(&block, text))
 		job_warn(job, "a text is cut short: it does not fit its area even in the smallest type");
 
+	if (*block.wanted->credit)
+		block.credit = credit_layout(block.wanted, block.room.width);
 	struct page page = page_create(block.size_px, rect_of_size(block.wanted->box));
 	place(&block, &page);
 	for (unsigned i = 0; i < page.pieces->len; i++)

@@ -163,6 +163,8 @@ int main(void)
 		[TEXT_BLOCK] = set_text,
 		[TEXT_STRIP] = set_text,
 		[TEXT_QR] = draw_qr,
+		[TEXT_TABLE_LAYOUT] = lay_out_table,
+		[TEXT_TABLE_PAGE] = paint_table_page,
 	};
 	jobs_on_idle(drop_caches);
 	jobs_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);

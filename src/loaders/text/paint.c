@@ -80,7 +80,7 @@ struct rect page_bounds(const struct page *page, enum text_backing backing)
 	return bounds;
 }
 
-static void set_color(cairo_t *cairo, uint32_t color, double opacity)
+void paint_use_color(cairo_t *cairo, uint32_t color, double opacity)
 {
 	cairo_set_source_rgba(cairo, color_red(color) / 255.0, color_green(color) / 255.0,
 	                      color_blue(color) / 255.0, opacity * color_alpha(color) / 255.0);
@@ -96,23 +96,25 @@ static void trace_pieces(cairo_t *cairo, const struct page *page,
 	}
 }
 
+/* All rows share one grid of dots. */
+void paint_leader(cairo_t *cairo, const struct leader *leader, double size_px, uint32_t color)
+{
+	double pitch = size_px * DOT_PITCH, radius = size_px * DOT_RADIUS;
+	cairo_new_path(cairo);
+	for (int dot = (int)ceil(leader->from_x / pitch); dot * pitch < leader->to_x; dot++) {
+		cairo_new_sub_path(cairo);
+		cairo_arc(cairo, dot * pitch, leader->y - radius, radius, 0, 2 * M_PI);
+	}
+	paint_use_color(cairo, color, 0.45);
+	cairo_fill(cairo);
+}
+
 static void paint_glyphs(cairo_t *cairo, const struct page *page, uint32_t color)
 {
-	set_color(cairo, color, 1);
+	paint_use_color(cairo, color, 1);
 	trace_pieces(cairo, page, pango_cairo_show_layout);
-
-	/* All rows share one grid of dots. */
-	double pitch = page->size_px * DOT_PITCH, radius = page->size_px * DOT_RADIUS;
-	cairo_new_path(cairo);
-	for (unsigned i = 0; i < page->leaders->len; i++) {
-		const struct leader *leader = &g_array_index(page->leaders, struct leader, i);
-		for (int dot = (int)ceil(leader->from_x / pitch); dot * pitch < leader->to_x; dot++) {
-			cairo_new_sub_path(cairo);
-			cairo_arc(cairo, dot * pitch, leader->y - radius, radius, 0, 2 * M_PI);
-		}
-	}
-	set_color(cairo, color, 0.45);
-	cairo_fill(cairo);
+	for (unsigned i = 0; i < page->leaders->len; i++)
+		paint_leader(cairo, &g_array_index(page->leaders, struct leader, i), page->size_px, color);
 }
 
 static void paint_outline(cairo_t *cairo, const struct page *page)
@@ -228,7 +230,7 @@ static void paint(cairo_surface_t *surface, const struct page *page, struct rect
 {
 	cairo_t *cairo = cairo_create(surface);
 	cairo_translate(cairo, -area.x, -area.y);
-	set_color(cairo, wanted->backing_color, 1);
+	paint_use_color(cairo, wanted->backing_color, 1);
 	if (wanted->backing == BACKING_OUTLINE)
 		paint_outline(cairo, page);
 	else if (wanted->backing == BACKING_PANEL)

@@ -30,5 +30,9 @@ struct rect page_bounds(const struct page *page, enum text_backing backing);
 /* Paints `area` of the page, with the job's colours and backing, as the job's output. */
 bool page_paint(const struct page *page, struct rect area, struct job *job, struct error *error);
 
+/* `color` is not premultiplied. */
+void paint_use_color(cairo_t *cairo, uint32_t color, double opacity);
+void paint_leader(cairo_t *cairo, const struct leader *leader, double size_px, uint32_t color);
+
 /* Where something starts that has `spare` room beside it. */
 double aligned(enum text_align align, double spare);

@@ -10,3 +10,6 @@ bool set_block(struct job *job, const char *text, struct error *error);
 bool set_strip(struct job *job, const char *text, struct error *error);
 /* Frees the lines that were kept for their next strips. */
 void strips_drop_all(void);
+
+/* The two requests of media/text_table.h. */
+job_handler lay_out_table, paint_table_page;

@@ -141,7 +141,8 @@ bool set_strip(struct job *job, const char *text, struct error *error)
 	const struct text_parameters *wanted = job->parameters;
 	double size_px =
 		fmin(fmin(wanted->size_px, wanted->box.height / BAND_HEIGHT), TEXT_MAX_SIZE_PX);
-	const struct tape *tape = find_tape(text, size_px);
+	g_autofree char *credited = g_strjoin("\n", text, wanted->credit, NULL);
+	const struct tape *tape = find_tape(credited, size_px);
 	for (unsigned i = 0; i < tape->chunks->len; i++)
 		typeface_check(job, g_array_index(tape->chunks, struct chunk, i).layout);
 	((struct text_info *)job->info)->right_to_left = tape->right_to_left;

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "loaders/text/symbols.h"
 #include "media/file.h"
 
 #define DEFAULT_FAMILIES "Noto Sans, Noto Sans Arabic, Noto Sans Hebrew, Sans"
@@ -188,6 +189,7 @@ bool typeface_choose(struct job *job, struct error *error)
 	cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
 	pango_cairo_context_set_font_options(context, options);
 	cairo_font_options_destroy(options);
+	pango_cairo_context_set_shape_renderer(context, symbols_draw, NULL, NULL);
 	pango_context_set_round_glyph_positions(context, false);
 	if (*wanted->language)
 		pango_context_set_language(context, pango_language_from_string(wanted->language));
@@ -220,18 +222,32 @@ PangoLayout *typeface_layout(const char *text, int length)
 	return layout;
 }
 
+static gboolean depends_on_size(PangoAttribute *attribute, void *unused UNUSED)
+{
+	return attribute->klass->type == PANGO_ATTR_LETTER_SPACING ||
+	       attribute->klass->type == PANGO_ATTR_SHAPE;
+}
+
 void typeface_resize(PangoLayout *layout, double size_px)
 {
 	pango_font_description_set_absolute_size(font, size_px * PANGO_SCALE);
 	pango_layout_set_font_description(layout, font);
-	if (letter_spacing == 0 && letter_spacing_px == 0)
-		return;
+
+	g_autoptr(PangoAttrList) attributes = pango_attr_list_copy(pango_layout_get_attributes(layout));
+	pango_attr_list_unref(pango_attr_list_filter(attributes, depends_on_size, NULL));
 	double spacing = fmax(letter_spacing * size_px + letter_spacing_px, TIGHTEST * size_px);
-	PangoAttrList *attributes = pango_attr_list_copy(pango_layout_get_attributes(layout));
-	pango_attr_list_change(attributes,
-	                       pango_attr_letter_spacing_new(pango_units_from_double(spacing)));
+	if (spacing != 0)
+		pango_attr_list_insert(attributes,
+		                       pango_attr_letter_spacing_new(pango_units_from_double(spacing)));
+	symbols_mark(attributes, pango_layout_get_text(layout), size_px);
 	pango_layout_set_attributes(layout, attributes);
-	pango_attr_list_unref(attributes);
+}
+
+void typeface_set_weight(PangoLayout *layout, PangoWeight weight)
+{
+	g_autoptr(PangoAttrList) attributes = pango_attr_list_copy(pango_layout_get_attributes(layout));
+	pango_attr_list_change(attributes, pango_attr_weight_new(weight));
+	pango_layout_set_attributes(layout, attributes);
 }
 
 void typeface_check(struct job *job, PangoLayout *layout)

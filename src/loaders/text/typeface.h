@@ -17,6 +17,7 @@ char *typeface_key(void);
  */
 PangoLayout *typeface_layout(const char *text, int length);
 void typeface_resize(PangoLayout *layout, double size_px);
+void typeface_set_weight(PangoLayout *layout, PangoWeight weight);
 
 /* Warns if no font has some of the layout's characters. */
 void typeface_check(struct job *job, PangoLayout *layout);

@@ -11,6 +11,7 @@
 /* As fractions of the stage's shorter side. */
 #define HEADLINE_SIZE 0.12f
 #define CAPTION_SIZE 0.06f
+#define CREDIT_SIZE 0.018f
 #define SLIDE_PADDING 0.05f
 #define LAYER_PADDING 0.02f
 /* The most of those, as fractions of the area's own sides. */
@@ -71,6 +72,7 @@ const struct key type_keys[] = {
 	{"line-spacing", &key_line_spacing, AT(line_spacing), "100%", "how far apart lines lie"},
 	{"letter-spacing", &key_length, AT(letter_spacing), "0", "more room between letters", -200,
      1000},
+	{"credit", &key_switch, AT(credit), "yes", "name the source of weather data under it"},
 	{0},
 };
 
@@ -117,12 +119,17 @@ static uint32_t usual_backing_color(uint32_t text_color, enum text_backing backi
 	return color_pack(backing == BACKING_PANEL ? PANEL_ALPHA : 255, level, level, level);
 }
 
+float type_size_px(struct length size, const struct scene_setup *setup)
+{
+	return length_pixels(size, size_shorter_side(setup->stage)) *
+	       (size.is_fraction ? 1 : setup->pixel_scale);
+}
+
 static float size_px(const struct text_config *config, const struct scene_setup *setup)
 {
 	int side = min_int(setup->stage.width, setup->stage.height);
 	if (!isnan(config->size.amount))
-		return length_pixels(config->size, side) *
-		       (config->size.is_fraction ? 1 : setup->pixel_scale);
+		return type_size_px(config->size, setup);
 	if (setup->role == SCENE_ROLE_TEXTURE)
 		return TEXT_MAX_SIZE_PX;
 	return (float)side * (setup->role == SCENE_ROLE_CAPTION ? CAPTION_SIZE : HEADLINE_SIZE);
@@ -177,4 +184,11 @@ struct text_parameters text_parameters_for(const struct text_config *config,
 	if (setup->locale)
 		snprintf(parameters.language, sizeof(parameters.language), "%s", setup->locale);
 	return parameters;
+}
+
+void text_parameters_credit(struct text_parameters *parameters, const struct text_config *config,
+                            const char *credit, const struct scene_setup *setup)
+{
+	snprintf(parameters->credit, sizeof(parameters->credit), "%s", config->credit ? credit : "");
+	parameters->credit_size_px = CREDIT_SIZE * (float)size_shorter_side(setup->stage);
 }
