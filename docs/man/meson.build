@@ -16,6 +16,7 @@ ini_manual_chapters = files(
   'vitrine.ini.5/65-music.scd',
   'vitrine.ini.5/58-addresses.scd',
   'vitrine.ini.5/60-data.scd',
+  'vitrine.ini.5/62-tables.scd',
   'vitrine.ini.5/90-end.scd',
 )
 

@@ -247,8 +247,8 @@ static struct build *try_data(struct inspection *inspection, const struct data_c
 
 static void try_layer(struct inspection *inspection, const struct layer *layer, struct data_row row)
 {
-	try_slide(inspection, &layer->content, rect_size(area_rect(&layer->area, CANVAS)),
-	          SCENE_ROLE_LAYER, row);
+	try_slide(inspection, &layer->content, rect_size(layer_rect(layer, CANVAS)), SCENE_ROLE_LAYER,
+	          row);
 }
 
 /* Even without rows, the names of the columns can be checked. */

@@ -135,9 +135,30 @@ static void read_data(struct build *build)
 		build->report = NULL;
 }
 
+static const char *size_group_of(const struct source *source)
+{
+	return source->class->size_group ? source->class->size_group(source->config) : NULL;
+}
+
+static size_t find_peers(const struct build_order *order, struct scene_peer peers[SHOW_MAX_LAYERS])
+{
+	const char *name = size_group_of(order->source);
+	const struct layer_list *layers = &order->show->layers;
+	size_t count = 0;
+	for (size_t i = 0; name && i < layers->count && count < SHOW_MAX_LAYERS; i++) {
+		const struct source *other = &layers->items[i]->content.source;
+		if (other != order->source && other->class == order->source->class &&
+		    size_group_of(other) && show_names_equal(size_group_of(other), name))
+			peers[count++] = (struct scene_peer){
+				other, rect_size(layer_content_rect(layers->items[i], order->stage))};
+	}
+	return count;
+}
+
 static void make_scene(struct build *build)
 {
 	const struct build_order *order = &build->order;
+	struct scene_peer peers[SHOW_MAX_LAYERS];
 	struct scene_setup setup = {
 		.size = order->size,
 		.stage = order->stage,
@@ -152,6 +173,8 @@ static void make_scene(struct build *build)
 		.deps = build->deps,
 		.item = order->slide->each ? NULL : order->item,
 		.viewport = order->viewport,
+		.peers = peers,
+		.peer_count = find_peers(order, peers),
 	};
 	build->scene = create_scene(build, setup);
 	if (build->scene)

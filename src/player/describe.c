@@ -14,6 +14,8 @@ struct writer {
 	int64_t now_ns;
 	bool cuts; /* leaves out transitions, which double the nodes */
 	bool overflowed;
+	int64_t leaving_ns; /* inside the layers of an outgoing slide, when it began to go; else
+	                       TIME_NEVER */
 };
 
 /* What is on in a zone, for a stack of its size. */
@@ -146,19 +148,24 @@ static void describe_layer(struct writer *writer, const struct zone *zone,
 			? movement_at(&layer->movement, writer->now_ns - since_ns, 0, rect_size(zone->area))
 			: movement_on(writer, zone, instance, &layer->movement, since_ns);
 	movement.opacity *= opacity;
+	int64_t leaving_ns = writer->leaving_ns;
+	if (instance == zone->outgoing)
+		writer->leaving_ns = zone->current->start_ns;
 	describe_box(writer, inner, size_shorter_side(rect_size(zone->area)), movement);
+	writer->leaving_ns = leaving_ns;
 }
 
-/* A video that ended as it began to go out rests on its last frame, rather than start again. */
+/* A video or a table that ended as it began to go out rests there, rather than start again. */
 static int64_t source_time_ns(const struct writer *writer, const struct zone *zone,
                               const struct slide_instance *instance)
 {
 	int64_t time_ns = writer->now_ns - instance->start_ns;
 	const struct scene *scene = scene_slot_scene(&instance->scenes->source);
-	int64_t length_ns = scene && instance == zone->outgoing ? scene_core(scene)->length_ns : 0;
+	int64_t leaving_ns = instance == zone->outgoing ? zone->current->start_ns : writer->leaving_ns;
+	int64_t length_ns = scene && leaving_ns != TIME_NEVER ? scene_core(scene)->length_ns : 0;
 	if (length_ns == 0)
 		return time_ns;
-	int64_t played_ns = zone->current->start_ns - instance->start_ns;
+	int64_t played_ns = leaving_ns - instance->start_ns;
 	int64_t end_ns = (played_ns + length_ns / 2) / length_ns * length_ns;
 	return end_ns > 0 && llabs(played_ns - end_ns) < CLOCK_JITTER_NS
 	           ? min_int64(time_ns, end_ns - 1)
@@ -250,7 +257,7 @@ static void describe_screen(struct writer *writer, const struct zone *screen)
 void describe_timeline(const struct timeline *timeline, struct frame *frame)
 {
 	const struct zone *screen = timeline->screen;
-	struct writer writer = {frame, timeline->input.now_ns};
+	struct writer writer = {frame, timeline->input.now_ns, .leaving_ns = TIME_NEVER};
 	describe_screen(&writer, screen);
 	if (writer.overflowed) {
 		writer.cuts = true;

@@ -5,6 +5,7 @@ engine_sources += files(
   'handover.c',
   'hotspots.c',
   'interaction.c',
+  'page_counts.c',
   'player.c',
   'power.c',
   'scene_slot.c',

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "player/page_counts.h"
+
 /* How soon to look again while something that is due may turn out to be slow. */
 #define WAITING_POLL_NS (100 * NS_PER_MS)
 /* A seek that needs nothing more gets on by itself. Only a lack of memory stops it this often. */
@@ -33,8 +35,11 @@ struct session *session_create(const struct session_options *options, struct sho
 	session->scenes = (struct scene_set){show, options->builder, session->media};
 	if (slides_stay_in_place(show))
 		session->scenes.viewport = options->viewport;
-	if (session->media && timeline_init(&session->timeline, show, display, canvas,
-	                                    show_media_snapshot(session->media)))
+	bool is_synced = show->system.sync == SYSTEM_SYNC_CLOCK;
+	session->page_counts = is_synced ? page_counts_create(show, canvas, &error) : NULL;
+	if (session->media && (session->page_counts || !is_synced) &&
+	    timeline_init(&session->timeline, show, display, canvas,
+	                  show_media_snapshot(session->media)))
 		return session;
 	session_destroy(session);
 	return NULL;
@@ -46,6 +51,7 @@ void session_destroy(struct session *session)
 		return;
 	timeline_finish(&session->timeline);
 	scene_set_finish(&session->scenes);
+	page_counts_destroy(session->page_counts);
 	show_media_destroy(session->media);
 	show_data_destroy(session->data);
 	show_unref(session->show);
@@ -60,7 +66,11 @@ bool session_is_waiting(const struct session *session)
 void session_begin_frame(struct session *session, const struct timeline_input *input)
 {
 	show_media_refresh(session->media, input->real_ns, input->wall_ns, input->wall_trusted);
-	if (timeline_follows_clock(&session->timeline))
+	bool knows_lengths =
+		session->page_counts &&
+		page_counts_update(session->page_counts, session->scenes.builder, session->media,
+	                       (struct data_clock){input->wall_ns, input->wall_trusted});
+	if (knows_lengths && timeline_follows_clock(&session->timeline))
 		show_media_find_digest(session->media);
 	timeline_set_input(&session->timeline, input);
 	session->next_ns = session_is_waiting(session) ? input->now_ns + WAITING_POLL_NS : TIME_NEVER;

@@ -9,6 +9,7 @@ struct session {
 	bool wait;
 	struct show_data *data;
 	struct show_media *media;
+	struct page_counts *page_counts; /* only under clock sync */
 	struct timeline timeline;
 	struct scene_set scenes;
 

@@ -128,7 +128,7 @@ static bool needs_details(const struct slide *slide)
 static enum item_shape shape_to_pair(const struct show_media *media, const struct slide *slide)
 {
 	const struct layer *layer = show_layer_playing(media->show, slide);
-	struct size area = layer ? rect_size(area_rect(&layer->area, media->canvas)) : media->canvas;
+	struct size area = layer ? rect_size(layer_rect(layer, media->canvas)) : media->canvas;
 	if (!slide->items.paired ||
 	    6 * min_int(area.width, area.height) > 5 * max_int(area.width, area.height))
 		return SHAPE_OTHER;
@@ -214,6 +214,7 @@ static void refresh_entry(struct show_media *media, struct entry *entry)
 		.broken = entry->failure,
 		.slow = entry->late_count > (entry->late_item ? 1 : 0),
 		.late_item = entry->late_item,
+		.pages_ns = old->pages_ns,
 	};
 	if (entry->slide->each) {
 		fresh.listing = listing_ref(show_data_listing(media->data, entry->slide->each));
@@ -385,6 +386,14 @@ void show_media_report_success(struct show_media *media, const struct slide *sli
 		entry->proofs[index] = true;
 		entry->proof_count++;
 	}
+}
+
+void show_media_report_pages(struct show_media *media, const struct slide *slide,
+                             const struct scene *scene)
+{
+	struct slide_media *own = &media->snapshot.slides[slide->index];
+	media->snapshot.version += own->pages_ns != scene_core(scene)->length_ns;
+	own->pages_ns = scene_core(scene)->length_ns;
 }
 
 bool show_media_is_proven(const struct show_media *media, const struct slide *slide,

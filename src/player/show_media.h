@@ -46,3 +46,7 @@ bool show_media_is_proven(const struct show_media *media, const struct slide *sl
 void show_media_visit_skipped(const struct show_media *media,
                               void (*visit)(void *context, const char *section, const char *cause),
                               void *context);
+
+/* The slide's source has pages, and this is its latest scene. */
+void show_media_report_pages(struct show_media *media, const struct slide *slide,
+                             const struct scene *scene);

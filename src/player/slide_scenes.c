@@ -112,6 +112,10 @@ static bool update(struct scene_set *set, struct slide_scenes *scenes)
 		show_media_log_failure(set->media, slide, source->attempt);
 	else if (source->shown != before)
 		show_media_report_success(set->media, slide, source->order.item);
+	/* Under clock sync page_counts.c does this, alike on every machine. */
+	if (source->shown != before && slide->source.class->has_pages &&
+	    set->show->system.sync != SYSTEM_SYNC_CLOCK)
+		show_media_report_pages(set->media, slide, scene_slot_scene(source));
 	if (scene_slot_update(&scenes->caption, set->builder))
 		show_media_log_failure(set->media, slide, scenes->caption.attempt);
 	if (is_loaded(scenes))

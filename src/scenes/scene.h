@@ -27,6 +27,12 @@ enum scene_role {
 	SCENE_ROLE_TEXTURE,
 };
 
+/* Another layer of a scene's size group. */
+struct scene_peer {
+	const struct source *source;
+	struct size size;
+};
+
 /* What a scene is made for. `deps` outlives the scene; the other pointers need not. */
 struct scene_setup {
 	struct size size;  /* of the scene's own canvas */
@@ -43,6 +49,8 @@ struct scene_setup {
 	const struct media_item *item; /* which of a collection's items; NULL for other sources */
 	struct rect
 		viewport; /* all that `draw` will ever be asked for, as on a wall; empty for any part */
+	const struct scene_peer *peers;
+	size_t peer_count;
 
 	/* scene_create sets the rest. */
 	const struct scene_class *class;
@@ -164,6 +172,10 @@ struct scene_class {
 	/* Optional: whether it keeps inside the look's box by itself, so that a shadow may reach out.
 	 */
 	bool (*pads_itself)(const void *config);
+	/* Optional: a name, or NULL. Layers of this class that have the same are its peers. */
+	const char *(*size_group)(const void *config);
+	/* Its slide lasts for at least a scene's length, so that all of its pages show. */
+	bool has_pages;
 
 	/* Loads media and builds tables. It may block, so it never runs on a frame's thread. */
 	struct scene *(*create)(const void *config, const struct scene_setup *setup,

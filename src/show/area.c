@@ -116,3 +116,17 @@ struct rect area_rect(const struct area *area, struct size stage)
 		return corner_rect(area->preset, width, height);
 	}
 }
+
+struct rect layer_rect(const struct layer *layer, struct size stage)
+{
+	const struct area *tall = &layer->portrait_area;
+	bool is_given = tall->preset != PRESET_NONE || tall->width.amount > 0;
+	return area_rect(is_given && stage.height > stage.width ? tall : &layer->area, stage);
+}
+
+struct rect layer_content_rect(const struct layer *layer, struct size stage)
+{
+	struct rect area = layer_rect(layer, stage);
+	const struct box *box = &layer->content.source.look.box;
+	return layer->is_zone ? rect_inset(area, box_insets(box, size_shorter_side(stage), 1)) : area;
+}

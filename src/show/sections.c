@@ -272,6 +272,7 @@ const struct key_group slide_look_keys[] = {{look_keys, AT(source.look)}, {0}};
 static const struct key layer_keys[] = {
 	{"playlist", &key_playlists, AT(playlists), NULL, "makes it a zone that plays these"},
 	{"area", &key_area, AT(area), "full", "a corner, an edge or x y width height"},
+	{"portrait-area", &key_area, AT(portrait_area), NULL, "its area on a screen that is upright"},
 	{"when", &key_rule, AT(when), NULL, "when it shows"},
 	{"requires", &key_requirements, AT(content.requirements), NULL, "data that must have rows"},
 	{"tap", &key_tap, AT(tap), NULL, "makes it a button that plays this slide, or goes back"},

@@ -165,11 +165,11 @@ struct layer {
 	struct heading heading;
 	struct tap tap;
 	bool is_zone;
-	bool has_backdrop;              /* a zone, on a background that is not clear */
-	struct slide content;           /* its source, or a zone's background */
-	struct playlist_list playlists; /* a zone's, or one that holds just the content */
-	bool takes_row;                 /* it has fields that a slide's `each` fills in */
-	struct area area;
+	bool has_backdrop;               /* a zone, on a background that is not clear */
+	struct slide content;            /* its source, or a zone's background */
+	struct playlist_list playlists;  /* a zone's, or one that holds just the content */
+	bool takes_row;                  /* it has fields that a slide's `each` fills in */
+	struct area area, portrait_area; /* the second is zero if it is not given */
 	struct movement_config movement;
 	struct rule when;
 };
@@ -361,6 +361,10 @@ int display_brightness_percent(const struct display_config *display,
 
 /* Never empty, though it may reach outside the stage. */
 struct rect area_rect(const struct area *area, struct size stage);
+/* Whichever of its areas suits the stage. */
+struct rect layer_rect(const struct layer *layer, struct size stage);
+/* Where a layer's slides play: its area, less a zone's border and padding. */
+struct rect layer_content_rect(const struct layer *layer, struct size stage);
 
 /* The folder that its files must lie in, or NULL. */
 static inline const char *show_root(const struct show *show)

@@ -88,10 +88,23 @@ bool media_has_clips(const struct media_snapshot *media, const struct slide *sli
 	return listing && listing->has_lengths && slide_plays_clips_whole(slide);
 }
 
-int64_t media_duration_ns(const struct slide *slide, const struct media_item *item)
+/* Of its own table, and of those in its own layers. */
+static int64_t longest_pages_ns(const struct media_snapshot *media, const struct slide *slide)
+{
+	int64_t longest_ns = media_of(media, slide)->pages_ns;
+	for (size_t i = 0; i < slide->zone_layers.count; i++) {
+		const struct slide *content = &slide->zone_layers.items[i]->content;
+		if (!media_missing_rows(media, &content->requirements))
+			longest_ns = max_int64(longest_ns, media_of(media, content)->pages_ns);
+	}
+	return min_int64(longest_ns, SHOW_MAX_DURATION_S * NS_PER_S);
+}
+
+int64_t media_duration_ns(const struct media_snapshot *media, const struct slide *slide,
+                          const struct media_item *item)
 {
 	if (!item || item->length_ns == 0 || !slide_plays_clips_whole(slide))
-		return slide->duration_ns;
+		return max_int64(slide->duration_ns, longest_pages_ns(media, slide));
 	return max_int64(min_int64(item->length_ns, SHOW_MAX_DURATION_S * NS_PER_S),
 	                 (int64_t)(SHOW_MIN_DURATION_S * NS_PER_S));
 }
@@ -99,10 +112,11 @@ int64_t media_duration_ns(const struct slide *slide, const struct media_item *it
 int64_t media_total_ns(const struct media_snapshot *media, const struct slide *slide)
 {
 	if (!media_has_clips(media, slide))
-		return max_int64((int64_t)media_item_count(media, slide), 1) * slide->duration_ns;
+		return max_int64((int64_t)media_item_count(media, slide), 1) *
+		       media_duration_ns(media, slide, NULL);
 	const struct listing *listing = media_of(media, slide)->listing;
 	int64_t total_ns = 0;
 	for (size_t i = 0; i < listing->count; i++)
-		total_ns += media_duration_ns(slide, &listing->items[i]);
+		total_ns += media_duration_ns(media, slide, &listing->items[i]);
 	return total_ns;
 }

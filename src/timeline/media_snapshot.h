@@ -24,6 +24,7 @@ struct slide_media {
 	const struct listing *listing;
 	bool broken, slow;                  /* all of its items are */
 	const struct media_item *late_item; /* one that is passed over while it loads */
+	int64_t pages_ns; /* how long its table takes to show all its pages, if there are several */
 
 	/* A note of what its layers come to, which holds for one version. */
 	uint64_t judged_version;
@@ -68,7 +69,8 @@ static inline bool media_can_start(const struct media_snapshot *media, const str
 
 /* Whether its items may differ in how long they play. */
 bool media_has_clips(const struct media_snapshot *media, const struct slide *slide);
-/* How long an item plays: a video, once it is measured, for its length. */
-int64_t media_duration_ns(const struct slide *slide, const struct media_item *item);
+/* How long an item plays: a video, once it is measured, for its length; a table for its pages. */
+int64_t media_duration_ns(const struct media_snapshot *media, const struct slide *slide,
+                          const struct media_item *item);
 /* Of all the items, broken or not. An empty collection counts as one, as it may be a lost file. */
 int64_t media_total_ns(const struct media_snapshot *media, const struct slide *slide);

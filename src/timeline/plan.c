@@ -60,15 +60,15 @@ static bool plan_holds(struct zone *zone, int64_t time_ns)
 	       (!plan->policy->retime_plan || plan->policy->retime_plan(zone, time_ns));
 }
 
-/* A video's length is known only once it has been loaded. */
+/* A video's length, or that of a table's pages, is known only once it has been loaded. */
 static void update_duration(const struct media_snapshot *media, struct slide_instance *instance)
 {
 	const struct cursor *cursor = instance ? &instance->cursor : NULL;
 	const struct listing *listing =
 		cursor && cursor->item ? media_of(media, cursor->slide)->listing : NULL;
 	const struct media_item *item = listing ? listing_find(listing, cursor->item) : NULL;
-	if (item)
-		instance->duration_ns = media_duration_ns(cursor->slide, item);
+	if (item || (cursor && cursor->slide && !cursor->item))
+		instance->duration_ns = media_duration_ns(media, cursor->slide, item);
 }
 
 void zone_plan(struct zone *zone, int64_t time_ns)

@@ -80,15 +80,16 @@ static void find_slide(struct slot *slot, const struct sequence *sequence, int64
 static void find_item(struct slot *slot, const struct sequence *sequence, int64_t wall_ns)
 {
 	const struct slide *slide = slot->cursor.slide;
+	int64_t each_ns = media_duration_ns(sequence->media, slide, NULL);
 	size_t step = media_has_clips(sequence->media, slide)
 	                  ? 0
-	                  : (size_t)((wall_ns - slot->slide_start_ns) / slide->duration_ns);
-	slot->end_ns = slot->slide_start_ns + (int64_t)step * slide->duration_ns;
+	                  : (size_t)((wall_ns - slot->slide_start_ns) / each_ns);
+	slot->end_ns = slot->slide_start_ns + (int64_t)step * each_ns;
 	do {
 		if (media_item_count(sequence->media, slide) > 0)
 			sequence_take_item(sequence, &slot->cursor, step++);
 		slot->start_ns = slot->end_ns;
-		slot->end_ns += media_duration_ns(slide, slot->cursor.item);
+		slot->end_ns += media_duration_ns(sequence->media, slide, slot->cursor.item);
 	} while (slot->end_ns <= wall_ns);
 	slot->end_ns = min_int64(slot->end_ns, slot->epoch.end_ns);
 }

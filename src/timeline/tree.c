@@ -40,7 +40,7 @@ static struct zone *create_layer(const struct zone *parent, const struct layer *
                                  const struct cursor *under, uint32_t first_round)
 {
 	struct zone *zone = create_zone(parent->timeline, (struct playlist_set){&layer->playlists},
-	                                area_rect(&layer->area, rect_size(parent->area)));
+	                                layer_rect(layer, rect_size(parent->area)));
 	if (!zone)
 		return NULL;
 	zone->layer = layer;
@@ -49,9 +49,7 @@ static struct zone *create_layer(const struct zone *parent, const struct layer *
 	zone->fresh_round = first_round;
 	zone->loaded = !layer->has_backdrop;
 	struct size around = rect_size(parent->area);
-	const struct box *box = &layer->content.source.look.box;
-	if (layer->is_zone)
-		zone->area = rect_inset(zone->outer, box_insets(box, size_shorter_side(around), 1));
+	zone->area = layer_content_rect(layer, around);
 	zone->stage = layer->is_zone ? rect_size(zone->area) : around;
 	return zone;
 }
@@ -114,7 +112,8 @@ struct slide_instance *instance_create(struct zone *zone, const struct cursor *c
 	cursor_keep(&instance->cursor, cursor);
 	instance->layers = layers;
 	instance->start_ns = TIME_NEVER;
-	instance->duration_ns = slide ? media_duration_ns(slide, cursor->item) : 0;
+	instance->duration_ns =
+		slide ? media_duration_ns(zone->timeline->media, slide, cursor->item) : 0;
 	instance->loaded = !slide;
 
 	for (size_t i = 0; i < layers->count; i++) {

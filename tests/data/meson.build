@@ -2,7 +2,7 @@ if not has_data
   subdir_done()
 endif
 
-foreach name : ['calendars', 'formats', 'slides', 'updating']
+foreach name : ['calendars', 'formats', 'slides', 'tables', 'updating']
   test('data ' + name, find_program(name + '.sh'),
     depends: [vitrine, loaders],
     env: test_env,

@@ -67,6 +67,10 @@ keeps playing while they change. A layer that shows a folder also takes
 	columns _left_ and _right_, and the corners _top-left_, _top-right_, _bottom-left_
 	and _bottom-right_. Four lengths give any other. Default: _full_.
 
+*portrait-area* = _place_ | _x_ _y_ _width_ _height_
+	Its *area* where the screen, or the enclosing zone, is taller than it is wide, so that one
+	file suits screens either way up. Default: the same as *area*.
+
 *opacity* = _percentage_
 	Default: _100%_.
 

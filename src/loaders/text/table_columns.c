@@ -10,7 +10,7 @@
 #define WIDEST_GAP 1.6
 #define NEVER_LONG 7.0
 #define SENTENCE 14.0
-#define CRAMPED_TEXT 4.5
+#define CRAMPED_TEXT 5.5
 #define WIDEST_FIGURES 11.0
 
 /* A cell is long if it is this many times as wide as the median. */
@@ -101,7 +101,7 @@ static int compare_widths(const void *a, const void *b)
 	return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-/* The widest of the cells that are not long. */
+/* That of the widest cell, if those that are long wrap. */
 static double usual_width(const struct text_table *table, int column, bool with_badges)
 {
 	float *widths = g_new(float, table->row_count);
@@ -116,8 +116,8 @@ static double usual_width(const struct text_table *table, int column, bool with_
 	g_free(widths);
 	for (int row = 0; row < table->row_count; row++) {
 		double width = row_cell(table, row, column)->width;
-		if (width <= limit)
-			widest = fmax(widest, width + (with_badges ? row_badge_room(table, row) : 0));
+		width = width > limit ? NEVER_LONG : width;
+		widest = fmax(widest, width + (with_badges ? row_badge_room(table, row) : 0));
 	}
 	return widest;
 }
@@ -130,11 +130,11 @@ static struct column_need need_of(const struct text_table *table, const struct t
 	for (int row = 0; row < table->row_count; row++)
 		whole = fmax(whole, row_cell(table, row, column)->width +
 		                        (is_main ? row_badge_room(table, row) : 0));
-	if (!holds_words(&layout->columns[column]))
-		return (struct column_need){whole, fmin(whole, WIDEST_FIGURES),
-		                            fmin(whole, WIDEST_FIGURES)};
-
 	double usual = fmax(usual_width(table, column, is_main), label);
+	if (!holds_words(&layout->columns[column])) {
+		usual = fmin(usual, WIDEST_FIGURES);
+		return (struct column_need){whole, usual, usual};
+	}
 	if (is_main) {
 		double note = usual_width(table, ROW_NOTE - ROW_PART_COUNT, false);
 		whole = fmax(whole, fmin(note, SENTENCE));

@@ -13,7 +13,8 @@
 
 struct filler {
 	const struct scene_setup *setup;
-	bool escapes; /* braces */
+	bool names_file; /* so a weather symbol stays a word */
+	bool escapes;    /* braces */
 	FILE *out;
 	locale_t locale;                        /* opened when it is first needed */
 	const struct data_config *first_source; /* NULL while no field has been filled */
@@ -126,6 +127,8 @@ static bool put_value(struct filler *filler, const struct target *target, size_t
 	                        ? target->fixed
 	                        : row_field_value(buffer, target->table, row, target->use.column,
 	                                          target->use.format, filler->locale);
+	if (filler->names_file && !target->fixed && !*target->use.format)
+		value = target->table->rows[row].cells[target->use.column];
 	for (const char *c = value; *c; c++) {
 		if (*c == '{' && filler->escapes)
 			fputc('{', filler->out);
@@ -295,7 +298,7 @@ static bool follow_link(char path[PATH_MAX], const char *link, const char *sourc
 bool data_fields_find_file(char path[PATH_MAX], const char *text, const char *base_folder,
                            const struct scene_setup *setup, struct error *error)
 {
-	struct filler filler = {setup, .error = error};
+	struct filler filler = {setup, .names_file = true, .error = error};
 	char *name = fill(&filler, text);
 	if (!name)
 		return false;

@@ -78,7 +78,7 @@ const char *fields_time_format(locale_t locale)
 	return strstr(own, "%r") || strstr(own, "%p") ? "%-I:%M\u00a0%p" : "%H:%M";
 }
 
-static const char *usual_date_format(locale_t locale)
+const char *fields_date_format(locale_t locale)
 {
 	const char *own = nl_langinfo_l(D_FMT, locale);
 	if (strncmp(own, "%m", 2) == 0)
@@ -121,7 +121,8 @@ static bool format_field(char out[FIELD_BYTES], const struct field *field, int64
 		return format_countdown(out, field->argument, wall_ns);
 	const char *format = field->argument;
 	if (!*format)
-		format = field->kind == FIELD_TIME ? fields_time_format(locale) : usual_date_format(locale);
+		format =
+			field->kind == FIELD_TIME ? fields_time_format(locale) : fields_date_format(locale);
 	struct tm local = local_time_at(wall_ns);
 	out[strftime_l(out, FIELD_BYTES, format, &local, locale)] = '\0';
 	return true;

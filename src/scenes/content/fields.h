@@ -39,6 +39,8 @@ static inline bool field_is_of_picture(enum field_kind kind)
 const char *fields_time_format(locale_t locale);
 const char *fields_short_date_format(locale_t locale);
 const char *fields_full_date_format(locale_t locale);
+/* That of {date}. */
+const char *fields_date_format(locale_t locale);
 
 /* Wall times below this stand for a clock that is not trusted. Lines with fields are then left out.
  */

@@ -3,5 +3,6 @@
 #include "scenes/content/classes.h"
 
 const struct scene_class *const content_classes[] = {
-	&image_class, &video_class, &text_class, &text_file_class, &qr_class, &color_class, NULL,
+	&image_class, &video_class, &text_class,  &text_file_class,
+	&table_class, &qr_class,    &color_class, NULL,
 };

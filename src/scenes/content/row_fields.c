@@ -8,6 +8,7 @@
 #include "base/local_time.h"
 #include "base/unicode.h"
 #include "media/cell.h"
+#include "media/weather_symbol.h"
 #include "scenes/content/fields.h"
 
 /* Month names must come in UTF-8, whatever encoding the locale's name asks for. */
@@ -108,6 +109,8 @@ const char *row_field_value(char buffer[ROW_FIELD_BYTES], const struct table *ta
                             int column, const char *format, locale_t locale)
 {
 	const char *cell = table->rows[row].cells[column];
+	if (strcasecmp(table->names[column], "symbol") == 0 && weather_symbol_text(cell, buffer))
+		return buffer;
 	struct cell_date date;
 	if ((!*format && !is_own_date(table, column)) ||
 	    !(cell_date(cell, &date) || parse_timestamp(cell, &date)))
