@@ -1,7 +1,7 @@
 # SLIDES
 
 A slide has one source, or only layers. The sources are *effect*, *image*,
-*video*, *text*, *text-file*, *model*, *objects*, *color* and *qr*; each has keys
+*video*, *text*, *text-file*, *model*, *objects*, *color*, *qr* and *table*; each has keys
 of its own, in the chapters below. *text* beside another source is its caption.
 A slide of only layers is skipped while the *when* of none of them holds.
 

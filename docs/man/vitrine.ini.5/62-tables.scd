@@ -1,9 +1,12 @@
 # TABLES
 
-*table* sets rows as a board; *DATA* says where they come from. It needs no other
-key. Figures go to the right, and a table whose rows read from right to left is
-mirrored. A long cell wraps to three lines and then ends in an ellipsis. The type is
-as large as fits; below *min-size* the rows go on further pages.
+*table* = _file_ | _address_ | data:_name_
+	A source that sets rows as a board. It needs no other key, and takes *encoding*,
+	*rows*, *where*, *sort* and *limit* as under *DATA*.
+
+	Figures go to the right, and a table whose rows read from right to left is mirrored.
+	A long cell wraps to three lines and then ends in an ellipsis. The type is as large
+	as fits; below *min-size* the rows go on further pages.
 
 *columns* = _text_ | _text_ ...
 	What each of up to 16 columns holds, as in _{Dish} | {Price} €_ or
