@@ -51,6 +51,7 @@ enum {
 struct formula_operation {
 	uint8_t code;         /* enum formula_code */
 	uint8_t uses;         /* the variables that its value depends on */
+	bool singular;        /* it comes of a point's angle, or of a division by where a point is */
 	uint16_t operands[3]; /* those that it does not need repeat the first */
 	double number;
 };

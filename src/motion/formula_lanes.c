@@ -63,6 +63,17 @@ static struct lane_value plan_quotient(struct formula_plan *plan, struct lane_va
 	return lane_scaled(plan_plain(plan, FORMULA_DIVIDE, a, b), 1, whole);
 }
 
+/* The winning offset stays out of the floats if it dwarfs what varies, as one that grows does. */
+static struct lane_value plan_extreme(struct formula_plan *plan, enum formula_code code,
+                                      struct lane_value a, struct lane_value b)
+{
+	double whole = trunc(code == FORMULA_MIN ? fmin(a.offset, b.offset) : fmax(a.offset, b.offset));
+	if (!isfinite(whole) || fabs(whole) < 16 * (fabs(a.scale) + fabs(b.scale)))
+		whole = 0;
+	return lane_scaled(plan_plain(plan, code, lane_scaled(a, 1, -whole), lane_scaled(b, 1, -whole)),
+	                   1, whole);
+}
+
 /* At least one of the operands varies. */
 static struct lane_value plan_operation(struct formula_plan *plan, enum formula_code code,
                                         struct lane_value a, struct lane_value b,
@@ -82,6 +93,9 @@ static struct lane_value plan_operation(struct formula_plan *plan, enum formula_
 	case FORMULA_LESS:
 	case FORMULA_EQUAL:
 		return plan_plain(plan, code, lane_scaled(a, 1, -b.offset), lane_scaled(b, 1, -b.offset));
+	case FORMULA_MIN:
+	case FORMULA_MAX:
+		return plan_extreme(plan, code, a, b);
 	case FORMULA_FLOOR:
 		return lane_scaled(plan_plain(plan, code, lane_scaled(a, 1, -floor(a.offset)), a), 1,
 		                   floor(a.offset));

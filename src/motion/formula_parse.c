@@ -106,9 +106,12 @@ static int operate3(struct parser *parser, enum formula_code code, int a, int b,
 	if (parser->failed)
 		return 0;
 	const struct formula_operation *all = parser->list->operations;
-	return append(parser, (struct formula_operation){code,
-	                                                 all[a].uses | all[b].uses | all[c].uses,
-	                                                 {(uint16_t)a, (uint16_t)b, (uint16_t)c}});
+	uint8_t uses = all[a].uses | all[b].uses | all[c].uses;
+	bool singular = all[a].singular || all[b].singular || all[c].singular ||
+	                (code == FORMULA_ATAN2 && uses & FORMULA_USES_POINT) ||
+	                (code == FORMULA_DIVIDE && all[b].uses & FORMULA_USES_POINT);
+	return append(parser, (struct formula_operation){
+							  code, uses, singular, {(uint16_t)a, (uint16_t)b, (uint16_t)c}});
 }
 
 static int operate(struct parser *parser, enum formula_code code, int a, int b)

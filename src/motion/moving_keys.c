@@ -1,5 +1,6 @@
 /* The key types of values that move, and the keys that a section's motion shares. */
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -176,9 +177,16 @@ static bool parse_terms(struct parsing *parsing, struct part part, struct term *
 	return true;
 }
 
+/* A lone `t` or `i` tells of one whose parentheses were forgotten. */
 static bool has_formula(struct part part)
 {
-	return memchr(part.start, '(', (size_t)(part.end - part.start));
+	for (const char *c = part.start; c < part.end; c++) {
+		bool alone =
+			(c == part.start || !isalpha((unsigned char)c[-1])) && !isalpha((unsigned char)c[1]);
+		if (*c == '(' || (alone && (*c == 't' || *c == 'i')))
+			return true;
+	}
+	return false;
 }
 
 static const char *copy_part(const struct parsing *parsing, struct part part)
@@ -270,7 +278,8 @@ static bool parse_moving(enum kind kind, const struct key *key, const char *text
 {
 	struct parsing parsing = {kind, key, context, text, .error = error};
 	*moving = (struct moving){0};
-	if (!strpbrk(text, "(:"))
+	struct part whole = trimmed(text, strchr(text, '\0'));
+	if (!strchr(text, ':') && !has_formula(whole))
 		return parse_constant(&parsing, text, moving->constant);
 
 	int colons = 0;
@@ -284,7 +293,7 @@ static bool parse_moving(enum kind kind, const struct key *key, const char *text
 		return false;
 	keyframes->seconds.formula = -1;
 	if (colons > 0 ? !parse_keyframes(&parsing, keyframes, count)
-	               : !parse_value(&parsing, trimmed(text, strchr(text, '\0')), keyframes->numbers))
+	               : !parse_value(&parsing, whole, keyframes->numbers))
 		return false;
 
 	bool limited = key->min != 0 || key->max != 0;

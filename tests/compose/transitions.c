@@ -238,6 +238,23 @@ static void a_morph_into_a_tunnel_never_jumps(void **state UNUSED)
 	close_pair(pair);
 }
 
+/* The angle jumps by whole repeats along the left half of the middle row. */
+static void a_morph_into_a_formula_shows_no_cut(void **state UNUSED)
+{
+	struct pair *pair = open_pair("effect = formula\ntexture = aurora\nv = 0",
+	                              "effect = formula\ntexture = aurora\nu = a / pi\nv = 0", "morph");
+	for (int tenths = 1; tenths < 10; tenths++) {
+		struct surface picture = picture_at(pair, (float)tenths / 10);
+		struct rect strip = {0, picture.height / 2 - 8, 40, 16};
+		struct surface upper = surface_part(&picture, strip);
+		struct surface lower = surface_part(&picture, rect_moved(strip, 0, 1));
+		int step = difference_of(&upper, &lower).worst;
+		require_that(step < 50, "neighbours differ by %d at %d tenths", step, tenths);
+		surface_finish(&picture);
+	}
+	close_pair(pair);
+}
+
 static void zoom_adds_no_colour_of_its_own(void **state UNUSED)
 {
 	struct pair *pair = open_pair("color = #102040", "color = #102040", "zoom");
@@ -258,6 +275,7 @@ int main(void)
 		cmocka_unit_test(random_picks_each_and_keeps_to_its_seed),
 		cmocka_unit_test(a_morph_on_one_texture_is_one_picture),
 		cmocka_unit_test(a_morph_into_a_tunnel_never_jumps),
+		cmocka_unit_test(a_morph_into_a_formula_shows_no_cut),
 		cmocka_unit_test(zoom_adds_no_colour_of_its_own),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -177,6 +177,17 @@ static void no_effect_leaves_its_tint(void **state UNUSED)
 	surface_finish(&picture);
 }
 
+static void stars_outshine_a_tinted_nebula(void **state UNUSED)
+{
+	struct surface picture =
+		picture_of(canvas, SECONDS(3), "effect = starfield\nstars = 60\ntint = black, white");
+	int bright = 0, count = picture.width * picture.height;
+	for (int i = 0; i < count; i++)
+		bright += color_red(picture.pixels[i]) > 200;
+	assert_in_range(bright, 1, count / 1000);
+	surface_finish(&picture);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -189,6 +200,7 @@ int main(void)
 		cmocka_unit_test(mistakes_are_named),
 		cmocka_unit_test(a_palette_has_the_colours_that_a_live_texture_gets_later),
 		cmocka_unit_test(no_effect_leaves_its_tint),
+		cmocka_unit_test(stars_outshine_a_tinted_nebula),
 	};
 	return cmocka_run_group_tests(tests, write_media, leave_scratch_folder);
 }

@@ -142,6 +142,7 @@ static void mistakes_name_line_and_column(void **state UNUSED)
 		{"position = \"(x) 0 0\"", "f:5: position: column 14: 'x' has a meaning only in"},
 		{"position = 0 sin(t) 0", "column 14: expected three numbers"},
 		{"position = (t) 0", "column 12: expected three numbers"},
+		{"scale = 1 + t", "all of a formula goes in parentheses"},
 		{"position = (t) 0 0 0", "column 20: expected three numbers"},
 		{"scale = 0s: 1 2s: 3", "column 17: expected a comma between keyframes"},
 		{"scale = 2s: 1, 1s: 3", "column 16: expected a time that is not before"},

@@ -103,6 +103,10 @@ static double smooth(double from, double to, double value)
 	    pow(hypot(x, y), 1.7) + pow(x, 5) + pow(2, y) + pow(x - 2, -3)) \
 	ROW(limits, "min(x, y) + max(x, 0.2) + clamp(3 * y, -1, x + 2)", \
 	    fmin(x, y) + fmax(x, 0.2) + fmin(fmax(3 * y, -1), x + 2)) \
+	ROW(fold, "sin(abs(3 * x - t)) + cos(min(x + t, t))", sin(fabs(3 * x - t)) + cos(fmin(x + t, t))) \
+	ROW(opening, "smoothstep(0, 1, t - x) + min(y, 1e9) + max(x, -t)", \
+	    smooth(0, 1, t - x) + y + fmax(x, -t)) \
+	ROW(steep, "min(max(1e6 * (x + 2e-2), 0.3), 0.7)", x < -2e-2 ? 0.3 : 0.7) \
 	ROW(edge, "smoothstep(0.6, 0.1, r)", smooth(0.6, 0.1, hypot(x, y))) \
 	ROW(sides, "(x + t < y + t) + 2 * (x >= 0.25)", (x < y) + 2 * (x >= 0.25)) \
 	ROW(cells, "(floor(x * 64) + floor(t)) % 41", fmod(floor(x * 64) + floor(t) + 82, 41))

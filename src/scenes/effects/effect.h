@@ -111,9 +111,10 @@ struct grid_effect {
 	/* Optional: how far it has slid beyond that, along u (0) or v (1), in periods. */
 	double (*shift)(const void *config, const struct motion *motion, int axis);
 	enum texture_use use;
-	bool has_cuts; /* as in struct grid_update */
-	/* It has a horizon or a vanishing point near the middle, and any cut runs upward from there. */
-	bool has_horizon;
+	float tint_reserve; /* the share of a tint, at its light end, that only highlights reach */
+	bool has_cuts;      /* as in struct grid_update */
+	/* Optional: whether it has a horizon or a vanishing point, below which it has no cut. */
+	bool (*has_horizon)(const void *config);
 	bool wraps_round; /* whole periods of u fit round it, so a zoom that moves changes only v */
 
 	/* For effects that have no `texture` key: one to draw, mirrored and 1 by 1 in u and v. */
@@ -122,3 +123,9 @@ struct grid_effect {
 	/* The picture is so smooth that colours can be interpolated between corners. */
 	bool colors_at_corners;
 };
+
+/* For the `has_horizon` of an effect whose keys have no say in that. */
+static inline bool always_has_horizon(const void *config UNUSED)
+{
+	return true;
+}

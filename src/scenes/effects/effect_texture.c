@@ -94,7 +94,7 @@ static void light_by_tint(struct effect_texture *texture, const struct tint *tin
 	texture->paint.lighting.highlight = tint->lighting.highlight;
 }
 
-static bool init_tint(struct effect_texture *texture, struct error *error)
+static bool init_tint(struct effect_texture *texture, float reserve, struct error *error)
 {
 	const struct effect_config *config = texture->config;
 	const struct texture *plain = &texture->loaded.texture;
@@ -103,9 +103,9 @@ static bool init_tint(struct effect_texture *texture, struct error *error)
 	    !(texture->brightness = allocate(texture->tinted.texel_count, 1, error)))
 		return false;
 	texture->tinted.close_up_level = plain->close_up_level;
-	tint_init(&texture->tints[0], &config->tint, config->fog, &plain->levels[0]);
+	tint_init(&texture->tints[0], &config->tint, config->fog, reserve, &plain->levels[0]);
 	if (config->tint_to.count > 0)
-		tint_init(&texture->tints[1], &config->tint_to, config->fog, &plain->levels[0]);
+		tint_init(&texture->tints[1], &config->tint_to, config->fog, reserve, &plain->levels[0]);
 	for (int i = 0; i < tint_run_count(texture); i++)
 		tint_run(&(struct tinting){texture, &texture->tints[0], true}, i, (struct scratch){0});
 	light_by_tint(texture, &texture->tints[0]);
@@ -158,7 +158,7 @@ bool effect_texture_init(struct effect_texture *texture, const struct effect_con
 	bool made = load_texture(texture, effect, setup, error);
 	bool tinted = config->tint.count > 0;
 	if (!made || ((tinted || indexed) && !scene_texture_sample(&texture->loaded, error)) ||
-	    (tinted && !init_tint(texture, error)) ||
+	    (tinted && !init_tint(texture, effect->tint_reserve, error)) ||
 	    (indexed && !effect_texture_init_palette(texture, NULL, setup, error))) {
 		effect_texture_finish(texture);
 		return false;

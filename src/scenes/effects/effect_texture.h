@@ -21,7 +21,7 @@ struct effect_texture {
 	int64_t time_ns;
 };
 
-/* Of the effect it reads only the texture and the light. It may block. */
+/* Of the effect it reads only the texture, its tint and the light. It may block. */
 bool effect_texture_init(struct effect_texture *texture, const struct effect_config *config,
                          const struct grid_effect *effect, const struct scene_setup *setup,
                          struct error *error);

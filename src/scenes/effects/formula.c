@@ -64,6 +64,17 @@ static double shift(const void *config, const struct motion *motion, int axis)
 	return places[axis].offset;
 }
 
+static bool is_singular(struct point_formula key)
+{
+	return key.list && key.list->operations[key.formula].singular;
+}
+
+static bool has_horizon(const void *context)
+{
+	const struct config *config = context;
+	return is_singular(config->u) || is_singular(config->v);
+}
+
 static void map_texture(const void *context, const struct motion *motion,
                         const struct warp_row *row)
 {
@@ -136,6 +147,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 		.shift = shift, \
 		.use = TEXTURE_USE_SURFACE, \
 		.has_cuts = true, \
+		.has_horizon = has_horizon, \
 	}
 // clang-format on
 

@@ -2,8 +2,7 @@
 
 static const struct key keys[] = {{0}};
 
-/* Each colour of the tint spreads from a wandering point, and the canvas itself bends.
- */
+/* Each colour of the tint spreads from a wandering point, and the canvas itself bends. */
 WIDEST_VECTORS
 static void formula(const void *config UNUSED, const struct motion *motion,
                     const struct tint_stops *tint, const struct warp_row *row)

@@ -51,6 +51,11 @@ void grid_scene_destroy(struct scene *scene)
 	free(self);
 }
 
+static bool has_horizon(const struct grid_pose *pose)
+{
+	return pose->effect->has_horizon && pose->effect->has_horizon(pose->config);
+}
+
 /*
  * A share of an infinite slope is still infinite, and a share of a cut is a seam. So an effect with
  * a horizon keeps its full strength while that leaves by the top, and only then fades.
@@ -64,7 +69,7 @@ static void evaluate_share(const struct grid_pose *pose, float weight, const str
 	own.light = light;
 	own.u_periods = pose->u_periods;
 	own.v_periods = pose->v_periods;
-	if (pose->effect->has_horizon) {
+	if (has_horizon(pose)) {
 		float gone = (1 - weight) / (1 - HORIZON_WEIGHT),
 			  faded = max_float(1 - weight / HORIZON_WEIGHT, 0);
 		own.y += (row->half_height + HORIZON_STRAY) * gone * gone;
@@ -93,7 +98,7 @@ void grid_pose_blend(const struct grid_pose *from, const struct grid_pose *to, f
 	float u[WARP_ROW_MAX], v[WARP_ROW_MAX], light[WARP_ROW_MAX];
 	evaluate_share(to, weight, row, u, v, light);
 	/* Fog multiplies, so that no highlight shows through it. */
-	float foggy = from->effect->has_horizon || to->effect->has_horizon ? 1 : 0;
+	float foggy = has_horizon(from) || has_horizon(to) ? 1 : 0;
 	for (int i = 0; i < row->count; i++) {
 		row->u[i] += u[i];
 		row->v[i] += v[i];

@@ -3,8 +3,7 @@
 #include "scenes/effects/effect_texture.h"
 #include "warp/grid.h"
 
-/* The scene of an effect that is just its `struct grid_effect`, and the start of any that has one.
- */
+/* The scene of an effect that is just a `struct grid_effect`, and the start of any that has one. */
 struct grid_scene {
 	struct scene scene;
 	struct effect_texture texture;

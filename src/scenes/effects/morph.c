@@ -92,6 +92,6 @@ const struct scene_class effect_morph = {
 			.drift_v = -0.2f,
 			.use = TEXTURE_USE_TILED,
 			.has_cuts = true,
-			.has_horizon = true,
+			.has_horizon = always_has_horizon,
 		},
 };

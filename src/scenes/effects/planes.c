@@ -35,6 +35,6 @@ const struct scene_class effect_planes = {
 			.drift_u = 0.06f,
 			.drift_v = -0.32f,
 			.use = TEXTURE_USE_TILED,
-			.has_horizon = true,
+			.has_horizon = always_has_horizon,
 		},
 };

@@ -156,5 +156,6 @@ const struct scene_class effect_starfield = {
 			.brightest = 1,
 			.drift_u = 0.004f,
 			.use = TEXTURE_USE_TILED,
+			.tint_reserve = 0.45f,
 		},
 };

@@ -46,7 +46,7 @@ struct color_list tint_colors(const struct color_list *typed)
 		3, {color_mix(only, COLOR_BLACK, 224), only, color_mix(only, COLOR_WHITE, 190)}};
 }
 
-void tint_init(struct tint *tint, const struct color_list *colors, uint32_t fog,
+void tint_init(struct tint *tint, const struct color_list *colors, uint32_t fog, float reserve,
                const struct surface *texels)
 {
 	struct color_list stops = tint_colors(colors);
@@ -54,8 +54,10 @@ void tint_init(struct tint *tint, const struct color_list *colors, uint32_t fog,
 	ramp_init(&ramp, stops.colors, stops.count);
 	int darkest, lightest;
 	find_range(texels, &darkest, &lightest);
-	for (int i = 0; i < RAMP_SIZE; i++)
-		tint->ramp.colors[i] = ramp_at(&ramp, (float)(i - darkest) / (float)(lightest - darkest));
+	for (int i = 0; i < RAMP_SIZE; i++) {
+		float place = min_float((float)(i - darkest) / (float)(lightest - darkest), 1);
+		tint->ramp.colors[i] = ramp_at(&ramp, (1 - reserve) * place);
+	}
 
 	uint32_t shadow = stops.colors[0], highlight = stops.colors[0];
 	for (int i = 1; i < stops.count; i++) {

@@ -13,8 +13,8 @@ struct tint {
 	struct lighting lighting; /* from its darkest colour, or the fog, to its lightest */
 };
 
-/* `fog` is 0 if there is none. */
-void tint_init(struct tint *tint, const struct color_list *colors, uint32_t fog,
+/* `fog` is 0 if there is none. The texture leaves out the last `reserve` of the colours. */
+void tint_init(struct tint *tint, const struct color_list *colors, uint32_t fog, float reserve,
                const struct surface *texels);
 /* From `a` at weight 0 to `b` at weight 256. */
 void tint_mix(struct tint *out, const struct tint *a, const struct tint *b, int weight);

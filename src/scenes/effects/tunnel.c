@@ -116,7 +116,7 @@ static const struct grid_effect effect = {
 	.drift_v = -FLIGHT_SPEED,
 	.use = TEXTURE_USE_TILED,
 	.has_cuts = true,
-	.has_horizon = true,
+	.has_horizon = always_has_horizon,
 	.wraps_round = true,
 };
 
