@@ -79,7 +79,9 @@ struct scene *scene_create(const struct source *source, const struct scene_setup
 	if (look->resolution.width > 0) {
 		core.size = (struct size){min_int(look->resolution.width, setup->size.width),
 		                          min_int(look->resolution.height, setup->size.height)};
-		core.stage = core.size;
+		core.stage =
+			(struct size){divide_up(setup->stage.width * core.size.width, setup->size.width),
+		                  divide_up(setup->stage.height * core.size.height, setup->size.height)};
 		core.pixel_scale = (float)core.size.height / (float)setup->size.height;
 	}
 	/* Filters read beyond what they are asked for. */

@@ -61,6 +61,16 @@ text_enters_over_a_background_that_stays() {
 	done
 }
 
+resolution_leaves_percentages_of_the_screen() {
+	write_show '[slide a]' 'layers = word' '[layer word]' 'text = H' 'size = 20%' 'backing = none' \
+		'area = 0 50 200 50'
+	local sharp coarse
+	sharp=$(boxes 1 | grep -oP 'x\K\d+')
+	echo 'resolution = 100x25' >>show.ini
+	coarse=$(boxes 1 | grep -oP 'x\K\d+')
+	((sharp > 12 && coarse >= sharp - 2 && coarse <= sharp + 2))
+}
+
 misplaced_entrances_are_refused() {
 	write_show '[slide a]' 'effect = plasma' 'enter = rise'
 	exits 1 check show.ini
@@ -74,4 +84,4 @@ misplaced_entrances_are_refused() {
 
 run_cases keys_place_a_layer a_layer_enters_once_and_exits_with_its_last_slide \
 	what_exits_from_a_lone_slide_comes_back text_enters_over_a_background_that_stays \
-	misplaced_entrances_are_refused
+	resolution_leaves_percentages_of_the_screen misplaced_entrances_are_refused

@@ -38,6 +38,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	enlarged->drawn = true;
 
 	report->opaque = inner->opaque && rect_equal(inner->bounds, whole.viewport);
+	report->bounds = enlarge_rect(inner->bounds, scene->inner->size, scene->size);
 	report->damage = enlarge_rect(damage, scene->inner->size, scene->size);
 	report->still_ns = inner->still_ns;
 	report->write_only = true;
