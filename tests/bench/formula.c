@@ -1,4 +1,4 @@
-/* What a user's formulas cost beside the same in C. */
+/* What a user's formulas cost beside the same in C, and the calm effects beside `plasma`. */
 
 #include "bench.h"
 
@@ -14,13 +14,22 @@
 	"v = 0.5 + 0.92 * y + 0.032 * sin(q) + 0.012 * sin(d) - 0.02 * t\n"          \
 	"light = slope * (0.32 - 0.12 * slope)"
 
+static void race_slides(const char *work, const char *slide, const char *peer,
+                        const char *peer_slide, double target)
+{
+	struct rig *own = rig_create((struct rig_options){slide});
+	struct rig *other = rig_create((struct rig_options){peer_slide});
+	struct contender both[] = {rig_contender(own), rig_contender(other)};
+	race(both, 2);
+	report_cost(work, both[0].median_ms, peer, both[1].median_ms, target);
+	rig_destroy(own);
+	rig_destroy(other);
+}
+
 void bench_formula(void)
 {
-	struct rig *formula = rig_create((struct rig_options){WAVE_AS_FORMULAS});
-	struct rig *wave = rig_create((struct rig_options){"effect = wave"});
-	struct contender both[] = {rig_contender(formula), rig_contender(wave)};
-	race(both, 2);
-	report_cost("wave as formulas", both[0].median_ms, "wave", both[1].median_ms, 1.5);
-	rig_destroy(formula);
-	rig_destroy(wave);
+	race_slides("wave as formulas", WAVE_AS_FORMULAS, "wave", "effect = wave", 1.5);
+	race_slides("gradient", "effect = gradient", "plasma", "effect = plasma", 1.1);
+	race_slides("silk", "effect = silk", "plasma", "effect = plasma", 0);
+	race_slides("bokeh", "effect = bokeh", "plasma", "effect = plasma", 0);
 }

@@ -8,7 +8,8 @@ A key that can move takes a constant, keyframes or formulas. These can:
 - an effect's *strength* and *zoom*. A _tunnel_ zooms only along its length.
 
 Every frame depends on the time alone, so any moment can be drawn without
-playing up to it.
+playing up to it. Among the examples, _formulas.ini_ has a dozen effects to start
+from, and _demo.ini_ uses most of this chapter.
 
 ## Entrances and exits
 
