@@ -72,14 +72,27 @@ static const struct table *use_parent(struct asset_deps *deps, struct data_use *
 	return parent ? parent->rows : NULL;
 }
 
-static void select_rows(struct data_use *use, const struct table *whole, int64_t wall_ns)
+/* JSON may leave out what is empty, so that a column comes and goes. */
+static bool has_columns(struct asset_deps *deps, const struct data_use *use,
+                        const struct table *whole, struct error *error)
+{
+	if (table_query_check(&use->config->query, whole, error))
+		return true;
+	if (whole->kind == TABLE_JSON)
+		asset_deps_warn(deps, "%s", error->message);
+	return whole->kind == TABLE_JSON;
+}
+
+static void select_rows(struct asset_deps *deps, struct data_use *use, const struct table *whole)
 {
 	struct data_report *report = &use->report;
 	struct table_row *none;
 	struct error error;
-	report->rows = report->is_too_old
-	                   ? table_derive(whole, 0, &none, &error)
-	                   : table_select(whole, &use->config->query, wall_ns, &use->span, &error);
+	if (report->is_too_old)
+		report->rows = table_derive(whole, 0, &none, &error);
+	else if (has_columns(deps, use, whole, &error))
+		report->rows = table_select(whole, &use->config->query, deps->data_scope.clock.wall_ns,
+		                            &use->span, &error);
 	if (report->rows)
 		return;
 	report->rows = &table_empty;
@@ -103,7 +116,7 @@ static const struct data_use *use_of(struct asset_deps *deps, const struct data_
 		free(use);
 		return NULL;
 	}
-	select_rows(use, whole, deps->data_scope.clock.wall_ns);
+	select_rows(deps, use, whole);
 	use->next = deps->data_uses;
 	return deps->data_uses = use;
 }

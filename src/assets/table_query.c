@@ -98,7 +98,7 @@ struct test {
 	bool is_now;
 };
 
-static bool prepare_test(struct selection *selection, const struct condition *condition,
+static void prepare_test(struct selection *selection, const struct condition *condition,
                          struct test *test)
 {
 	static const char *const days[] = {"yesterday", "today", "tomorrow"};
@@ -113,9 +113,6 @@ static bool prepare_test(struct selection *selection, const struct condition *co
 			test->value = (struct value){VALUE_TIME, condition->value,
 			                             .time = day_span(today(selection), (int)i - 1)};
 	}
-	return test->column >= 0 ||
-	       table_error_no_column(selection->error, selection->table, condition->column) ||
-	       error_prefix(selection->error, "where");
 }
 
 static int sign_of(bool is_less, bool is_greater)
@@ -170,7 +167,8 @@ static bool is_wanted(struct selection *selection, const struct test *tests, int
 {
 	bool passed[QUERY_MAX_CONDITIONS];
 	for (int i = 0; i < count; i++)
-		passed[i] = passes(selection, &tests[i], row->cells[tests[i].column]);
+		passed[i] =
+			passes(selection, &tests[i], tests[i].column < 0 ? "" : row->cells[tests[i].column]);
 	for (int i = 0; i < count; i++) {
 		bool holds = passed[i];
 		for (int k = 0; k < count && !holds && tests[i].comparison == COMPARE_EQUAL; k++)
@@ -235,11 +233,9 @@ static bool sort_rows(struct selection *selection, struct sort_order sort, struc
 		return false;
 	for (size_t key = 0; key < key_count; key++) {
 		int column = table_find_column(selection->table, sort.keys[key].column);
-		if (column < 0)
-			return table_error_no_column(error, selection->table, sort.keys[key].column) ||
-			       error_prefix(error, "sort");
 		for (size_t i = 0; i < count; i++) {
-			if (!find_sort_value(selection, rows[i].cells[column], &values[i * key_count + key]))
+			if (!find_sort_value(selection, column < 0 ? "" : rows[i].cells[column],
+			                     &values[i * key_count + key]))
 				return false;
 		}
 	}
@@ -256,10 +252,8 @@ static bool select_rows(struct selection *selection, const struct table_query *q
 {
 	const struct table *table = selection->table;
 	struct test tests[QUERY_MAX_CONDITIONS];
-	for (int i = 0; i < query->where.count; i++) {
-		if (!prepare_test(selection, &query->where.items[i], &tests[i]))
-			return false;
-	}
+	for (int i = 0; i < query->where.count; i++)
+		prepare_test(selection, &query->where.items[i], &tests[i]);
 	for (const struct table_row *row = table->rows; row < table->rows + table->row_count; row++) {
 		if (!is_wanted(selection, tests, query->where.count, row))
 			continue;
@@ -272,6 +266,24 @@ static bool select_rows(struct selection *selection, const struct table_query *q
 	if (query->limit > 0 && *count > (size_t)query->limit)
 		*count = (size_t)query->limit;
 	return true;
+}
+
+static bool check_column(const struct table *table, const char *key, const char *name,
+                         struct error *error)
+{
+	return table->column_count == 0 || table_find_column(table, name) >= 0 ||
+	       table_error_no_column(error, table, name) || error_prefix(error, "%s", key);
+}
+
+bool table_query_check(const struct table_query *query, const struct table *table,
+                       struct error *error)
+{
+	bool fits = true;
+	for (int i = 0; i < query->where.count && fits; i++)
+		fits = check_column(table, "where", query->where.items[i].column, error);
+	for (int i = 0; i < query->sort.count && fits; i++)
+		fits = check_column(table, "sort", query->sort.keys[i].column, error);
+	return fits;
 }
 
 const struct table *table_select(const struct table *table, const struct table_query *query,

@@ -44,9 +44,13 @@ struct table_query {
 	int limit; /* 0 for none */
 };
 
+/* Fails for a column that the table lacks. */
+bool table_query_check(const struct table_query *query, const struct table *table,
+                       struct error *error);
+
 /*
  * The rows that count at that time and that the query wants. It narrows `span` to the times that
- * would give the same. It fails for a column that the table lacks.
+ * would give the same. A column that the table lacks counts as empty.
  */
 const struct table *table_select(const struct table *table, const struct table_query *query,
                                  int64_t wall_ns, struct wall_span *span, struct error *error);

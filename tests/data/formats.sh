@@ -30,6 +30,8 @@ csv_is_the_same_however_it_was_saved() {
 cells_stay_as_typed() {
 	printf 'A,A,\n"two\r\nlines","say ""hi""",12" pizza\n=1+1,<b>x</b>\n' >t.csv
 	rows_are $'A=two\nlines A 2=say "hi" Column 3=12" pizza|A==1+1 A 2=<b>x</b> Column 3=' "$pairs" t.csv
+	printf 'Menu;;Since Monday\nDish;Price;Note\nTea;2;Hot\n' >t.csv
+	rows_are 'Dish=Tea Price=2 Note=Hot' "$pairs" t.csv
 	printf 'Price\n3,50\n4,20\n' >t.csv
 	rows_are '3,50|4,20' .Price t.csv
 }
@@ -43,6 +45,8 @@ bad_files_are_refused_with_their_cause() {
 	refused 'row 4 has more cells' menu.csv
 	echo '<!DOCTYPE html><title>Sign in</title>' >menu.csv
 	refused 'is a web page' menu.csv
+	echo '{"error": 500}' >menu.csv
+	refused 'is not a table' menu.csv
 	: >menu.csv
 	refused 'is empty' menu.csv
 	refused 'no such file' none.csv
@@ -88,6 +92,8 @@ json_goes_through_its_filter() {
 	rows_are 'x|y' .value t.json 'rows = .list[0].via[]'
 	rows_are '' . t.json 'rows = .list[] | select(.n == 9)'
 	rows_are "$(TZ=$zone date -d "$date" +%s)" .value t.json 'rows = now'
+	rows_are '1.5|' .n t.json 'rows = .list' 'where = cancelled != true'
+	rows_are '|' .value t.json 'rows = nan, infinite'
 	refused 'Cannot iterate over null' t.json 'rows = .other[]'
 	refused 'syntax error' t.json 'rows = .list['
 }

@@ -28,7 +28,7 @@ malformed, its last good rows stay; once it is removed, there are none.
 
 *format* = *auto*|*csv*|*json*|*ics*|*rss*|*weather*
 	*rss* includes Atom, and *weather* is a saved reply of MET Norway. *auto*,
-	the default, goes by the content type, the extension, or else how the file
+	the default, goes by the extension, the content type, or else how the file
 	starts. A file that is not UTF-8 needs *encoding*.
 
 *rows* = _filter_

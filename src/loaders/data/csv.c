@@ -92,7 +92,19 @@ static const char *cell_at(const struct sheet *sheet, guint index, guint column)
 	return column < record->length ? sheet->cells->pdata[record->first_cell + column] : NULL;
 }
 
-/* A title has one cell, or fewer than the header and a gap below, or far fewer. */
+static bool has_digits(const struct sheet *sheet, guint index)
+{
+	for (guint k = 0; k < record_at(sheet, index)->length; k++) {
+		if (cell_at(sheet, index, k) && strpbrk(cell_at(sheet, index, k), "0123456789"))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A title has fewer cells than the table: one, far fewer, a gap below it, or under it what can only
+ * be the header.
+ */
 static bool is_title(const struct sheet *sheet, guint index)
 {
 	const struct record *own = record_at(sheet, index);
@@ -102,9 +114,13 @@ static bool is_title(const struct sheet *sheet, guint index)
 	if (own->filled >= most)
 		return false;
 	bool stands_apart = record_at(sheet, index + 1)->number > own->number + 1;
+	bool precedes_names = record_at(sheet, index + 1)->filled == most &&
+	                      index + 2 < sheet->records->len && !has_digits(sheet, index + 1) &&
+	                      has_digits(sheet, index + 2);
 	bool lacks_only_corner =
 		own->filled + 1 == most && !cell_at(sheet, index, 0) && cell_at(sheet, index + 1, 0);
-	return stands_apart || (!lacks_only_corner && (own->filled == 1 || 2 * own->filled < most));
+	return stands_apart || precedes_names ||
+	       (!lacks_only_corner && (own->filled == 1 || 2 * own->filled < most));
 }
 
 static guint find_header(const struct sheet *sheet)

@@ -41,12 +41,13 @@ static enum data_format format_of(const struct input *input, const char *start)
 	};
 	if (input->options.format != DATA_AUTO)
 		return (enum data_format)input->options.format;
+	/* The extension first, since a server's report of an error has a type of its own. */
 	for (size_t i = 0; i < LENGTH_OF(names); i++) {
-		if (strcasestr(input->content_type, names[i].in_type))
+		if (path_has_extension(input->name, names[i].extensions))
 			return names[i].format;
 	}
 	for (size_t i = 0; i < LENGTH_OF(names); i++) {
-		if (path_has_extension(input->name, names[i].extensions))
+		if (strcasestr(input->content_type, names[i].in_type))
 			return names[i].format;
 	}
 	if (*input->filter || starts_with(start, "{") || starts_with(start, "["))
@@ -128,6 +129,16 @@ static const char *without_mark(const char *text)
 	return text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
 }
 
+/* Almost any text is a table of one column, a server's "Try again later" too. */
+static bool is_no_table(const struct input *input, const char *text)
+{
+	const char *rest = text + strcspn(text, ",;\t\r\n");
+	bool is_reply = input->written_ns == 0;
+	return starts_with(text, "<?xml") || starts_with(text, "{\"") || starts_with(text, "[{") ||
+	       (is_reply &&
+	        (starts_with(text, "<") || starts_with(text, "{") || !rest[strspn(rest, "\r\n")]));
+}
+
 static bool read_text(struct draft *draft, const struct input *input, enum data_format format,
                       const char *text, struct error *error)
 {
@@ -138,6 +149,9 @@ static bool read_text(struct draft *draft, const struct input *input, enum data_
 		                        "publishes or subscribes to it");
 	if (*input->filter && format != DATA_JSON)
 		return error_set(error, "is not JSON, which 'rows' is for; choose rows with 'where'");
+	if (format == DATA_CSV && is_no_table(input, text))
+		return error_set(error,
+		                 "is not a table in CSV; if it is something else, name its 'format'");
 	switch (format) {
 	case DATA_JSON:
 	case DATA_WEATHER:

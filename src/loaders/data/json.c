@@ -1,7 +1,9 @@
 /* JSON, through a jq filter. */
 
+#include <float.h>
 #include <inttypes.h>
 #include <jq.h>
+#include <math.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/time.h>
@@ -150,7 +152,8 @@ static void append_value(GString *text, jv value)
 				append_value(g_string_append(text, text->len > 0 ? ", " : ""), item);
 			jv_free(item);
 		}
-	} else if (kind != JV_KIND_NULL && kind != JV_KIND_OBJECT) {
+	} else if (kind == JV_KIND_NUMBER ? fabs(jv_number_value(value)) < DBL_MAX
+	                                  : kind == JV_KIND_TRUE || kind == JV_KIND_FALSE) {
 		jv dumped = jv_dump_string(jv_copy(value), 0);
 		g_string_append(text, jv_string_value(dumped));
 		jv_free(dumped);
