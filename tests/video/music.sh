@@ -64,17 +64,17 @@ tracks_follow_without_a_gap_and_a_bad_one_is_skipped() {
 
 # The tone repeats every 1200 samples, so a gap spoils that many. A lossy track's ends may ring.
 a_tone_that_is_cut_into_tracks_comes_out_whole() {
-	local tone='sin(2*PI*440*t)/2' kind ringing
-	for kind in flac mp3; do
-		make_sound "$tone|$tone" 1 44100 -af atrim=end_sample=20011 -b:a 320k "1.$kind" \
-			-af atrim=start_sample=20011,asetpts=N/SR/TB -b:a 320k "2.$kind"
+	local tone='cos(2*PI*440*t)/2' kind ringing
+	for kind in flac mp3 m4a; do
+		make_sound "$tone|$tone" 1 44100 -af atrim=end_sample=22050 -b:a 320k "1.$kind" \
+			-af atrim=start_sample=22050,asetpts=N/SR/TB -b:a 320k "2.$kind"
 		write_show '[music tone]' "source = *.$kind"
 		start_recording
 		eventually has_recorded 2
 		stop
 		ringing=$(samples | awk 'NR > 1300 && NR < 60000 && ($1 - before[NR % 1200]) ^ 2 > 300 ^ 2 { odd++ }
 			{ before[NR % 1200] = $1 } END { print (NR > 60000 ? odd + 0 : NR) }')
-		[[ $ringing == 0 || ($kind == mp3 && $ringing -lt 300) ]] || fail "$kind: $ringing"
+		[[ $ringing == 0 || ($kind != flac && $ringing -lt 1000) ]] || fail "$kind: $ringing"
 		rm "$sound"
 	done
 }

@@ -7,12 +7,16 @@
 #include "loaders/video/codec.h"
 #include "loaders/video/mixer.h"
 
+/* An AAC encoder fills up its last frames with silence. */
+#define MOST_PADDING 4096
+
 struct track {
 	int fd;
 	struct demuxer demuxer;
 	AVCodecContext *codec; /* NULL while there is no track */
 	AVPacket *packet;
 	AVFrame *decoded; /* the next to be converted */
+	int64_t left;     /* samples until its padding; negative past that, or if it is not known */
 };
 
 static struct {
@@ -35,6 +39,34 @@ static void close_track(struct track *track)
 	track->fd = -1;
 }
 
+/* libav takes the padding off MP3 and Ogg by itself, but not off MP4. */
+static int64_t stated_length(const struct track *track)
+{
+	const AVStream *stream = track->demuxer.stream;
+	if (!demuxer_is_mp4(&track->demuxer) || stream->duration <= 0 ||
+	    track->decoded->sample_rate <= 0)
+		return -MOST_PADDING;
+	/* Apple's: nothing, the priming, the padding and the length, in hexadecimal. */
+	const AVDictionaryEntry *tag =
+		av_dict_get(track->demuxer.format->metadata, "iTunSMPB", NULL, 0);
+	char *field = tag ? tag->value : NULL;
+	int64_t length = 0;
+	for (int i = 0; field && i < 4; i++)
+		length = strtoll(field, &field, 16);
+	return length > 0 ? length
+	                  : av_rescale_q(stream->duration, stream->time_base,
+	                                 (AVRational){1, track->decoded->sample_rate});
+}
+
+/* A stated length that is far too short is wrong, so the track then plays on. */
+static void trim_padding(struct track *track)
+{
+	int count = track->decoded->nb_samples;
+	if (track->left > -MOST_PADDING)
+		track->decoded->nb_samples = (int)min_int64(max_int64(track->left, 0), count);
+	track->left = max_int64(track->left, -MOST_PADDING) - count;
+}
+
 static bool decode(struct track *track)
 {
 	return codec_decode_sound(track->codec, &track->demuxer, track->packet, track->decoded);
@@ -51,8 +83,13 @@ static bool open_track(struct track *track, const char *path, struct error *erro
 	demuxer_choose(&track->demuxer, format->streams[index]);
 	if (!(track->packet = av_packet_alloc()) || !(track->decoded = av_frame_alloc()))
 		return error_no_memory(error);
-	return (track->codec = codec_open(track->demuxer.stream, 1, error)) &&
-	       (decode(track) || error_set(error, "is damaged or incomplete"));
+	if (!(track->codec = codec_open(track->demuxer.stream, 1, error)))
+		return false;
+	if (!decode(track))
+		return error_set(error, "is damaged or incomplete");
+	track->left = stated_length(track);
+	trim_padding(track);
+	return true;
 }
 
 bool music_open(struct job *job, struct error *error)
@@ -88,11 +125,13 @@ static bool convert(AVFrame *decoded)
 static void take_chunk(struct track *track)
 {
 	bool was_running = swr_is_initialized(music.resampler);
-	if (!convert(track->decoded) && was_running) {
+	if (track->decoded->nb_samples > 0 && !convert(track->decoded) && was_running) {
 		/* The format has changed, so the frame is for a resampler that starts anew. */
 		convert(NULL);
 		swr_close(music.resampler);
-	} else if (!decode(track)) {
+	} else if (decode(track)) {
+		trim_padding(track);
+	} else {
 		close_track(track);
 	}
 }
