@@ -1,6 +1,7 @@
 engine_sources += files(
   'background.c',
   'box.c',
+  'caption_bounds.c',
   'filters/enlarge.c',
   'filters/filters.c',
   'filters/mount.c',

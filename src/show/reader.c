@@ -219,15 +219,17 @@ static void read_layer(struct reader *reader, struct bindings *bindings, struct 
 
 	layer->is_zone = entries_find(section->entries, "playlist");
 	bool has_source = content->source.class || bindings->source_unknown;
+	const struct look *look = &content->source.look;
+	bool is_panel = color_alpha(look->background) > 0 || look->box.border.width.amount > 0;
 	if (layer->is_zone && has_source)
 		problems_add(&reader->problems, section_line_of(section, "playlist"),
 		             "a layer has either a source or a playlist, not both");
-	else if (!layer->is_zone && !has_source && !layer_is_button(layer) &&
+	else if (!layer->is_zone && !has_source && !is_panel && !layer_is_button(layer) &&
 	         reader->problems.count == problems_before)
 		problems_add(
 			&reader->problems, section->line,
 			"the layer has nothing to show: give it a source, such as 'text', or a playlist");
-	layer->has_backdrop = layer->is_zone && color_alpha(content->source.look.background) > 0;
+	layer->has_backdrop = layer->is_zone && color_alpha(look->background) > 0;
 	finish_content(reader, content, problems_before);
 	if (reader->problems.count == problems_before)
 		entrances_settle_layer(reader, layer);

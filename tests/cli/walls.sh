@@ -52,6 +52,16 @@ transitions_tile() {
 	tiles_equal_the_whole
 }
 
+boxes_tile() {
+	write_wall '[slide a]' 'model = torus' 'background = navy, teal' 'gradient = radial' 'padding = 9px' \
+		'layers = card, zone' '[slide b]' 'text = Hi' 'background = red, blue' 'gradient = 30' \
+		'layers = card' '[layer card]' 'text = Card' 'align = left' 'area = 50 20 80 60' 'radius = 15px' \
+		'border = 3px #ffffff80' 'background = #000000c0, clear' 'angle = (20 * t)' \
+		'[layer zone]' 'playlist = inner' 'area = 10 30 100 50' 'radius = 20px' 'padding = 4px' \
+		'background = white, black' '[playlist inner]' 'slides = c' '[slide c]' 'effect = plasma'
+	tiles_equal_the_whole
+}
+
 models_and_looks_tile() {
 	write_wall '[slide a]' 'model = torus' '[slide b]' 'model = knot' 'style = hidden-line' \
 		'[slide c]' 'model = cube' 'mapping = spans' 'colors = 256' 'dither = yes' \
@@ -97,5 +107,6 @@ with_sync_only_the_moment_counts() {
 	if cmp -s now later; then fail 'the time makes no difference'; fi
 }
 
-run_cases effects_tile transitions_tile models_and_looks_tile pictures_text_and_zones_tile \
+run_cases boxes_tile \
+	effects_tile transitions_tile models_and_looks_tile pictures_text_and_zones_tile \
 	video_tiles a_turned_screen_shows_its_tile_turned with_sync_only_the_moment_counts

@@ -97,6 +97,13 @@ an_empty_notice_has_no_border() {
 	same "$(extent 'r + g + b > 0')" none
 }
 
+an_upright_screen_has_its_own_areas() {
+	write_layer 'background = red' 'area = 0 0 100% 10' 'portrait-area = 0 0 100% 30'
+	same "$(extent 'r == 255')" '0 0 400 10'
+	printf '%s\n' '[display]' 'rotate = 90' >>show.ini
+	same "$(pixels | awk '{ red += $3 == 255 } END { print red }')" $((200 * 30))
+}
+
 mistakes_are_named() {
 	local line
 	for line in 'padding = 1,5%' 'padding = 1 2 3 4 5' 'padding = -1px' 'border = 1px 2px' \
@@ -109,4 +116,4 @@ mistakes_are_named() {
 
 run_cases padding_lies_inside_the_border corners_are_round_and_smooth gradients_run_as_told \
 	gradients_have_no_bands left_edges_line_up lines_and_letters_spread leaders_can_go \
-	an_empty_notice_has_no_border mistakes_are_named
+	an_empty_notice_has_no_border an_upright_screen_has_its_own_areas mistakes_are_named

@@ -81,6 +81,19 @@ notes_badges_and_groups_have_their_places() {
 		sort -k4,4n -k5 | awk '{ printf "%s", $5 }')" rgggrgr
 }
 
+spaced_letters_are_not_cut_short() {
+	printf '%s\n' Dish,Price Tea,8888.88 >menu.csv
+	write_table 'letter-spacing = 20%'
+	bands 'r > 127' >measured
+	(($(awk '{ print $2 - $1; exit }' measured) > 82 && $(wc -l <measured) == 1))
+}
+
+a_caption_has_room_of_its_own() {
+	write_rows 40
+	write_table 'text = Lunch' 'backing = panel' 'backing-color = blue'
+	(($(bands 'r > 127' | awk 'END { print $4 }') <= $(bands 'b > 127' | awk '{ print $3; exit }')))
+}
+
 a_table_in_hebrew_is_mirrored() {
 	printf '%s\n' 'מנה,מחיר' 'חומוס,24' 'סלט ירקות,38' >menu.csv
 	write_table
@@ -215,6 +228,7 @@ the_examples_work_on_any_day_either_way_up() {
 
 run_cases figures_go_to_the_right_and_rows_are_even names_head_the_columns_by_default \
 	a_long_cell_wraps_and_shrinks_nothing notes_badges_and_groups_have_their_places \
+	spaced_letters_are_not_cut_short a_caption_has_room_of_its_own \
 	a_table_in_hebrew_is_mirrored forty_rows_turn_pages_and_lose_none a_slide_lasts_for_its_pages \
 	the_last_page_stays_while_its_slide_goes_out ten_thousand_rows_end_with_the_last \
 	neighbours_share_a_size no_rows_skip_the_slide_or_say_so cells_are_never_markup_or_fields \

@@ -38,6 +38,19 @@ the_last_good_rows_outlast_a_malformed_file() {
 	stop
 }
 
+a_table_turns_its_pages_and_follows_its_file() {
+	seq -f 'Dish,%g' 8 | cat <(echo Name,Price) - >t.csv
+	printf '%s\n' '[slide menu]' 'table = t.csv' 'page-time = 2s' 'panes = 1' >table.ini
+	cp table.ini show.ini
+	start
+	eventually screen_equals_render table.ini --time 3
+	eventually screen_equals_render table.ini --time 1
+	printf 'Name,Price\nTea,2\n' >t.csv
+	eventually screen_equals_render table.ini
+	eventually is_resting
+	stop
+}
+
 rows_past_their_age_leave_the_screen_at_once() {
 	printf 'a\n5 min\n' >t.csv
 	printf '%s\n' '[system]' 'clock = trust' '[data d]' 'source = t.csv' 'max-age = 1h' \
@@ -64,5 +77,6 @@ an_event_gives_way_when_it_ends() {
 	stop
 }
 
-run_cases the_last_good_rows_outlast_a_malformed_file rows_past_their_age_leave_the_screen_at_once \
+run_cases a_table_turns_its_pages_and_follows_its_file \
+	the_last_good_rows_outlast_a_malformed_file rows_past_their_age_leave_the_screen_at_once \
 	an_event_gives_way_when_it_ends

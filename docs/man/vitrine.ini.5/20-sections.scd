@@ -56,7 +56,8 @@ that have such a key and do not set it. Its *duration* never cuts a video, its
 A layer has one source, with all of that source's keys, or a playlist. It shows
 on the slides that name it. If two slides in a row have it, it stays still and
 keeps playing while they change. A layer that shows a folder also takes
-*duration* and the keys of transitions.
+*duration* and the keys of transitions. One with only a *background* or a *border* is a
+plain panel.
 
 *playlist* = _names_
 	Makes the layer a zone, with a loop of its own. It chooses among these playlists as

@@ -95,7 +95,10 @@ static struct setting show(const struct painter *painter, const char *text, stru
 		return setting;
 	g_autoptr(PangoLayout) layout = cell_layout(text, style.size * painter->em, style.bold);
 	int max_lines = max_int(style.max_lines, 1);
-	pango_layout_set_width(layout, pango_units_from_double(fmax(span.right - span.left, 0) + 1));
+	/* Pango counts the spacing at the ends of a line while it breaks it, and then takes it off. */
+	double spacing = painter->table->wanted->text.letter_spacing * style.size * painter->em;
+	double room = fmax(span.right - span.left, 0) + fmax(spacing, 0) + 1;
+	pango_layout_set_width(layout, pango_units_from_double(room));
 	pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
 	pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
 	pango_layout_set_height(layout, -max_lines);

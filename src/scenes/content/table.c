@@ -48,6 +48,7 @@ static bool lay_out(struct paged_rows *rows, struct asset_deps *deps, struct err
 static bool init_rows(struct paged_rows *rows, const struct table_config *config,
                       const struct scene_setup *setup, struct error *error)
 {
+	bool is_credited_already = *data_credit(setup->deps); /* for a peer that was read before */
 	const struct table *table = data_load(setup->deps, &config->data, error);
 	if (!table || !table_texts_init(&rows->texts, config, table, setup, error))
 		return false;
@@ -55,10 +56,12 @@ static bool init_rows(struct paged_rows *rows, const struct table_config *config
 	rows->request = (struct table_request){&rows->texts, config->type.font.path,
 	                                       table_parameters_for(config, setup)};
 	struct table_parameters *parameters = &rows->request.parameters;
-	if (rows->is_notice)
-		parameters->aligns[0] = *rows->texts.bytes ? ALIGN_BY_CONTENT : ALIGN_CENTER;
-	else
-		text_parameters_credit(&parameters->text, &config->type, table->credit, setup);
+	bool has_title = *rows->texts.bytes;
+	if (rows->is_notice && !has_title)
+		parameters->aligns[0] = parameters->text.vertical_align = ALIGN_CENTER;
+	/* Its heading may quote other data. */
+	const char *credit = is_credited_already ? table->credit : data_credit(setup->deps);
+	text_parameters_credit(&parameters->text, &config->type, credit, setup);
 	return lay_out(rows, setup->deps, error);
 }
 

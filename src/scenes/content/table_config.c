@@ -6,6 +6,7 @@
 
 #include "base/keys/words.h"
 #include "pixel/color.h"
+#include "scenes/caption_bounds.h"
 
 /* As fractions of the stage's shorter side. */
 #define SIZE_ON_SLIDE 0.065f
@@ -76,6 +77,17 @@ static bool lies_on_light(const struct look *look)
 	return color_luma(color_over(color_premultiply(own), color_premultiply(under))) > LIGHT_LUMA;
 }
 
+/* A caption in the middle is meant to lie over the table. */
+static void make_room_for_caption(struct insets *padding, const struct scene_setup *setup)
+{
+	struct rect caption = scene_caption_bounds(setup);
+	int height = setup->size.height;
+	if (!rect_empty(caption) && rect_bottom(caption) <= height / 2)
+		padding->top = rect_bottom(caption) + padding->top / 2;
+	else if (caption.y >= height / 2)
+		padding->bottom = height - caption.y + padding->bottom / 2;
+}
+
 struct table_parameters table_parameters_for(const struct table_config *config,
                                              const struct scene_setup *setup)
 {
@@ -105,6 +117,11 @@ struct table_parameters table_parameters_for(const struct table_config *config,
 	};
 	if (!has_size)
 		parameters.text.size_px = max_float(parameters.text.size_px, least_px);
+	/* All of a table's measures must grow with its type. */
+	parameters.text.letter_spacing += parameters.text.letter_spacing_px / parameters.text.size_px;
+	parameters.text.letter_spacing_px = 0;
+	if (setup->look->caption && setup->role != SCENE_ROLE_TEXTURE)
+		make_room_for_caption(&parameters.text.padding, setup);
 	for (int i = 0; i < TEXT_TABLE_MAX_COLUMNS; i++)
 		parameters.aligns[i] =
 			i < config->aligns.count ? config->aligns.items[i] : ALIGN_BY_CONTENT;

@@ -143,7 +143,8 @@ static bool set_up(struct text *text, const struct text_config *config,
 		(config->path || *config->text) && !*text->template && setup->role == SCENE_ROLE_LAYER;
 	text->request = (struct text_request){TEXT_BLOCK, .font_path = config->font.path,
 	                                      .parameters = text_parameters_for(config, setup)};
-	text_parameters_credit(&text->request.parameters, config, data_credit(setup->deps), setup);
+	if (!strstr(text->template, data_credit(setup->deps)))
+		text_parameters_credit(&text->request.parameters, config, data_credit(setup->deps), setup);
 	set_up_ticker(text, config->scroll, setup);
 	if (!set_up_wave(text, config->wave, setup, error))
 		return false;
