@@ -152,10 +152,10 @@ static bool take_geometry(struct model *model, const struct blob *blob, struct m
 }
 
 bool model_load(struct model *model, struct asset_deps *deps, const char *path,
-                const char *animation, struct size canvas, struct error *error)
+                const char *animation, struct mesh_view view, struct error *error)
 {
 	*model = (struct model){0};
-	struct model_parameters parameters = {.canvas = canvas};
+	struct model_parameters parameters = {.view = view};
 	snprintf(parameters.animation, sizeof(parameters.animation), "%s", animation ? animation : "");
 	struct model_info info;
 	struct load load = {.loader = "model",

@@ -20,10 +20,9 @@ struct model {
 	struct reservation memory;
 };
 
-/* It blocks. For `animation`, which may be NULL, and `canvas`, see media/model.h. A texture that
- * fails is only a warning. */
+/* It blocks. For `animation`, which may be NULL, see media/model.h. A bad texture only warns. */
 bool model_load(struct model *model, struct asset_deps *deps, const char *path,
-                const char *animation, struct size canvas, struct error *error);
+                const char *animation, struct mesh_view view, struct error *error);
 void model_finish(struct model *model);
 
 /* NULL if the material has none that could be read. */

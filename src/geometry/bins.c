@@ -1,30 +1,16 @@
 #include "geometry/bins.h"
 
-#include <string.h>
-
 #define MAX_BANDS (CANVAS_MAX_SIDE / BAND_ROWS)
-
-static struct rect bounds_of(const struct bin_item *items, size_t count)
-{
-	int left = CANVAS_MAX_SIDE, right = 0, top = CANVAS_MAX_SIDE, bottom = 0;
-	for (size_t i = 0; i < count; i++) {
-		left = min_int(left, items[i].left);
-		right = max_int(right, items[i].right);
-		top = min_int(top, items[i].top);
-		bottom = max_int(bottom, items[i].bottom);
-	}
-	return (struct rect){left, top, right - left, bottom - top};
-}
 
 static void measure(struct bin *bin)
 {
-	bin->left = CANVAS_MAX_SIDE;
-	bin->right = 0;
+	int left = CANVAS_MAX_SIDE, right = 0;
 	for (const struct bin_entry *entry = bin->first; entry < bin->end; entry++) {
-		bin->left = min_int(bin->left, entry->left);
-		bin->right = max_int(bin->right, entry->right);
-		bin->slabs |= 1u << bin_slab(entry->value);
+		left = min_int(left, entry->left);
+		right = max_int(right, entry->right);
 	}
+	bin->left = left;
+	bin->right = right;
 }
 
 void bins_fill(struct bins *bins, const struct bin_item *items, size_t count)
@@ -33,19 +19,19 @@ void bins_fill(struct bins *bins, const struct bin_item *items, size_t count)
 	bins->bands.count = 0;
 	if (count == 0)
 		return;
-	struct rect bounds = bounds_of(items, count);
-	int first = bounds.y / BAND_ROWS, end = divide_up(rect_bottom(bounds), BAND_ROWS);
 
 	/* How many more entries each band has than the one above. */
-	int gains[MAX_BANDS + 1];
-	memset(gains + first, 0, (end - first + 1) * sizeof(*gains));
-	uint64_t total = 0;
+	int gains[MAX_BANDS + 1] = {0}, top = CANVAS_MAX_SIDE, bottom = 0;
 	for (size_t i = 0; i < count; i++) {
-		int top = items[i].top / BAND_ROWS, bottom = divide_up(items[i].bottom, BAND_ROWS);
-		gains[top]++;
-		gains[bottom]--;
-		total += bottom - top;
+		top = min_int(top, items[i].top);
+		bottom = max_int(bottom, items[i].bottom);
+		gains[items[i].top / BAND_ROWS]++;
+		gains[(items[i].bottom + BAND_ROWS - 1u) / BAND_ROWS]--;
 	}
+	int first = top / BAND_ROWS, end = divide_up(bottom, BAND_ROWS);
+	uint64_t total = 0;
+	for (int band = first, size = 0; band < end; band++)
+		total += size += gains[band];
 	if (total > INT32_MAX || !ARRAY_RESERVE(bins->entries, (size_t)total) ||
 	    !ARRAY_RESERVE(bins->bands, (size_t)(end - first)))
 		return;
@@ -56,13 +42,21 @@ void bins_fill(struct bins *bins, const struct bin_item *items, size_t count)
 		next[band] = start;
 		bins->bands.items[band - first] = (struct bin){start, start + size};
 	}
-	for (size_t i = 0; i < count; i++)
-		for (int band = items[i].top / BAND_ROWS; band * BAND_ROWS < items[i].bottom; band++)
-			*next[band]++ = (struct bin_entry){items[i].value, items[i].left, items[i].right};
-	bins->bounds = bounds;
+	for (size_t i = 0; i < count; i++) {
+		const struct bin_entry entry = {items[i].value, items[i].left, items[i].right};
+		size_t band = items[i].top / BAND_ROWS, last = (items[i].bottom - 1u) / BAND_ROWS;
+		do
+			*next[band]++ = entry;
+		while (band++ < last);
+	}
 	bins->bands.count = end - first;
-	for (size_t i = 0; i < bins->bands.count; i++)
-		measure(&bins->bands.items[i]);
+	int left = CANVAS_MAX_SIDE, right = 0;
+	for (struct bin *bin = bins->bands.items; bin < bins->bands.items + bins->bands.count; bin++) {
+		measure(bin);
+		left = min_int(left, bin->left);
+		right = max_int(right, bin->right);
+	}
+	bins->bounds = (struct rect){left, top, right - left, bottom - top};
 }
 
 void bins_finish(struct bins *bins)

@@ -17,18 +17,9 @@ struct bin_entry {
 	uint16_t left, right;
 };
 
-/* The top bits of a value may put its item in one of so many groups. */
-#define BIN_SLABS 8
-
-static inline int bin_slab(uint32_t value)
-{
-	return (int)(value >> 29);
-}
-
 struct bin {
 	const struct bin_entry *first, *end;
 	int left, right; /* of all its entries */
-	uint32_t slabs;  /* a bit for each that they lie in */
 };
 
 /* Items, listed for each band that they touch. Zero is empty. */

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geometry/facet.h"
+#include "geometry/occlusion.h"
 #include "pixel/color.h"
 
 #define BLOCK_MAX_WIDTH 1024
@@ -11,7 +12,6 @@ enum block_output {
 	BLOCK_POSITIONS,
 };
 
-#define OCCLUDER_COLUMNS 8
 #define MAX_LAYERS 8
 
 /* The translucent faces in front of the opaque ones at each pixel, from the nearest. */
@@ -27,7 +27,7 @@ struct block {
 	int band;
 	struct rect wanted; /* the buffer's area is this and a margin */
 	struct depth_buffer buffer;
-	uint16_t *occluders; /* for each strip of columns, the nearness of its farthest pixel */
+	struct occluders occluders;
 	struct layers layers;
 	bool is_layer; /* `buffer` is one of the layers, which goes over the pixels */
 	uint32_t *pixels;
@@ -55,20 +55,6 @@ void fade_reflections(const struct block *block);
 void shade_layers(const struct block *block, struct scratch scratch);
 void smooth_outlines(const struct block *block, struct scratch scratch);
 void draw_strokes(const struct block *block);
-
-/* Brings the occluders up to date with the depth buffer. */
-void find_occluders(const struct block *block);
-
-/* Whether an entry that meets the block lies behind all that has been filled in its columns. */
-static inline bool block_hides(const struct block *block, const struct bin_entry *entry)
-{
-	struct rect area = block->buffer.area;
-	int last = (min_int(entry->right, rect_right(area)) - 1 - area.x) / OCCLUDER_COLUMNS;
-	for (int strip = max_int(entry->left - area.x, 0) / OCCLUDER_COLUMNS; strip <= last; strip++)
-		if (block->occluders[strip] <= entry->value >> ENTRY_NEARNESS_SHIFT)
-			return false;
-	return true;
-}
 
 /* Room for the layers, which are cleared as they come into use. */
 void layers_init(struct block *block, struct scratch *scratch);

@@ -137,3 +137,32 @@ static int find_changes(int *changes, const uint32_t *ids, int count)
 	}
 	return found;
 }
+
+static void find_farthest(int32_t *depths, const struct depth_buffer *given)
+{
+	const struct depth_buffer buffer = *given;
+	for (int x = 0; x < buffer.area.width; x += LANES) {
+		const int32_t *at = buffer.depths + x;
+		ints least = i_load(at);
+		for (int y = 1; y < buffer.area.height; y++)
+			least = i_min(least, i_load(at += buffer.stride));
+		i_store(depths + x, least);
+	}
+}
+
+static int find_contrasts(int *places, const uint32_t *ids, const uint32_t *pixels, ptrdiff_t step,
+                          int start, int end)
+{
+	const ints none = i_all(0), from_32_levels = i_all(0xe0e0e0e0);
+	int found = 0;
+	for (int at = start; at < end; at += LANES) {
+		ints distances = i_byte_distances(i_load(pixels + at), i_load(pixels + at + step));
+		ints alike = i_or(i_equal(i_and(distances, from_32_levels), none),
+		                  i_equal(i_load(ids + at), i_load(ids + at + step)));
+		for (uint32_t bits = i_lane_bits(alike) ^ ALL_LANES; bits; bits &= bits - 1) {
+			places[found] = at + __builtin_ctz(bits);
+			found += places[found] < end;
+		}
+	}
+	return found;
+}

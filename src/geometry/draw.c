@@ -21,15 +21,34 @@ static ptrdiff_t offset_in(const struct destination *to, int x, int y)
 	return (y - to->area.y) * to->stride + (x - to->area.x);
 }
 
-static void fill_background(const struct renderer *renderer, const struct destination *to,
-                            struct rect part)
+void fill_background(const struct renderer *renderer, uint32_t *out, uint32_t color, int x, int y,
+                     int count)
+{
+	const struct halo_shape *halo = &renderer->halo;
+	int start = count, end = count;
+	if (halo->levels > 0 && fabsf((float)y - halo->y) < halo->half_height) {
+		float down = ((float)y - halo->y) / halo->half_height;
+		float half_chord = halo->half_width * sqrtf(1 - down * down);
+		start = clamp_int((int)(halo->x - half_chord) - x, 0, count);
+		end = clamp_int((int)(halo->x + half_chord) - x, start, count);
+	}
+	if (start > 0)
+		pixel_kernels()->fill(out, color, start);
+	if (start < end)
+		fill_kernels()->fill_halo(out + start, color, halo, x + start, y, end - start);
+	if (end < count)
+		pixel_kernels()->fill(out + end, color, count - end);
+}
+
+static void clear(const struct renderer *renderer, const struct destination *to, struct rect part)
 {
 	for (int y = part.y; part.width > 0 && y < rect_bottom(part); y++) {
 		ptrdiff_t at = offset_in(to, part.x, y);
 		if (to->output == BLOCK_INDICES)
 			memset((uint8_t *)to->first + at, (int)renderer->background, part.width);
 		else
-			pixel_kernels()->fill((uint32_t *)to->first + at, renderer->background, part.width);
+			fill_background(renderer, (uint32_t *)to->first + at, renderer->background, part.x, y,
+			                part.width);
 	}
 }
 
@@ -104,16 +123,16 @@ static void draw_band(const struct renderer *renderer, const struct destination 
 		widen(&used, &renderer->batches.items[i].bins, part.y / BAND_ROWS);
 	used = rect_intersection(used, part);
 	if (rect_empty(used)) {
-		fill_background(renderer, to, part);
+		clear(renderer, to, part);
 		return;
 	}
 
-	fill_background(renderer, to, (struct rect){part.x, part.y, used.x - part.x, part.height});
+	clear(renderer, to, (struct rect){part.x, part.y, used.x - part.x, part.height});
 	int width = divide_up(used.width, divide_up(used.width, BLOCK_MAX_WIDTH));
 	for (int x = used.x; x < rect_right(used); x += width)
 		draw_block(renderer, to,
 		           rect_intersection(used, (struct rect){x, part.y, width, part.height}));
-	fill_background(
+	clear(
 		renderer, to,
 		(struct rect){rect_right(used), part.y, rect_right(part) - rect_right(used), part.height});
 }

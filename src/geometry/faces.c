@@ -15,6 +15,7 @@ struct binner {
 	struct batch *batch;
 	struct rect reach;
 	bool outlines;
+	uint32_t creases;        /* the flags of the edges across which shading jumps */
 	uint32_t least_nearness; /* details come forward, and so are never taken as hidden */
 	struct bin_item *items;
 	size_t count;
@@ -101,10 +102,10 @@ static void add_by_band(struct binner *binner, struct bin_item whole,
 
 static ALWAYS_INLINE void add_face(struct binner *binner, uint32_t face, uint32_t outline_edges,
                                    const struct screen_vertex *a, const struct screen_vertex *b,
-                                   const struct screen_vertex *c, int64_t area)
+                                   const struct screen_vertex *c, bool has_area)
 {
 	struct rect box = pixels_around(a->at, b->at, c->at);
-	bool fills = (area != 0) & (box.width > 0) & (box.height > 0);
+	bool fills = has_area & (box.width > 0) & (box.height > 0);
 	/* Smoothing reads and changes the pixels on both sides of an edge. */
 	int margin = binner->outlines;
 	int left = max_int(box.x - margin, binner->reach.x);
@@ -150,53 +151,81 @@ static void add_piece(void *context, const struct clip_corner corners[3])
 	struct screen_point a = piece->corners[0].at, b = piece->corners[1].at;
 	struct screen_point c = piece->corners[2].at;
 	add_face(binner, BATCH_TRIANGLES + index, inherited_outlines(corners, binner->outline_edges),
-	         &piece->corners[0], &piece->corners[1], &piece->corners[2], signed_area(a, b, c));
+	         &piece->corners[0], &piece->corners[1], &piece->corners[2], signed_area(a, b, c) != 0);
 	batch->pieces.count += binner->count > listed;
 }
 
-/* The edges where the surface ends, creases or turns away from the viewer. */
-static uint32_t find_outlines(const struct batch *batch, const struct mesh_triangle *triangle,
-                              bool counter_clockwise)
+static uint32_t long_edges(const struct pose *pose, const struct mesh_triangle *triangle)
 {
-	const struct pose *pose = batch->pose;
-	bool faceted = pose->shading == SHADING_FACE ||
-	               (pose->shading == SHADING_PBR && batch->material->pbr.flags & MATERIAL_FACETED);
-	uint32_t outlines = 0;
+	uint32_t edges = 0;
 	for (int k = 0; k < 3; k++) {
-		uint32_t edge = triangle->edges[k];
 		struct screen_point from = pose->vertices[triangle->corners[k]].screen.at;
 		struct screen_point to = pose->vertices[triangle->corners[(k + 1) % 3]].screen.at;
-		const struct projected_vertex *beyond = &pose->vertices[edge & EDGE_VERTEX];
-		bool turns_away = (signed_area(to, from, beyond->screen.at) < 0) != counter_clockwise;
-		bool outline;
-		if (edge & EDGE_OPEN || pose->outcodes[edge & EDGE_VERTEX])
-			outline = true;
-		else if (turns_away)
-			outline = batch->culls_back || counter_clockwise;
-		else
-			outline = edge & (faceted ? EDGE_SHARP | EDGE_WIRE : EDGE_SHARP) &&
-			          abs(to.x - from.x) + abs(to.y - from.y) >= LEAST_CREASE_SUBPIXELS;
-		outlines |= (uint32_t)outline << k;
+		edges |= (uint32_t)(abs(to.x - from.x) + abs(to.y - from.y) >= LEAST_CREASE_SUBPIXELS) << k;
 	}
-	return outlines;
+	return edges;
 }
 
-static void cut_into_pieces(struct binner *binner, uint32_t index, bool clipped, int64_t area)
+/* A bit for each of three bytes that is not 0. */
+static ALWAYS_INLINE uint32_t edge_bits(uint32_t bytes)
+{
+	return (uint32_t)((bytes & 0xff) != 0) | ((bytes & 0xff00) != 0) << 1 | (bytes > 0xffff) << 2;
+}
+
+static ALWAYS_INLINE bool culls_back_of(const struct batch *batch,
+                                        const struct mesh_triangle *triangle)
+{
+	return batch->culls_back | (batch->culls_solids & (bool)(triangle->edges[0] & EDGE_SOLID));
+}
+
+/* The edges where the surface ends, creases or turns away from the viewer. */
+static ALWAYS_INLINE uint32_t find_outlines(const struct binner *binner,
+                                            const struct mesh_triangle *triangle, uint32_t facing)
+{
+	/* Each has a byte for every edge. Most triangles are done with at the first test. */
+	const uint32_t each = 0x010101;
+	const struct pose *pose = binner->batch->pose;
+	uint32_t beyond = 0, flags = 0;
+	for (int k = 0; k < 3; k++) {
+		beyond |= (uint32_t)pose->facings[triangle->edges[k] & EDGE_NEIGHBOUR] << 8 * k;
+		flags |= triangle->edges[k] >> EDGE_FLAG_SHIFT << 8 * k;
+	}
+	uint32_t turns = (beyond ^ facing * each) & each * FACING_COUNTER_CLOCKWISE;
+	uint32_t ends =
+		(flags & each * (EDGE_OPEN >> EDGE_FLAG_SHIFT)) | (beyond & each * FACING_CLIPPED);
+	uint32_t creases = flags & each * (binner->creases >> EDGE_FLAG_SHIFT);
+	if (!(turns | ends | creases))
+		return 0;
+
+	/* Of the two faces at a turn, one smooths it. */
+	bool has_turns = culls_back_of(binner->batch, triangle) || facing & FACING_COUNTER_CLOCKWISE;
+	uint32_t outlines = edge_bits(ends | (has_turns ? turns : 0));
+	return creases
+	           ? outlines | (edge_bits(creases) & ~edge_bits(turns) & long_edges(pose, triangle))
+	           : outlines;
+}
+
+static void cut_into_pieces(struct binner *binner, uint32_t index, uint32_t facing)
 {
 	const struct renderer *renderer = binner->renderer;
 	const struct pose *pose = binner->batch->pose;
 	const struct mesh_triangle *triangle = &binner->batch->triangles[index];
+	const uint32_t *corners = triangle->corners;
+	bool clipped = facing & FACING_CLIPPED;
+	if (clipped &&
+	    pose->outcodes[corners[0]] & pose->outcodes[corners[1]] & pose->outcodes[corners[2]])
+		return;
 	struct clip_point points[3];
 	for (int k = 0; k < 3; k++)
-		points[k] = pose_project(renderer, pose, triangle->corners[k]);
-	bool counter_clockwise = clipped ? faces_viewer(points) : area < 0;
+		points[k] = pose_project(renderer, pose, corners[k]);
+	bool counter_clockwise = clipped ? faces_viewer(points) : facing & FACING_COUNTER_CLOCKWISE;
 	binner->triangle = index;
 	binner->from_behind = counter_clockwise == pose->mirrored;
-	if (binner->from_behind && binner->batch->culls_back)
+	if (binner->from_behind && culls_back_of(binner->batch, triangle))
 		return;
 	binner->outline_edges = 0;
 	if (binner->outlines && !clipped)
-		binner->outline_edges = find_outlines(binner->batch, triangle, counter_clockwise);
+		binner->outline_edges = find_outlines(binner, triangle, facing);
 	/* Which way a clipped triangle's neighbours face is unknown; only diagonals are surely flat. */
 	for (int k = 0; binner->outlines && clipped && k < 3; k++)
 		binner->outline_edges |= (uint32_t)((triangle->edges[k] & (EDGE_SHARP | EDGE_WIRE)) != 0)
@@ -208,27 +237,63 @@ static void cut_into_pieces(struct binner *binner, uint32_t index, bool clipped,
 static void add_triangles(struct binner *binner)
 {
 	const struct batch *batch = binner->batch;
-	const struct pose *pose = batch->pose;
-	bool splits = binner->renderer->params.mapper.mapping == MAPPING_TRIANGLES;
+	const struct projected_vertex *vertices = batch->pose->vertices;
+	const uint8_t *facings = batch_facings(batch);
+	const uint32_t front = batch->pose->mirrored ? 0 : FACING_COUNTER_CLOCKWISE;
+	const bool splits = binner->renderer->params.mapper.mapping == MAPPING_TRIANGLES;
+
+	/* Which way a face turns is hard to predict, so those that are left are listed first. */
+	uint16_t kept[BATCH_TRIANGLES];
+	int count = 0;
 	for (uint32_t i = 0; i < batch->triangle_count; i++) {
-		const struct mesh_triangle *triangle = &batch->triangles[i];
-		const struct projected_vertex *a = &pose->vertices[triangle->corners[0]];
-		const struct projected_vertex *b = &pose->vertices[triangle->corners[1]];
-		const struct projected_vertex *c = &pose->vertices[triangle->corners[2]];
-		int64_t area = signed_area(a->screen.at, b->screen.at, c->screen.at);
-		uint8_t any_outside = 0, all_outside = UINT8_MAX;
-		for (int k = 0; pose->needs_clipping && k < 3; k++) {
-			any_outside |= pose->outcodes[triangle->corners[k]];
-			all_outside &= pose->outcodes[triangle->corners[k]];
-		}
-		if (any_outside || splits) {
-			if (!(any_outside & all_outside))
-				cut_into_pieces(binner, i, any_outside, area);
-		} else if (!batch->culls_back || (area < 0) != pose->mirrored) {
-			add_face(binner, i, binner->outlines ? find_outlines(batch, triangle, area < 0) : 0,
-			         &a->screen, &b->screen, &c->screen, area);
-		}
+		kept[count] = i;
+		count += ((facings[i] & (FACING_COUNTER_CLOCKWISE | FACING_CLIPPED)) !=
+		          (front ^ FACING_COUNTER_CLOCKWISE)) |
+		         !culls_back_of(batch, &batch->triangles[i]);
 	}
+	for (const uint16_t *index = kept; index < kept + count; index++) {
+		const struct mesh_triangle *triangle = &batch->triangles[*index];
+		uint32_t facing = facings[*index];
+		if (facing & FACING_CLIPPED || splits)
+			cut_into_pieces(binner, *index, facing);
+		else
+			add_face(binner, *index, binner->outlines ? find_outlines(binner, triangle, facing) : 0,
+			         &vertices[triangle->corners[0]].screen, &vertices[triangle->corners[1]].screen,
+			         &vertices[triangle->corners[2]].screen, !(facing & FACING_EDGE_ON));
+	}
+}
+
+static void sort_by_slab(struct bin_item *restrict out, const struct bin_item *items, size_t count)
+{
+	uint32_t starts[SLABS] = {0};
+	for (size_t i = 0; i < count; i++)
+		starts[entry_slab(items[i].value)]++;
+	for (uint32_t slab = SLABS, start = 0; slab-- > 0;) {
+		uint32_t size = starts[slab];
+		starts[slab] = start;
+		start += size;
+	}
+	for (size_t i = 0; i < count; i++)
+		out[starts[entry_slab(items[i].value)]++] = items[i];
+}
+
+static int cutoff_of(const struct batch *batch)
+{
+	const struct material *material = batch->material;
+	if (batch->pose->shading != SHADING_PBR)
+		return material->alpha == TEXELS_CUTOUT ? material->cutoff : 0;
+	/* What is quite clear would only use up a layer. */
+	const struct pbr_map *map = &material->pbr.maps[MAP_COLOR];
+	bool has_gaps = material->pbr.flags & MATERIAL_BLENDED && map->texture && !map->opaque;
+	return max_int((int)lroundf(255 * material->pbr.cutoff), has_gaps);
+}
+
+static uint32_t creases_of(const struct batch *batch)
+{
+	enum shading shading = batch->pose->shading;
+	bool faceted = shading == SHADING_FACE ||
+	               (shading == SHADING_PBR && batch->material->pbr.flags & MATERIAL_FACETED);
+	return faceted ? EDGE_SHARP | EDGE_WIRE : EDGE_SHARP;
 }
 
 static bool is_see_through(const struct batch *batch)
@@ -247,6 +312,9 @@ static void choose_passes(struct batch *batch)
 	batch->translucent =
 		is_see_through(batch) || (pose->shading != SHADING_BLANK && pose_opacity(pose) < 1);
 	batch->culls_back = pose_culls_back(pose) || (one_sided && pose->instance->cull == CULL_AUTO);
+	batch->culls_solids = pose->instance->cull == CULL_AUTO && pose->seen_from_outside &&
+	                      !batch->translucent && !material_shows_inside(batch->material);
+	batch->cutoff = cutoff_of(batch);
 }
 
 void bin_faces(const struct renderer *renderer, struct batch *batch, struct scratch scratch)
@@ -256,6 +324,7 @@ void bin_faces(const struct renderer *renderer, struct batch *batch, struct scra
 		.batch = batch,
 		.reach = renderer->reach,
 		.outlines = renderer->params.antialias && !batch->pose->instance->is_floor,
+		.creases = creases_of(batch),
 		.least_nearness = batch->pose->instance->is_detail ? MOST_NEARNESS : 0,
 		/* In the painter's order a face has one depth all over. */
 		.band_items = renderer->params.visibility == VISIBILITY_SORT ? 0 : MAX_BAND_ITEMS,
@@ -269,5 +338,7 @@ void bin_faces(const struct renderer *renderer, struct batch *batch, struct scra
 	if (batch->pose->visible && !(batch->translucent && batch->pose->instance->is_reflection) &&
 	    batch->pose->shading != SHADING_NO_FACES)
 		add_triangles(&binner);
-	bins_fill(&batch->bins, binner.items, binner.count);
+	struct bin_item *sorted = scratch_take(&scratch, binner.count * sizeof(*sorted));
+	sort_by_slab(sorted, binner.items, binner.count);
+	bins_fill(&batch->bins, sorted, binner.count);
 }

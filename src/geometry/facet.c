@@ -101,7 +101,7 @@ static ALWAYS_INLINE void fit_planes(struct facet *facet, const struct recipe *r
 	facet->least_q = min_float(min_float(q.a[0], q.b[0]), q.c[0]);
 	fit(&planes->mapped, &source, gather_texture(recipe, indices), q);
 	if (recipe->pose->instance->style == STYLE_FLAT) {
-		vec3s normal = normal_in_view(recipe, indices, source.from_behind);
+		vec3s normal = normal_in_light(recipe, indices, source.from_behind);
 		quad shade = {normal.x, normal.y, normal.z};
 		fit(&planes->shade, &source, (struct trio){shade, shade, shade},
 		    recipe->pose->shading == SHADING_PIXEL ? q : ones);

@@ -11,6 +11,7 @@ struct facet {
 	bool level_varies;
 	bool is_set_up; /* what follows is found only once the face is known to show */
 	float least_q;
+	uint32_t depth_steps[2]; /* across and down, as in its depth_triangle */
 	union {
 		struct {
 			struct face_planes planes;
@@ -20,12 +21,15 @@ struct facet {
 	};
 };
 
-static inline void facet_init(struct facet *facet, const struct batch *batch, uint32_t face)
+static inline void facet_init(struct facet *facet, const struct batch *batch, uint32_t face,
+                              const struct depth_triangle *triangle)
 {
 	facet->batch = batch;
 	facet->face = face;
 	facet->look = batch->pose->shading == SHADING_BLANK ? LOOK_OF_BACKGROUND : batch->look;
 	facet->is_set_up = false;
+	facet->depth_steps[0] = triangle->depth_dx;
+	facet->depth_steps[1] = triangle->depth_dy;
 }
 
 void facet_fit_planes(struct facet *facet, const struct renderer *renderer);

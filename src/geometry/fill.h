@@ -109,13 +109,24 @@ struct tint {
 	float shadow[3], lit[3];
 };
 
+/* An oval of light, in pixels. */
+struct halo_shape {
+	float x, y, half_width, half_height;
+	float levels; /* what its middle adds to each channel */
+};
+
 /* The inner loops of the 3D fill. fill_lanes.h gathers their definitions. */
 struct fill_kernels {
 	/* Each triangle takes the pixels where it is nearer than what they hold. */
 	void (*fill_depth)(const struct depth_buffer *buffer, const struct depth_triangle *triangles,
 	                   int count);
+	/* The least depth in each column. */
+	void (*find_farthest)(int32_t *depths, const struct depth_buffer *buffer);
 	/* Lists each index but 0 whose id is not its predecessor's, and returns how many there are. */
 	int (*find_changes)(int *changes, const uint32_t *ids, int count);
+	/* The same of those from `start` up to `end` whose id and colour both differ `step` further. */
+	int (*find_contrasts)(int *places, const uint32_t *ids, const uint32_t *pixels, ptrdiff_t step,
+	                      int start, int end);
 
 	/* Texture positions, by a division at each pixel; and other values in the same pass. */
 	void (*sweep)(const struct sweep_rows *rows, enum sweep_values values,
@@ -133,6 +144,9 @@ struct fill_kernels {
 	                    const float *gloss, const struct tint *tint, int count);
 	/* The same of reflections in a coloured metal, whose brightest stay nearly white. */
 	void (*polish)(uint32_t *out, const uint32_t *colors, uint32_t metal, int count);
+	/* `color` under a halo, dithered, from pixel (x, y). It writes nothing past the end. */
+	void (*fill_halo)(uint32_t *out, uint32_t color, const struct halo_shape *halo, int x, int y,
+	                  int count);
 };
 
 extern const struct fill_kernels fill_kernels_c, fill_kernels_avx2, fill_kernels_neon;

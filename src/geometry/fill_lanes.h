@@ -14,5 +14,6 @@ _Static_assert(CHANGE_BITS <= ID_SLACK, "and for the last search");
 	{                                                                                             \
 		.fill_depth = fill_depth, .find_changes = find_changes, .sweep = sweep,                   \
 		.map_linear = map_linear, .light = light, .reflect = reflect, .apply_light = apply_light, \
-		.polish = polish,                                                                         \
+		.polish = polish, .find_farthest = find_farthest, .find_contrasts = find_contrasts,       \
+		.fill_halo = fill_halo,                                                                   \
 	}

@@ -2,6 +2,8 @@
 
 /* Arithmetic that is made of a tier's own, from the lanes_*.h that it includes first. */
 
+#define ALL_LANES ((1u << LANES) - 1)
+
 static ALWAYS_INLINE floats f_scale(floats a, float factor)
 {
 	return f_mul(a, f_all(factor));

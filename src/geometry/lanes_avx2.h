@@ -40,7 +40,16 @@ static ALWAYS_INLINE ints i_max(ints a, ints b) { return _mm256_max_epi32(a, b);
 static ALWAYS_INLINE ints i_right(ints a, int bits) { return _mm256_srli_epi32(a, bits); }
 static ALWAYS_INLINE ints i_left(ints a, int bits) { return _mm256_slli_epi32(a, bits); }
 static ALWAYS_INLINE ints i_greater(ints a, ints b) { return _mm256_cmpgt_epi32(a, b); }
+static ALWAYS_INLINE ints i_equal(ints a, ints b) { return _mm256_cmpeq_epi32(a, b); }
+static ALWAYS_INLINE uint32_t i_lane_bits(ints mask) { return _mm256_movemask_ps(f_from_bits(mask)); }
+static ALWAYS_INLINE ints i_odd_bytes(ints a) { return _mm256_srli_epi16(a, 8); }
+static ALWAYS_INLINE ints i_mul_halves(ints a, ints b) { return _mm256_mullo_epi16(a, b); }
 // clang-format on
+
+static ALWAYS_INLINE ints i_byte_distances(ints a, ints b)
+{
+	return i_or(_mm256_subs_epu8(a, b), _mm256_subs_epu8(b, a));
+}
 
 static ALWAYS_INLINE ints i_choose(ints mask, ints set, ints clear)
 {

@@ -5,6 +5,7 @@
  * lanes_neon.h give the same bits in each of their lanes.
  */
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/util.h"
@@ -49,7 +50,26 @@ static ALWAYS_INLINE ints i_look_up(const uint32_t table[8], ints index) { retur
 /* All ones where it holds of signed integers, else zero. */
 static ALWAYS_INLINE ints i_greater(ints a, ints b) { return -(ints)((int32_t)a > (int32_t)b); }
 static ALWAYS_INLINE ints i_choose(ints mask, ints set, ints clear) { return mask ? set : clear; }
+static ALWAYS_INLINE ints i_equal(ints a, ints b) { return -(ints)(a == b); }
+/* A bit for each lane of a mask that is set. */
+static ALWAYS_INLINE uint32_t i_lane_bits(ints mask) { return mask & 1; }
+/* The upper byte of each half. */
+static ALWAYS_INLINE ints i_odd_bytes(ints a) { return a >> 8 & 0x00ff00ff; }
 // clang-format on
+
+/* Half by half. Both of `b`'s halves are the same, and neither product passes 16 bits. */
+static ALWAYS_INLINE ints i_mul_halves(ints a, ints b)
+{
+	return a * (b & 0xffff);
+}
+
+static ALWAYS_INLINE ints i_byte_distances(ints a, ints b)
+{
+	ints distances = 0;
+	for (int shift = 0; shift < 32; shift += 8)
+		distances |= (ints)abs((int)(a >> shift & 0xff) - (int)(b >> shift & 0xff)) << shift;
+	return distances;
+}
 
 /* The word at each lane's offset, and the one after it. */
 static ALWAYS_INLINE void i_fetch_pairs(const uint32_t *words, const uint32_t *offsets, ints *first,

@@ -47,7 +47,22 @@ static ALWAYS_INLINE ints i_right(ints a, int bits) { return a >> bits; }
 static ALWAYS_INLINE ints i_left(ints a, int bits) { return a << bits; }
 static ALWAYS_INLINE ints i_greater(ints a, ints b) { return vcgtq_s32(as_signed(a), as_signed(b)); }
 static ALWAYS_INLINE ints i_choose(ints mask, ints set, ints clear) { return vbslq_u32(mask, set, clear); }
+static ALWAYS_INLINE ints i_equal(ints a, ints b) { return vceqq_u32(a, b); }
+static ALWAYS_INLINE ints i_odd_bytes(ints a) { return (ints)vshrq_n_u16((uint16x8_t)a, 8); }
+static ALWAYS_INLINE ints i_mul_halves(ints a, ints b) { return (ints)vmulq_u16((uint16x8_t)a, (uint16x8_t)b); }
+static ALWAYS_INLINE ints i_byte_distances(ints a, ints b) { return (ints)vabdq_u8((uint8x16_t)a, (uint8x16_t)b); }
 // clang-format on
+
+static ALWAYS_INLINE uint32_t i_lane_bits(ints mask)
+{
+	ints bits = i_and(mask, (ints){1, 2, 4, 8});
+#ifdef __aarch64__
+	return vaddvq_u32(bits);
+#else
+	uint32x2_t sums = vadd_u32(vget_low_u32(bits), vget_high_u32(bits));
+	return vget_lane_u32(vpadd_u32(sums, sums), 0);
+#endif
+}
 
 static ALWAYS_INLINE floats f_div(floats a, floats b)
 {

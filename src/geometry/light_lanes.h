@@ -219,3 +219,29 @@ static void polish(uint32_t *out, const uint32_t *colors, uint32_t metal, int co
 		i_store(out + i, i_pixels(values[0], values[1], values[2]));
 	}
 }
+
+static void fill_halo(uint32_t *out, uint32_t color, const struct halo_shape *halo, int x, int y,
+                      int count)
+{
+	/* Bayer's pattern, which is as wide as the narrowest vector and so serves a whole row. */
+	static const uint8_t thresholds[4][4] = {
+		{1, 17, 5, 21}, {25, 9, 29, 13}, {7, 23, 3, 19}, {31, 15, 27, 11}};
+	float noise[4 + LANES];
+	for (int i = 0; i < 4 + LANES; i++)
+		noise[i] = thresholds[y & 3][(x + i) & 3] / 32.0f;
+	const float down = ((float)y - halo->y) / halo->half_height;
+	const float square = halo->half_width * halo->half_width, room = square * (1 - down * down);
+	const float gain = halo->levels / (square * square * square);
+	floats aside = f_from_ints(i_add(i_all(x - (int)halo->x), i_lane_numbers()));
+	uint32_t last[LANES];
+	int whole = count & -LANES;
+	for (int i = 0; i < count; i += LANES, aside = f_add(aside, f_all(LANES))) {
+		floats light = f_positive(f_sub(f_all(room), f_square(aside)));
+		floats level = f_mul_add(f_square(light), f_scale(light, gain),
+		                         f_load(noise + (LANES < 4 ? i & 3 : 0)));
+		i_store(i < whole ? out + i : last,
+		        i_add(i_all(color), i_mul(f_truncate(level), i_all(0x010101))));
+	}
+	if (whole < count)
+		memcpy(out + whole, last, (count - whole) * sizeof(*out));
+}

@@ -9,9 +9,11 @@
 /* Cosines of angles between faces or normals. */
 #define SMOOTH_ABOVE 0.77f /* 40 degrees: made-up normals blend across anything flatter */
 #define SAME_ABOVE 0.9999f
+#define SHADED_ALIKE_ABOVE 0.998f /* 3.6 degrees */
 
 #define SIMPLIFY_ABOVE_TRIANGLES 10000
-#define TOLERANCE_PIXELS 0.3f
+/* If it filled the canvas. Framing leaves it smaller, and so about half a pixel. */
+#define TOLERANCE_PIXELS 0.6f
 
 /* Takes a call that has set `builder->error` if it failed. */
 static void note(struct mesh_builder *builder, bool ok)
@@ -219,7 +221,9 @@ static float pixel_size(const struct mesh_builder *builder)
 	vec3s sides = glms_vec3_sub(high, low);
 	float longest = glms_vec3_max(sides),
 		  middle = glms_vec3_hadd(sides) - longest - glms_vec3_min(sides);
-	struct size canvas = builder->canvas;
+	struct size canvas = builder->view.canvas;
+	if (builder->view.upright)
+		return max_float(sides.y / canvas.height, max_float(sides.x, sides.z) / canvas.width);
 	return max_float(longest / max_int(canvas.width, canvas.height),
 	                 middle / min_int(canvas.width, canvas.height));
 }
@@ -237,7 +241,7 @@ static bool rebuild_topology(struct mesh_builder *builder, struct topology *topo
 static bool simplify_for_canvas(struct mesh_builder *builder, struct topology *topology,
                                 struct error *error)
 {
-	if (builder->canvas.width <= 0 || builder->canvas.height <= 0 ||
+	if (builder->view.canvas.width <= 0 || builder->view.canvas.height <= 0 ||
 	    builder->triangles.count <= SIMPLIFY_ABOVE_TRIANGLES)
 		return true;
 	if (!rebuild_topology(builder, topology, error) ||
@@ -272,7 +276,7 @@ static bool shade_alike(const struct topology *topology, uint32_t corner, uint32
 	const struct mesh_vertex *a = &topology->vertices[*topology_corner(topology, corner)];
 	const struct mesh_vertex *b = &topology->vertices[*topology_corner(topology, other)];
 	return a->color == b->color && a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1] &&
-	       glms_vec3_dot(vector_of(a->normal), vector_of(b->normal)) > SAME_ABOVE;
+	       glms_vec3_dot(vector_of(a->normal), vector_of(b->normal)) > SHADED_ALIKE_ABOVE;
 }
 
 static uint32_t describe_edge(const struct mesh_builder *builder, const struct topology *topology,
@@ -281,7 +285,7 @@ static uint32_t describe_edge(const struct mesh_builder *builder, const struct t
 	uint32_t twin = topology->twins[side], wire = *topology_edge(topology, side);
 	if (twin == NO_TWIN)
 		return EDGE_OPEN | EDGE_SHARP | wire;
-	uint32_t edge = *topology_corner(topology, side_previous(twin));
+	uint32_t edge = twin / 3;
 	if (twin < side)
 		return edge;
 	if (twin >= part_end || !shade_alike(topology, side, side_next(twin)) ||
@@ -298,6 +302,27 @@ static void describe_edges(const struct mesh_builder *builder, const struct topo
 	for (size_t i = 0; i < builder->parts.count; i++)
 		for (uint32_t end = side + 3 * builder->parts.items[i].triangle_count; side < end; side++)
 			*topology_edge(topology, side) = describe_edge(builder, topology, side, end);
+}
+
+static bool may_show_through(const struct mesh_material *material)
+{
+	return material->flags & MATERIAL_BLENDED || material->cutoff > 0 ||
+	       material->factors.transmission > 0;
+}
+
+/* A surface with a window in it is struck out at its first triangle. */
+static void mark_solids(const struct mesh_builder *builder, const struct topology *topology)
+{
+	uint32_t *solids = topology->solids, triangle = 0;
+	for (size_t i = 0; i < builder->parts.count; i++) {
+		const struct mesh_part *part = &builder->parts.items[i];
+		for (uint32_t end = triangle + part->triangle_count; triangle < end; triangle++)
+			if (solids[triangle] != NO_SOLID && may_show_through(&part->material))
+				solids[solids[triangle]] = NO_SOLID;
+	}
+	for (uint32_t side = 0; side < 3 * topology->triangle_count; side++)
+		if (solids[side / 3] != NO_SOLID && solids[solids[side / 3]] != NO_SOLID)
+			*topology_edge(topology, side) |= EDGE_SOLID;
 }
 
 static uint32_t flags_of(const struct mesh_builder *builder, bool closed)
@@ -351,8 +376,10 @@ static bool complete(struct mesh_builder *builder, struct mesh *mesh, struct err
 	                            builder->keeps_winding};
 	bool ok = topology_build(&topology, error) && settle_vertices(builder, &topology, error) &&
 	          simplify_for_canvas(builder, &topology, error);
-	if (ok)
+	if (ok) {
 		describe_edges(builder, &topology);
+		mark_solids(builder, &topology);
+	}
 	topology_finish(&topology);
 	return ok && pack(builder, topology.closed, mesh, error);
 }

@@ -17,8 +17,7 @@ struct mesh_builder {
 	/* For formats without polygons: two triangles that make a flat quad count as one. */
 	bool guess_quads;
 	bool keeps_winding; /* for formats that say which side is the front */
-	/* The most pixels that it will fill, so that it can lose what they could not show; or zero. */
-	struct size canvas;
+	struct mesh_view view;
 	bool failed;
 	struct error error;
 };

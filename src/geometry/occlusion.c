@@ -1,24 +1,25 @@
-/* The farthest depth in each strip of a block's columns: what lies behind that cannot show there.
- */
+#include "geometry/occlusion.h"
 
-#include "geometry/block.h"
+#include <string.h>
 
-void find_occluders(const struct block *block)
+void occluders_init(struct occluders *occluders, struct rect area, struct scratch *scratch)
 {
-	const struct depth_buffer *buffer = &block->buffer;
-	int width = buffer->area.width;
-	int32_t farthest[BLOCK_MAX_WIDTH + 4 * OCCLUDER_COLUMNS];
-	for (int x = 0; x < (int)align_up(width, OCCLUDER_COLUMNS); x++)
-		farthest[x] = x < width ? buffer->depths[x] : INT32_MAX;
-	for (int y = 1; y < buffer->area.height; y++) {
-		const int32_t *restrict row = buffer->depths + y * buffer->stride;
-		for (int x = 0; x < width; x++)
-			farthest[x] = min_int(farthest[x], row[x]);
-	}
-	for (int strip = 0; strip * OCCLUDER_COLUMNS < width; strip++) {
-		int32_t least = INT32_MAX;
-		for (int k = 0; k < OCCLUDER_COLUMNS; k++)
-			least = min_int(least, farthest[strip * OCCLUDER_COLUMNS + k]);
-		block->occluders[strip] = nearness_of(least);
+	size_t bytes = divide_up(area.width, OCCLUDER_COLUMNS) * sizeof(*occluders->nearness);
+	*occluders = (struct occluders){area.x, area.width};
+	occluders->nearness = memset(scratch_take(scratch, bytes), 0, bytes);
+	occluders->columns = scratch_take(scratch, (area.width + FILL_SLACK) * sizeof(int32_t));
+}
+
+void occluders_update(const struct occluders *occluders, const struct depth_buffer *buffer)
+{
+	int32_t *restrict columns = occluders->columns;
+	fill_kernels()->find_farthest(columns, buffer);
+	for (int x = occluders->width; x % OCCLUDER_COLUMNS; x++)
+		columns[x] = INT32_MAX;
+	for (int x = 0; x < occluders->width; x += OCCLUDER_COLUMNS) {
+		int32_t least = columns[x];
+		for (int k = 1; k < OCCLUDER_COLUMNS; k++)
+			least = min_int(least, columns[x + k]);
+		occluders->nearness[x / OCCLUDER_COLUMNS] = nearness_of(least);
 	}
 }

@@ -2,8 +2,11 @@
  * Antialiasing. Shading is smooth within a surface, so only its outlines and creases are jagged.
  * Wherever one passes between two pixel centres, the pixel that it cuts through takes on as much
  * of the other's colour as it has lost of its area. That gives 128 shades where four samples
- * would give four, and costs nothing inside faces.
+ * would give four, and costs nothing inside faces. Where two faces cut through each other there is
+ * no edge, but their depths tell as exactly where the line between them lies.
  */
+
+#include <string.h>
 
 #include "geometry/block.h"
 
@@ -17,18 +20,31 @@ struct axis {
 /* Marks the id of a pixel that has been blended, and whose own colour is kept aside. */
 #define BLENDED 0x80000000u
 
+/* Pairs of pixels, each named by the place of its first, that follow one another along an axis. */
+struct pairs {
+	int axis;
+	ptrdiff_t step;
+	int *places, count;
+};
+
+/* Those that an edge passes between. */
+struct cuts {
+	struct pairs pairs;
+	uint8_t *shares; /* at each place, how many 256ths of the way to the second pixel; or 0 */
+};
+
 struct outline {
 	const struct block *block;
 	const struct depth_buffer *buffer; /* in which its face would be the nearest */
-	uint32_t *kept;
+	struct cuts *cuts;                 /* for both axes */
 	const struct batch *batch;
 	uint32_t face;
 };
 
-static bool is_own(const struct outline *outline, uint32_t id)
+static ALWAYS_INLINE uint32_t is_own(const struct outline *outline, uint32_t id)
 {
 	const struct facet *facet = &outline->block->facets[id];
-	return facet->batch == outline->batch && facet->face == outline->face;
+	return (facet->face == outline->face) & (facet->batch == outline->batch);
 }
 
 struct nearest {
@@ -40,31 +56,42 @@ static struct nearest nearest_at(const struct outline *outline, ptrdiff_t at)
 {
 	const struct depth_buffer *buffer =
 		outline->buffer->ids[at] ? outline->buffer : &outline->block->buffer;
-	return (struct nearest){buffer->ids[at] & ~BLENDED, buffer->depths[at]};
+	return (struct nearest){buffer->ids[at], buffer->depths[at]};
 }
 
-/* The edge lies `share` of the way from pixel `before` to pixel `after`. */
-static void blend_pair(const struct outline *outline, ptrdiff_t before, ptrdiff_t after,
-                       float share, float depth)
+/* The line lies `share` 256ths of the way from pixel `before` to pixel `after`. */
+static void blend_pair(const struct block *block, uint32_t *kept, ptrdiff_t before, ptrdiff_t after,
+                       int share)
 {
-	const struct block *block = outline->block;
 	uint32_t *ids = block->buffer.ids, *pixels = block->pixels;
-	struct nearest a = nearest_at(outline, before), b = nearest_at(outline, after);
-	bool shows = a.id != b.id && (depth + DEPTH_SLACK >= (float)min_int(a.depth, b.depth) ||
-	                              is_own(outline, a.id) || is_own(outline, b.id));
-	if (!shows)
-		return;
-	ptrdiff_t cut = share < 0.5f ? before : after, other = before + after - cut;
+	ptrdiff_t cut = share < 128 ? before : after, other = before + after - cut;
 	if (!(ids[cut] & BLENDED))
-		outline->kept[cut] = pixels[cut];
+		kept[cut] = pixels[cut];
 	ids[cut] |= BLENDED;
-	pixels[cut] =
-		block_blend(block, pixels[cut], (ids[other] & BLENDED ? outline->kept : pixels)[other],
-	                (int)(fabsf(share - 0.5f) * 256));
+	pixels[cut] = block_blend(block, pixels[cut], (ids[other] & BLENDED ? kept : pixels)[other],
+	                          abs(share - 128));
 }
 
-static void smooth_edge(const struct outline *outline, const struct screen_vertex *a,
-                        const struct screen_vertex *b)
+/* Of the several edges that a narrow bevel has, the one farthest from the nearer pixel counts. */
+static ALWAYS_INLINE void cut_pair(const struct outline *outline, struct cuts *cuts,
+                                   ptrdiff_t before, int share, float depth)
+{
+	struct nearest a = nearest_at(outline, before),
+				   b = nearest_at(outline, before + cuts->pairs.step);
+	/* An edge is mostly hidden all along or not at all, so this test is the predictable one. */
+	bool hidden = depth + DEPTH_SLACK < (float)min_int(a.depth, b.depth) &&
+	              !(is_own(outline, a.id) | is_own(outline, b.id));
+	if (hidden || a.id == b.id)
+		return;
+	int held = cuts->shares[before];
+	if (held == 0)
+		cuts->pairs.places[cuts->pairs.count++] = (int)before;
+	if (held == 0 || (share > held) == (a.depth > b.depth))
+		cuts->shares[before] = clamp_int(share, 1, UINT8_MAX);
+}
+
+static void trace_edge(const struct outline *outline, const struct screen_vertex *a,
+                       const struct screen_vertex *b)
 {
 	const struct depth_buffer *buffer = &outline->block->buffer;
 	struct axis x = {a->at.x, b->at.x, buffer->area.x, rect_right(buffer->area), 1};
@@ -72,26 +99,27 @@ static void smooth_edge(const struct outline *outline, const struct screen_verte
 	bool level = abs(x.to - x.from) >= abs(y.to - y.from);
 	struct axis along = level ? x : y, across = level ? y : x;
 
-	int start = max_int(first_pixel(min_int(along.from, along.to)), along.start);
+	int first = first_pixel(min_int(along.from, along.to)), start = max_int(first, along.start);
 	int end = min_int(first_pixel(max_int(along.from, along.to)), along.end);
 	if (start >= end)
 		return;
-	double per_subpixel = 1.0 / (along.to - along.from);
-	for (int i = start; i < end; i++) {
-		double progress = (pixel_centre(i) - along.from) * per_subpixel;
-		/* Among pixel centres, kept positive, and biased as the fill rule is. */
-		double place = (across.from + progress * (across.to - across.from)) / SUBPIXELS +
-		               (GUARD_PIXELS + 0.5 - 0x1p-32);
-		int after = (int)place - GUARD_PIXELS;
+	/* Walked from its own first pixel, so that it is the same in whichever block it is met. */
+	struct scan_edge edge = scan_edge_at((struct screen_point){across.from, along.from},
+	                                     (struct screen_point){across.to, along.to}, first);
+	edge.x_q40 += edge.step_q40 * (start - first);
+	float depth_step = (b->depth - a->depth) / (float)(along.to - along.from);
+	for (int i = start; i < end; i++, edge.x_q40 += edge.step_q40) {
+		int after = scan_edge_pixel(edge);
 		if (after <= across.start || after >= across.end)
 			continue;
 		ptrdiff_t at = (i - along.start) * along.stride + (after - across.start) * across.stride;
-		blend_pair(outline, at - across.stride, at, (float)(place - (int)place),
-		           a->depth + (float)progress * (b->depth - a->depth));
+		cut_pair(outline, &outline->cuts[level], at - across.stride,
+		         (int)((edge.x_q40 >> 31 & 0x1ff) + 1) >> 1,
+		         a->depth + (float)(pixel_centre(i) - along.from) * depth_step);
 	}
 }
 
-static void smooth_face(const struct outline *outline, uint32_t edges)
+static void trace_face(const struct outline *outline, uint32_t edges)
 {
 	const struct batch *batch = outline->batch;
 	const struct renderer *renderer = outline->block->renderer;
@@ -102,13 +130,11 @@ static void smooth_face(const struct outline *outline, uint32_t edges)
 		ends[0].depth = ends[1].depth = ends[2].depth = face_rank(renderer, batch->pose, corners);
 	for (int k = 0; k < 3; k++)
 		if (edges >> k & 1)
-			smooth_edge(outline, &ends[k], &ends[(k + 1) % 3]);
+			trace_edge(outline, &ends[k], &ends[(k + 1) % 3]);
 }
 
-void smooth_outlines(const struct block *block, struct scratch scratch)
+static void find_cuts(const struct block *block, struct cuts cuts[2])
 {
-	uint32_t *kept =
-		scratch_take(&scratch, block->buffer.stride * block->buffer.area.height * sizeof(*kept));
 	const struct renderer *renderer = block->renderer;
 	for (size_t i = 0; i < renderer->batches.count; i++) {
 		const struct batch *batch = &renderer->batches.items[i];
@@ -116,9 +142,75 @@ void smooth_outlines(const struct block *block, struct scratch scratch)
 			batch->translucent && block->layers.count > 0 ? block->layers.buffers : &block->buffer;
 		struct bin bin = bins_band(&batch->bins, block->band);
 		for (const struct bin_entry *entry = bin.first; entry != bin.end; entry++)
-			if (entry_outlines(entry->value) && bin_entry_meets(entry, block->wanted) &&
-			    !block_hides(block, entry))
-				smooth_face(&(struct outline){block, buffer, kept, batch, entry->value & FACE_MASK},
-				            entry_outlines(entry->value));
+			if (entry_outlines(entry->value) && may_show(&block->occluders, entry))
+				trace_face(&(struct outline){block, buffer, cuts, batch, entry->value & FACE_MASK},
+				           entry_outlines(entry->value));
 	}
+}
+
+static struct pairs no_pairs(const struct depth_buffer *buffer, int axis, struct scratch *scratch)
+{
+	return (struct pairs){
+		axis, axis ? buffer->stride : 1,
+		scratch_take(scratch, buffer->stride * buffer->area.height * sizeof(int))};
+}
+
+/* The pairs that show two faces in two colours. */
+static struct pairs find_contrasts(const struct block *block, int axis, struct scratch *scratch)
+{
+	const struct depth_buffer *buffer = &block->buffer;
+	struct pairs found = no_pairs(buffer, axis, scratch);
+	if (block->output != BLOCK_COLORS)
+		return found;
+	int top = axis ? buffer->area.y : block->wanted.y;
+	int end = axis ? rect_bottom(buffer->area) - 1 : rect_bottom(block->wanted);
+	for (int y = top; y < end; y++) {
+		int start = (int)depth_buffer_offset(buffer, buffer->area.x, y);
+		found.count +=
+			fill_kernels()->find_contrasts(found.places + found.count, buffer->ids, block->pixels,
+		                                   found.step, start, start + buffer->area.width - !axis);
+	}
+	return found;
+}
+
+static void smooth_crossing(const struct block *block, uint32_t *kept, ptrdiff_t before,
+                            const struct pairs *way)
+{
+	const uint32_t *ids = block->buffer.ids;
+	ptrdiff_t after = before + way->step;
+	uint32_t first = ids[before] & ~BLENDED, second = ids[after] & ~BLENDED;
+	if (!first || !second)
+		return;
+	/* How far each face is in front of the other's plane, at its own pixel. */
+	const uint32_t *a = block->facets[first].depth_steps, *b = block->facets[second].depth_steps;
+	uint32_t rise = block->buffer.depths[after] - block->buffer.depths[before];
+	int64_t leads[] = {(int32_t)(b[way->axis] - rise), (int32_t)(rise - a[way->axis])};
+	int64_t aside = (int32_t)(b[!way->axis] - a[!way->axis]);
+	/* As with edges, the axis that lies most nearly across the line smooths it. */
+	if (leads[0] < 0 || leads[1] < 0 || leads[0] + leads[1] <= llabs(aside))
+		return;
+	int share = (int)(256 * (float)leads[0] / (float)(leads[0] + leads[1]));
+	if (!(ids[share < 128 ? before : after] & BLENDED))
+		blend_pair(block, kept, before, after, share);
+}
+
+void smooth_outlines(const struct block *block, struct scratch scratch)
+{
+	size_t pixel_count = block->buffer.stride * block->buffer.area.height;
+	uint32_t *kept = scratch_take(&scratch, pixel_count * sizeof(*kept));
+	struct pairs contrasts[2];
+	struct cuts cuts[2];
+	for (int axis = 0; axis < 2; axis++) {
+		contrasts[axis] = find_contrasts(block, axis, &scratch);
+		cuts[axis].pairs = no_pairs(&block->buffer, axis, &scratch);
+		cuts[axis].shares = memset(scratch_take(&scratch, pixel_count), 0, pixel_count);
+	}
+	find_cuts(block, cuts);
+	for (const struct cuts *some = cuts; some < cuts + 2; some++)
+		for (const int *at = some->pairs.places; at < some->pairs.places + some->pairs.count; at++)
+			blend_pair(block, kept, *at, *at + some->pairs.step, some->shares[*at]);
+	for (const struct pairs *some = contrasts; some < contrasts + 2; some++)
+		for (const int *at = some->places; at < some->places + some->count; at++)
+			if (cuts[some->axis].shares[*at] == 0)
+				smooth_crossing(block, kept, *at, some);
 }

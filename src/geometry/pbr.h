@@ -49,7 +49,8 @@ struct pbr_material {
 	bool is_decal; /* the colour shows through its map, and does not tint it */
 };
 
-/* What varies over a triangle. Its planes are all times q = 1/w. */
+/* What varies over a triangle. Planes are times q = 1/w, and directions in the environment's space.
+ */
 struct pbr_planes {
 	int x, y;                /* the pixel at which the values are `at` */
 	float texels[2];         /* if the level of detail varies, a texture's size; else 0 */
@@ -68,19 +69,37 @@ struct pbr_run {
 #define PBR_CHUNK 128
 #define PBR_ROW (PBR_CHUNK + FILL_SLACK)
 
+/* Where bilinear fetches are made. */
+struct fetch_rows {
+	uint32_t upper[PBR_ROW], lower[PBR_ROW], fractions[PBR_ROW];
+};
+
+#define MAP_LEVELS 8
+
+/* All that decides which of a map's texels a pixel takes. A material's maps often share one. */
+struct map_layout {
+	uint32_t widths[MAP_LEVELS], heights[MAP_LEVELS], starts[MAP_LEVELS], strides[MAP_LEVELS];
+	struct map_sampler sampler;
+	float level_offset, last_level;
+};
+
 /* A chunk of pixels, as rows of each thing that is known of them. */
 struct pbr_points {
-	float uv[2][PBR_ROW], second_uv[2][PBR_ROW], q[PBR_ROW], detail[PBR_ROW];
+	_Alignas(32) float uvq[3][PBR_ROW];
+	float second_uv[2][PBR_ROW], detail[PBR_ROW];
 	float normal[3][PBR_ROW], tangent[3][PBR_ROW], bitangent[3][PBR_ROW];
-	float to_eye[2][PBR_ROW], least_roughness[PBR_ROW];
+	float least_roughness[PBR_ROW];
+	uint32_t place[PBR_ROW]; /* on the canvas: x in the low half and y in the high */
 
 	float color[4][PBR_ROW]; /* in the end, the light that leaves; and alpha */
 	float metal[PBR_ROW], roughness[PBR_ROW], occlusion[PBR_ROW];
 	float glow[3][PBR_ROW], through[3][PBR_ROW], under_coat[PBR_ROW];
-	float facing[PBR_ROW], response[2][PBR_ROW];
+	float ray[3][PBR_ROW], irradiance[3][PBR_ROW], facing[PBR_ROW], response[2][PBR_ROW];
 
-	/* A bilinear fetch: where, and then blue with red and green with alpha, in 256ths. */
-	uint32_t upper[PBR_ROW], lower[PBR_ROW], fractions[PBR_ROW], even[PBR_ROW], odd[PBR_ROW];
+	struct fetch_rows in_map, in_environment;
+	struct map_layout layout; /* for which `in_map` was found; zero if for none */
+	/* What was fetched last: blue with red, and green with alpha, in 256ths. */
+	uint32_t even[PBR_ROW], odd[PBR_ROW];
 	uint32_t pixels[PBR_ROW];
 };
 
@@ -88,15 +107,15 @@ struct pbr_points {
 struct pbr_job {
 	const struct pbr_material *material;
 	float color[3], alpha; /* the factors, as the scene has changed them */
-	bool has_body, has_tangents, has_second_uv;
+	bool has_body, has_maps, has_tangents, has_second_uv;
 	bool has_slopes; /* its normal map is as in bump.h */
 	bool translucent;
 	enum texture_filter filter;
 	float level_offsets[MAP_COUNT]; /* from the level of detail that the planes give */
 
-	float eye_at[2], eye_step; /* the way to the eye from the canvas's first pixel, with z = 1 */
+	/* The way to the eye from the canvas's first pixel, and its change across and down. */
+	float eye_at[3], eye_dx[3], eye_dy[3];
 	const struct environment *environment;
-	float to_environment[3][3]; /* rows, from the camera's space */
 	float exposure;
 };
 

@@ -15,11 +15,6 @@ static ALWAYS_INLINE quad with_second_v(quad normal, const struct mesh_vertex *v
 	return (quad){normal[0], normal[1], normal[2], 1 - vertex->second_uv[1]};
 }
 
-static ALWAYS_INLINE float sum_of_three(quad a)
-{
-	return a[0] + a[1] + a[2];
-}
-
 /* Within a sixth of a level. */
 static quad linear_color(uint32_t color)
 {
@@ -37,41 +32,37 @@ static quad pbr_body_of(const struct recipe *recipe, uint32_t index)
 	                                      : linear_color(recipe->vertices[index].color);
 }
 
-static ALWAYS_INLINE quad unit_or_zero(vec3s v, float sign)
+static ALWAYS_INLINE quad unit_or_zero(quad v, float sign)
 {
-	float square = glms_vec3_norm2(v);
-	return (quad){v.x, v.y, v.z} * (square > 1e-36f ? sign / sqrtf(square) : 0);
+	float square = quad_dot(v, v);
+	return v * (square > 1e-36f ? sign / sqrtf(square) : 0);
 }
 
 /* The directions on the face in which the normal map's own u grows, and its v shrinks. */
-static void find_tangents(struct pbr_planes *planes, const struct recipe *recipe,
-                          const struct source *source, struct trio uv)
+static ALWAYS_INLINE void find_tangents(struct pbr_planes *planes, const struct recipe *recipe,
+                                        const struct source *source, struct trio uv)
 {
 	const struct map_sampler *sampler = &recipe->batch->material->pbr.maps[MAP_NORMAL].sampler;
-	const uint32_t *indices = source->indices;
 	const struct pose *pose = recipe->pose;
-	float steps[2][2], scale = 1 / (pose->farthest - pose->nearest);
-	vec3s edges[2];
+	const struct quad_matrix to_light = quad_matrix_of(&pose->to_light);
+	const quad per_u = {sampler->transform[0][0], sampler->transform[1][0]};
+	const quad per_v = {sampler->transform[0][1], sampler->transform[1][1]};
+	const struct mesh_vertex *from = &recipe->vertices[source->indices[0]];
+	float scale = 1 / (pose->farthest - pose->nearest);
+	quad steps[2], edges[2];
 	for (int k = 0; k < 2; k++) {
-		const struct mesh_vertex *from = &recipe->vertices[indices[0]],
-								 *to = &recipe->vertices[indices[k + 1]];
+		const struct mesh_vertex *to = &recipe->vertices[source->indices[k + 1]];
 		quad step = sampler->second_uv ? (quad){to->second_uv[0] - from->second_uv[0],
 		                                        from->second_uv[1] - to->second_uv[1]}
 		                               : (k ? uv.c : uv.b) - uv.a;
-		for (int axis = 0; axis < 2; axis++)
-			steps[k][axis] =
-				sampler->transform[axis][0] * step[0] + sampler->transform[axis][1] * step[1];
-		edges[k] = glms_vec3_scale(
-			transform_direction(&pose->to_view,
-		                        glms_vec3_sub(vector_of(to->position), vector_of(from->position))),
-			scale);
+		steps[k] = per_u * step[0] + per_v * step[1];
+		edges[k] =
+			quad_turn(&to_light, quad_load(to->position) - quad_load(from->position)) * scale;
 	}
 	float sign =
 		(steps[0][0] * steps[1][1] < steps[1][0] * steps[0][1]) != source->from_behind ? -1 : 1;
-	planes->tangent = unit_or_zero(
-		glms_vec3_muladds(edges[0], steps[1][1], glms_vec3_scale(edges[1], -steps[0][1])), sign);
-	planes->bitangent = unit_or_zero(
-		glms_vec3_muladds(edges[1], steps[0][0], glms_vec3_scale(edges[0], -steps[1][0])), -sign);
+	planes->tangent = unit_or_zero(edges[0] * steps[1][1] - edges[1] * steps[0][1], sign);
+	planes->bitangent = unit_or_zero(edges[0] * steps[1][0] - edges[1] * steps[0][0], sign);
 }
 
 /* As in map_lanes.h, at the face's middle. */
@@ -91,11 +82,11 @@ static float even_level(const struct gradients *mapped, quad middle, const struc
 /* The roughness whose lobe is as wide as the reflections of neighbouring pixels are apart. */
 static float least_roughness(const struct gradients *normals, quad middle)
 {
-	float inverse = 1 / max_float(sum_of_three(middle * middle), 1e-30f), most = 0;
+	float inverse = 1 / max_float(quad_dot(middle, middle), 1e-30f), most = 0;
 	const quad steps[] = {normals->dx, normals->dy};
 	for (int k = 0; k < 2; k++) {
-		quad across = steps[k] - middle * (sum_of_three(steps[k] * middle) * inverse);
-		most = max_float(sum_of_three(across * across) * inverse, most);
+		quad across = steps[k] - middle * (quad_dot(steps[k], middle) * inverse);
+		most = max_float(quad_dot(across, across) * inverse, most);
 	}
 	return min_float(sqrtf(sqrtf(most) * 0.4f), 1);
 }
@@ -122,7 +113,7 @@ void facet_fit_pbr_planes(struct facet *facet)
 	struct trio normals = {pose->vertices[indices[0]].shade, pose->vertices[indices[1]].shade,
 	                       pose->vertices[indices[2]].shade};
 	if (material->pbr.flags & MATERIAL_FACETED) {
-		vec3s normal = normal_in_view(&recipe, indices, false);
+		vec3s normal = normal_in_light(&recipe, indices, false);
 		normals.a = normals.b = normals.c = (quad){normal.x, normal.y, normal.z};
 	}
 	float side = source.from_behind ? -1 : 1;
@@ -134,7 +125,8 @@ void facet_fit_pbr_planes(struct facet *facet)
 	planes->y = source.y;
 	planes->texels[0] = planes->texels[1] = 0;
 	planes->tangent = planes->bitangent = quad_all(0);
-	fit(&planes->mapped, &source, uv, q);
+	if (main_map || material->solid || material->vertex_colors)
+		fit(&planes->mapped, &source, uv, q);
 	fit(&planes->shade, &source, normals, q);
 	if (material->solid || material->vertex_colors)
 		fit(&planes->body, &source,

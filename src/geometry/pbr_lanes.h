@@ -29,12 +29,6 @@ static ALWAYS_INLINE struct vectors v_unit(struct vectors a)
 	return v_scale(a, f_rough_inverse_root(v_square(a)));
 }
 
-static ALWAYS_INLINE struct vectors v_turn(const float rows[3][3], struct vectors a)
-{
-	return (struct vectors){v_dot(v_all(rows[0]), a), v_dot(v_all(rows[1]), a),
-	                        v_dot(v_all(rows[2]), a)};
-}
-
 static void fill_row(float *row, float value, int count)
 {
 	for (int i = 0; i < count; i += LANES)
@@ -88,7 +82,7 @@ static ALWAYS_INLINE void aim_at_environment(struct pbr_points *points, int i, i
 	ints row = i_choose(quartered, i_all(6 * side * side - FIRST_QUARTERED_LEVEL * side / 4),
 	                    i_and(halved, i_all(4 * side * side - FIRST_HALVED_LEVEL * side / 2)));
 	floats span = f_from_ints(i_left(i_sub(size, i_all(1)), 8));
-	aim_fetch(points, i, i_add(row, i_mul(level, size)), i_all(4 * side),
+	aim_fetch(&points->in_environment, i, i_add(row, i_mul(level, size)), i_all(4 * side),
 	          f_truncate(f_mul(f_share(u), span)), f_truncate(f_mul(f_share(v), span)));
 }
 
@@ -100,24 +94,26 @@ static void find_reflections(struct pbr_points *restrict points, const struct pb
 	uint32_t places[PBR_ROW];
 	for (int i = 0; i < count; i += LANES) {
 		struct vectors normal = v_load(points->normal, i);
-		struct vectors eye = v_unit((struct vectors){f_load(points->to_eye[0] + i),
-		                                             f_load(points->to_eye[1] + i), f_all(1)});
+		ints place = i_load(points->place + i);
+		struct vectors eye = v_unit(v_scale_add(
+			v_all(job->eye_dx), f_from_ints(i_and(place, i_all(0xffff))),
+			v_scale_add(v_all(job->eye_dy), f_from_ints(i_right(place, 16)), v_all(job->eye_at))));
 		floats cosine = v_dot(normal, eye), roughness = f_load(points->roughness + i);
 		/* A rough surface's lobe leans from the mirror's direction toward the normal. */
 		floats lean = f_square(f_square(roughness)), rest = f_sub(lean, f_all(1));
 		struct vectors ray = v_scale_add(normal, f_sub(lean, f_mul(f_add(cosine, cosine), rest)),
 		                                 v_scale(eye, rest));
-		v_store(points->tangent, i, v_turn(job->to_environment, ray));
+		v_store(points->ray, i, ray);
 		f_store(points->facing + i, f_share(cosine));
 	}
 	for (int i = 0; i < count; i += LANES) {
 		ints level =
 			roughness_level(f_load(points->roughness + i), f_load(points->least_roughness + i));
-		aim_at_environment(points, i, environment->side, v_load(points->tangent, i), level);
+		aim_at_environment(points, i, environment->side, v_load(points->ray, i), level);
 		i_store(places + i, i_add(i_mul(level, i_all(RESPONSE_STEPS + 2)),
 		                          f_truncate(f_scale(f_load(points->facing + i), RESPONSE_STEPS))));
 	}
-	fetch_texels(points, environment->texels, count);
+	fetch_texels(points, &points->in_environment, environment->texels, count);
 	for (int i = 0; i < count; i += LANES) {
 		floats steps = f_scale(f_load(points->facing + i), RESPONSE_STEPS);
 		floats share = f_sub(steps, f_from_ints(f_truncate(steps)));
@@ -202,13 +198,12 @@ static void find_factors(struct pbr_points *points, const struct pbr_job *job, i
 		              0, factors->transmission, 0, count);
 }
 
-/* Into the rows of the bitangents, which have served. */
 static void find_irradiance(struct pbr_points *restrict points, const struct pbr_job *job,
                             int count)
 {
 	const struct environment *environment = job->environment;
 	for (int i = 0; i < count; i += LANES) {
-		struct vectors n = v_turn(job->to_environment, v_load(points->normal, i));
+		struct vectors n = v_load(points->normal, i);
 		floats terms[] = {
 			n.x,           n.y,          n.z, f_mul(n.x, n.y), f_mul(n.y, n.z), f_mul(n.z, n.x),
 			f_square(n.x), f_square(n.z)};
@@ -216,7 +211,7 @@ static void find_irradiance(struct pbr_points *restrict points, const struct pbr
 			floats sum = f_all(environment->diffuse[k][0]);
 			for (int term = 0; term < 8; term++)
 				sum = f_mul_add(terms[term], f_all(environment->diffuse[k][term + 1]), sum);
-			f_store(points->bitangent[k] + i, f_positive(sum));
+			f_store(points->irradiance[k] + i, f_positive(sum));
 		}
 	}
 }
@@ -252,44 +247,88 @@ static ALWAYS_INLINE floats specular_visibility(const struct pbr_points *points,
 	return f_share(f_mul_add(exponent, f_rough_log2(sum), visible));
 }
 
-static ALWAYS_INLINE void gather_some(struct pbr_points *restrict points, const struct pbr_job *job,
-                                      int count, bool occluded, bool transmits)
+/* What the points of a vector are made of. The first two only leave out what would change nothing.
+ */
+enum substance {
+	SUBSTANCE_DIELECTRIC,
+	SUBSTANCE_METAL,
+	SUBSTANCE_MIXED,
+};
+
+/* The last three arguments are constant at each call. */
+static ALWAYS_INLINE void gather_light(struct pbr_points *restrict points,
+                                       const struct pbr_factors *factors, float scale, int i,
+                                       enum substance substance, bool occluded, bool transmits)
+{
+	const bool has_metal = substance != SUBSTANCE_DIELECTRIC;
+	floats radiance[3], metal = f_load(points->metal + i);
+	fetched_radiance(radiance, points, i, scale);
+	floats head_on = f_load(points->response[0] + i), grazing = f_load(points->response[1] + i);
+	floats lost = f_sub(f_all(1), f_add(head_on, grazing));
+	floats edge = f_all(factors->grazing_reflectance), dielectric = f_sub(f_all(1), metal);
+	floats rim = f_mul(grazing, has_metal ? f_mix(edge, f_all(1), metal) : edge);
+	floats entering =
+		f_sub(f_all(1), f_add(f_scale(head_on, factors->reflectance), f_mul(grazing, edge)));
+	floats clear = transmits ? f_load(points->through[0] + i) : f_all(0);
+	struct occlusion of_diffuse = occlusion_of(f_load(points->occlusion + i));
+	struct occlusion of_specular = occlusion_of(specular_visibility(points, i));
+	for (int k = 0; k < 3; k++) {
+		floats color = f_load(points->color[k] + i);
+		floats albedo = has_metal ? f_mul(color, dielectric) : color;
+		floats reflectance =
+			has_metal ? f_mul_add(color, metal, f_scale(dielectric, factors->reflectance))
+					  : f_all(factors->reflectance);
+		/* What one bounce among the microfacets loses comes back in later ones. */
+		floats mean = f_mul_add(reflectance, f_all(20 / 21.0f), f_all(1 / 21.0f));
+		floats specular =
+			f_div(f_mul_add(reflectance, head_on, rim), f_sub(f_all(1), f_mul(lost, mean)));
+		if (occluded)
+			specular = f_mul(specular, occlusion_for(of_specular, reflectance));
+		floats light = f_mul(specular, radiance[k]), inside = f_mul(albedo, entering);
+		if (substance != SUBSTANCE_METAL) {
+			floats diffuse = f_mul(inside, f_load(points->irradiance[k] + i));
+			if (occluded)
+				diffuse = f_mul(diffuse, occlusion_for(of_diffuse, albedo));
+			light = f_add(light, transmits ? f_mul(diffuse, f_sub(f_all(1), clear)) : diffuse);
+		}
+		if (transmits)
+			f_store(points->through[k] + i, f_scale(f_mul(inside, clear), factors->attenuation[k]));
+		f_store(points->color[k] + i, light);
+	}
+}
+
+static ALWAYS_INLINE void gather_row(struct pbr_points *restrict points, const struct pbr_job *job,
+                                     int count, bool is_metal, bool occluded, bool transmits)
 {
 	const struct pbr_factors factors = job->material->factors;
 	const float scale = job->environment->scale;
 	for (int i = 0; i < count; i += LANES) {
-		floats radiance[3], metal = f_load(points->metal + i);
-		fetched_radiance(radiance, points, i, scale);
-		floats head_on = f_load(points->response[0] + i), grazing = f_load(points->response[1] + i);
-		floats lost = f_sub(f_all(1), f_add(head_on, grazing));
-		floats rim = f_mul(grazing, f_mix(f_all(factors.grazing_reflectance), f_all(1), metal));
-		floats sheen = f_add(f_scale(head_on, factors.reflectance),
-		                     f_scale(grazing, factors.grazing_reflectance));
-		floats dielectric = f_sub(f_all(1), metal), entering = f_sub(f_all(1), sheen);
-		floats clear = transmits ? f_load(points->through[0] + i) : f_all(0);
-		struct occlusion of_diffuse = occlusion_of(f_load(points->occlusion + i));
-		struct occlusion of_specular = occlusion_of(specular_visibility(points, i));
-		for (int k = 0; k < 3; k++) {
-			floats color = f_load(points->color[k] + i), albedo = f_mul(color, dielectric);
-			floats reflectance = f_mul_add(color, metal, f_scale(dielectric, factors.reflectance));
-			/* What one bounce among the microfacets loses comes back in later ones. */
-			floats mean = f_mul_add(reflectance, f_all(20 / 21.0f), f_all(1 / 21.0f));
-			floats specular = f_div(f_mul(f_mul_add(reflectance, head_on, rim), radiance[k]),
-			                        f_sub(f_all(1), f_mul(lost, mean)));
-			floats inside = f_mul(albedo, entering);
-			floats diffuse = f_mul(inside, f_load(points->bitangent[k] + i));
-			if (occluded) {
-				specular = f_mul(specular, occlusion_for(of_specular, reflectance));
-				diffuse = f_mul(diffuse, occlusion_for(of_diffuse, albedo));
-			}
-			if (transmits) {
-				diffuse = f_mul(diffuse, f_sub(f_all(1), clear));
-				f_store(points->through[k] + i,
-				        f_scale(f_mul(inside, clear), factors.attenuation[k]));
-			}
-			f_store(points->color[k] + i, f_add(diffuse, specular));
-		}
+		if (is_metal)
+			gather_light(points, &factors, scale, i, SUBSTANCE_METAL, occluded, transmits);
+		else if (transmits || i_lane_bits(f_above(f_load(points->metal + i), 0)))
+			gather_light(points, &factors, scale, i, SUBSTANCE_MIXED, occluded, transmits);
+		else
+			gather_light(points, &factors, scale, i, SUBSTANCE_DIELECTRIC, occluded, transmits);
 	}
+}
+
+static void gather(struct pbr_points *points, const struct pbr_job *job, int count)
+{
+	const struct pbr_material *material = job->material;
+	bool occluded = material->maps[MAP_OCCLUSION].texture;
+	bool transmits = material->factors.transmission > 0;
+	if (material->factors.metal == 1 && !material->maps[MAP_METAL_ROUGHNESS].texture && !occluded &&
+	    !transmits) {
+		gather_row(points, job, count, true, false, false);
+		return;
+	}
+	find_irradiance(points, job, count);
+	if (transmits)
+		gather_row(points, job, count, false, true, true);
+	else if (occluded)
+		gather_row(points, job, count, false, true, false);
+	else
+		gather_row(points, job, count, false, false, false);
 }
 
 static void light_points(struct pbr_points *points, const struct pbr_job *job, int count)
@@ -306,14 +345,8 @@ static void light_points(struct pbr_points *points, const struct pbr_job *job, i
 	if (sample_map(points, job, MAP_NORMAL, count))
 		bend_normals(points, job, count);
 	find_factors(points, job, count);
-	find_irradiance(points, job, count);
 	find_reflections(points, job, count);
-	if (factors->transmission > 0)
-		gather_some(points, job, count, true, true);
-	else if (job->material->maps[MAP_OCCLUSION].texture)
-		gather_some(points, job, count, true, false);
-	else
-		gather_some(points, job, count, false, false);
+	gather(points, job, count);
 	for (int k = 0; glows && k < 3; k++)
 		for (int i = 0; i < count; i += LANES)
 			f_store(points->color[k] + i,
@@ -321,7 +354,7 @@ static void light_points(struct pbr_points *points, const struct pbr_job *job, i
 			                  f_load(points->glow[k] + i)));
 }
 
-/* Khronos PBR Neutral. Below the knee, the second step changes nothing. */
+/* Khronos PBR Neutral. Its second step is only for light above the knee. */
 static void map_tones(struct pbr_points *restrict points, float exposure, int count)
 {
 	const float knee = 0.76f, room = 1 - knee, desaturation = 0.15f;
@@ -331,13 +364,22 @@ static void map_tones(struct pbr_points *restrict points, float exposure, int co
 			rgb[k] = f_positive(f_scale(f_load(points->color[k] + i), exposure));
 		floats least = f_at_most(f_min(f_min(rgb[0], rgb[1]), rgb[2]), 0.08f);
 		floats offset = f_sub(least, f_scale(f_square(least), 6.25f));
-		floats peak = f_at_least(f_sub(f_max(f_max(rgb[0], rgb[1]), rgb[2]), offset), knee);
-		floats mapped = f_sub(f_all(1), f_div(f_all(room * room), f_add(peak, f_all(room - knee))));
-		floats spread = f_mul_add(f_sub(peak, mapped), f_all(desaturation), f_all(1));
-		floats gain = f_div(mapped, f_mul(peak, spread));
-		floats white = f_sub(mapped, f_mul(gain, peak));
 		for (int k = 0; k < 3; k++)
-			f_store(points->color[k] + i, f_mul_add(f_sub(rgb[k], offset), gain, white));
+			rgb[k] = f_sub(rgb[k], offset);
+		floats peak = f_max(f_max(f_positive(rgb[0]), rgb[1]), rgb[2]);
+		ints bright = f_above(peak, knee);
+		if (i_lane_bits(bright)) {
+			peak = f_at_least(peak, knee);
+			floats mapped =
+				f_sub(f_all(1), f_div(f_all(room * room), f_add(peak, f_all(room - knee))));
+			floats spread = f_mul_add(f_sub(peak, mapped), f_all(desaturation), f_all(1));
+			floats gain = f_div(mapped, f_mul(peak, spread));
+			floats white = f_sub(mapped, f_mul(gain, peak));
+			for (int k = 0; k < 3; k++)
+				rgb[k] = f_choose(bright, f_mul_add(rgb[k], gain, white), rgb[k]);
+		}
+		for (int k = 0; k < 3; k++)
+			f_store(points->color[k] + i, rgb[k]);
 	}
 }
 

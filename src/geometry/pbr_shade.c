@@ -21,34 +21,42 @@ static float texel_density(const struct pbr_map *map)
 	       map->texture->levels->height;
 }
 
+static void find_eye(struct pbr_job *job, const struct renderer *renderer, const struct pose *pose)
+{
+	const struct lens *lens = &renderer->lens;
+	mat4s turn = pose_view_to_light(renderer, pose);
+	float step = lens_eye_step(lens);
+	vec3s first = transform_direction(
+		&turn, (vec3s){{(0.5f - lens->centre_x) * step, (lens->centre_y - 0.5f) * step, 1}});
+	for (int k = 0; k < 3; k++) {
+		job->eye_at[k] = first.raw[k];
+		job->eye_dx[k] = turn.raw[0][k] * step;
+		job->eye_dy[k] = turn.raw[1][k] * -step;
+	}
+}
+
 void pbr_shader_begin(struct pbr_shader *shader, const struct batch *batch)
 {
 	const struct renderer *renderer = shader->block->renderer;
 	const struct material *material = batch->material;
 	const struct pbr_material *pbr = &material->pbr;
-	float eye_step = lens_eye_step(&renderer->lens);
+	const struct pbr_map *main_map = pbr_main_map(pbr);
 	shader->batch = batch;
 	struct pbr_job *job = &shader->job;
 	*job = (struct pbr_job){
 		.material = pbr,
 		.alpha = pbr->factors.alpha,
 		.has_body = material->solid || material->vertex_colors,
+		.has_maps = main_map,
 		.has_tangents = pbr->maps[MAP_NORMAL].texture,
 		.has_slopes = material->slopes,
 		.translucent = batch->translucent,
 		.filter = renderer->params.filter,
-		.eye_at = {(0.5f - renderer->lens.centre_x) * eye_step,
-	               (renderer->lens.centre_y - 0.5f) * eye_step},
-		.eye_step = eye_step,
 		.environment = renderer->params.environment,
 		.exposure = renderer->params.exposure,
 	};
 	color_to_linear(job->color, material->color);
-	for (int i = 0; i < 9; i++)
-		job->to_environment[i / 3][i % 3] = renderer->to_environment.raw[i % 3][i / 3];
-	for (int i = 0; batch->pose->instance->is_reflection && i < 3; i++)
-		job->to_environment[1][i] = -job->to_environment[1][i];
-	const struct pbr_map *main_map = pbr_main_map(pbr);
+	find_eye(job, renderer, batch->pose);
 	for (int kind = 0; main_map && kind < MAP_COUNT; kind++) {
 		if (!pbr->maps[kind].texture)
 			continue;

@@ -29,6 +29,13 @@ struct projected_vertex {
 	quad shade; /* its normal; or diffuse light and gloss, from the front and from behind */
 };
 
+/* How a triangle lies on the screen. */
+enum facing {
+	FACING_COUNTER_CLOCKWISE = 1,
+	FACING_EDGE_ON = 2,
+	FACING_CLIPPED = 4, /* a corner has an outcode, so that the other two bits mean nothing */
+};
+
 /* An instance in this frame. */
 struct pose {
 	const struct instance *instance;
@@ -36,14 +43,18 @@ struct pose {
 	float radius;
 	struct projected_vertex *vertices;
 	uint8_t *outcodes;
+	uint8_t *facings; /* of its triangles */
 
 	bool visible;
 	bool needs_clipping;
 	bool mirrored;
-	bool hides_backs; /* its front faces hide all its back faces */
+	bool seen_from_outside; /* so that its closed surfaces hide their backs */
+	bool hides_backs;       /* its front faces hide all its back faces */
 	enum shading shading;
 	struct stroke_style stroke;
-	mat4s to_view, normals_to_view;
+	mat4s to_view;
+	/* To where it is lit: the environment's space if its shading is physical, else the camera's. */
+	mat4s to_light, normals_to_light;
 	float nearest, farthest; /* the sphere's distances */
 };
 
@@ -65,6 +76,8 @@ struct piece {
 #define ENTRY_FILLS (1u << FACE_BITS)
 #define ENTRY_OUTLINE_SHIFT (FACE_BITS + 1)
 /* Its top bits are the nearness of its nearest corner, whose own top bits are its slab. */
+#define SLAB_BITS 5
+#define SLABS (1 << SLAB_BITS)
 #define NEARNESS_BITS 10
 #define MOST_NEARNESS ((1 << NEARNESS_BITS) - 1)
 #define ENTRY_NEARNESS_SHIFT (32 - NEARNESS_BITS)
@@ -74,6 +87,11 @@ static inline int nearness_of(int32_t depth)
 	return clamp_int((depth - (int32_t)DEPTH_FARTHEST) /
 	                     (int32_t)(DEPTH_RANGE / (1 << NEARNESS_BITS)),
 	                 0, MOST_NEARNESS);
+}
+
+static inline int entry_slab(uint32_t value)
+{
+	return (int)(value >> (32 - SLAB_BITS));
 }
 
 static inline uint32_t entry_outlines(uint32_t value)
@@ -93,9 +111,12 @@ struct batch {
 	const struct mesh_triangle *triangles;
 	uint32_t triangle_count;
 	uint32_t look; /* shared by the batches of its part, and never LOOK_OF_BACKGROUND */
-	bool culls_back, translucent; /* in this frame */
+
+	/* In this frame. */
+	bool culls_back, culls_solids, translucent;
+	int cutoff; /* the least alpha that is not a hole */
 	ARRAY_OF(struct piece) pieces;
-	struct bins bins;
+	struct bins bins; /* each from the nearest slab to the farthest */
 };
 
 /* Vertices of one instance, which one worker projects. */
@@ -137,6 +158,7 @@ struct renderer {
 	float nearest, farthest; /* the distances between which depth cueing fades */
 	struct rect reach;       /* the viewport, and the margin that drawing it needs */
 	uint32_t background;     /* a colour or an index */
+	struct halo_shape halo;
 	struct strokes strokes;
 };
 
@@ -175,6 +197,11 @@ static inline float params_split_pixels(const struct render_params *params)
 	return params->mapper.mapping == MAPPING_TRIANGLES ? params->mapper.tolerance_pixels : INFINITY;
 }
 
+static inline uint8_t *batch_facings(const struct batch *batch)
+{
+	return batch->pose->facings + (batch->triangles - batch->pose->instance->mesh->triangles);
+}
+
 static inline const struct piece *batch_piece(const struct batch *batch, uint32_t face)
 {
 	return face < BATCH_TRIANGLES ? NULL : &batch->pieces.items[face - BATCH_TRIANGLES];
@@ -194,6 +221,22 @@ static inline bool material_is_mapped(const struct material *material)
 	return material->texture || material->slopes;
 }
 
+static inline bool material_shows_inside(const struct material *material)
+{
+	return material->alpha == TEXELS_CUTOUT || material->transparency > 0 ||
+	       material->pbr.flags & MATERIAL_BLENDED || material->pbr.cutoff > 0;
+}
+
+/* From the camera's space. A mirror floor's reflections are lit from below. */
+static inline mat4s pose_view_to_light(const struct renderer *renderer, const struct pose *pose)
+{
+	mat4s turn = pose->shading == SHADING_PBR ? renderer->to_environment : glms_mat4_identity();
+	for (int k = 0; pose->shading == SHADING_PBR && pose->instance->is_reflection && k < 3; k++)
+		turn.col[k].y = -turn.col[k].y;
+	turn.col[3] = (vec4s){{0, 0, 0, 1}};
+	return turn;
+}
+
 static inline bool pose_culls_back(const struct pose *pose)
 {
 	return pose->instance->cull == CULL_AUTO ? pose->hides_backs
@@ -205,8 +248,13 @@ static inline float pose_opacity(const struct pose *pose)
 	return pose->instance->opacity > 0 ? pose->instance->opacity : 1;
 }
 
+/* Part of a row of the background, which is `color` wherever the halo does not reach. */
+void fill_background(const struct renderer *renderer, uint32_t *out, uint32_t color, int x, int y,
+                     int count);
+
 /* The stages of `prepare`. */
 void project_vertices(const struct renderer *renderer, const struct vertex_batch *batch);
+void find_facings(const struct batch *batch);
 void bin_faces(const struct renderer *renderer, struct batch *batch, struct scratch scratch);
 void bin_strokes(struct renderer *renderer, struct scratch scratch);
 void strokes_finish(struct strokes *strokes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/quad.h"
 #include "geometry/vector.h"
 
 /* Applied from the last member to the first. */
@@ -31,6 +32,13 @@ static inline vec3s transform_direction(const mat4s *matrix, vec3s direction)
 	return (vec3s){{c[0].x * direction.x + c[1].x * direction.y + c[2].x * direction.z,
 	                c[0].y * direction.x + c[1].y * direction.y + c[2].y * direction.z,
 	                c[0].z * direction.x + c[1].z * direction.y + c[2].z * direction.z}};
+}
+
+static inline struct quad_matrix quad_matrix_of(const mat4s *matrix)
+{
+	struct quad_matrix copy;
+	memcpy(&copy, matrix, sizeof(copy));
+	return copy;
 }
 
 /* No direction grows by more than this. It is exact where there is no shear. */

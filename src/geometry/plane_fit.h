@@ -31,11 +31,6 @@ struct source {
 	int x, y;                /* that pixel */
 };
 
-static ALWAYS_INLINE quad quad_all(float value)
-{
-	return (quad){value, value, value, value};
-}
-
 static inline vec3s position_of(const struct recipe *recipe, const uint32_t *indices, int corner)
 {
 	return vector_of(recipe->vertices[indices[corner]].position);
@@ -47,11 +42,11 @@ static inline vec3s face_normal(const struct recipe *recipe, const uint32_t *ind
 	                       position_of(recipe, indices, 2));
 }
 
-static inline vec3s normal_in_view(const struct recipe *recipe, const uint32_t *indices,
-                                   bool from_behind)
+static inline vec3s normal_in_light(const struct recipe *recipe, const uint32_t *indices,
+                                    bool from_behind)
 {
 	vec3s normal =
-		transform_direction(&recipe->pose->normals_to_view, face_normal(recipe, indices));
+		transform_direction(&recipe->pose->normals_to_light, face_normal(recipe, indices));
 	return glms_vec3_scale(vector_unit(normal), from_behind ? -1 : 1);
 }
 

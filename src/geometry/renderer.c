@@ -49,7 +49,8 @@ static bool pose_init(struct pose *pose, const struct instance *instance, struct
 	measure_pose(pose);
 	pose->vertices = allocate(mesh->header.vertex_count, sizeof(*pose->vertices), error);
 	pose->outcodes = allocate(mesh->header.vertex_count, sizeof(*pose->outcodes), error);
-	return pose->vertices && pose->outcodes;
+	pose->facings = allocate(mesh->header.triangle_count + 1, sizeof(*pose->facings), error);
+	return pose->vertices && pose->outcodes && pose->facings;
 }
 
 struct renderer *renderer_create(const struct instance *instances, size_t count, struct size canvas,
@@ -84,6 +85,7 @@ void renderer_destroy(struct renderer *renderer)
 	free(renderer->batches.items);
 	free(renderer->vertex_batches.items);
 	for (size_t i = 0; i < renderer->pose_count; i++) {
+		free(renderer->poses[i].facings);
 		free(renderer->poses[i].outcodes);
 		free(renderer->poses[i].vertices);
 	}
@@ -107,12 +109,6 @@ static bool any_material(const struct instance *instance, bool (*test)(const str
 static bool is_bumpy(const struct material *material)
 {
 	return material->slopes;
-}
-
-static bool shows_inside(const struct material *material)
-{
-	return material->alpha == TEXELS_CUTOUT || material->transparency > 0 ||
-	       material->pbr.flags & MATERIAL_BLENDED || material->pbr.cutoff > 0;
 }
 
 static enum shading shading_for(const struct instance *instance, const struct render_params *params)
@@ -139,14 +135,15 @@ static enum shading shading_for(const struct instance *instance, const struct re
 	}
 }
 
-static void place(struct pose *pose, const mat4s *view, const struct render_params *params)
+static void place(struct pose *pose, const mat4s *view, const struct renderer *renderer)
 {
 	if (pose->instance->deforms)
 		measure_pose(pose);
 	pose->to_view = glms_mat4_mul(*view, pose->instance->placement);
-	pose->normals_to_view = transform_for_normals(&pose->to_view);
 	pose->mirrored = transform_mirrors(&pose->to_view);
-	pose->shading = shading_for(pose->instance, params);
+	pose->shading = shading_for(pose->instance, &renderer->params);
+	pose->to_light = glms_mat4_mul(pose_view_to_light(renderer, pose), pose->to_view);
+	pose->normals_to_light = transform_for_normals(&pose->to_light);
 	float distance = -transform_point(&pose->to_view, pose->centre).z;
 	float radius = pose->radius * transform_stretch(&pose->to_view);
 	pose->nearest = distance - radius;
@@ -174,9 +171,10 @@ static void cull_whole(const struct lens *lens, struct pose *pose, enum visibili
 	pose->needs_clipping = torn || past_guard || pose->instance->is_reflection;
 
 	const struct instance *instance = pose->instance;
-	pose->hides_backs = instance->mesh->header.flags & MESH_CLOSED && !torn &&
-	                    pose->shading != SHADING_NO_FACES && pose->nearest >= lens->near &&
-	                    !any_material(instance, shows_inside);
+	pose->seen_from_outside =
+		!torn && pose->shading != SHADING_NO_FACES && pose->nearest >= lens->near;
+	pose->hides_backs = instance->mesh->header.flags & MESH_CLOSED && pose->seen_from_outside &&
+	                    !any_material(instance, material_shows_inside);
 	/* In the painter's order a detail follows all of its object, which could not hide it. */
 	pose->hides_backs |= instance->is_detail && visibility == VISIBILITY_SORT;
 }
@@ -185,10 +183,12 @@ static void set_up_frame(struct renderer *renderer)
 {
 	const struct render_params *params = &renderer->params;
 	mat4s view = camera_view(&params->camera);
+	renderer->to_environment = glms_mat4_mul(
+		rotation_matrix((vec3s){{0, -params->environment_degrees}}), params->camera.placement);
 	float nearest = INFINITY, farthest = 0;
 	for (size_t i = 0; i < renderer->pose_count; i++) {
 		struct pose *pose = &renderer->poses[i];
-		place(pose, &view, params);
+		place(pose, &view, renderer);
 		pose->stroke = pose->instance->stroke;
 		pose->stroke.depth_colors = pose->instance->depth_colors;
 		pose->stroke.width_pixels *= (float)renderer->canvas.height / renderer->full_canvas.height;
@@ -205,8 +205,6 @@ static void set_up_frame(struct renderer *renderer)
 		renderer->poses[i].visible &= lens->near < lens->far;
 		cull_whole(lens, &renderer->poses[i], params->visibility);
 	}
-	renderer->to_environment = glms_mat4_mul(
-		rotation_matrix((vec3s){{0, -params->environment_degrees}}), params->camera.placement);
 	renderer->rig = params->lamps == LAMPS_ONE
 	                    ? single_lamp_rig(transform_direction(&view, params->toward_lamp))
 	                    : studio_rig();
@@ -216,6 +214,12 @@ static void project_job(void *context, int index, struct scratch scratch UNUSED)
 {
 	struct renderer *renderer = context;
 	project_vertices(renderer, &renderer->vertex_batches.items[index]);
+}
+
+static void facing_job(void *context, int index, struct scratch scratch UNUSED)
+{
+	struct renderer *renderer = context;
+	find_facings(&renderer->batches.items[index]);
 }
 
 static void bin_job(void *context, int index, struct scratch scratch)
@@ -239,8 +243,14 @@ struct rect renderer_prepare(struct renderer *renderer, const struct render_para
 	                      rect_of_size(renderer->canvas));
 	renderer->background =
 		params->palette ? palette_nearest(params->palette, params->background) : params->background;
+	const struct halo *halo = &params->halo;
+	float width = (float)renderer->canvas.width, height = (float)renderer->canvas.height;
+	renderer->halo =
+		(struct halo_shape){halo->x * width, halo->y * height, halo->half_width * width,
+	                        halo->half_height * height, halo->levels};
 	set_up_frame(renderer);
 	pool_run(pool, (int)renderer->vertex_batches.count, project_job, renderer);
+	pool_run(pool, (int)renderer->batches.count, facing_job, renderer);
 	pool_run(pool, (int)renderer->batches.count + 1, bin_job, renderer);
 
 	struct rect bounds = renderer->strokes.bins.bounds;

@@ -19,6 +19,7 @@ enum texel_alpha {
 struct material {
 	uint32_t color;                /* opaque; unless under a decal, it multiplies all else */
 	const struct texture *texture; /* or NULL */
+	bool clamps; /* it lies once on each face, and is not filtered round its edges */
 	enum texel_alpha alpha;
 	int cutoff;                /* the least alpha of a cut-out that is not a hole */
 	const struct solid *solid; /* or NULL */
@@ -66,7 +67,7 @@ struct instance {
 	mat4s placement;
 	bool hidden;
 	bool is_detail;     /* it lies on the surface of the instance before it, and wins there */
-	bool is_floor;      /* it shows its texture as it is, and has no outline */
+	bool is_floor;      /* its texture lies over the background, unlit, and has no outline */
 	bool is_reflection; /* it has been mirrored in the floor, and fades with its depth there */
 	enum style style;
 	enum cull cull;
@@ -91,6 +92,12 @@ struct mirror_floor {
 	float depth; /* at which reflections have faded away; 0 if there is no mirror */
 };
 
+/* An oval of light on the background, in shares of the canvas's width and height. */
+struct halo {
+	float x, y, half_width, half_height;
+	float levels; /* what its middle adds to each channel, which must have room for them; or 0 */
+};
+
 /* How one frame is drawn. */
 struct render_params {
 	struct camera camera;
@@ -105,6 +112,7 @@ struct render_params {
 	enum visibility visibility;
 	bool antialias;
 	uint32_t background;
+	struct halo halo;              /* only in true colour */
 	const struct palette *palette; /* for renderer_draw_indices; textures then have indices */
 	bool dither;                   /* between the levels of its light table */
 };

@@ -3,7 +3,6 @@
 #include "geometry/mappers.h"
 #include "geometry/pbr_shade.h"
 #include "geometry/shade.h"
-#include "pixel/kernels.h"
 
 /* A stretch that is shaded physically. Those of one look are done together, after all the rows. */
 struct waiting_stretch {
@@ -54,7 +53,8 @@ static const int *shade_classic(const struct row_cutter *cutter, const int *star
 	uint32_t *out = block->pixels + row + first;
 	struct stretch stretch = {cutter->runs, (int)(run - cutter->runs), y};
 	if (look == LOOK_OF_BACKGROUND && !block->is_layer)
-		pixel_kernels()->fill(out, block->renderer->background, *start - first);
+		fill_background(block->renderer, out, block->renderer->background, left + first, y,
+		                *start - first);
 	else if (look != LOOK_OF_BACKGROUND && block->is_layer)
 		shade_layer(cutter, out, &stretch, *start - first);
 	else if (look != LOOK_OF_BACKGROUND)
@@ -79,6 +79,25 @@ static const int *set_aside(struct row_cutter *cutter, const int *start, const i
 	return start;
 }
 
+/*
+ * In a row of the margin, a pixel is wanted only to smooth the one beside it in row `inner_y`, and
+ * so only if the two show different faces.
+ */
+static void set_aside_margin(struct row_cutter *cutter, const int *start, int y, int inner_y)
+{
+	const struct block *block = cutter->shader.block;
+	int left = block->buffer.area.x, first = start[0], end = start[1];
+	uint32_t id = block->buffer.ids[depth_buffer_offset(&block->buffer, left + first, y)];
+	const uint32_t *inner = block->buffer.ids + depth_buffer_offset(&block->buffer, left, inner_y);
+	while (first < end && inner[first] == id)
+		first++;
+	while (first < end && inner[end - 1] == id)
+		end--;
+	const int rest[] = {first, end};
+	if (first < end)
+		set_aside(cutter, rest, rest + 1, y);
+}
+
 static void shade_row(struct row_cutter *cutter, int y)
 {
 	const struct block *block = cutter->shader.block;
@@ -88,11 +107,16 @@ static void shade_row(struct row_cutter *cutter, int y)
 		cutter->starts + 1 + fill_kernels()->find_changes(cutter->starts + 1, ids, area.width);
 	*cutter->starts = 0;
 	*end = area.width;
+	int inner_y = clamp_int(y, block->wanted.y, rect_bottom(block->wanted) - 1);
+	bool is_margin = y != inner_y && block->layers.count == 0;
 	for (const int *start = cutter->starts; start < end;) {
 		const struct facet *facet = &block->facets[ids[*start]];
-		start = facet->look != LOOK_OF_BACKGROUND && facet->batch->pose->shading == SHADING_PBR
-		            ? set_aside(cutter, start, end, y)
-		            : shade_classic(cutter, start, end, y);
+		if (facet->look == LOOK_OF_BACKGROUND || facet->batch->pose->shading != SHADING_PBR)
+			start = shade_classic(cutter, start, end, y);
+		else if (is_margin)
+			set_aside_margin(cutter, start++, y, inner_y);
+		else
+			start = set_aside(cutter, start, end, y);
 	}
 }
 

@@ -56,7 +56,7 @@ struct scan_edge {
 
 #define SCAN_MAX_ROWS 64
 
-/* `bottom` is lower than `top`. */
+/* The two points are not level. */
 static inline struct scan_edge scan_edge_at(struct screen_point top, struct screen_point bottom,
                                             int row)
 {

@@ -147,8 +147,30 @@ static void make_opaque(uint32_t *colors, int count)
 	}
 }
 
+/* Keeps positions half a texel inside the picture, in the coarser of the levels that are blended.
+ */
+static void clamp_positions(const struct job *job)
+{
+	const struct texture *texture = job->material->texture;
+	const uint8_t *lods = levels_for(job, texture);
+	for (int group = 0; group < job->sample_count / LOD_GROUP; group++) {
+		const struct surface *level =
+			&texture
+				 ->levels[lods ? min_int(divide_up(lods[group], LOD_ONE), texture->level_count - 1)
+		                       : 0];
+		int across = 0x7fff / level->width, down = 0x7fff / level->height;
+		uint32_t *positions = job->shader->positions + group * LOD_GROUP;
+		for (int i = 0; i < LOD_GROUP; i++)
+			positions[i] =
+				texture_position(clamp_int((int)(positions[i] & 0xffff), across, 0xffff - across),
+			                     clamp_int((int)(positions[i] >> 16), down, 0xffff - down));
+	}
+}
+
 static uint32_t *texture_colors(const struct job *job)
 {
+	if (job->material->clamps && job->filter != FILTER_NEAREST)
+		clamp_positions(job);
 	uint32_t *colors = sample(job, job->material->texture, job->shader->colors);
 	if (job->material->alpha == TEXELS_DECAL) {
 		pixel_kernels()->fill(job->shader->spare, job->material->color, job->count);
@@ -284,6 +306,11 @@ static uint32_t *unlit_colors(const struct job *job)
 	}
 	uint32_t *colors = surface_colors(job);
 	multiply_all(job, colors, material_tint(job->material));
+	if (job->pose->instance->is_floor) {
+		fill_background(job->renderer, job->shader->spare, job->renderer->params.background, job->x,
+		                job->stretch->y, job->count);
+		pixel_kernels()->over(colors, colors, job->shader->spare, 255, job->count);
+	}
 	return colors;
 }
 

@@ -289,10 +289,10 @@ static void build_twist(struct mesh_builder *builder, float aspect UNUSED)
 }
 
 static const struct shape shapes[SHAPE_COUNT] = {
-	{"cube", "the whole texture on each face", build_cube, true, "glass"},
-	{"slab", "a thin box in the proportions of its texture", build_slab, false, "mosaic"},
-	{"plane", "a square that faces along Z", build_plane, false, "checker"},
-	{"pyramid", "on a square base", build_pyramid, false, "bricks"},
+	{"cube", "the whole texture on each face", build_cube, true, "glass", true},
+	{"slab", "a thin box in the proportions of its texture", build_slab, false, "mosaic", true},
+	{"plane", "a square that faces along Z", build_plane, false, "checker", true},
+	{"pyramid", "on a square base", build_pyramid, false, "bricks", true},
 	{"sphere", "takes a map of the world", build_sphere, false, "marble"},
 	{"cylinder", "with both ends closed, and the texture twice round it", build_cylinder, false,
      "mosaic"},

@@ -13,6 +13,7 @@ struct shape {
 	void (*build)(struct mesh_builder *builder, float aspect);
 	bool tumbles;        /* it has no up, so it looks best turning about several axes */
 	const char *texture; /* the built-in one that suits it */
+	bool clamps; /* the texture ends at the edges of each face, and must not wrap round there */
 };
 
 /* The shapes in turn; NULL past the last. */

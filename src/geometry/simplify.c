@@ -13,8 +13,12 @@
 #define MAX_FAN 16
 #define MAX_PASSES 64
 #define TRIES 3
-#define NORMAL_TOLERANCE 0.06f /* radians */
-#define COLOR_TOLERANCE 6.0f   /* levels */
+/* In radians. Faces only a few tolerances wide may be off by as much as the second over that. */
+#define NORMAL_TOLERANCE 0.06f
+#define NARROW_NORMAL_TOLERANCE 0.8f
+/* A slipped texture shows sooner than a moved surface, so it has this share of the tolerance. */
+#define TEXTURE_TOLERANCE 0.4f
+#define COLOR_TOLERANCE 6.0f /* levels */
 #define GONE UINT32_MAX
 
 enum place_state {
@@ -36,6 +40,10 @@ struct simplifier {
 struct fan_face {
 	uint32_t corner, vertices[3], places[3];
 	int part;
+
+	/* For the collapse that is being tried. */
+	uint32_t heir; /* the vertex that it takes at the target; its own, if that has to move there */
+	struct mesh_vertex moved;
 };
 
 struct fan {
@@ -74,21 +82,47 @@ static bool same_wedge(const struct fan_face *a, const struct fan_face *b)
 	return a->vertices[0] == b->vertices[0] && a->part == b->part;
 }
 
-/* The vertex at the target that each face would take. A seam can only shorten along itself. */
-static bool find_heirs(const struct fan *fan, uint32_t target, uint32_t heirs[MAX_FAN])
+static bool same_paint(const struct mesh_vertex *a, const struct mesh_vertex *b)
 {
-	for (int i = 0; i < fan->count; i++) {
-		heirs[i] = GONE;
+	return a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1] && a->second_uv[0] == b->second_uv[0] &&
+	       a->second_uv[1] == b->second_uv[1] && a->color == b->color;
+}
+
+/* Where only the normal tells it from a face that reaches the target, it takes all else from that.
+ */
+static void move_vertex(const struct simplifier *self, const struct fan *fan, struct fan_face *face,
+                        uint32_t target)
+{
+	const struct mesh_vertex *vertices = self->topology->vertices,
+							 *own = &vertices[face->vertices[0]];
+	face->heir = face->vertices[0];
+	face->moved = *own;
+	for (const struct fan_face *other = fan->faces; other < fan->faces + fan->count; other++) {
+		int k = corner_at(other, target);
+		if (k && same_paint(own, &vertices[other->vertices[0]]))
+			face->moved = vertices[other->vertices[k]];
+		else if (k)
+			memcpy(face->moved.position, vertices[other->vertices[k]].position,
+			       sizeof(own->position));
+	}
+	memcpy(face->moved.normal, own->normal, sizeof(own->normal));
+}
+
+/* Fails if a seam begins at the target, so that a face would have two to choose from. */
+static bool find_heirs(const struct simplifier *self, struct fan *fan, uint32_t target)
+{
+	for (struct fan_face *face = fan->faces; face < fan->faces + fan->count; face++) {
+		face->heir = GONE;
 		for (const struct fan_face *other = fan->faces; other < fan->faces + fan->count; other++) {
 			int k = corner_at(other, target);
-			if (!k || !same_wedge(other, &fan->faces[i]))
+			if (!k || !same_wedge(other, face))
 				continue;
-			if (heirs[i] != GONE && heirs[i] != other->vertices[k])
+			if (face->heir != GONE && face->heir != other->vertices[k])
 				return false;
-			heirs[i] = other->vertices[k];
+			face->heir = other->vertices[k];
 		}
-		if (heirs[i] == GONE)
-			return false;
+		if (face->heir == GONE)
+			move_vertex(self, fan, face, target);
 	}
 	return true;
 }
@@ -121,7 +155,7 @@ static float nearest_point(const vec3s at[3], vec3s normal, float shares[3])
  */
 struct stand_in {
 	const struct mesh_vertex *corners[3];
-	float shares[3], square, perimeter;
+	float shares[3], square, perimeter, width;
 };
 
 static float coordinate_error(const struct stand_in *face, const float *own,
@@ -133,10 +167,12 @@ static float coordinate_error(const struct stand_in *face, const float *own,
 		perimeter += glm_vec2_distance((float *)uv[k], (float *)uv[(k + 1) % 3]);
 	}
 	/* Where all three are the same, only rounding is left. */
-	return max_float(glm_vec2_norm(off) - 1e-6f, 0) * face->perimeter / perimeter;
+	return max_float(glm_vec2_norm(off) - 1e-6f, 0) * face->perimeter /
+	       (perimeter * TEXTURE_TOLERANCE);
 }
 
-static float error_of(const struct stand_in *face, const struct mesh_vertex *own)
+static float error_of(const struct stand_in *face, const struct mesh_vertex *own,
+                      float normal_tolerance)
 {
 	const struct mesh_vertex *a = face->corners[0], *b = face->corners[1], *c = face->corners[2];
 	vec3s normal = {{0}};
@@ -144,7 +180,7 @@ static float error_of(const struct stand_in *face, const struct mesh_vertex *own
 		normal = glms_vec3_muladds(vector_of(face->corners[k]->normal), face->shares[k], normal);
 	float error = max_float(
 		sqrtf(face->square),
-		glms_vec3_distance(glms_vec3_normalize(normal), vector_of(own->normal)) / NORMAL_TOLERANCE);
+		glms_vec3_distance(glms_vec3_normalize(normal), vector_of(own->normal)) / normal_tolerance);
 	error =
 		max_float(error, coordinate_error(face, own->uv, (const float *[]){a->uv, b->uv, c->uv}));
 	error = max_float(
@@ -160,12 +196,14 @@ static float error_of(const struct stand_in *face, const struct mesh_vertex *own
 }
 
 /* Returns false if the face would turn far, or over. */
-static bool try_face(const struct simplifier *self, const struct fan_face *face, uint32_t heir,
+static bool try_face(const struct simplifier *self, const struct fan_face *face,
                      struct stand_in *out)
 {
 	vec3s origin = position_at(self, face->vertices[0]), at[3];
 	for (int k = 0; k < 3; k++) {
-		out->corners[k] = &self->topology->vertices[k ? face->vertices[k] : heir];
+		out->corners[k] = k == 0 && face->heir == face->vertices[0]
+		                      ? &face->moved
+		                      : &self->topology->vertices[k ? face->vertices[k] : face->heir];
 		at[k] = glms_vec3_scale(glms_vec3_sub(vector_of(out->corners[k]->position), origin),
 		                        1 / self->tolerance);
 	}
@@ -175,32 +213,37 @@ static bool try_face(const struct simplifier *self, const struct fan_face *face,
 	out->square = nearest_point(at, after, out->shares);
 	out->perimeter = glms_vec3_distance(at[0], at[1]) + glms_vec3_distance(at[1], at[2]) +
 	                 glms_vec3_distance(at[2], at[0]);
+	out->width = 2 * glms_vec3_norm(after) / out->perimeter;
 	return true;
 }
 
-/* The worst, over the wedges, of what the nearest face would give; in tolerances. */
-static float collapse_error(const struct simplifier *self, const struct fan *fan, uint32_t target,
-                            const uint32_t heirs[MAX_FAN])
+/* The worst, over the wedges, of what the best face near by would give; in tolerances. */
+static float collapse_error(const struct simplifier *self, const struct fan *fan, uint32_t target)
 {
 	struct stand_in stand_ins[MAX_FAN];
+	float width = 1;
 	for (int i = 0; i < fan->count; i++) {
 		stand_ins[i].square = INFINITY;
-		if (!corner_at(&fan->faces[i], target) &&
-		    !try_face(self, &fan->faces[i], heirs[i], &stand_ins[i]))
-			return INFINITY;
-	}
-	float worst = 0;
-	for (int i = 0; i < fan->count; i++) {
-		if (!corner_at(&fan->faces[i], target))
+		if (corner_at(&fan->faces[i], target))
 			continue;
-		const struct stand_in *nearest = &stand_ins[i];
-		for (int k = 0; k < fan->count; k++)
-			if (same_wedge(&fan->faces[k], &fan->faces[i]) && stand_ins[k].square < nearest->square)
-				nearest = &stand_ins[k];
-		if (!(nearest->square <= 1))
+		if (!try_face(self, &fan->faces[i], &stand_ins[i]))
 			return INFINITY;
-		worst = max_float(worst,
-		                  error_of(nearest, &self->topology->vertices[fan->faces[i].vertices[0]]));
+		width = max_float(stand_ins[i].width, width);
+	}
+	float worst = 0, for_normals = max_float(NARROW_NORMAL_TOLERANCE / width, NORMAL_TOLERANCE);
+	for (int i = 0; i < fan->count && worst <= 1; i++) {
+		const struct fan_face *face = &fan->faces[i];
+		bool is_new = true;
+		for (int k = 0; k < i; k++)
+			is_new &= !same_wedge(&fan->faces[k], face);
+		float least = is_new ? INFINITY : 0;
+		for (int k = 0; k < fan->count && least > worst; k++)
+			if (stand_ins[k].square <= 1 && fan->faces[k].part == face->part)
+				least =
+					min_float(error_of(&stand_ins[k], &self->topology->vertices[face->vertices[0]],
+				                       for_normals),
+				              least);
+		worst = max_float(least, worst);
 	}
 	return worst;
 }
@@ -235,14 +278,17 @@ static bool would_pinch(const struct simplifier *self, const struct fan *fan, ui
 	return false;
 }
 
-static void collapse(struct simplifier *self, const struct fan *fan, uint32_t target,
-                     const uint32_t heirs[MAX_FAN], float error)
+static void collapse(struct simplifier *self, const struct fan *fan, uint32_t target, float error)
 {
 	for (const struct fan_face *face = fan->faces; face < fan->faces + fan->count; face++) {
-		if (corner_at(face, target))
+		if (corner_at(face, target)) {
 			self->topology->triangles[face->corner / 3].corners[0] = GONE;
-		else
-			*topology_corner(self->topology, face->corner) = heirs[face - fan->faces];
+		} else if (face->heir == face->vertices[0]) {
+			self->topology->vertices[face->heir] = face->moved;
+			self->topology->places[face->heir] = target;
+		} else {
+			*topology_corner(self->topology, face->corner) = face->heir;
+		}
 		for (int k = 1; k < 3; k++)
 			self->states[face->places[k]] = PLACE_CHANGED;
 	}
@@ -269,7 +315,7 @@ static uint32_t next_neighbour(const struct simplifier *self, const struct fan *
 
 static bool try_to_remove(struct simplifier *self, uint32_t place)
 {
-	uint32_t count = self->firsts[place + 1] - self->firsts[place], heirs[MAX_FAN], target;
+	uint32_t count = self->firsts[place + 1] - self->firsts[place], target;
 	self->states[place] = PLACE_STAYS;
 	if (count < 2 || count > MAX_FAN)
 		return false;
@@ -278,11 +324,13 @@ static bool try_to_remove(struct simplifier *self, uint32_t place)
 	float square = 0;
 	for (int tries = 0; tries < TRIES && (target = next_neighbour(self, &fan, &square)) != GONE;
 	     tries++) {
-		if (!find_heirs(&fan, target, heirs))
+		if (!find_heirs(self, &fan, target))
 			continue;
-		float error = self->errors[place] + collapse_error(self, &fan, target, heirs);
+		/* The vertices that went before lie between this one and the edge of its fan. */
+		float own = collapse_error(self, &fan, target);
+		float error = max_float(own, self->errors[place] + own / 2);
 		if (error <= 1 && !would_pinch(self, &fan, target)) {
-			collapse(self, &fan, target, heirs, error);
+			collapse(self, &fan, target, error);
 			return true;
 		}
 	}

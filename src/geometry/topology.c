@@ -115,6 +115,8 @@ static void orient_surface(struct topology *topology, uint32_t seed, uint8_t *wi
 	if (!room && !topology->keeps_winding && (closed ? volume < 0 : 2 * turned > count))
 		for (size_t i = 0; i < count; i++)
 			turn_over(topology, queue[i]);
+	for (size_t i = 0; i < count; i++)
+		topology->solids[queue[i]] = closed && !room ? seed : NO_SOLID;
 	topology->closed &= closed && !room;
 }
 
@@ -136,12 +138,14 @@ bool topology_build(struct topology *topology, struct error *error)
 {
 	topology->places = allocate(topology->vertex_count, sizeof(uint32_t), error);
 	topology->twins = allocate(3 * topology->triangle_count + 1, sizeof(uint32_t), error);
-	return topology->places && topology->twins && find_places(topology, error) &&
-	       find_twins(topology, error) && orient(topology, error);
+	topology->solids = allocate(topology->triangle_count + 1, sizeof(uint32_t), error);
+	return topology->places && topology->twins && topology->solids &&
+	       find_places(topology, error) && find_twins(topology, error) && orient(topology, error);
 }
 
 void topology_finish(struct topology *topology)
 {
+	free(topology->solids);
 	free(topology->twins);
 	free(topology->places);
 }

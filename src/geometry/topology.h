@@ -4,18 +4,20 @@
 #include "media/mesh.h"
 
 #define NO_TWIN UINT32_MAX
+#define NO_SOLID UINT32_MAX
 
 /*
  * How triangles join, judged by where their corners lie. Side 3t + k is the edge from corner k of
  * triangle t to the next, and also names that corner.
  */
 struct topology {
-	const struct mesh_vertex *vertices;
+	struct mesh_vertex *vertices;
 	struct mesh_triangle *triangles;
 	size_t vertex_count, triangle_count;
 	bool keeps_winding;
 	uint32_t *places; /* of each vertex: the same number for the same position */
 	uint32_t *twins;  /* of each side: the same edge in the next triangle, or NO_TWIN */
+	uint32_t *solids; /* of each triangle: the first of its closed, outward surface; or NO_SOLID */
 	bool closed;
 };
 

@@ -75,12 +75,25 @@ static ALWAYS_INLINE void set_up(struct depth_triangle *triangle, const struct r
 /* How many faces are filled at a time. */
 #define FACET_RUN 64
 /* With fewer, finding what they hide would cost more than it saves. */
-#define FACES_BEFORE_OCCLUDERS 48
+#define FACES_BEFORE_OCCLUDERS 32
 /* More than the pixels could show at once, since translucent faces lie several deep. */
 #define SPARE_FACETS 4096
 
+/* A batch's entries for the block that have yet to be looked at. */
+struct cursor {
+	const struct batch *batch;
+	const struct bin_entry *next, *end;
+};
+
+struct waiting_face {
+	const struct batch *batch;
+	struct bin_entry entry;
+};
+
 struct finder {
 	struct block *block;
+	int waiting_count;
+	struct waiting_face waiting[FACET_RUN];
 	uint32_t facet_count, capacity;
 	uint32_t *new_ids; /* one for each facet */
 
@@ -94,20 +107,8 @@ struct slow_fill {
 	struct finder *finder;
 	const struct depth_triangle *triangle;
 	struct facet *facet;
-	int cutoff; /* the least alpha that is not a hole */
 	bool shows;
 };
-
-static int cutoff_of(const struct batch *batch)
-{
-	const struct material *material = batch->material;
-	if (batch->pose->shading != SHADING_PBR)
-		return material->alpha == TEXELS_CUTOUT ? material->cutoff : 0;
-	/* What is quite clear would only use up a layer. */
-	const struct pbr_map *map = &material->pbr.maps[MAP_COLOR];
-	bool has_gaps = material->pbr.flags & MATERIAL_BLENDED && map->texture && !map->opaque;
-	return max_int((int)lroundf(255 * material->pbr.cutoff), has_gaps);
-}
 
 /* Leaves the alpha of a span's pixels in the finder's texels. */
 static void find_alphas(struct finder *finder, struct facet *facet, int x, int y, int count)
@@ -130,15 +131,16 @@ static void fill_slow_span(void *context, int y, int left, int right)
 	struct block *block = fill->finder->block;
 	const struct depth_triangle triangle = *fill->triangle;
 	ptrdiff_t row = depth_buffer_offset(&block->buffer, 0, y);
+	const int cutoff = fill->facet->batch->cutoff;
 	while (left < right &&
 	       (int32_t)depth_triangle_at(&triangle, left, y) <= block->buffer.depths[row + left])
 		left++;
-	if (left < right && fill->cutoff > 0)
+	if (left < right && cutoff > 0)
 		find_alphas(fill->finder, fill->facet, left, y, right - left);
 	for (int x = left; x < right; x++) {
 		int32_t depth = (int32_t)depth_triangle_at(&triangle, x, y);
 		if (depth <= block->buffer.depths[row + x] ||
-		    (fill->cutoff > 0 && color_alpha(fill->finder->texels[x - left]) < fill->cutoff))
+		    (cutoff > 0 && color_alpha(fill->finder->texels[x - left]) < cutoff))
 			continue;
 		fill->shows = true;
 		if (fill->facet->batch->translucent) {
@@ -170,100 +172,123 @@ static void drop_hidden_facets(struct finder *finder)
 	finder->facet_count = kept;
 }
 
-static void fill_slowly(struct finder *finder, const struct batch *batch, uint32_t face, int cutoff)
+static void make_room(struct finder *finder, int count)
+{
+	if (finder->facet_count + count > finder->capacity - SPARE_FACETS)
+		drop_hidden_facets(finder);
+}
+
+static ALWAYS_INLINE void add_facet(struct facet *facet, struct depth_triangle *triangle,
+                                    const struct block *block, const struct waiting_face *face)
+{
+	uint32_t number = face->entry.value & FACE_MASK;
+	set_up(triangle, block->renderer, face->batch, number, (uint32_t)(facet - block->facets));
+	triangle->left = (int16_t)face->entry.left;
+	triangle->right = (int16_t)face->entry.right;
+	facet_init(facet, face->batch, number, triangle);
+}
+
+static void fill_slowly(struct finder *finder, const struct waiting_face *face)
 {
 	const struct block *block = finder->block;
+	if (!face->batch->translucent)
+		make_room(finder, 1);
+	if (finder->facet_count == finder->capacity)
+		return;
 	struct depth_triangle triangle;
-	struct slow_fill fill = {finder, &triangle, &block->facets[finder->facet_count], cutoff};
-	set_up(&triangle, block->renderer, batch, face, finder->facet_count);
-	facet_init(fill.facet, batch, face);
+	struct slow_fill fill = {finder, &triangle, &block->facets[finder->facet_count]};
+	add_facet(fill.facet, &triangle, block, face);
 	scan_triangle(triangle.corners, block->buffer.area, fill_slow_span, &fill);
 	finder->facet_count += fill.shows;
 }
 
-static void fill_faces(struct finder *finder, const struct batch *batch,
-                       const struct bin_entry *faces, int count)
+/* Faces lie all over their mesh's memory; asked for together, their corners arrive together. */
+static void prefetch_corners(const struct waiting_face *faces, int count)
+{
+	for (int i = 0; i < count; i++) {
+		const struct batch *batch = faces[i].batch;
+		uint32_t face = faces[i].entry.value & FACE_MASK;
+		for (int k = 0; face < BATCH_TRIANGLES && k < 3; k++)
+			__builtin_prefetch(&batch->pose->vertices[batch->triangles[face].corners[k]]);
+	}
+}
+
+static void fill_waiting(struct finder *finder)
 {
 	const struct block *block = finder->block;
-	if (finder->facet_count + count > finder->capacity - SPARE_FACETS && !batch->translucent)
-		drop_hidden_facets(finder);
-	int cutoff = cutoff_of(batch);
-	if (cutoff > 0 || batch->translucent) {
-		for (int i = 0; i < count && finder->facet_count < finder->capacity; i++)
-			fill_slowly(finder, batch, faces[i].value & FACE_MASK, cutoff);
+	int count = finder->waiting_count;
+	if (count == 0)
 		return;
-	}
-
-	uint32_t first_id = finder->facet_count;
-	finder->facet_count += count;
+	prefetch_corners(finder->waiting, count);
+	make_room(finder, count);
 	struct depth_triangle triangles[FACET_RUN];
-	for (int i = 0; i < count; i++) {
-		set_up(&triangles[i], block->renderer, batch, faces[i].value & FACE_MASK, first_id + i);
-		triangles[i].left = (int16_t)faces[i].left;
-		triangles[i].right = (int16_t)faces[i].right;
-		facet_init(&block->facets[first_id + i], batch, faces[i].value & FACE_MASK);
-	}
+	struct facet *facets = block->facets + finder->facet_count;
+	for (int i = 0; i < count; i++)
+		add_facet(&facets[i], &triangles[i], block, &finder->waiting[i]);
 	fill_kernels()->fill_depth(&block->buffer, triangles, count);
+	finder->facet_count += count;
+	finder->waiting_count = 0;
 }
 
-/* Faces lie all over their mesh's memory; asked for together, their corners arrive together. */
-static void prefetch_corners(const struct batch *batch, const struct bin_entry *faces, int count)
+/* Takes a batch's faces from the nearest up to the end of a slab. */
+static void fill_slab(struct finder *finder, struct cursor *cursor, int slab)
 {
-	const struct mesh_vertex *vertices = batch->pose->instance->mesh->vertices;
-	for (int i = 0; i < count; i++) {
-		uint32_t face = faces[i].value & FACE_MASK;
-		for (int k = 0; face < BATCH_TRIANGLES && k < 3; k++) {
-			uint32_t vertex = batch->triangles[face].corners[k];
-			__builtin_prefetch(&batch->pose->vertices[vertex]);
-			__builtin_prefetch(vertices[vertex].uv);
+	const struct batch *batch = cursor->batch;
+	const struct occluders occluders = finder->block->occluders;
+	const struct bin_entry *entry = cursor->next, *end = cursor->end;
+	const bool is_slow = batch->cutoff > 0 || batch->translucent;
+	if (is_slow)
+		fill_waiting(finder);
+	for (; entry != end && entry_slab(entry->value) >= slab; entry++) {
+		struct waiting_face face = {batch, *entry};
+		bool wanted = (bool)(entry->value & ENTRY_FILLS) & may_show(&occluders, entry);
+		if (is_slow) {
+			if (wanted)
+				fill_slowly(finder, &face);
+			continue;
 		}
+		finder->waiting[finder->waiting_count] = face;
+		if ((finder->waiting_count += wanted) == FACET_RUN)
+			fill_waiting(finder);
 	}
+	cursor->next = entry;
 }
 
-/* Those of its faces that lie in the slabs. */
-static void fill_batch(struct finder *finder, const struct batch *batch, uint32_t slabs)
+static int list_cursors(struct cursor *cursors, const struct block *block, bool translucent)
 {
-	struct rect area = finder->block->buffer.area;
-	struct bin bin = bins_band(&batch->bins, finder->block->band);
-	if (!(bin.slabs & slabs) || bin.right <= area.x || bin.left >= rect_right(area))
-		return;
-	for (const struct bin_entry *entry = bin.first; entry != bin.end;) {
-		int found = 0, count = 0;
-		struct bin_entry faces[FACET_RUN];
-		for (; entry != bin.end && found < FACET_RUN; entry++) {
-			faces[found] = *entry;
-			found += slabs >> bin_slab(entry->value) & (bool)(entry->value & ENTRY_FILLS) &
-			         bin_entry_meets(entry, area);
-		}
-		for (int i = 0; i < found; i++) {
-			faces[count] = faces[i];
-			count += !block_hides(finder->block, &faces[i]);
-		}
-		prefetch_corners(batch, faces, count);
-		fill_faces(finder, batch, faces, count);
+	const struct renderer *renderer = block->renderer;
+	int count = 0;
+	for (size_t i = 0; i < renderer->batches.count; i++) {
+		const struct batch *batch = &renderer->batches.items[i];
+		struct bin bin = bins_band(&batch->bins, block->band);
+		if (batch->translucent == translucent && bin.right > block->buffer.area.x &&
+		    bin.left < rect_right(block->buffer.area))
+			cursors[count++] = (struct cursor){batch, bin.first, bin.end};
 	}
+	return count;
 }
 
 /* Opaque faces go from near to far, a slab at a time, so that most hidden ones are never set up. */
-static void fill_batches(struct finder *finder)
+static void fill_batches(struct finder *finder, struct cursor *cursors)
 {
-	const struct renderer *renderer = finder->block->renderer;
-	const struct batch *first = renderer->batches.items, *end = first + renderer->batches.count;
-	uint32_t slabs = 0, unchecked = 1;
-	for (const struct batch *batch = first; batch < end; batch++)
-		slabs |= bins_band(&batch->bins, finder->block->band).slabs;
-	for (int slab = BIN_SLABS - 1; slab >= 0; slab--) {
-		for (const struct batch *batch = first; slabs >> slab & 1 && batch < end; batch++)
-			if (!batch->translucent)
-				fill_batch(finder, batch, 1u << slab);
-		if (finder->facet_count > unchecked + FACES_BEFORE_OCCLUDERS) {
-			find_occluders(finder->block);
+	int count = list_cursors(cursors, finder->block, false);
+	uint32_t unchecked = 1;
+	for (int slab = SLABS - 1; slab >= 0; slab--) {
+		for (struct cursor *cursor = cursors; cursor < cursors + count; cursor++)
+			if (cursor->next != cursor->end && entry_slab(cursor->next->value) == slab)
+				fill_slab(finder, cursor, slab);
+		if (finder->facet_count + finder->waiting_count > unchecked + FACES_BEFORE_OCCLUDERS) {
+			fill_waiting(finder);
+			occluders_update(&finder->block->occluders, &finder->block->buffer);
 			unchecked = finder->facet_count;
 		}
 	}
-	for (const struct batch *batch = first; batch < end; batch++)
-		if (batch->translucent)
-			fill_batch(finder, batch, UINT32_MAX);
+	fill_waiting(finder);
+	if (finder->facet_count > unchecked + FACES_BEFORE_OCCLUDERS / 2)
+		occluders_update(&finder->block->occluders, &finder->block->buffer);
+	count = list_cursors(cursors, finder->block, true);
+	for (int i = 0; i < count; i++)
+		fill_slab(finder, &cursors[i], 0);
 }
 
 void find_visible_faces(struct block *block, struct scratch *scratch)
@@ -272,10 +297,13 @@ void find_visible_faces(struct block *block, struct scratch *scratch)
 	memset(block->buffer.depths, 0, pixel_count * sizeof(*block->buffer.depths));
 	memset(block->buffer.ids, 0, pixel_count * sizeof(*block->buffer.ids));
 
-	size_t occluder_bytes = block->buffer.stride / OCCLUDER_COLUMNS * sizeof(*block->occluders);
-	block->occluders = memset(scratch_take(scratch, occluder_bytes), 0, occluder_bytes);
+	occluders_init(&block->occluders, block->buffer.area, scratch);
 
-	struct finder finder = {block, 1, pixel_count + pixel_count / 4 + FACET_RUN + SPARE_FACETS};
+	struct finder finder = {
+		block,
+		.facet_count = 1,
+		.capacity = pixel_count + pixel_count / 4 + FACET_RUN + SPARE_FACETS,
+	};
 	pbr_shader_init(&finder.pbr, block, scratch);
 	layers_init(block, scratch);
 	finder.positions = scratch_take(scratch, block->buffer.stride * sizeof(uint32_t));
@@ -283,6 +311,7 @@ void find_visible_faces(struct block *block, struct scratch *scratch)
 	finder.new_ids = scratch_take(scratch, finder.capacity * sizeof(*finder.new_ids));
 	block->facets = scratch_take(scratch, finder.capacity * sizeof(*block->facets));
 	block->facets[0] = (struct facet){.look = LOOK_OF_BACKGROUND};
-	fill_batches(&finder);
+	fill_batches(&finder,
+	             scratch_take(scratch, block->renderer->batches.count * sizeof(struct cursor)));
 	block->facet_count = finder.facet_count;
 }

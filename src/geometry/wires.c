@@ -82,24 +82,23 @@ static void add_line(struct lister *lister, uint32_t from, uint32_t to)
 	add_stroke(lister, &ends[0], &ends[1]);
 }
 
-static bool shows_front(const struct lister *lister, uint32_t a, uint32_t b, uint32_t c)
+static bool shows_front(const struct lister *lister, const struct mesh_triangle *triangle)
 {
-	const struct pose *pose = lister->pose;
-	struct clip_point points[] = {pose_project(lister->renderer, pose, a),
-	                              pose_project(lister->renderer, pose, b),
-	                              pose_project(lister->renderer, pose, c)};
-	return faces_viewer(points) != pose->mirrored;
+	struct clip_point points[3];
+	for (int k = 0; k < 3; k++)
+		points[k] = pose_project(lister->renderer, lister->pose, triangle->corners[k]);
+	return faces_viewer(points) != lister->pose->mirrored;
 }
 
 static void add_edges(struct lister *lister, const struct mesh_triangle *triangle)
 {
+	const struct mesh_triangle *all = lister->pose->instance->mesh->triangles;
 	const uint32_t *corners = triangle->corners;
-	bool shown =
-		!pose_culls_back(lister->pose) || shows_front(lister, corners[0], corners[1], corners[2]);
+	bool shown = !pose_culls_back(lister->pose) || shows_front(lister, triangle);
 	for (int k = 0; k < 3; k++) {
 		uint32_t edge = triangle->edges[k], from = corners[k], to = corners[(k + 1) % 3];
 		if (edge & EDGE_WIRE &&
-		    (shown || (!(edge & EDGE_OPEN) && shows_front(lister, to, from, edge & EDGE_VERTEX))))
+		    (shown || (!(edge & EDGE_OPEN) && shows_front(lister, &all[edge & EDGE_NEIGHBOUR]))))
 			add_line(lister, from, to);
 	}
 }

@@ -6,7 +6,7 @@
 
 #include "media/ranges.h"
 
-_Static_assert(MESH_MAX_VERTICES <= EDGE_VERTEX, "an edge must be able to name any vertex");
+_Static_assert(MESH_MAX_TRIANGLES <= EDGE_NEIGHBOUR, "an edge must be able to name any triangle");
 
 size_t mesh_bytes(const struct mesh_header *header)
 {
@@ -33,7 +33,8 @@ static bool indices_valid(const struct mesh *mesh)
 	for (uint32_t i = 0; i < mesh->header.triangle_count; i++) {
 		const struct mesh_triangle *triangle = &mesh->triangles[i];
 		for (int k = 0; k < 3; k++)
-			if (triangle->corners[k] >= limit || (triangle->edges[k] & EDGE_VERTEX) >= limit)
+			if (triangle->corners[k] >= limit ||
+			    (triangle->edges[k] & EDGE_NEIGHBOUR) >= mesh->header.triangle_count)
 				return false;
 	}
 	for (uint32_t i = 0; i < mesh->header.line_count; i++)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/rect.h"
 #include "media/material.h"
 
 #define MESH_MAX_TRIANGLES 2500000
@@ -19,11 +20,13 @@ struct mesh_vertex {
 	uint32_t binding; /* in its armature, if it has one */
 };
 
-/* An edge's low bits are the vertex opposite it in the triangle on its other side. */
-#define EDGE_VERTEX 0x00ffffffu
+/* An edge's low bits are the triangle on its other side. */
+#define EDGE_NEIGHBOUR 0x00ffffffu
+#define EDGE_FLAG_SHIFT 24
 #define EDGE_OPEN 0x01000000u  /* there is no such triangle */
 #define EDGE_SHARP 0x02000000u /* shading or material changes across it; set on one side only */
 #define EDGE_WIRE 0x04000000u  /* it is no polygon's diagonal; set on one side only */
+#define EDGE_SOLID 0x08000000u /* its surface is closed and opaque, and so hides its own back */
 
 struct mesh_triangle {
 	uint32_t corners[3]; /* counter-clockwise from the front */
@@ -61,6 +64,12 @@ struct mesh {
 	const struct mesh_line *lines;
 	float low[3], high[3]; /* its bounding box */
 	void *own_block;       /* NULL if the block is someone else's */
+};
+
+/* How large a mesh can appear, which decides how much of its detail could show. */
+struct mesh_view {
+	struct size canvas; /* all of it stays within this many pixels; zero to keep every vertex */
+	uint32_t upright;   /* its Y runs up the canvas */
 };
 
 /* Of the whole block, for counts that are within the limits. */

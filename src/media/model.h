@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/rect.h"
 #include "media/armature.h"
 
 /*
@@ -20,7 +19,7 @@ enum model_kind {
 struct model_parameters {
 	/* A name, a number from 1 or "none"; empty for the first. */
 	char animation[ANIMATION_NAME_BYTES];
-	struct size canvas; /* the most pixels that it will fill; zero to keep every vertex */
+	struct mesh_view view;
 };
 
 struct model_info {

@@ -19,3 +19,7 @@ executable('vitrine-bench',
   ),
   dependencies: [test_support, daemon, peers],
 )
+
+write_product = executable('write-product', files('samples.c', 'write_product.c'),
+  dependencies: [test_support, daemon],
+)

@@ -269,8 +269,7 @@ static void race_products(struct result *results, int threads)
 		struct rig *rig = rig_create((struct rig_options){lines, .threads = threads});
 		struct contender contenders[] = {rig_contender(rig), {peer_draw, &peer}};
 		race(contenders, LENGTH_OF(contenders));
-		results[i] = (struct result){contenders[0].median_ms, contenders[1].median_ms,
-		                             coverage(rig->buffers)};
+		results[i] = (struct result){contenders[0].median_ms, contenders[1].median_ms};
 		rig_destroy(rig);
 	}
 	peer_finish(&peer);
@@ -282,11 +281,9 @@ void bench_products(void)
 	struct result results[LENGTH_OF(products)];
 	run_in_child(race_products, results, LENGTH_OF(results), 1);
 	for (size_t i = 0; i < LENGTH_OF(products); i++) {
-		char work[64];
-		snprintf(work, sizeof(work), "%s on %.0f%%", products[i].name, results[i].covered);
 		if (results[i].own_ms > 0)
-			report_speedup(work, results[i].own_ms, "llvmpipe's torus", results[i].peer_ms,
-			               LEAST_PRODUCT_SPEEDUP);
+			report_speedup(products[i].name, results[i].own_ms, "llvmpipe's torus",
+			               results[i].peer_ms, LEAST_PRODUCT_SPEEDUP);
 		else
 			printf("%s: skipped without VITRINE_CORPUS\n", products[i].name);
 	}

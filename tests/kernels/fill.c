@@ -82,6 +82,38 @@ static void check_find_changes(struct trial *trial)
 	changes[0] = fill_kernels()->find_changes(changes + 1, ids, trial->count);
 }
 
+static void check_find_farthest(struct trial *trial)
+{
+	struct depth_buffer buffer = {{.width = trial->count}, trial->count + FILL_SLACK};
+	buffer.area.height = trial_int(trial, 1, 18);
+	buffer.depths = trial_buffer(trial, buffer.stride * buffer.area.height, sizeof(int32_t));
+	int32_t *depths = any_row(trial, trial->count);
+	fill_kernels()->find_farthest(depths, &buffer);
+	forget_slack(depths, trial->count);
+}
+
+static void check_find_contrasts(struct trial *trial)
+{
+	int step = trial_int(trial, 1, 20), start = trial_int(trial, 0, 9), end = start + trial->count;
+	uint32_t *ids = any_row(trial, end + step), *pixels = any_row(trial, end + step);
+	for (int i = 0; i < end + step; i++) {
+		ids[i] %= 3;
+		pixels[i] &= 0x1f3f1f2f;
+	}
+	int *places = any_row(trial, trial->count + 1);
+	places[0] = fill_kernels()->find_contrasts(places + 1, ids, pixels, step, start, end);
+	places[1 + places[0]] = 0;
+}
+
+static void check_fill_halo(struct trial *trial)
+{
+	struct halo_shape halo = {any_float(trial, 0, 200), 100, 150, 70};
+	halo.levels = any_float(trial, 0, 128);
+	uint32_t *out = trial_buffer(trial, trial->count, sizeof(*out));
+	int x = trial_int(trial, 0, 200), y = trial_int(trial, 0, 200);
+	fill_kernels()->fill_halo(out, 0xff102030, &halo, x, y, trial->count);
+}
+
 static struct gradients any_gradients(struct trial *trial, quad sizes)
 {
 	struct gradients gradients;
@@ -191,6 +223,9 @@ static void check_polish(struct trial *trial)
 const struct kernel_check fill_checks[] = {
 	{"fill_depth", check_fill_depth},
 	{"find_changes", check_find_changes},
+	{"find_farthest", check_find_farthest},
+	{"find_contrasts", check_find_contrasts},
+	{"fill_halo", check_fill_halo},
 	{"sweep", check_sweep},
 	{"map_linear", check_map_linear},
 	{"light", check_light},

@@ -34,6 +34,8 @@ static struct pbr_material any_material(struct trial *trial, const struct textur
 	for (size_t i = 0; i < LENGTH_OF(numbers); i++)
 		numbers[i] = share_or_zero(trial);
 	memcpy(&material.factors, numbers, sizeof(numbers));
+	if (trial_int(trial, 0, 3) == 0)
+		material.factors.metal = 1;
 	material.is_decal = trial_int(trial, 0, 1);
 	for (struct pbr_map *map = material.maps; map < material.maps + MAP_COUNT; map++) {
 		int which = trial_int(trial, 0, 2);
@@ -93,17 +95,18 @@ static void any_planes(struct trial *trial, struct pbr_planes *planes)
 
 static struct pbr_job any_job(struct trial *trial)
 {
-	struct pbr_job job = {.has_tangents = true, .has_second_uv = true, .eye_step = -0.01f};
+	struct pbr_job job = {.has_tangents = true, .has_second_uv = true, .has_maps = true};
 	job.has_body = trial_int(trial, 0, 1);
 	job.has_slopes = trial_int(trial, 0, 1);
 	job.translucent = trial_int(trial, 0, 1);
 	job.filter = trial_int(trial, FILTER_MIPMAP, FILTER_NEAREST);
 	job.alpha = any_float(trial, 0, 1);
 	job.exposure = any_float(trial, 0, 3);
-	for (int i = 0; i < 9; i++) {
-		job.color[i % 3] = any_float(trial, 0, 1);
-		job.eye_at[i % 2] = any_float(trial, -1, 1);
-		job.to_environment[i / 3][i % 3] = any_float(trial, -1, 1);
+	for (int i = 0; i < 3; i++) {
+		job.color[i] = any_float(trial, 0, 1);
+		job.eye_at[i] = any_float(trial, -1, 1);
+		job.eye_dx[i] = any_float(trial, -0.01f, 0.01f);
+		job.eye_dy[i] = any_float(trial, -0.01f, 0.01f);
 	}
 	return job;
 }

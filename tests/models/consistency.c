@@ -88,6 +88,7 @@ static void every_other_surface(void **state UNUSED)
 	check("texture", "layer:live", "model = cube\n[layer live]\neffect = plasma");
 	check("metal", "60%", "bump = bricks\n" CROWD "opacity = 70%");
 	check("floor", "mirror", "solid-text = Ag");
+	check("floor", "shadow", "model = knot\nmetal = 50%");
 	check("floor", "shadow", "model = cone\ncolors = 256");
 	check("style", "phong", CROWD "opacity = 70%");
 	check("compare", "affine, triangles:3, exact", "model = cube");

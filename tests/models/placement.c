@@ -62,7 +62,7 @@ static void a_lone_model_is_framed_whatever_its_size_and_turn(void **state UNUSE
 	                       "f 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n");
 	write_text("far.obj", "v 1e7 0 0\nv 1.02e7 0 0\nv 1e7 9e5 0\nv 1e7 0 2e5\n"
 	                      "f 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n");
-	static const char *const models[] = {"tiny.obj", "far.obj", "cube",
+	static const char *const models[] = {"tiny.obj\nfloor = none", "far.obj\nfloor = none", "cube",
 	                                     "knot\nprojection = oblique",
 	                                     "cone\nprojection = parallel\norbit = 9"};
 	for (size_t i = 0; i < LENGTH_OF(models); i++) {
@@ -84,13 +84,41 @@ static void a_lone_model_is_framed_whatever_its_size_and_turn(void **state UNUSE
 	"objects = a, b\n[object a]\nmodel = lone.obj\ncolor = #ff0000\nposition = 0 0 0.2\n" \
 	"rotation = 0 -45 0\n[object b]\nmodel = lone.obj\ncolor = #00ff00"
 
+#define HARD_KNOT "model = knot\nantialias = no\n"
+
 static void a_depth_buffer_splits_crossing_faces_and_the_painter_does_not(void **state UNUSED)
 {
 	write_text("lone.obj", "v -2 -1 0\nv 2 -1 0\nv 0 2 0\nf 1 2 3\n");
 	assert_int_equal(color_in(PLAIN_PLAN CROSSING, -0.23, 0), GREEN);
 	assert_int_equal(color_in(PLAIN_PLAN CROSSING, -0.17, 0), RED);
 	assert_int_equal(color_in(PLAIN_PLAN "depth = sort\n" CROSSING, -0.6, 0), RED);
-	require_near(difference_between("model = knot\ndepth = sort", "model = knot").mean, 0, 0.1);
+	require_near(difference_between(HARD_KNOT "depth = sort", HARD_KNOT).mean, 0, 0.1);
+}
+
+static void one_number_spins_about_y(void **state UNUSED)
+{
+	struct surface one = picture_of(VIEW, SECONDS(1), "model = cube\nspin = -30");
+	struct surface three = picture_of(VIEW, SECONDS(1), "model = cube\nspin = 0 -30 0");
+	assert_int_equal(difference_of(&one, &three).worst, 0);
+	surface_finish(&one);
+	surface_finish(&three);
+}
+
+/* The green square meets the red one part of the way through column 115. */
+static void the_line_where_faces_cross_is_smooth(void **state UNUSED)
+{
+	static const char scene[] =
+		PLAN "light = none\nobjects = a, b\n"
+			 "[object a]\nmodel = plane\ncolor = #ff0000\n"
+			 "[object b]\nmodel = plane\ncolor = #00ff00\nrotation = 0 40 0\n"
+			 "position = %f 0 0";
+	for (int quarter = 1; quarter < 4; quarter++) {
+		struct surface picture = picture_of(VIEW, 0, scene, 0.3 + quarter * 0.005);
+		require_near(color_green(pixel_at(&picture, 115, 90)), 255 * quarter / 4.0, 4);
+		assert_int_equal(pixel_at(&picture, 114, 90), GREEN);
+		assert_int_equal(pixel_at(&picture, 116, 90), RED);
+		surface_finish(&picture);
+	}
 }
 
 static void back_faces_show_unless_they_are_culled(void **state UNUSED)
@@ -145,7 +173,7 @@ static void a_detail_wins_on_its_face_but_only_when_near(void **state UNUSED)
 static void compare_shows_each_mapper_in_a_labelled_pane(void **state UNUSED)
 {
 	static const char *const alone[] = {"affine", "triangles\ntolerance = 10", "exact"};
-	const char *scene = "model = cube\nfov = 80";
+	const char *scene = "model = cube\nfov = 80\ncamera = 0 1 3.2";
 	struct surface panes = picture_of((struct size){3 * VIEW_SIDE, VIEW_SIDE}, 0,
 	                                  "%s\ncompare = Affine, triangles : 10px, exact", scene);
 	struct rect above = {0, 0, VIEW_SIDE, 170}, label = {0, 170, VIEW_SIDE, 30};
@@ -225,6 +253,8 @@ int main(void)
 		cmocka_unit_test(near_and_far_planes_cut_faces),
 		cmocka_unit_test(a_detail_wins_on_its_face_but_only_when_near),
 		cmocka_unit_test(compare_shows_each_mapper_in_a_labelled_pane),
+		cmocka_unit_test(one_number_spins_about_y),
+		cmocka_unit_test(the_line_where_faces_cross_is_smooth),
 		cmocka_unit_test(mistakes_are_named),
 		cmocka_unit_test(extreme_placements_do_no_harm),
 	};

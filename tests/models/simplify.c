@@ -51,7 +51,7 @@ static void most_triangles_go_and_the_picture_stays(void **state UNUSED)
 	struct error error;
 	struct model model;
 	char *path = realpath("sheet.obj", NULL);
-	require_ok(model_load(&model, stage.deps, path, NULL, VIEW, &error), error);
+	require_ok(model_load(&model, stage.deps, path, NULL, (struct mesh_view){VIEW}, &error), error);
 	assert_in_range(model.mesh.header.triangle_count, 100, 2 * CELLS * CELLS / 4);
 	model_finish(&model);
 	free(path);

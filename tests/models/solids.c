@@ -189,6 +189,42 @@ static void a_file_on_a_turntable_casts_a_shadow(void **state UNUSED)
 	assert_true(darker_pixels(RED_THING "pyramid\nfloor = shadow") > 1000);
 }
 
+static void a_dark_background_is_lit_behind_a_shadow(void **state UNUSED)
+{
+	assert_in_range(
+		color_green(color_in("model = cone\ncolor = #ff0000\nfloor = shadow", 1.2, 0.5)), 10, 80);
+	assert_int_equal(color_in("model = cone\nfloor = shadow", -2, 2), COLOR_BLACK);
+	assert_int_equal(color_in("model = cone\nfloor = none", 1.2, 0.5), COLOR_BLACK);
+	assert_int_equal(color_in("model = cone\nfloor = shadow\nbackground = #0000ff", 1.2, 0.5),
+	                 BLUE);
+}
+
+static void a_picture_on_a_slab_does_not_wrap_round_at_its_edges(void **state UNUSED)
+{
+	write_picture("quarters.png", (struct size){16, 16}, quarters);
+	static const char *const styles[] = {"light = none", "metal = 0%\nroughness = 100%"};
+	for (size_t i = 0; i < LENGTH_OF(styles); i++) {
+		struct surface picture =
+			picture_of(VIEW, 0, PLAN "%s\n" ONE("model = quarters.png"), styles[i]);
+		require_near(color_green(plan_pixel(&picture, -0.95, 0.5)),
+		             color_green(plan_pixel(&picture, -0.5, 0.5)), 6);
+		surface_finish(&picture);
+	}
+}
+
+static void a_style_that_hides_a_picture_is_a_warning(void **state UNUSED)
+{
+	write_picture("quarters.png", (struct size){16, 16}, quarters);
+	static const char *const keys[] = {"style = chrome", "style = wire", "texture = checker",
+	                                   "style = flat"};
+	for (size_t i = 0; i < LENGTH_OF(keys); i++) {
+		struct stage stage = open_stage(VIEW, "model = quarters.png\n%s", keys[i]);
+		const char *warning = asset_deps_warning(stage.deps, 0);
+		require_that((warning && strstr(warning, "extrude = yes")) == (i < 3), "%s", keys[i]);
+		stage_finish(&stage);
+	}
+}
+
 static void a_shadow_that_turns_is_the_same_however_a_moment_is_reached(void **state UNUSED)
 {
 	struct stage stage = open_stage(VIEW, "model = square.obj\nbackground = white");
@@ -266,6 +302,9 @@ int main(void)
 		cmocka_unit_test(what_cannot_be_a_solid_says_why),
 		cmocka_unit_test(displacement_moves_the_outline_by_brightness),
 		cmocka_unit_test(a_file_on_a_turntable_casts_a_shadow),
+		cmocka_unit_test(a_dark_background_is_lit_behind_a_shadow),
+		cmocka_unit_test(a_picture_on_a_slab_does_not_wrap_round_at_its_edges),
+		cmocka_unit_test(a_style_that_hides_a_picture_is_a_warning),
 		cmocka_unit_test(a_shadow_that_turns_is_the_same_however_a_moment_is_reached),
 		cmocka_unit_test(a_mirror_floor_shows_things_upside_down_and_fading),
 		cmocka_unit_test(a_model_keeps_clear_of_its_caption),

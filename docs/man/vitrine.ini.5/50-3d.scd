@@ -17,7 +17,8 @@ X, then Y, then Z. Counter-clockwise faces are the front. Texture coordinate
 	  compression are read; KTX2 textures are not. Unless *camera* is given, a
 	  large model loses the vertices that the screen could not show.
 	- A picture, such as _logo.png_, which becomes a slab of its proportions
-	  or, with *extrude*, a solid of its own outline.
+	  or, with *extrude*, a solid of its own outline. On a slab, a *style* that
+	  would hide the picture is a warning.
 	- A built-in shape: _cube_, _slab_, _plane_, _pyramid_, _sphere_,
 	  _cylinder_, _cone_, _torus_, _twist_, _knot_, _octahedron_ or
 	  _icosahedron_. Each fits the cube from -1 to 1. Shown alone, it has a
@@ -64,9 +65,10 @@ a slide's *model*.
 	either starts from a three-quarter view.
 
 *spin*
-	Degrees per second, added to each angle of *rotation*. Default: _0 0 0_; a
-	slide's *model* turns about Y, or tumbles if it is a shape with no up, unless
-	its *rotation* moves.
+	Degrees per second. One number turns it about Y, like a turntable, and three
+	are added to the angles of *rotation*. Default: _0 0 0_; a slide's *model*
+	turns about Y, or tumbles if it is a shape with no up, unless its *rotation*
+	moves.
 
 *animation*
 	Which of a glTF file's animations plays: a name, a number from 1, or _none_.
@@ -206,7 +208,8 @@ These keys belong to an object, or to a slide for all its objects.
 	_0_.
 
 *fov*
-	The vertical field of view, from 1 to 170. Default: _35_.
+	The vertical field of view, from 1 to 170. Default: _35_. Without *camera*,
+	it is less where the picture would be more than 44 degrees wide.
 
 *zoom*
 	How many times nearer the camera stands to what it aims at. Default: _1_.
@@ -250,8 +253,8 @@ These keys belong to an object, or to a slide for all its objects.
 	mapping. Default: _1_.
 
 *floor*
-	_shadow_ puts a soft shadow under the scene's lowest point, in a pool of light
-	if the *background* is dark. _mirror_ puts a fading reflection there, and
+	_shadow_ puts a soft shadow under the scene's lowest point and, if the
+	*background* is dark, lights that as a photographer would. _mirror_ puts a fading reflection there, and
 	_none_ nothing. Default: _shadow_ under a slide's *model* file that turns
 	about Y, in a filled style and in true colour; else _none_.
 
@@ -260,8 +263,8 @@ These keys belong to an object, or to a slide for all its objects.
 	*colors = 256*.
 
 *antialias*
-	Smooths outlines, creases and wires. Default: _yes_; _no_ with *colors =
-	256*.
+	Smooths outlines, creases, wires and the lines where surfaces cross. Default:
+	_yes_; _no_ with *colors = 256*.
 
 *depth*
 	_buffer_ finds the nearest face at each pixel. _sort_ is the painter's

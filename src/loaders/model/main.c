@@ -59,7 +59,7 @@ static bool read_model(struct job *job, struct error *error)
 	/* The file's own form is gone before the builder's work begins. */
 	source_finish(&source);
 	if (draft.armature.count == 0)
-		draft.builder.canvas = ((const struct model_parameters *)job->parameters)->canvas;
+		draft.builder.view = ((const struct model_parameters *)job->parameters)->view;
 	struct mesh mesh = {0};
 	bool done =
 		mesh_builder_finish(&draft.builder, &mesh, error) && answer(job, &mesh, &draft, error);

@@ -131,7 +131,7 @@ static const struct key view_keys[] = {
 	{"camera-rotation", &key_moving_vector, AT(camera_rotation), NULL,
      "its turn, in place of look-at"},
 	{"orbit", &key_number, AT(orbit), "0", "degrees per second round what it aims at", -3600, 3600},
-	{"fov", &key_moving_number, AT(fov), "35", "the vertical field of view, in degrees", 1, 170},
+	{"fov", &key_moving_number, AT(fov), NULL, "the vertical field of view, in degrees", 1, 170},
 	{"zoom", &key_moving_number, AT(zoom), "1", "how many times nearer it stands", 0.01, 100},
 	{"projection", &key_choice, AT(projection), "perspective", "how space is flattened",
      .choices = projection_names},

@@ -6,11 +6,11 @@
 #include "scenes/models/object_motion.h"
 
 #define DISC_CORNERS 12
-/* In radii of the objects' footprint. On black, nothing shows beyond the pool of light. */
-#define SHADOW_RADIUS 1.7f
-/* A dark ground could show no shadow, so it gets a pool of light that is this much of white. */
-#define POOL_LIGHT 0.2f
-#define POOL_BELOW_LUMA 64
+/* In radii of the objects' footprint. */
+#define SHADOW_RADIUS 1.55f
+/* A dark background would hide both the shadow and a model's dark parts, so it is lit. */
+#define HALO_LEVELS 78
+#define HALO_BELOW_LEVEL 96
 
 enum floor_kind floor_kind_for(const struct object_list *list)
 {
@@ -45,23 +45,13 @@ static bool build_disc(struct mesh *disc, struct error *error)
 
 static void paint_shadow(struct floor *floor)
 {
-	float pool =
-		color_alpha(floor->background) == 255
-			? POOL_LIGHT * max_float(1 - (float)color_luma(floor->background) / POOL_BELOW_LUMA, 0)
-			: 0;
 	for (int y = 0; y < SHADOW_SIDE; y++) {
 		for (int x = 0; x < SHADOW_SIDE; x++) {
 			float out =
 				glms_vec2_norm((vec2s){{2 * x + 1 - SHADOW_SIDE, 2 * y + 1 - SHADOW_SIDE}}) /
 				SHADOW_SIDE;
-			float light = pool * (1 - glm_smoothstep(0.3f, 0.98f,
-			                                         out * (floor->background == COLOR_BLACK
-			                                                    ? 1
-			                                                    : SHADOW_RADIUS / POOL_RADIUS)));
 			float dark = floor->shadow->darkness[y][x] * (1 - glm_smoothstep(0.7f, 0.97f, out));
-			surface_row(floor->texture.levels, y)[x] =
-				color_mix(color_mix(floor->background, COLOR_WHITE, (int)(256 * light)),
-			              COLOR_BLACK, (int)(256 * dark));
+			surface_row(floor->texture.levels, y)[x] = color_pack((int)(255 * dark), 0, 0, 0);
 		}
 	}
 	texture_update(&floor->texture);
@@ -96,16 +86,15 @@ static void update_shadow(struct floor *floor, const struct object_list *list)
 }
 
 bool floor_init(struct floor *floor, enum floor_kind kind, struct object_list *list,
-                const struct framing *framing, uint32_t background, struct error *error)
+                const struct framing *framing, struct error *error)
 {
 	*floor = (struct floor){
 		kind,
-		{framing->footprint.middle,
-	     (background == COLOR_BLACK ? POOL_RADIUS : SHADOW_RADIUS) * framing->footprint.radius},
+		{framing->footprint.middle, SHADOW_RADIUS * framing->footprint.radius},
 		MIRROR_DEPTH * framing->footprint.height,
 		list->instances,
 		list->count,
-		.background = background};
+	};
 	if (kind == FLOOR_NONE)
 		return true;
 	floor->count += kind == FLOOR_MIRROR ? list->count : 1;
@@ -116,7 +105,6 @@ bool floor_init(struct floor *floor, enum floor_kind kind, struct object_list *l
 	if (kind == FLOOR_MIRROR)
 		return true;
 
-	/* Its texels are the finished pixels, clear ones included. */
 	floor->material = (struct material){COLOR_WHITE, &floor->texture};
 	floor->instances[list->count] =
 		(struct instance){&floor->disc,      &floor->material, .style = STYLE_GOURAUD,
@@ -162,4 +150,18 @@ void floor_update(struct floor *floor, const struct object_list *list, struct re
 		reflection->hidden |=
 			params->camera.placement.col[3].y <= height || !style_is_filled(reflection->style);
 	}
+}
+
+struct halo floor_halo(struct framing_room room, uint32_t background)
+{
+	int brightest =
+		max_int(max_int(color_red(background), color_green(background)), color_blue(background));
+	if (room.floor != FLOOR_SHADOW || color_alpha(background) != 255 ||
+	    brightest >= HALO_BELOW_LEVEL)
+		return (struct halo){0};
+	/* It lies low, where the shadow needs it, and is nearly gone at a caption and at the corners.
+	 */
+	float height = 1 - room.above - room.below;
+	return (struct halo){0.5f, room.above + 0.6f * height, 0.64f, 0.85f * height,
+	                     HALO_LEVELS * (1 - (float)brightest / HALO_BELOW_LEVEL)};
 }

@@ -4,6 +4,12 @@
 
 /* How much of the way from the middle to the edge of the picture a framed scene may reach. */
 #define FRAME_FILL 0.9f
+#define FRAME_FILL_ON_FLOOR 0.82f
+/* In heights of the picture: a long product needs air at its ends too. */
+#define WIDEST_ON_FLOOR 1.2f
+#define USUAL_FOV_DEGREES 35
+/* Across a framed scene. A wider lens would swell whatever comes near. */
+#define WIDEST_FOV_DEGREES 44
 #define TURNTABLE_ELEVATION_DEGREES 16
 
 /* A scene is measured at so many moments. The step is in tune with no likely spin. */
@@ -28,6 +34,20 @@ static float slant_of(const struct scene3d_config *config)
 	if (!isnan(config->slant))
 		return config->slant;
 	return config->projection == PROJECTION_FAN ? 0.2f : 0.4f;
+}
+
+static float usual_fov(const struct scene3d_config *config, struct size canvas)
+{
+	if (moving_is_set(&config->camera))
+		return USUAL_FOV_DEGREES;
+	float tangent = tanf(glm_rad(WIDEST_FOV_DEGREES) / 2) * canvas.height / canvas.width;
+	return clamp_float(glm_deg(2 * atanf(tangent)), 1, USUAL_FOV_DEGREES);
+}
+
+static float fov_at(const struct framing *framing, struct instant *instant)
+{
+	const struct moving *fov = &framing->config->fov;
+	return moving_is_set(fov) ? moving_number(fov, instant) : framing->usual_fov_degrees;
 }
 
 /* Where the camera stands before it orbits: at `distance` from the target, looking at it. */
@@ -197,20 +217,22 @@ static void make_room_for(struct clearances *needed, const struct scene3d_config
 static struct window window_of(struct framing_room room, float fov_degrees)
 {
 	float whole = tanf(glm_rad(fov_degrees) / 2);
-	return (struct window){FRAME_FILL * whole * room.canvas.width / room.canvas.height,
-	                       whole * (room.below - room.above),
-	                       FRAME_FILL * whole * (1 - room.above - room.below)};
+	float fill = room.floor == FLOOR_SHADOW ? FRAME_FILL_ON_FLOOR : FRAME_FILL;
+	float across = fill * room.canvas.width / room.canvas.height;
+	if (room.floor == FLOOR_SHADOW)
+		across = min_float(across, max_float(WIDEST_ON_FLOOR, 0.8f * across));
+	return (struct window){whole * across, whole * (room.below - room.above),
+	                       fill * whole * (1 - room.above - room.below)};
 }
 
-static void make_room_for_pool(struct clearances *needed, const struct framing *framing,
-                               const mat4s *view, struct window window)
+static void make_room_for_shadow(struct clearances *needed, const struct framing *framing,
+                                 const mat4s *view, struct window window)
 {
 	const int corners = 16;
 	const struct footprint *footprint = &framing->footprint;
 	for (int k = 0; k < corners; k++) {
 		vec3s way = {{sinf(2 * GLM_PIf * k / corners), 0, cosf(2 * GLM_PIf * k / corners)}};
-		vec3s point =
-			glms_vec3_muladds(way, FRAME_FILL * POOL_RADIUS * footprint->radius, footprint->middle);
+		vec3s point = glms_vec3_muladds(way, footprint->radius, footprint->middle);
 		make_room_for(needed, framing->config, transform_point(view, point), window);
 	}
 }
@@ -225,13 +247,13 @@ static struct clearances clearances_of(const struct framing *framing,
 		struct instant instant;
 		instant_init(&instant,
 		             formula_inputs_at(place_sample(sampling, sample, list), framing->duration_ns));
-		struct window window = window_of(room, moving_number(&framing->config->fov, &instant));
+		struct window window = window_of(room, fov_at(framing, &instant));
 		struct aim aim = aim_at(framing, &instant);
 		mat4s view =
 			glms_translate(glms_mat4_transpose(turn_at(framing, &aim, sample * SPIN_STEP_NS, 0)),
 		                   glms_vec3_negate(aim.target));
 		if (room.floor == FLOOR_SHADOW)
-			make_room_for_pool(&needed, framing, &view, window);
+			make_room_for_shadow(&needed, framing, &view, window);
 		for (size_t i = 0; i < list->count; i++) {
 			for (int k = 0; k < HULL_POINTS; k++) {
 				vec3s point = transform_point(&list->instances[i].placement,
@@ -257,7 +279,7 @@ static void stand_back(struct framing *framing, struct clearances needed, struct
 	}
 	struct instant instant;
 	instant_init(&instant, formula_inputs_at(0, framing->duration_ns));
-	struct window window = window_of(room, moving_number(&framing->config->fov, &instant));
+	struct window window = window_of(room, fov_at(framing, &instant));
 	framing->distance = max_float((needed.top + needed.bottom) / 2, needed.other);
 	framing->lift =
 		window.half_height * (needed.top - needed.bottom) / 2 - window.middle * framing->distance;
@@ -276,7 +298,8 @@ struct framing framing_find(const struct scene3d_config *config, struct object_l
                             struct framing_room room)
 {
 	struct framing framing = {config, list->duration_ns,
-	                          .usual_degrees = usual_camera_rotation(config, list)};
+	                          .usual_degrees = usual_camera_rotation(config, list),
+	                          .usual_fov_degrees = usual_fov(config, room.canvas)};
 	struct sampling sampling = sampling_of(&framing, list);
 	bool placed = moving_is_set(&config->camera);
 	struct bounding_box box = box_round_objects(&sampling, list);
@@ -307,7 +330,7 @@ struct camera framing_camera(const struct framing *framing, int64_t time_ns,
 	return (struct camera){
 		.placement = placement,
 		.projection = config->projection,
-		.fov_degrees = moving_number(&config->fov, &instant),
+		.fov_degrees = fov_at(framing, &instant),
 		.focus = distance,
 		.slant = slant_of(config),
 		.near = isnan(config->near) ? 0 : config->near,

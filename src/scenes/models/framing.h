@@ -8,8 +8,6 @@ struct viewpoint {
 	float zoom;
 };
 
-/* Of the footprint's radius: the pool of light or shade on a floor that is kept in the picture. */
-#define POOL_RADIUS 1.35f
 /* Of the objects' height: how far down a mirror floor shows them. */
 #define MIRROR_DEPTH 0.5f
 
@@ -32,6 +30,7 @@ struct framing {
 	int64_t duration_ns;
 	vec3s middle;               /* of all the places that the objects take */
 	vec3s usual_degrees;        /* its turn, unless the configuration gives one */
+	float usual_fov_degrees;    /* likewise */
 	float distance;             /* from what it aims at, unless the configuration places it */
 	float lift;                 /* how far it then moves up its own picture, to make room */
 	struct footprint footprint; /* if there is a floor */

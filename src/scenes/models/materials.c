@@ -139,6 +139,8 @@ static struct pbr_material pbr_for(const struct object *object, const struct ove
 	if (overrides->loaded || overrides->solid)
 		pbr.maps[MAP_COLOR] =
 			(struct pbr_map){classic->texture, MAP_SAMPLER_PLAIN, classic->alpha == TEXELS_OPAQUE};
+	for (int axis = 0; classic->clamps && axis < 2; axis++)
+		pbr.maps[MAP_COLOR].sampler.wrap[axis] = WRAP_CLAMP;
 	pbr.is_decal = overrides->loaded && classic->alpha == TEXELS_DECAL;
 	if (overrides->slopes) {
 		pbr.maps[MAP_NORMAL] = (struct pbr_map){overrides->slopes, MAP_SAMPLER_PLAIN, true};
@@ -191,8 +193,10 @@ static struct material material_for(const struct object *object, const struct ov
 	};
 	const struct model_texture *own_texture = model_texture_of(model, own, MAP_COLOR);
 	if (overrides->loaded) {
+		const struct shape *shape = object->resource->source.shape;
+		material.clamps = shape && shape->clamps;
 		/* A plane has no body to show through a picture, so it takes the picture's outline. */
-		bool bodiless = object->resource->source.shape == shape_named("plane") && !surface->color;
+		bool bodiless = shape == shape_named("plane") && !surface->color;
 		set_texture(&material, &overrides->loaded->texture, overrides->loaded->opaque,
 		            bodiless ? 0.5f : cutoff);
 		if (material.alpha == TEXELS_DECAL && !surface->color)

@@ -152,6 +152,24 @@ static bool parse_extent(const struct key *key, const char *text, struct key_con
 static const struct key_type key_extent = {
 	.name = "number or percentage", .parse = parse_extent, .unset = unset_number};
 
+/* One number is the rate about Y. */
+static bool parse_spin(const struct key *key, const char *text, struct key_context *context,
+                       void *value, struct error *error)
+{
+	float *spin = value;
+	spin[0] = spin[2] = 0;
+	return key_number.parse(key, text, context, &spin[1], error) ||
+	       key_vector.parse(key, text, context, spin, error);
+}
+
+static void unset_spin(void *value)
+{
+	key_vector.unset(value);
+}
+
+static const struct key_type key_spin = {
+	.name = "vector", .parse = parse_spin, .unset = unset_spin};
+
 #define SOLID(member) offsetof(struct solid_config, member)
 
 const struct key solid_keys[] = {
@@ -165,7 +183,7 @@ const struct key solid_keys[] = {
 
 const struct key turning_keys[] = {
 	{"rotation", &key_moving_vector, OBJECT(rotation), NULL, "degrees about X, then Y, then Z"},
-	{"spin", &key_vector, OBJECT(spin), NULL, "degrees per second about each axis"},
+	{"spin", &key_spin, OBJECT(spin), NULL, "degrees per second about Y, or about each axis"},
 	{"animation", &key_string, OBJECT(animation), NULL, "a name, a number from 1, or none"},
 	{0},
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "media/mesh.h"
 #include "motion/moving.h"
 #include "scenes/content/text_config.h"
 #include "scenes/scene_texture.h"
@@ -25,7 +26,7 @@ struct model_source {
 	struct solid_config solid;
 	struct texture_source displace;
 	float displace_depth;
-	struct size canvas; /* the most pixels that a file's model will fill; zero if it is not known */
+	struct mesh_view view; /* of a file's model */
 };
 
 static inline bool source_is_solid(const struct model_source *source)

@@ -29,20 +29,43 @@ static void gild(struct surface_config *surface)
 	surface->roughness = isnan(surface->roughness) ? GOLD_ROUGHNESS : surface->roughness;
 }
 
-/* Framing keeps every object within the canvas. Some styles show each face, and so need them all.
- */
-static struct size largest_canvas(const struct object_list *list,
-                                  const struct surface_config *surface)
+static bool stays_upright(const struct object_list *list)
+{
+	const struct object_config *lone = &list->lone;
+	return list->is_lone && !moving_is_set(&list->config->camera_rotation) &&
+	       !moving_is_set(&list->config->lone.rotation) &&
+	       !(fabsf(lone->spin[0]) + fabsf(lone->spin[2]) > 0);
+}
+
+/* Framing keeps every object within the canvas. Some styles show each face, and need them all. */
+static struct mesh_view largest_view(const struct object_list *list,
+                                     const struct surface_config *surface)
 {
 	const struct scene3d_config *config = list->config;
 	if (moving_is_set(&config->camera) || config->zoom.keyframes ||
 	    texture_source_is_set(&surface->displace) ||
 	    (surface->style != KEY_UNSET && surface->style <= STYLE_FLAT))
-		return (struct size){0};
+		return (struct mesh_view){0};
 	/* Standing nearer enlarges the near side by more than the zoom. */
 	float zoom = max_float(config->zoom.constant[0], 1);
 	struct size canvas = list->resources.setup.size;
-	return (struct size){(int)(canvas.width * zoom * zoom), (int)(canvas.height * zoom * zoom)};
+	return (struct mesh_view){
+		{(int)(canvas.width * zoom * zoom), (int)(canvas.height * zoom * zoom)},
+		stays_upright(list)};
+}
+
+static void warn_if_picture_is_hidden(const struct object_list *list, const char *path,
+                                      const struct surface_config *surface)
+{
+	bool has_texture = texture_source_is_set(&surface->texture) && !surface->texture.from_defaults;
+	bool has_style = surface->style != KEY_UNSET &&
+	                 (surface->style == STYLE_CHROME || !style_is_filled(surface->style));
+	if (has_texture || has_style)
+		asset_deps_warn(list->resources.setup.deps,
+		                "%s becomes a slab, %s; add 'extrude = yes' to give the model its outline",
+		                path,
+		                has_style ? "and this style hides the picture on it"
+		                          : "on which 'texture' has no place");
 }
 
 static bool add_item(struct object_list *list, const struct object_config *object,
@@ -52,11 +75,12 @@ static bool add_item(struct object_list *list, const struct object_config *objec
 	if (source.path && !path_names_picture(source.path))
 		source.solid.extrude = false;
 	if (source.path && path_names_picture(source.path) && !source.solid.extrude) {
+		warn_if_picture_is_hidden(list, source.path, &surface);
 		surface.texture = (struct texture_source){.path = source.path};
 		source = (struct model_source){slab};
 	}
 	source.animation = object->animation;
-	source.canvas = largest_canvas(list, &surface);
+	source.view = largest_view(list, &surface);
 	source.displace = surface.displace;
 	source.displace_depth = isnan(surface.bump_depth) ? 1 : surface.bump_depth;
 	float aspect = 1;

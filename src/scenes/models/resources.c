@@ -147,8 +147,9 @@ static bool same_source(const struct model_source *a, const struct model_source 
 		same_text(one->text, other->text) && same_text(one->font.name, other->font.name) &&
 		same_text(one->font.path, other->font.path) && one->extrude == other->extrude &&
 		same_number(one->thickness, other->thickness) && same_number(one->bevel, other->bevel);
-	return a->shape == b->shape && size_equal(a->canvas, b->canvas) &&
-	       same_text(a->path, b->path) && same_text(a->animation, b->animation) &&
+	return a->shape == b->shape && size_equal(a->view.canvas, b->view.canvas) &&
+	       a->view.upright == b->view.upright && same_text(a->path, b->path) &&
+	       same_text(a->animation, b->animation) &&
 	       (same_solid || (!source_is_solid(a) && !source_is_solid(b))) &&
 	       same_texture(&a->displace, &b->displace) &&
 	       (a->displace_depth == b->displace_depth || !texture_source_is_set(&a->displace));
@@ -186,7 +187,7 @@ static bool load_model(struct resources *resources, struct model *model,
 	              : source_is_solid(source)
 	                  ? solid_model_load(model, source, &resources->setup, error)
 	                  : model_load(model, resources->setup.deps, source->path, source->animation,
-	                               source->canvas, error);
+	                               source->view, error);
 	if (loaded && !displace(resources, model, source, error)) {
 		model_finish(model);
 		return false;

@@ -15,6 +15,7 @@
 
 /* Of the canvas's shorter side. */
 #define LABEL_SIZE 0.035f
+#define LABEL_ROOM (2.6f * LABEL_SIZE)
 
 /* The whole canvas, or one mapper's share of it under `compare`. */
 struct pane {
@@ -106,9 +107,12 @@ static bool add_panes(struct scene3d *self, const struct scene_setup *setup, str
 	struct framing_room room = {size, floor_kind_for(&self->objects)};
 	if (compare->count == 0 && !moving_is_set(&self->config->camera))
 		find_caption_room(&room, setup);
+	if (compare->count > 0)
+		room.below = min_float(LABEL_ROOM * size_shorter_side(setup->size) / size.height, 0.5f);
 	self->framing = framing_find(self->config, &self->objects, room);
-	if (!floor_init(&self->floor, room.floor, &self->objects, &self->framing,
-	                self->params.background, error))
+	if (setup->look->colors != LOOK_256_COLORS)
+		self->params.halo = floor_halo(room, self->params.background);
+	if (!floor_init(&self->floor, room.floor, &self->objects, &self->framing, error))
 		return false;
 	for (int i = 0; i < self->pane_count; i++) {
 		struct pane *pane = &self->panes[i];
@@ -227,7 +231,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	self->still_ns = still_ns;
 	self->viewport = frame->viewport;
 
-	report->bounds = self->bounds;
+	report->bounds = self->params.halo.levels > 0 ? rect_of_size(scene->size) : self->bounds;
 	report->opaque = self->params.background != 0;
 	still_ns = min_int64(still_ns, scene_texture_still_ns(&self->surroundings.backdrop.picture));
 	report->still_ns = min_int64(still_ns, resources_still_ns(&self->objects.resources));
