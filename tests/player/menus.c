@@ -247,6 +247,29 @@ static void keys_move_a_focus(void **state UNUSED)
 	fixture_close(fixture);
 }
 
+static float yaw_at(struct player_fixture *fixture, double seconds)
+{
+	fixture_run(fixture, seconds);
+	return fixture->frame.nodes[0].turn.yaw_degrees;
+}
+
+static void a_dragged_model_eases_back(void **state UNUSED)
+{
+	struct player_fixture *fixture =
+		start(CUTS "[slide a]\nmodel = torus\nduration = 3s\n" SLIDE("b"));
+	player_touch(fixture->player, TOUCH_DOWN, 60, 45);
+	player_touch(fixture->player, TOUCH_MOTION, 105, 45);
+	assert_float_equal(yaw_at(fixture, 10), -110, 0.01);
+	assert_int_equal(player_touch(fixture->player, TOUCH_UP, 105, 45), INPUT_USED);
+	assert_float_equal(yaw_at(fixture, 11), -110, 0.01);
+	assert_float_equal(yaw_at(fixture, 11.75), -55, 0.01);
+	assert_float_equal(yaw_at(fixture, 12.5), 0, 0);
+	require_text(fixture_status(fixture).slide, "a");
+	assert_int_equal(tap(fixture, 80, 45), INPUT_UNUSED);
+	require_text(slide_at(fixture, 13.1), "b");
+	fixture_close(fixture);
+}
+
 static void the_screen_sleeps_without_visitors(void **state UNUSED)
 {
 	struct player_fixture *fixture =
@@ -283,6 +306,7 @@ int main(void)
 		CASE(a_press_shows_and_may_be_taken_back),
 		CASE(buttons_are_hit_where_they_are_seen),
 		CASE(keys_move_a_focus),
+		CASE(a_dragged_model_eases_back),
 		CASE(the_screen_sleeps_without_visitors),
 	};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

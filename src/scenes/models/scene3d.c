@@ -42,6 +42,7 @@ struct scene3d {
 	/* What the panes were last prepared for. */
 	bool prepared;
 	int64_t time_ns, still_ns;
+	struct hand_turn turn;
 	struct rect viewport, bounds;
 };
 
@@ -179,7 +180,13 @@ static struct scene *create(const void *untyped, const struct scene_setup *setup
 static struct rect prepare_panes(struct scene3d *self, const struct scene_frame *frame)
 {
 	struct render_params *params = &self->params;
-	params->camera = framing_camera(&self->framing, frame->time_ns, self->steering.viewpoint);
+	struct viewpoint viewpoint = self->steering.viewpoint;
+	viewpoint.yaw_degrees += frame->turn.yaw_degrees;
+	/* A floor is not made to be seen from below. */
+	viewpoint.pitch_degrees += self->framing.footprint.radius > 0
+	                               ? min_float(frame->turn.pitch_degrees, 0)
+	                               : frame->turn.pitch_degrees;
+	params->camera = framing_camera(&self->framing, frame->time_ns, viewpoint);
 	surroundings_apply(&self->surroundings, params);
 	object_list_place(&self->objects, frame->time_ns);
 	object_list_reveal_details(&self->objects, glms_vec3(params->camera.placement.col[3]));
@@ -210,6 +217,8 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 		frame->time_ns < self->time_ns
 			? self->objects.turns || self->objects.moves || framing_moves(&self->framing)
 			: frame->time_ns > self->time_ns && frame->time_ns - self->time_ns >= self->still_ns;
+	bool dragged = frame->turn.yaw_degrees != self->turn.yaw_degrees ||
+	               frame->turn.pitch_degrees != self->turn.pitch_degrees;
 	bool repainted = resources_update(&self->objects.resources, frame, self->palette);
 	repainted |= backdrop_light_update(&self->surroundings.backdrop, frame);
 	if (scene->scalable && !size_equal(scene->size, rect_size(self->panes[0].area))) {
@@ -218,7 +227,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 		self->prepared = false;
 	}
 	bool same_view = self->prepared && rect_equal(frame->viewport, self->viewport);
-	if (same_view && !repainted && !moved) {
+	if (same_view && !repainted && !moved && !dragged) {
 		report->damage = (struct rect){0};
 	} else {
 		struct rect before = self->bounds;
@@ -229,6 +238,9 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
 	self->prepared = true;
 	self->time_ns = frame->time_ns;
 	self->still_ns = still_ns;
+	self->turn = frame->turn;
+	if (dragged)
+		still_ns = 0;
 	self->viewport = frame->viewport;
 
 	report->bounds = self->params.halo.levels > 0 ? rect_of_size(scene->size) : self->bounds;
@@ -293,6 +305,7 @@ static void draw_indices(const struct scene *scene, const struct index_tile *til
 		.key = (selecting_key), .summary = (what), .config_size = sizeof(struct scene3d_config), \
 		.keys = (key_groups), .validate = scene3d_config_validate, .create = create,             \
 		.destroy = destroy, .prepare = prepare, .draw = draw, .draw_indices = draw_indices,      \
+		.turns_by_hand = true,                                                                   \
 	}
 
 const struct scene_class model_class =
