@@ -111,7 +111,8 @@ struct scene *__wrap_scene_create(const struct source *source, const struct scen
 	struct dummy *dummy = allocate(1, sizeof(*dummy), error);
 	if (!dummy)
 		return NULL;
-	dummy->scene = (struct scene){.class = source->class, .config = source->config};
+	dummy->scene = (struct scene){
+		.class = source->class, .config = source->config, .serial = (uintptr_t)dummy};
 	snprintf(dummy->file, sizeof(dummy->file), "%.*s", (int)strcspn(file, "."), file);
 	dummy->scene.length_ns = length_of(file);
 	return &dummy->scene;
