@@ -4,9 +4,9 @@
 # shellcheck source=tests/cli/cli.sh
 . "$VITRINE_SOURCE/tests/cli/cli.sh"
 
-# pixels [RENDER_OPTION...]: each pixel of a frame of 400x200 as `x y red green blue`.
+# Each pixel of a frame of 400x200 as `x y red green blue`.
 pixels() {
-	"$vitrine" render show.ini --size 400x200 --date '2027-03-12 10:00' "$@" -o - |
+	"$vitrine" render show.ini --size 400x200 --date '2027-03-12 10:00' -o - |
 		od -An -v -tu1 -w4 | awk '{ print (NR - 1) % 400, int((NR - 1) / 400), $3, $2, $1 }'
 }
 

@@ -74,7 +74,7 @@ a_long_cell_wraps_and_shrinks_nothing() {
 }
 
 notes_badges_and_groups_have_their_places() {
-	printf '%s\n' Kind,Dish,About,Label Hot,Tea,Black, Cold,Ice,,New Hot,Ham,, >menu.csv
+	printf '%s\n' Kind,Dish,About,Label Hot,Tea,Black, Cold,Ice,,New HOT,Ham,, >menu.csv
 	write_table 'columns = Dish' 'note = About' 'badge = {Label}' 'group = Kind'
 	# Each line from the top, as red or green: Hot, Tea, Black, Ham, Cold, and Ice with its badge.
 	same "$({ bands 'r > 127' | sed 's/$/ r/'; bands 'g > 127' | sed 's/$/ g/'; } |
@@ -216,6 +216,15 @@ mistakes_are_named() {
 	done
 }
 
+a_member_that_no_row_has_leaves_its_cells_empty() {
+	echo '[{"line": "Tram", "minutes": 4}]' >stop.json
+	write_show '[slide a]' 'table = stop.json' 'columns = {line} | {minutes}'
+	frame >plain
+	echo 'badge = {delay}' >>show.ini
+	frame 2>said | cmp - plain
+	said delay
+}
+
 the_examples_work_on_any_day_either_way_up() {
 	local show
 	for show in "$VITRINE_SOURCE"/etc/examples/{menu-board,lobby,meeting-room}.ini; do
@@ -233,4 +242,4 @@ run_cases figures_go_to_the_right_and_rows_are_even names_head_the_columns_by_de
 	the_last_page_stays_while_its_slide_goes_out ten_thousand_rows_end_with_the_last \
 	neighbours_share_a_size no_rows_skip_the_slide_or_say_so cells_are_never_markup_or_fields \
 	every_kind_of_weather_has_its_own_symbol the_forecast_is_credited mistakes_are_named \
-	the_examples_work_on_any_day_either_way_up
+	a_member_that_no_row_has_leaves_its_cells_empty the_examples_work_on_any_day_either_way_up

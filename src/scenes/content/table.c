@@ -24,6 +24,7 @@ struct table_scene {
 	struct paged_rows rows;
 	int64_t page_ns;
 	struct picture_stream *stream;
+	int64_t start_ns; /* the stream's time 0, so that new rows come up on the page that is due */
 
 	struct surface picture;
 	struct rect shown;
@@ -130,10 +131,11 @@ static bool fetch(void *context, struct picture_stream *stream, struct moment at
 	const struct table_pages *pages = &table->rows.pages;
 	if (pages->count == 0)
 		return true;
-	int64_t turns = turns_by(table, at.time_ns);
+	int64_t turns = turns_by(table, table->start_ns + at.time_ns);
 	if (pages->count > 1) {
-		item->from.time_ns = turns > 0 ? turns * table->page_ns + FADE_NS : INT64_MIN;
-		item->until.time_ns = (turns + 1) * table->page_ns + FADE_NS;
+		int64_t from_ns = turns * table->page_ns + FADE_NS - table->start_ns;
+		item->from.time_ns = turns > 0 ? from_ns : INT64_MIN;
+		item->until.time_ns = from_ns + table->page_ns;
 	}
 	return picture_stream_load_page(stream, &table->rows.request, pages,
 	                                (int)(turns % pages->count), item, error);
@@ -151,6 +153,7 @@ static bool set_up(struct table_scene *table, const struct table_config *config,
 	                     : usual_page_ns(max_int(pages->count, 1), setup->duration_ns);
 	table->scene.length_ns = pages->count > 1 ? pages->count * table->page_ns : 0;
 	table->scene.is_empty = pages->count == 0 && setup->role == SCENE_ROLE_LAYER;
+	table->start_ns = setup->start_ns;
 	table->stream = picture_stream_create(setup->deps, fetch, table, error);
 	return table->stream != NULL;
 }
@@ -190,7 +193,7 @@ static void prepare(struct scene *scene, const struct scene_frame *frame,
                     struct scene_report *report)
 {
 	struct table_scene *table = (struct table_scene *)scene;
-	struct moment at = {frame->time_ns, frame->wall_ns};
+	struct moment at = {frame->time_ns - table->start_ns, frame->wall_ns};
 	bool changed = picture_stream_seek(table->stream, at, frame->wait, &report->still_ns);
 	const struct timed_picture *item = picture_stream_current(table->stream);
 	int opacity = opacity_at(table, frame->time_ns, &report->still_ns);

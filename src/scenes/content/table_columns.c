@@ -71,16 +71,25 @@ bool table_columns_check(const struct table_config *config, const char **key, st
 
 /* `{Price} €`, or only the name of a column. */
 static bool resolve(struct cell_source *source, const char *key, const struct table *table,
-                    struct error *error)
+                    struct asset_deps *deps, struct error *error)
 {
+	bool is_known;
 	source->column = -1;
-	if (strchr(source->text, '{'))
-		return row_fields_check(source->text, table, error) || error_prefix(error, "%s", key);
-	source->column = table_find_column(table, source->text);
-	if (source->column < 0 && *source->text && !key_word_is(source->text, "none"))
-		return table_error_no_column(error, table, source->text) || error_prefix(error, "%s", key);
-	*source->text = '\0';
-	return true;
+	if (strchr(source->text, '{')) {
+		is_known = row_fields_check(source->text, table, error);
+	} else {
+		source->column = table_find_column(table, source->text);
+		is_known = source->column >= 0 || !*source->text || key_word_is(source->text, "none") ||
+		           table_error_no_column(error, table, source->text);
+		*source->text = '\0';
+	}
+	if (is_known)
+		return true;
+	error_prefix(error, "%s", key);
+	/* Services leave out a member while no row has a value for it. */
+	if (table->kind == TABLE_JSON)
+		asset_deps_warn(deps, "%s", error->message);
+	return table->kind == TABLE_JSON;
 }
 
 static int first_column(const struct cell_source *source, const struct table *table)
@@ -89,11 +98,11 @@ static int first_column(const struct cell_source *source, const struct table *ta
 }
 
 static bool list_columns(struct table_columns *columns, const char *list, const struct table *table,
-                         struct error *error)
+                         struct asset_deps *deps, struct error *error)
 {
 	for (char separator = separator_of(list); list; columns->count++) {
 		take_item(&list, separator, columns->cells[columns->count].text);
-		if (!resolve(&columns->cells[columns->count], "columns", table, error))
+		if (!resolve(&columns->cells[columns->count], "columns", table, deps, error))
 			return false;
 	}
 	return true;
@@ -135,7 +144,8 @@ static void list_all_columns(struct table_columns *columns, const struct table_c
 
 /* Of the kinds of data that have fixed columns. */
 static bool list_usual_columns(struct table_columns *columns, const struct table_config *config,
-                               const struct table *table, locale_t locale, struct error *error)
+                               const struct table *table, locale_t locale, struct asset_deps *deps,
+                               struct error *error)
 {
 	char list[CELL_SOURCE_BYTES];
 	if (table->kind == TABLE_WEATHER) {
@@ -152,7 +162,7 @@ static bool list_usual_columns(struct table_columns *columns, const struct table
 		if (!config->parts[ROW_NOTE])
 			strcpy(columns->parts[ROW_NOTE].text, "{summary}");
 	}
-	return list_columns(columns, list, table, error);
+	return list_columns(columns, list, table, deps, error);
 }
 
 static bool copy_expanded(char out[CELL_SOURCE_BYTES], const struct scene_setup *setup,
@@ -204,14 +214,15 @@ bool table_columns_choose(struct table_columns *columns, const struct table_conf
 	for (int part = 0; part < ROW_PART_COUNT && table->column_count > 0; part++) {
 		strcpy(columns->parts[part].text, config->parts[part] ? config->parts[part] : "");
 		columns->parts[part].column = -1;
-		if (config->parts[part] && !resolve(&columns->parts[part], part_keys[part], table, error))
+		if (config->parts[part] &&
+		    !resolve(&columns->parts[part], part_keys[part], table, setup->deps, error))
 			return false;
 	}
 	bool listed = true;
 	if (table->column_count > 0 && config->columns)
-		listed = list_columns(columns, config->columns, table, error);
+		listed = list_columns(columns, config->columns, table, setup->deps, error);
 	else if (table->column_count > 0 && table->kind >= TABLE_CALENDAR)
-		listed = list_usual_columns(columns, config, table, locale, error);
+		listed = list_usual_columns(columns, config, table, locale, setup->deps, error);
 	else if (table->column_count > 0)
 		list_all_columns(columns, config, table, setup->deps);
 	return listed && choose_heading(columns, config, table, setup, error);

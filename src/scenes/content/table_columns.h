@@ -24,7 +24,7 @@ struct table_columns {
 /* Refuses what can be seen to be wrong without the rows, and names the key. */
 bool table_columns_check(const struct table_config *config, const char **key, struct error *error);
 
-/* Fails for a name that is no column's. Without rows it gives only the title. */
+/* Fails for a name that is no column's, except in JSON. Without rows it gives only the title. */
 bool table_columns_choose(struct table_columns *columns, const struct table_config *config,
                           const struct table *table, const struct scene_setup *setup,
                           locale_t locale, struct error *error);

@@ -21,6 +21,7 @@ struct writer {
 
 struct grouped_row {
 	char *group;
+	const char *heading; /* as the first row of its group spells that */
 	size_t index, first_of_group;
 };
 
@@ -46,7 +47,7 @@ static int order_of(size_t a, size_t b)
 static int by_name(const void *first, const void *second)
 {
 	const struct grouped_row *a = first, *b = second;
-	int order = strcmp(a->group, b->group);
+	int order = names_compare(a->group, b->group);
 	return order ? order : order_of(a->index, b->index);
 }
 
@@ -62,7 +63,8 @@ static void gather(struct grouped_row *rows, size_t count)
 {
 	qsort(rows, count, sizeof(*rows), by_name);
 	for (size_t i = 0; i < count; i++) {
-		bool goes_on = i > 0 && strcmp(rows[i].group, rows[i - 1].group) == 0;
+		bool goes_on = i > 0 && names_compare(rows[i].group, rows[i - 1].group) == 0;
+		rows[i].heading = goes_on ? rows[i - 1].heading : rows[i].group;
 		rows[i].first_of_group = goes_on          ? rows[i - 1].first_of_group
 		                         : *rows[i].group ? rows[i].index + 1
 		                                          : 0;
@@ -90,7 +92,7 @@ static bool find_groups(const struct writer *writer, struct grouped_row *rows, b
 			if (!(group = strdup(rows[i - 1].group)))
 				return error_no_memory(error);
 		}
-		rows[i] = (struct grouped_row){group, i};
+		rows[i] = (struct grouped_row){group, .index = i};
 		if (!group)
 			return false;
 	}
@@ -101,7 +103,7 @@ static bool find_groups(const struct writer *writer, struct grouped_row *rows, b
 static bool put_row(const struct writer *writer, const struct grouped_row *row, struct error *error)
 {
 	const struct table_columns *columns = &writer->columns;
-	put(writer, row->group);
+	put(writer, row->heading);
 	for (int i = ROW_GROUP + 1; i < ROW_PART_COUNT + columns->count; i++) {
 		char *text = fill(
 			writer, i < ROW_PART_COUNT ? &columns->parts[i] : &columns->cells[i - ROW_PART_COUNT],
