@@ -122,7 +122,7 @@ feeds_become_plain_text() {
 		</channel></rss>
 	XML
 	rows_are $'Q&A: 1 < 2\xc2\xa0&s;|Two & more' .title t.xml
-	rows_are 'It’s so 1 < 2|' .summary t.xml
+	rows_are "It’s so 1 < 2|" .summary t.xml
 	rows_are 'http://news.test/a/one 2027-03-01T08:00:00| ' '"\(.link) \(.date)"' t.xml
 	rows_are 'http://news.test/i.png|http://news.test/a/l.jpg' .image t.xml
 	cat >t.xml <<-XML

@@ -235,7 +235,9 @@ static char *fill(struct filler *filler, const char *whole)
 	fputc('\0', filler->out);
 	if (filler->locale)
 		freelocale(filler->locale);
-	if ((fclose(filler->out) == 0 && filled) ? !filler->failed : error_no_memory(filler->error)) {
+	if (fclose(filler->out) != 0 || !filled) {
+		error_no_memory(filler->error);
+	} else if (!filler->failed) {
 		if (filler->first_source)
 			filled[text_length_within(filled, TEXT_MAX_BYTES)] = '\0';
 		return filled;
