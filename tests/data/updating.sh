@@ -11,19 +11,22 @@ shows_text() {
 
 the_last_good_rows_outlast_a_malformed_file() {
 	echo '[{"a": "Tea"}]' >t.json
-	write_show '[data d]' 'source = t.json' '[slide menu]' 'text = {d.a}' 'requires = d'
+	write_show '[data d]' 'source = t.json' '[slide menu]' 'text = {d.a}' 'requires = d' \
+		'[playlist with]' 'slides = menu, green' 'requires = d'
 	start
-	slide_is menu
+	eventually slide_is menu
 	shows_text Tea
+	local starts
+	starts=$(field .slide_starts)
 	status_is '.data | map(.age_seconds |= type) == [{name: "d", rows: 1, age_seconds: "number", error: null}]'
 	echo '[{"a": "Pie"}, {"a": "Jam"}]' >t.json
 	eventually shows_text Pie
-	status_is '.slide_starts == 1'
+	status_is ".slide_starts == $starts"
 
 	echo '[{"a": "Bu' >t.json
 	eventually status_is '.data[0] | .rows == 2 and (.error | contains("not valid JSON"))'
 	ask next
-	eventually slide_is red
+	eventually slide_is green
 	ask reload
 	ask show menu
 	eventually slide_is menu

@@ -124,6 +124,20 @@ static bool read_event(struct event *event)
 	return true;
 }
 
+/* libical puts a complaint in the place of a line that it cannot read. */
+static void warn_of_lost_rule(const struct event *event, struct draft *draft)
+{
+	for (icalproperty *each = property_of(event, ICAL_XLICERROR_PROPERTY); each;
+	     each = icalcomponent_get_next_property(event->component, ICAL_XLICERROR_PROPERTY)) {
+		const char *complaint = icalproperty_get_xlicerror(each);
+		const char *rule = complaint ? strstr(complaint, "FREQ=") : NULL;
+		if (rule)
+			error_set(&draft->warning,
+			          "an event shows only once, since its rule is invalid: %.200s",
+			          draft_text(draft, rule));
+	}
+}
+
 static void read_events(struct calendar *calendar, icalcomponent *parent, struct zones *zones,
                         struct draft *draft)
 {
@@ -132,6 +146,7 @@ static void read_events(struct calendar *calendar, icalcomponent *parent, struct
 	     icalcompiter_deref(&at); icalcompiter_next(&at)) {
 		struct event event = {icalcompiter_deref(&at), zones, calendar->events->len,
 		                      .is_cancelled = is_cancelled};
+		warn_of_lost_rule(&event, draft);
 		if (read_event(&event))
 			g_array_append_val(calendar->events, event);
 		else
@@ -253,7 +268,8 @@ static void add_listed_repeats(struct calendar *calendar, struct series *series)
 	}
 }
 
-static bool add_ruled_repeats(struct calendar *calendar, struct series *series)
+/* `kind` is RRULE, or the EXRULE of older calendars. */
+static bool apply_rules(struct calendar *calendar, struct series *series, icalproperty_kind kind)
 {
 	const struct event *event = series->event;
 	/* Room for any zone's offset, and for occurrences that are moved into the stretch. */
@@ -264,15 +280,19 @@ static bool add_ruled_repeats(struct calendar *calendar, struct series *series)
 	struct recurrence recurrence = {event->start, calendar->from_s - length_s - margin_s,
 	                                calendar->until_s + margin_s, &calendar->effort};
 	g_autoptr(GArray) starts = g_array_new(false, false, sizeof(int64_t));
-	for (icalproperty *each = property_of(event, ICAL_RRULE_PROPERTY); each;
-	     each = icalcomponent_get_next_property(event->component, ICAL_RRULE_PROPERTY)) {
-		if (!recurrence_expand(&recurrence, icalproperty_get_rrule(each), starts))
+	for (icalproperty *each = property_of(event, kind); each;
+	     each = icalcomponent_get_next_property(event->component, kind)) {
+		if (!recurrence_expand(&recurrence, icalvalue_get_recur(icalproperty_get_value(each)),
+		                       starts))
 			return false;
 	}
 	for (guint i = 0; i < starts->len; i++) {
 		struct calendar_time start = event->start;
 		start.clock_s = g_array_index(starts, int64_t, i);
-		add_repeat(calendar, series, start, event->extent);
+		if (kind == ICAL_EXRULE_PROPERTY)
+			exclude(&series->exclusions, start);
+		else
+			add_repeat(calendar, series, start, event->extent);
 	}
 	return true;
 }
@@ -289,9 +309,11 @@ static bool add_series(struct calendar *calendar, struct series *series)
 			time.zone = event->start.zone;
 		exclude(&series->exclusions, time);
 	}
+	if (!apply_rules(calendar, series, ICAL_EXRULE_PROPERTY))
+		return false;
 	add_repeat(calendar, series, event->start, event->extent);
 	add_listed_repeats(calendar, series);
-	return add_ruled_repeats(calendar, series);
+	return apply_rules(calendar, series, ICAL_RRULE_PROPERTY);
 }
 
 /* All that have one UID. Some programs give the same to different events, which then all show. */

@@ -108,13 +108,26 @@ static GTimeZone *find_by_label(const char *name)
 	return NULL;
 }
 
+/* As in GMT+0100, which unlike POSIX's lies east. */
+static GTimeZone *find_by_offset(const char *name)
+{
+	bool has_offset = (g_str_has_prefix(name, "GMT") || g_str_has_prefix(name, "UTC")) &&
+	                  (name[3] == '+' || name[3] == '-') && g_ascii_isdigit(name[4]);
+	if (!has_offset)
+		return NULL;
+	g_autofree char *offset =
+		g_strdup_printf("%c%s%s", name[3], g_ascii_isdigit(name[5]) ? "" : "0", name + 4);
+	return g_time_zone_new_identifier(offset);
+}
+
 /* The system knows a place's rules better than a calendar, which often lists only a few years. */
 static struct zone_rules *find_rules(const struct zones *zones, const char *name)
 {
 	struct zone_rules rules = {find_by_place(name)};
 	if (!rules.known)
 		rules.described = icalcomponent_get_timezone(zones->calendar, name);
-	if (!rules.known && !rules.described && !(rules.known = find_by_windows_name(name)))
+	if (!rules.known && !rules.described && !(rules.known = find_by_windows_name(name)) &&
+	    !(rules.known = find_by_offset(name)))
 		rules.known = find_by_label(name);
 	if (rules.known || rules.described)
 		return g_memdup2(&rules, sizeof(rules));
