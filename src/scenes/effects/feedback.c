@@ -13,6 +13,7 @@
 
 #define STEPS_PER_SECOND 60
 #define GENERATION_STEPS 360
+/* In shorter sides of the canvas: how far from the centre a formula may take a colour from. */
 #define FARTHEST_SOURCE 100.f
 #define MAX_LIVE_STEPS 4
 #define ECHO_STEPS 15
@@ -284,8 +285,7 @@ static void draw(const struct scene *scene, const struct tile *tile)
 	sprites_draw(&feedback->sprites, scene->size, tile);
 }
 
-/* The steps are in true colour: in indices, their small changes would round to nothing or to noise.
- */
+/* The steps are in true colour: in indices, their small changes would round away, or to noise. */
 static void draw_indices(const struct scene *scene, const struct index_tile *tile)
 {
 	const struct feedback *feedback = CONTAINER_OF(scene, struct feedback, scene);
