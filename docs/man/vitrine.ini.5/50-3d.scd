@@ -14,7 +14,8 @@ X, then Y, then Z. Counter-clockwise faces are the front. Texture coordinate
 	- A glTF, GLB, OBJ (with MTL), STL, PLY, FBX or 3MF file of at most 2,500,000
 	  triangles. A missing material or texture is a warning, and leaves a plain
 	  surface. So is any part of a glTF file that is not drawn. Draco and meshopt
-	  compression are read; KTX2 textures are not. Unless *camera* is given, a
+	  compression are read; KTX2 textures, the textures of 3MF and the animation of
+	  FBX are not. Unless *camera* is given, a
 	  large model loses the vertices that the screen could not show.
 	- A picture, such as _logo.png_, which becomes a slab of its proportions
 	  or, with *extrude*, a solid of its own outline. On a slab, a *style* that

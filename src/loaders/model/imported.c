@@ -152,9 +152,7 @@ bool imported_convert(const struct source *source, struct model_draft *draft, st
 {
 	const struct aiScene *scene = source->scene;
 	struct conversion conversion = {source, draft};
-	/* 3MF is the one format that says that Z is up. */
-	mat4s upright = rotation_matrix((vec3s){{source->format == FORMAT_3MF ? -90 : 0}});
-	bool ok = place_node(&conversion, scene->mRootNode, upright, 0, error);
+	bool ok = place_node(&conversion, scene->mRootNode, glms_mat4_identity(), 0, error);
 	for (unsigned i = 0; ok && i < scene->mNumMaterials; i++)
 		ok = add_part(&conversion, i, error);
 	free(conversion.placed.items);

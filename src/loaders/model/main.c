@@ -4,10 +4,13 @@
 
 #include "loaders/model/gltf.h"
 #include "loaders/model/imported.h"
+#include "loaders/model/threemf.h"
 
-/* Assimp drops much of what glTF 2 says, such as how keys are interpolated. It reads the rest. */
+/* Assimp drops much of what glTF 2 says, and fails on much 3MF. It reads the rest. */
 static bool convert(struct source *source, struct model_draft *draft, struct error *error)
 {
+	if (source->format == FORMAT_3MF)
+		return threemf_convert(source, draft, error);
 	if (source->format == FORMAT_GLTF) {
 		struct gltf gltf;
 		bool opened = gltf_open(&gltf, source, error), is_version_1 = gltf.is_version_1;

@@ -6,9 +6,6 @@
 
 #include "pixel/color.h"
 
-/* For a model that says nothing of its surface: light enough to read, and to show highlights. */
-#define CLAY 0xffd9d4ccu
-
 static int channel_from(float value)
 {
 	return (int)lroundf(255 * clamp_float(value, 0, 1));

@@ -2,6 +2,9 @@
 
 #include "loaders/model/draft.h"
 
+/* For a model that says nothing of its surface: light enough to read, and to show highlights. */
+#define CLAY 0xffd9d4ccu
+
 /* One of assimp's materials, and how the meshes that have it map its texture. */
 struct imported_material {
 	struct mesh_material material;
