@@ -66,6 +66,9 @@ static struct show *create_show(const char *text, size_t length, const char *nam
 static void note_caption(struct slide *slide)
 {
 	slide->source.look.caption = slide->caption.class ? &slide->caption : NULL;
+	/* A source that makes room for its caption leaves that on the bare background. */
+	if (slide->source.class && slide->source.class->caption_room)
+		slide->caption.look.ground = slide->source.look.background;
 }
 
 /* The show is still being made here, though its lists already hand it out as constant. */

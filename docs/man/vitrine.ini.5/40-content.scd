@@ -162,8 +162,9 @@ more than 4 seconds to answer.
 
 *backing* = none | shadow | outline | panel
 	What makes the text read over a picture or an effect. Default: _none_ if
-	the text stands out from its own *background*; _panel_ for a caption, and
-	for a ticker in a layer; otherwise _shadow_.
+	the text stands out from its own *background*; _panel_ for a ticker in a
+	layer, and for a caption unless that stands out beside a model or a QR code;
+	otherwise _shadow_.
 
 *backing-color* = _colour_
 	Default: black, or white behind dark text. A panel is slightly clear.

@@ -103,10 +103,10 @@ static enum text_backing usual_backing(const struct text_config *config,
 	uint32_t background = setup->look->background ? setup->look->background : setup->look->ground;
 	/* A panel would wave with the letters. */
 	bool waves = config->wave.amount > 0;
-	if (setup->role == SCENE_ROLE_CAPTION && !waves)
-		return BACKING_PANEL;
 	bool stands_out = color_alpha(background) >= PANEL_ALPHA &&
 	                  abs(color_luma(background) - color_luma(config->color)) >= AMPLE_CONTRAST;
+	if (setup->role == SCENE_ROLE_CAPTION && !waves)
+		return stands_out && !setup->look->background ? BACKING_SHADOW : BACKING_PANEL;
 	if (stands_out)
 		return BACKING_NONE;
 	return config->scroll.amount > 0 && setup->role == SCENE_ROLE_LAYER && !waves ? BACKING_PANEL

@@ -17,3 +17,8 @@ void find_caption_room(struct framing_room *room, const struct scene_setup *setu
 	else if (1 - top <= MOST_SHARE)
 		room->below = 1 - top;
 }
+
+int caption_room_any(struct size slide)
+{
+	return slide.height;
+}

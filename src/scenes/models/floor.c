@@ -91,7 +91,7 @@ bool floor_init(struct floor *floor, enum floor_kind kind, struct object_list *l
 	*floor = (struct floor){
 		kind,
 		{framing->footprint.middle, SHADOW_RADIUS * framing->footprint.radius},
-		MIRROR_DEPTH * framing->footprint.height,
+		footprint_mirror_depth(&framing->footprint),
 		list->instances,
 		list->count,
 	};

@@ -262,7 +262,7 @@ static struct clearances clearances_of(const struct framing *framing,
 				if (room.floor != FLOOR_MIRROR)
 					continue;
 				/* The faintest part of a reflection may leave the picture. */
-				point.y = footprint->middle.y - 0.6f * MIRROR_DEPTH * footprint->height;
+				point.y = footprint->middle.y - 0.6f * footprint_mirror_depth(footprint);
 				make_room_for(&needed, framing->config, transform_point(&view, point), window);
 			}
 		}

@@ -8,14 +8,18 @@ struct viewpoint {
 	float zoom;
 };
 
-/* Of the objects' height: how far down a mirror floor shows them. */
-#define MIRROR_DEPTH 0.5f
-
 /* The space that the objects take as they move, seen from above. */
 struct footprint {
 	vec3s middle; /* at the height of their lowest point */
 	float radius, height;
 };
+
+/* How far down a mirror floor shows the objects: half their height, or all of it if they are low.
+ */
+static inline float footprint_mirror_depth(const struct footprint *footprint)
+{
+	return clamp_float(0.35f * footprint->radius, footprint->height / 2, footprint->height);
+}
 
 /* What has to share the picture with the objects. */
 struct framing_room {

@@ -305,7 +305,7 @@ static void draw_indices(const struct scene *scene, const struct index_tile *til
 		.key = (selecting_key), .summary = (what), .config_size = sizeof(struct scene3d_config), \
 		.keys = (key_groups), .validate = scene3d_config_validate, .create = create,             \
 		.destroy = destroy, .prepare = prepare, .draw = draw, .draw_indices = draw_indices,      \
-		.turns_by_hand = true,                                                                   \
+		.turns_by_hand = true, .caption_room = caption_room_any,                                 \
 	}
 
 const struct scene_class model_class =
