@@ -381,6 +381,9 @@ _level_, or _message_ with _text_ and optionally _seconds_ and _style_:
 An optional member _display_ acts as *--display* does. Another, _deadline_, is a
 time in nanoseconds of _CLOCK_MONOTONIC_ after which the request is refused.
 
+*vitrine-web*(8) uses the command _invite_, whose _text_ and _address_ lie over the
+built-in show until the daemon stops or the text is empty.
+
 The command _watch_ keeps the connection open. It is answered with the status at
 once, and again whenever a slide starts or the screen, a pause, a message or the
 configuration changes. A slow reader skips to the newest, and one that reads
@@ -421,4 +424,4 @@ _/var/lib/vitrine_
 
 # SEE ALSO
 
-*vitrine.ini*(5), *vitrine-fetch*(8), *systemctl*(1), *journalctl*(1)
+*vitrine.ini*(5), *vitrine-fetch*(8), *vitrine-web*(8), *systemctl*(1), *journalctl*(1)

@@ -101,8 +101,12 @@ struct reply media_delete(const struct request *request)
 	struct reply reply;
 	media_lock();
 	bool found = media_path_open_to_change(&path, request->site, request->rest, &error);
+	struct entity_tag tag = entity_tag_of(&path.status);
 	if (found && !path.exists)
 		reply = not_found();
+	else if (found && !request_may_change(request, tag.text))
+		reply =
+			reply_error(HTTP_PRECONDITION_FAILED, "the file has been changed since it was read");
 	else if (found && trash_put(request->site, &path, &id, &error))
 		reply = reply_json(HTTP_OK, json_pack("{ss}", "undo", id.text));
 	else

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "daemon/control.h"
+#include "media/address.h"
 #include "media/path.h"
 #include "show/document.h"
 
@@ -27,19 +28,30 @@ static void add_error(void *problems, const char *problem)
 }
 
 /* A missing file only costs its slide, and may be the next thing that is uploaded. */
+static bool check_file(const struct show *show, const char *path, int line, json_t *problems)
+{
+	struct error error;
+	bool exists = access(path, F_OK) == 0;
+	if (exists && path_escapes(path, show->root)) {
+		error_set(&error, "%s is a link that leads out of %s", path, show->root);
+		add_problem(problems, line, true, error.message);
+		return false;
+	}
+	if (!exists && *path == '/' && !strpbrk(path, "*?[{")) {
+		error_set(&error, "there is no %s", path);
+		add_problem(problems, line, false, error.message);
+	}
+	return true;
+}
+
 static bool check_files(const struct show *show, json_t *problems)
 {
 	bool inside = true;
-	for (const struct path_mention *use = show->files; use; use = use->next) {
-		struct error error;
-		bool exists = access(use->path, F_OK) == 0;
-		if (exists && path_escapes(use->path, show->root)) {
-			inside = error_set(&error, "%s is a link that leads out of %s", use->path, show->root);
-			add_problem(problems, use->line, true, error.message);
-		} else if (!exists && *use->path == '/' && !strpbrk(use->path, "*?[{")) {
-			error_set(&error, "there is no %s", use->path);
-			add_problem(problems, use->line, false, error.message);
-		}
+	for (const struct path_mention *use = show->files; use; use = use->next)
+		inside &= check_file(show, use->path, use->line, problems);
+	for (const struct address *each = show->addresses; each; each = each->next) {
+		if (each->settings.header_file)
+			inside &= check_file(show, each->settings.header_file, 0, problems);
 	}
 	return inside;
 }

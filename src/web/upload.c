@@ -49,8 +49,8 @@ static struct reply reserve(const struct request *request, int64_t bytes)
 {
 	struct upload *upload = request->upload;
 	media_lock();
-	int64_t room = upload_room(request->site, upload->draft.fd);
-	if (bytes <= room && bytes > free_bytes(upload->draft.fd))
+	int64_t room = free_bytes(upload->draft.fd);
+	if (bytes > room && bytes <= (room = upload_room(request->site, upload->draft.fd)))
 		trash_empty(request->site);
 	bool fits = bytes <= room &&
 	            (bytes == 0 ||

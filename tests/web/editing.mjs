@@ -24,6 +24,8 @@ function anyCsvIsWrittenBackAsItWas() {
 function cellsAreReadAndQuoted() {
 	assert.deepEqual(valuesOf('"a;b",c\n"1\n""2""",\n'), [['a;b', 'c'], ['1\n"2"', '']]);
 	assert.deepEqual(valuesOf('a;b\r\n1,5;2,5'), [['a', 'b'], ['1,5', '2,5']]);
+	assert.deepEqual(valuesOf('Our teas\na;1,5\nb;2,5'), [['Our teas'], ['a', '1,5'], ['b', '2,5']]);
+	assert.deepEqual(valuesOf('a,b\nc; d,e'), [['a', 'b'], ['c; d', 'e']]);
 	assert.deepEqual(valuesOf('sep=|\na|b,c\n'), [['a', 'b,c']]);
 	const sheet = parseSheet('a\tb\n"1"\t2');
 	setCell(sheet, sheet.rows[1], 0, 'x');

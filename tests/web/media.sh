@@ -53,6 +53,7 @@ two_editors_cannot_overwrite_each_other() {
 	api 412 PUT media/menu.txt -d other -H 'If-None-Match: *'
 	api 200 PUT media/menu.txt -d later -H "If-Match: $tag"
 	api 412 PUT media/menu.txt -d stale -H "If-Match: $tag"
+	api 412 DELETE media/menu.txt -H "If-Match: $tag"
 	[[ $(<media/menu.txt) == later ]]
 	stop_web
 }

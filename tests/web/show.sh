@@ -79,7 +79,8 @@ a_show_names_nothing_outside_the_folder() {
 		"text-file = $PWD/media/../secret.txt" "text-file = $PWD/media/link.txt" \
 		"image = $PWD/media/.*/secret.png" "image = $PWD/media-other" "image = $PWD/*.png" \
 		$'effect = tunnel\ntexture = ../secret.png' $'text = a\nfont = ../secret.ttf' \
-		'model = ../secret.glb'; do
+		'model = ../secret.glb' 'table = ../secret.txt' $'color = red\n[music m]\nsource = ..' \
+		$'image = http://127.0.0.1:1/a.png\nheader-file = ../media/link.txt'; do
 		put_show 422 '[slide a]' "$line"
 		body_is '.problems[0].message | test("inside|leads out")'
 		api 422 POST preview --data-binary @sent.ini
@@ -89,6 +90,20 @@ a_show_names_nothing_outside_the_folder() {
 
 skips_the_link() {
 	status_is '[.skipped[].cause] | any(test("lies outside"))'
+}
+
+a_model_brings_in_no_texture_from_outside() {
+	start_web
+	printf 'mtllib a.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n' >media/a.obj
+	printf '%s\n' '[slide a]' 'model = ../media/a.obj' 'style = flat' 'spin = 0 0 0' >draft.ini
+	cp secret.png media/allowed.png
+	printf 'newmtl m\nKd 1 1 1\nmap_Kd allowed.png\n' >media/a.mtl
+	api 200 POST 'preview?size=64x48' --data-binary @draft.ini
+	[[ $(colour_at jpeg:body 32 24) == 101 ]]
+	sed -i 's|allowed|../secret|' media/a.mtl
+	api 200 POST 'preview?size=64x48' --data-binary @draft.ini
+	[[ $(colour_at jpeg:body 32 24) != 101 ]]
+	stop_web
 }
 
 links_lead_nowhere_until_the_file_is_edited_by_hand() {
@@ -173,5 +188,6 @@ the_screen_invites_until_the_owner_has_a_show() {
 
 run_cases commands_reach_the_daemon a_show_is_checked_saved_and_reloaded \
 	of_editors_who_save_at_once_one_wins a_show_names_nothing_outside_the_folder \
+	a_model_brings_in_no_texture_from_outside \
 	links_lead_nowhere_until_the_file_is_edited_by_hand a_preview_is_of_any_date_and_upright \
 	previews_give_way_and_end_with_the_service the_screen_invites_until_the_owner_has_a_show

@@ -6,6 +6,8 @@
  * @typedef {{ preamble: string, separator: string, ending: string, rows: Row[] }} Sheet
  */
 
+const SAMPLE_ROWS = 50;
+
 /**
  * @param {string} text
  * @param {string} separator
@@ -28,12 +30,17 @@ function parseRows(text, separator) {
 }
 
 /**
- * The one that splits the first line most. Prices below it may well hold commas.
+ * The one that gives the most rows the same number of cells. Prices may well hold commas.
  * @param {string} text
  */
 function separatorOf(text) {
-	const line = text.replace(/"[^"]*"/g, '').match(/[^\r\n]+/)?.[0] ?? '';
-	return [',', ';', '\t'].reduce((best, each) => (line.split(each).length > line.split(best).length ? each : best));
+	const lines = (text.replace(/"[^"]*"/g, '').match(/[^\r\n]+/g) ?? []).slice(0, SAMPLE_ROWS);
+	/** @param {string} separator */
+	const score = (separator) => {
+		const widths = lines.map((line) => line.split(separator).length).filter((width) => width > 1);
+		return Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));
+	};
+	return ['\t', ';', '|'].reduce((best, each) => (score(each) >= Math.max(score(best), 1) ? each : best), ',');
 }
 
 /**

@@ -68,6 +68,13 @@ export async function chooseFile(key, choose) {
 	})), choose);
 }
 
+/** @param {boolean[]} chosen For each of the days. */
+function dayRanges(chosen) {
+	const runs = chosen.map(Number).join('').matchAll(/1+/g);
+	return [...runs].map(({ 0: run, index = 0 }) =>
+		DAYS[index] + (run.length > 1 ? `-${DAYS[index + run.length - 1]}` : '')).join(',');
+}
+
 /**
  * Writes a rule from days, hours and dates.
  * @param {Setter} add
@@ -76,11 +83,11 @@ function openSchedule(add) {
 	const days = DAYS.map(() => h('input', { type: 'checkbox', checked: true }));
 	const [start, end, first, last] = ['time', 'time', 'date', 'date'].map((type) => h('input', { type }));
 	const done = () => {
-		const chosen = DAYS.filter((_, i) => days[i].checked);
-		if (chosen.length === 0) throw new Error('choose at least one day');
+		const chosen = days.map((day) => day.checked);
+		if (!chosen.includes(true)) throw new Error('choose at least one day');
 		dialog.close();
 		add([
-			chosen.length < DAYS.length && chosen.join(','),
+			chosen.includes(false) && dayRanges(chosen),
 			(start.value || end.value) && `${start.value || '00:00'}-${end.value.replace('00:00', '') || '24:00'}`,
 			(first.value || last.value) && `${first.value}..${last.value}`,
 		].filter(Boolean).join(' ') || 'daily');
@@ -115,10 +122,17 @@ function suggestionsFor(key, { tables, sections }) {
 	return key.choices ?? named.map(({ name }) => name);
 }
 
+/** @param {string} color By name or number. */
+function hexOf(color) {
+	const canvas = /** @type {CanvasRenderingContext2D} */ (h('canvas').getContext('2d'));
+	canvas.fillStyle = color.replace(/^(#\w{6})\w\w$/, '$1');
+	return String(canvas.fillStyle);
+}
+
 /**
  * What stands beside the control, and sets it.
  * @param {Key} key
- * @param {{ value: string }} control
+ * @param {HTMLElement & { value: string }} control
  * @param {Context} context
  * @param {Setter} set
  */
@@ -128,8 +142,12 @@ function helperFor(key, control, context, set) {
 	if (key.type === 'rule')
 		return button('Choose times', () => openSchedule((rule) => set(`${control.value}\n${rule}`.trim())));
 	if (key.type !== 'color') return null;
-	const value = control.value.match(/^#[\da-f]{6}/i)?.[0] ?? '#808080';
-	const picker = h('input', { type: 'color', value, 'aria-label': `Pick the ${key.name}` });
+	const picker = h('input', { type: 'color', 'aria-label': `Pick the ${key.name}` });
+	const follow = () => {
+		picker.value = hexOf(control.value || control.getAttribute('placeholder') || 'gray');
+	};
+	follow();
+	control.addEventListener('input', follow);
 	picker.addEventListener('input', () => set(picker.value));
 	return picker;
 }
@@ -162,6 +180,7 @@ export function keyField(key, value, fallback, context, changed) {
 		h('div', { class: 'joined' }, control, helperFor(key, control, context, (chosen) => {
 			control.value = chosen;
 			changed(chosen);
+			if (control instanceof HTMLTextAreaElement) control.rows = chosen.split('\n').length;
 		})),
 		suggestions.length > 0 &&
 			h('datalist', { id: `${id}-list` }, ...suggestions.map((each) => h('option', { value: each }))),

@@ -9,6 +9,8 @@ const paths = {
 	model: 'M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9',
 	effect: 'M11 4l2 6 6 2-6 2-2 6-2-6-6-2 6-2zM19 3v4M17 5h4',
 	folder: 'M3 5h6l2 3h10v11H3z',
+	'new-folder': 'M3 5h6l2 3h10v11H3zM12 11v5M9.5 13.5h5',
+	code: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h3v3h3v3h-6z',
 	other: 'M6 3h8l4 4v14H6zM14 3v4h4',
 	previous: 'M18 5v14L8 12zM5 5v14',
 	next: 'M6 5v14l10-7zM19 5v14',

@@ -194,7 +194,7 @@ export async function mediaView(view, folder) {
 			openDetails(folder, entry, isInShow(show, inFolder(folder, entry.name)), redraw)));
 		refill(content,
 			isIdle && h('div', { class: 'card padded offer' },
-				h('span', {}, 'Some of these are not on the screen yet.'),
+				h('span', {}, 'Not all of these are in the show.'),
 				button([icon('play'), 'Play this folder'], () => addToShow(folder, 'folder', redraw))),
 			tiles.length > 0 ? h('ul', { class: 'tiles' }, ...tiles) :
 				emptyState('picture', 'Nothing here yet', 'Upload photos, posters, PDFs or videos, or drop them here.'),
@@ -216,12 +216,16 @@ export async function mediaView(view, folder) {
 	});
 	view.addEventListener('drop', (event) => {
 		event.preventDefault();
-		const files = [...event.dataTransfer?.files ?? []];
-		attempt(() => uploadFiles(files, folder));
+		if (!event.dataTransfer) return;
+		const { files, items } = event.dataTransfer;
+		if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory))
+			toast('Open that folder, and drop the files that are in it.', { bad: true });
+		else attempt(() => uploadFiles([...files], folder));
 	});
 
 	fill(view, h('header', {}, heading(folder), h('div', { class: 'row' },
-		button([icon('folder'), 'New folder'], () => openNewFolder(folder, redraw)),
+		button([icon('new-folder'), h('span', {}, 'New folder')], () => openNewFolder(folder, redraw),
+			{ class: 'shrinks', 'aria-label': 'New folder' }),
 		button([icon('upload'), 'Upload'], () => chooser.click(), { class: 'primary' }), chooser)), content);
 	await redraw();
 }

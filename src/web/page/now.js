@@ -146,7 +146,8 @@ function messageCard(send) {
 function describeHealth(status) {
 	const troubles = troublesOf(status).map(({ title, cause, remedy, link }) => notice('warning',
 		h('b', {}, title), cause && h('p', {}, cause),
-		h('p', {}, link ? h('a', { href: link }, remedy) : remedy)));
+		h('p', {}, remedy, ' ',
+			link && h('a', { href: link }, link.startsWith('#media') ? 'Open Media' : 'Open Show'))));
 	const waiting = status.displays[0]?.waiting ?? [];
 	return [
 		...(troubles.length > 0 ? troubles : [notice('good', h('b', {}, 'Everything is in order'))]),
@@ -164,6 +165,8 @@ export async function nowView(view) {
 	let described = '';
 	const displays = h('div', { class: 'stack' });
 	const health = h('div', { class: 'stack health' });
+	// On a phone the problems are out of sight, below the screen.
+	const count = button('', () => health.scrollIntoView({ block: 'center' }), { class: 'chip alarm', hidden: true });
 
 	/** @type {Send} */
 	const send = async (command, members) => {
@@ -179,7 +182,10 @@ export async function nowView(view) {
 			fill(displays, ...cards.map((card) => card.element));
 		}
 		message.clear.hidden = !status.displays.some((display) => display.message);
-		const description = JSON.stringify([troublesOf(status), status.displays[0]?.waiting]);
+		const troubles = troublesOf(status);
+		count.hidden = troubles.length === 0;
+		fill(count, icon('warning'), `${troubles.length} ${troubles.length > 1 ? 'problems' : 'problem'}`);
+		const description = JSON.stringify([troubles, status.displays[0]?.waiting]);
 		if (description !== described) refill(health, ...describeHealth(status));
 		described = description;
 		cards.forEach((card, i) => card.update(status.displays[i]));
@@ -203,7 +209,7 @@ export async function nowView(view) {
 		setTimeout(poll, POLL_MS);
 	}
 
-	fill(view, h('h1', {}, 'Now'),
+	fill(view, h('header', {}, h('h1', {}, 'Now'), count),
 		h('div', { class: 'columns' }, displays, h('div', { class: 'stack' }, health, message.element)));
 	await poll();
 }

@@ -57,7 +57,7 @@ export function previewPanel(longestS) {
 	const remarks = h('div');
 	const date = h('input', { type: 'datetime-local', value: signsTime });
 	const time = h('input', { type: 'range', min: 0, max: longestS, step: 0.5, value: SETTLED_S });
-	const elapsed = h('output', {}, `${SETTLED_S} s in`);
+	const elapsed = h('span', {}, `${SETTLED_S} s in`);
 	const screen = select(displays.map(({ name }, i) => [String(i), name ?? 'Screen']), '0');
 	let subject = { text: '', slide: '' };
 	let isStale = false;
@@ -89,7 +89,7 @@ export function previewPanel(longestS) {
 		h('label', { class: 'field' }, elapsed, time), displays.length > 1 && field('Screen', screen));
 	controls.addEventListener('input', (event) => {
 		event.stopPropagation();
-		elapsed.value = `${time.value} s in`;
+		elapsed.textContent = `${time.value} s in`;
 		refreshSoon();
 	});
 	return {

@@ -1,7 +1,9 @@
 // Puts the daemon's status into plain words, each problem with its remedy.
 
+import { encodePath } from './api.js';
 import { sentence } from './dom.js';
 import { baseName } from './names.js';
+import { pathInMedia } from './show-file.js';
 
 /** @typedef {{ title: string, cause?: ?string, remedy: string, link?: string }} Trouble */
 
@@ -49,10 +51,10 @@ function ofSkipped({ file, section, cause }) {
 	const isMissing = /no such file|no pictures/.test(cause);
 	return {
 		title: `“${baseName(file)}” is being skipped`,
-		cause,
+		cause: cause.replace(/^(is|has|holds|cannot|lies|ends) /, 'it $&').replace(/; see \S+\(\d\).*/, ''),
 		remedy: isMissing ? 'Upload what is missing, or take its slide out of the show.' :
 			'Upload a good copy in its place, or delete it.',
-		link: '#media',
+		link: `#media/${encodePath((pathInMedia(file) ?? '').replace(/\/?[^/]*$/, ''))}`,
 	};
 }
 

@@ -29,11 +29,11 @@ const sourceLooks = {
 	image: ['Pictures', 'picture'], video: ['Video', 'video'], effect: ['Effect', 'effect'],
 	text: ['Text', 'text'], 'text-file': ['Text from a file', 'other'], table: ['Table', 'table'],
 	model: ['3D model', 'model'], 'solid-text': ['3D lettering', 'model'], objects: ['3D scene', 'model'],
-	qr: ['QR code', 'slides'], color: ['Colour', 'screen'],
+	qr: ['QR code', 'code'], color: ['Colour', 'screen'],
 };
 
 /** @type {Record<string, string>} */
-const settings = { display: 'Screen', system: 'System', defaults: 'Defaults for every slide' };
+const settings = { display: 'Screen', system: 'System', defaults: 'Defaults' };
 
 /**
  * @param {Context} context
@@ -79,9 +79,10 @@ function openNewContent(context, word, playlist) {
  * @param {Section} section
  */
 function summaryOf({ tables }, section) {
-	const isContent = ['slide', 'layer'].includes(canonical(section.word));
-	const source = isContent ? sourceOf(tables, (key) => valueOf(section, key)) : '';
-	const value = valueOf(section, source);
+	// Words say more about a slide than the colour behind them.
+	const hasWords = valueOf(section, 'text') || valueOf(section, 'text-file');
+	const source = sourceOf(tables, (key) => (key === 'color' && hasWords ? '' : valueOf(section, key)));
+	const value = source === 'text' ? entriesOf(section, source)[0].rest : valueOf(section, source);
 	const what = source === 'effect' ? `Effect: ${value}` : source && `${sourceLooks[source]?.[0] ?? source}: ` +
 		(source === 'text' || source === 'qr' ? value : baseName(value));
 	return [what, valueOf(section, 'duration')].filter(Boolean).join(' · ');
@@ -144,9 +145,9 @@ function otherParts(context) {
 		openForm(context, { word, name: newSectionName(show, word, word), values: [] }));
 	/** @type {(title: string, chips: HTMLElement[]) => HTMLElement} */
 	const part = (title, chips) =>
-		h('div', { class: 'field' }, h('span', {}, title), h('div', { class: 'row' }, ...chips));
+		h('div', { class: 'field part' }, h('span', {}, title), h('div', { class: 'row' }, ...chips));
 
-	return h('section', { class: 'card padded stack' },
+	return h('section', { class: 'card padded stack parts' },
 		part('Settings', Object.entries(settings).flatMap(([word, label]) => {
 			const names = sectionsOf(show.sections, word).map(({ name }) => name);
 			return (names.length > 0 ? names : ['']).map((name) => chip(word, name, `${label} ${name}`.trim()));

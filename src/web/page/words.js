@@ -23,7 +23,7 @@ const MAX_CELLS = 10000;
  * @returns {Editor}
  */
 function textEditor(text) {
-	const area = h('textarea', { class: 'paper', rows: 14, 'aria-label': 'Text', dir: 'auto' }, text);
+	const area = h('textarea', { class: 'paper', rows: 10, 'aria-label': 'Text', dir: 'auto' }, text);
 	const initial = area.value;
 	const ending = text.match(/\r\n|\r|\n/)?.[0] ?? '\n';
 	// Neither a phone nor the Tab key can type the tab that sets a price at the right edge.
@@ -115,7 +115,7 @@ function gridEditor(sheet) {
 			h('div', { class: 'row' }, button([icon('add'), 'Add a row'], addRow),
 				button([icon('add'), 'Add a column'], addColumn))),
 		text: () => formatSheet(sheet),
-		form: { ',': 'commas', ';': 'semicolons', '\t': 'tabs' }[sheet.separator],
+		form: { ',': 'commas', ';': 'semicolons', '\t': 'tabs', '|': 'bars' }[sheet.separator],
 	};
 }
 
@@ -178,7 +178,7 @@ async function fileView(view, path) {
 		const text = withMedia(latest, path, editor.form ? 'table' : 'text', encoding.name);
 		await changeShow(latest, text, 'Added to the show.', () => offer.remove());
 	};
-	const offer = h('div', { class: 'card padded offer' }, h('span', {}, 'This is not on the screen yet.'),
+	const offer = h('div', { class: 'card padded offer' }, h('span', {}, 'This is not in the show yet.'),
 		button([icon('add'), 'Add to the show'], addToShow));
 	fill(view,
 		h('header', { class: 'sticky' },
