@@ -378,6 +378,10 @@ async function main() {
 		const url = await startPrograms();
 		await browser.start(`${folder}/profile`);
 		await resize('phone');
+		// Toasts stay until the next one, so that a busy machine cannot miss them.
+		await browser.devtools('Page.addScriptToEvaluateOnNewDocument', {
+			source: '{ const real = setTimeout; setTimeout = (action, ms) => (ms >= 4000 ? 0 : real(action, ms)); }',
+		});
 		await browser.call('/url', { url });
 		await browser.sees('Log in');
 		const cases = [logsIn, steersTheSign, uploadsAndPlaysPhotos, datesRenamesAndDeletes, editsPricesInTheirOwnFormat,

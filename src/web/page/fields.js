@@ -11,7 +11,7 @@ import { pathInShow } from './show-file.js';
 /** @typedef {import('./show-file.js').Tables} Tables */
 /** @typedef {import('./api.js').Entry} Entry */
 /** @typedef {{ tables: Tables, sections: import('./ini.js').Section[] }} Context */
-/** @typedef {(value: string) => void} Setter */
+/** @typedef {(value: string) => unknown} Setter */
 
 const DAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
 const MAX_CHOICES = 400;
@@ -38,7 +38,7 @@ function openChoices(title, choices, choose) {
 	const tiles = choices.map(({ label, value, picture, hint }) => h('li', {},
 		button([picture, h('span', { class: 'name' }, label)], () => {
 			dialog.close();
-			choose(value);
+			return choose(value);
 		}, { class: 'tile', title: hint })));
 	const dialog = openDialog(title, tiles.length > 0 ? h('ul', { class: 'tiles' }, ...tiles) :
 		emptyState('folder', 'Nothing suitable yet', 'Upload it under Media first.'));

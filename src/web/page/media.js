@@ -189,9 +189,9 @@ export async function mediaView(view, folder) {
 			await Promise.all([listFolder(folder), loadShow(), get('status').catch(() => null)]);
 		const today = (status?.clock.time ?? new Date().toISOString()).slice(0, 10);
 		const isIdle = entries.some(({ name, kind }) =>
-			(kind === 'picture' || kind === 'video') && !isInShow(show, inFolder(folder, name)));
+			(kind === 'picture' || kind === 'video') && !isInShow(show, inFolder(folder, name), kind));
 		const tiles = entries.slice(0, limit).map((entry) => tile(folder, entry, today, () =>
-			openDetails(folder, entry, isInShow(show, inFolder(folder, entry.name)), redraw)));
+			openDetails(folder, entry, isInShow(show, inFolder(folder, entry.name), entry.kind), redraw)));
 		refill(content,
 			isIdle && h('div', { class: 'card padded offer' },
 				h('span', {}, 'Not all of these are in the show.'),

@@ -154,6 +154,7 @@ export function openSectionForm(initial, tables, subject, redraw) {
 		const all = applicable();
 		const isUsual = (/** @type {Key} */ key) =>
 			all.length < 8 || key.name === source || USUAL.includes(key.name) || !!valueNow(key) ||
+			(key.name === 'layers' && sectionsOf(show.sections, 'layer').length > 0) ||
 			(UNNAMED.includes(word) && ['timezone', 'locale', 'rotate', 'on', 'brightness'].includes(key.name));
 		const context = { tables, sections: show.sections };
 		fields.clear();

@@ -39,8 +39,8 @@ const settings = { display: 'Screen', system: 'System', defaults: 'Defaults' };
  * @param {Context} context
  * @param {Subject} subject
  */
-function openForm({ show, tables, redraw }, subject) {
-	openSectionForm(show, tables, subject, redraw);
+async function openForm({ tables, redraw }, subject) {
+	openSectionForm(await loadShow(), tables, subject, redraw);
 }
 
 /**
@@ -50,11 +50,11 @@ function openForm({ show, tables, redraw }, subject) {
  * @param {string} [playlist]
  */
 function openNewContent(context, word, playlist) {
-	/** @type {(source: string, value: string) => void} */
+	/** @type {(source: string, value: string) => Promise<void>} */
 	const begin = (source, value) => {
 		const wanted = splitName(baseName(value)).title.replace(/^\.$/, '') || sourceLooks[source]?.[0] || source;
 		const name = newSectionName(context.show, word, wanted);
-		openForm(context, { word, name, playlist, values: [[source, value]] });
+		return openForm(context, { word, name, playlist, values: [[source, value]] });
 	};
 	/** @param {string} source */
 	const choose = (source) => {

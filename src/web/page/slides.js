@@ -113,9 +113,11 @@ function sectionsPlaying(show, path) {
 /**
  * @param {Checked} show
  * @param {string} path
+ * @param {import('./api.js').Entry['kind']} kind
  */
-export function isInShow(show, path) {
-	return sectionsPlaying(show, path).length > 0 || show.sections.some((section) =>
+export function isInShow(show, path, kind) {
+	const playsWithFolder = ['folder', 'picture', 'video'].includes(kind);
+	return (playsWithFolder && sectionsPlaying(show, path).length > 0) || show.sections.some((section) =>
 		section.entries.some((entry) => pathInMedia(entry.value) === path));
 }
 

@@ -185,7 +185,7 @@ async function fileView(view, path) {
 			h('div', {}, h('nav', { class: 'crumbs' }, h('a', { href: '#words' }, 'Words and prices')),
 				h('h1', {}, baseName(path))),
 			button('Save', () => save({ 'If-Match': tag }), { class: 'primary' })),
-		conflict, !isInShow(show, path) && offer, editor.element,
+		conflict, !isInShow(show, path, 'text') && offer, editor.element,
 		h('small', {}, `Saved as it came: ${[encoding.name.toUpperCase(), editor.form].filter(Boolean).join(', ')}.`));
 }
 
