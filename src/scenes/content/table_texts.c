@@ -182,7 +182,8 @@ bool table_texts_init(struct table_texts *texts, const struct table_config *conf
 	writer->out = open_memstream(&texts->bytes, &size);
 	bool done = writer->locale && writer->out ? put_all(writer, texts, config, setup, error)
 	                                          : error_no_memory(error);
-	if (writer->out && (ferror(writer->out) | fclose(writer->out)) && done)
+	bool is_whole = writer->out && !ferror(writer->out);
+	if (writer->out && (fclose(writer->out) != 0 || !is_whole) && done)
 		done = error_no_memory(error);
 	texts->row_starts[texts->row_count] = size;
 	if (writer->locale)
