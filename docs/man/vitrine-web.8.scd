@@ -111,8 +111,9 @@ doubles up to a minute.
 *POST /api/check*
 	The same check, without saving: _ok_, _problems_, and the _sections_ that were read.
 
-*POST /api/preview*[?date=_date_&time=_seconds_&slide=_name_&display=_name_&size=_size_]
-	Draws a text as *vitrine render* would, as a JPEG file. The argument _side_ limits its
+*POST /api/preview*
+	Draws a text as a JPEG file. The query may have _date_, _time_, _slide_, _display_ and
+	_size_, as for *vitrine render*, and _side_, which limits the picture's
 	longer side, by default to 1280.
 
 *GET /api/versions*, *GET /api/versions/*_id_

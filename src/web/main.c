@@ -161,14 +161,15 @@ static bool run(struct site *site, const struct options *options, struct error *
 
 int main(int argc, char **argv)
 {
+	/* Those that only store their value come first, in the order of `values`. */
 	static const struct option known[] = {
-		{"listen", required_argument, NULL, 'l'},
-		{"config", required_argument, NULL, 'c'},
-		{"media", required_argument, NULL, 'm'},
-		{"socket", required_argument, NULL, 's'},
-		{"state-dir", required_argument, NULL, 'd'},
-		{"certificate", required_argument, NULL, 'C'},
-		{"key", required_argument, NULL, 'K'},
+		{"listen", required_argument},
+		{"config", required_argument},
+		{"media", required_argument},
+		{"socket", required_argument},
+		{"state-dir", required_argument},
+		{"certificate", required_argument},
+		{"key", required_argument},
 		{"host", required_argument, NULL, 'H'},
 		{"eager-previews", no_argument, NULL, 'e'},
 		{"set-password", no_argument, NULL, 'p'},
@@ -178,50 +179,27 @@ int main(int argc, char **argv)
 	};
 	struct options options = {DEFAULT_LISTEN, DEFAULT_CONFIG, DEFAULT_MEDIA, DEFAULT_STATE};
 	struct site site = {0};
-	int option, hosts = 0;
-	bool understood = true;
-	while ((option = getopt_long(argc, argv, "h", known, NULL)) != -1) {
-		switch (option) {
-		case 'l':
-			options.listen = optarg;
-			break;
-		case 'c':
-			options.config = optarg;
-			break;
-		case 'm':
-			options.media = optarg;
-			break;
-		case 's':
-			site.socket = optarg;
-			break;
-		case 'd':
-			options.state = optarg;
-			break;
-		case 'C':
-			options.certificate = optarg;
-			break;
-		case 'K':
-			options.key = optarg;
-			break;
-		case 'H':
-			if ((understood &= hosts < SITE_MAX_HOSTS))
-				site.hosts[hosts++] = optarg;
-			break;
-		case 'e':
+	const char **const values[] = {&options.listen, &options.config, &options.media,
+	                               &site.socket,    &options.state,  &options.certificate,
+	                               &options.key};
+	int option, index, hosts = 0;
+	while ((option = getopt_long(argc, argv, "h", known, &index)) != -1) {
+		if (option == 0)
+			*values[index] = optarg;
+		else if (option == 'H' && hosts < SITE_MAX_HOSTS)
+			site.hosts[hosts++] = optarg;
+		else if (option == 'e')
 			site.eager_previews = true;
-			break;
-		case 'p':
+		else if (option == 'p')
 			options.sets_password = true;
+		else
 			break;
-		case 'h':
-		case 'v':
-			fputs(option == 'h' ? usage : "vitrine-web " VITRINE_VERSION "\n", stdout);
-			return EXIT_SUCCESS;
-		default:
-			understood = false;
-		}
 	}
-	if (!understood || optind < argc || (options.key && !options.certificate)) {
+	if (option == 'h' || option == 'v') {
+		fputs(option == 'h' ? usage : "vitrine-web " VITRINE_VERSION "\n", stdout);
+		return EXIT_SUCCESS;
+	}
+	if (option != -1 || optind < argc || (options.key && !options.certificate)) {
 		fputs(usage, stderr);
 		return EXIT_USAGE;
 	}

@@ -18,6 +18,13 @@ static struct reply not_found(void)
 	return reply_error(HTTP_NOT_FOUND, "there is no such file or folder");
 }
 
+/* It is no slide by itself, but a show has a use for it. */
+static bool serves_otherwise(const char *name)
+{
+	return path_names_music(name) || path_names_font(name) ||
+	       path_has_extension(name, "bin hdr mtl");
+}
+
 static json_t *describe_entry(const char *name, const struct stat *status)
 {
 	bool is_folder = S_ISDIR(status->st_mode);
@@ -26,7 +33,8 @@ static json_t *describe_entry(const char *name, const struct stat *status)
 	                 is_folder ? "folder" : file_kind_words[kind], "size",
 	                 (json_int_t)(is_folder ? 0 : status->st_size), "modified",
 	                 (json_int_t)status->st_mtim.tv_sec, "remedy",
-	                 is_folder || kind != FILE_OTHER ? NULL : name_remedy(name));
+	                 is_folder || kind != FILE_OTHER || serves_otherwise(name) ? NULL
+	                                                                           : name_remedy(name));
 }
 
 static struct reply list_folder(const struct request *request, const struct media_path *path)

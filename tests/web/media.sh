@@ -19,6 +19,10 @@ files_come_and_go() {
 	api 200 GET "thumbnail/new/deeper/$encoded"
 	[[ $(colour_at jpeg:body 200 150) == 110 ]]
 
+	touch media/new/{talk.pptx,tune.mp3}
+	api 200 GET media/new
+	body_is '.entries | map(select(.remedy) | .name) == ["talk.pptx"]'
+
 	api 201 PUT media/empty/
 	api 409 POST rename -d '{"from": "new", "to": "empty"}'
 	api 409 PUT media/empty -d text
