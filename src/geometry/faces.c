@@ -89,6 +89,7 @@ static void add_by_band(struct binner *binner, struct bin_item whole,
 		for (size_t k = 1; k < LENGTH_OF(points); k++) {
 			left = min_float(left, points[k][0]);
 			right = max_float(right, points[k][0]);
+			// NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses track of vectors
 			depth = max_float(depth, points[k][2]);
 		}
 		struct bin_item item = {whole.value | nearness_bits(binner, depth),
@@ -252,6 +253,7 @@ static void add_triangles(struct binner *binner)
 		         !culls_back_of(batch, &batch->triangles[i]);
 	}
 	for (const uint16_t *index = kept; index < kept + count; index++) {
+		// NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): all were listed
 		const struct mesh_triangle *triangle = &batch->triangles[*index];
 		uint32_t facing = facings[*index];
 		if (facing & FACING_CLIPPED || splits)

@@ -174,6 +174,7 @@ static float coordinate_error(const struct stand_in *face, const float *own,
 static float error_of(const struct stand_in *face, const struct mesh_vertex *own,
                       float normal_tolerance)
 {
+	// NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): only tried faces are near enough
 	const struct mesh_vertex *a = face->corners[0], *b = face->corners[1], *c = face->corners[2];
 	vec3s normal = {{0}};
 	for (int k = 0; k < 3; k++)
