@@ -7,7 +7,8 @@ patience=${patience:-60}
 PATH=$PATH:/usr/sbin
 
 # start_machine IMAGE MEGABYTES [KERNEL_OPTION...]
-# The folder $work/payload becomes its second disk.
+# The folder $work/payload becomes its second disk. $disk stands in for the image's own, and $nic is
+# QEMU's option for a network.
 start_machine() {
 	local kernel_options=(root=/dev/vda rw quiet mitigations=off "${@:3}") qemu
 	if [[ ${1##*/} == *-amd64-* ]]; then
@@ -21,12 +22,12 @@ start_machine() {
 	fi
 	mke2fs -q -t ext4 -d "$work/payload" "$work/payload.img" 1G >/dev/null
 	mkfifo "$work"/{shell,monitor}.{in,out}
-	"${qemu[@]}" -accel tcg -smp 2 -m "$2" -nic none -display none \
+	"${qemu[@]}" -accel tcg -smp 2 -m "$2" -nic "${nic:-none}" -display none \
 		-device virtio-gpu-pci,id=virtio,xres=800,yres=600 -device qemu-xhci \
 		-rtc base=2030-06-03T12:00:00 \
 		-kernel "$1/vmlinuz" -initrd "$1/initrd.img" \
 		-append "${kernel_options[*]}" \
-		-drive "file=$1/disk,format=raw,if=virtio,snapshot=on" \
+		-drive "file=${disk:-$1/disk},format=raw,if=virtio,snapshot=on" \
 		-drive "file=$work/payload.img,format=raw,if=virtio,readonly=on" \
 		-serial "file:$work/console.log" -chardev "pipe,id=shell,path=$work/shell" \
 		-device virtio-serial-pci -device virtconsole,chardev=shell \
@@ -37,13 +38,13 @@ start_machine() {
 	await_boot
 }
 
-# start_machine_for_packages RELEASE ARCHITECTURE MEGABYTES
+# start_machine_for_packages RELEASE MEGABYTES
 # The machine has all that the packages in $work/payload depend on.
 start_machine_for_packages() {
 	local needed
 	mapfile -t needed < <(printf '%s\n' "$work"/payload/*.deb | xargs -I % dpkg-deb --field % Depends |
-		tr , '\n' | awk '$1 != "vitrine" { print $1 }' | sort -u)
-	start_machine "$("${BASH_SOURCE[0]%/*}/make-image" "$1" "$2" "${needed[@]}")" "$3"
+		tr , '\n' | awk '$1 !~ /^vitrine/ { print $1 }' | sort -u)
+	start_machine "$("${BASH_SOURCE[0]%/*}/make-image" "$1" amd64 "${needed[@]}")" "$2"
 }
 
 stop_machine() {
