@@ -100,14 +100,19 @@ static int part_of(const struct data_file *file)
 static bool load(struct data_file *file, int64_t wall_ns)
 {
 	struct data_info info;
+	/* Its padding goes to the loader too. */
+	struct data_parameters parameters;
+	memset(&parameters, 0, sizeof(parameters));
+	parameters.wall_ns = wall_ns;
+	parameters.options = file->options;
 	struct load load = {.loader = "data",
 	                    .package = "vitrine-data",
 	                    .kind = DATA_READ,
 	                    .path = file->path,
 	                    .part = part_of(file),
 	                    .brief = true,
-	                    .parameters = &(struct data_parameters){wall_ns, file->options},
-	                    .parameters_size = sizeof(struct data_parameters),
+	                    .parameters = &parameters,
+	                    .parameters_size = sizeof(parameters),
 	                    .input = file->filter,
 	                    .input_size = strlen(file->filter),
 	                    .info = &info,

@@ -11,3 +11,11 @@ foreach name : ['calendars', 'formats', 'slides', 'tables', 'updating']
     timeout: 300,
   )
 endforeach
+
+test('data repainting', executable('repainting', 'repainting.c', dependencies: asset_fixture),
+  depends: loaders,
+  env: test_env,
+  protocol: 'tap',
+  suite: ['data', 'threads'],
+  timeout: 300,
+)
