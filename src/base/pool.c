@@ -20,7 +20,7 @@ struct worker {
 };
 
 struct batch {
-	pool_job *job;
+	pool_work *work;
 	void *context;
 	int count;
 	atomic_int next_index;
@@ -29,7 +29,7 @@ struct batch {
 struct pool {
 	pthread_mutex_t lock;
 	pthread_cond_t batch_opened, workers_left;
-	struct batch *_Atomic open_batch; /* NULL once its last job has been taken */
+	struct batch *_Atomic open_batch; /* NULL once its last index has been taken */
 	atomic_int busy_workers;
 	bool stopping;
 
@@ -39,10 +39,10 @@ struct pool {
 	struct worker workers[]; /* the first stands for the caller */
 };
 
-static void take_jobs(struct batch *batch, struct scratch scratch)
+static void take_work(struct batch *batch, struct scratch scratch)
 {
 	for (int index; (index = atomic_fetch_add(&batch->next_index, 1)) < batch->count;)
-		batch->job(batch->context, index, scratch);
+		batch->work(batch->context, index, scratch);
 }
 
 static bool has_batch(const struct pool *pool)
@@ -79,7 +79,7 @@ static void *run_worker(void *argument)
 		}
 		pool->busy_workers++;
 		pthread_mutex_unlock(&pool->lock);
-		take_jobs(batch, worker->scratch);
+		take_work(batch, worker->scratch);
 		pthread_mutex_lock(&pool->lock);
 		pool->open_batch = NULL;
 		if (--pool->busy_workers == 0)
@@ -143,11 +143,11 @@ void pool_destroy(struct pool *pool)
 	free(pool);
 }
 
-void pool_run(struct pool *pool, int count, pool_job *job, void *context)
+void pool_run(struct pool *pool, int count, pool_work *work, void *context)
 {
-	struct batch batch = {.job = job, .context = context, .count = count};
+	struct batch batch = {.work = work, .context = context, .count = count};
 	if (count <= 1 || pool->thread_count == 1) {
-		take_jobs(&batch, pool->workers[0].scratch);
+		take_work(&batch, pool->workers[0].scratch);
 		return;
 	}
 
@@ -156,7 +156,7 @@ void pool_run(struct pool *pool, int count, pool_job *job, void *context)
 	pthread_cond_broadcast(&pool->batch_opened);
 	pthread_mutex_unlock(&pool->lock);
 
-	take_jobs(&batch, pool->workers[0].scratch);
+	take_work(&batch, pool->workers[0].scratch);
 
 	/* A worker that has not woken by now is not waited for. */
 	pthread_mutex_lock(&pool->lock);

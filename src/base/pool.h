@@ -9,14 +9,14 @@
 
 struct pool;
 
-typedef void pool_job(void *context, int index, struct scratch scratch);
+typedef void pool_work(void *context, int index, struct scratch scratch);
 
 /* `threads` counts the caller of pool_run; 0 means one for each processor. */
 struct pool *pool_create(int threads, struct error *error);
 void pool_destroy(struct pool *pool);
 
 /*
- * Calls `job` for each index below `count` and returns when all have finished. One thread at a
- * time may call this, and never from inside a job.
+ * Calls `work` for each index below `count` and returns when all have finished. One thread at a
+ * time may call this, and never from inside that work.
  */
-void pool_run(struct pool *pool, int count, pool_job *job, void *context);
+void pool_run(struct pool *pool, int count, pool_work *work, void *context);

@@ -1,6 +1,6 @@
 libseccomp = dependency('libseccomp', version: '>= 2.5')
 loader_support = declare_dependency(
-  link_with: static_library('loader', files('confine.c', 'device_broker.c', 'job.c'),
+  link_with: static_library('loader', files('confine.c', 'device_broker.c', 'task.c'),
     dependencies: [portable, libseccomp],
   ),
   dependencies: [engine, libseccomp],

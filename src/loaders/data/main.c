@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "loaders/data/formats.h"
-#include "loaders/job.h"
+#include "loaders/task.h"
 #include "media/address.h"
 
 /* A filter must not find secrets there, nor jq a home folder with a `.jq` to read. */
@@ -17,14 +17,14 @@ static void forget_environment(void)
 	setenv("HOME", "/dev/null", true);
 }
 
-static GString *read_file(struct job *job, int64_t *written_ns, struct error *error)
+static GString *read_file(struct task *task, int64_t *written_ns, struct error *error)
 {
-	int fd = job_open(job, job->path, error);
+	int fd = task_open(task, task->path, error);
 	if (fd < 0)
 		return NULL;
 	struct stat status = {0};
 	fstat(fd, &status);
-	*written_ns = path_is_address(job->path) ? 0 : status.st_mtime * NS_PER_S;
+	*written_ns = path_is_address(task->path) ? 0 : status.st_mtime * NS_PER_S;
 	GString *bytes = g_string_new(NULL);
 	static char block[1 << 16];
 	ssize_t got = 0;
@@ -41,31 +41,32 @@ static GString *read_file(struct job *job, int64_t *written_ns, struct error *er
 	return NULL;
 }
 
-static bool send_table(struct job *job, const struct draft *draft, struct error *error)
+static bool send_table(struct task *task, const struct draft *draft, struct error *error)
 {
-	struct data_info *info = job->info;
+	struct data_info *info = task->info;
 	info->fresh = draft->fresh;
 	if (*draft->warning.message)
-		job_warn(job, "%s", draft->warning.message);
+		task_warn(task, "%s", draft->warning.message);
 	g_autoptr(GString) packed = draft_pack(draft, &info->shape);
-	void *out = job_output(job, packed->len, error);
+	void *out = task_output(task, packed->len, error);
 	if (out)
 		memcpy(out, packed->str, packed->len);
 	return out != NULL;
 }
 
-static bool read_data(struct job *job, struct error *error)
+static bool read_data(struct task *task, struct error *error)
 {
-	const struct data_parameters *parameters = job->parameters;
+	const struct data_parameters *parameters = task->parameters;
 	forget_environment();
 	local_time_use_zone(parameters->options.zone);
-	g_autofree char *filter = g_strndup(job->input.size ? job->input.bytes : "", job->input.size);
-	struct input input = {.name = job->path,
-	                      .content_type = job->request->content_type,
+	g_autofree char *filter =
+		g_strndup(task->input.size ? task->input.bytes : "", task->input.size);
+	struct input input = {.name = task->path,
+	                      .content_type = task->request->content_type,
 	                      .filter = filter,
 	                      .wall_ns = parameters->wall_ns,
 	                      .options = parameters->options};
-	g_autoptr(GString) bytes = read_file(job, &input.written_ns, error);
+	g_autoptr(GString) bytes = read_file(task, &input.written_ns, error);
 	if (!bytes)
 		return false;
 	input.bytes = bytes->str;
@@ -73,13 +74,13 @@ static bool read_data(struct job *job, struct error *error)
 
 	struct draft draft;
 	draft_init(&draft);
-	bool done = formats_read(&draft, &input, error) && send_table(job, &draft, error);
+	bool done = formats_read(&draft, &input, error) && send_table(task, &draft, error);
 	draft_finish(&draft);
 	return done;
 }
 
 int main(void)
 {
-	static job_handler *const handlers[] = {[DATA_READ] = read_data};
-	jobs_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
+	static task_handler *const handlers[] = {[DATA_READ] = read_data};
+	tasks_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
 }

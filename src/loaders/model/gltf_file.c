@@ -43,7 +43,7 @@ static void warn_of_extensions(const struct gltf *gltf)
 		for (size_t k = 0; !known && k < LENGTH_OF(known_extensions); k++)
 			known = strcmp(name, known_extensions[k]) == 0;
 		if (!known)
-			job_warn(gltf->source->job, "it is drawn without its extension %s", name);
+			task_warn(gltf->source->task, "it is drawn without its extension %s", name);
 	}
 }
 
@@ -80,7 +80,7 @@ bool gltf_open(struct gltf *gltf, const struct source *source, struct error *err
 	*gltf = (struct gltf){source};
 	/* What it will take cannot be told from its size, so it waits until half of all is free. */
 	if (!bytes_read(&gltf->file, fileno(source->file), MAX_FILE_BYTES, error) ||
-	    !job_reserve(source->job, budget_limit(BUDGET_MEDIA) / 2, error))
+	    !task_reserve(source->task, budget_limit(BUDGET_MEDIA) / 2, error))
 		return false;
 	struct bytes text = gltf->file;
 	if (word_at(text, 0) == GLB_MAGIC) {

@@ -27,7 +27,7 @@ struct gltf_nodes {
 bool gltf_read_nodes(struct gltf_nodes *nodes, struct gltf *gltf, struct error *error);
 void gltf_nodes_finish(struct gltf_nodes *nodes);
 
-/* Adds the channels of the animation that the job asks for. */
+/* Adds the channels of the animation that the task asks for. */
 bool gltf_read_animation(struct gltf_nodes *nodes, struct gltf *gltf, struct error *error);
 
 /* It points into the arrays as they are now. */

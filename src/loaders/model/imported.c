@@ -158,9 +158,9 @@ bool imported_convert(const struct source *source, struct model_draft *draft, st
 	free(conversion.placed.items);
 	free(conversion.corners.items);
 
-	const struct model_parameters *wanted = source->job->parameters;
+	const struct model_parameters *wanted = source->task->parameters;
 	if (scene->mNumAnimations > 0 && strcmp(wanted->animation, "none") != 0)
-		job_warn(source->job, "its animation is not played; only those of glTF 2 files are");
+		task_warn(source->task, "its animation is not played; only those of glTF 2 files are");
 	draft->builder.guess_quads = source->format != FORMAT_OBJ && source->format != FORMAT_PLY;
 	return ok;
 }

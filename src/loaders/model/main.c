@@ -27,16 +27,16 @@ static uint8_t *put(uint8_t *out, struct bytes bytes)
 	return bytes.count > 0 ? mempcpy(out, bytes.data, bytes.count) : out;
 }
 
-static bool answer(struct job *job, const struct mesh *mesh, const struct model_draft *draft,
+static bool answer(struct task *task, const struct mesh *mesh, const struct model_draft *draft,
                    struct error *error)
 {
 	const struct texture_files *files = &draft->textures;
-	struct model_info *info = job->info;
+	struct model_info *info = task->info;
 	*info = (struct model_info){mesh_bytes(&mesh->header), draft->armature.count, files->count};
-	uint8_t *out = job_output(job,
-	                          info->mesh_bytes + draft->armature.count +
-	                              files->count * sizeof(struct model_picture) + files->total_bytes,
-	                          error);
+	uint8_t *out = task_output(task,
+	                           info->mesh_bytes + draft->armature.count +
+	                               files->count * sizeof(struct model_picture) + files->total_bytes,
+	                           error);
 	if (!out)
 		return false;
 	out = put(mempcpy(out, mesh->own_block, info->mesh_bytes), draft->armature);
@@ -51,21 +51,21 @@ static bool answer(struct job *job, const struct mesh *mesh, const struct model_
 	return true;
 }
 
-static bool read_model(struct job *job, struct error *error)
+static bool read_model(struct task *task, struct error *error)
 {
 	struct model_draft draft = {0};
 	struct source source;
-	if (!source_open(&source, job, error) || !convert(&source, &draft, error)) {
+	if (!source_open(&source, task, error) || !convert(&source, &draft, error)) {
 		draft.builder.failed = true;
 		draft.builder.error = *error;
 	}
 	/* The file's own form is gone before the builder's work begins. */
 	source_finish(&source);
 	if (draft.armature.count == 0)
-		draft.builder.view = ((const struct model_parameters *)job->parameters)->view;
+		draft.builder.view = ((const struct model_parameters *)task->parameters)->view;
 	struct mesh mesh = {0};
 	bool done =
-		mesh_builder_finish(&draft.builder, &mesh, error) && answer(job, &mesh, &draft, error);
+		mesh_builder_finish(&draft.builder, &mesh, error) && answer(task, &mesh, &draft, error);
 	mesh_finish(&mesh);
 	texture_files_finish(&draft.textures);
 	free(draft.armature.data);
@@ -74,6 +74,6 @@ static bool read_model(struct job *job, struct error *error)
 
 int main(void)
 {
-	static job_handler *const handlers[] = {[MODEL_READ] = read_model};
-	jobs_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
+	static task_handler *const handlers[] = {[MODEL_READ] = read_model};
+	tasks_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
 }

@@ -131,7 +131,7 @@ static void clean_name(char out[PATH_MAX], const char *name, bool is_uri)
 }
 
 /* Models made on Windows or macOS need not spell their files' names in the right case. */
-static int open_in_any_case(struct job *job, const char *path, size_t exact_length)
+static int open_in_any_case(struct task *task, const char *path, size_t exact_length)
 {
 	char pattern[4 * PATH_MAX], *out = pattern;
 	for (size_t i = 0; path[i] && i < PATH_MAX - 1; i++) {
@@ -144,7 +144,7 @@ static int open_in_any_case(struct job *job, const char *path, size_t exact_leng
 	*out = 0;
 	glob_t found;
 	int fd = glob(pattern, 0, NULL, &found) == 0
-	             ? job_open(job, found.gl_pathv[0], &(struct error){0})
+	             ? task_open(task, found.gl_pathv[0], &(struct error){0})
 	             : -1;
 	globfree(&found);
 	return fd;
@@ -154,7 +154,7 @@ int source_open_beside(const struct source *source, const char *name, struct err
 {
 	char clean[PATH_MAX];
 	clean_name(clean, name, source->format == FORMAT_GLTF);
-	const char *model = source->job->path;
+	const char *model = source->task->path;
 	int folder_length = (int)(basename(model) - model);
 
 	/* A path from the maker's own disk usually ends in a file that came along with the model. */
@@ -163,8 +163,8 @@ int source_open_beside(const struct source *source, const char *name, struct err
 		char path[3 * PATH_MAX];
 		int prefix_length = *tries[i][1] == '/' ? 0 : folder_length;
 		snprintf(path, sizeof(path), "%.*s%s%s", prefix_length, model, tries[i][0], tries[i][1]);
-		int fd = job_open(source->job, path, i == 0 ? error : &(struct error){0});
-		if (fd >= 0 || (fd = open_in_any_case(source->job, path, prefix_length)) >= 0)
+		int fd = task_open(source->task, path, i == 0 ? error : &(struct error){0});
+		if (fd >= 0 || (fd = open_in_any_case(source->task, path, prefix_length)) >= 0)
 			return fd;
 	}
 	return -1;
@@ -172,7 +172,7 @@ int source_open_beside(const struct source *source, const char *name, struct err
 
 static bool find_format(struct source *source, struct error *error)
 {
-	const char *ending = strrchr(source->job->path, '.');
+	const char *ending = strrchr(source->task->path, '.');
 	for (size_t i = 0; ending && i < LENGTH_OF(formats); i++) {
 		source->format = formats[i].format;
 		if (strcasecmp(ending, formats[i].ending) == 0)
@@ -189,7 +189,7 @@ static bool import(struct source *source, struct reader *reader, struct error *e
 		return false;
 	if ((size >= LARGE_FILE_BYTES || source->format == FORMAT_GLTF) &&
 	    !(file_move_to_memory(fileno(source->file), error) &&
-	      job_reserve(source->job, budget_limit(BUDGET_MEDIA) / 2, error)))
+	      task_reserve(source->task, budget_limit(BUDGET_MEDIA) / 2, error)))
 		return false;
 
 	aiAttachLogStream(&(struct aiLogStream){hear, (char *)reader});
@@ -200,16 +200,16 @@ static bool import(struct source *source, struct reader *reader, struct error *e
 	if (!source->scene || !source->scene->mRootNode)
 		return error_set(error, "cannot read the model: %s", aiGetErrorString());
 	if (*reader->complaint.message)
-		job_warn(source->job, "%s", reader->complaint.message);
+		task_warn(source->task, "%s", reader->complaint.message);
 	return true;
 }
 
-bool source_open(struct source *source, struct job *job, struct error *error)
+bool source_open(struct source *source, struct task *task, struct error *error)
 {
-	*source = (struct source){job};
-	if (!job->path)
+	*source = (struct source){task};
+	if (!task->path)
 		return error_set(error, "no model was named");
-	int fd = job_open(job, job->path, error);
+	int fd = task_open(task, task->path, error);
 	if (fd < 0)
 		return false;
 	if (!(source->file = fdopen(fd, "r"))) {
@@ -222,7 +222,7 @@ bool source_open(struct source *source, struct job *job, struct error *error)
 
 bool source_import(struct source *source, struct error *error)
 {
-	struct reader reader = {{open_file, close_file}, source, basename(source->job->path)};
+	struct reader reader = {{open_file, close_file}, source, basename(source->task->path)};
 	return import(source, &reader, error);
 }
 

@@ -3,7 +3,7 @@
 #include <assimp/scene.h>
 #include <stdio.h>
 
-#include "loaders/job.h"
+#include "loaders/task.h"
 
 enum format {
 	FORMAT_OBJ,
@@ -15,14 +15,14 @@ enum format {
 };
 
 struct source {
-	struct job *job;
+	struct task *task;
 	enum format format;
 	FILE *file;
 	const struct aiScene *scene; /* once it is imported */
 };
 
-/* Opens the job's file. Finish the source even if this fails. */
-bool source_open(struct source *source, struct job *job, struct error *error);
+/* Opens the task's file. Finish the source even if this fails. */
+bool source_open(struct source *source, struct task *task, struct error *error);
 /* Has assimp read the file, and those that it names. */
 bool source_import(struct source *source, struct error *error);
 void source_finish(struct source *source);

@@ -31,7 +31,7 @@ static void fetch(struct texture_files *files, const struct source *source,
 	struct error error;
 	if (*origin.name &&
 	    !read_picture(source, origin, MODEL_MAX_PICTURE_BYTES - files->total_bytes, bytes, &error))
-		job_warn(source->job, "texture %s: %s", origin.name, error.message);
+		task_warn(source->task, "texture %s: %s", origin.name, error.message);
 	files->total_bytes += bytes->count;
 }
 
@@ -43,7 +43,7 @@ uint32_t texture_files_add(struct texture_files *files, const struct source *sou
 	                                strcmp(files->items[index].mask_name, mask.name) != 0))
 		index++;
 	if (index == MESH_MAX_TEXTURES) {
-		job_warn(source->job, "only its first %d textures are used", MESH_MAX_TEXTURES);
+		task_warn(source->task, "only its first %d textures are used", MESH_MAX_TEXTURES);
 		return MESH_NO_TEXTURE;
 	}
 	struct texture_file *file = &files->items[index];

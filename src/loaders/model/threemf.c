@@ -313,7 +313,7 @@ static bool convert(struct package *package, struct error *error)
 	    !place(package, &package->build, z_up, 0, error))
 		return false;
 	if (package->has_textures)
-		job_warn(package->source->job, "it is drawn without its textures; export it as GLB");
+		task_warn(package->source->task, "it is drawn without its textures; export it as GLB");
 	return true;
 }
 
@@ -344,7 +344,7 @@ bool threemf_convert(const struct source *source, struct model_draft *draft, str
 	functions.zread_file = read_zip;
 	functions.zclose_file = close_zip;
 	functions.opaque = source->file;
-	if (!job_reserve(source->job, budget_limit(BUDGET_MEDIA) / 2, error))
+	if (!task_reserve(source->task, budget_limit(BUDGET_MEDIA) / 2, error))
 		return false;
 	struct package package = {source, &draft->builder, unzOpen2_64("", &functions), .error = error};
 	if (!package.zip)

@@ -120,25 +120,25 @@ bool document_adopt(struct document *document, int fd, struct error *error)
 	return false;
 }
 
-bool document_open(struct document *document, struct job *job, struct error *error)
+bool document_open(struct document *document, struct task *task, struct error *error)
 {
 	int fd = -1;
-	if (job->path)
-		fd = job_open(job, job->path, error);
-	else if ((fd = fcntl(job->input_fd, F_DUPFD_CLOEXEC, 0)) < 0)
+	if (task->path)
+		fd = task_open(task, task->path, error);
+	else if ((fd = fcntl(task->input_fd, F_DUPFD_CLOEXEC, 0)) < 0)
 		error_set(error, "is empty");
 	if (fd < 0)
 		return false;
 	if (document_adopt(document, fd, error))
 		return true;
-	const char *remedy = job->path ? name_remedy(job->path) : NULL;
+	const char *remedy = task->path ? name_remedy(task->path) : NULL;
 	return remedy && error_set(error, "%s", remedy);
 }
 
-bool document_vet(struct document *document, struct job *job, struct error *error)
+bool document_vet(struct document *document, struct task *task, struct error *error)
 {
 	if (document->format == FORMAT_SVG)
-		document->is_long = svg_inspect(job, document->fd);
+		document->is_long = svg_inspect(task, document->fd);
 	if (document->format != FORMAT_JPEG && document->format != FORMAT_HEIF)
 		return true;
 	g_autoptr(GMappedFile) map = g_mapped_file_new_from_fd(document->fd, false, NULL);

@@ -2,8 +2,8 @@
 
 #include <vips/vips.h>
 
-#include "loaders/job.h"
 #include "loaders/picture/bytes.h"
+#include "loaders/task.h"
 #include "media/file.h"
 #include "media/picture.h"
 
@@ -34,15 +34,15 @@ struct document {
 	bool is_long;          /* an SVG */
 };
 
-/* Opens the job's file, or else its input. */
-bool document_open(struct document *document, struct job *job, struct error *error);
+/* Opens the task's file, or else its input. */
+bool document_open(struct document *document, struct task *task, struct error *error);
 /* The same for a descriptor, which it takes over. */
 bool document_adopt(struct document *document, int fd, struct error *error);
 /* Before pixels are asked for: refuses or warns of what the decoder would not. */
-bool document_vet(struct document *document, struct job *job, struct error *error);
+bool document_vet(struct document *document, struct task *task, struct error *error);
 void document_close(struct document *document);
 
-/* For a document that is to outlast its job. */
+/* For a document that is to outlast its task. */
 bool document_move_to_memory(struct document *document, struct error *error);
 
 /* About what its decoder holds at once; 0 if that works by rows. `header` is at the file's size. */

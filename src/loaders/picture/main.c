@@ -12,64 +12,64 @@
 #include "loaders/picture/radiance.h"
 #include "pixel/color.h"
 
-static bool count_pages(struct job *job, struct document *document, struct error *error)
+static bool count_pages(struct task *task, struct document *document, struct error *error)
 {
 	VipsImage *image = document_read(document, 0, 1, error);
 	if (!image)
 		return false;
-	*(int32_t *)job->info = document->format == FORMAT_PDF ? vips_image_get_n_pages(image) : 1;
+	*(int32_t *)task->info = document->format == FORMAT_PDF ? vips_image_get_n_pages(image) : 1;
 	g_object_unref(image);
 	return true;
 }
 
-static bool read_metadata(struct job *job, struct document *document, struct error *error)
+static bool read_metadata(struct task *task, struct document *document, struct error *error)
 {
 	_Static_assert(sizeof(struct picture_metadata) <= PROTOCOL_BODY_BYTES, "it must fit a reply");
 	VipsImage *header = document_read(document, 0, 1, error);
 	if (!header)
 		return false;
-	metadata_read(job->info, header);
+	metadata_read(task->info, header);
 	g_object_unref(header);
 	return true;
 }
 
-static bool answer(struct job *job, struct document *document, struct error *error)
+static bool answer(struct task *task, struct document *document, struct error *error)
 {
-	switch (job->request->kind) {
+	switch (task->request->kind) {
 	case PICTURE_DECODE:
-		return document_vet(document, job, error) && decode(job, document, error);
+		return document_vet(document, task, error) && decode(task, document, error);
 	case PICTURE_OVERVIEW:
-		return document_vet(document, job, error) && send_overview(job, document, error);
+		return document_vet(document, task, error) && send_overview(task, document, error);
 	case PICTURE_METADATA:
-		return read_metadata(job, document, error);
+		return read_metadata(task, document, error);
 	case PICTURE_COUNT_PAGES:
-		return count_pages(job, document, error);
+		return count_pages(task, document, error);
 	default:
-		return document_read_palette(document, job->info, error);
+		return document_read_palette(document, task->info, error);
 	}
 }
 
 /* Every request opens its file anew, so it gets what has that name now, within its own root. */
-static bool read_document(struct job *job, struct error *error)
+static bool read_document(struct task *task, struct error *error)
 {
 	struct document document;
 	vips_error_clear();
-	if (!document_open(&document, job, error))
+	if (!document_open(&document, task, error))
 		return false;
-	bool done = answer(job, &document, error);
+	bool done = answer(task, &document, error);
 	document_close(&document);
 	return done;
 }
 
-static bool encode_png(struct job *job, struct error *error)
+static bool encode_png(struct task *task, struct error *error)
 {
-	const struct encode_parameters *given = job->parameters;
+	const struct encode_parameters *given = task->parameters;
 	size_t rgb_size = (size_t)3 * given->size.width * given->size.height;
 	uint8_t *rgb = allocate(rgb_size, 1, error), *out = rgb;
 	if (!rgb)
 		return false;
 	for (int y = 0; y < given->size.height; y++) {
-		const uint32_t *row = (const uint32_t *)job->input.bytes + (size_t)y * given->stride;
+		const uint32_t *row = (const uint32_t *)task->input.bytes + (size_t)y * given->stride;
 		for (int x = 0; x < given->size.width; x++) {
 			for (int channel = 2; channel >= 0; channel--)
 				*out++ = (uint8_t)color_channel(row[x], channel);
@@ -82,7 +82,7 @@ static bool encode_png(struct job *job, struct error *error)
 	if (!image || vips_pngsave_buffer(image, &png, &png_size, "compression", 3, "filter",
 	                                  VIPS_FOREIGN_PNG_FILTER_UP, NULL) != 0)
 		error_set(error, "%s", vips_error_buffer());
-	else if ((output = job_output(job, png_size, error)))
+	else if ((output = task_output(task, png_size, error)))
 		memcpy(output, png, png_size);
 	g_free(png);
 	g_clear_object(&image);
@@ -118,12 +118,12 @@ int main(int argc UNUSED, char **argv)
 	vips_cache_set_max(0);
 	keep_few_rows();
 
-	static job_handler *const handlers[] = {
+	static task_handler *const handlers[] = {
 		[PICTURE_DECODE] = read_document,   [PICTURE_COUNT_PAGES] = read_document,
 		[PICTURE_PALETTE] = read_document,  [PICTURE_ENCODE_PNG] = encode_png,
 		[PICTURE_RADIANCE] = read_radiance, [PICTURE_OVERVIEW] = read_document,
 		[PICTURE_METADATA] = read_document, [PICTURE_PROBE] = probe_files,
 	};
-	jobs_on_idle(decode_drop_animations);
-	jobs_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
+	tasks_on_idle(decode_drop_animations);
+	tasks_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
 }

@@ -86,10 +86,10 @@ static bool needs_light_ground(const struct surface *picture)
 	       outline.dark > outline.light && outline.dark * 3 > outline.all;
 }
 
-bool send_overview(struct job *job, struct document *document, struct error *error)
+bool send_overview(struct task *task, struct document *document, struct error *error)
 {
-	const struct overview_parameters *wanted = job->parameters;
-	struct overview_info *info = job->info;
+	const struct overview_parameters *wanted = task->parameters;
+	struct overview_info *info = task->info;
 	VipsImage *header = document_read(document, wanted->page, 1, error);
 	if (!header)
 		return false;
@@ -110,7 +110,7 @@ bool send_overview(struct job *job, struct document *document, struct error *err
 	                                  info->is_drawing ? PICTURE_CONTAIN : PICTURE_WITHIN);
 	sizing.is_rough = !may_be_clear;
 	struct surface thumbnail;
-	if (!convert_still(&thumbnail, job, document, header, wanted->page, sizing, error))
+	if (!convert_still(&thumbnail, task, document, header, wanted->page, sizing, error))
 		return false;
 	info->thumbnail_size = surface_size(&thumbnail);
 	info->opaque = surface_is_opaque(&thumbnail);

@@ -3,4 +3,4 @@
 #include "loaders/picture/document.h"
 
 /* Answers PICTURE_OVERVIEW. */
-bool send_overview(struct job *job, struct document *document, struct error *error);
+bool send_overview(struct task *task, struct document *document, struct error *error);

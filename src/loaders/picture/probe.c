@@ -45,12 +45,12 @@ static void probe_with_vips(struct picture_probe *probe, int fd)
 	document_close(&document);
 }
 
-static struct picture_probe probe_file(struct job *job, const char *path)
+static struct picture_probe probe_file(struct task *task, const char *path)
 {
 	struct picture_probe probe = {PICTURE_UNDATED};
 	struct jpeg_header jpeg;
 	struct error ignored; /* the file's own load says what is wrong with it */
-	int fd = job_open_unwatched(job, path, &ignored);
+	int fd = task_open_unwatched(task, path, &ignored);
 	if (fd < 0)
 		return probe;
 	if (path_names_video(path)) {
@@ -66,16 +66,16 @@ static struct picture_probe probe_file(struct job *job, const char *path)
 	return probe;
 }
 
-bool probe_files(struct job *job, struct error *error)
+bool probe_files(struct task *task, struct error *error)
 {
-	const char *paths = job->input.bytes, *end = paths + job->input.size;
-	if (job->input.size == 0 || end[-1])
+	const char *paths = task->input.bytes, *end = paths + task->input.size;
+	if (task->input.size == 0 || end[-1])
 		return error_set(error, "the list of files is malformed");
 	size_t count = 0;
 	for (const char *path = paths; path < end; path += strlen(path) + 1)
 		count++;
-	struct picture_probe *out = job_output(job, count * sizeof(*out), error);
+	struct picture_probe *out = task_output(task, count * sizeof(*out), error);
 	for (const char *path = paths; out && path < end; path += strlen(path) + 1)
-		*out++ = probe_file(job, path);
+		*out++ = probe_file(task, path);
 	return out != NULL;
 }

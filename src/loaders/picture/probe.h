@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/job.h"
+#include "loaders/task.h"
 
 /* Answers PICTURE_PROBE. */
-bool probe_files(struct job *job, struct error *error);
+bool probe_files(struct task *task, struct error *error);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/job.h"
+#include "loaders/task.h"
 
 /* Answers PICTURE_RADIANCE. */
-bool read_radiance(struct job *job, struct error *error);
+bool read_radiance(struct task *task, struct error *error);

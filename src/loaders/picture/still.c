@@ -4,15 +4,15 @@
 
 #define LARGE_BYTES (8 * MIB)
 
-struct surface output_surface(struct job *job, struct size size, struct error *error)
+struct surface output_surface(struct task *task, struct size size, struct error *error)
 {
 	uint64_t bytes = sizeof(uint32_t) * (uint64_t)size.width * (uint64_t)size.height;
-	return (struct surface){job_output(job, (size_t)MIN(bytes, SIZE_MAX), error), size.width,
+	return (struct surface){task_output(task, (size_t)MIN(bytes, SIZE_MAX), error), size.width,
 	                        size.height, size.width};
 }
 
-static VipsImage *read_for(struct job *job, struct document *document, VipsImage *header, int page,
-                           struct sizing sizing, struct error *error)
+static VipsImage *read_for(struct task *task, struct document *document, VipsImage *header,
+                           int page, struct sizing sizing, struct error *error)
 {
 	struct size own = upright_size(header);
 	uint64_t decoder_bytes = document_decoder_bytes(document, header);
@@ -35,17 +35,17 @@ static VipsImage *read_for(struct job *job, struct document *document, VipsImage
 	uint64_t bytes =
 		decoder_bytes + sizeof(uint32_t) * (uint64_t)sizing.kept.width * sizing.kept.height;
 	if (decoder_bytes > LARGE_BYTES &&
-	    !(document_move_to_memory(document, error) && job_reserve(job, bytes, error)))
+	    !(document_move_to_memory(document, error) && task_reserve(task, bytes, error)))
 		return NULL;
 	return document_read(document, page, sizing.is_rough && !is_drawing ? scale / 2 : scale, error);
 }
 
-bool convert_still(struct surface *out, struct job *job, struct document *document,
+bool convert_still(struct surface *out, struct task *task, struct document *document,
                    VipsImage *header, int page, struct sizing sizing, struct error *error)
 {
 	sizing.is_drawing = document_is_drawing(document);
-	VipsImage *image = read_for(job, document, header, page, sizing, error);
-	if (image && (*out = output_surface(job, rect_size(sizing.kept), error)).pixels)
+	VipsImage *image = read_for(task, document, header, page, sizing, error);
+	if (image && (*out = output_surface(task, rect_size(sizing.kept), error)).pixels)
 		return convert(out, image, sizing, error);
 	g_clear_object(&image);
 	return false;

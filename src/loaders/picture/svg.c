@@ -67,15 +67,15 @@ static bool links_to_picture(const char *text)
 	return false;
 }
 
-bool svg_inspect(struct job *job, int fd)
+bool svg_inspect(struct task *task, int fd)
 {
 	g_autoptr(GString) text = read_text(fd, USUAL_LIMIT_BYTES);
 	if (loses_words_in(text->str, "<foreignObject", "</foreignObject>"))
-		job_warn(job, "the text that it holds as HTML (foreignObject) cannot be drawn; export it "
-		              "with plain SVG text, or as PDF or PNG");
+		task_warn(task, "the text that it holds as HTML (foreignObject) cannot be drawn; export it "
+		                "with plain SVG text, or as PDF or PNG");
 	if (loses_words_in(text->str, "<flowRoot", "</flowRoot>"))
-		job_warn(job, "its flowed text cannot be drawn; convert that to plain text or to paths");
+		task_warn(task, "its flowed text cannot be drawn; convert that to plain text or to paths");
 	if (links_to_picture(text->str))
-		job_warn(job, "a picture that it links to is left out; embed that in the file");
+		task_warn(task, "a picture that it links to is left out; embed that in the file");
 	return text->len >= USUAL_LIMIT_BYTES;
 }

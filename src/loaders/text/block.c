@@ -291,23 +291,23 @@ static void place(const struct block *block, struct page *page)
 	page->panel_radius = PANEL_RADIUS * block->size_px;
 }
 
-bool set_block(struct job *job, const char *text, struct error *error)
+bool set_block(struct task *task, const char *text, struct error *error)
 {
-	struct block block = {job->parameters};
+	struct block block = {task->parameters};
 	parse(&block, text);
 	if (!fit(&block, text))
-		job_warn(job, "a text is cut short: it does not fit its area even in the smallest type");
+		task_warn(task, "a text is cut short: it does not fit its area even in the smallest type");
 
 	if (*block.wanted->credit)
 		block.credit = credit_layout(block.wanted, block.room.width);
 	struct page page = page_create(block.size_px, rect_of_size(block.wanted->box));
 	place(&block, &page);
 	for (unsigned i = 0; i < page.pieces->len; i++)
-		typeface_check(job, g_array_index(page.pieces, struct piece, i).layout);
+		typeface_check(task, g_array_index(page.pieces, struct piece, i).layout);
 	struct rect area = rect_intersection(page_bounds(&page, block.wanted->backing), page.box);
 	if (block.wanted->with_letters)
 		page_find_letters(&page);
-	bool painted = page_paint(&page, area, job, error);
+	bool painted = page_paint(&page, area, task, error);
 	page_destroy(&page);
 	finish(&block);
 	return painted;

@@ -33,9 +33,9 @@ static char *clean(const char *bytes, size_t size)
 	return g_strchomp(text);
 }
 
-static bool read_file(struct job *job, struct error *error)
+static bool read_file(struct task *task, struct error *error)
 {
-	int fd = job_open(job, job->path, error);
+	int fd = task_open(task, task->path, error);
 	if (fd < 0)
 		return false;
 	static char bytes[TEXT_FILE_MAX_BYTES + 1];
@@ -49,7 +49,7 @@ static bool read_file(struct job *job, struct error *error)
 	if (size > TEXT_FILE_MAX_BYTES)
 		return error_set(error, "is larger than the limit of %d bytes", TEXT_FILE_MAX_BYTES);
 
-	const char *encoding = job->parameters;
+	const char *encoding = task->parameters;
 	size_t used, file_size = size;
 	g_autofree char *utf8 = g_convert(bytes, (gssize)size, "UTF-8", encoding, &used, &size, NULL);
 	if (!utf8 || used < file_size || !g_utf8_validate_len(utf8, size, NULL))
@@ -63,7 +63,7 @@ static bool read_file(struct job *job, struct error *error)
 
 	g_autofree char *text = clean(utf8, size);
 	size = strlen(text) + 1;
-	char *out = job_output(job, size, error);
+	char *out = task_output(task, size, error);
 	if (out)
 		memcpy(out, text, size);
 	return out != NULL;
@@ -82,11 +82,11 @@ static int64_t heap_bytes(void)
 }
 
 /* Each size of type leaves its glyphs in Cairo's cache, which counts them but not their bytes. */
-static bool set_block_within_bounds(struct job *job, const char *text, struct error *error)
+static bool set_block_within_bounds(struct task *task, const char *text, struct error *error)
 {
 	static int64_t cached_bytes;
 	int64_t before = heap_bytes();
-	bool done = set_block(job, text, error);
+	bool done = set_block(task, text, error);
 	cached_bytes = max_int64(cached_bytes + heap_bytes() - before, 0);
 	if (cached_bytes > MOST_CACHED_BYTES) {
 		drop_caches();
@@ -95,27 +95,27 @@ static bool set_block_within_bounds(struct job *job, const char *text, struct er
 	return done;
 }
 
-static bool set_text(struct job *job, struct error *error)
+static bool set_text(struct task *task, struct error *error)
 {
-	g_autofree char *text = clean(job->input.bytes, job->input.size);
-	if (!typeface_choose(job, error))
+	g_autofree char *text = clean(task->input.bytes, task->input.size);
+	if (!typeface_choose(task, error))
 		return false;
 	if (!*text)
 		return true;
-	return (job->request->kind == TEXT_STRIP ? set_strip : set_block_within_bounds)(job, text,
-	                                                                                error);
+	return (task->request->kind == TEXT_STRIP ? set_strip : set_block_within_bounds)(task, text,
+	                                                                                 error);
 }
 
 /* Modules are a whole number of pixels wide, which is what a camera reads best. */
-static bool paint_code(struct job *job, const QRcode *code, struct error *error)
+static bool paint_code(struct task *task, const QRcode *code, struct error *error)
 {
-	struct size box = ((const struct text_parameters *)job->parameters)->box;
+	struct size box = ((const struct text_parameters *)task->parameters)->box;
 	int modules = code->width + 2 * QR_QUIET_MODULES;
 	int scale = min_int(box.width, box.height) / modules, side = scale * modules;
 	if (scale == 0)
 		return error_set(error, "this QR code needs an area of at least %dx%d pixels", modules,
 		                 modules);
-	uint32_t *out = job_output(job, sizeof(*out) * side * side, error);
+	uint32_t *out = task_output(task, sizeof(*out) * side * side, error);
 	if (!out)
 		return false;
 	for (int y = 0; y < side; y++) {
@@ -126,7 +126,7 @@ static bool paint_code(struct job *job, const QRcode *code, struct error *error)
 				inside && code->data[row * code->width + column] & 1 ? COLOR_BLACK : COLOR_WHITE;
 		}
 	}
-	((struct text_info *)job->info)->area =
+	((struct text_info *)task->info)->area =
 		(struct rect){(box.width - side) / 2, (box.height - side) / 2, side, side};
 	return true;
 }
@@ -146,19 +146,19 @@ static QRcode *encode(const uint8_t *text, size_t length)
 	return code;
 }
 
-static bool draw_qr(struct job *job, struct error *error)
+static bool draw_qr(struct task *task, struct error *error)
 {
-	QRcode *code = encode(job->input.bytes, job->input.size);
+	QRcode *code = encode(task->input.bytes, task->input.size);
 	if (!code)
 		return error_set_errno(error, errno, "cannot make a QR code");
-	bool painted = paint_code(job, code, error);
+	bool painted = paint_code(task, code, error);
 	QRcode_free(code);
 	return painted;
 }
 
 int main(void)
 {
-	static job_handler *const handlers[] = {
+	static task_handler *const handlers[] = {
 		[TEXT_READ_FILE] = read_file,
 		[TEXT_BLOCK] = set_text,
 		[TEXT_STRIP] = set_text,
@@ -166,6 +166,6 @@ int main(void)
 		[TEXT_TABLE_LAYOUT] = lay_out_table,
 		[TEXT_TABLE_PAGE] = paint_table_page,
 	};
-	jobs_on_idle(drop_caches);
-	jobs_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
+	tasks_on_idle(drop_caches);
+	tasks_serve(handlers, LENGTH_OF(handlers), REACH_NOTHING);
 }

@@ -243,19 +243,19 @@ static void paint(cairo_surface_t *surface, const struct page *page, struct rect
 		           wanted->backing_color);
 }
 
-bool page_paint(const struct page *page, struct rect area, struct job *job, struct error *error)
+bool page_paint(const struct page *page, struct rect area, struct task *task, struct error *error)
 {
-	const struct text_parameters *wanted = job->parameters;
+	const struct text_parameters *wanted = task->parameters;
 	if (rect_empty(area))
 		return true;
 	size_t count = (size_t)area.width * area.height;
 	size_t letter_bytes = page->letters->len * sizeof(struct text_letter);
-	uint32_t *out = job_output(job, sizeof(*out) * count + letter_bytes, error);
+	uint32_t *out = task_output(task, sizeof(*out) * count + letter_bytes, error);
 	if (!out)
 		return false;
 	if (letter_bytes > 0)
 		memcpy(out + count, page->letters->data, letter_bytes);
-	((struct text_info *)job->info)->letter_count = page->letters->len;
+	((struct text_info *)task->info)->letter_count = page->letters->len;
 
 	/* Glyphs just outside cast shadows inside, and a ticker's strips must join without a seam. */
 	int reach = reach_of(page, wanted->backing);
@@ -270,7 +270,7 @@ bool page_paint(const struct page *page, struct rect area, struct job *job, stru
 		for (size_t y = 0; y < (size_t)area.height; y++)
 			memcpy(out + y * area.width, pixels + (y + reach) * wider.width + reach,
 			       sizeof(*out) * area.width);
-		((struct text_info *)job->info)->area = area;
+		((struct text_info *)task->info)->area = area;
 	}
 	cairo_surface_destroy(surface);
 	return status == CAIRO_STATUS_SUCCESS ||

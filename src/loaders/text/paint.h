@@ -27,8 +27,8 @@ void page_destroy(struct page *page);
 /* All that painting it may touch. */
 struct rect page_bounds(const struct page *page, enum text_backing backing);
 
-/* Paints `area` of the page, with the job's colours and backing, as the job's output. */
-bool page_paint(const struct page *page, struct rect area, struct job *job, struct error *error);
+/* Paints `area` of the page, with the task's colours and backing, as the task's output. */
+bool page_paint(const struct page *page, struct rect area, struct task *task, struct error *error);
 
 /* `color` is not premultiplied. */
 void paint_use_color(cairo_t *cairo, uint32_t color, double opacity);

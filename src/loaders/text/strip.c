@@ -136,16 +136,16 @@ static struct rect band_of(const struct text_parameters *wanted, double size_px)
 	                     wanted->strip_width, height};
 }
 
-bool set_strip(struct job *job, const char *text, struct error *error)
+bool set_strip(struct task *task, const char *text, struct error *error)
 {
-	const struct text_parameters *wanted = job->parameters;
+	const struct text_parameters *wanted = task->parameters;
 	double size_px =
 		fmin(fmin(wanted->size_px, wanted->box.height / BAND_HEIGHT), TEXT_MAX_SIZE_PX);
 	g_autofree char *credited = g_strjoin("\n", text, wanted->credit, NULL);
 	const struct tape *tape = find_tape(credited, size_px);
 	for (unsigned i = 0; i < tape->chunks->len; i++)
-		typeface_check(job, g_array_index(tape->chunks, struct chunk, i).layout);
-	((struct text_info *)job->info)->right_to_left = tape->right_to_left;
+		typeface_check(task, g_array_index(tape->chunks, struct chunk, i).layout);
+	((struct text_info *)task->info)->right_to_left = tape->right_to_left;
 
 	struct rect band = band_of(wanted, size_px);
 	int baseline = (int)lround(band.y + band.height / 2.0 + BASELINE_BELOW_MIDDLE * size_px);
@@ -157,7 +157,7 @@ bool set_strip(struct job *job, const char *text, struct error *error)
 	for (int64_t offset = first_copy * period - wanted->strip_start; offset < band.width + period;
 	     offset += period)
 		place_copy(&page, tape, offset, band.width, baseline);
-	bool painted = page_paint(&page, band, job, error);
+	bool painted = page_paint(&page, band, task, error);
 	page_destroy(&page);
 	return painted;
 }

@@ -20,14 +20,14 @@ static const char *take_text(const char **next, const char *end)
 	return text;
 }
 
-bool text_table_read(struct text_table *table, const struct job *job, struct error *error)
+bool text_table_read(struct text_table *table, const struct task *task, struct error *error)
 {
-	const struct table_parameters *wanted = job->parameters;
+	const struct table_parameters *wanted = task->parameters;
 	*table = (struct text_table){wanted, wanted->column_count, wanted->row_count};
-	const char *next = job->input.bytes, *end = next + job->input.size;
+	const char *next = task->input.bytes, *end = next + task->input.size;
 	size_t count = (size_t)table->row_count * (ROW_PART_COUNT + table->column_count);
 	bool sound = table->column_count > 0 && table->column_count <= TEXT_TABLE_MAX_COLUMNS &&
-	             table->row_count > 0 && count < job->input.size &&
+	             table->row_count > 0 && count < task->input.size &&
 	             (table->title = take_text(&next, end));
 	for (int i = 0; sound && i < table->column_count; i++)
 		sound = (table->labels[i].text = take_text(&next, end));
@@ -57,7 +57,7 @@ PangoLayout *cell_layout(const char *text, double size_px, bool bold)
 
 struct measuring {
 	struct text_table *table;
-	struct job *job;
+	struct task *task;
 	GHashTable *seen; /* texts of the present column, which prices and places often repeat */
 	double size;
 	bool bold, is_main;
@@ -73,7 +73,7 @@ static void measure(const struct measuring *how, struct cell *cell)
 	g_autoptr(PangoLayout) layout = cell_layout(cell->text, MEASURING_PX * how->size, how->bold);
 	cell->width = (float)(layout_extent(layout).width / MEASURING_PX * ROUNDING_ALLOWANCE);
 	cell->line_count = pango_layout_get_line_count(layout);
-	typeface_check(how->job, layout);
+	typeface_check(how->task, layout);
 	if (how->is_main) {
 		how->table->right_to_left_rows += layout_is_right_to_left(layout) ? 1 : -1;
 		if (cell->line_count == 1)
@@ -84,15 +84,15 @@ static void measure(const struct measuring *how, struct cell *cell)
 }
 
 void text_table_measure(struct text_table *table, const struct table_layout *layout,
-                        struct job *job)
+                        struct task *task)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 	for (int column = 0; column < table->column_count; column++)
-		measure(&(struct measuring){table, job, seen, LABEL_SIZE, true}, &table->labels[column]);
+		measure(&(struct measuring){table, task, seen, LABEL_SIZE, true}, &table->labels[column]);
 
 	/* Notes and badges come just before the cells. */
 	for (int column = ROW_NOTE - ROW_PART_COUNT; column < table->column_count; column++) {
-		struct measuring how = {table, job, seen, 1, .is_main = column == layout->main_column};
+		struct measuring how = {table, task, seen, 1, .is_main = column == layout->main_column};
 		if (column < 0)
 			how.size = column + ROW_PART_COUNT == ROW_NOTE ? NOTE_SIZE : BADGE_SIZE;
 		how.bold =

@@ -3,7 +3,7 @@
 #include "loaders/text/typeface.h"
 #include "media/text_table.h"
 
-/* A job's table, and the measures that laying it out and painting it must agree on. */
+/* A task's table, and the measures that laying it out and painting it must agree on. */
 
 /* In ems. */
 #define NOTE_SIZE 0.68
@@ -40,10 +40,10 @@ struct text_table {
 };
 
 /* Release `cells` with g_free(). */
-bool text_table_read(struct text_table *table, const struct job *job, struct error *error);
+bool text_table_read(struct text_table *table, const struct task *task, struct error *error);
 /* Sets the widths of the cells, in the styles that the layout's columns have. */
 void text_table_measure(struct text_table *table, const struct table_layout *layout,
-                        struct job *job);
+                        struct task *task);
 
 static inline struct cell *row_part(const struct text_table *table, int row, enum row_part part)
 {

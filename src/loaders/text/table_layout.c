@@ -224,7 +224,7 @@ static void spread(const struct fitting *fitting, const GArray *ends, struct att
 	layout->body_top_px = layout->top_px + (int)ceil(head_height(fitting) * layout->size_px);
 }
 
-static bool answer(const struct fitting *fitting, struct attempt *attempt, struct job *job,
+static bool answer(const struct fitting *fitting, struct attempt *attempt, struct task *task,
                    struct error *error)
 {
 	find_heights(fitting, &attempt->layout);
@@ -235,8 +235,8 @@ static bool answer(const struct fitting *fitting, struct attempt *attempt, struc
 		g_array_append_val(ends, row);
 	}
 	spread(fitting, ends, attempt);
-	*(struct table_layout *)job->info = attempt->layout;
-	void *out = job_output(job, ends->len * sizeof(int32_t), error);
+	*(struct table_layout *)task->info = attempt->layout;
+	void *out = task_output(task, ends->len * sizeof(int32_t), error);
 	if (out)
 		memcpy(out, ends->data, ends->len * sizeof(int32_t));
 	return out != NULL;
@@ -258,7 +258,7 @@ static bool suits_leaders(const struct text_table *table, const struct table_lay
 	       layout->columns[1].style == COLUMN_PRICE;
 }
 
-static void study(struct fitting *fitting, struct text_table *table, struct job *job)
+static void study(struct fitting *fitting, struct text_table *table, struct task *task)
 {
 	const struct table_parameters *wanted = table->wanted;
 	struct table_layout *base = &fitting->base;
@@ -267,7 +267,7 @@ static void study(struct fitting *fitting, struct text_table *table, struct job 
 	for (int i = 0; i < table->column_count; i++)
 		base->has_labels |= *table->labels[i].text != '\0';
 	columns_classify(table, base);
-	text_table_measure(table, base, job);
+	text_table_measure(table, base, task);
 	base->right_to_left = table->right_to_left_rows > 0;
 	base->has_leaders =
 		wanted->leaders == LEADERS_BY_CONTENT ? suits_leaders(table, base) : wanted->leaders;
@@ -277,7 +277,7 @@ static void study(struct fitting *fitting, struct text_table *table, struct job 
 }
 
 /* Pages cannot help a table that is too wide for its box, or of which not one row fits. */
-static void find_sizes(struct fitting *fitting, struct job *job)
+static void find_sizes(struct fitting *fitting, struct task *task)
 {
 	const struct table_parameters *wanted = fitting->table->wanted;
 	int panes = max_int(wanted->pane_count, 1);
@@ -290,24 +290,24 @@ static void find_sizes(struct fitting *fitting, struct job *job)
 	fitting->most_px = fmax(fmin(wanted->text.size_px, TEXT_MAX_SIZE_PX), SMALLEST_PX);
 	fitting->least_px = fmin(wanted->min_size_px, fitting->most_px);
 	if (possible_px < fitting->least_px)
-		job_warn(job, "a table is set smaller than its min-size, as its area is too %s",
-		         fitting->room.width / width < fitting->least_px ? "narrow for its columns"
-		                                                         : "shallow for a row");
+		task_warn(task, "a table is set smaller than its min-size, as its area is too %s",
+		          fitting->room.width / width < fitting->least_px ? "narrow for its columns"
+		                                                          : "shallow for a row");
 	fitting->least_px = fmax(fmin(fitting->least_px, possible_px), SMALLEST_PX);
 }
 
-bool lay_out_table(struct job *job, struct error *error)
+bool lay_out_table(struct task *task, struct error *error)
 {
 	struct text_table table;
-	if (!typeface_choose(job, error) || !text_table_read(&table, job, error))
+	if (!typeface_choose(task, error) || !text_table_read(&table, task, error))
 		return false;
 	const struct text_parameters *text = &table.wanted->text;
 	struct fitting fitting = {&table, rect_inset(rect_of_size(text->box), text->padding),
 	                          .heights = g_new(float, table.row_count)};
-	study(&fitting, &table, job);
-	find_sizes(&fitting, job);
+	study(&fitting, &table, task);
+	find_sizes(&fitting, task);
 	struct attempt best = best_panes(&fitting);
-	bool answered = answer(&fitting, &best, job, error);
+	bool answered = answer(&fitting, &best, task, error);
 	g_free(fitting.heights);
 	g_free(table.cells);
 	return answered;

@@ -335,13 +335,13 @@ static void paint_page(struct painter *painter)
 	}
 }
 
-static bool paint_into_output(struct painter *painter, struct job *job, struct error *error)
+static bool paint_into_output(struct painter *painter, struct task *task, struct error *error)
 {
 	int overhang = (int)ceil(OVERHANG * painter->em);
 	struct rect area = rect_intersection(
 		rect_inset(painter->room, (struct insets){-overhang, -overhang, -overhang, -overhang}),
 		rect_of_size(painter->table->wanted->text.box));
-	uint8_t *pixels = job_output(job, sizeof(uint32_t) * area.width * area.height, error);
+	uint8_t *pixels = task_output(task, sizeof(uint32_t) * area.width * area.height, error);
 	if (!pixels)
 		return false;
 	cairo_surface_t *surface = cairo_image_surface_create_for_data(
@@ -353,18 +353,18 @@ static bool paint_into_output(struct painter *painter, struct job *job, struct e
 	cairo_destroy(painter->cairo);
 	cairo_surface_finish(surface);
 	cairo_surface_destroy(surface);
-	((struct text_info *)job->info)->area = area;
+	((struct text_info *)task->info)->area = area;
 	return status == CAIRO_STATUS_SUCCESS ||
 	       error_set(error, "cannot draw a table: %s", cairo_status_to_string(status));
 }
 
-bool paint_table_page(struct job *job, struct error *error)
+bool paint_table_page(struct task *task, struct error *error)
 {
 	struct text_table table;
-	if (!typeface_choose(job, error) || !text_table_read(&table, job, error))
+	if (!typeface_choose(task, error) || !text_table_read(&table, task, error))
 		return false;
 	const struct table_parameters *wanted = table.wanted;
-	text_table_measure(&table, &wanted->layout, job);
+	text_table_measure(&table, &wanted->layout, task);
 	struct painter painter = {
 		.table = &table,
 		.layout = &wanted->layout,
@@ -373,7 +373,7 @@ bool paint_table_page(struct job *job, struct error *error)
 		.color = wanted->text.color,
 		.accent = wanted->accent_color,
 	};
-	bool painted = paint_into_output(&painter, job, error);
+	bool painted = paint_into_output(&painter, task, error);
 	g_free(table.cells);
 	return painted;
 }

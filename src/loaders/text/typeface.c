@@ -26,7 +26,7 @@ static PangoFontMap *installed_fonts;
 static GQueue font_files = G_QUEUE_INIT; /* the latest to be used comes first */
 static unsigned generation;              /* counts the sets of fonts that were closed */
 
-/* Of the present job. */
+/* Of the present task. */
 static PangoContext *context;
 static PangoFontDescription *font;
 static double letter_spacing, letter_spacing_px;
@@ -105,9 +105,9 @@ static PangoFontMap *fonts_with_file(int fd, struct error *error)
 	return fonts;
 }
 
-static PangoFontMap *open_font_file(struct job *job, struct error *error)
+static PangoFontMap *open_font_file(struct task *task, struct error *error)
 {
-	int fd = job_open(job, job->path, error);
+	int fd = task_open(task, task->path, error);
 	if (fd < 0)
 		return NULL;
 	struct font_file opened = {file_version_of(fd), fd};
@@ -130,14 +130,14 @@ static PangoFontMap *open_font_file(struct job *job, struct error *error)
 	return opened.fonts;
 }
 
-static PangoFontMap *fonts_for(struct job *job, struct error *error)
+static PangoFontMap *fonts_for(struct task *task, struct error *error)
 {
 	if (!FcConfigUptoDate(NULL)) {
 		typeface_drop_all();
 		FcInitReinitialize();
 	}
-	if (job->path)
-		return open_font_file(job, error);
+	if (task->path)
+		return open_font_file(task, error);
 	if (!installed_fonts)
 		installed_fonts = pango_cairo_font_map_new();
 	return installed_fonts;
@@ -155,7 +155,7 @@ static bool is_installed(const char *family)
 	return found;
 }
 
-static PangoFontDescription *describe(struct job *job, const char *name)
+static PangoFontDescription *describe(struct task *task, const char *name)
 {
 	if (!*name)
 		return pango_font_description_from_string(DEFAULT_FAMILIES " Bold");
@@ -169,14 +169,14 @@ static PangoFontDescription *describe(struct job *job, const char *name)
 	if (!family)
 		pango_font_description_set_family(description, DEFAULT_FAMILIES);
 	else if (!whole && !strchr(family, ',') && !is_installed(family))
-		job_warn(job, "the font '%s' is not installed, so another stands in", family);
+		task_warn(task, "the font '%s' is not installed, so another stands in", family);
 	return description;
 }
 
-bool typeface_choose(struct job *job, struct error *error)
+bool typeface_choose(struct task *task, struct error *error)
 {
-	const struct text_parameters *wanted = job->parameters;
-	PangoFontMap *fonts = fonts_for(job, error);
+	const struct text_parameters *wanted = task->parameters;
+	PangoFontMap *fonts = fonts_for(task, error);
 	if (!fonts)
 		return false;
 
@@ -193,7 +193,7 @@ bool typeface_choose(struct job *job, struct error *error)
 	pango_context_set_round_glyph_positions(context, false);
 	if (*wanted->language)
 		pango_context_set_language(context, pango_language_from_string(wanted->language));
-	font = describe(job, job->path ? FILE_FAMILY : wanted->font);
+	font = describe(task, task->path ? FILE_FAMILY : wanted->font);
 	letter_spacing = wanted->letter_spacing;
 	letter_spacing_px = wanted->letter_spacing_px;
 	return true;
@@ -250,11 +250,11 @@ void typeface_set_weight(PangoLayout *layout, PangoWeight weight)
 	pango_layout_set_attributes(layout, attributes);
 }
 
-void typeface_check(struct job *job, PangoLayout *layout)
+void typeface_check(struct task *task, PangoLayout *layout)
 {
 	if (pango_layout_get_unknown_glyphs_count(layout) > 0)
-		job_warn(job, "no installed font has some characters of a text; fonts-noto-cjk and "
-		              "fonts-noto-color-emoji have most");
+		task_warn(task, "no installed font has some characters of a text; fonts-noto-cjk and "
+		                "fonts-noto-color-emoji have most");
 }
 
 static struct extent extent_of(PangoRectangle units)

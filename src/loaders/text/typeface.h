@@ -2,12 +2,12 @@
 
 #include <pango/pangocairo.h>
 
-#include "loaders/job.h"
+#include "loaders/task.h"
 #include "media/text.h"
 
-/* Chooses the font that the job asks for, in which the rest of these then work. */
-bool typeface_choose(struct job *job, struct error *error);
-/* Frees the fonts that were kept for later jobs. */
+/* Chooses the font that the task asks for, in which the rest of these then work. */
+bool typeface_choose(struct task *task, struct error *error);
+/* Frees the fonts that were kept for later tasks. */
 void typeface_drop_all(void);
 
 /* Text that is the same for two choices only if their layouts are. Release it with g_free(). */
@@ -20,7 +20,7 @@ void typeface_resize(PangoLayout *layout, double size_px);
 void typeface_set_weight(PangoLayout *layout, PangoWeight weight);
 
 /* Warns if no font has some of the layout's characters. */
-void typeface_check(struct job *job, PangoLayout *layout);
+void typeface_check(struct task *task, PangoLayout *layout);
 
 /* In pixels. */
 struct extent {

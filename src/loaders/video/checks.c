@@ -65,11 +65,11 @@ static bool has_hevc_driver(void)
 }
 
 /* The loader is stopped after this, so nothing is closed. */
-bool check_decoder(struct job *job, struct error *error)
+bool check_decoder(struct task *task, struct error *error)
 {
 	static struct reader reader;
-	enum hardware_codec kind = *(const int32_t *)job->parameters;
-	int32_t *absent = job->info;
+	enum hardware_codec kind = *(const int32_t *)task->parameters;
+	int32_t *absent = task->info;
 	if (!open_clip(&reader, kind, error))
 		return false;
 	if ((*absent = !codec_has_hardware(reader.demuxer.stream)))
@@ -84,7 +84,7 @@ bool check_decoder(struct job *job, struct error *error)
 	return false;
 }
 
-bool check_sound_device(struct job *job, struct error *error)
+bool check_sound_device(struct task *task, struct error *error)
 {
-	return sound_device_find(job->parameters, job->info, error);
+	return sound_device_find(task->parameters, task->info, error);
 }

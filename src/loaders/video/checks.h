@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/job.h"
+#include "loaders/task.h"
 
 /* The handlers of VIDEO_TRY_DECODER and VIDEO_FIND_SOUND. */
-job_handler check_decoder, check_sound_device;
+task_handler check_decoder, check_sound_device;

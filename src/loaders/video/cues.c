@@ -140,13 +140,13 @@ bool cue_list_add(struct cue_list *list, AVPacket *packet, struct error *error)
 	return added;
 }
 
-bool cue_list_send(const struct cue_list *list, struct job *job, int32_t *count,
+bool cue_list_send(const struct cue_list *list, struct task *task, int32_t *count,
                    struct error *error)
 {
 	if (list->count == 0)
 		return true;
 	size_t cue_bytes = (size_t)list->count * sizeof(struct cue);
-	struct cue *cues = job_output(job, cue_bytes + list->text_size, error);
+	struct cue *cues = task_output(task, cue_bytes + list->text_size, error);
 	if (!cues)
 		return false;
 	for (int i = 0; i < list->count; i++) {

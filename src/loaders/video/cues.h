@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/job.h"
+#include "loaders/task.h"
 #include "loaders/video/demuxer.h"
 #include "media/video.h"
 
@@ -13,5 +13,5 @@ void cue_list_destroy(struct cue_list *list);
 
 bool cue_list_add(struct cue_list *list, AVPacket *packet, struct error *error);
 /* Makes them the reply's blob, and sets `count`. */
-bool cue_list_send(const struct cue_list *list, struct job *job, int32_t *count,
+bool cue_list_send(const struct cue_list *list, struct task *task, int32_t *count,
                    struct error *error);

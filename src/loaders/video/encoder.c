@@ -128,10 +128,10 @@ static bool write_header(struct error *error)
 	return opened;
 }
 
-bool encoder_start(struct job *job, struct error *error)
+bool encoder_start(struct task *task, struct error *error)
 {
-	movie.given = *(const struct encoder_parameters *)job->parameters;
-	return open_codec(error) && open_scaler(error) && open_output(job->input_fd, error) &&
+	movie.given = *(const struct encoder_parameters *)task->parameters;
+	return open_codec(error) && open_scaler(error) && open_output(task->input_fd, error) &&
 	       write_header(error);
 }
 
@@ -148,12 +148,12 @@ static bool encode(const AVFrame *frame, struct error *error)
 	return code == AVERROR(EAGAIN) || code == AVERROR_EOF || check(code, error);
 }
 
-bool encoder_frame(struct job *job, struct error *error)
+bool encoder_frame(struct task *task, struct error *error)
 {
 	AVFrame *frame = movie.frame;
 	if (!check(av_frame_make_writable(frame), error))
 		return false;
-	sws_scale(movie.scaler, (const uint8_t *[4]){job->input.bytes},
+	sws_scale(movie.scaler, (const uint8_t *[4]){task->input.bytes},
 	          (int[4]){movie.given.stride * (int)sizeof(uint32_t)}, 0, movie.given.size.height,
 	          frame->data, frame->linesize);
 	bool done = encode(frame, error);
@@ -161,7 +161,7 @@ bool encoder_frame(struct job *job, struct error *error)
 	return done;
 }
 
-bool encoder_end(struct job *job UNUSED, struct error *error)
+bool encoder_end(struct task *task UNUSED, struct error *error)
 {
 	return encode(NULL, error) && check(av_write_trailer(movie.format), error) &&
 	       (fclose(movie.file) == 0 || check(AVERROR(errno), error));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/job.h"
+#include "loaders/task.h"
 
 /* The handlers of VIDEO_ENCODE_START, VIDEO_ENCODE_FRAME and VIDEO_ENCODE_END. */
-job_handler encoder_start, encoder_frame, encoder_end;
+task_handler encoder_start, encoder_frame, encoder_end;

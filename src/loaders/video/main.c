@@ -12,16 +12,16 @@
 #include "loaders/video/subtitles.h"
 #include "media/video.h"
 
-static bool measure(struct job *job, struct error *error)
+static bool measure(struct task *task, struct error *error)
 {
-	int fd = job_open(job, job->path, error);
+	int fd = task_open(task, task->path, error);
 	if (fd < 0)
 		return false;
 	struct reader reader;
 	bool done = reader_open(&reader, fd, error) &&
-	            job_reserve(job, reader_probe_bytes(&reader), error) &&
+	            task_reserve(task, reader_probe_bytes(&reader), error) &&
 	            reader_probe(&reader, error);
-	*(int64_t *)job->info = reader.timing.length_ns;
+	*(int64_t *)task->info = reader.timing.length_ns;
 	reader_close(&reader);
 	close(fd);
 	malloc_trim(0);
@@ -31,7 +31,7 @@ static bool measure(struct job *job, struct error *error)
 int main(void)
 {
 	av_log_set_level(AV_LOG_QUIET);
-	static job_handler *const handlers[] = {
+	static task_handler *const handlers[] = {
 		[VIDEO_OPEN] = playback_open,         [VIDEO_ATTACH] = playback_attach,
 		[VIDEO_FRAME] = playback_frame,       [VIDEO_PIXELS] = playback_pixels,
 		[VIDEO_IDLE] = playback_idle,         [VIDEO_SUBTITLES] = subtitles_read,
@@ -41,5 +41,5 @@ int main(void)
 		[VIDEO_USE_BUS] = playback_use_bus,   [MUSIC_OPEN] = music_open,
 		[MUSIC_ATTACH] = music_attach,        [MUSIC_FEED] = music_feed,
 	};
-	jobs_serve(handlers, LENGTH_OF(handlers), REACH_DEVICES);
+	tasks_serve(handlers, LENGTH_OF(handlers), REACH_DEVICES);
 }

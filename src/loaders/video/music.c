@@ -92,11 +92,12 @@ static bool open_track(struct track *track, const char *path, struct error *erro
 	return true;
 }
 
-bool music_open(struct job *job, struct error *error)
+bool music_open(struct task *task, struct error *error)
 {
 	struct track *track = &music.track;
 	close_track(track);
-	if ((track->fd = job_open(job, job->path, error)) >= 0 && open_track(track, job->path, error))
+	if ((track->fd = task_open(task, task->path, error)) >= 0 &&
+	    open_track(track, task->path, error))
 		return true;
 	close_track(track);
 	return false;
@@ -150,23 +151,23 @@ static void fill_queue(void)
 	}
 }
 
-bool music_attach(struct job *job, struct error *error)
+bool music_attach(struct task *task, struct error *error)
 {
-	struct sound_bus *bus = sound_bus_map(job->input_fd, error);
+	struct sound_bus *bus = sound_bus_map(task->input_fd, error);
 	if (!bus || !(music.mixer = mixer_create(bus, error)))
 		return false;
 	if (!(music.resampler = swr_alloc()) || !(music.chunk = av_frame_alloc()))
 		return error_no_memory(error);
-	mixer_configure(music.mixer, job->parameters);
+	mixer_configure(music.mixer, task->parameters);
 	pthread_t thread;
 	int code = pthread_create(&thread, NULL, mix, NULL);
 	return code == 0 || error_set_errno(error, code, "cannot start a thread");
 }
 
-bool music_feed(struct job *job, struct error *error)
+bool music_feed(struct task *task, struct error *error)
 {
-	const struct music_parameters *wanted = job->parameters;
-	struct music_info *info = job->info;
+	const struct music_parameters *wanted = task->parameters;
+	struct music_info *info = task->info;
 	if (!music.chunk)
 		return error_set(error, "the music has not started");
 	mixer_configure(music.mixer, wanted);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/job.h"
+#include "loaders/task.h"
 
 /* The requests of a loader that plays music, one track after another. */
-job_handler music_open, music_attach, music_feed;
+task_handler music_open, music_attach, music_feed;

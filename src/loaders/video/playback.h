@@ -1,7 +1,7 @@
 #pragma once
 
-#include "loaders/job.h"
+#include "loaders/task.h"
 
 /* The handlers of the requests that play a clip. */
-job_handler playback_open, playback_use_bus, playback_attach, playback_frame, playback_pixels,
+task_handler playback_open, playback_use_bus, playback_attach, playback_frame, playback_pixels,
 	playback_idle;

@@ -56,39 +56,39 @@ static void add_file(struct subtitle_choice *choice, const struct subtitle_param
 }
 
 /* Trying to open one has it watched, so that it is noticed when it comes. */
-static void add_usual_files(struct subtitle_choice *choice, struct job *job, const char *stem)
+static void add_usual_files(struct subtitle_choice *choice, struct task *task, const char *stem)
 {
 	for (const char *const *rest = (const char *const[]){"srt", "vtt", NULL}; *rest; rest++) {
 		char path[sizeof(choice->path)];
 		snprintf(path, sizeof(path), "%s.%s", stem, *rest);
-		int fd = job_open(job, path, &(struct error){""});
+		int fd = task_open(task, path, &(struct error){""});
 		if (fd >= 0) {
 			close(fd);
-			add_file(choice, job->parameters, stem, *rest);
+			add_file(choice, task->parameters, stem, *rest);
 		}
 	}
 }
 
-void subtitle_choice_add_files(struct subtitle_choice *choice, struct job *job)
+void subtitle_choice_add_files(struct subtitle_choice *choice, struct task *task)
 {
 	char stem[PATH_MAX], folder[PATH_MAX];
-	const char *name = basename(job->path), *dot = strrchr(name, '.');
+	const char *name = basename(task->path), *dot = strrchr(name, '.');
 	size_t length = dot ? (size_t)(dot - name) : strlen(name);
-	snprintf(folder, sizeof(folder), "%.*s", (int)(name - job->path), job->path);
-	snprintf(stem, sizeof(stem), "%.*s", (int)(name + length - job->path), job->path);
-	add_usual_files(choice, job, stem);
+	snprintf(folder, sizeof(folder), "%.*s", (int)(name - task->path), task->path);
+	snprintf(stem, sizeof(stem), "%.*s", (int)(name + length - task->path), task->path);
+	add_usual_files(choice, task, stem);
 
 	DIR *listing = opendir(folder);
 	if (!listing)
 		return;
 	for (const struct dirent *entry; (entry = readdir(listing));) {
 		if (strncmp(entry->d_name, name, length) == 0 && entry->d_name[length] == '.')
-			add_file(choice, job->parameters, stem, entry->d_name + length + 1);
+			add_file(choice, task->parameters, stem, entry->d_name + length + 1);
 	}
 	closedir(listing);
 }
 
-void subtitle_choice_add_streams(struct subtitle_choice *choice, struct job *job,
+void subtitle_choice_add_streams(struct subtitle_choice *choice, struct task *task,
                                  const AVFormatContext *video)
 {
 	bool has_pictures = false;
@@ -97,7 +97,7 @@ void subtitle_choice_add_streams(struct subtitle_choice *choice, struct job *job
 		const AVCodecDescriptor *codec = avcodec_descriptor_get(stream->codecpar->codec_id);
 		const AVDictionaryEntry *tag = av_dict_get(stream->metadata, "language", NULL, 0);
 		int score =
-			rank(job->parameters, tag && strcmp(tag->value, "und") != 0 ? tag->value : "", false);
+			rank(task->parameters, tag && strcmp(tag->value, "und") != 0 ? tag->value : "", false);
 		if (!codec || codec->type != AVMEDIA_TYPE_SUBTITLE || score == 0)
 			continue;
 		has_pictures |= codec->props & AV_CODEC_PROP_BITMAP_SUB;
@@ -107,6 +107,6 @@ void subtitle_choice_add_streams(struct subtitle_choice *choice, struct job *job
 			*choice = (struct subtitle_choice){score, .stream = stream};
 	}
 	if (has_pictures && choice->score == 0)
-		job_warn(job,
-		         "plays without its subtitles, which are pictures; put an .srt file beside it");
+		task_warn(task,
+		          "plays without its subtitles, which are pictures; put an .srt file beside it");
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/job.h"
+#include "loaders/task.h"
 #include "loaders/video/demuxer.h"
 #include "media/video.h"
 
@@ -13,6 +13,6 @@ struct subtitle_choice {
 };
 
 /* Both take the video and the wishes from a request of VIDEO_SUBTITLES. */
-void subtitle_choice_add_files(struct subtitle_choice *choice, struct job *job);
-void subtitle_choice_add_streams(struct subtitle_choice *choice, struct job *job,
+void subtitle_choice_add_files(struct subtitle_choice *choice, struct task *task);
+void subtitle_choice_add_streams(struct subtitle_choice *choice, struct task *task,
                                  const AVFormatContext *video);

@@ -56,10 +56,10 @@ static int64_t time_of(const struct demuxer *demuxer, const AVPacket *packet)
 }
 
 /* Those of `stream` from where the demuxer is, until any packet is later than `end_ns`. */
-static bool send_cues(struct job *job, struct demuxer *demuxer, const AVStream *stream,
+static bool send_cues(struct task *task, struct demuxer *demuxer, const AVStream *stream,
                       int64_t origin_ns, int64_t end_ns, struct error *error)
 {
-	struct subtitle_info *info = job->info;
+	struct subtitle_info *info = task->info;
 	AVPacket *packet = av_packet_alloc();
 	if (!packet)
 		return error_no_memory(error);
@@ -70,17 +70,17 @@ static bool send_cues(struct job *job, struct demuxer *demuxer, const AVStream *
 		good = packet->stream_index != stream->index || cue_list_add(list, packet, error);
 		av_packet_unref(packet);
 	}
-	good = good && cue_list_send(list, job, &info->count, error);
+	good = good && cue_list_send(list, task, &info->count, error);
 	av_packet_free(&packet);
 	cue_list_destroy(list);
 	return good;
 }
 
-static bool read_file(struct job *job, const struct subtitle_choice *choice, struct error *error)
+static bool read_file(struct task *task, const struct subtitle_choice *choice, struct error *error)
 {
-	const struct subtitle_parameters *wanted = job->parameters;
-	const struct subtitle_info *info = job->info;
-	int fd = job_open(job, choice->path, error);
+	const struct subtitle_parameters *wanted = task->parameters;
+	const struct subtitle_info *info = task->info;
+	int fd = task_open(task, choice->path, error);
 	if (fd < 0)
 		return false;
 	int copy_fd = memfd_create("vitrine-subtitles", MFD_CLOEXEC);
@@ -88,7 +88,7 @@ static bool read_file(struct job *job, const struct subtitle_choice *choice, str
 	struct demuxer demuxer = {0};
 	bool good = text && copy_as_utf8(text, fd, copy_fd, wanted->encoding, error) &&
 	            demuxer_open_subtitles(&demuxer, copy_fd, choice->format, error) &&
-	            send_cues(job, &demuxer, demuxer.stream, 0, TIME_NEVER, error);
+	            send_cues(task, &demuxer, demuxer.stream, 0, TIME_NEVER, error);
 	demuxer_close(&demuxer);
 	free(text);
 	if (copy_fd >= 0)
@@ -97,15 +97,15 @@ static bool read_file(struct job *job, const struct subtitle_choice *choice, str
 	return good && (info->count > 0 || error_set(error, "holds no subtitles"));
 }
 
-static bool read_stream(struct job *job, struct demuxer *video, AVStream *stream,
+static bool read_stream(struct task *task, struct demuxer *video, AVStream *stream,
                         struct error *error)
 {
-	const struct subtitle_parameters *wanted = job->parameters;
-	struct subtitle_info *info = job->info;
+	const struct subtitle_parameters *wanted = task->parameters;
+	struct subtitle_info *info = task->info;
 	int picture = av_find_best_stream(video->format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
 	if (picture < 0 || demuxer_is_mp4(video)) {
 		demuxer_choose(video, stream);
-		return send_cues(job, video, stream, wanted->origin_ns, TIME_NEVER, error);
+		return send_cues(task, video, stream, wanted->origin_ns, TIME_NEVER, error);
 	}
 	int64_t from_ns = wanted->time_ns - wanted->time_ns % PART_NS;
 	int64_t file_ns = av_sat_add64(wanted->origin_ns, from_ns);
@@ -114,7 +114,7 @@ static bool read_stream(struct job *job, struct demuxer *video, AVStream *stream
 	if (from_ns > 0)
 		demuxer_seek(video, av_rescale_q(av_sat_sub64(file_ns, LONGEST_CUE_NS), NANOSECONDS,
 		                                 video->stream->time_base));
-	if (!send_cues(job, video, stream, wanted->origin_ns,
+	if (!send_cues(task, video, stream, wanted->origin_ns,
 	               av_sat_add64(file_ns, PART_NS + INTERLEAVING_NS), error))
 		return false;
 	info->from_ns = from_ns;
@@ -122,21 +122,21 @@ static bool read_stream(struct job *job, struct demuxer *video, AVStream *stream
 	return true;
 }
 
-bool subtitles_read(struct job *job, struct error *error)
+bool subtitles_read(struct task *task, struct error *error)
 {
-	const struct subtitle_parameters *wanted = job->parameters;
-	*(struct subtitle_info *)job->info = (struct subtitle_info){.until_ns = TIME_NEVER};
+	const struct subtitle_parameters *wanted = task->parameters;
+	*(struct subtitle_info *)task->info = (struct subtitle_info){.until_ns = TIME_NEVER};
 	struct subtitle_choice choice = {0};
 	struct demuxer video = {0};
-	subtitle_choice_add_files(&choice, job);
-	int fd = wanted->has_streams ? job_open(job, job->path, error) : -1;
+	subtitle_choice_add_files(&choice, task);
+	int fd = wanted->has_streams ? task_open(task, task->path, error) : -1;
 	if (fd >= 0 && demuxer_open_video(&video, fd, error))
-		subtitle_choice_add_streams(&choice, job, video.format);
+		subtitle_choice_add_streams(&choice, task, video.format);
 
-	if (choice.stream && !read_stream(job, &video, choice.stream, error))
-		job_warn(job, "plays without subtitles: their stream %s", error->message);
-	else if (choice.format && !read_file(job, &choice, error))
-		job_warn(job, "plays without subtitles: %s: %s", choice.path, error->message);
+	if (choice.stream && !read_stream(task, &video, choice.stream, error))
+		task_warn(task, "plays without subtitles: their stream %s", error->message);
+	else if (choice.format && !read_file(task, &choice, error))
+		task_warn(task, "plays without subtitles: %s: %s", choice.path, error->message);
 	demuxer_close(&video);
 	if (fd >= 0)
 		close(fd);

@@ -1,4 +1,4 @@
-#include "loaders/job.h"
+#include "loaders/task.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,44 +23,44 @@
 static void (*drop_caches)(void);
 
 /* Drops a note for which there is no room. */
-static void add_note(struct job *job, enum note_kind kind, const char *text)
+static void add_note(struct task *task, enum note_kind kind, const char *text)
 {
-	char *note = job->reply->notes;
+	char *note = task->reply->notes;
 	for (; *note; note += strlen(note) + 1) {
 		if (*note == (char)kind && strcmp(note + 1, text) == 0)
 			return;
 	}
-	size_t room = PROTOCOL_NOTE_BYTES - (size_t)(note - job->reply->notes);
+	size_t room = PROTOCOL_NOTE_BYTES - (size_t)(note - task->reply->notes);
 	if (strlen(text) + 3 <= room)
 		snprintf(note, room, "%c%s", kind, text);
 }
 
-void job_warn(struct job *job, const char *format, ...)
+void task_warn(struct task *task, const char *format, ...)
 {
 	struct error warning;
 	va_list arguments;
 	va_start(arguments, format);
 	vsnprintf(warning.message, sizeof(warning.message), format, arguments);
 	va_end(arguments);
-	add_note(job, NOTE_WARNING, warning.message);
+	add_note(task, NOTE_WARNING, warning.message);
 }
 
 /* A pipe or a device could block for ever, and even opening one may have effects. */
-static bool check_file(const struct job *job, const char *path, struct error *error)
+static bool check_file(const struct task *task, const char *path, struct error *error)
 {
 	struct stat status;
 	if (stat(path, &status) != 0)
 		return error_set_unreadable(error, path, errno);
-	if (path_escapes(path, *job->request->root ? job->request->root : NULL))
-		return error_set(error, "lies outside %s", job->request->root);
+	if (path_escapes(path, *task->request->root ? task->request->root : NULL))
+		return error_set(error, "lies outside %s", task->request->root);
 	if (!S_ISREG(status.st_mode))
 		return error_set(error, S_ISDIR(status.st_mode) ? "is a folder" : "is not a regular file");
 	return true;
 }
 
-static int open_spare(const struct job *job, struct error *error)
+static int open_spare(const struct task *task, struct error *error)
 {
-	int fd = fcntl(job->spare_fd, F_DUPFD_CLOEXEC, 0);
+	int fd = fcntl(task->spare_fd, F_DUPFD_CLOEXEC, 0);
 	if (fd < 0)
 		error_set_errno(error, errno, "cannot be read");
 	else
@@ -68,57 +68,57 @@ static int open_spare(const struct job *job, struct error *error)
 	return fd;
 }
 
-static bool is_of_address(const struct job *job)
+static bool is_of_address(const struct task *task)
 {
-	return job->path && path_is_address(job->path);
+	return task->path && path_is_address(task->path);
 }
 
-int job_open_unwatched(struct job *job, const char *path, struct error *error)
+int task_open_unwatched(struct task *task, const char *path, struct error *error)
 {
-	if (job->request->is_spare && job->path && strcmp(path, job->path) == 0)
-		return open_spare(job, error);
-	if (is_of_address(job)) {
+	if (task->request->is_spare && task->path && strcmp(path, task->path) == 0)
+		return open_spare(task, error);
+	if (is_of_address(task)) {
 		error_set(error, "a fetched file cannot use other files");
 		return -1;
 	}
-	if (!check_file(job, path, error))
+	if (!check_file(task, path, error))
 		return -1;
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 	if (fd < 0) {
-		job->reply->outcome = OUTCOME_TROUBLE;
+		task->reply->outcome = OUTCOME_TROUBLE;
 		error_set_unreadable(error, path, errno);
 	}
 	return fd;
 }
 
-int job_open(struct job *job, const char *path, struct error *error)
+int task_open(struct task *task, const char *path, struct error *error)
 {
-	uint64_t reserved = job->reservation.amount;
-	budget_release(&job->reservation);
-	if (!job->path || (strcmp(path, job->path) != 0 && !is_of_address(job)))
-		add_note(job, NOTE_FILE, path);
-	int fd = job_open_unwatched(job, path, error);
+	uint64_t reserved = task->reservation.amount;
+	budget_release(&task->reservation);
+	if (!task->path || (strcmp(path, task->path) != 0 && !is_of_address(task)))
+		add_note(task, NOTE_FILE, path);
+	int fd = task_open_unwatched(task, path, error);
 	if (reserved == 0)
 		return fd;
 	bool ready = fd >= 0 && file_move_to_memory(fd, error);
-	if (job_reserve(job, reserved, error) && ready)
+	if (task_reserve(task, reserved, error) && ready)
 		return fd;
 	if (fd >= 0)
 		close(fd);
 	return -1;
 }
 
-void *job_output(struct job *job, size_t size, struct error *error)
+void *task_output(struct task *task, size_t size, struct error *error)
 {
-	blob_draft_finish(&job->output);
+	blob_draft_finish(&task->output);
 	if (size > PROTOCOL_MAX_BLOB_BYTES) {
 		error_set(error, "is too large");
 		return NULL;
 	}
-	return blob_draft_init(&job->output, size, error) ? job->output.bytes : NULL;
+	return blob_draft_init(&task->output, size, error) ? task->output.bytes : NULL;
 }
 
-bool job_reserve(struct job *job, uint64_t bytes, struct error *error)
+bool task_reserve(struct task *task, uint64_t bytes, struct error *error)
 {
 	uint64_t limit = budget_limit(BUDGET_MEDIA);
 	if (bytes > limit)
@@ -127,90 +127,90 @@ bool job_reserve(struct job *job, uint64_t bytes, struct error *error)
 		                 "and media may take %.0f",
 		                 (double)bytes / MIB, (double)limit / MIB);
 	int64_t deadline_ns = monotonic_ns() + ROOM_TIMEOUT_NS;
-	while (!budget_reserve(&job->reservation, BUDGET_MEDIA, bytes)) {
+	while (!budget_reserve(&task->reservation, BUDGET_MEDIA, bytes)) {
 		if (monotonic_ns() > deadline_ns) {
-			job->reply->outcome = OUTCOME_TROUBLE;
+			task->reply->outcome = OUTCOME_TROUBLE;
 			return error_set(error, "needs %.0f MiB of memory, which other media are using",
 			                 (double)bytes / MIB);
 		}
 		/* Two loaders that each held on to a part could wait for each other. */
-		budget_release(&job->reservation);
+		budget_release(&task->reservation);
 		usleep(ROOM_POLL_US);
 	}
 	return true;
 }
 
-static bool copy_file(struct job *job, struct error *error)
+static bool copy_file(struct task *task, struct error *error)
 {
-	int fd = job->path ? job_open(job, job->path, error) : -1;
+	int fd = task->path ? task_open(task, task->path, error) : -1;
 	if (fd < 0)
 		return false;
 	off_t size = lseek(fd, 0, SEEK_END);
-	void *bytes = size > 0 ? job_output(job, (size_t)size, error) : NULL;
+	void *bytes = size > 0 ? task_output(task, (size_t)size, error) : NULL;
 	bool copied = bytes && pread(fd, bytes, (size_t)size, 0) == size;
 	close(fd);
 	return copied || error_set(error, "cannot be copied");
 }
 
 /* Decoders report a failed read as a damaged file. Only reading it again tells the two apart. */
-static bool is_unreadable(struct job *job)
+static bool is_unreadable(struct task *task)
 {
 	static char buffer[1 << 16];
 	struct error error;
-	int fd = job_open(job, job->path, &error);
+	int fd = task_open(task, task->path, &error);
 	if (fd < 0)
 		return false;
 	ssize_t got = 1;
 	for (int blocks = 0; got > 0 && blocks < 1024; blocks++)
 		got = read(fd, buffer, sizeof(buffer));
 	if (got < 0)
-		error_set_unreadable(&job->reply->error, job->path, errno);
+		error_set_unreadable(&task->reply->error, task->path, errno);
 	close(fd);
 	return got < 0;
 }
 
 /* At the first request, so that a failure has a reply to go in. */
-static bool confine_once(const struct job *job, enum reach reach)
+static bool confine_once(const struct task *task, enum reach reach)
 {
 	static bool confined;
-	return confined || (confined = confine_access(reach, &job->reply->error));
+	return confined || (confined = confine_access(reach, &task->reply->error));
 }
 
 /* Returns the descriptor of the reply's blob, or -1. */
-static int run(struct job *job, job_handler *handler, enum reach reach)
+static int run(struct task *task, task_handler *handler, enum reach reach)
 {
-	struct reply_message *reply = job->reply;
-	if (!confine_once(job, reach)) {
+	struct reply_message *reply = task->reply;
+	if (!confine_once(task, reach)) {
 		reply->outcome = OUTCOME_TROUBLE;
 		return -1;
 	}
-	bool done = (job->input_fd < 0 || job->request->lends ||
-	             blob_map(&job->input, job->input_fd, PROTOCOL_MAX_BLOB_BYTES, &reply->error)) &&
-	            handler(job, &reply->error);
-	blob_finish(&job->input);
+	bool done = (task->input_fd < 0 || task->request->lends ||
+	             blob_map(&task->input, task->input_fd, PROTOCOL_MAX_BLOB_BYTES, &reply->error)) &&
+	            handler(task, &reply->error);
+	blob_finish(&task->input);
 	malloc_trim(0);
-	budget_release(&job->reservation);
+	budget_release(&task->reservation);
 	if (!done) {
-		blob_draft_finish(&job->output);
+		blob_draft_finish(&task->output);
 		if (reply->outcome != OUTCOME_TROUBLE)
-			reply->outcome = job->path && is_unreadable(job) ? OUTCOME_TROUBLE : OUTCOME_REFUSED;
+			reply->outcome = task->path && is_unreadable(task) ? OUTCOME_TROUBLE : OUTCOME_REFUSED;
 		return -1;
 	}
 	reply->outcome = OUTCOME_DONE;
-	if (!job->output.bytes)
+	if (!task->output.bytes)
 		return -1;
-	int fd = blob_draft_seal(&job->output, &reply->error);
+	int fd = blob_draft_seal(&task->output, &reply->error);
 	if (fd < 0)
 		reply->outcome = OUTCOME_TROUBLE;
 	return fd;
 }
 
-static bool serve_one(job_handler *const *handlers, size_t count, enum reach reach)
+static bool serve_one(task_handler *const *handlers, size_t count, enum reach reach)
 {
 	static struct request_message request;
 	static struct reply_message reply;
 	reply = (struct reply_message){.version = PROTOCOL_VERSION, .outcome = OUTCOME_REFUSED};
-	struct job job = {
+	struct task task = {
 		.parameters = request.parameters, .info = reply.info, .request = &request, .reply = &reply};
 	struct descriptors input;
 	enum receipt receipt =
@@ -220,16 +220,16 @@ static bool serve_one(job_handler *const *handlers, size_t count, enum reach rea
 
 	int output_fd = -1;
 	if (receipt == RECEIPT_MESSAGE && (request.kind < count || request.kind == REQUEST_COPY_FILE)) {
-		job.path = *request.path ? request.path : NULL;
-		job.spare_fd = request.is_spare && input.count > 0 ? input.fds[input.count - 1] : -1;
-		job.input_fd = input.count > (job.spare_fd >= 0) ? input.fds[0] : -1;
+		task.path = *request.path ? request.path : NULL;
+		task.spare_fd = request.is_spare && input.count > 0 ? input.fds[input.count - 1] : -1;
+		task.input_fd = input.count > (task.spare_fd >= 0) ? input.fds[0] : -1;
 		/* In case whoever should kill it at the deadline has died. */
 		alarm(2 * PROTOCOL_DEADLINE_S);
-		output_fd = run(&job, request.kind < count ? handlers[request.kind] : copy_file, reach);
+		output_fd = run(&task, request.kind < count ? handlers[request.kind] : copy_file, reach);
 		alarm(0);
 	}
 	struct error error;
-	struct descriptors output = output_fd >= 0 ? (struct descriptors){1, {output_fd}} : job.given;
+	struct descriptors output = output_fd >= 0 ? (struct descriptors){1, {output_fd}} : task.given;
 	bool sent = message_send(PROTOCOL_SOCKET_FD, &reply, sizeof(reply), output, &error);
 	if (output_fd >= 0)
 		close(output_fd);
@@ -237,7 +237,7 @@ static bool serve_one(job_handler *const *handlers, size_t count, enum reach rea
 	return sent;
 }
 
-void jobs_on_idle(void (*drop)(void))
+void tasks_on_idle(void (*drop)(void))
 {
 	drop_caches = drop;
 }
@@ -250,7 +250,7 @@ static void await_request(void)
 	}
 }
 
-void jobs_serve(job_handler *const *handlers, size_t count, enum reach reach)
+void tasks_serve(task_handler *const *handlers, size_t count, enum reach reach)
 {
 	struct stat status;
 	if (fstat(PROTOCOL_SOCKET_FD, &status) != 0 || !S_ISSOCK(status.st_mode)) {
