@@ -20,7 +20,9 @@ static void fail(j_common_ptr jpeg)
 	longjmp(CONTAINER_OF(jpeg->err, struct encoder, errors)->failed, 1);
 }
 
-static void write_rows(struct encoder *encoder, const struct surface *panel, enum rotation rotation)
+/* Apart, so that its variables do not share a frame with setjmp. */
+__attribute__((noinline)) static void
+write_rows(struct encoder *encoder, const struct surface *panel, enum rotation rotation)
 {
 	struct jpeg_compress_struct *jpeg = &encoder->jpeg;
 	struct size size = size_rotated(surface_size(panel), rotation);

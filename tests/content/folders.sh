@@ -47,7 +47,7 @@ litter_and_live_photos_clips_do_not_play() {
 	touch media/{IMG_1.AAE,IMG_1.CR2,Thumbs.db,note.txt}
 	write_folder_show 'layers = note' '[layer note]' 'text-file = media/note.txt'
 	plays 'b g b g'
-	[[ -z $("$vitrine" check show.ini 2>&1 | grep -v 'the service') ]]
+	"$vitrine" check show.ini --json | jq -e 'all(.problems[]; .message | contains("the service"))'
 
 	[[ -x $VITRINE_BUILD/src/loaders/video/vitrine-load-video ]] || skip 'there is no video loader'
 	cp media/IMG_1.MOV media/advert.mov

@@ -16,7 +16,8 @@ or asleep, or while an alert shows.
 
 *source* = _path_
 	A file, a folder with its subfolders, or a glob: MP3, M4A, FLAC, Ogg, Opus, WAV, AIFF
-	or WMA. The tracks follow each other without a gap, round and round. The folder is
+	or WMA. The tracks follow each other round and round, without a gap unless they are
+	WMA or raw AAC, which keep about 20 ms of silence. The folder is
 	followed, and a file that cannot play is skipped and listed by *vitrine status*.
 
 *order* = listed | shuffle
