@@ -83,6 +83,11 @@ bool asset_deps_is_stale(const struct asset_deps *deps)
 	return deps->stale || data_uses_are_stale(deps);
 }
 
+bool asset_deps_is_cancelled(const struct asset_deps *deps)
+{
+	return cancel_is_requested(&deps->cancel);
+}
+
 enum asset_fault asset_deps_fault(const struct asset_deps *deps)
 {
 	return deps->fault;

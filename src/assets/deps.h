@@ -13,6 +13,7 @@ struct asset_deps *asset_deps_create(struct media_index *index, const char *root
 void asset_deps_destroy(struct asset_deps *deps);
 /* Makes its loads fail promptly: for a scene that is no longer wanted. */
 void asset_deps_cancel(struct asset_deps *deps);
+bool asset_deps_is_cancelled(const struct asset_deps *deps);
 
 /* Without this, those with a root refuse all links: a USB stick's data must not cause a fetch. */
 void asset_deps_allow_links(struct asset_deps *deps);

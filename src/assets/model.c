@@ -119,7 +119,11 @@ static bool load_textures(struct model *model, struct asset_deps *deps, const ch
 		const struct model_picture *file = &pictures[i];
 		int side = texture_side(max_int64(allowance - used, 0) / (info.picture_count - i));
 		struct error cause;
-		if (file->byte_count > 0 && !decode(&model->textures[i], deps, file, bytes, side, &cause))
+		bool failed =
+			file->byte_count > 0 && !decode(&model->textures[i], deps, file, bytes, side, &cause);
+		if (failed && asset_deps_is_cancelled(deps))
+			return error_set(error, "%s", cause.message);
+		if (failed)
 			asset_deps_warn(deps, "%s: texture %.*s: %s", path, (int)sizeof(file->name), file->name,
 			                cause.message);
 		(holds_colors(&model->mesh, i) ? texture_update_in_light

@@ -21,6 +21,7 @@ static const char *const samples[] = {
 	"text = Café {time}",
 	"text = A ticker that is wider than its canvas\nscroll = 400px",
 	"text-file = lines.txt",
+	"table = menu.csv",
 	"qr = Vitrine",
 	"video = clip.mp4\nfill = blur",
 };
@@ -45,6 +46,7 @@ static int write_media(void **state)
 		"logo.svg",
 		"<svg xmlns='http://www.w3.org/2000/svg' width='60' height='40'><circle cx='30' cy='20' r='18' fill='gold'/></svg>");
 	write_text("lines.txt", "Tea\t2.10\nCoffee\t2.80\n");
+	write_text("menu.csv", "Dish,Price\nTea,2.10\nCoffee,2.80\n");
 	return system("ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=120x90:d=1 clip.mp4");
 }
 
@@ -104,7 +106,8 @@ static void check_slide(const char *source, const char *look)
 
 static void check_class(const struct scene_class *class, const char *look)
 {
-	if (!HAS_VIDEO && strcmp(class->key, "video") == 0)
+	if ((!HAS_VIDEO && strcmp(class->key, "video") == 0) ||
+	    (!HAS_DATA && strcmp(class->key, "table") == 0))
 		return;
 	char source[64];
 	int length =

@@ -1,7 +1,7 @@
 foreach name : ['independence', 'formulas', 'quality', 'feedback', 'looks', 'calm', 'patterns', 'textures']
   test('effects ' + name,
     executable(name, name + '.c',
-      c_args: '-DHAS_VIDEO=@0@'.format(has_video.to_int()),
+      c_args: ['-DHAS_VIDEO=@0@'.format(has_video.to_int()), '-DHAS_DATA=@0@'.format(has_data.to_int())],
       dependencies: test_support,
     ),
     depends: loaders,

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # A QEMU machine, and the means to drive it. Its files are in $work. A PC has two graphics cards,
-# and an Arm machine only the second, and a sound card that writes sound.wav.
+# and an Arm machine only the second, and a sound card that writes sound.wav. That has no mixer,
+# since one would start muted.
 
 work=$(mktemp -d)
 patience=${patience:-60}
@@ -17,7 +18,7 @@ start_machine() {
 	else
 		qemu=(qemu-system-aarch64 -machine virt -cpu cortex-a53 -device intel-hda
 			-audiodev "wav,id=sound,path=$work/sound.wav,out.frequency=48000"
-			-device 'hda-output,audiodev=sound')
+			-device 'hda-output,audiodev=sound,mixer=false')
 		kernel_options+=(console=ttyAMA0)
 	fi
 	mke2fs -q -t ext4 -d "$work/payload" "$work/payload.img" 1G >/dev/null
