@@ -191,24 +191,8 @@ bool listing_equal(const struct listing *a, const struct listing *b)
 	return true;
 }
 
-static size_t derived_index_after(const struct listing *listing, const struct media_item *item)
+static size_t whole_index_after(const struct listing *listing, const struct media_item *item)
 {
-	const struct block *block = block_of(listing);
-	const struct media_item *found = listing_find(listing, item);
-	if (found)
-		return (size_t)(found - listing->items) + 1;
-	size_t rank = listing_index_after(block->whole, item), index = 0;
-	while (index < listing->count &&
-	       (listing->by_date ? listing->items[index].taken_s >= item->taken_s
-	                         : listing->items[index].rank < rank))
-		index++;
-	return index;
-}
-
-size_t listing_index_after(const struct listing *listing, const struct media_item *item)
-{
-	if (block_of(listing)->whole)
-		return derived_index_after(listing, item);
 	size_t low = 0, high = listing->count;
 	while (low < high) {
 		size_t middle = (low + high) / 2;
@@ -221,13 +205,38 @@ size_t listing_index_after(const struct listing *listing, const struct media_ite
 	return low;
 }
 
-const struct media_item *listing_find(const struct listing *listing, const struct media_item *item)
+/* Counted from 1; 0 if it is not listed. */
+static size_t place_of(const struct listing *listing, const struct media_item *item)
 {
 	const struct block *block = block_of(listing);
 	const struct listing *whole = block->whole ? block->whole : listing;
-	size_t place = listing_index_after(whole, item);
+	size_t place = whole_index_after(whole, item);
 	if (place == 0 || !are_same_page(&whole->items[place - 1], item))
-		return NULL;
-	place = block->whole ? block->places[place - 1] : place;
+		return 0;
+	return block->whole ? block->places[place - 1] : place;
+}
+
+static size_t derived_index_after(const struct listing *listing, const struct media_item *item)
+{
+	const struct block *block = block_of(listing);
+	size_t place = place_of(listing, item);
+	if (place > 0)
+		return place;
+	size_t rank = whole_index_after(block->whole, item), index = 0;
+	while (index < listing->count &&
+	       (listing->by_date ? listing->items[index].taken_s >= item->taken_s
+	                         : listing->items[index].rank < rank))
+		index++;
+	return index;
+}
+
+size_t listing_index_after(const struct listing *listing, const struct media_item *item)
+{
+	return (block_of(listing)->whole ? derived_index_after : whole_index_after)(listing, item);
+}
+
+const struct media_item *listing_find(const struct listing *listing, const struct media_item *item)
+{
+	size_t place = place_of(listing, item);
 	return place > 0 ? &listing->items[place - 1] : NULL;
 }

@@ -331,8 +331,7 @@ static bool lies_alike(const struct node *a, const struct node *b)
 /* While the pieces are still those of the frame before. */
 static void find_vacated(struct tree *tree)
 {
-	tree->vacated = (struct region){0};
-	for (int node = 0; node < tree->frame.node_count && !tree->rearranged; node++) {
+	for (int node = 0; node < tree->frame.node_count; node++) {
 		for (int i = 0; i < tree->piece_count && tree->moved[node]; i++) {
 			const struct piece *piece = &tree->pieces[i];
 			if (piece->node >= node && piece->node < next_sibling(&tree->frame, node))
@@ -341,23 +340,30 @@ static void find_vacated(struct tree *tree)
 	}
 }
 
-/* Takes in the frame, and returns whether its nodes are those of the last, wherever they lie. */
+/*
+ * Takes in the frame, and returns whether it has the shape of the last, wherever its nodes lie. A
+ * scene that takes another's place counts as having moved, and so costs only that place.
+ */
 static bool replace_frame(struct tree *tree, const struct frame *frame)
 {
-	bool same = frame->node_count == tree->frame.node_count;
+	bool same = frame->node_count == tree->frame.node_count, replaced = false;
 	for (int i = 0; i < frame->node_count; i++) {
 		struct node node = simplified(frame->nodes[i]), *old = &tree->frame.nodes[i];
 		uint64_t serial = node.kind == NODE_SCENE ? node.scene->serial : 0;
 		same = same && node.kind == old->kind &&
 		       size_equal(rect_size(node.area), rect_size(old->area)) &&
-		       node.descendants == old->descendants && serial == tree->serials[i];
-		tree->moved[i] = !lies_alike(&node, old);
+		       node.descendants == old->descendants;
+		replaced |= serial != tree->serials[i];
+		tree->moved[i] = !lies_alike(&node, old) || serial != tree->serials[i];
+		if (i > 0 && tree->frame.nodes[i - 1].kind == NODE_ENLARGE)
+			tree->moved[i - 1] |= tree->moved[i];
 		*old = node;
 		tree->serials[i] = serial;
 	}
 	tree->frame.node_count = frame->node_count;
 	tree->frame.wall_ns = frame->wall_ns;
 	tree->frame.wall_trusted = frame->wall_trusted;
+	tree->rearranged = !same || replaced;
 	return same;
 }
 
@@ -365,17 +371,19 @@ struct frame_report tree_prepare(struct tree *tree, const struct frame *frame,
                                  const struct tree_setup *setup)
 {
 	struct preparation preparation = {tree, *setup, {.still_ns = TIME_NEVER}};
-	tree->rearranged = !replace_frame(tree, frame);
+	bool has_same_shape = replace_frame(tree, frame);
 	for (int i = 0; i < frame->node_count || i == 0; i++)
 		tree->prepared[i] = (struct prepared){0};
 	if (frame->node_count > 0)
 		prepare_child(&preparation, 0, (struct placement){setup->viewport});
-	find_vacated(tree);
+	tree->vacated = (struct region){0};
+	if (has_same_shape)
+		find_vacated(tree);
 	tree->piece_count = 0;
 	list_pieces(tree, 0, (struct piece){0});
 
 	preparation.report.damage = tree->vacated;
-	if (tree->rearranged)
+	if (!has_same_shape)
 		region_add(&preparation.report.damage, setup->viewport);
 	for (int i = 0; i < tree->piece_count; i++)
 		region_add(&preparation.report.damage, tree->pieces[i].damage);
