@@ -258,7 +258,7 @@ static void draw_part(const struct resampling *resampling, const struct tile *ti
 	axis_range(&resampling->u, area, &from.x, &from.width);
 	axis_range(&resampling->v, area, &from.y, &from.height);
 	if (!is_drawn_at_once(resampling, area, from)) {
-		struct rect first = area, second = area;
+		struct rect first = area, second;
 		if (area.width > area.height) {
 			first.width = area.width >= 32 ? area.width / 2 & ~7 : area.width / 2;
 			second =
