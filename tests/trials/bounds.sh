@@ -20,7 +20,7 @@ broken_files_cost_none() {
 		printf '[slide p%d]\nimage = %d.png\n[slide t%d]\ntext-file = gone/%d.txt\n' "$number"{,,,}
 	done >show.ini
 	printf '[slide photos]\nimage = photos\n[slide good]\ncolor = red\n' >>show.ini
-	patience=120 start
+	patience=400 start
 	status_is '.slide == "good" and (.skipped | length == 200)'
 	eventually has_at_most 7 0
 	stop
@@ -33,7 +33,7 @@ clocks_share_one_loader() {
 	} >show.ini
 	start
 	is_animating
-	eventually has_at_most 7 1
+	patience=120 eventually has_at_most 7 1
 	status_is '.skipped == []'
 	stop
 }

@@ -10,6 +10,7 @@ endif
 # It is preloaded into every child, and not all of those have a sanitizer's runtime.
 fake_decoder = shared_module('fake-decoder', 'fake_decoder.c',
   include_directories: [src_include, '..'],
+  c_args: get_option('fuzz') ? '-fno-sanitize-coverage=inline-8bit-counters,pc-table' : [],
   dependencies: video_deps,
   override_options: ['b_sanitize=none'],
 )
