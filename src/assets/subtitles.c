@@ -56,7 +56,7 @@ static void narrow(struct subtitle *found, int64_t time_ns, int64_t change_ns)
 void subtitles_find(const struct subtitles *subtitles, int64_t time_ns, struct subtitle *found)
 {
 	*found = (struct subtitle){subtitles->from_ns, subtitles->until_ns};
-	for (size_t i = 0; i < subtitles->count; i++) {
+	for (int i = 0; i < subtitles->count; i++) {
 		const struct cue *cue = &subtitles->cues[i];
 		narrow(found, time_ns, cue->from_ns);
 		narrow(found, time_ns, cue->until_ns);
