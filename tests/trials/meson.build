@@ -25,6 +25,8 @@ foreach name, suite : {
   test('trial of ' + name, find_program(name + '.sh'),
     depends: [vitrine, loaders, trial_programs],
     env: test_env,
+    # A loader that is starved of processor time rightly gets company.
+    is_parallel: name != 'bounds',
     priority: 1,
     protocol: 'tap',
     suite: ['trials', suite],

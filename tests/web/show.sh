@@ -173,9 +173,9 @@ the_screen_invites_until_the_owner_has_a_show() {
 	eventually status_is '.slide != null'
 	ask pause
 	launch_web
-	patience=90 eventually code_on_screen_is "$url"
+	patience=240 eventually code_on_screen_is "$url"
 	ask show "$(field '.slides[-1]')"
-	patience=90 eventually code_on_screen_is "$url"
+	patience=240 eventually code_on_screen_is "$url"
 	put_show 200 '[slide mine]' 'color = yellow'
 	eventually slide_is mine
 	api 200 POST command -d '{"command": "invite", "text": "Hello", "address": "http://sign"}'

@@ -13,7 +13,7 @@ struct bytes {
 static inline uint32_t bytes_little_endian(struct bytes bytes, uint64_t offset, unsigned size)
 {
 	uint32_t value = 0;
-	for (unsigned i = 0; i < size && offset + i < bytes.size; i++)
+	for (unsigned i = 0; bytes.at && i < size && offset + i < bytes.size; i++)
 		value |= (uint32_t)bytes.at[offset + i] << 8 * i;
 	return value;
 }

@@ -62,7 +62,7 @@ static bool has_end_marker(struct bytes file)
 	       bytes_big_endian(file, offset + 1, 1) != MARKER_SCAN)
 		offset += 2 + bytes_big_endian(file, offset + 2, 2);
 	struct bytes rest = bytes_part(file, offset, file.size);
-	return rest.size > 0 && memmem(rest.at, rest.size, "\xff\xd9", 2);
+	return rest.at && memmem(rest.at, rest.size, "\xff\xd9", 2);
 }
 
 struct trial {

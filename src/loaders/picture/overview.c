@@ -17,7 +17,7 @@
 static struct picture_point find_subject(const struct surface *picture)
 {
 	size_t count = (size_t)picture->width * picture->height;
-	g_autofree uint8_t *rgb = g_malloc_n(count, 3);
+	uint8_t *rgb = g_malloc_n(count, 3);
 	for (size_t i = 0; i < 3 * count; i++)
 		rgb[i] = (uint8_t)color_channel(picture->pixels[i / 3], 2 - (int)(i % 3));
 	VipsImage *cropped = NULL,
@@ -36,6 +36,7 @@ static struct picture_point find_subject(const struct surface *picture)
 		                           (float)y / (float)picture->height + 0.5f / ATTENTION_CELLS};
 	g_clear_object(&cropped);
 	g_clear_object(&image);
+	g_free(rgb);
 	return subject;
 }
 
