@@ -15,6 +15,13 @@
 
 static locale_t locale;
 
+/* Some malformed JSON leaks a string of jq's parser. A data loader ends after its one file. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+	return "leak:jv_mem_alloc";
+}
+
 int LLVMFuzzerInitialize(int *argc UNUSED, char ***argv UNUSED)
 {
 	local_time_use_zone("Europe/Berlin");
