@@ -176,22 +176,22 @@ bool show_locate(const char *path, char file[PATH_MAX], char folder[PATH_MAX], s
 	return find_folder(file, folder, error);
 }
 
-struct show *show_load(const char *path, const struct show_options *given, struct error *error)
+struct show *show_load(const char *path, const struct show_options *options, struct error *error)
 {
-	struct show_options options = given ? *given : (struct show_options){0};
+	struct show_options own = options ? *options : (struct show_options){0};
 	char folder[PATH_MAX], target[PATH_MAX], root[PATH_MAX];
 	/* A confined show must not choose its own folder. */
-	const char *file = options.confined || options.base_folder ? path : follow_link(path, target);
+	const char *file = own.confined || own.base_folder ? path : follow_link(path, target);
 	size_t length = 0;
 	char *text = allocate(SHOW_MAX_BYTES + 2, 1, error);
 	struct show *show = NULL;
 	if (text && find_folder(file, folder, error) && read_file(file, text, &length, error)) {
-		if (!options.confined && !options.root && root_note_read(file, text, root))
-			options.root = root;
-		const char *base_folder = options.base_folder ? options.base_folder : folder;
-		show = show_parse(text, length, path, base_folder, &options, error);
-	} else if (options.report) {
-		options.report(options.context, error->message);
+		if (!own.confined && !own.root && root_note_read(file, text, root))
+			own.root = root;
+		const char *base_folder = own.base_folder ? own.base_folder : folder;
+		show = show_parse(text, length, path, base_folder, &own, error);
+	} else if (own.report) {
+		own.report(own.context, error->message);
 	}
 	free(text);
 	return show;
