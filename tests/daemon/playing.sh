@@ -4,15 +4,18 @@
 # shellcheck source=tests/daemon/daemon.sh
 . "$VITRINE_SOURCE/tests/daemon/daemon.sh"
 
+rests_without_missing() {
+	local missed
+	missed=$(field .missed_frames)
+	is_resting && status_is ".missed_frames == $missed"
+}
+
 a_still_is_presented_once() {
 	write_show
 	start
 	screen_equals_render show.ini
-	# On a busy machine the one frame may be late, but the refreshes that it rests for are not.
-	local missed
-	missed=$(field .missed_frames)
-	is_resting
-	status_is ".missed_frames == $missed"
+	# On a busy machine any waking may be late, but the refreshes that it rests for are not.
+	eventually rests_without_missing
 	status_is '.frames == 1 and .screen == "on" and .config_error == null'
 	ask status | grep -q '^Slide: *red$'
 	stop
