@@ -101,6 +101,8 @@ static int dispatch(char **words)
 int main(int argc, char **argv)
 {
 	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
+	/* The threads of jobs come and go, and an arena of each would keep what it once held. */
+	mallopt(M_ARENA_MAX, 1);
 	list_commands();
 	int status = dispatch(argv + (argc > 0));
 	downloads_finish();
