@@ -363,6 +363,7 @@ static bool replace_frame(struct tree *tree, const struct frame *frame)
 	tree->frame.node_count = frame->node_count;
 	tree->frame.wall_ns = frame->wall_ns;
 	tree->frame.wall_trusted = frame->wall_trusted;
+	tree->frame.connector = frame->connector;
 	tree->rearranged = !same || replaced;
 	return same;
 }

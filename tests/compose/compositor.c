@@ -222,6 +222,39 @@ static void a_slide_and_its_layers_share_one_palette(void **state UNUSED)
 	}
 }
 
+static const char *told_connector;
+
+static void note_connector(struct scene *scene UNUSED, const struct scene_frame *frame,
+                           struct scene_report *report UNUSED)
+{
+	told_connector = frame->connector;
+}
+
+/* A video's sound goes to the TV on it. */
+static void scenes_are_told_the_connector(void **state)
+{
+	struct fixture *fixture = *state;
+	struct scene *scene = fixture->stages[2].scene;
+	const struct scene_class *own = scene->class;
+	struct scene_class listening = *own;
+	listening.prepare = note_connector;
+	scene->class = &listening;
+	fixture->frame.connector = "HDMI-A-2";
+
+	struct error error;
+	struct view view = view_centered(canvas, ROTATION_0, canvas);
+	struct compositor *compositor = compositor_create(&view, fixture->stages[0].pool, true, &error);
+	require_ok(compositor, error);
+	for (int percent = 100; percent >= 50; percent -= 50) {
+		told_connector = NULL;
+		compositor_set_scale(compositor, percent);
+		compositor_prepare(compositor, &fixture->frame);
+		require(told_connector == fixture->frame.connector);
+	}
+	compositor_destroy(compositor);
+	scene->class = own;
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -229,6 +262,7 @@ int main(void)
 		cmocka_unit_test_setup_teardown(every_rotation_format_margin_and_viewport, set_up,
 	                                    tear_down),
 		cmocka_unit_test_setup_teardown(only_damage_is_redrawn, set_up, tear_down),
+		cmocka_unit_test_setup_teardown(scenes_are_told_the_connector, set_up, tear_down),
 		cmocka_unit_test(half_layers_on_256_colours_use_the_mid_table),
 		cmocka_unit_test(a_slide_and_its_layers_share_one_palette),
 	};
