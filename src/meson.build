@@ -26,7 +26,7 @@ vector_sources = []
 vector_args = []
 if host_machine.cpu_family() == 'x86_64'
   vector_sources = avx2_sources
-  vector_args = ['-mavx2']
+  vector_args = ['-mavx2', '-mfma']
 elif host_machine.cpu_family() == 'aarch64'
   vector_sources = neon_sources
   # The in-order core is the one that needs its instructions in a good order.
@@ -34,7 +34,7 @@ elif host_machine.cpu_family() == 'aarch64'
 elif host_machine.cpu_family() == 'arm'
   # 32-bit Raspberry Pi OS targets ARMv6, so only these files may assume NEON.
   vector_sources = neon_sources
-  vector_args = ['-march=armv7-a', '-mfpu=neon', '-mtune=cortex-a53']
+  vector_args = ['-march=armv7-a', '-mfpu=neon-vfpv4', '-mtune=cortex-a53']
 endif
 vector_objects = []
 if vector_sources.length() > 0

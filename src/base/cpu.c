@@ -11,11 +11,13 @@ enum cpu_tier cpu_best_tier(void)
 {
 #if defined(__x86_64__)
 	__builtin_cpu_init();
-	return __builtin_cpu_supports("avx2") ? CPU_TIER_AVX2 : CPU_TIER_C;
+	return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? CPU_TIER_AVX2
+	                                                                       : CPU_TIER_C;
 #elif defined(__aarch64__)
 	return CPU_TIER_NEON;
 #elif defined(__arm__)
-	return getauxval(AT_HWCAP) & HWCAP_ARM_NEON ? CPU_TIER_NEON : CPU_TIER_C;
+	const unsigned long needed = HWCAP_ARM_NEON | HWCAP_ARM_VFPv4;
+	return (getauxval(AT_HWCAP) & needed) == needed ? CPU_TIER_NEON : CPU_TIER_C;
 #else
 	return CPU_TIER_C;
 #endif
