@@ -1,10 +1,9 @@
 #pragma once
 
-#include "base/rect.h"
 #include "geometry/array.h"
+#include "pixel/tile.h"
 
-/* Band n is these many rows of the canvas, from row n times as many. */
-#define BAND_ROWS 16
+/* Band n is BAND_ROWS rows of the canvas, from row n times as many. */
 
 /* Something that touches the pixels from `left` and `top` up to `right` and `bottom`. */
 struct bin_item {

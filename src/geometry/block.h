@@ -4,7 +4,7 @@
 #include "geometry/occlusion.h"
 #include "pixel/color.h"
 
-#define BLOCK_MAX_WIDTH 1024
+#define BLOCK_MAX_WIDTH 512
 
 enum block_output {
 	BLOCK_COLORS,

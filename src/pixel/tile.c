@@ -1,7 +1,7 @@
 #include "pixel/tile.h"
 
-#define BAND_MAX_WIDTH 2048
-#define BAND_MAX_HEIGHT 64
+#define BAND_MAX_WIDTH (TILE_MAX_PIXELS / BAND_ROWS)
+#define BAND_MAX_HEIGHT (2 * BAND_ROWS)
 
 struct tiling tiling_of(struct rect area, bool square)
 {
@@ -10,7 +10,7 @@ struct tiling tiling_of(struct rect area, bool square)
 	/* A width of 256 would put each column in a few cache sets, and columns are read to turn. */
 	struct size step = {240, 128};
 	if (!square) {
-		int rows = TILE_MAX_PIXELS / min_int(area.width, BAND_MAX_WIDTH) & ~7;
+		int rows = TILE_MAX_PIXELS / min_int(area.width, BAND_MAX_WIDTH) & -BAND_ROWS;
 		step = (struct size){BAND_MAX_WIDTH, min_int(rows, BAND_MAX_HEIGHT)};
 	}
 	int columns = divide_up(rect_right(area), step.width) - area.x / step.width;

@@ -5,6 +5,8 @@
 
 /* The most pixels that anything is asked to draw at once: few enough to stay in cache. */
 #define TILE_MAX_PIXELS 32768
+/* Tiles are cut at multiples of this row. Each cut costs the faces and margins that cross it. */
+#define BAND_ROWS 32
 
 /* A rectangle of some canvas, and the memory that receives it. */
 struct tile {
