@@ -66,7 +66,9 @@ bool bookmark_plan(struct zone *zone, const struct sequence *sequence,
 bool zone_bookmark(const struct zone *zone, struct bookmark *bookmark)
 {
 	const struct cursor *place = &zone->place;
-	if (!place->playlist || !place->listing || place->listing->count < 2)
+	/* The rows of data have a listing too, but no folder. */
+	if (!place->playlist || !place->slide->items.path || !place->listing ||
+	    place->listing->count < 2)
 		return false;
 	*bookmark = (struct bookmark){
 		.layer = name_of(zone),

@@ -80,6 +80,16 @@ an_event_gives_way_when_it_ends() {
 	stop
 }
 
+a_slide_for_each_row_leaves_no_bookmark() {
+	printf '%s\n' Dish Tea Pie >t.csv
+	write_show '[data d]' 'source = t.csv' '[slide rows]' 'each = d' 'text = {Dish}'
+	start
+	eventually slide_is rows
+	stop
+	[[ ! -e state/bookmarks ]]
+}
+
 run_cases a_table_turns_its_pages_and_follows_its_file \
 	the_last_good_rows_outlast_a_malformed_file rows_past_their_age_leave_the_screen_at_once \
-	an_event_gives_way_when_it_ends
+	an_event_gives_way_when_it_ends \
+	a_slide_for_each_row_leaves_no_bookmark
