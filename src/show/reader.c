@@ -240,7 +240,10 @@ static void read_layer(struct reader *reader, struct bindings *bindings, struct 
 /* The blank slide takes its background and its way of coming in from [defaults]. */
 static void read_defaults(struct reader *reader)
 {
+	/* An address there is fetched for the slides that take it, with their settings. */
+	const struct address *addresses = reader->show->addresses;
 	bindings_check_defaults(reader);
+	reader->show->addresses = addresses;
 
 	struct slide *blank = &reader->show->blank;
 	struct section *defaults = reader->section;

@@ -154,8 +154,23 @@ a_stick_cannot_fetch() {
 	stop
 }
 
+an_address_in_defaults_is_fetched_once() {
+	start_server
+	picture_of red | serve it.png
+	picture_of red | serve clock.png
+	printf '%s\n' '[defaults]' "texture = $site/it.png" '[slide a]' 'effect = rotozoom' \
+		'layers = clock' '[layer clock]' "image = $site/clock.png" 'refresh = 1s' >show.ini
+	start
+	eventually has_been_asked it.png 1
+	await_fetch clock.png
+	[[ $(asked it.png) == 1 ]] || fail "asked $(asked it.png) times"
+	status_is '.addresses | length == 2'
+	stop
+}
+
 run_cases a_change_shows_and_no_change_is_not_sent \
 	the_last_good_copy_outlasts_bad_replies_and_a_power_cut a_copy_past_its_max_age_is_hidden \
 	a_slide_waits_for_its_first_copy a_feed_that_always_changes_spares_the_card \
 	the_daemon_has_no_network_and_its_fetcher_is_replaced a_silent_server_holds_up_nothing \
-	a_stick_cannot_fetch
+	a_stick_cannot_fetch \
+	an_address_in_defaults_is_fetched_once
