@@ -167,7 +167,7 @@ static void try_collection(struct inspection *inspection, const struct heading *
 {
 	struct error error;
 	const char *path = order.slide->items.path;
-	struct collection_request request = {path, .is_clip = order.slide->items.is_clip};
+	struct collection_request request = {path, inspection->show->root, order.slide->items.is_clip};
 	struct collection *collection = open_collection(inspection, heading, &request, &order.listing);
 	const struct listing *listing = order.listing;
 	if (!collection)
@@ -209,14 +209,14 @@ static void try_slide(struct inspection *inspection, const struct slide *slide, 
 static void try_music(struct inspection *inspection, const struct music_config *config)
 {
 	struct error error;
-	struct collection_request request = {config->path, .is_music = true};
+	struct collection_request request = {config->path, inspection->show->root, .is_music = true};
 	const struct listing *listing;
 	struct collection *collection =
 		open_collection(inspection, &config->heading, &request, &listing);
 	struct music_decoder decoder;
 	music_decoder_init(&decoder, inspection->index, NULL);
 	for (size_t i = 0; listing && i < listing->count; i++) {
-		if (!music_decoder_open(&decoder, listing->items[i].path, NULL, &error))
+		if (!music_decoder_open(&decoder, listing->items[i].path, request.root, &error))
 			fail(inspection, &config->heading, error.message);
 	}
 	music_decoder_stop(&decoder);

@@ -69,5 +69,13 @@ compilers_fit_in_memory() {
 	[[ $(jobs_with 90) == 1 && $(jobs_with 300) == 1 && $(jobs_with 750) == 3 && $(jobs_with 8000) == 4 ]]
 }
 
+the_doctor_follows_the_audio_key() {
+	[[ -e $VITRINE_BUILD/src/loaders/video/vitrine-load-video ]] || skip 'video is not built'
+	write_show '[system]' 'audio = plughw:CARD=DAC'
+	examine show.ini
+	finds sound '^ok .* plughw:CARD=DAC\.'
+}
+
 run_cases the_doctor_works_beside_a_daemon the_doctor_quotes_no_secret the_doctor_needs_no_daemon \
-	compilers_fit_in_memory
+	compilers_fit_in_memory \
+	the_doctor_follows_the_audio_key

@@ -41,10 +41,10 @@ static bool has_sound_card(void)
 	return found;
 }
 
-void check_sound(struct report *report, const json_t *status, const struct show *show UNUSED)
+void check_sound(struct report *report, const json_t *status, const struct show *show)
 {
 	const char *connector = member_text(json_object_get(status, "display"), "connector");
-	const char *setting = NULL;
+	const char *setting = show ? show->system.audio : NULL;
 	char name[SOUND_DEVICE_BYTES];
 	struct error error;
 	bool found = video_find_sound_device(setting, connector, name, &error);
