@@ -45,7 +45,8 @@ struct player {
 	bool running;
 	uint32_t seed;
 	int64_t last_now_ns, show_ns;
-	bool standing; /* the show's time did not run after the last frame */
+	struct data_clock wall_clock; /* of the last frame */
+	bool standing;                /* the show's time did not run after the last frame */
 	struct player_status status;
 };
 
@@ -226,7 +227,7 @@ static bool has_spare_memory(const struct player *player)
 }
 
 static const struct timeline *update_show(struct player *player, const struct player_clock *clock,
-                                          int64_t *next_ns)
+                                          bool plays, int64_t *next_ns)
 {
 	struct timeline_input input = {
 		.now_ns = player->show_ns,
@@ -238,6 +239,12 @@ static const struct timeline *update_show(struct player *player, const struct pl
 		.bookmarks = player->bookmarks,
 		.has_spare_memory = has_spare_memory(player),
 	};
+	/* Offline, off hours must not put off the start of the show. */
+	if (!plays && !player->options.wait) {
+		if (handover_newest(&player->show))
+			session_refresh_media(handover_newest(&player->show), &input);
+		return NULL;
+	}
 	int64_t next_show_ns = TIME_NEVER;
 	const struct timeline *timeline = handover_update(&player->show, input, &next_show_ns);
 	if (next_show_ns != TIME_NEVER && !player->message_show)
@@ -255,6 +262,7 @@ static void advance_time(struct player *player, const struct player_clock *clock
 	}
 	player->last_now_ns =
 		player->running ? max_int64(player->last_now_ns, clock->now_ns) : clock->now_ns;
+	player->wall_clock = (struct data_clock){clock->wall_ns, clock->wall_trusted};
 	player->running = true;
 }
 
@@ -270,9 +278,7 @@ struct player_report player_frame(struct player *player, const struct player_clo
 
 	const struct timeline *message = update_message(player, clock, &report.next_ns);
 	bool plays = update_power(player, clock, message, &report);
-	/* Offline, off hours must not put off the start of the show. */
-	const struct timeline *show =
-		plays || player->options.wait ? update_show(player, clock, &report.next_ns) : NULL;
+	const struct timeline *show = update_show(player, clock, plays, &report.next_ns);
 	note_status(player, plays ? show : NULL);
 	player->standing = player->pause.on || message;
 
@@ -513,11 +519,7 @@ void player_visit_waiting(struct player *player,
 {
 	pthread_mutex_lock(&player->lock);
 	const struct session *newest = handover_newest(&player->show);
-	for (size_t i = 0; newest && i < newest->show->slides.count; i++) {
-		const struct slide *slide = newest->show->slides.items[i];
-		struct error cause;
-		if (timeline_explain_wait(&newest->timeline, slide, &cause))
-			visit(context, slide->heading.name, cause.message);
-	}
+	if (newest && player->running)
+		timeline_visit_waiting(&newest->timeline, player->wall_clock, visit, context);
 	pthread_mutex_unlock(&player->lock);
 }

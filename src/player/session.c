@@ -63,9 +63,14 @@ bool session_is_waiting(const struct session *session)
 	return timeline_awaits_digest(&session->timeline) || show_media_awaits_data(session->media);
 }
 
-void session_begin_frame(struct session *session, const struct timeline_input *input)
+void session_refresh_media(struct session *session, const struct timeline_input *input)
 {
 	show_media_refresh(session->media, input->real_ns, input->wall_ns, input->wall_trusted);
+}
+
+void session_begin_frame(struct session *session, const struct timeline_input *input)
+{
+	session_refresh_media(session, input);
 	bool knows_lengths =
 		session->page_counts &&
 		page_counts_update(session->page_counts, session->scenes.builder, session->media,

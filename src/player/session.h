@@ -33,6 +33,9 @@ void session_destroy(struct session *session);
 /* Takes in the clocks and the latest of the media. Call it before each of the others. */
 void session_begin_frame(struct session *session, const struct timeline_input *input);
 
+/* In place of a frame, while nothing plays: keeps its data and its listings up to date. */
+void session_refresh_media(struct session *session, const struct timeline_input *input);
+
 /* Whether to put off its start, since it would start with the wrong slide only to jump. */
 bool session_is_waiting(const struct session *session);
 

@@ -2,19 +2,33 @@
 
 #include "timeline/schedule.h"
 
-/* A zone that is not up at the moment counts too: it will be when its slide comes round. */
-static bool is_chosen(const struct timeline *timeline, const struct slide *slide,
-                      const struct rule_moment *moment)
+struct situation {
+	const struct timeline *timeline;
+	struct rule_moment now;
+	bool trusted;
+	struct choice choice; /* the screen's */
+};
+
+/* As for rule_holds. */
+static const struct rule_moment *moment_of(const struct situation *situation)
 {
-	bool chosen = playlist_lists(timeline->screen->plan.choice.playlist, slide);
-	for (size_t i = 0; i < timeline->show->layers.count && !chosen; i++) {
-		const struct layer *layer = timeline->show->layers.items[i];
-		struct playlist_set set = {&layer->playlists};
-		chosen = layer->is_zone &&
-		         playlist_lists(
-					 schedule_choose(&set, moment, timeline->input.wall_trusted, timeline->media)
-						 .playlist,
-					 slide);
+	return situation->choice.knows_time ? &situation->now : NULL;
+}
+
+static struct choice choose(const struct situation *situation, const struct playlist_set *set)
+{
+	return schedule_choose(set, &situation->now, situation->trusted, situation->timeline->media);
+}
+
+/* A zone that is not up at the moment counts too: it will be when its slide comes round. */
+static bool is_chosen(const struct situation *situation, const struct slide *slide)
+{
+	const struct layer_list *layers = &situation->timeline->show->layers;
+	bool chosen = playlist_lists(situation->choice.playlist, slide);
+	for (size_t i = 0; i < layers->count && !chosen; i++) {
+		struct playlist_set set = {&layers->items[i]->playlists};
+		chosen =
+			layers->items[i]->is_zone && playlist_lists(choose(situation, &set).playlist, slide);
 	}
 	return chosen;
 }
@@ -49,10 +63,12 @@ static const struct data_config *missing_rows(const struct timeline *timeline,
 	return own ? own : of_layer;
 }
 
-static void explain_playlist(const struct timeline *timeline, const struct slide *slide,
-                             const struct rule_moment *moment, struct error *cause)
+static void explain_playlist(const struct situation *situation, const struct slide *slide,
+                             struct error *cause)
 {
-	const struct playlist *own = NULL, *playing = timeline->screen->plan.choice.playlist;
+	const struct timeline *timeline = situation->timeline;
+	const struct rule_moment *moment = moment_of(situation);
+	const struct playlist *own = NULL, *playing = situation->choice.playlist;
 	for (size_t i = 0; i < timeline->show->playlists.count; i++) {
 		const struct playlist *each = timeline->show->playlists.items[i];
 		if (playlist_lists(each, slide) && (!own || !rule_holds(&own->when, moment)))
@@ -73,15 +89,15 @@ static void explain_playlist(const struct timeline *timeline, const struct slide
 		error_set(cause, "another playlist plays in place of its own, '%s'", own->heading.name);
 }
 
-bool timeline_explain_wait(const struct timeline *timeline, const struct slide *slide,
-                           struct error *cause)
+static bool explain_wait(const struct situation *situation, const struct slide *slide,
+                         struct error *cause)
 {
-	struct rule_moment now = rule_moment_at(timeline->input.wall_ns);
-	const struct rule_moment *moment =
-		timeline->input.wall_trusted || timeline->screen->plan.choice.knows_time ? &now : NULL;
+	const struct timeline *timeline = situation->timeline;
+	const struct rule_moment *moment = moment_of(situation);
 	const struct listing *listing = media_of(timeline->media, slide)->listing;
 	enum availability availability = media_availability(timeline->media, slide);
-	bool is_called = !slide->listed && !playlist_lists(&timeline->show->unlisted, slide);
+	bool is_on_call = slide == timeline->show->system.standby ||
+	                  (!slide->listed && !playlist_lists(&timeline->show->unlisted, slide));
 
 	if (!schedule_allows(slide, moment))
 		error_set(cause, "%s %s",
@@ -95,9 +111,23 @@ bool timeline_explain_wait(const struct timeline *timeline, const struct slide *
 		error_set(cause, "its files cannot be loaded, and are listed as skipped");
 	else if (availability == MEDIA_SLOW)
 		error_set(cause, "its files are slow to load");
-	else if (!is_called && !is_chosen(timeline, slide, &now))
-		explain_playlist(timeline, slide, moment, cause);
+	else if (!is_on_call && !is_chosen(situation, slide))
+		explain_playlist(situation, slide, cause);
 	else
 		return false;
 	return true;
+}
+
+void timeline_visit_waiting(const struct timeline *timeline, struct data_clock clock,
+                            void (*visit)(void *context, const char *slide, const char *cause),
+                            void *context)
+{
+	struct situation situation = {timeline, rule_moment_at(clock.wall_ns), clock.trusted};
+	situation.choice = choose(&situation, &timeline->screen->playlists);
+	for (size_t i = 0; i < timeline->show->slides.count; i++) {
+		const struct slide *slide = timeline->show->slides.items[i];
+		struct error cause;
+		if (explain_wait(&situation, slide, &cause))
+			visit(context, slide->heading.name, cause.message);
+	}
 }

@@ -2,6 +2,10 @@
 
 #include "timeline/timeline.h"
 
-/* Whether a slide cannot play now, and if so why: for the status. */
-bool timeline_explain_wait(const struct timeline *timeline, const struct slide *slide,
-                           struct error *cause);
+/*
+ * For the status: each slide that cannot play at that time, and why. It does not rely on the
+ * timeline's plans, which stand still while the screen is off.
+ */
+void timeline_visit_waiting(const struct timeline *timeline, struct data_clock clock,
+                            void (*visit)(void *context, const char *slide, const char *cause),
+                            void *context);

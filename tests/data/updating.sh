@@ -89,7 +89,20 @@ a_slide_for_each_row_leaves_no_bookmark() {
 	[[ ! -e state/bookmarks ]]
 }
 
+the_status_stays_true_while_the_screen_is_off() {
+	printf '%s\n' Dish Tea Pie >t.csv
+	write_show '[system]' 'clock = trust' 'standby = sorry' '[display]' 'on = 2001-01-01' \
+		'[data d]' 'source = t.csv' '[slide menu]' 'text = {d.Dish}' 'requires = d' \
+		'[slide sorry]' 'color = black'
+	start
+	eventually status_is '.off_cause == "schedule" and .data[0].rows == 2 and .waiting == []'
+	echo Dish >t.csv
+	eventually status_is '.data[0].rows == 0 and [.waiting[].slide] == ["menu"]'
+	stop
+}
+
 run_cases a_table_turns_its_pages_and_follows_its_file \
 	the_last_good_rows_outlast_a_malformed_file rows_past_their_age_leave_the_screen_at_once \
 	an_event_gives_way_when_it_ends \
-	a_slide_for_each_row_leaves_no_bookmark
+	a_slide_for_each_row_leaves_no_bookmark \
+	the_status_stays_true_while_the_screen_is_off
