@@ -353,6 +353,38 @@ static void mark_members(struct reader *reader)
 	}
 }
 
+static void mark_slides_in_zones(const struct show *show)
+{
+	for (size_t i = 0; i < show->playlists.count; i++) {
+		const struct playlist *playlist = show->playlists.items[i];
+		for (size_t k = 0; playlist->in_zone && k < playlist->slides.count; k++)
+			((struct slide *)playlist->slides.items[k])->in_zone = true;
+	}
+}
+
+static bool is_scheduled_on_screen(const struct show *show, const struct slide *slide)
+{
+	return slide->listed ? !slide->in_zone && slide != show->system.standby
+	                     : !slide->key_code && !slide->only_on_tap;
+}
+
+static void mark_lasting_layers(const struct show *show)
+{
+	const struct layer_list *first = NULL;
+	size_t slide_count = 0, counts[SHOW_MAX_LAYERS] = {0};
+	for (size_t i = 0; i < show->slides.count; i++) {
+		const struct slide *slide = show->slides.items[i];
+		if (!is_scheduled_on_screen(show, slide))
+			continue;
+		first = first ? first : &slide->layers;
+		slide_count++;
+		for (size_t k = 0; k < first->count; k++)
+			counts[k] += layer_list_find(&slide->layers, first->items[k]) < slide->layers.count;
+	}
+	for (size_t k = 0; slide_count > 1 && k < first->count; k++)
+		((struct layer *)first->items[k])->never_leaves = counts[k] == slide_count;
+}
+
 /* Without what tells one screen from another, in case each machine has a file of its own. */
 static uint64_t digest_of(const struct reader *reader)
 {
@@ -396,4 +428,8 @@ void reader_read(struct reader *reader, const struct document *document)
 	}
 	if (show->slides.count == 0 && reader->problems.count == 0)
 		problems_add(&reader->problems, 1, "there are no slides: add a [slide NAME] section");
+	if (reader->problems.count == 0) {
+		mark_slides_in_zones(show);
+		mark_lasting_layers(show);
+	}
 }

@@ -152,6 +152,7 @@ struct slide {
 
 	int key_code;     /* as in linux/input-event-codes.h; 0 for none */
 	bool listed;      /* by some playlist */
+	bool in_zone;     /* a zone's playlist lists it */
 	bool only_on_tap; /* unless it is listed */
 };
 
@@ -169,6 +170,7 @@ struct layer {
 	struct slide content;            /* its source, or a zone's background */
 	struct playlist_list playlists;  /* a zone's, or one that holds just the content */
 	bool takes_row;                  /* it has fields that a slide's `each` fills in */
+	bool never_leaves;               /* the screen's playlists have several slides, all with it */
 	struct area area, portrait_area; /* the second is zero if it is not given */
 	struct movement_config movement;
 	struct rule when;

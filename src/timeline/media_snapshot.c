@@ -88,16 +88,41 @@ bool media_has_clips(const struct media_snapshot *media, const struct slide *sli
 	return listing && listing->has_lengths && slide_plays_clips_whole(slide);
 }
 
-/* Of its own table, and of those in its own layers. */
+static int64_t longest_pages_ns(const struct media_snapshot *media, const struct slide *slide);
+
+static int64_t longest_pages_in_layer_ns(const struct media_snapshot *media,
+                                         const struct layer *layer)
+{
+	int64_t longest_ns = 0;
+	for (size_t i = 0; i < layer->playlists.count; i++) {
+		const struct playlist *playlist = layer->playlists.items[i];
+		if (media_missing_rows(media, &playlist->requirements))
+			continue;
+		for (size_t k = 0; k < playlist->slides.count; k++) {
+			const struct slide *slide = playlist->slides.items[k];
+			if (!media_missing_rows(media, &slide->requirements))
+				longest_ns = max_int64(longest_ns, longest_pages_ns(media, slide));
+		}
+	}
+	return longest_ns;
+}
+
+/* Of its own table, and of those in the layers and zones that may go away with it. */
 static int64_t longest_pages_ns(const struct media_snapshot *media, const struct slide *slide)
 {
-	int64_t longest_ns = media_of(media, slide)->pages_ns;
-	for (size_t i = 0; i < slide->zone_layers.count; i++) {
-		const struct slide *content = &slide->zone_layers.items[i]->content;
-		if (!media_missing_rows(media, &content->requirements))
-			longest_ns = max_int64(longest_ns, media_of(media, content)->pages_ns);
+	struct slide_media *own = &media->slides[slide->index];
+	if (own->measured_version == media->version)
+		return own->longest_pages_ns;
+	const struct layer_list *layers = slide->in_zone ? &slide->zone_layers : &slide->layers;
+	int64_t longest_ns = own->pages_ns;
+	for (size_t i = 0; i < layers->count; i++) {
+		const struct layer *layer = layers->items[i];
+		if ((slide->in_zone || !layer->never_leaves) &&
+		    !media_missing_rows(media, &layer->content.requirements))
+			longest_ns = max_int64(longest_ns, longest_pages_in_layer_ns(media, layer));
 	}
-	return min_int64(longest_ns, SHOW_MAX_DURATION_S * NS_PER_S);
+	own->measured_version = media->version;
+	return own->longest_pages_ns = min_int64(longest_ns, SHOW_MAX_DURATION_S * NS_PER_S);
 }
 
 int64_t media_duration_ns(const struct media_snapshot *media, const struct slide *slide,

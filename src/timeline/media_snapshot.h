@@ -26,9 +26,10 @@ struct slide_media {
 	const struct media_item *late_item; /* one that is passed over while it loads */
 	int64_t pages_ns; /* how long its table takes to show all its pages, if there are several */
 
-	/* A note of what its layers come to, which holds for one version. */
-	uint64_t judged_version;
+	/* What its layers come to. Zones multiply, so each is worked out once for a version. */
+	uint64_t judged_version, measured_version;
 	enum availability layers;
+	int64_t longest_pages_ns;
 };
 
 struct data_state {

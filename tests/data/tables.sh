@@ -133,6 +133,15 @@ a_slide_lasts_for_its_pages() {
 		same "$(is_next_on 9)" 000000110
 		write_show "${start[@]}" 'layers = t' '[slide b]' 'color = blue' '[layer t]' "${table[@]}"
 		same "$(is_next_on 9)" 000000110
+		write_show "${start[@]}" 'layers = z' '[slide b]' 'color = blue' '[layer z]' 'playlist = p' \
+			'[playlist p]' 'slides = t' '[slide t]' "${table[@]}"
+		same "$(is_next_on 9)" 000000110
+		start=("${start[@]:0:5}" 'layers = t' '[layer t]' "${table[@]}" 'area = 1% 0 99% 100%' '[slide a]')
+		# A table that stays through every slide turns its pages by itself.
+		write_show "${start[@]}" 'color = black' '[slide b]' 'color = blue'
+		same "$(is_next_on 9)" 001100110
+		write_show "${start[@]}" 'color = black' '[slide b]' 'color = blue' 'layers = none'
+		same "$(is_next_on 9)" 000000110
 	done
 	# A machine that starts in the middle of a round knows where the others are.
 	same "$(is_next_on 4 --date '2027-03-12 10:00:05')" 0110
