@@ -6,6 +6,9 @@
 
 /* What is due, and has been loading for this long, is passed over. */
 #define PATIENCE_NS (3 * NS_PER_S)
+/* The same for the very first picture: caches are cold at boot, and a show should start at its top.
+ */
+#define FIRST_PATIENCE_NS (10 * NS_PER_S)
 /* The same while something else from its folder is late. */
 #define SHORT_PATIENCE_NS (300 * NS_PER_MS)
 /* What has loaded after being passed over holds memory until its slide comes round. */
@@ -162,14 +165,18 @@ void scene_set_sweep(struct scene_set *set, const struct timeline *timeline)
 	}
 }
 
-static int64_t patience_ns(const struct scene_set *set, const struct slide_scenes *scenes)
+static int64_t patience_ns(const struct scene_set *set, const struct slide_scenes *scenes,
+                           const struct timeline *timeline)
 {
 	const struct build *own = scenes->source.attempt;
-	for (const struct slide_scenes *each = set->first; own && each; each = each->next) {
-		if (each->late && each->source.attempt && builds_share_folder(each->source.attempt, own))
+	bool is_first = !timeline->screen->current && !timeline->follows_picture;
+	for (const struct slide_scenes *each = set->first; each; each = each->next) {
+		if (own && each->late && each->source.attempt &&
+		    builds_share_folder(each->source.attempt, own))
 			return SHORT_PATIENCE_NS;
+		is_first &= !each->late;
 	}
-	return PATIENCE_NS;
+	return is_first ? FIRST_PATIENCE_NS : PATIENCE_NS;
 }
 
 static struct build_order order_for(const struct scene_set *set, const struct zone *zone,
@@ -222,7 +229,7 @@ bool scene_set_load(struct scene_set *set, const struct zone *zone, struct slide
 	instance->loaded = is_loaded(scenes);
 	bool is_due = instance == zone->next ? zone->plan.due_ns <= input->now_ns : !is_target;
 	if (!instance->loaded && is_due &&
-	    input->real_ns - scenes->ordered_ns >= patience_ns(set, scenes))
+	    input->real_ns - scenes->ordered_ns >= patience_ns(set, scenes, zone->timeline))
 		set_late(set, scenes, true);
 	return instance->loaded;
 }

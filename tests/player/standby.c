@@ -137,17 +137,23 @@ static void the_first_slide_may_be_the_slow_one(UNUSED void **state)
 {
 	write_pictures("slow.png");
 	struct player_fixture *fixture = open_slow(CUTS "[slide s]\nimage = slow.png\n" SLIDE("b"));
-	require_text(fixture_run(fixture, 2.9), "none");
-	require_text(fixture_run(fixture, 4), "b@1");
-	/* With nothing else to go on to, it gets its place as soon as it is ready. */
-	require_text(fixture_run(fixture, 15), "b@12");
+	require_text(fixture_run(fixture, 9), "none");
 	hold_slow_files(false);
-	fixture_await(fixture, 15, "s:slow@0");
+	fixture_await(fixture, 9, "s:slow@0");
+	close_slow(fixture);
+
+	fixture = open_slow(CUTS "[slide s]\nimage = slow.png\n" SLIDE("b"));
+	require_text(fixture_run(fixture, 9.9), "none");
+	require_text(fixture_run(fixture, 11), "b@1");
+	/* With nothing else to go on to, it gets its place as soon as it is ready. */
+	require_text(fixture_run(fixture, 22), "b@12");
+	hold_slow_files(false);
+	fixture_await(fixture, 22, "s:slow@0");
 	close_slow(fixture);
 
 	fixture = open_slow("[slide s]\nimage = slow.png\n");
-	require_text(fixture_run(fixture, 7.9), "none");
-	require_text(fixture_run(fixture, 8), "standby");
+	require_text(fixture_run(fixture, 14.9), "none");
+	require_text(fixture_run(fixture, 15), "standby");
 	require(!fixture_status(fixture).is_broken);
 	close_slow(fixture);
 }
@@ -158,7 +164,7 @@ static void a_slow_layer_call_or_reload_holds_nothing_up(UNUSED void **state)
 	const char *slow = "image = slow.png\n";
 	struct player_fixture *fixture =
 		open_slow(text_of(CUTS "layers = s\n" SLIDE("a") SLIDE("b") "[layer s]\n%s", slow));
-	require_text(fixture_run(fixture, 14), "b@1");
+	require_text(fixture_run(fixture, 21), "b@1");
 	close_slow(fixture);
 
 	fixture = open_slow(text_of(CUTS SLIDE("a") SLIDE("b") "[slide s]\nkey = 1\n%s", slow));
