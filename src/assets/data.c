@@ -30,8 +30,10 @@ const struct data_scope *data_scope_of(const struct asset_deps *deps)
  * Of a file; an address's copy expires by itself. A clock that has not been set can still tell the
  * age of what was written since the boot.
  */
-static void check_age(struct data_use *use, struct data_clock clock)
+static void check_age(struct data_use *use, const struct data_scope *scope)
 {
+	struct data_clock clock =
+		scope->is_forecast ? (struct data_clock){realtime_ns(), true} : scope->clock;
 	int64_t max_age_ns = use->config->fetch.max_age_ns, written_ns = use->report.written_ns;
 	if (max_age_ns == KEY_UNSET || written_ns == DATA_NEVER || path_is_address(use->config->source))
 		return;
@@ -42,7 +44,7 @@ static void check_age(struct data_use *use, struct data_clock clock)
 					 old = {young.until_ns, INT64_MAX};
 	use->minds_trust = true;
 	use->report.is_too_old = !is_known || left_ns <= 0;
-	if (is_known)
+	if (is_known && !scope->is_forecast)
 		use->span = wall_span_shared(use->span, use->report.is_too_old ? old : young);
 }
 
@@ -60,7 +62,7 @@ static const struct table *use_file(struct asset_deps *deps, struct data_use *us
 	use->span = file->fresh;
 	use->report.problem = file->problem;
 	use->report.written_ns = file->table ? file->written_ns : DATA_NEVER;
-	check_age(use, clock);
+	check_age(use, &deps->data_scope);
 	return file->table ? file->table : &table_empty;
 }
 
@@ -170,6 +172,14 @@ bool data_is_outdated(const struct asset_deps *deps, struct data_clock clock)
 			return true;
 	}
 	return false;
+}
+
+int64_t data_outdated_ns(const struct asset_deps *deps)
+{
+	int64_t until_ns = TIME_NEVER;
+	for (const struct data_use *use = deps->data_uses; use; use = use->next)
+		until_ns = min_int64(until_ns, use->span.until_ns);
+	return until_ns;
 }
 
 const char *data_credit(const struct asset_deps *deps)

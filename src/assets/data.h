@@ -19,6 +19,7 @@ struct data_scope {
 	struct data_list all;
 	struct data_row row;
 	struct data_clock clock;
+	bool is_forecast; /* files will be written again before then, so their age now counts */
 };
 
 /* Before any load. */
@@ -61,6 +62,8 @@ void data_get_status(struct data_status *status, const struct data_config *confi
 
 /* Whether the rows that it has loaded may be others by that clock. */
 bool data_is_outdated(const struct asset_deps *deps, struct data_clock clock);
+/* The wall time from which they may be, unless a file changes; or TIME_NEVER. */
+int64_t data_outdated_ns(const struct asset_deps *deps);
 /* What the terms of that data want shown with it; or "". */
 const char *data_credit(const struct asset_deps *deps);
 

@@ -5,6 +5,7 @@ cli_sources = files(
   'cli.c',
   'control.c',
   'data.c',
+  'data_forecast.c',
   'displays.c',
   'export.c',
   'list.c',

@@ -3,6 +3,7 @@
 
 #include "base/local_time.h"
 #include "cli/cli.h"
+#include "cli/data_forecast.h"
 #include "timeline/forecast.h"
 
 #define DEFAULT_DAYS 7
@@ -14,76 +15,74 @@ struct plan_options {
 	bool json;
 };
 
-struct stamp {
-	char text[48];
+struct planner {
+	struct playlist_set playlists;
+	const struct rule *on;
+	struct data_forecast *data;
 };
 
-static struct stamp stamp_of(int64_t wall_ns)
-{
-	struct tm local = local_time_at(wall_ns);
-	struct stamp stamp;
-	size_t length = strftime(stamp.text, sizeof(stamp.text), "%Y-%m-%dT%H:%M:%S", &local);
-	int minutes = abs((int)local.tm_gmtoff / 60);
-	snprintf(stamp.text + length, sizeof(stamp.text) - length, "%c%02d:%02d",
-	         local.tm_gmtoff < 0 ? '-' : '+', minutes / 60, minutes % 60);
-	return stamp;
-}
+/* A time in which the screen shows the same. */
+struct period {
+	int64_t start_ns, end_ns;
+	bool screen_on;
+	const struct playlist *playlist; /* NULL for none */
+	json_t *slides;                  /* the names of those that play; NULL without memory */
+};
 
-static bool plays(const struct forecast *forecast, size_t index)
+/* Up to the next change of a rule or of data, which need not change what shows. */
+static struct period period_at(const struct planner *planner, int64_t wall_ns)
 {
-	return schedule_allows(forecast->playlist->slides.items[index], &forecast->moment);
-}
-
-static size_t slide_count(const struct forecast *forecast)
-{
-	return forecast->playlist ? forecast->playlist->slides.count : 0;
-}
-
-static bool look_alike(const struct forecast *a, const struct forecast *b)
-{
-	return a->screen_on == b->screen_on && a->playlist == b->playlist &&
-	       schedule_leaves_the_same(a->playlist, &a->moment, &b->moment);
-}
-
-static struct forecast forecast_for(const struct show *show, const struct display_config *display,
-                                    int64_t wall_ns)
-{
-	struct forecast forecast = forecast_at(
-		&(struct playlist_set){&display->playlists, &show->unlisted}, &display->on, wall_ns);
-	if (!forecast.screen_on)
-		forecast.playlist = NULL;
-	return forecast;
+	struct forecast rules = forecast_at(&planner->playlists, planner->on, wall_ns);
+	struct period period = {wall_ns, rules.end_ns, rules.screen_on, .slides = json_array()};
+	if (!period.screen_on)
+		return period;
+	const struct media_snapshot *media = data_forecast_at(planner->data, wall_ns, &period.end_ns);
+	period.playlist = schedule_choose(&planner->playlists, &rules.moment, true, media).playlist;
+	for (size_t i = 0; period.playlist && i < period.playlist->slides.count; i++) {
+		const struct slide *slide = period.playlist->slides.items[i];
+		if (schedule_allows(slide, &rules.moment) && media_can_start(media, slide))
+			cli_append(&period.slides, json_string(slide->heading.name));
+	}
+	return period;
 }
 
 /* For as long as the screen shows the same, up to `until_ns`. */
-static struct forecast next_period(const struct show *show, const struct display_config *display,
-                                   int64_t start_ns, int64_t until_ns)
+static struct period whole_period_at(const struct planner *planner, int64_t start_ns,
+                                     int64_t until_ns)
 {
-	struct forecast period = forecast_for(show, display, start_ns);
-	while (period.end_ns < until_ns) {
-		struct forecast following = forecast_for(show, display, period.end_ns);
-		if (!look_alike(&period, &following))
-			break;
-		period.end_ns = following.end_ns;
+	struct period period = period_at(planner, start_ns);
+	for (bool is_same = true; is_same && period.end_ns < until_ns;) {
+		struct period next = period_at(planner, period.end_ns);
+		is_same = next.screen_on == period.screen_on && next.playlist == period.playlist &&
+		          json_equal(next.slides, period.slides);
+		if (is_same)
+			period.end_ns = next.end_ns;
+		json_decref(next.slides);
 	}
 	period.end_ns = min_int64(period.end_ns, until_ns);
 	return period;
 }
 
-static json_t *period_json(const struct forecast *period)
+/* In the form of RFC 3339. */
+static json_t *describe_time(int64_t wall_ns)
 {
-	json_t *slides = json_array();
-	for (size_t i = 0; i < slide_count(period); i++) {
-		if (plays(period, i))
-			cli_append(&slides, json_string(period->playlist->slides.items[i]->heading.name));
-	}
-	const char *name = period->playlist ? period->playlist->heading.name : "";
-	return json_pack("{ss ss ss ss? so}", "start", stamp_of(period->start_ns).text, "end",
-	                 stamp_of(period->end_ns).text, "screen", period->screen_on ? "on" : "off",
-	                 "playlist", *name ? name : NULL, "slides", slides);
+	struct tm local = local_time_at(wall_ns);
+	char text[32];
+	strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%S", &local);
+	int minutes = abs((int)local.tm_gmtoff / 60);
+	return json_sprintf("%s%c%02d:%02d", text, local.tm_gmtoff < 0 ? '-' : '+', minutes / 60,
+	                    minutes % 60);
 }
 
-static void print_period(const struct forecast *period, int64_t midnight_ns)
+static json_t *describe_period(const struct period *period)
+{
+	const char *name = period->playlist ? period->playlist->heading.name : "";
+	return json_pack("{so so ss ss? sO}", "start", describe_time(period->start_ns), "end",
+	                 describe_time(period->end_ns), "screen", period->screen_on ? "on" : "off",
+	                 "playlist", *name ? name : NULL, "slides", period->slides);
+}
+
+static void print_period(const struct period *period, int64_t midnight_ns)
 {
 	char start[32], end[8] = "24:00";
 	struct tm local = local_time_at(period->start_ns);
@@ -97,20 +96,29 @@ static void print_period(const struct forecast *period, int64_t midnight_ns)
 		fputs(period->screen_on ? "nothing to show" : "screen off", stdout);
 	else if (*period->playlist->heading.name)
 		printf("%s: ", period->playlist->heading.name);
-	const char *separator = "";
-	for (size_t i = 0; i < slide_count(period); i++) {
-		if (plays(period, i)) {
-			printf("%s%s", separator, period->playlist->slides.items[i]->heading.name);
-			separator = ", ";
-		}
-	}
+	for (size_t i = 0; i < json_array_size(period->slides); i++)
+		printf("%s%s", i > 0 ? ", " : "", json_string_value(json_array_get(period->slides, i)));
 	putchar('\n');
 }
 
-static int64_t midnight_after(struct tm day, int days)
+static int print_periods(const struct planner *planner, int64_t from_ns, int64_t to_ns, bool json)
 {
-	return local_time_to_wall_ns(
-		(struct tm){.tm_year = day.tm_year, .tm_mon = day.tm_mon, .tm_mday = day.tm_mday + days});
+	json_t *periods = json ? json_array() : NULL;
+	for (int64_t start_ns = from_ns; start_ns < to_ns;) {
+		/* People read a plan day by day. */
+		int64_t midnight_ns = local_midnight_ns(start_ns, 1);
+		bool cut = !json && midnight_ns > start_ns && midnight_ns < to_ns;
+		struct period period = whole_period_at(planner, start_ns, cut ? midnight_ns : to_ns);
+		if (json)
+			cli_append(&periods, describe_period(&period));
+		else
+			print_period(&period, midnight_ns);
+		json_decref(period.slides);
+		start_ns = period.end_ns;
+	}
+	return json ? cli_print_json(json_pack("{so so so}", "from", describe_time(from_ns), "to",
+	                                       describe_time(to_ns), "periods", periods))
+	            : EXIT_SUCCESS;
 }
 
 static int print_plan(const struct show *show, const struct display_config *display,
@@ -119,30 +127,24 @@ static int print_plan(const struct show *show, const struct display_config *disp
 	int64_t from_ns = date_option_wall_ns(&options->from);
 	if (!options->from.given)
 		from_ns -= from_ns % NS_PER_MINUTE;
-	int64_t to_ns = !options->to.given     ? midnight_after(local_time_at(from_ns),
-	                                                        DEFAULT_DAYS + !options->from.given)
-	                : options->to.has_time ? date_option_wall_ns(&options->to)
-	                                       : midnight_after(options->to.local, 1);
+	int64_t to_ns = date_option_wall_ns(&options->to);
+	if (!options->to.given)
+		to_ns = local_midnight_ns(from_ns, DEFAULT_DAYS + !options->from.given);
+	else if (!options->to.has_time)
+		to_ns = local_midnight_ns(to_ns, 1);
 	if (to_ns <= from_ns)
 		return cli_misuse("--to must come after --from, which is now unless given");
 	if ((to_ns - from_ns) / NS_PER_S > (int64_t)DAYS_MAX * SECONDS_PER_DAY)
 		return cli_misuse("a plan covers at most %d days", DAYS_MAX);
 
-	json_t *periods = options->json ? json_array() : NULL;
-	for (int64_t start_ns = from_ns; start_ns < to_ns;) {
-		/* People read a plan day by day. */
-		int64_t midnight_ns = midnight_after(local_time_at(start_ns), 1);
-		bool cut = !options->json && midnight_ns > start_ns && midnight_ns < to_ns;
-		struct forecast period = next_period(show, display, start_ns, cut ? midnight_ns : to_ns);
-		if (options->json)
-			cli_append(&periods, period_json(&period));
-		else
-			print_period(&period, midnight_ns);
-		start_ns = period.end_ns;
-	}
-	return options->json ? cli_print_json(json_pack("{ss ss so}", "from", stamp_of(from_ns).text,
-	                                                "to", stamp_of(to_ns).text, "periods", periods))
-	                     : EXIT_SUCCESS;
+	struct error error;
+	struct planner planner = {
+		{&display->playlists, &show->unlisted}, &display->on, data_forecast_create(show, &error)};
+	if (!planner.data)
+		return cli_fail(&error);
+	int status = print_periods(&planner, from_ns, to_ns, options->json);
+	data_forecast_destroy(planner.data);
+	return status;
 }
 
 static int plan(const void *given, char **operands)

@@ -101,6 +101,28 @@ check_names_the_line() {
 	said "show.ini:4: each: unknown data 'e'"
 }
 
+the_plan_follows_the_rows() {
+	printf '%s\n' BEGIN:VCALENDAR BEGIN:VEVENT DTSTART:20270301T080000 DURATION:PT1H \
+		'RRULE:FREQ=DAILY;COUNT=2' END:VEVENT END:VCALENDAR >t.ics
+	write_rows A 1
+	write_show "${top[@]}" 'max-age = 1min' '[data talks]' 'source = t.ics' 'where = start <= now' \
+		'[data lost]' 'source = lost.csv' '[slide a]' 'color = red' 'requires = d' \
+		'[slide b]' 'color = red' 'requires = lost' '[slide c]' 'color = red' \
+		'[playlist live]' 'slides = c' 'requires = talks'
+	exits 0 plan show.ini --from 2027-03-01 --to 2027-03-03 >planned
+	diff planned - <<-EOF
+		Mon 2027-03-01 00:00-08:00  a
+		Mon 2027-03-01 08:00-09:00  live: c
+		Mon 2027-03-01 09:00-24:00  a
+		Tue 2027-03-02 00:00-08:00  a
+		Tue 2027-03-02 08:00-09:00  live: c
+		Tue 2027-03-02 09:00-24:00  a
+		Wed 2027-03-03 00:00-24:00  a
+	EOF
+	same "$(grep -c 'show.ini:9: .*lost.csv: no such file' said)" 1
+}
+
 run_cases fields_take_the_first_row_or_all data_stays_text each_plays_a_slide_for_each_row \
 	a_picture_never_lies_outside_the_folder what_requires_rows_waits_for_them \
-	a_calendar_moves_on_with_the_clock check_names_the_line
+	a_calendar_moves_on_with_the_clock check_names_the_line \
+	the_plan_follows_the_rows
