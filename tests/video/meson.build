@@ -7,10 +7,11 @@ if not has_video
   subdir_done()
 endif
 
-# It is preloaded into every child, and not all of those have a sanitizer's runtime.
+# Fakes are preloaded into every child, and not all of those have a sanitizer's runtime.
+preload_args = get_option('fuzz') ? ['-fno-sanitize-coverage=inline-8bit-counters,pc-table'] : []
 fake_decoder = shared_module('fake-decoder', 'fake_decoder.c',
   include_directories: [src_include, '..'],
-  c_args: get_option('fuzz') ? '-fno-sanitize-coverage=inline-8bit-counters,pc-table' : [],
+  c_args: preload_args,
   dependencies: video_deps,
   override_options: ['b_sanitize=none'],
 )
@@ -57,8 +58,20 @@ foreach name, extras : programs
   )
 endforeach
 
+fake_cards = shared_module('fake-cards', 'fake_cards.c',
+  include_directories: src_include,
+  c_args: preload_args,
+  dependencies: video_deps,
+  override_options: ['b_sanitize=none'],
+)
+hdmi_daemon = executable('hdmi-daemon', 'hdmi_daemon.c',
+  c_args: '-DFAKE_CARDS="@0@"'.format(fake_cards.full_path()),
+  link_args: '-Wl,--wrap=headless_open',
+  dependencies: daemon,
+)
+
 test('music', find_program('music.sh'),
-  depends: [vitrine, loaders],
+  depends: [vitrine, loaders, fake_cards, hdmi_daemon],
   env: test_env,
   protocol: 'tap',
   suite: ['video', 'threads'],

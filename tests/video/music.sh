@@ -142,6 +142,40 @@ trouble_is_named_and_passes() {
 	stop
 }
 
+# heard_on CONNECTOR CARD: the show's sound reaches that card of a Raspberry Pi 4, and no other.
+heard_on() {
+	sound=$stem-$2
+	: >"$stem-vc4hdmi0"
+	: >"$stem-vc4hdmi1"
+	ALSA_CONFIG_PATH=$PWD/alsa.conf "$VITRINE_BUILD/tests/video/hdmi-daemon" "$1" 2>>log &
+	daemon=$!
+	eventually last_sample_is '8192 0'
+	stop
+	[[ $(find "$stem"-* -size +0) == "$sound" ]] || fail "$(ls -l "$stem"-*)"
+}
+
+sound_goes_to_the_connector_that_has_the_picture() {
+	stem=$(mktemp /dev/shm/vitrine-XXXXXX)
+	trap 'rm -f "$stem"*; stop_helpers' EXIT
+	cat >alsa.conf <<-EOF
+		pcm.hdmi {
+			@args [ CARD DEV ]
+			@args.CARD.type string
+			@args.DEV.type integer
+			type file; slave.pcm { type null }; truncate false
+			file { @func concat; strings [ "$stem-" \$CARD ] }
+		}
+	EOF
+	make_sound '0.25|0' 20 48000 -f lavfi -i color=s=32x32:d=20:r=5 -c:a flac clip.mkv
+	make_sound '0.25|0' 20 48000 track.flac
+	write_show '[system]' 'audio = hdmi' '[slide clip]' 'video = clip.mkv' 'volume = 100%'
+	heard_on HDMI-A-2 vc4hdmi1
+	heard_on HDMI-A-1 vc4hdmi0
+	write_show '[system]' 'audio = hdmi' '[music shop]' 'source = track.flac'
+	heard_on HDMI-A-2 vc4hdmi1
+}
+
 run_cases tracks_follow_without_a_gap_and_a_bad_one_is_skipped \
 	a_tone_that_is_cut_into_tracks_comes_out_whole music_fades_down_under_a_video_and_comes_back \
-	rules_choose_and_a_dark_screen_is_silent trouble_is_named_and_passes
+	rules_choose_and_a_dark_screen_is_silent trouble_is_named_and_passes \
+	sound_goes_to_the_connector_that_has_the_picture
