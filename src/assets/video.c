@@ -85,7 +85,7 @@ static bool wait_for_room(struct video *video, struct error *error)
 	if (!video->ready && !video->queue.current)
 		return error_set(error, "the loader gave no first frame");
 	video->ready = true;
-	if (video->urgency == FRAME_SPARE)
+	if (video->urgency == FRAME_PRELOAD)
 		return true;
 	int64_t now_ns = monotonic_ns();
 	video->resume_ns = now_ns + ROOM_POLL_NS;
@@ -223,7 +223,7 @@ static step *next_step(const struct video *video)
 {
 	const struct frame_queue *queue = &video->queue;
 	if (video->failed || video->resume_ns == TIME_NEVER ||
-	    (video->urgency == FRAME_SPARE && video->ready))
+	    (video->urgency == FRAME_PRELOAD && video->ready))
 		return NULL;
 	if (video->wants_pixels && frame_queue_find_awaiting_pixels(queue) >= 0)
 		return fetch_pixels;
@@ -325,7 +325,7 @@ struct video *video_create(struct asset_deps *deps, const struct video_request *
 	pthread_cond_init(&video->changed, NULL);
 	video->cursor_ns = video->fetched_until_ns = max_int64(request->start_ns, 0);
 	video->once = request->once;
-	video->urgency = request->is_spare ? FRAME_SPARE : FRAME_AHEAD;
+	video->urgency = request->is_preload ? FRAME_PRELOAD : FRAME_AHEAD;
 	video->may_use_plane = request->may_use_plane;
 	video->wants_pixels = true;
 	bool ready = video_decoder_init(&video->decoder, deps, request, &video->cancel, error);

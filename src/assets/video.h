@@ -16,7 +16,7 @@ struct video_request {
 	int volume;       /* there is sound only in a show that plays on */
 	int64_t start_ns; /* of the first frame that will be wanted */
 	bool once;        /* it is expected not to loop */
-	bool is_spare;    /* it gets no decoder, and has only its first frame, until it is shown */
+	bool is_preload;  /* it gets no decoder, and has only its first frame, until it is shown */
 	bool may_use_plane;
 	const char *audio; /* `[system] audio`; optional */
 	bool subtitled;

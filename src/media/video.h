@@ -82,7 +82,7 @@ enum frame_urgency {
 	FRAME_AHEAD,   /* the clip is not yet on screen, and can wait for a hardware decoder */
 	FRAME_DUE,     /* it can wait only for memory */
 	FRAME_AWAITED, /* whatever holds the memory is waiting too */
-	FRAME_SPARE,   /* the clip may never be on screen, so no decoder is started */
+	FRAME_PRELOAD, /* the clip may never be on screen, so no decoder is started */
 };
 
 /* Times go on through the clip's loops. */

@@ -166,7 +166,7 @@ static void make_scene(struct build *build)
 		.duration_ns = duration_or_zero(order->duration_ns),
 		.start_ns = order->start_ns,
 		.once = order->once,
-		.is_spare = order->is_spare,
+		.is_preload = order->is_preload,
 		.most_height = order->most_height,
 		.locale = order->show->system.locale,
 		.audio = order->show->system.audio,

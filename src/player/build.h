@@ -23,7 +23,7 @@ struct build_order {
 	const struct listing *listing; /* with the item; both NULL unless the source has items */
 	const struct media_item *item;
 	int64_t start_ns; /* about the scene's own time when it first shows */
-	bool once, is_spare;
+	bool once, is_preload;
 	int most_height;
 	struct rect viewport; /* as in a scene_setup */
 	struct data_clock clock;

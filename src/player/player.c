@@ -167,7 +167,7 @@ static bool update_power(struct player *player, const struct player_clock *clock
 {
 	const struct session *newest = handover_newest(&player->show);
 	struct power_input input = {newest ? newest->display : NULL, *clock, player->options.wait,
-	                            newest && newest->timeline.overrides.held};
+	                            newest && newest->timeline.requests.held};
 	struct player_status *status = &player->status;
 	/* One that gives way to another is still up until that is ready. */
 	if (!covered || !player->message.pending)
@@ -219,7 +219,7 @@ static const struct timeline *update_message(struct player *player,
 	return handover_update(&player->message, input, next_ns);
 }
 
-static bool has_spare_memory(const struct player *player)
+static bool may_preload(const struct player *player)
 {
 	const struct session *live = player->show.live;
 	return live && live->show->has_buttons &&
@@ -237,7 +237,7 @@ static const struct timeline *update_show(struct player *player, const struct pl
 		.paused = player->pause.on,
 		.seed = player->seed,
 		.bookmarks = player->bookmarks,
-		.has_spare_memory = has_spare_memory(player),
+		.may_preload = may_preload(player),
 	};
 	/* Offline, off hours must not put off the start of the show. */
 	if (!plays && !player->options.wait) {

@@ -100,15 +100,15 @@ static bool load_zone(struct session *session, struct zone *zone)
 	return changed;
 }
 
-static bool load_targets(struct session *session)
+static bool load_preloads(struct session *session)
 {
 	struct timeline *timeline = &session->timeline;
 	bool changed = false;
-	for (int i = 0; i < TARGETS_MAX; i++) {
-		if (timeline->targets[i].slide)
-			show_media_open(session->media, timeline->targets[i].slide);
+	for (int i = 0; i < PRELOADS_MAX; i++) {
+		if (timeline->preloads[i].slide)
+			show_media_open(session->media, timeline->preloads[i].slide);
 		changed |=
-			scene_set_load(&session->scenes, timeline->screen, timeline->targets[i].instance);
+			scene_set_load(&session->scenes, timeline->screen, timeline->preloads[i].instance);
 	}
 	return changed;
 }
@@ -132,7 +132,7 @@ static bool load(struct session *session, struct zone *obstacle)
 		if (!obstacle || !zone->started)
 			changed |= load_zone(session, zone);
 	}
-	changed |= load_targets(session);
+	changed |= load_preloads(session);
 	return changed || version != timeline->media->version;
 }
 

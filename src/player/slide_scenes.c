@@ -146,8 +146,8 @@ void scene_set_sweep(struct scene_set *set, const struct timeline *timeline)
 		}
 		mark(zone->backdrop);
 	}
-	for (int i = 0; i < TARGETS_MAX; i++)
-		mark(timeline->targets[i].instance ? timeline->targets[i].instance->scenes : NULL);
+	for (int i = 0; i < PRELOADS_MAX; i++)
+		mark(timeline->preloads[i].instance ? timeline->preloads[i].instance->scenes : NULL);
 
 	int kept = 0;
 	for (struct slide_scenes **link = &set->first; *link;) {
@@ -210,7 +210,7 @@ bool scene_set_load(struct scene_set *set, const struct zone *zone, struct slide
 	if (!instance || !instance->cursor.slide)
 		return false;
 	const struct timeline_input *input = &zone->timeline->input;
-	bool is_target =
+	bool is_preload =
 		instance != zone->outgoing && instance != zone->current && instance != zone->next;
 	if (!instance->scenes) {
 		struct build_order order = order_for(set, zone, &instance->cursor);
@@ -220,14 +220,14 @@ bool scene_set_load(struct scene_set *set, const struct zone *zone, struct slide
 	struct slide_scenes *scenes = instance->scenes;
 	scenes->source.order.clock = scenes->caption.order.clock =
 		(struct data_clock){input->wall_ns, input->wall_trusted};
-	scenes->source.order.is_spare = is_target;
+	scenes->source.order.is_preload = is_preload;
 	scenes->source.order.start_ns =
 		input->now_ns > instance->start_ns ? input->now_ns - instance->start_ns : 0;
 	if (!update(set, scenes) || instance->loaded)
 		return false;
 
 	instance->loaded = is_loaded(scenes);
-	bool is_due = instance == zone->next ? zone->plan.due_ns <= input->now_ns : !is_target;
+	bool is_due = instance == zone->next ? zone->plan.due_ns <= input->now_ns : !is_preload;
 	if (!instance->loaded && is_due &&
 	    input->real_ns - scenes->ordered_ns >= patience_ns(set, scenes, zone->timeline))
 		set_late(set, scenes, true);

@@ -41,7 +41,7 @@ struct scene_setup {
 	int64_t duration_ns;           /* how long it is meant to play; 0 if there is no end */
 	int64_t start_ns;              /* about the time of its first frame, if it joins midway */
 	bool once;                     /* it is expected to give way at its length, and not to loop */
-	bool is_spare;                 /* it may never be shown, so is to hold little until it is */
+	bool is_preload;               /* it may never be shown, so is to hold little until it is */
 	int most_height;               /* of a caption, from the edge that it lies at; 0 for no limit */
 	const char *locale;            /* NULL for the system's */
 	const char *audio;             /* `[system] audio`; optional */

@@ -1,7 +1,6 @@
 #include "timeline/advance.h"
 
 #include "base/log.h"
-#include "timeline/buttons.h"
 #include "timeline/policy.h"
 #include "timeline/tree.h"
 
@@ -54,7 +53,7 @@ static bool prepare_next(struct zone *zone, int64_t time_ns, bool ahead)
 		return plan->move == MOVE_DONE && !changes;
 
 	if (!zone->next) {
-		zone->next = zone->layer ? NULL : targets_take(zone->timeline, &plan->following);
+		zone->next = zone->layer ? NULL : preloads_take(zone->timeline, &plan->following);
 		if (!zone->next && !(zone->next = instance_create(zone, &plan->following, zone->current)))
 			log_no_memory();
 		else if (plan->policy->time_next)
@@ -94,16 +93,16 @@ bool zone_prepare(struct zone *zone, int64_t time_ns)
 
 static void note_change_on_screen(struct timeline *timeline, const struct plan *plan, bool is_new)
 {
-	struct overrides *overrides = &timeline->overrides;
+	struct requests *requests = &timeline->requests;
 	bool is_owners =
 		plan->reason != REASON_STANDBY && plan->following.slide != &timeline->show->blank;
 	timeline->slide_starts += is_new && is_owners;
-	overrides->strays = plan->reason == REASON_CALL || overrides->steps != 0;
-	overrides->steps = overrides->levels_back = 0;
-	overrides->trail = plan->trail;
-	overrides->lingers_until_ns = INT64_MIN;
-	if (overrides->called == plan->following.slide)
-		overrides->called = NULL;
+	requests->strays = plan->reason == REASON_CALL || requests->steps != 0;
+	requests->steps = requests->levels_back = 0;
+	requests->trail = plan->trail;
+	requests->lingers_until_ns = INT64_MIN;
+	if (requests->called == plan->following.slide)
+		requests->called = NULL;
 }
 
 static void follow_plan(struct zone *zone, int64_t time_ns)
@@ -155,7 +154,7 @@ static bool change_is_due(const struct zone *zone, int64_t time_ns)
 		return false;
 	/* A pause holds the slide only against its own time running out. */
 	bool is_held = input->paused && zone->plan.due_ns == zone_ends_ns(zone) && !zone_steps(zone) &&
-	               (zone->layer || !zone->timeline->overrides.called);
+	               (zone->layer || !zone->timeline->requests.called);
 	return !zone->current || (!input->frozen && !is_held);
 }
 

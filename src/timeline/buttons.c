@@ -42,38 +42,29 @@ static const struct slide *slide_to_load(const struct timeline *timeline,
 	           : NULL;
 }
 
-/* With NULL, a vacant one. */
-static struct target_slide *find_target(struct timeline *timeline, const struct slide *slide)
+static void drop_preload(struct preload *preload)
 {
-	for (int i = 0; i < TARGETS_MAX; i++) {
-		if (timeline->targets[i].slide == slide)
-			return &timeline->targets[i];
-	}
-	return NULL;
-}
-
-static void drop_target(struct target_slide *target)
-{
-	instance_drop(&target->instance);
-	target->slide = NULL;
+	instance_drop(&preload->instance);
+	preload->slide = NULL;
 }
 
 /* Returns whether it is ready. */
-static bool prepare_target(struct zone *screen, struct target_slide *target)
+static bool prepare_preload(struct zone *screen, struct preload *preload)
 {
 	int64_t now_ns = screen->timeline->input.now_ns;
 	struct sequence sequence = zone_sequence(screen, now_ns);
-	struct cursor cursor = {.round = screen->fresh_round, .slide = target->slide};
+	struct cursor cursor = {.round = screen->fresh_round, .slide = preload->slide};
 	bool can_start = sequence_start(&sequence, &cursor) == MOVE_DONE;
-	if (target->instance && !(can_start && cursors_look_alike(&target->instance->cursor, &cursor) &&
-	                          instance_share_layers(screen, target->instance)))
-		instance_drop(&target->instance);
-	if (can_start && !target->instance)
-		target->instance = instance_create(screen, &cursor, screen->current);
-	return target->instance && instance_prepare(screen, target->instance, now_ns);
+	if (preload->instance &&
+	    !(can_start && cursors_look_alike(&preload->instance->cursor, &cursor) &&
+	      instance_share_layers(screen, preload->instance)))
+		instance_drop(&preload->instance);
+	if (can_start && !preload->instance)
+		preload->instance = instance_create(screen, &cursor, screen->current);
+	return preload->instance && instance_prepare(screen, preload->instance, now_ns);
 }
 
-void targets_update(struct timeline *timeline)
+void preloads_update(struct timeline *timeline)
 {
 	struct button_list buttons;
 	buttons_find(timeline, &buttons);
@@ -82,40 +73,29 @@ void targets_update(struct timeline *timeline)
 
 	/* What is on the screen, or is to come by itself, is loaded first. */
 	const struct slide_instance *next = timeline->screen->next;
-	bool may_add = timeline->input.has_spare_memory && (!next || next->ready);
-	for (struct target_slide *each = timeline->targets; each < timeline->targets + TARGETS_MAX;
+	bool may_add = timeline->input.may_preload && (!next || next->ready);
+	for (struct preload *each = timeline->preloads; each < timeline->preloads + PRELOADS_MAX;
 	     each++) {
 		bool is_wanted = false;
 		for (int i = 0; i < buttons.count && each->slide && !is_wanted; i++)
 			is_wanted = slide_to_load(timeline, buttons.items[i]) == each->slide;
 		if (is_wanted)
-			may_add &= prepare_target(timeline->screen, each);
+			may_add &= prepare_preload(timeline->screen, each);
 		else
-			drop_target(each);
+			drop_preload(each);
 	}
 	for (int i = 0; i < buttons.count && may_add; i++) {
 		const struct slide *slide = slide_to_load(timeline, buttons.items[i]);
-		struct target_slide *vacant = find_target(timeline, NULL);
-		if (slide && vacant && !find_target(timeline, slide)) {
+		struct preload *vacant = preloads_find(timeline, NULL);
+		if (slide && vacant && !preloads_find(timeline, slide)) {
 			vacant->slide = slide;
-			may_add = prepare_target(timeline->screen, vacant);
+			may_add = prepare_preload(timeline->screen, vacant);
 		}
 	}
 }
 
-struct slide_instance *targets_take(struct timeline *timeline, const struct cursor *cursor)
+void preloads_finish(struct timeline *timeline)
 {
-	struct target_slide *target = cursor->slide ? find_target(timeline, cursor->slide) : NULL;
-	struct slide_instance *instance = target ? target->instance : NULL;
-	if (!instance || !cursors_look_alike(&instance->cursor, cursor) ||
-	    !instance_share_layers(timeline->screen, instance))
-		return NULL;
-	*target = (struct target_slide){0};
-	return instance;
-}
-
-void targets_finish(struct timeline *timeline)
-{
-	for (int i = 0; i < TARGETS_MAX; i++)
-		drop_target(&timeline->targets[i]);
+	for (int i = 0; i < PRELOADS_MAX; i++)
+		drop_preload(&timeline->preloads[i]);
 }

@@ -14,8 +14,6 @@ struct button_list {
 /* From the bottom up, zones' included. Some may have yet to enter. */
 void buttons_find(const struct timeline *timeline, struct button_list *buttons);
 
-/* Makes the timeline's targets those of its buttons. They are named one by one, as each loads. */
-void targets_update(struct timeline *timeline);
-/* Hands over the one for that cursor, or returns NULL. */
-struct slide_instance *targets_take(struct timeline *timeline, const struct cursor *cursor);
-void targets_finish(struct timeline *timeline);
+/* Preloads the slides that the buttons lead to. They are named one by one, as each loads. */
+void preloads_update(struct timeline *timeline);
+void preloads_finish(struct timeline *timeline);

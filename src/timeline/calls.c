@@ -1,4 +1,4 @@
-/* Slides that a command, a key or a button has asked for, and the way back from them. */
+/* What commands, keys and buttons ask of the screen, and the way back from a called slide. */
 
 #include <string.h>
 
@@ -6,13 +6,28 @@
 
 /* How long a slide outstays its time after a visitor was last busy with it. */
 #define LINGER_NS (3 * NS_PER_S)
+#define STEPS_MAX 1000
+
+void timeline_hold(struct timeline *timeline, const struct slide *slide)
+{
+	timeline->requests.held = slide;
+	zone_forget_plan(timeline->screen);
+}
+
+void timeline_step(struct timeline *timeline, int steps)
+{
+	struct requests *requests = &timeline->requests;
+	requests->steps = clamp_int(requests->steps + steps, -STEPS_MAX, STEPS_MAX);
+	requests->called = NULL;
+	zone_forget_plan(timeline->screen);
+}
 
 static void set_call(struct timeline *timeline, const struct slide *slide, bool by_tap)
 {
-	struct overrides *overrides = &timeline->overrides;
-	overrides->called = slide;
-	overrides->by_tap = by_tap;
-	overrides->steps = overrides->levels_back = 0;
+	struct requests *requests = &timeline->requests;
+	requests->called = slide;
+	requests->by_tap = by_tap;
+	requests->steps = requests->levels_back = 0;
 	zone_forget_plan(timeline->screen);
 }
 
@@ -25,15 +40,15 @@ void timeline_call(struct timeline *timeline, const struct slide *slide)
 static struct trail trail_of(const struct zone *screen)
 {
 	bool is_called = screen->current && screen->reason == REASON_CALL;
-	return is_called ? screen->timeline->overrides.trail : (struct trail){0};
+	return is_called ? screen->timeline->requests.trail : (struct trail){0};
 }
 
 void timeline_go_back(struct timeline *timeline, int levels)
 {
 	int depth = trail_of(timeline->screen).depth;
 	set_call(timeline, NULL, false);
-	timeline->overrides.levels_back = min_int(levels, depth);
-	timeline->overrides.strays &= levels < depth;
+	timeline->requests.levels_back = min_int(levels, depth);
+	timeline->requests.strays &= levels < depth;
 }
 
 void timeline_tap(struct timeline *timeline, const struct slide *slide)
@@ -49,9 +64,9 @@ void timeline_tap(struct timeline *timeline, const struct slide *slide)
 
 void timeline_note_visitor(struct timeline *timeline, int64_t time_ns, bool is_busy)
 {
-	timeline->overrides.visited_ns = time_ns;
+	timeline->requests.visited_ns = time_ns;
 	if (is_busy)
-		timeline->overrides.lingers_until_ns = time_ns + LINGER_NS;
+		timeline->requests.lingers_until_ns = time_ns + LINGER_NS;
 	zone_forget_plan(timeline->screen);
 }
 
@@ -61,40 +76,22 @@ const struct slide *timeline_slide_before(const struct timeline *timeline)
 	return trail.depth > 1 ? trail.slides[trail.depth - 2] : timeline->screen->place.slide;
 }
 
-static bool came_by_tap(const struct trail *trail)
-{
-	return trail->depth > trail->starts_untapped;
-}
-
-int64_t zone_ends_ns(const struct zone *zone)
-{
-	const struct overrides *overrides = &zone->timeline->overrides;
-	int64_t duration_ns = zone->current ? zone->current->duration_ns : 0;
-	if (duration_ns != DURATION_FOREVER)
-		return max_int64(zone->lap_ns + duration_ns,
-		                 zone->layer ? INT64_MIN : overrides->lingers_until_ns);
-	int64_t patience_ns = zone->timeline->show->system.resume_after_ns;
-	bool runs_out =
-		zone->reason == REASON_CALL && came_by_tap(&overrides->trail) && patience_ns > 0;
-	return runs_out ? max_int64(zone->lap_ns, overrides->visited_ns) + patience_ns : TIME_NEVER;
-}
-
 /* A slide that is on the trail already is gone back to. A full trail loses its start. */
 static struct trail trail_to_call(const struct zone *screen)
 {
-	const struct overrides *overrides = &screen->timeline->overrides;
-	struct trail trail = overrides->by_tap ? trail_of(screen) : (struct trail){0};
+	const struct requests *requests = &screen->timeline->requests;
+	struct trail trail = requests->by_tap ? trail_of(screen) : (struct trail){0};
 	if (trail.depth == 0)
-		trail = (struct trail){.starts_untapped = !overrides->by_tap,
+		trail = (struct trail){.starts_untapped = !requests->by_tap,
 		                       .playlist = screen->plan.choice.playlist};
 	int place = 0;
-	while (place < trail.depth && trail.slides[place] != overrides->called)
+	while (place < trail.depth && trail.slides[place] != requests->called)
 		place++;
 	if (place == TRAIL_MAX_DEPTH) {
 		memmove(trail.slides, trail.slides + 1, --place * sizeof(void *));
 		trail.starts_untapped = false;
 	}
-	trail.slides[place] = overrides->called;
+	trail.slides[place] = requests->called;
 	trail.depth = place + 1;
 	return trail;
 }
@@ -115,19 +112,19 @@ static bool plan_return(struct zone *screen, const struct sequence *sequence, in
 
 static bool plan_after_call(struct zone *screen, const struct sequence *sequence)
 {
-	const struct overrides *overrides = &screen->timeline->overrides;
-	const struct trail *trail = &overrides->trail;
+	const struct requests *requests = &screen->timeline->requests;
+	const struct trail *trail = &requests->trail;
 	const struct cursor *cursor = &screen->current->cursor;
 	struct plan *plan = &screen->plan;
-	if (overrides->levels_back > 0)
-		return plan_return(screen, sequence, trail->depth - overrides->levels_back);
+	if (requests->levels_back > 0)
+		return plan_return(screen, sequence, trail->depth - requests->levels_back);
 
-	if (screen->current->duration_ns == DURATION_FOREVER && overrides->steps == 0 &&
+	if (screen->current->duration_ns == DURATION_FOREVER && requests->steps == 0 &&
 	    sequence_availability(sequence, cursor) != MEDIA_BROKEN) {
-		if (came_by_tap(trail) || plan->choice.playlist == trail->playlist)
+		if (trail_came_by_tap(trail) || plan->choice.playlist == trail->playlist)
 			plan->due_ns = zone_ends_ns(screen);
 		/* The visitor has left, so the menus on the way are passed over. */
-		return came_by_tap(trail) && plan_return(screen, sequence, trail->starts_untapped);
+		return trail_came_by_tap(trail) && plan_return(screen, sequence, trail->starts_untapped);
 	}
 	free_run_go_on(screen, sequence, cursor);
 	if (plan->move != MOVE_PENDING &&
@@ -139,13 +136,13 @@ static bool plan_after_call(struct zone *screen, const struct sequence *sequence
 
 static bool plans_call(struct zone *screen, const struct sequence *sequence)
 {
-	struct overrides *overrides = &screen->timeline->overrides;
+	struct requests *requests = &screen->timeline->requests;
 	/* The show goes on while a slow one loads. */
-	if (overrides->called && media_availability(sequence->media, overrides->called) == MEDIA_BROKEN)
-		overrides->called = NULL;
-	if (overrides->called && media_can_start(sequence->media, overrides->called)) {
+	if (requests->called && media_availability(sequence->media, requests->called) == MEDIA_BROKEN)
+		requests->called = NULL;
+	if (requests->called && media_can_start(sequence->media, requests->called)) {
 		screen->plan.trail = trail_to_call(screen);
-		free_run_start(screen, sequence, NULL, overrides->called);
+		free_run_start(screen, sequence, NULL, requests->called);
 		return true;
 	}
 	return screen->current && screen->reason == REASON_CALL && plan_after_call(screen, sequence);

@@ -5,11 +5,6 @@
 /* A show that cannot start in step in this time starts anyhow. */
 #define PATIENCE_NS (5 * NS_PER_S)
 
-bool timeline_follows_clock(const struct timeline *timeline)
-{
-	return timeline->show->system.sync == SYSTEM_SYNC_CLOCK && !timeline->overrides.held;
-}
-
 bool timeline_awaits_digest(const struct timeline *timeline)
 {
 	return timeline_follows_clock(timeline) && !timeline->media->digest &&
@@ -19,13 +14,13 @@ bool timeline_awaits_digest(const struct timeline *timeline)
 /* Whether a command still keeps the screen off its timetable. */
 static bool strays(struct timeline *timeline)
 {
-	struct overrides *overrides = &timeline->overrides;
+	struct requests *requests = &timeline->requests;
 	const struct zone *screen = timeline->screen;
-	if (overrides->called || overrides->steps != 0)
+	if (requests->called || requests->steps != 0)
 		return true;
-	overrides->strays &=
+	requests->strays &=
 		timeline->input.now_ns < zone_ends_ns(screen) || screen->plan.reason == REASON_CALL;
-	return overrides->strays;
+	return requests->strays;
 }
 
 bool clock_sync_applies(struct timeline *timeline)

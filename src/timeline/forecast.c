@@ -6,7 +6,6 @@
 
 /* After the last date that a rule names, weekdays and dates come round in this many years. */
 #define CALENDAR_CYCLE_YEARS 28
-#define LAST_YEAR 2199
 /* The search gives up, and warns of nothing, after looking at this many rules. */
 #define EFFORT_MAX 100000000
 
@@ -56,7 +55,7 @@ static bool may_be_chosen(struct search *search, const struct playlist *playlist
 	for (size_t i = 0; i < set->playlists->count; i++)
 		offered |= set->playlists->items[i] == playlist;
 
-	int last_year = min_int(search->last_year + CALENDAR_CYCLE_YEARS, LAST_YEAR);
+	int last_year = min_int(search->last_year + CALENDAR_CYCLE_YEARS, LOCAL_LAST_YEAR);
 	for (int64_t wall_ns = search->start_ns; offered && wall_ns != TIME_NEVER;) {
 		struct forecast forecast = forecast_at(set, on, wall_ns);
 		search->effort +=

@@ -31,7 +31,7 @@ static void plan_free(struct zone *zone, int64_t time_ns)
 	struct plan *plan = &zone->plan;
 	struct sequence sequence = zone_sequence(zone, time_ns);
 	const struct playlist *playlist = plan->choice.playlist;
-	const struct slide *held = zone->layer ? NULL : zone->timeline->overrides.held;
+	const struct slide *held = zone->layer ? NULL : zone->timeline->requests.held;
 	const struct cursor *place = &zone->place;
 	bool shows_place = zone->current && zone->reason == REASON_SCHEDULE;
 

@@ -121,8 +121,8 @@ bool timeline_inherit(struct timeline *timeline, const struct timeline *old)
 	                            rect_equal(screen->area, timeline->screen->area);
 	if (!inherit_zone(timeline->screen, screen))
 		return false;
-	timeline->overrides.strays = timeline->screen->current && old->overrides.strays;
-	timeline->overrides.trail = inherit_trail(timeline->screen, &old->overrides.trail);
-	timeline->overrides.visited_ns = old->overrides.visited_ns;
+	timeline->requests.strays = timeline->screen->current && old->requests.strays;
+	timeline->requests.trail = inherit_trail(timeline->screen, &old->requests.trail);
+	timeline->requests.visited_ns = old->requests.visited_ns;
 	return true;
 }

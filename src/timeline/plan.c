@@ -1,42 +1,11 @@
 /* Keeps a zone's plan up to date, by whichever policy or override applies. */
 
-#include "base/random.h"
 #include "timeline/policy.h"
-
-const struct rule_moment *timeline_moment(struct timeline *timeline, int64_t time_ns)
-{
-	int64_t minute = timeline_wall_at(timeline, time_ns) / NS_PER_MINUTE;
-	if (minute != timeline->moment_minute || timeline->moment.today.date == 0) {
-		timeline->moment = rule_moment_at(minute * NS_PER_MINUTE);
-		timeline->moment_minute = minute;
-	}
-	return &timeline->moment;
-}
-
-struct sequence zone_sequence(const struct zone *zone, int64_t time_ns)
-{
-	struct timeline *timeline = zone->timeline;
-	/* The machines of a wall must shuffle alike, whichever day they started on. */
-	uint32_t seed = timeline_follows_clock(timeline) ? 0 : timeline->input.seed;
-	return (struct sequence){
-		.media = timeline->media,
-		.moment = zone->plan.choice.knows_time ? timeline_moment(timeline, time_ns) : NULL,
-		.seed = hash_pair(seed, zone->layer ? (uint32_t)zone->layer->content.index + 1 : 0),
-	};
-}
-
-bool zone_shows_layer(const struct zone *zone, const struct layer *layer, int64_t time_ns)
-{
-	const struct moving *opacity = &layer->movement.opacity;
-	return (opacity->keyframes || opacity->constant[0] > 0) &&
-	       !media_missing_rows(zone->timeline->media, &layer->content.requirements) &&
-	       rule_holds(&layer->when, zone_sequence(zone, time_ns).moment);
-}
 
 static struct choice choose(struct zone *zone, int64_t time_ns)
 {
 	struct timeline *timeline = zone->timeline;
-	const struct slide *held = zone->layer ? NULL : timeline->overrides.held;
+	const struct slide *held = zone->layer ? NULL : timeline->requests.held;
 	bool trusted = timeline->input.wall_trusted;
 	if (held)
 		return (struct choice){NULL, trusted, !media_can_start(timeline->media, held)};
@@ -92,7 +61,7 @@ void zone_plan(struct zone *zone, int64_t time_ns)
 	if (zone->layer || plan->policy == &clock_sync || !calls_plan(zone, &sequence)) {
 		plan->move = MOVE_DONE;
 		if (plan->choice.all_broken)
-			overrides_plan_standby(zone, &sequence, time_ns);
+			standby_plan(zone, &sequence, time_ns);
 		else
 			plan->policy->plan(zone, time_ns);
 	}

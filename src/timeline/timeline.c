@@ -9,7 +9,7 @@ bool timeline_init(struct timeline *timeline, const struct show *show,
                    const struct display_config *display, struct size canvas,
                    const struct media_snapshot *media)
 {
-	*timeline = (struct timeline){show, media, .overrides.lingers_until_ns = INT64_MIN,
+	*timeline = (struct timeline){show, media, .requests.lingers_until_ns = INT64_MIN,
 	                              .step_deadline_ns = TIME_NEVER};
 	TAILQ_INIT(&timeline->zones);
 	return (timeline->screen = zone_create_screen(timeline, display, canvas));
@@ -17,7 +17,7 @@ bool timeline_init(struct timeline *timeline, const struct show *show,
 
 void timeline_finish(struct timeline *timeline)
 {
-	targets_finish(timeline);
+	preloads_finish(timeline);
 	zone_release(timeline->screen);
 }
 
@@ -54,5 +54,5 @@ void timeline_update(struct timeline *timeline)
 {
 	zone_start(timeline->screen, timeline->input.now_ns);
 	update(timeline->screen, NULL);
-	targets_update(timeline);
+	preloads_update(timeline);
 }

@@ -39,8 +39,7 @@ static inline int64_t instance_transition_ns(const struct slide_instance *instan
 	return slide ? min_int64(slide->transition_ns, instance->duration_ns) : 0;
 }
 
-/* Where it has that layer, if it shares it with a neighbour at `other`; else its count of layers.
- */
+/* The index of a layer that it shares with a neighbour at `other`; else its count of layers. */
 size_t instance_find_shared(const struct slide_instance *instance, const struct cursor *other,
                             const struct layer *layer);
 
@@ -126,11 +125,11 @@ struct timeline_input {
 	bool frozen;                /* nothing changes slides, as another show is about to take over */
 	uint32_t seed;              /* of shuffles */
 	struct bookmark *bookmarks; /* a playlist that starts resumes at the first that fits it */
-	bool has_spare_memory;      /* for slides that may never be shown */
+	bool may_preload;           /* there is memory for slides that may never be shown */
 };
 
 /* What commands have asked of the screen. */
-struct overrides {
+struct requests {
 	const struct slide *held;   /* plays alone, whatever the rules say */
 	const struct slide *called; /* is to play once */
 	int steps;                  /* forward or back, that are yet to be taken */
@@ -143,10 +142,10 @@ struct overrides {
 	int64_t lingers_until_ns; /* the slide does not end before, as a visitor is busy with it */
 };
 
-#define TARGETS_MAX 12
+#define PRELOADS_MAX 12
 
 /* A slide that a button on the screen leads to. The caller loads it as it would a next one. */
-struct target_slide {
+struct preload {
 	const struct slide *slide;       /* NULL for none */
 	struct slide_instance *instance; /* NULL until the slide has been listed */
 };
@@ -155,12 +154,12 @@ struct timeline {
 	const struct show *show;
 	const struct media_snapshot *media;
 	struct timeline_input input; /* the latest */
-	struct overrides overrides;
+	struct requests requests;
 
 	struct zone *screen;
 	TAILQ_HEAD(, zone) zones; /* all of them, parents first */
 	int zone_count;
-	struct target_slide targets[TARGETS_MAX];
+	struct preload preloads[PRELOADS_MAX];
 
 	int64_t next_ns;       /* when the answer changes, unless the input or the media do */
 	uint64_t slide_starts; /* on the screen */

@@ -198,3 +198,23 @@ bool zone_visit_layers(struct zone *zone, bool (*visit)(struct zone *layer, void
 	}
 	return true;
 }
+
+struct preload *preloads_find(struct timeline *timeline, const struct slide *slide)
+{
+	for (int i = 0; i < PRELOADS_MAX; i++) {
+		if (timeline->preloads[i].slide == slide)
+			return &timeline->preloads[i];
+	}
+	return NULL;
+}
+
+struct slide_instance *preloads_take(struct timeline *timeline, const struct cursor *cursor)
+{
+	struct preload *preload = cursor->slide ? preloads_find(timeline, cursor->slide) : NULL;
+	struct slide_instance *instance = preload ? preload->instance : NULL;
+	if (!instance || !cursors_look_alike(&instance->cursor, cursor) ||
+	    !instance_share_layers(timeline->screen, instance))
+		return NULL;
+	*preload = (struct preload){0};
+	return instance;
+}

@@ -27,3 +27,8 @@ void instance_start(struct slide_instance *instance, int64_t time_ns);
 /* Calls `visit` for each layer of the zone that shows, and hides the others. Stops at a false. */
 bool zone_visit_layers(struct zone *zone, bool (*visit)(struct zone *layer, void *context),
                        void *context);
+
+/* NULL if that slide has none. Without a slide, a vacant one. */
+struct preload *preloads_find(struct timeline *timeline, const struct slide *slide);
+/* Hands over the preloaded instance for that cursor, or returns NULL. */
+struct slide_instance *preloads_take(struct timeline *timeline, const struct cursor *cursor);

@@ -105,7 +105,7 @@ bool decoding_start(struct decoding *decoding, const struct frame_parameters *wa
 	const struct reader *reader = decoding->reader;
 	/* A change of decoder costs a seek, so it waits for one. */
 	if (reader->hardware || (reader->codec && time_ns >= reader->from_ns) ||
-	    wanted->urgency == FRAME_SPARE)
+	    wanted->urgency == FRAME_PRELOAD)
 		return true;
 	if (wanted->hardware && codec_has_hardware(reader->demuxer.stream) && !try_hardware(decoding)) {
 		if (wanted->urgency == FRAME_AHEAD)

@@ -58,7 +58,7 @@ static bool set_up(struct video_scene *clip, const char *path, const struct pict
 		.volume = config->volume,
 		.start_ns = setup->start_ns,
 		.once = setup->once,
-		.is_spare = setup->is_spare,
+		.is_preload = setup->is_preload,
 		.may_use_plane = setup->role == SCENE_ROLE_SLIDE,
 		.audio = setup->audio,
 		.subtitled = !is_one_of(config->subtitles,

@@ -1,8 +1,6 @@
-/* What takes the place of the schedule: commands, and having nothing that can play. */
+/* What a zone shows when none of its slides can play. */
 
 #include "timeline/policy.h"
-
-#define STEPS_MAX 1000
 
 /* How long the last picture stays once nothing can play, since files come back after a sync. */
 #define STANDBY_AFTER_NS (60 * NS_PER_S)
@@ -10,20 +8,6 @@
 #define EMPTY_AFTER_NS (2 * NS_PER_S)
 /* A screen that has no picture yet waits this long for what is only slow. */
 #define FIRST_PICTURE_NS (5 * NS_PER_S)
-
-void timeline_hold(struct timeline *timeline, const struct slide *slide)
-{
-	timeline->overrides.held = slide;
-	zone_forget_plan(timeline->screen);
-}
-
-void timeline_step(struct timeline *timeline, int steps)
-{
-	struct overrides *overrides = &timeline->overrides;
-	overrides->steps = clamp_int(overrides->steps + steps, -STEPS_MAX, STEPS_MAX);
-	overrides->called = NULL;
-	zone_forget_plan(timeline->screen);
-}
 
 static bool has_picture(const struct zone *zone)
 {
@@ -64,11 +48,11 @@ static bool stays_as_it_is(const struct zone *zone, const struct sequence *seque
 	       (zone->layer && screen->plan.choice.all_broken && screen->reason == REASON_SCHEDULE);
 }
 
-void overrides_plan_standby(struct zone *zone, const struct sequence *sequence, int64_t time_ns)
+void standby_plan(struct zone *zone, const struct sequence *sequence, int64_t time_ns)
 {
 	struct plan *plan = &zone->plan;
 	if (!zone->layer && zone->reason == REASON_SCHEDULE)
-		zone->timeline->overrides.steps = 0;
+		zone->timeline->requests.steps = 0;
 	if (stays_as_it_is(zone, sequence)) {
 		plan->move = MOVE_NOWHERE;
 		return;
