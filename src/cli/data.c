@@ -111,7 +111,7 @@ static int read_and_print(const struct show *show, const struct data_config *con
 	struct downloads *downloads = downloads_open(show->addresses, false, &error);
 	struct media_index *index =
 		downloads ? media_index_create(&(struct media_index_options){0}, &error) : NULL;
-	struct asset_deps *deps = index ? asset_deps_create(index, show_root(show), &error) : NULL;
+	struct asset_deps *deps = index ? asset_deps_create(index, show->root, &error) : NULL;
 	if (deps)
 		data_set_scope(deps,
 		               &(struct data_scope){.clock = {date_option_wall_ns(&options->date), true}});

@@ -48,7 +48,7 @@ static json_t *list_keys(void)
 	json_t *places = json_object();
 	char place[64];
 	for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
-		snprintf(place, sizeof(place), "[%s]", section_classes[kind].word);
+		snprintf(place, sizeof(place), "[%s]", section_word(kind));
 		if (kind != SECTION_DEFAULTS)
 			add_keys(places, place, section_classes[kind].keys);
 	}

@@ -140,7 +140,7 @@ static int64_t open_next_track(struct music_player *player, const struct listing
 	set_track(&player->last,
 	          (struct queued_track){listing, choose_track(player, listing), player->info.queued});
 	struct error error;
-	if (music_decoder_open(&player->decoder, player->last.item->path, show_root(player->order.show),
+	if (music_decoder_open(&player->decoder, player->last.item->path, player->order.show->root,
 	                       &error)) {
 		set_track(&player->queue[player->queue_length++], player->last);
 		player->failures = 0;
@@ -206,8 +206,7 @@ static bool change_source(struct music_player *player, struct order order)
 	player->step = player->failures = 0;
 	player->seed = (uint32_t)(realtime_ns() / NS_PER_MS);
 	*player->trouble.message = '\0';
-	struct collection_request request = {order.config->path, show_root(order.show),
-	                                     .is_music = true};
+	struct collection_request request = {order.config->path, order.show->root, .is_music = true};
 	player->collection = collection_open(player->decoder.index, &request, &player->trouble);
 	return player->collection;
 }

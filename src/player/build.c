@@ -226,7 +226,7 @@ struct build *build_start(struct builder *builder, const struct build_order *ord
 {
 	struct build *build = calloc(1, sizeof(*build));
 	if (build)
-		build->deps = asset_deps_create(builder->index, show_root(order->show), &build->error);
+		build->deps = asset_deps_create(builder->index, order->show->root, &build->error);
 	if (!build || !build->deps) {
 		log_no_memory();
 		free(build);

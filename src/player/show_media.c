@@ -166,7 +166,7 @@ static void open_collection(struct show_media *media, struct entry *entry)
 	const struct slide *slide = entry->slide;
 	struct collection_request request = {
 		.path = slide->items.path,
-		.root = show_root(media->show),
+		.root = media->show->root,
 		.is_clip = slide->items.is_clip,
 		.needs_lengths =
 			media->show->system.sync == SYSTEM_SYNC_CLOCK && slide_plays_clips_whole(slide),

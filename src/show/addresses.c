@@ -57,8 +57,8 @@ static void forget_header_file(struct reader *reader, const char *path)
 	}
 }
 
-void addresses_settle(struct reader *reader, const struct address *earlier,
-                      const struct fetch_settings *settings, bool only_for_addresses)
+void addresses_complete(struct reader *reader, const struct address *earlier,
+                        const struct fetch_settings *settings, bool only_for_addresses)
 {
 	const struct address *first = reader->show->addresses;
 	if (first == earlier) {

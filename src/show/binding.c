@@ -6,6 +6,16 @@
 #include "scenes/registry.h"
 #include "show/reader.h"
 
+const struct scene_class *source_class_of(const char *key)
+{
+	const struct scene_class *class;
+	for (size_t i = 0; (class = scene_class_at(i)); i++) {
+		if (key_word_is(key, class->key))
+			break;
+	}
+	return class;
+}
+
 static bool has_point_formulas(const struct key_group *groups)
 {
 	for (; groups->keys; groups++) {
@@ -106,7 +116,7 @@ static bool is_slide_key(const char *name)
 		if (keys_find(table.groups, name, &offset))
 			return true;
 	}
-	return is_source_key(name);
+	return source_class_of(name);
 }
 
 /* The first other kind of section that has the key; SECTION_KIND_COUNT if there is none. */
@@ -129,10 +139,10 @@ static void report_unknown(struct reader *reader, const struct entry *entry,
 		error_unknown(&error, "key", suggestion);
 	} else if (home == SECTION_SLIDE && (kind == SECTION_SLIDE || kind == SECTION_LAYER)) {
 		error_set(&error, "unknown key '%s' for this %s and its source; see 'vitrine list'",
-		          entry->key, section_classes[kind].word);
+		          entry->key, section_word(kind));
 	} else {
 		error_set(&error, "unknown key '%s' in [%s]; it belongs in [%s]", entry->key,
-		          section_classes[kind].word, section_classes[home].word);
+		          section_word(kind), section_word(home));
 	}
 	problems_add(&reader->problems, entry->line, "%s", error.message);
 }
@@ -169,7 +179,7 @@ static void apply_entries(struct reader *reader, const struct bindings *bindings
 	for (const struct entry *entry = reader->defaults; entry && !problems_full(&reader->problems);
 	     entry = entry->next) {
 		if (gives_name(entry) == names && !entries_find(own, entry->key) &&
-		    !is_source_key(entry->key))
+		    !source_class_of(entry->key))
 			apply_entry(reader, bindings, reader->defaults, entry);
 	}
 	reader->context.from_defaults = false;
@@ -220,7 +230,7 @@ static void check_defaults(struct reader *reader, bool names)
 	     entry = entry->next) {
 		if (gives_name(entry) != names)
 			continue;
-		if (is_source_key(entry->key))
+		if (source_class_of(entry->key))
 			problems_add(&reader->problems, entry->line,
 			             "'%s' is a source, which [defaults] cannot have", entry->key);
 		else

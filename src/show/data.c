@@ -5,42 +5,6 @@
 #include "scenes/content/data_fields.h"
 #include "show/reader.h"
 
-static const struct data_config *find_section(struct key_context *context, const char *name,
-                                              struct error *error)
-{
-	if (strncasecmp(name, "data:", strlen("data:")) == 0)
-		name += strlen("data:");
-	const struct section *section =
-		references_follow(reader_of(context), SECTION_DATA, name + strspn(name, " "), error);
-	return section ? section->value : NULL;
-}
-
-static bool parse_each(const struct key *key UNUSED, const char *text, struct key_context *context,
-                       void *value, struct error *error)
-{
-	if (context->from_defaults)
-		return error_set(error, "it belongs to one slide, not in [defaults]");
-	return (*(const struct data_config **)value = find_section(context, text, error));
-}
-
-static bool parse_requirements(const struct key *key, const char *text, struct key_context *context,
-                               void *value, struct error *error)
-{
-	struct name_list names;
-	struct data_list *list = value;
-	if (!key_names.parse(key, text, context, &names, error) ||
-	    !(list->items = arena_allocate(context->arena, names.count, sizeof(void *), error)))
-		return false;
-	for (list->count = 0; list->count < names.count; list->count++) {
-		if (!(list->items[list->count] = find_section(context, names.names[list->count], error)))
-			return false;
-	}
-	return true;
-}
-
-const struct key_type key_each = {"name", parse_each};
-const struct key_type key_requirements = {"names", parse_requirements};
-
 void data_declare(struct reader *reader, struct data_config *data, const char *name, int line)
 {
 	struct data_list *all = &reader->show->data;
@@ -50,10 +14,10 @@ void data_declare(struct reader *reader, struct data_config *data, const char *n
 	all->items[all->count++] = data;
 }
 
-void data_settle_section(struct reader *reader, struct data_config *data,
-                         const struct address *earlier)
+void data_complete_section(struct reader *reader, struct data_config *data,
+                           const struct address *earlier)
 {
-	addresses_settle(reader, earlier, &data->fetch, false);
+	addresses_complete(reader, earlier, &data->fetch, false);
 	const struct section *section = reader->section;
 	bool has_source = entries_find(section->entries, "source");
 	bool has_place = entries_find(section->entries, "weather");
@@ -82,7 +46,7 @@ static void add_requirement(struct reader *reader, struct data_list *list,
 }
 
 /* The show is still being made here, though its parts are already handed out as constant. */
-void data_settle_content(struct reader *reader, struct slide *slide)
+void data_complete_content(struct reader *reader, struct slide *slide)
 {
 	const struct section *section = reader->section;
 	const struct scene_class *class = slide->source.class;
@@ -134,7 +98,7 @@ static bool names_columns(const struct reader *reader, const struct section *sec
 	return false;
 }
 
-void data_settle_fields(struct reader *reader)
+void data_complete_fields(struct reader *reader)
 {
 	const struct slide_list *slides = &reader->show->slides;
 	for (size_t i = 0; i < slides->count; i++) {

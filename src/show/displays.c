@@ -86,7 +86,7 @@ static void borrow_displays(struct reader *reader, const struct show *machine)
 	show->all_display_count = show->display_count = count;
 }
 
-void displays_settle(struct reader *reader)
+void displays_complete(struct reader *reader)
 {
 	struct show *show = reader->show;
 	for (size_t i = 0; i < reader->section_count; i++) {

@@ -11,8 +11,8 @@ static const struct length *scroll_of(const struct source *source)
 	return (const void *)((const char *)source->config + offset);
 }
 
-static void settle_text(struct reader *reader, const struct movement_config *movement,
-                        struct source *source)
+static void complete_text(struct reader *reader, const struct movement_config *movement,
+                          struct source *source)
 {
 	static const char *const keys[] = {"enter", "exit"};
 	const int entrances[] = {movement->enter, movement->exit};
@@ -29,12 +29,12 @@ static void settle_text(struct reader *reader, const struct movement_config *mov
 	}
 }
 
-void entrances_settle_layer(struct reader *reader, struct layer *layer)
+void entrances_complete_layer(struct reader *reader, struct layer *layer)
 {
-	settle_text(reader, &layer->movement, &layer->content.source);
+	complete_text(reader, &layer->movement, &layer->content.source);
 }
 
-void entrances_settle_slide(struct reader *reader, struct slide *slide)
+void entrances_complete_slide(struct reader *reader, struct slide *slide)
 {
 	const struct movement_config *movement = &slide->movement;
 	if (!movement_has_entrance(movement))
@@ -52,7 +52,7 @@ void entrances_settle_slide(struct reader *reader, struct slide *slide)
 		slide->caption.look.colors = LOOK_TRUE_COLOR;
 	}
 	if (slide->caption.class) {
-		settle_text(reader, movement, &slide->caption);
+		complete_text(reader, movement, &slide->caption);
 		return;
 	}
 	static const char *const keys[] = {"enter", "exit", "delay"};

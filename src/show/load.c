@@ -72,7 +72,7 @@ static void note_caption(struct slide *slide)
 }
 
 /* The show is still being made here, though its lists already hand it out as constant. */
-static void introduce_neighbours(struct show *show)
+static void link_captions_and_backdrops(struct show *show)
 {
 	for (size_t i = 0; i < show->slides.count; i++) {
 		struct slide *slide = (struct slide *)show->slides.items[i];
@@ -117,9 +117,9 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 	else if (document_parse(&document, text, length, &reader.problems))
 		reader_read(&reader, &document);
 	if (reader.problems.count == 0) {
-		data_settle_fields(&reader);
+		data_complete_fields(&reader);
 		palettes_share(&reader);
-		introduce_neighbours(show);
+		link_captions_and_backdrops(show);
 	}
 
 	show->warnings = reader.warnings.first;

@@ -9,33 +9,14 @@
 #include "base/keys/words.h"
 #include "pixel/color.h"
 
-void *reader_allocate(struct reader *reader, size_t count, size_t size)
-{
-	struct error error;
-	void *memory = arena_allocate(&reader->show->arena, count, size, &error);
-	if (!memory)
-		problems_add(&reader->problems, reader->line, "%s", error.message);
-	return memory;
-}
-
-bool reader_mention_path(struct reader *reader, const char *path, struct error *error)
-{
-	struct path_mention *use = arena_allocate(&reader->show->arena, 1, sizeof(*use), error);
-	if (!use)
-		return false;
-	*use = (struct path_mention){path, reader->line, reader->section->line, reader->show->files};
-	reader->show->files = use;
-	return true;
-}
-
 static bool find_kind(const struct document_section *raw, enum section_kind *kind,
                       struct error *error)
 {
 	struct suggestion suggestion = {.typed = raw->word};
 	for (*kind = 0; *kind < SECTION_KIND_COUNT; ++*kind) {
-		if (key_word_is(raw->word, section_classes[*kind].word))
+		if (key_word_is(raw->word, section_word(*kind)))
 			return true;
-		suggestion_consider(&suggestion, section_classes[*kind].word);
+		suggestion_consider(&suggestion, section_word(*kind));
 	}
 	if (suggestion.nearest[0])
 		return error_unknown(error, "section", &suggestion);
@@ -45,10 +26,11 @@ static bool find_kind(const struct document_section *raw, enum section_kind *kin
 static bool check_name(enum section_kind kind, const char *name, struct error *error)
 {
 	const struct section_class *class = &section_classes[kind];
+	const char *word = section_word(kind);
 	if (class->naming == NAME_NONE && *name)
-		return error_set(error, "[%s] takes no name", class->word);
+		return error_set(error, "[%s] takes no name", word);
 	if (class->naming == NAME_REQUIRED && !*name)
-		return error_set(error, "the %s needs a name: [%s NAME]", class->word, class->word);
+		return error_set(error, "the %s needs a name: [%s NAME]", word, word);
 	if (strlen(name) > SHOW_MAX_NAME_BYTES)
 		return error_set(error, "the name is longer than %d bytes", SHOW_MAX_NAME_BYTES);
 	if (strchr(name, ','))
@@ -79,7 +61,7 @@ static bool declare_section(struct reader *reader, const struct document_section
 		(struct section){kind, name, raw->line, raw->entries, value};
 
 	struct show *show = reader->show;
-	struct heading heading = {section_classes[kind].word, name, raw->line};
+	struct heading heading = {section_word(kind), name, raw->line};
 	if (kind == SECTION_DISPLAY)
 		show->all_displays[show->all_display_count++] = value;
 	else if (kind == SECTION_SLIDE)
@@ -106,7 +88,7 @@ static bool declare_if_absent(struct reader *reader, enum section_kind kind)
 		if (reader->sections[i].kind == kind)
 			return true;
 	}
-	return declare_section(reader, &(struct document_section){section_classes[kind].word, "", 1});
+	return declare_section(reader, &(struct document_section){section_word(kind), "", 1});
 }
 
 static bool declare_sections(struct reader *reader, const struct document *document)
@@ -136,14 +118,8 @@ static bool declare_sections(struct reader *reader, const struct document *docum
 	       declare_if_absent(reader, SECTION_DEFAULTS) && references_index(reader);
 }
 
-int section_line_of(const struct section *section, const char *key)
-{
-	const struct entry *entry = entries_find(section->entries, key);
-	return entry ? entry->line : section->line;
-}
-
 /* What slides and the contents of layers have in common, once their keys are in. */
-static void finish_content(struct reader *reader, struct slide *slide, int problems_before)
+static void complete_content(struct reader *reader, struct slide *slide, int problems_before)
 {
 	const struct section *section = reader->section;
 	if (reader->problems.count == problems_before)
@@ -157,7 +133,7 @@ static void finish_content(struct reader *reader, struct slide *slide, int probl
 	const struct scene_class *class = slide->source.class;
 	if (class && class->items)
 		slide->items = class->items(slide->source.config);
-	data_settle_content(reader, slide);
+	data_complete_content(reader, slide);
 	const struct path_mention *mention = reader->show->files;
 	slide->path = mention && mention->section_line == section->line ? mention->path : NULL;
 	slide->has_own_duration = entries_find(section->entries, "duration");
@@ -184,9 +160,9 @@ static void read_slide(struct reader *reader, struct bindings *bindings, struct 
 	    reader->problems.count == problems_before)
 		problems_add(&reader->problems, section->line,
 		             "the slide has nothing to show: give it a source, such as 'image', or layers");
-	finish_content(reader, slide, problems_before);
+	complete_content(reader, slide, problems_before);
 	if (reader->problems.count == problems_before)
-		entrances_settle_slide(reader, slide);
+		entrances_complete_slide(reader, slide);
 }
 
 /* A layer with a source plays a playlist of its own, so that every layer plays like a zone. */
@@ -230,9 +206,9 @@ static void read_layer(struct reader *reader, struct bindings *bindings, struct 
 			&reader->problems, section->line,
 			"the layer has nothing to show: give it a source, such as 'text', or a playlist");
 	layer->has_backdrop = layer->is_zone && color_alpha(look->background) > 0;
-	finish_content(reader, content, problems_before);
+	complete_content(reader, content, problems_before);
 	if (reader->problems.count == problems_before)
-		entrances_settle_layer(reader, layer);
+		entrances_complete_layer(reader, layer);
 	if (!layer->is_zone)
 		give_own_playlist(reader, layer);
 }
@@ -257,7 +233,7 @@ static void read_defaults(struct reader *reader)
 	blank->layers = (struct layer_list){0};
 	blank->when = (struct rule){0};
 	blank->requirements = (struct data_list){0};
-	finish_content(reader, blank, reader->problems.count);
+	complete_content(reader, blank, reader->problems.count);
 	reader->section = defaults;
 }
 
@@ -297,9 +273,9 @@ static void read_section(struct reader *reader, struct section *section)
 		bindings_apply(reader, &bindings);
 
 	if (has_media)
-		addresses_settle(reader, earlier, &fetching, true);
+		addresses_complete(reader, earlier, &fetching, true);
 	if (section->kind == SECTION_DATA)
-		data_settle_section(reader, section->value, earlier);
+		data_complete_section(reader, section->value, earlier);
 	if (section->kind == SECTION_PLAYLIST && !entries_find(section->entries, "slides"))
 		problems_add(&reader->problems, section->line, "the playlist has no 'slides'");
 	if (section->kind == SECTION_MUSIC && !entries_find(section->entries, "source"))
@@ -339,52 +315,6 @@ static void check_key_codes(struct reader *reader)
 	}
 }
 
-/* Notes which playlists are zones', and which slides some playlist lists. */
-static void mark_members(struct reader *reader)
-{
-	for (size_t i = 0; i < reader->section_count; i++) {
-		const struct section *section = &reader->sections[i];
-		for (const struct reference *each = section->references; each; each = each->next) {
-			if (each->target->kind == SECTION_SLIDE)
-				((struct slide *)each->target->value)->listed = true;
-			else if (each->target->kind == SECTION_PLAYLIST && section->kind == SECTION_LAYER)
-				((struct playlist *)each->target->value)->in_zone = true;
-		}
-	}
-}
-
-static void mark_slides_in_zones(const struct show *show)
-{
-	for (size_t i = 0; i < show->playlists.count; i++) {
-		const struct playlist *playlist = show->playlists.items[i];
-		for (size_t k = 0; playlist->in_zone && k < playlist->slides.count; k++)
-			((struct slide *)playlist->slides.items[k])->in_zone = true;
-	}
-}
-
-static bool is_scheduled_on_screen(const struct show *show, const struct slide *slide)
-{
-	return slide->listed ? !slide->in_zone && slide != show->system.standby
-	                     : !slide->key_code && !slide->only_on_tap;
-}
-
-static void mark_lasting_layers(const struct show *show)
-{
-	const struct layer_list *first = NULL;
-	size_t slide_count = 0, counts[SHOW_MAX_LAYERS] = {0};
-	for (size_t i = 0; i < show->slides.count; i++) {
-		const struct slide *slide = show->slides.items[i];
-		if (!is_scheduled_on_screen(show, slide))
-			continue;
-		first = first ? first : &slide->layers;
-		slide_count++;
-		for (size_t k = 0; k < first->count; k++)
-			counts[k] += layer_list_find(&slide->layers, first->items[k]) < slide->layers.count;
-	}
-	for (size_t k = 0; slide_count > 1 && k < first->count; k++)
-		((struct layer *)first->items[k])->never_leaves = counts[k] == slide_count;
-}
-
 /* Without what tells one screen from another, in case each machine has a file of its own. */
 static uint64_t digest_of(const struct reader *reader)
 {
@@ -414,22 +344,9 @@ void reader_read(struct reader *reader, const struct document *document)
 		read_standby(reader);
 	references_check(reader);
 	check_key_codes(reader);
-	mark_members(reader);
-	buttons_settle(reader);
-	displays_settle(reader);
-
-	struct show *show = reader->show;
-	show->digest = digest_of(reader);
-	show->unlisted.heading = (struct heading){"playlist", "", 1};
-	for (size_t i = 0; i < show->slides.count; i++) {
-		const struct slide *slide = show->slides.items[i];
-		if (!slide->listed && !slide->key_code && !slide->only_on_tap)
-			show->unlisted.slides.items[show->unlisted.slides.count++] = slide;
-	}
-	if (show->slides.count == 0 && reader->problems.count == 0)
+	membership_complete(reader);
+	displays_complete(reader);
+	reader->show->digest = digest_of(reader);
+	if (reader->show->slides.count == 0 && reader->problems.count == 0)
 		problems_add(&reader->problems, 1, "there are no slides: add a [slide NAME] section");
-	if (reader->problems.count == 0) {
-		mark_slides_in_zones(show);
-		mark_lasting_layers(show);
-	}
 }

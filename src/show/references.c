@@ -35,8 +35,8 @@ bool references_index(struct reader *reader)
 		const struct section *section = reader->by_name[i];
 		if (compare_names(&reader->by_name[i - 1], &reader->by_name[i]) == 0)
 			problems_add(&reader->problems, section->line, "[%s%s%s] is repeated: see line %d",
-			             section_classes[section->kind].word, *section->name ? " " : "",
-			             section->name, reader->by_name[i - 1]->line);
+			             section_word(section->kind), *section->name ? " " : "", section->name,
+			             reader->by_name[i - 1]->line);
 	}
 	return true;
 }
@@ -49,7 +49,7 @@ static void explain_unknown(const struct reader *reader, enum section_kind kind,
 		if (reader->sections[i].kind == kind)
 			suggestion_consider(&suggestion, reader->sections[i].name);
 	}
-	error_unknown(error, section_classes[kind].word, &suggestion);
+	error_unknown(error, section_word(kind), &suggestion);
 	if (strchr(name, ' ')) {
 		struct error cause = *error;
 		error_set(error, "%s (commas separate names)", cause.message);
@@ -97,11 +97,11 @@ bool references_link(struct key_context *context, const char *word, const char *
 		*target = reader_of(context)->section->motion;
 		return *target || error_no_memory(error);
 	}
-	if (strcmp(word, section_classes[SECTION_DATA].word) == 0) {
+	if (strcmp(word, section_word(SECTION_DATA)) == 0) {
 		const struct section *data = follow(reader_of(context), SECTION_DATA, name, false, error);
 		return (*target = data ? data->value : NULL);
 	}
-	bool is_layer = strcmp(word, section_classes[SECTION_LAYER].word) == 0;
+	bool is_layer = strcmp(word, section_word(SECTION_LAYER)) == 0;
 	const struct section *section = follow(
 		reader_of(context), is_layer ? SECTION_LAYER : SECTION_OBJECT, name, is_layer, error);
 	if (section)
@@ -109,8 +109,7 @@ bool references_link(struct key_context *context, const char *word, const char *
 	return section;
 }
 
-/* The sections on the way to the one being visited. A zone takes a layer, a playlist and a slide.
- */
+/* The sections on the way to the one being visited. A zone adds a layer, playlist and slide. */
 struct chain {
 	int length, nesting;
 	const struct section *sections[3 * (SHOW_MAX_NESTING + 1)];
@@ -133,7 +132,7 @@ static void report_cycle(struct reader *reader, const struct chain *chain,
 		const struct section *section = i < chain->length ? chain->sections[i] : closing->target;
 		size_t used = strlen(text);
 		snprintf(text + used, sizeof(text) - used, "%s%s %s", i > first ? " -> " : "",
-		         section_classes[section->kind].word, section->name);
+		         section_word(section->kind), section->name);
 	}
 	problems_add(&reader->problems, closing->line, "a cycle of references: %s", text);
 }

@@ -30,8 +30,7 @@ struct date_range {
 	const struct date_range *next;
 };
 
-/* Minutes after midnight, the end excluded. It lies on the next day unless it is after the start.
- */
+/* In minutes after midnight. The end is excluded; unless it is the later, it is the next day's. */
 struct time_range {
 	int start, end;
 	const struct time_range *next;

@@ -2,126 +2,12 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "scenes/background.h"
 #include "scenes/models/object.h"
-#include "show/reader.h"
-
-/* A list of the structures of the sections named; `items` points to an array of pointers. */
-static bool parse_sections(enum section_kind kind, const char *text, struct key_context *context,
-                           size_t *count, const void ***items, struct error *error)
-{
-	struct reader *reader = reader_of(context);
-	struct name_list names;
-	if (!key_names.parse(NULL, text, context, &names, error) ||
-	    !(*items = arena_allocate(context->arena, names.count, sizeof(void *), error)))
-		return false;
-
-	*count = 0;
-	for (size_t i = 0; i < names.count && !problems_full(&reader->problems); i++) {
-		const struct section *section = references_follow(reader, kind, names.names[i], error);
-		if (section)
-			(*items)[(*count)++] = section->value;
-		else
-			problems_add(&reader->problems, reader->line, "%s", error->message);
-	}
-	return true;
-}
-
-static bool parse_slides(UNUSED const struct key *key, const char *text,
-                         struct key_context *context, void *value, struct error *error)
-{
-	struct slide_list *list = value;
-	const void **items = NULL;
-	bool parsed = parse_sections(SECTION_SLIDE, text, context, &list->count, &items, error);
-	list->items = (const struct slide **)items;
-	return parsed;
-}
-
-static bool parse_slide(UNUSED const struct key *key, const char *text, struct key_context *context,
-                        void *value, struct error *error)
-{
-	const struct section *section =
-		references_follow(reader_of(context), SECTION_SLIDE, text, error);
-	if (section)
-		*(const struct slide **)value = section->value;
-	return section;
-}
-
-static int compare_lines(const void *a, const void *b)
-{
-	return (*(const struct playlist *const *)a)->heading.line -
-	       (*(const struct playlist *const *)b)->heading.line;
-}
-
-static bool parse_playlists(UNUSED const struct key *key, const char *text,
-                            struct key_context *context, void *value, struct error *error)
-{
-	struct playlist_list *list = value;
-	const void **items;
-	if (!parse_sections(SECTION_PLAYLIST, text, context, &list->count, &items, error))
-		return false;
-	list->items = (const struct playlist **)items;
-	qsort(list->items, list->count, sizeof(void *), compare_lines);
-	return true;
-}
-
-static bool parse_own_layers(const char *text, struct key_context *context, struct layer_list *list,
-                             struct error *error)
-{
-	const void **items = NULL;
-	list->count = 0;
-	bool parsed = key_word_is(text, "none") || parse_sections(SECTION_LAYER, text + (*text == '+'),
-	                                                          context, &list->count, &items, error);
-	list->items = (const struct layer **)items;
-	return parsed;
-}
-
-static bool put_default_layers_first(struct key_context *context, struct layer_list *list,
-                                     struct error *error)
-{
-	struct reader *reader = reader_of(context);
-	const struct entry *entry = entries_find(reader->defaults, "layers");
-	if (!entry)
-		return true;
-	struct layer_list own = *list, defaults = {0};
-	int line = reader->line;
-	reader->line = entry->line;
-	context->from_defaults = true;
-	bool parsed = parse_own_layers(entry->value, context, &defaults, error);
-	context->from_defaults = false;
-	reader->line = line;
-	list->count = defaults.count + own.count;
-	if (!parsed ||
-	    !(list->items = arena_allocate(context->arena, list->count + 1, sizeof(void *), error)))
-		return false;
-	for (size_t i = 0; i < list->count; i++)
-		list->items[i] = i < defaults.count ? defaults.items[i] : own.items[i - defaults.count];
-	return true;
-}
-
-static bool parse_layers(UNUSED const struct key *key, const char *text,
-                         struct key_context *context, void *value, struct error *error)
-{
-	struct layer_list *list = value;
-	if (!parse_own_layers(text, context, list, error))
-		return false;
-	if (!context->from_defaults) {
-		CONTAINER_OF(list, struct slide, layers)->zone_layers = *list;
-		if (*text == '+' && !put_default_layers_first(context, list, error))
-			return false;
-	}
-	if (list->count > SHOW_MAX_LAYERS)
-		return error_set(error, "more than %d layers", SHOW_MAX_LAYERS);
-	for (size_t i = 0; i < list->count; i++) {
-		if (layer_list_find(list, list->items[i]) < i)
-			return error_set(error, "'%s' is listed twice", list->items[i]->heading.name);
-	}
-	return true;
-}
+#include "show/show.h"
 
 static bool parse_mode(UNUSED const struct key *key, const char *text, struct key_context *context,
                        void *value, struct error *error)
@@ -180,10 +66,6 @@ static bool parse_duration(const struct key *key, const char *text, struct key_c
 static const struct key_type key_duration = {"time", parse_duration};
 static const struct key_type key_quality = {"quality", parse_quality};
 static const struct key_type key_input = {"choice", parse_input};
-static const struct key_type key_slide = {"name", parse_slide};
-static const struct key_type key_slides = {"names", parse_slides};
-static const struct key_type key_layers = {"names", parse_layers};
-static const struct key_type key_playlists = {"names", parse_playlists};
 static const struct key_type key_mode = {"mode", parse_mode};
 
 #define CHOICES(...)                 \
@@ -323,14 +205,13 @@ static const struct key music_keys[] = {
 	}
 
 const struct section_class section_classes[] = {
-	[SECTION_DISPLAY] = {"display", NAME_OPTIONAL, sizeof(struct display_config),
-                         GROUP(display_keys)},
-	[SECTION_SYSTEM] = {"system", NAME_NONE, sizeof(struct system_config), GROUP(system_keys)},
-	[SECTION_DEFAULTS] = {"defaults", NAME_NONE, 0, GROUP(NULL)},
-	[SECTION_SLIDE] = {"slide", NAME_REQUIRED, sizeof(struct slide), slide_groups},
-	[SECTION_LAYER] = {"layer", NAME_REQUIRED, sizeof(struct layer), layer_groups},
-	[SECTION_PLAYLIST] = {"playlist", NAME_REQUIRED, sizeof(struct playlist), GROUP(playlist_keys)},
-	[SECTION_OBJECT] = {"object", NAME_REQUIRED, sizeof(struct object_config), object_keys},
-	[SECTION_DATA] = {"data", NAME_REQUIRED, sizeof(struct data_config), data_section_keys},
-	[SECTION_MUSIC] = {"music", NAME_REQUIRED, sizeof(struct music_config), GROUP(music_keys)},
+	[SECTION_DISPLAY] = {NAME_OPTIONAL, sizeof(struct display_config), GROUP(display_keys)},
+	[SECTION_SYSTEM] = {NAME_NONE, sizeof(struct system_config), GROUP(system_keys)},
+	[SECTION_DEFAULTS] = {NAME_NONE, 0, GROUP(NULL)},
+	[SECTION_SLIDE] = {NAME_REQUIRED, sizeof(struct slide), slide_groups},
+	[SECTION_LAYER] = {NAME_REQUIRED, sizeof(struct layer), layer_groups},
+	[SECTION_PLAYLIST] = {NAME_REQUIRED, sizeof(struct playlist), GROUP(playlist_keys)},
+	[SECTION_OBJECT] = {NAME_REQUIRED, sizeof(struct object_config), object_keys},
+	[SECTION_DATA] = {NAME_REQUIRED, sizeof(struct data_config), data_section_keys},
+	[SECTION_MUSIC] = {NAME_REQUIRED, sizeof(struct music_config), GROUP(music_keys)},
 };

@@ -144,8 +144,7 @@ struct slide {
 	struct layer_list zone_layers; /* what it has inside a zone: none of those from [defaults] */
 	struct rule when;
 
-	struct data_list
-		requirements; /* each must have rows; `each`, and its table's, are among them */
+	struct data_list requirements;  /* must have rows; includes `each`, and its table's data */
 	const struct data_config *each; /* NULL, or it has an item for each row of this */
 	const char *image_text;         /* NULL, or its `image` as typed, with fields of data */
 	struct source without_image;    /* for when those name no picture that loads */
@@ -367,9 +366,3 @@ struct rect area_rect(const struct area *area, struct size stage);
 struct rect layer_rect(const struct layer *layer, struct size stage);
 /* Where a layer's slides play: its area, less a zone's border and padding. */
 struct rect layer_content_rect(const struct layer *layer, struct size stage);
-
-/* The folder that its files must lie in, or NULL. */
-static inline const char *show_root(const struct show *show)
-{
-	return show->root;
-}

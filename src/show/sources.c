@@ -14,24 +14,9 @@ struct candidate {
 	const struct scene_class *class; /* NULL if the value selects none */
 };
 
-static const struct scene_class *first_class_of(const char *key)
-{
-	const struct scene_class *class;
-	for (size_t i = 0; (class = scene_class_at(i)); i++) {
-		if (key_word_is(key, class->key))
-			break;
-	}
-	return class;
-}
-
-bool is_source_key(const char *key)
-{
-	return first_class_of(key);
-}
-
 static const struct scene_class *select_class(struct reader *reader, const struct entry *entry)
 {
-	const struct scene_class *first = first_class_of(entry->key), *class;
+	const struct scene_class *first = source_class_of(entry->key), *class;
 	if (!first->choice)
 		return first;
 
@@ -78,7 +63,7 @@ static int find_sources(struct reader *reader, struct candidate *sources)
 	const struct entry *entries = reader->section->entries;
 	for (const struct entry *entry = entries; entry && count < CANDIDATES_MAX;
 	     entry = entry->next) {
-		if (is_source_key(entry->key) && entries_find(entries, entry->key) == entry)
+		if (source_class_of(entry->key) && entries_find(entries, entry->key) == entry)
 			candidates[count++] = (struct candidate){entry, select_class(reader, entry)};
 	}
 
@@ -146,7 +131,7 @@ void sources_validate(struct reader *reader, const struct slide *slide)
 
 void sources_use_background(struct reader *reader, struct slide *slide)
 {
-	const struct scene_class *class = first_class_of("color");
+	const struct scene_class *class = source_class_of("color");
 	void *config = reader_allocate(reader, 1, class->config_size);
 	if (!config)
 		return;
