@@ -7,8 +7,7 @@ struct arrangement {
 	bool newest_first;
 	int utc_offset_s; /* for files that have only their own time to go by */
 
-	/* YYYYMMDD; 0 if names do not count, and negative to leave out all that have dates in theirs.
-	 */
+	/* YYYYMMDD; 0 if names do not count, and negative to leave out all files with dates. */
 	int today;
 	const char *pattern; /* the collection's path, whose folders' names do not count */
 

@@ -30,6 +30,8 @@ struct copy {
 	bool is_saved;
 };
 
+/* An empty one, in memory. */
+struct copy *copy_create(struct error *error);
 /* Takes over the descriptor of a file on disk, even if it fails. */
 struct copy *copy_of_file(int fd, const struct copy_info *info, struct error *error);
 /* Both take NULL too. */
@@ -38,25 +40,14 @@ void copy_unref(struct copy *copy);
 
 /* A descriptor with a position of its own, for reading; or -1. */
 int copy_open(const struct copy *copy, struct error *error);
+bool copy_append(struct copy *copy, const void *bytes, size_t size, struct error *error);
+/* Of all copies together. */
+int64_t copy_bytes_in_memory(void);
 /* Frees its memory: `fd`, which it takes over, has the same bytes on disk. */
 void copy_move_to_file(struct copy *copy, int fd);
 
 /* Whether it is a web page, as login portals and sharing links give in place of a file. */
 bool copy_is_web_page(const struct copy *copy);
-
-/* A body as it arrives. Nothing is written for as long as it equals the earlier copy. */
-struct copy_draft {
-	struct copy *earlier; /* optional; the caller keeps it alive */
-	struct copy *copy;    /* NULL until they differ */
-	int64_t size;
-};
-
-/* These block. */
-bool copy_draft_add(struct copy_draft *draft, const void *bytes, size_t size, struct error *error);
-/* A reference to the whole body, which may be the earlier copy. */
-struct copy *copy_draft_complete(struct copy_draft *draft, const char *content_type,
-                                 struct error *error);
-void copy_draft_finish(struct copy_draft *draft);
 
 /* Writes the first `size` bytes of `from` at the position of `to`. It blocks. */
 bool copy_file_bytes(int to, int from, int64_t size, struct error *error);

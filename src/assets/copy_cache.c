@@ -151,7 +151,7 @@ struct copy *copy_cache_restore(uint64_t key)
 	return copy;
 }
 
-struct survey {
+struct usage {
 	int64_t bytes;
 	int count;
 	uint64_t oldest_key;
@@ -170,9 +170,9 @@ static bool is_in_use(int folder, const char *name)
 	return is_locked;
 }
 
-static struct survey survey_folder(int folder, uint64_t spared_key)
+static struct usage measure_folder(int folder, uint64_t spared_key)
 {
-	struct survey survey = {0};
+	struct usage usage = {0};
 	struct dirent **entries = NULL;
 	int count = scandirat(folder, ".", &entries, NULL, NULL);
 	for (int i = 0; i < count; i++) {
@@ -181,17 +181,16 @@ static struct survey survey_folder(int folder, uint64_t spared_key)
 		if (strspn(name, "0123456789abcdef") == KEY_DIGITS &&
 		    fstatat(folder, name, &status, 0) == 0 && S_ISREG(status.st_mode)) {
 			uint64_t key = strtoull(name, NULL, 16);
-			survey.bytes += status.st_size;
-			survey.count++;
+			usage.bytes += status.st_size;
+			usage.count++;
 			if (key != spared_key && name[KEY_DIGITS] &&
-			    (!survey.has_oldest || status.st_mtime < survey.oldest_s) &&
-			    !is_in_use(folder, name))
-				survey = (struct survey){survey.bytes, survey.count, key, status.st_mtime, true};
+			    (!usage.has_oldest || status.st_mtime < usage.oldest_s) && !is_in_use(folder, name))
+				usage = (struct usage){usage.bytes, usage.count, key, status.st_mtime, true};
 		}
 		free(entries[i]);
 	}
 	free(entries);
-	return survey;
+	return usage;
 }
 
 static int64_t room_on_disk(int fd)
@@ -217,10 +216,10 @@ static bool remove_copy(int folder, uint64_t key)
 static bool make_room(int folder, uint64_t key, int64_t size, struct error *error)
 {
 	for (;;) {
-		struct survey survey = survey_folder(folder, key);
-		if (survey.bytes + size <= COPY_CACHE_MAX_BYTES && survey.count + 2 <= COPY_CACHE_MAX_FILES)
+		struct usage usage = measure_folder(folder, key);
+		if (usage.bytes + size <= COPY_CACHE_MAX_BYTES && usage.count + 2 <= COPY_CACHE_MAX_FILES)
 			return true;
-		if (!survey.has_oldest || !remove_copy(folder, survey.oldest_key))
+		if (!usage.has_oldest || !remove_copy(folder, usage.oldest_key))
 			return error_set(error, "cannot store it: copies that are in use fill the cache");
 	}
 }

@@ -66,8 +66,8 @@ const char *asset_deps_follow_link(struct asset_deps *deps, const char *source, 
 		return NULL;
 	}
 	struct followed_link *followed = allocate(1, sizeof(*followed), error);
-	if (!followed || !(followed->downloads = downloads_open_link(
-						   source, link, media_index_follows(deps->index), error))) {
+	if (!followed || !(followed->downloads =
+	                       downloads_open_link(source, link, deps->index->options.follow, error))) {
 		free(followed);
 		return NULL;
 	}

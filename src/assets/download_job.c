@@ -281,10 +281,8 @@ static void work(struct download *download)
 		save(download);
 	} else if (monotonic_ns() >= fetch_due_ns(download)) {
 		fetch(download);
-	} else if (download->latest && download->is_awaited) {
-		download->has_answered = true;
-		return;
 	} else {
+		download->has_answered |= download->latest && download->is_awaited;
 		return;
 	}
 	if (!download->is_flushed)

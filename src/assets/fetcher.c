@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "assets/loader.h"
+#include "assets/helper.h"
 #include "base/log.h"
 #include "base/program.h"
 

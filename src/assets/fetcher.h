@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assets/copy.h"
+#include "assets/copy_draft.h"
 #include "base/thread.h"
 
 /*

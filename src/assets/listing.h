@@ -40,8 +40,7 @@ void listing_unref(const struct listing *listing);
 
 /* The index of the first item that comes after `item`, listed or not; `count` if none does. */
 size_t listing_index_after(const struct listing *listing, const struct media_item *item);
-/* The same page of the same file, whatever its partner, which may be of an older listing; NULL if
- * it is gone. */
+/* The same page of the same file as `item`, which may be of an older listing; or NULL. */
 const struct media_item *listing_find(const struct listing *listing, const struct media_item *item);
 
 /* Either may be NULL. */

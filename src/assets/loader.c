@@ -2,34 +2,30 @@
 
 #include <assert.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "assets/helper.h"
 #include "base/jobs.h"
 #include "base/program.h"
 
-#define MAX_UNDEAD 32
+#define MAX_DYING 32
 
-/* How often to ask whether they have. */
 #define REAP_REST_NS (50 * NS_PER_MS)
 
 static void reap(struct job *job);
 
-/* Loaders that were killed and have yet to die. No more start while there are MAX_UNDEAD. */
+/* Loaders that were killed and have yet to die. No more start while there are MAX_DYING. */
 static struct {
 	pthread_mutex_t lock;
 	struct job job;
 	atomic_int count;
-	pid_t pids[4 * MAX_UNDEAD];
-} undead = {PTHREAD_MUTEX_INITIALIZER, {JOB_SERVICE, reap}};
+	pid_t pids[4 * MAX_DYING];
+} dying = {PTHREAD_MUTEX_INITIALIZER, {JOB_SERVICE, reap}};
 
 static void find_program(const char *name, char path[PATH_MAX])
 {
@@ -39,55 +35,10 @@ static void find_program(const char *name, char path[PATH_MAX])
 	program_find(folder, program, path);
 }
 
-/* Returns an errno value. */
-static int spawn(pid_t *pid, char *program, int socket)
-{
-	posix_spawn_file_actions_t files;
-	posix_spawnattr_t attributes;
-	posix_spawn_file_actions_init(&files);
-	posix_spawnattr_init(&attributes);
-	sigset_t none, all;
-	sigemptyset(&none);
-	sigfillset(&all);
-	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setsigdefault(&attributes, &all);
-	/* In a group of its own, it does not get the signals that a terminal means for its parent. */
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-	                                          POSIX_SPAWN_SETPGROUP);
-
-	int code = EMFILE;
-	if (posix_spawn_file_actions_adddup2(&files, socket, PROTOCOL_SOCKET_FD) == 0 &&
-	    posix_spawn_file_actions_adddup2(&files, budget_fd(), PROTOCOL_BUDGET_FD) == 0 &&
-	    posix_spawn_file_actions_addclosefrom_np(&files, PROTOCOL_BUDGET_FD + 1) == 0 &&
-	    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDWR, 0) == 0 &&
-	    posix_spawn_file_actions_adddup2(&files, STDIN_FILENO, STDOUT_FILENO) == 0)
-		code = posix_spawn(pid, program, &files, &attributes, (char *[]){program, NULL}, environ);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&files);
-	return code;
-}
-
-bool helper_start(char *program, pid_t *pid, int *socket, struct error *error)
-{
-	int sockets[2];
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
-		return error_set_errno(error, errno, "cannot start %s", program);
-	pid_t child = 0;
-	int code = spawn(&child, program, sockets[1]);
-	close(sockets[1]);
-	if (code != 0) {
-		close(sockets[0]);
-		return error_set_errno(error, code, "cannot start %s", program);
-	}
-	*pid = child;
-	*socket = sockets[0];
-	return true;
-}
-
 static bool start(struct loader *loader, const struct load *load, struct error *error)
 {
 	const char *name = load->loader;
-	if (undead.count >= MAX_UNDEAD)
+	if (dying.count >= MAX_DYING)
 		return error_set(error, "too many loaders are stuck on a stalled disk or mount");
 	char program[PATH_MAX];
 	find_program(name, program);
@@ -99,14 +50,14 @@ static bool start(struct loader *loader, const struct load *load, struct error *
 
 static void reap(struct job *job)
 {
-	pthread_mutex_lock(&undead.lock);
-	for (int i = undead.count - 1; i >= 0; i--) {
-		if (waitpid(undead.pids[i], NULL, WNOHANG) != 0)
-			undead.pids[i] = undead.pids[--undead.count];
+	pthread_mutex_lock(&dying.lock);
+	for (int i = dying.count - 1; i >= 0; i--) {
+		if (waitpid(dying.pids[i], NULL, WNOHANG) != 0)
+			dying.pids[i] = dying.pids[--dying.count];
 	}
-	if (undead.count > 0)
+	if (dying.count > 0)
 		job_submit_at(job, monotonic_ns() + REAP_REST_NS);
-	pthread_mutex_unlock(&undead.lock);
+	pthread_mutex_unlock(&dying.lock);
 }
 
 void loader_stop(struct loader *loader)
@@ -116,11 +67,11 @@ void loader_stop(struct loader *loader)
 	kill(loader->pid, SIGKILL);
 	close(loader->socket);
 	lifeline_cut(&loader->lifeline);
-	pthread_mutex_lock(&undead.lock);
-	if (undead.count < (int)LENGTH_OF(undead.pids))
-		undead.pids[undead.count++] = loader->pid;
-	pthread_mutex_unlock(&undead.lock);
-	reap(&undead.job);
+	pthread_mutex_lock(&dying.lock);
+	if (dying.count < (int)LENGTH_OF(dying.pids))
+		dying.pids[dying.count++] = loader->pid;
+	pthread_mutex_unlock(&dying.lock);
+	reap(&dying.job);
 	loader->pid = 0;
 }
 
@@ -251,5 +202,14 @@ bool loader_call(struct loader *loader, struct load *load, struct reply_message 
 	         : reply->outcome != OUTCOME_UPGRADED && !cancel_is_requested(loader->cancel))
 		download_judge(load->path, &copy, done ? NULL : reply->error.message);
 	download_close_copy(&copy);
+	return done;
+}
+
+bool loader_request(struct loader *loader, struct load *load, struct error *error)
+{
+	struct reply_message reply;
+	bool done = loader_call(loader, load, &reply);
+	blob_finish(&load->blob);
+	*error = reply.error;
 	return done;
 }

@@ -23,10 +23,8 @@ struct loader {
  * error does not name the path.
  */
 bool loader_call(struct loader *loader, struct load *load, struct reply_message *reply);
-
-/* Starts a program with a SOCK_SEQPACKET socket as its PROTOCOL_SOCKET_FD, and gives the other end.
- */
-bool helper_start(char *program, pid_t *pid, int *socket, struct error *error);
+/* The same, for a request whose answer has no blob and no notes. */
+bool loader_request(struct loader *loader, struct load *load, struct error *error);
 
 /* Never waits: on a stalled mount even a killed process cannot die. */
 void loader_stop(struct loader *loader);

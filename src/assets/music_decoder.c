@@ -67,11 +67,7 @@ static bool call(struct music_decoder *decoder, struct load load,
 {
 	load.parameters = parameters;
 	load.parameters_size = sizeof(*parameters);
-	struct reply_message reply;
-	bool done = loader_call(&decoder->loader, &load, &reply);
-	blob_finish(&load.blob);
-	*error = reply.error;
-	return done;
+	return loader_request(&decoder->loader, &load, error);
 }
 
 static bool attach(struct music_decoder *decoder, const struct music_parameters *parameters,

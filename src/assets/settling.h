@@ -12,8 +12,7 @@
 /* For a text, which is written in a moment. */
 #define BRIEF_SETTLE_NS (100 * NS_PER_MS)
 
-/* A file's latest version, and how it came about. Times are monotonic. Zero is a file never seen.
- */
+/* A file's latest version, and how it came about. Times are monotonic. Zero is never seen. */
 struct file_history {
 	struct stamp stamp;
 	int64_t seen_ns;

@@ -11,8 +11,7 @@ struct subtitles {
 	struct blob blob;
 };
 
-/* It blocks. A file that is missing gives none, and so does a bad one, with a warning. `loader` is
- * optional. */
+/* It blocks. A missing file gives none, as does a bad one, with a warning. `loader` is optional. */
 bool subtitles_load(struct subtitles *subtitles, struct asset_deps *deps, struct loader *loader,
                     const char *video_path, const struct subtitle_parameters *wanted,
                     struct error *error);

@@ -307,9 +307,8 @@ static struct video_frame current_frame(const struct video *video)
 static bool await_first_frame(struct video *video, struct error *error)
 {
 	video->once &= video->cursor_ns < video->decoder.info.length_ns;
-	while (!video->ready && !video->failed) {
+	while (!video->ready && !video->failed)
 		await_step(video);
-	}
 	return video->ready || error_set(error, "%s: cannot be decoded", video->decoder.path);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assets/load.h"
 #include "assets/subtitles.h"
 
 /*
@@ -60,4 +61,7 @@ void video_play_sound(struct video *video, int64_t time_ns, int64_t seen_ns, con
 void video_stop_sound(struct video *video);
 
 /* The start of any request to the video loader. */
-struct load video_describe_load(enum video_kind kind);
+static inline struct load video_describe_load(enum video_kind kind)
+{
+	return (struct load){.loader = "video", .package = VIDEO_PACKAGE, .kind = kind};
+}

@@ -7,11 +7,8 @@
 static bool call_once(struct load *load, struct error *error)
 {
 	struct loader loader = {.patience_ns = TIMEOUT_NS};
-	struct reply_message reply;
-	bool done = loader_call(&loader, load, &reply);
+	bool done = loader_request(&loader, load, error);
 	loader_stop(&loader);
-	blob_finish(&load->blob);
-	*error = reply.error;
 	return done;
 }
 

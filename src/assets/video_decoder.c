@@ -14,11 +14,6 @@
 #define FIRST_BACKOFF_NS (60 * NS_PER_S)
 #define MAX_BACKOFF_NS (3600 * NS_PER_S)
 
-struct load video_describe_load(enum video_kind kind)
-{
-	return (struct load){.loader = "video", .package = VIDEO_PACKAGE, .kind = kind};
-}
-
 static bool size_is_within(struct size size, struct size limit)
 {
 	return size.width > 0 && size.width <= limit.width && size.height > 0 &&
@@ -108,7 +103,7 @@ bool video_decoder_init(struct video_decoder *decoder, struct asset_deps *deps,
                         struct error *error)
 {
 	/* An offline render leaves the machine's devices to the show that may be playing. */
-	bool live = media_index_follows(deps->index);
+	bool live = deps->index->options.follow;
 	*decoder = (struct video_decoder){
 		.deps = deps,
 		.path = strdup(request->path),

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "assets/movie.h"
+#include "assets/video_encoder.h"
 #include "base/log.h"
 #include "cli/output_file.h"
 
@@ -23,7 +23,7 @@ static bool round_has_ended(const struct player_status *first, const struct play
 	       (!*now->slide && elapsed_ns >= BLANK_NS);
 }
 
-static bool add_frames(struct movie *movie, struct offline_render *render,
+static bool add_frames(struct video_encoder *encoder, struct offline_render *render,
                        const struct export_options *options, struct error *error)
 {
 	struct player_status first, now;
@@ -35,19 +35,20 @@ static bool add_frames(struct movie *movie, struct offline_render *render,
 			first = now;
 		if (options->frames == 0 && round_has_ended(&first, &now, elapsed_ns))
 			break;
-		if (!movie_add(movie, &render->picture, error))
+		if (!video_encoder_add(encoder, &render->picture, error))
 			return false;
 	}
 	return true;
 }
 
-static bool write_movie(struct offline_render *render, int fd, const struct export_options *options,
+static bool write_video(struct offline_render *render, int fd, const struct export_options *options,
                         struct error *error)
 {
-	struct movie movie;
-	bool done = movie_init(&movie, fd, &render->picture, options->fps, error) &&
-	            add_frames(&movie, render, options, error) && movie_complete(&movie, error);
-	movie_finish(&movie);
+	struct video_encoder encoder;
+	bool done = video_encoder_init(&encoder, fd, &render->picture, options->fps, error) &&
+	            add_frames(&encoder, render, options, error) &&
+	            video_encoder_complete(&encoder, error);
+	video_encoder_finish(&encoder);
 	return done || error_prefix(error, "cannot write %s", options->path);
 }
 
@@ -56,7 +57,7 @@ static bool write_file(struct offline_render *render, const struct export_option
 {
 	struct output_file file;
 	return output_file_open(&file, options->path, error) &&
-	       output_file_close(&file, write_movie(render, file.fd, options, error), error);
+	       output_file_close(&file, write_video(render, file.fd, options, error), error);
 }
 
 bool export_show(const struct offline_render_options *setup, const struct export_options *options,

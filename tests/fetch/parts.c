@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "assets/copy_cache.h"
+#include "assets/copy_draft.h"
 #include "assets/download.h"
 #include "assets/fetch_timing.h"
 #include "base/keys/values.h"
