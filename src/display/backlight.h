@@ -9,8 +9,7 @@ struct backlight {
 	int found_step, step;
 };
 
-/* `folder` is /sys/class/backlight. It finds none for a connector that a monitor is plugged into.
- */
+/* `folder` is /sys/class/backlight. A connector for an external monitor has none. */
 struct backlight backlight_open(const char *folder, const char *connector);
 /* Puts it back as it was found. */
 void backlight_close(struct backlight *backlight);

@@ -9,7 +9,7 @@
 #include "base/util.h"
 
 /* There is one console, however many framebuffers hide it. */
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int hider_count, console_fd;
 
 static int open_in_graphics_mode(void)
@@ -29,20 +29,20 @@ static int open_in_graphics_mode(void)
 
 void console_hide(void)
 {
-	pthread_mutex_lock(&mutex);
+	pthread_mutex_lock(&lock);
 	if (hider_count++ == 0)
 		console_fd = open_in_graphics_mode();
-	pthread_mutex_unlock(&mutex);
+	pthread_mutex_unlock(&lock);
 }
 
 void console_restore(void)
 {
-	pthread_mutex_lock(&mutex);
+	pthread_mutex_lock(&lock);
 	if (--hider_count == 0 && console_fd >= 0) {
 		ioctl(console_fd, KDSETMODE, KD_TEXT);
 		close(console_fd);
 	}
-	pthread_mutex_unlock(&mutex);
+	pthread_mutex_unlock(&lock);
 }
 
 bool console_is_interactive(void)

@@ -7,7 +7,7 @@
 #include "base/jobs.h"
 #include "display/assign.h"
 
-/* Guarded by `hotplug->mutex`. */
+/* Guarded by `hotplug->lock`. */
 struct hotplug_client {
 	struct hotplug *hotplug;
 	struct mailbox mailbox;
@@ -24,7 +24,7 @@ struct hotplug {
 	enum output_kind kind;
 	struct job job;
 
-	pthread_mutex_t mutex;
+	pthread_mutex_t lock;
 	struct device_watch *watch;
 	struct scan_request pending;
 	int client_count;
@@ -152,9 +152,9 @@ static void run_scan(struct hotplug *hotplug, struct scan_request request)
 	for (int i = 0; i < scan.cards.count; i++)
 		card_set_add(&hotplug->held, scan.cards.cards[i]);
 
-	pthread_mutex_lock(&hotplug->mutex);
+	pthread_mutex_lock(&hotplug->lock);
 	bool all_served = assign_all(hotplug, &scan);
-	pthread_mutex_unlock(&hotplug->mutex);
+	pthread_mutex_unlock(&hotplug->lock);
 	panel_scan_finish(&scan);
 	/* Until then, being master keeps the console away from a monitor that is plugged in. */
 	if (all_served)
@@ -164,12 +164,12 @@ static void run_scan(struct hotplug *hotplug, struct scan_request request)
 static void run(struct job *job)
 {
 	struct hotplug *hotplug = CONTAINER_OF(job, struct hotplug, job);
-	pthread_mutex_lock(&hotplug->mutex);
+	pthread_mutex_lock(&hotplug->lock);
 	struct scan_request request = hotplug->pending;
 	bool is_due = request.scan && all_have_asked(hotplug);
 	if (is_due)
 		hotplug->pending = (struct scan_request){0};
-	pthread_mutex_unlock(&hotplug->mutex);
+	pthread_mutex_unlock(&hotplug->lock);
 	if (is_due)
 		run_scan(hotplug, request);
 }
@@ -180,7 +180,7 @@ struct hotplug *hotplug_create(enum output_kind kind, struct error *error)
 	if (!hotplug)
 		return NULL;
 	*hotplug = (struct hotplug){kind, {JOB_SERVICE, run}};
-	pthread_mutex_init(&hotplug->mutex, NULL);
+	pthread_mutex_init(&hotplug->lock, NULL);
 	if ((hotplug->watch = device_watch_create(1 << DEVICE_CARD | 1 << DEVICE_FRAMEBUFFER, error)))
 		return hotplug;
 	hotplug_destroy(hotplug);
@@ -189,7 +189,7 @@ struct hotplug *hotplug_create(enum output_kind kind, struct error *error)
 
 static bool unlock_and_submit(struct hotplug *hotplug)
 {
-	pthread_mutex_unlock(&hotplug->mutex);
+	pthread_mutex_unlock(&hotplug->lock);
 	return job_submit(&hotplug->job);
 }
 
@@ -209,18 +209,18 @@ void hotplug_destroy(struct hotplug *hotplug)
 	hotplug_stop(hotplug);
 	card_set_clear(&hotplug->held);
 	device_watch_destroy(hotplug->watch);
-	pthread_mutex_destroy(&hotplug->mutex);
+	pthread_mutex_destroy(&hotplug->lock);
 	free(hotplug);
 }
 
 static bool add_client(struct hotplug_client *client, struct error *error)
 {
 	struct hotplug *hotplug = client->hotplug;
-	pthread_mutex_lock(&hotplug->mutex);
+	pthread_mutex_lock(&hotplug->lock);
 	bool has_room = hotplug->client_count < HOTPLUG_MAX_CLIENTS;
 	if (has_room)
 		hotplug->clients[hotplug->client_count++] = client;
-	pthread_mutex_unlock(&hotplug->mutex);
+	pthread_mutex_unlock(&hotplug->lock);
 	return has_room || error_set(error, "there are more than %d displays", HOTPLUG_MAX_CLIENTS);
 }
 
@@ -241,7 +241,7 @@ void hotplug_client_destroy(struct hotplug_client *client)
 	if (!client)
 		return;
 	struct hotplug *hotplug = client->hotplug;
-	pthread_mutex_lock(&hotplug->mutex);
+	pthread_mutex_lock(&hotplug->lock);
 	int kept = 0;
 	for (int i = 0; i < hotplug->client_count; i++) {
 		if (hotplug->clients[i] != client)
@@ -258,7 +258,7 @@ void hotplug_client_destroy(struct hotplug_client *client)
 bool hotplug_client_request(struct hotplug_client *client, const char *connector, bool probe)
 {
 	struct hotplug *hotplug = client->hotplug;
-	pthread_mutex_lock(&hotplug->mutex);
+	pthread_mutex_lock(&hotplug->lock);
 	snprintf(client->assignment.wanted, sizeof(client->assignment.wanted), "%s", connector);
 	client->has_asked = hotplug->pending.scan = true;
 	hotplug->pending.probe |= probe;
@@ -267,15 +267,15 @@ bool hotplug_client_request(struct hotplug_client *client, const char *connector
 
 void hotplug_client_release(struct hotplug_client *client)
 {
-	pthread_mutex_lock(&client->hotplug->mutex);
+	pthread_mutex_lock(&client->hotplug->lock);
 	drop_event(client);
 	client->assignment.held = (struct panel_identity){0};
-	pthread_mutex_unlock(&client->hotplug->mutex);
+	pthread_mutex_unlock(&client->hotplug->lock);
 }
 
 void hotplug_client_reopen_card(struct hotplug_client *client)
 {
-	pthread_mutex_lock(&client->hotplug->mutex);
+	pthread_mutex_lock(&client->hotplug->lock);
 	drop_event(client);
 	client->hotplug->pending.reopen = true;
 	unlock_and_submit(client->hotplug);
@@ -293,19 +293,19 @@ int hotplug_client_device_fd(const struct hotplug_client *client)
 
 bool hotplug_client_devices_changed(struct hotplug_client *client)
 {
-	pthread_mutex_lock(&client->hotplug->mutex);
+	pthread_mutex_lock(&client->hotplug->lock);
 	bool changed = device_watch_drain(client->hotplug->watch);
-	pthread_mutex_unlock(&client->hotplug->mutex);
+	pthread_mutex_unlock(&client->hotplug->lock);
 	return changed;
 }
 
 bool hotplug_client_read(struct hotplug_client *client, struct hotplug_event *event)
 {
-	pthread_mutex_lock(&client->hotplug->mutex);
+	pthread_mutex_lock(&client->hotplug->lock);
 	mailbox_collect(&client->mailbox);
 	bool had_event = client->has_event;
 	*event = client->event;
 	client->has_event = false;
-	pthread_mutex_unlock(&client->hotplug->mutex);
+	pthread_mutex_unlock(&client->hotplug->lock);
 	return had_event;
 }

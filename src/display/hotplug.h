@@ -53,7 +53,6 @@ int hotplug_client_fd(const struct hotplug_client *client);
 bool hotplug_client_read(struct hotplug_client *client, struct hotplug_event *event);
 void hotplug_event_finish(struct hotplug_event *event);
 
-/* All clients poll for changes of devices. The one that is told of a change must request a probe.
- */
+/* All clients poll for changes of devices. The one that hears of one must request a probe. */
 int hotplug_client_device_fd(const struct hotplug_client *client);
 bool hotplug_client_devices_changed(struct hotplug_client *client);

@@ -5,16 +5,6 @@
 
 #include "display/kms_gamma.h"
 
-struct kms_property kms_rgb_range(const struct kms_output *output, enum rgb_range range)
-{
-	static const char *const choices[] = {
-		[RGB_RANGE_AUTO] = "Automatic",
-		[RGB_RANGE_FULL] = "Full",
-		[RGB_RANGE_LIMITED] = "Limited 16:235",
-	};
-	return kms_card_choice(output->card, output->connector_id, "Broadcast RGB", choices[range]);
-}
-
 static void destroy_buffers(struct kms_output *output)
 {
 	for (int i = 0; i < output->base.buffer_count; i++)
@@ -100,11 +90,19 @@ static int kms_commit(struct output *base, const struct commit *commit)
 {
 	struct kms_output *output = CONTAINER_OF(base, struct kms_output, base);
 	output->card->changed = true;
-	if (commit->kind == COMMIT_FLIP)
-		return output->interface->commit(output, commit);
+	if (commit->kind == COMMIT_FLIP) {
+		int code = output->interface->commit(output, commit);
+		if (code == 0)
+			kms_stack_note_committed(output, commit);
+		return code;
+	}
 
 	pthread_mutex_lock(&output->card->modeset_lock);
 	int code = output->interface->commit(output, commit);
+	if (code == 0) {
+		kms_stack_note_committed(output, commit);
+		kms_stack_note_shown(output);
+	}
 	pthread_mutex_unlock(&output->card->modeset_lock);
 	/* These wait for earlier flips, whose events must not be taken for the next one's. */
 	kms_card_read_flip(output->card, output->crtc_index, &(struct flip){0});

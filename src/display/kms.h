@@ -34,6 +34,3 @@ extern const struct kms_interface kms_atomic, kms_legacy;
 
 /* Whether the driver would take the commit: 0 or an errno value. */
 int kms_atomic_test(struct kms_output *output, const struct commit *commit);
-
-/* Its id is 0 if the connector offers no such choice. */
-struct kms_property kms_rgb_range(const struct kms_output *output, enum rgb_range range);

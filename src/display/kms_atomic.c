@@ -119,6 +119,15 @@ static void describe_colors(struct atomic_request *request, const struct kms_pla
 	request_add(request, plane->id, video->full_range ? plane->full_range : plane->limited_range);
 }
 
+/* For a commit that was tried. */
+static uint32_t lower_framebuffer(const struct kms_stack *stack, const struct commit *commit)
+{
+	const struct dmabuf_frame *video = commit->planes->video;
+	if (!video)
+		return stack->underlays[commit->buffer].framebuffer_id;
+	return (video == stack->committed.frame ? stack->committed : stack->tested).framebuffer_id;
+}
+
 static void place_planes(struct atomic_request *request, const struct kms_output *output,
                          const struct commit *commit)
 {
@@ -126,7 +135,7 @@ static void place_planes(struct atomic_request *request, const struct kms_output
 	const struct kms_plane *overlay = &output->stack.overlay;
 	struct rect whole = rect_of_size(output->base.mode.size);
 	struct planes planes = commit->planes ? *commit->planes : (struct planes){NULL, whole, whole};
-	uint32_t lower_id = commit->planes ? kms_stack_lower_framebuffer(&output->stack, commit) : 0;
+	uint32_t lower_id = commit->planes ? lower_framebuffer(&output->stack, commit) : 0;
 
 	/* In a test, the buffer also stands in for an underlay that has yet to be made. */
 	place_plane(request, &output->primary, output->crtc_id,
@@ -167,8 +176,9 @@ static int modeset(struct kms_output *output, const struct commit *commit, uint3
 	uint32_t link_status = kms_card_property(output->card, output->connector_id, "link-status").id;
 	request_add_if_offered(&request, output->connector_id,
 	                       (struct kms_property){link_status, DRM_MODE_LINK_STATUS_GOOD});
-	request_add_if_offered(&request, output->connector_id,
-	                       kms_rgb_range(output, commit->rgb_range));
+	request_add_if_offered(
+		&request, output->connector_id,
+		kms_card_rgb_range(output->card, output->connector_id, commit->rgb_range));
 
 	place_planes(&request, output, commit);
 	set_gamma(&request, output, commit->dimming);
@@ -228,11 +238,8 @@ static int atomic_commit(struct kms_output *output, const struct commit *commit)
 	                 : modeset(output, commit, 0);
 	if (code != 0)
 		return code;
-	kms_stack_note_committed(output, commit);
 	output->gamma.dimming = commit->dimming;
 	output->base.flip_pending = flips;
-	if (!flips)
-		kms_stack_note_shown(output);
 	return 0;
 }
 

@@ -188,6 +188,17 @@ struct kms_property kms_card_choice(const struct kms_card *card, uint32_t object
 	return found;
 }
 
+struct kms_property kms_card_rgb_range(const struct kms_card *card, uint32_t connector_id,
+                                       enum rgb_range range)
+{
+	static const char *const choices[] = {
+		[RGB_RANGE_AUTO] = "Automatic",
+		[RGB_RANGE_FULL] = "Full",
+		[RGB_RANGE_LIMITED] = "Limited 16:235",
+	};
+	return kms_card_choice(card, connector_id, "Broadcast RGB", choices[range]);
+}
+
 static enum rotation read_orientation(const struct kms_card *card, uint32_t connector_id)
 {
 	/* The property's values: normal, upside down, left side up, right side up. */

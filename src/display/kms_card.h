@@ -15,8 +15,7 @@ struct kms_console {
 	drmModeCrtc *crtc;
 };
 
-/* A CRTC that an output has claimed, and where its flips are left by whichever thread reads them.
- */
+/* A CRTC that an output has claimed. Whichever thread reads its flips leaves them here. */
 struct kms_crtc_slot {
 	uint32_t crtc_id; /* 0 while unclaimed */
 	struct mailbox mailbox;
@@ -81,3 +80,7 @@ struct kms_property kms_card_property(const struct kms_card *card, uint32_t obje
 /* The property, with the value that stands for `choice` in place of its present one. */
 struct kms_property kms_card_choice(const struct kms_card *card, uint32_t object_id,
                                     const char *name, const char *choice);
+
+/* The same for a connector's range of levels. */
+struct kms_property kms_card_rgb_range(const struct kms_card *card, uint32_t connector_id,
+                                       enum rgb_range range);

@@ -27,7 +27,8 @@ static int set_power(const struct kms_output *output, uint64_t level)
 
 static int modeset(struct kms_output *output, const struct commit *commit)
 {
-	int code = set_property(output, kms_rgb_range(output, commit->rgb_range));
+	int code = set_property(
+		output, kms_card_rgb_range(output->card, output->connector_id, commit->rgb_range));
 	if (code == 0)
 		code = set_crtc(output, commit->buffer);
 	if (code == 0)

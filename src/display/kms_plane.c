@@ -41,17 +41,17 @@ static struct kms_plane describe(const struct kms_card *card, uint32_t id)
 	return plane;
 }
 
-enum availability {
+enum plane_state {
 	UNAVAILABLE,
 	IDLE,
 	ON_THE_CRTC,
 };
 
-static enum availability availability(const struct kms_card *card, uint32_t id, uint64_t type,
-                                      uint32_t crtc_id, int crtc_index)
+static enum plane_state state_of(const struct kms_card *card, uint32_t id, uint64_t type,
+                                 uint32_t crtc_id, int crtc_index)
 {
 	drmModePlane *plane = drmModeGetPlane(card->fd, id);
-	enum availability result = UNAVAILABLE;
+	enum plane_state result = UNAVAILABLE;
 	if (plane && plane->possible_crtcs >> crtc_index & 1 &&
 	    kms_card_property(card, id, "type").value == type)
 		result = plane->crtc_id == crtc_id ? ON_THE_CRTC : plane->crtc_id ? UNAVAILABLE : IDLE;
@@ -63,11 +63,11 @@ struct kms_plane kms_plane_claim_primary(struct kms_card *card, uint32_t crtc_id
 {
 	uint32_t id = 0;
 	uint64_t claim = 0;
-	enum availability best = UNAVAILABLE;
+	enum plane_state best = UNAVAILABLE;
 	drmModePlaneRes *all = drmModeGetPlaneResources(card->fd);
 	for (uint32_t i = 0; all && i < all->count_planes && i < 64 && best != ON_THE_CRTC; i++) {
-		enum availability found =
-			availability(card, all->planes[i], DRM_PLANE_TYPE_PRIMARY, crtc_id, crtc_index);
+		enum plane_state found =
+			state_of(card, all->planes[i], DRM_PLANE_TYPE_PRIMARY, crtc_id, crtc_index);
 		if (found > best && !(atomic_load(&card->claimed_planes) >> i & 1)) {
 			best = found;
 			id = all->planes[i];
@@ -96,7 +96,7 @@ struct kms_plane kms_plane_claim_overlay(struct kms_card *card, const struct kms
 	for (uint32_t i = 0; all && i < all->count_planes && i < 64 && !plane.id; i++) {
 		uint32_t id = all->planes[i];
 		uint64_t claim = UINT64_C(1) << i;
-		if (availability(card, id, DRM_PLANE_TYPE_OVERLAY, crtc_id, crtc_index) != UNAVAILABLE &&
+		if (state_of(card, id, DRM_PLANE_TYPE_OVERLAY, crtc_id, crtc_index) != UNAVAILABLE &&
 		    lies_above(card, id, primary->id) &&
 		    kms_plane_takes(card, id, DRM_FORMAT_ARGB8888, DRM_FORMAT_MOD_LINEAR) &&
 		    !(atomic_fetch_or(&card->claimed_planes, claim) & claim)) {

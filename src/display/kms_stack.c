@@ -160,14 +160,6 @@ int kms_stack_try(struct kms_output *output, const struct commit *commit)
 	return code;
 }
 
-uint32_t kms_stack_lower_framebuffer(const struct kms_stack *stack, const struct commit *commit)
-{
-	const struct dmabuf_frame *video = commit->planes->video;
-	if (!video)
-		return stack->underlays[commit->buffer].framebuffer_id;
-	return (video == stack->committed.frame ? stack->committed : stack->tested).framebuffer_id;
-}
-
 void kms_stack_note_committed(struct kms_output *output, const struct commit *commit)
 {
 	struct kms_stack *stack = &output->stack;

@@ -34,8 +34,6 @@ struct kms_output;
 
 /* Acquires what the commit's planes need, and asks the driver. Returns 0 or an errno value. */
 int kms_stack_try(struct kms_output *output, const struct commit *commit);
-/* The framebuffer for the lower plane of a commit that was tried. */
-uint32_t kms_stack_lower_framebuffer(const struct kms_stack *stack, const struct commit *commit);
 
 void kms_stack_note_committed(struct kms_output *output, const struct commit *commit);
 /* The latest commit is on the panel, so what only earlier ones used is given back. */
