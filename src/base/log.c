@@ -28,6 +28,13 @@ static void find_journal(void)
 	to_journal = strcmp(stream, identity) == 0;
 }
 
+bool log_goes_to_journal(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, find_journal);
+	return to_journal;
+}
+
 void blank_control_characters(char *text)
 {
 	for (; *text; text++) {
@@ -38,9 +45,6 @@ void blank_control_characters(char *text)
 
 void log_message(enum log_level level, const char *format, ...)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	pthread_once(&once, find_journal);
-
 	char line[2048];
 	va_list arguments;
 	va_start(arguments, format);
@@ -48,7 +52,7 @@ void log_message(enum log_level level, const char *format, ...)
 	va_end(arguments);
 
 	blank_control_characters(line);
-	if (to_journal)
+	if (log_goes_to_journal())
 		fprintf(stderr, "<%d>%s\n", level, line);
 	else
 		fprintf(stderr, "vitrine: %s%s\n", level == LOG_LEVEL_WARNING ? "warning: " : "", line);

@@ -9,8 +9,10 @@ enum log_level {
 	LOG_LEVEL_INFO = 6,
 };
 
-/* Turns control characters into spaces, so that a user's text cannot forge a line or drive a
- * terminal. */
+/* Whether standard error is systemd's journal. */
+bool log_goes_to_journal(void);
+
+/* Turns them into spaces, so that a user's text cannot forge a line or drive a terminal. */
 void blank_control_characters(char *text);
 
 /* Writes one line to standard error, from any thread. Control characters become spaces. */

@@ -4,9 +4,8 @@
 #include <time.h>
 
 #include "base/keys/values.h"
+#include "base/program.h"
 #include "pixel/surface.h"
-
-#define EXIT_USAGE 2
 
 /* One `vitrine COMMAND`. main parses its options, answers --help and counts the operands. */
 struct command {

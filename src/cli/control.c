@@ -1,7 +1,5 @@
 #include "cli/control.h"
 
-#include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/time.h"
@@ -81,45 +79,9 @@ static const struct key message_options[] = {
 	{0},
 };
 
-static const struct command command_message = {
+const struct command command_message = {
 	.operands = "[TEXT]",
 	.max_operands = 1,
 	.options = message_options,
 	.run = run_message,
 };
-
-static struct command plain_command(enum command_id id)
-{
-	static const struct key for_all[] = {OPTION_SOCKET, {0}};
-	static const struct key for_any[] = {OPTION_ONE_DISPLAY, OPTION_SOCKET, {0}};
-	static char operands[COMMAND_COUNT][16];
-	const struct command_spec *spec = &command_table[id];
-	int count = 0;
-	for (int length = 0; spec->members[count].name; count++)
-		length += snprintf(operands[id] + length, sizeof(*operands) - (size_t)length, "%s%s",
-		                   count ? " " : "", spec->members[count].name);
-	for (char *c = operands[id]; *c; c++)
-		*c = (char)toupper((unsigned char)*c);
-	return (struct command){
-		.operands = operands[id],
-		.min_operands = count,
-		.max_operands = count,
-		.options = spec->flags & COMMAND_FOR_ALL_DISPLAYS ? for_all : for_any,
-		.spec = spec,
-	};
-}
-
-struct command control_command(enum command_id id)
-{
-	static const struct command *const own_forms[COMMAND_COUNT] = {
-		[COMMAND_STATUS] = &command_status,
-		[COMMAND_MESSAGE] = &command_message,
-		[COMMAND_SCREENSHOT] = &command_screenshot,
-	};
-	const struct command_spec *spec = &command_table[id];
-	struct command command = own_forms[id] ? *own_forms[id] : plain_command(id);
-	command.name = spec->flags & COMMAND_ON_COMMAND_LINE ? spec->name : NULL;
-	command.summary = spec->summary;
-	command.options_size = sizeof(struct control_options);
-	return command;
-}

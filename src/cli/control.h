@@ -22,14 +22,12 @@ struct control_options {
 			"the name of the one [display] that is meant"                        \
 	}
 
-/* The command line's form of one of the daemon's commands. It has no name if there is none. */
-struct command control_command(enum command_id id);
-/* Runs one that has a `spec`. */
+/* Runs one of the daemon's commands that is simply passed on. */
 int control_pass_on(const struct command_spec *spec, const struct control_options *options,
                     char **operands);
 
 /* Those that do more than that. They take their name and summary from the table. */
-extern const struct command command_screenshot, command_status;
+extern const struct command command_message, command_screenshot, command_status;
 
 /* `members` is an object, or NULL if memory ran out. It is released. */
 json_t *control_ask(enum command_id id, const struct control_options *options, json_t *members,

@@ -9,7 +9,6 @@ struct export_options {
 	int frames; /* 0 to go on until the playlist starts again */
 };
 
-/* Writes an MP4 file of what a viewer would see. One that is there stays until this one is whole.
- */
+/* Writes an MP4 file of what a viewer would see. An old one stays until this one is whole. */
 bool export_show(const struct offline_render_options *setup, const struct export_options *options,
                  struct error *error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "daemon/control.h"
 #include "geometry/shapes.h"
 #include "media/address.h"
 #include "motion/moving.h"
@@ -85,15 +86,11 @@ static json_t *list_all(void)
 	                 transitions, "shapes", shapes, "textures", textures, "keys", list_keys());
 }
 
-static const char *text_at(const json_t *object, const char *member)
-{
-	return json_string_value(json_object_get(object, member));
-}
-
 static void print_entry(const json_t *item)
 {
-	const char *summary = text_at(item, "summary"), *fallback = text_at(item, "default");
-	printf("  %-*s%s", summary ? NAME_COLUMNS : 0, text_at(item, "name"), summary ? summary : "");
+	const char *summary = member_text(item, "summary"), *fallback = member_text(item, "default");
+	printf("  %-*s%s", summary ? NAME_COLUMNS : 0, member_text(item, "name"),
+	       summary ? summary : "");
 	const json_t *choices = json_object_get(item, "choices");
 	for (size_t i = 0; i < json_array_size(choices); i++)
 		printf("%s%s", i == 0 ? ": " : "|", json_string_value(json_array_get(choices, i)));

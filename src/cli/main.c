@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <errno.h>
 #include <malloc.h>
 #include <stdio.h>
@@ -22,6 +23,43 @@ static const struct command *const local_commands[] = {
 
 /* `run`, the daemon's own, the others, and one that has no name. */
 static struct command commands[1 + COMMAND_COUNT + LENGTH_OF(local_commands) + 1];
+
+static struct command plain_command(enum command_id id)
+{
+	static const struct key for_all[] = {OPTION_SOCKET, {0}};
+	static const struct key for_any[] = {OPTION_ONE_DISPLAY, OPTION_SOCKET, {0}};
+	static char operands[COMMAND_COUNT][16];
+	const struct command_spec *spec = &command_table[id];
+	int count = 0;
+	for (int length = 0; spec->members[count].name; count++)
+		length += snprintf(operands[id] + length, sizeof(*operands) - (size_t)length, "%s%s",
+		                   count ? " " : "", spec->members[count].name);
+	for (char *c = operands[id]; *c; c++)
+		*c = (char)toupper((unsigned char)*c);
+	return (struct command){
+		.operands = operands[id],
+		.min_operands = count,
+		.max_operands = count,
+		.options = spec->flags & COMMAND_FOR_ALL_DISPLAYS ? for_all : for_any,
+		.spec = spec,
+	};
+}
+
+/* The command line's form of one of the daemon's commands. It has no name if there is none. */
+static struct command control_command(enum command_id id)
+{
+	static const struct command *const own_forms[COMMAND_COUNT] = {
+		[COMMAND_STATUS] = &command_status,
+		[COMMAND_MESSAGE] = &command_message,
+		[COMMAND_SCREENSHOT] = &command_screenshot,
+	};
+	const struct command_spec *spec = &command_table[id];
+	struct command command = own_forms[id] ? *own_forms[id] : plain_command(id);
+	command.name = spec->flags & COMMAND_ON_COMMAND_LINE ? spec->name : NULL;
+	command.summary = spec->summary;
+	command.options_size = sizeof(struct control_options);
+	return command;
+}
 
 static void list_commands(void)
 {

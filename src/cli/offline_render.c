@@ -46,8 +46,7 @@ void offline_render_destroy(struct offline_render *render)
 	media_index_destroy(render->index);
 	if (render->compositor)
 		compositor_destroy(render->compositor);
-	if (render->pool)
-		pool_destroy(render->pool);
+	pool_destroy(render->pool);
 	surface_finish(&render->picture);
 	free(render);
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/util.h"
+#include "daemon/control.h"
 
 enum reading {
 	READ_VALUE,   /* a number, or a switch as 0 or 1; no sample if it is null */
@@ -131,7 +132,7 @@ void prometheus_print(const json_t *status)
 		print_heading(display_metrics[i].name, display_metrics[i].help);
 		for (size_t at = 0; at < json_array_size(displays); at++) {
 			const json_t *display = json_array_get(displays, at);
-			const char *name = json_string_value(json_object_get(display, "name"));
+			const char *name = member_text(display, "name");
 			print_samples(&display_metrics[i], display, name ? name : "");
 		}
 	}

@@ -56,8 +56,7 @@ static bool draw_label(const struct surface *surface, const char *label,
 		scene_render(scene, rect_of_size(size), surface, render->pool);
 		scene_destroy(scene);
 	}
-	if (deps)
-		asset_deps_destroy(deps);
+	asset_deps_destroy(deps);
 	show_unref(show);
 	return drawn;
 }

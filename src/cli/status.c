@@ -6,11 +6,12 @@
 #include "base/log.h"
 #include "cli/control.h"
 #include "cli/prometheus.h"
+#include "daemon/control.h"
 #include "media/budget.h"
 
 static const char *text_of(const json_t *object, const char *name)
 {
-	const char *text = json_string_value(json_object_get(object, name));
+	const char *text = member_text(object, name);
 	return text ? text : "";
 }
 

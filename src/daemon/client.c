@@ -91,7 +91,7 @@ static json_t *receive_reply(struct connection *connection, struct error *error)
 		error_set_errno(error, connection->failure, "no answer from the daemon");
 		return NULL;
 	}
-	const char *refusal = json_string_value(json_object_get(reply, "error"));
+	const char *refusal = member_text(reply, "error");
 	if (!refusal)
 		return reply;
 	error_set(error, "%s", refusal);

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/timerfd.h>
-#include <sys/timex.h>
 #include <unistd.h>
 
 #include "base/jobs.h"
@@ -44,13 +43,6 @@ enum clock_source clock_judge(const struct clock_evidence *evidence)
 	return CLOCK_SOURCE_NONE;
 }
 
-static bool is_synchronized(void)
-{
-	struct timex timex = {0};
-	return access("/run/systemd/timesync/synchronized", F_OK) == 0 ||
-	       (adjtimex(&timex) >= 0 && !(timex.status & STA_UNSYNC));
-}
-
 static int64_t measure_steps(const struct clock_watch *watch, int64_t wall_s)
 {
 	struct timespec uptime;
@@ -69,7 +61,8 @@ static int64_t measure_steps(const struct clock_watch *watch, int64_t wall_s)
 static void check(struct job *job)
 {
 	struct clock_watch *watch = CONTAINER_OF(job, struct clock_watch, job);
-	struct clock_evidence evidence = {is_synchronized(), .wall_s = realtime_ns() / NS_PER_S};
+	struct clock_evidence evidence = {sensors_clock_is_synchronized(""),
+	                                  .wall_s = realtime_ns() / NS_PER_S};
 	sensors_read_number("/sys/class/rtc/rtc0/since_epoch", &evidence.rtc_s);
 	evidence.moved_s = measure_steps(watch, evidence.wall_s);
 	watch->found = clock_judge(&evidence);

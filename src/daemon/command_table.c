@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/keys/words.h"
+#include "daemon/control.h"
 
 #define MAX_SECONDS 1e9
 #define EVERYWHERE (COMMAND_ON_COMMAND_LINE | COMMAND_OVER_MQTT)
@@ -72,8 +73,7 @@ bool command_identify(const json_t *request, unsigned flags, enum command_id *id
 {
 	if (!check_member(request, (struct command_member){"command"}, error))
 		return false;
-	struct suggestion suggestion = {.typed =
-	                                    json_string_value(json_object_get(request, "command"))};
+	struct suggestion suggestion = {.typed = member_text(request, "command")};
 	for (*id = 0; *id < COMMAND_COUNT; ++*id) {
 		const struct command_spec *spec = &command_table[*id];
 		if ((spec->flags & flags) != flags)

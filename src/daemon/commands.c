@@ -15,7 +15,7 @@ enum stage {
 
 static const char *text_of(const struct control_call *call, const char *member)
 {
-	return json_string_value(json_object_get(call->request, member));
+	return member_text(call->request, member);
 }
 
 /* A MEMBER_AMOUNT, as it would be typed. */
@@ -123,8 +123,8 @@ static json_t *clear_message(struct daemon *daemon, struct targets targets,
 	return set_message(daemon, targets, call, NULL, TIME_NEVER);
 }
 
-static json_t * override(struct daemon *daemon, struct targets targets, struct control_call *call,
-                         const char *value)
+static json_t *set_override(struct daemon *daemon, struct targets targets,
+                            struct control_call *call, const char *value)
 {
 	struct error error;
 	return overrides_set(&daemon->overrides, display_of(call, targets), text_of(call, "command"),
@@ -135,13 +135,13 @@ static json_t * override(struct daemon *daemon, struct targets targets, struct c
 
 static json_t *screen(struct daemon *daemon, struct targets targets, struct control_call *call)
 {
-	return override(daemon, targets, call, text_of(call, "state"));
+	return set_override(daemon, targets, call, text_of(call, "state"));
 }
 
 static json_t *brightness(struct daemon *daemon, struct targets targets, struct control_call *call)
 {
 	char number[NUMBER_BYTES];
-	return override(daemon, targets, call, amount_of(call, "level", number));
+	return set_override(daemon, targets, call, amount_of(call, "level", number));
 }
 
 static json_t *screenshot(struct daemon *daemon, struct targets targets, struct control_call *call)

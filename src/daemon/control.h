@@ -39,6 +39,12 @@ void control_retry(struct control *control);
 json_t *control_text(const char *text);
 json_t *control_error(const char *message);
 
+/* NULL unless the object has that member, and it is a string. */
+static inline const char *member_text(const json_t *object, const char *name)
+{
+	return json_string_value(json_object_get(object, name));
+}
+
 bool control_address(struct sockaddr_un *address, const char *path, struct error *error);
 /* Returns a connected socket; or -1, with errno set. */
 int control_connect(const struct sockaddr_un *address);

@@ -14,12 +14,6 @@
 /* How long a configuration on a stalled mount may hold up the machine's start. */
 #define READY_NS (5 * NS_PER_S)
 
-bool daemon_trusts_clock(const struct daemon *daemon)
-{
-	return clock_watch_source(daemon->clock) != CLOCK_SOURCE_NONE ||
-	       (daemon->show && daemon->show->system.clock == SYSTEM_CLOCK_TRUST);
-}
-
 static void become_ready(struct daemon *daemon)
 {
 	if (daemon->ready)

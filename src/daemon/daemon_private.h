@@ -36,7 +36,11 @@ struct daemon {
 	struct show *show; /* as given to the screens; NULL at first */
 };
 
-bool daemon_trusts_clock(const struct daemon *daemon);
+static inline bool daemon_trusts_clock(const struct daemon *daemon)
+{
+	return clock_watch_source(daemon->clock) != CLOCK_SOURCE_NONE ||
+	       (daemon->show && daemon->show->system.clock == SYSTEM_CLOCK_TRUST);
+}
 
 /* A control_handler; the context is the daemon. */
 json_t *commands_handle(void *context, struct control_call *call);

@@ -38,7 +38,7 @@ static void log_slide(const struct head *head)
 {
 	const struct player_status *player = &head->seen.player;
 	const char *name = head_name(head), *on = *name ? " on " : "";
-	if (!getenv("JOURNAL_STREAM")) {
+	if (!log_goes_to_journal()) {
 		log_info("playing %s%s%s%s%s", player->slide, on, name, *player->file ? ": " : "",
 		         player->file);
 		return;

@@ -69,7 +69,7 @@ static bool has_name(const struct head *head, const struct display_config *confi
 	return show_names_equal(head_name(head), config->heading.name);
 }
 
-static bool is_spare(const struct head *head UNUSED, const struct display_config *config UNUSED)
+static bool suits_any(const struct head *head UNUSED, const struct display_config *config UNUSED)
 {
 	return true;
 }
@@ -80,7 +80,7 @@ static void match(struct head_list *heads, const struct show *show, struct head 
 	static bool (*const rounds[])(const struct head *, const struct display_config *) = {
 		has_connector,
 		has_name,
-		is_spare,
+		suits_any,
 	};
 	for (size_t round = 0; round < LENGTH_OF(rounds); round++) {
 		for (int i = 0; i < count; i++) {

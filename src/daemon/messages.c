@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "daemon/control.h"
 #include "daemon/message_styles.h"
 
 struct message {
@@ -162,10 +163,9 @@ void messages_restore(struct messages *messages)
 		const json_t *duration = json_object_get(item, "duration_ns");
 		struct error error;
 		enum message_style style = MESSAGE_NOTICE;
-		message_style_parse(json_string_value(json_object_get(item, "style")), &style, &error);
+		message_style_parse(member_text(item, "style"), &style, &error);
 		struct message *message =
-			add(messages, json_string_value(json_object_get(item, "display")),
-		        json_string_value(json_object_get(item, "text")), style, &error);
+			add(messages, member_text(item, "display"), member_text(item, "text"), style, &error);
 		if (!message) {
 			log_warning("cannot show the saved message: %s", error.message);
 		} else if (duration) {

@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "base/keys/values.h"
+#include "daemon/control.h"
 
 static const char *text_of(const json_t *item, const char *member)
 {
-	const char *text = json_string_value(json_object_get(item, member));
+	const char *text = member_text(item, member);
 	return text ? text : "";
 }
 

@@ -3,8 +3,7 @@
 #include "daemon/head_list.h"
 #include "daemon/state_list.h"
 
-/* What `screen` and `brightness` have put in place of the rules. It outlasts reloads and restarts.
- */
+/* What `screen` and `brightness` have put in place of the rules. It outlasts a restart. */
 struct display_overrides {
 	struct head_list *heads;
 	struct state_list file;

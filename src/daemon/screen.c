@@ -100,8 +100,7 @@ static void update_layout(struct screen *screen)
 	struct layout layout = {
 		/* Without a display the show plays on, made for the likeliest one. */
 		.panel = display->method ? display->mode.size : LIKELIEST_PANEL,
-		.rotation = config->rotation == KEY_UNSET ? display->panel.orientation
-	                                              : (enum rotation)config->rotation,
+		.rotation = display_rotation(config, display->panel.orientation),
 	};
 	layout.canvas = display_canvas(config, layout.panel, layout.rotation);
 	layout.viewport = display_viewport(config, layout.panel, layout.rotation);
@@ -113,7 +112,6 @@ static void update_layout(struct screen *screen)
 		player_set_show(screen->player, screen->show, config, layout.canvas);
 	}
 	screen->status.layout = screen->layout = layout;
-	screen->status.rotation = layout.rotation;
 	screen->status.touch_rotation = config->touch_rotation == KEY_UNSET
 	                                    ? layout.rotation
 	                                    : (enum rotation)config->touch_rotation;
@@ -181,7 +179,6 @@ static void make_frame(struct screen *screen)
 		paint(screen, &played);
 	display_set_power(screen->display, played.screen_on);
 
-	screen->status.scheduled_on = played.screen_on;
 	screen->status.served_ticket = screen->orders.ticket;
 }
 
@@ -230,7 +227,6 @@ static void publish(struct screen *screen, int64_t due_ns)
 	            now->player.has_started != before->player.has_started ||
 	            now->player.has_played != before->player.has_played ||
 	            now->player.is_broken != before->player.is_broken ||
-	            now->scheduled_on != before->scheduled_on ||
 	            now->display.cec != before->display.cec ||
 	            now->touch_rotation != before->touch_rotation ||
 	            now->served_ticket != before->served_ticket;
@@ -324,7 +320,6 @@ struct screen *screen_create(const struct screen_options *options, struct error 
 	screen->options = *options;
 	screen->screenshot.fd = -1;
 	screen->due_ns = screen->wanted_ns = TIME_NEVER;
-	screen->status.scheduled_on = screen->published.scheduled_on = true;
 	if (start(screen, error))
 		return screen;
 	screen_destroy(screen);

@@ -20,8 +20,7 @@ struct screen_status {
 	struct display_status display;
 	struct player_status player;
 	struct painter_status painter;
-	bool scheduled_on; /* false in the off hours, display or not */
-	enum rotation rotation, touch_rotation;
+	enum rotation touch_rotation;
 	struct layout layout; /* zero before the first frame */
 	int frames_per_second;
 	uint64_t served_ticket;

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/timex.h>
+#include <unistd.h>
 
 static bool read_line(const char *path, char *line, int size)
 {
@@ -54,4 +56,13 @@ bool sensors_under_voltage(const char *sysfs, bool *alarm)
 	globfree(&monitors);
 	*alarm = value != 0;
 	return found;
+}
+
+bool sensors_clock_is_synchronized(const char *root)
+{
+	char path[PATH_MAX];
+	snprintf(path, sizeof(path), "%s/run/systemd/timesync/synchronized", root);
+	struct timex timex = {0};
+	return access(path, F_OK) == 0 ||
+	       (!*root && adjtimex(&timex) >= 0 && !(timex.status & STA_UNSYNC));
 }

@@ -30,11 +30,11 @@ static json_t *describe_display(const struct screen_status *status)
 		return json_null();
 	const struct panel_identity *panel = &display->panel;
 	const struct mode *mode = &display->mode;
-	return json_pack("{s:o, s:o, s:o, s:s, s:i, s:i, s:f, s:i}", "connector",
-	                 control_text(panel->name), "device", text_or_null(panel->device.path),
-	                 "driver", text_or_null(panel->driver), "output", display->method, "width",
-	                 mode->size.width, "height", mode->size.height, "refresh_hz",
-	                 mode->refresh_millihertz / 1000.0, "rotate", 90 * (int)status->rotation);
+	return json_pack(
+		"{s:o, s:o, s:o, s:s, s:i, s:i, s:f, s:i}", "connector", control_text(panel->name),
+		"device", text_or_null(panel->device.path), "driver", text_or_null(panel->driver), "output",
+		display->method, "width", mode->size.width, "height", mode->size.height, "refresh_hz",
+		mode->refresh_millihertz / 1000.0, "rotate", 90 * (int)status->layout.rotation);
 }
 
 static json_t *describe_quality(const struct screen_status *status)

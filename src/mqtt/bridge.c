@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/time.h"
+#include "daemon/control.h"
 #include "mqtt/daemon_call.h"
 #include "mqtt/publisher.h"
 #include "mqtt/request.h"
@@ -69,10 +70,10 @@ static void finish_call(struct bridge *bridge)
 	struct daemon_call *call = bridge->call;
 	if (call->png) {
 		char topic[TOPIC_SIZE];
-		topic_of_screenshot(topic, request_text(call->request, "display"));
+		topic_of_screenshot(topic, member_text(call->request, "display"));
 		broker_publish(bridge->broker, topic, call->png, call->png_size, NOT_RETAINED);
 	}
-	if (strcmp(request_text(call->request, "command"), "status") == 0)
+	if (strcmp(member_text(call->request, "command"), "status") == 0)
 		watcher_refresh(bridge->watcher);
 	report(bridge, call->request, call->succeeded ? NULL : &call->error);
 	job_release(&call->job);

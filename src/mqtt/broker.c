@@ -19,7 +19,7 @@
 
 /* It is waiting for `retry_ns`, has an `attempt`, or has a `client`. */
 struct broker {
-	struct error failure; /* why this attempt must end; first, for connect_note_error */
+	struct error failure; /* why this attempt must end; first, as connect.c notes errors here */
 	const struct settings *settings;
 	struct broker_listener listener;
 	const struct mailbox *mailbox;

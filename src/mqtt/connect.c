@@ -10,11 +10,14 @@
 #include "mqtt/topics.h"
 
 #define SYSTEM_CERTIFICATES "/etc/ssl/certs"
-/* The library holds a message twice before it shows it to us, so the broker must drop large ones.
- */
+/* The library holds a message twice before we see it, so the broker must drop large ones. */
 #define MAX_PACKET_BYTES (1 << 20)
 
-void connect_note_error(UNUSED struct mosquitto *client, void *error, int level, const char *text)
+/*
+ * The library tells what is wrong with TLS only in its log. This is a log callback that keeps the
+ * first error, given user data that starts with an empty `struct error`.
+ */
+static void note_error(UNUSED struct mosquitto *client, void *error, int level, const char *text)
 {
 	struct error *noted = error;
 	if (level == MOSQ_LOG_ERR && !*noted->message)
@@ -103,7 +106,7 @@ struct connect_job *connect_start(const struct settings *settings, int version,
 		destroy(&attempt->job);
 		return NULL;
 	}
-	mosquitto_log_callback_set(attempt->client, connect_note_error);
+	mosquitto_log_callback_set(attempt->client, note_error);
 	if (job_submit(&attempt->job))
 		return attempt;
 	job_release(&attempt->job);

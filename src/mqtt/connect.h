@@ -20,11 +20,5 @@ struct connect_job {
 struct connect_job *connect_start(const struct settings *settings, int version,
                                   const struct mailbox *mailbox, struct error *error);
 
-/*
- * The library tells what is wrong with TLS only in its log. This is a log callback that keeps the
- * first error, given user data that starts with an empty `struct error`.
- */
-void connect_note_error(struct mosquitto *client, void *error, int level, const char *text);
-
 /* Unless a cause is already noted, sets the one for a result of the library's. Returns false. */
 bool connect_explain(struct error *error, int result);

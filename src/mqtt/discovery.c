@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "daemon/control.h"
 #include "mqtt/topics.h"
 
 /* The longest state that Home Assistant keeps. */
@@ -200,7 +201,7 @@ json_t *discovery_describe(const struct settings *settings, const json_t *status
 	const json_t *displays = json_object_get(status, "displays");
 	size_t count = json_array_size(displays);
 	for (size_t i = 0; count > 1 && i < count; i++) {
-		const char *name = json_string_value(json_object_get(json_array_get(displays, i), "name"));
+		const char *name = member_text(json_array_get(displays, i), "name");
 		if (!name)
 			continue;
 		char level[LEVEL_SIZE], id[TOPIC_SIZE];

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "base/program.h"
 #include "config.h"
 #include "mqtt/bridge.h"
 
-#define EXIT_USAGE 2
 #define DEFAULT_CONFIG VITRINE_SYSCONFDIR "/mqtt.ini"
 
 static const char usage[] = "Usage: vitrine-mqtt [OPTION...] [CONFIG]\n"

@@ -54,14 +54,9 @@ bool request_parse(json_t **request, const char *payload, size_t length, struct 
 	return check(*request, error);
 }
 
-const char *request_text(const json_t *request, const char *member)
-{
-	return json_string_value(json_object_get(request, member));
-}
-
 json_t *request_result(const json_t *request, const struct error *error)
 {
-	return json_pack("{s:s?, s:s?, s:b, s:o?}", "id", request_text(request, "id"), "command",
-	                 request_text(request, "command"), "ok", !error, "error",
+	return json_pack("{s:s?, s:s?, s:b, s:o?}", "id", member_text(request, "id"), "command",
+	                 member_text(request, "command"), "ok", !error, "error",
 	                 error ? control_text(error->message) : NULL);
 }

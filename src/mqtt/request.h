@@ -10,8 +10,5 @@
  */
 bool request_parse(json_t **request, const char *payload, size_t length, struct error *error);
 
-/* NULL unless the request has that member, and it is a string. */
-const char *request_text(const json_t *request, const char *member);
-
 /* What to publish about it. `error` is NULL for a success. */
 json_t *request_result(const json_t *request, const struct error *error);

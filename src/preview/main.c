@@ -7,10 +7,10 @@
 #include "assets/stamp.h"
 #include "base/cpu.h"
 #include "base/log.h"
+#include "base/program.h"
 #include "preview/controls.h"
 #include "preview/window.h"
 
-#define EXIT_USAGE 2
 #define FRAME_NS (NS_PER_S / 60)
 #define FILE_CHECK_NS (150 * NS_PER_MS)
 #define USUAL_PANEL ((struct size){1280, 720})
@@ -39,8 +39,7 @@ static const char *unless_empty(const char *word)
 	return *word ? word : NULL;
 }
 
-/* `vitrine preview` gives the file, size, slide and display; those that were not chosen are empty.
- */
+/* `vitrine preview` gives the file, size, slide and display. Those not chosen are empty. */
 static bool parse_options(struct options *options, int argc, char **argv)
 {
 	static const struct key size_key = {"size", &key_size, .min = 1, .max = CANVAS_MAX_SIDE};

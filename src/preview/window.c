@@ -35,8 +35,7 @@ static void drop_canvas(struct window *window)
 void window_finish(struct window *window)
 {
 	drop_canvas(window);
-	if (window->pool)
-		pool_destroy(window->pool);
+	pool_destroy(window->pool);
 	if (window->sdl)
 		SDL_DestroyWindow(window->sdl);
 	SDL_Quit();

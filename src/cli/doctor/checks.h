@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/doctor/report.h"
+#include "daemon/control.h"
 #include "show/show.h"
 
 /* Each adds its findings to the report. None disturbs a daemon that is playing. */
@@ -26,9 +27,3 @@ void check_permissions(struct report *report, const struct show *show);
 /* These return what the other checks need, or NULL. `socket` is NULL for the usual ones. */
 json_t *check_service(struct report *report, const char *socket);
 struct show *check_configuration(struct report *report, const char *path);
-
-/* NULL unless the object has that member, and it is a string. */
-static inline const char *member_text(const json_t *object, const char *name)
-{
-	return json_string_value(json_object_get(object, name));
-}

@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/timex.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -20,8 +19,7 @@
 /* A Raspberry Pi slows down from 80 degrees. */
 #define HOT_CELSIUS 75
 
-/* The rest of the file's first line that starts with `key`, without quotes; empty if it has none.
- */
+/* The rest of the file's first line that starts with `key`, without quotes; or an empty text. */
 static const char *read_value(char value[LINE_BYTES], const char *root, const char *path,
                               const char *key)
 {
@@ -144,19 +142,13 @@ void check_input(struct report *report, const char *root)
 		           "There is no keyboard, button or touch screen. A show needs none.");
 }
 
-static bool is_synchronized(const char *root)
-{
-	struct timex timex = {0};
-	return exists(root, "/run/systemd/timesync/synchronized") ||
-	       (!*root && adjtimex(&timex) >= 0 && !(timex.status & STA_UNSYNC));
-}
-
 void check_clock(struct report *report, const char *root, const json_t *status)
 {
 	char now[LINE_BYTES];
 	struct tm local = local_time_at(realtime_ns());
 	strftime(now, sizeof(now), "%F %R %Z", &local);
-	bool has_rtc = exists(root, "/sys/class/rtc/rtc0"), synchronized = is_synchronized(root);
+	bool has_rtc = exists(root, "/sys/class/rtc/rtc0"),
+		 synchronized = sensors_clock_is_synchronized(root);
 	const json_t *verdict = json_object_get(json_object_get(status, "clock"), "trusted");
 	bool trusted = verdict ? json_is_true(verdict) : synchronized || has_rtc;
 	report_add(report, "clock", trusted ? CHECK_OK : CHECK_WARNING,

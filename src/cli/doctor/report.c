@@ -1,9 +1,9 @@
 #include "cli/doctor/report.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "daemon/control.h"
 
 #define DETAIL_COLUMN 29
@@ -24,10 +24,7 @@ void report_add(struct report *report, const char *name, enum check_result resul
 	vsnprintf(detail, sizeof(detail), format, arguments);
 	va_end(arguments);
 	/* Devices name themselves, and must not steer the terminal. */
-	for (char *at = detail; *at; at++) {
-		if (iscntrl((unsigned char)*at))
-			*at = ' ';
-	}
+	blank_control_characters(detail);
 	report->failed |= result == CHECK_FAILED;
 	json_t *check = json_pack("{s:s, s:s, s:o}", "name", name, "result", words[result], "detail",
 	                          control_text(detail));
