@@ -14,9 +14,9 @@ ini_manual_chapters = files(
   'vitrine.ini.5/55-motion.scd',
   'vitrine.ini.5/60-buttons.scd',
   'vitrine.ini.5/65-music.scd',
-  'vitrine.ini.5/58-addresses.scd',
-  'vitrine.ini.5/60-data.scd',
-  'vitrine.ini.5/62-tables.scd',
+  'vitrine.ini.5/70-addresses.scd',
+  'vitrine.ini.5/75-data.scd',
+  'vitrine.ini.5/80-tables.scd',
   'vitrine.ini.5/90-end.scd',
 )
 

@@ -2,55 +2,59 @@ vitrine-fetch(8)
 
 # NAME
 
-vitrine-fetch - fetch the addresses that a Vitrine show names
+vitrine-fetch - fetch the web addresses that a Vitrine show names
 
 # DESCRIPTION
 
-The daemon has no network. It hands each request to *vitrine-fetch*, which
-passes the reply back unread and keeps nothing. It has no options and no
-configuration; *vitrine.ini*(5) describes addresses.
+The daemon of *vitrine*(1) is not allowed to use the network. It hands each request to
+*vitrine-fetch*, which passes the reply back without reading or keeping it.
+*vitrine-fetch* has no options and no settings. To use web addresses in a show, see
+*vitrine.ini*(5).
 
 Under systemd, _vitrine-fetch.service_ starts with the daemon, as a user of its own
-that can write no file. When they are run by hand, *vitrine run*, *preview*, *render*,
-*check* and *data* start their own, which ends with them. *render*, *check* and *data*
-fetch each address once.
+that cannot write any file. When you run *vitrine run*, *preview*, *render*, *check* or *data*
+by hand, the command starts its own *vitrine-fetch* for as long as it runs. The last three
+fetch each address only once.
 
 *vitrine status* lists each address with the age of its copy and its last error.
 
 # REQUESTS
 
 Certificates are verified against the system's authorities; to add one, see
-*update-ca-certificates*(8). No proxy is used, and no cookie is kept. Requests
-carry _If-None-Match_ and _If-Modified-Since_ where the server has given the means.
+*update-ca-certificates*(8). Proxies are not supported, and cookies are not kept. If the
+server has sent an _ETag_ or a date, the next request asks for the file only if it has
+changed.
 
-After a failure, the next try comes in 2 seconds, and then after twice as long
-each time. The pause stops growing at four times *refresh*, but no sooner than 30
-seconds and no later than 10 minutes, or one minute while the host cannot be
-reached at all. _Retry-After_ is obeyed, up to six hours.
+After a failure, Vitrine tries again in 2 seconds, and then waits twice as long each time.
+The longest wait is four times *refresh*, but at least 30 seconds and at most 10 minutes.
+While the host cannot be reached at all, it is at most one minute. A server's _Retry-After_
+is obeyed, up to six hours.
 
-A web page in place of a file counts as a failure, since that is what login
-portals send.
+A web page in place of a file counts as a failure, because that is what a network
+sends when it wants you to log in.
 
-MET Norway (_api.met.no_) is asked no sooner than its _Expires_ header allows, at
-most every 10 minutes, and up to two minutes later at random. That holds across
-restarts, and for commands that run once.
+MET Norway (_api.met.no_) is asked at most every 10 minutes, whatever *refresh* says, and
+never sooner than its _Expires_ header allows. A random delay of up to two minutes is
+added. This holds across restarts, and also for commands that run only once.
 
 # WHERE A REQUEST MAY LEAD
 
-The show may name any host. A redirect, or an address inside fetched data, may
-only lead down this list, or stay in its row:
+The show file may name any host. But a server on the internet must not be able to send the
+sign to a private one. A redirect, or an address inside fetched data, may therefore lead
+only to a host of the same kind, or of a kind that comes later in this list:
 
 . Loopback and link-local addresses.
 . Private networks.
 . This machine's own public addresses, and its IPv6 subnets.
 . The rest of the internet.
 
-The rule goes by the number that is dialled, not by the host's name. Nothing but
-http and https is fetched, and a redirect from https to http is refused. A
+This goes by the IP address that is connected to, not by the host's name. Only http and
+https are fetched, and a redirect from https to http is refused. A
 fetched model or video cannot use any other file.
 
-A *header-file*, and a password in the address, go only to the host and port that
-the show names. The headers also follow that host's redirect from port 80 to https.
+A *header-file*, and a password in the address, are sent only to the host and port that the
+show file names. The one exception is that the headers also follow that host's own
+redirect from port 80 to https.
 
 # LIMITS
 
@@ -63,31 +67,34 @@ the show names. The headers also follow that host's redirect from port 80 to htt
 |  Connecting
 :  10 seconds
 |  A stalled transfer
-:  under 100 bytes a second for 20 seconds
+:  It is given up after 20 seconds at under 100 bytes a second
 |  Redirects
 :  5
 |  Addresses in a show
 :  200, of up to 4095 bytes
 |  Saved copies
-:  2 GiB and 1000 files; the oldest that are not in use make room
+:  2 GiB and 1000 files; beyond that, the oldest that are not in use are deleted
 |  Writing to disk
 :  1 GiB a day, and never the disk's last 64 MiB
 
 # SAVED COPIES
 
-New copies are held in memory, unless they exceed 32 MiB or together an eighth of
-the machine's memory. The daemon saves an address's first good copy at once, then
-a changed one every hour, and the latest when it stops. A change that is still
-there at the next fetch is saved early, up to three times in a row. So a feed that
-changes all the time is written 24 times a day, and a power cut sets it back by
-an hour at most. Of the pictures that data links to, 50 are saved at once, and then
-one every 10 minutes.
+To spare the SD card, the daemon keeps new copies in memory and seldom writes them. A copy
+goes straight to disk only if it is larger than 32 MiB, or if the copies in memory would
+take more than an eighth of the machine's memory.
+
+The daemon saves an address's first good copy at once. After that it saves a changed copy
+once an hour, and when it stops. If the next fetch finds no further change, it saves the
+copy sooner, up to three times in a row. So a feed that changes all the time is written 24
+times a day, and a power cut sets it back by an hour at most.
+
+Of the pictures that data links to, the first 50 are saved at once. After that, one is
+saved every 10 minutes.
 
 # ENVIRONMENT
 
 *VITRINE_FETCH_SOCKET*
-	For *vitrine*: the socket of a running *vitrine-fetch*, to use instead of
-	starting one. _vitrine.service_ sets it.
+	The socket of a running *vitrine-fetch*, which *vitrine* then uses instead of starting one. _vitrine.service_ sets it.
 
 *SSL_CERT_FILE*
 	A file of further certificate authorities.
@@ -101,8 +108,8 @@ _~/.cache/vitrine_
 	The forecasts that other commands have fetched. *XDG_CACHE_HOME* moves it.
 
 _/etc/vitrine/fetch_
-	For header files. The daemon and its loaders cannot read it. The service can
-	also read what the group _vitrine_ can, except in home folders.
+	The folder for header files, which the daemon and its loaders cannot read. A header file
+	may also lie anywhere else that the group _vitrine_ can read, except in a home folder.
 
 # SEE ALSO
 

@@ -10,18 +10,19 @@ vitrine-mqtt - report a sign to an MQTT broker, and take commands from it
 
 # DESCRIPTION
 
-The bridge joins the control socket of *vitrine*(1) to an existing broker, in MQTT
-5, or in 3.1.1 if the broker knows only that. It normally runs as
-*vitrine-mqtt.service*. The daemon needs neither of them, and either may start first.
+*vitrine-mqtt* is a bridge between the daemon of *vitrine*(1) and an MQTT broker. It speaks
+MQTT 5, or 3.1.1 if the broker knows only that. It normally runs as *vitrine-mqtt.service*.
+The bridge and the daemon may start in either order, and the show plays on without the
+bridge or the broker.
 
-The broker is asked to drop any message of over 1 MiB, which therefore gets no result.
-MQTT 3.1.1 has no way to ask. There the service may take 96 MiB, and a message that
-does not fit costs it the connection.
+The bridge asks the broker to drop any message of more than 1 MiB, so such a message gets no
+result. MQTT 3.1.1 has no way to ask for that. With such a broker, a message that does not
+fit in the service's 96 MiB of memory makes the bridge lose its connection.
 
 When the broker cannot be reached, the bridge tries again after a second, and then
 waits twice as long each time, up to a minute. Each wait is cut by up to half at
-random, so that a fleet does not return all at once. Nothing is saved up meanwhile, in
-either direction.
+random, so that a fleet does not return all at once. Reports and commands from that time are
+not delivered later.
 
 *--socket* _path_
 	The daemon's control socket. Default: as for *vitrine*(1).
@@ -62,33 +63,33 @@ groups = ground-floor, reception
 	_/etc/ssl/certs_.
 
 *certificate-file*, *key-file*
-	This screen's certificate and its unencrypted key, in PEM, for a broker that asks
+	This sign's certificate and its unencrypted key, in PEM, for a broker that asks
 	for them.
 
 *username*, *password-file*
 	The password is the first line of that file.
 
 *name*
-	This screen's name, which no other may have. Default: the machine's, up to its
-	first dot. A name has up to 64 of the characters a-z, A-Z, 0-9, - and \_, and its
-	case matters.
+	This sign's name, which no other sign may have. It has up to 64 of the characters a-z,
+	A-Z, 0-9, - and \_, and letter case matters. Default: the host name, up to its first dot.
 
 *groups*
-	The names of the groups whose commands this screen obeys, with commas between.
+	The names of the groups whose commands this sign obeys, with commas between them.
 
 *prefix*
-	The start of every topic: names with slashes between. Default: _vitrine_.
+	The start of every topic. It is one name, or several with slashes between them. Default: _vitrine_.
 
 *interval*
-	How often to publish the status while only its counters change: _1s_ to _24h_.
+	How often to publish the status while only its counters change, from _1s_ to _24h_.
 	Default: _1min_.
 
 *keepalive*
-	The broker declares a silent screen offline after one and a half times this: _5s_
-	to _1h_. A screenshot must be able to upload in this time. Default: _30s_.
+	How often the bridge shows the broker that it is alive, from _5s_ to _1h_. The broker
+	declares the sign offline after a silence of one and a half times this. It must be long
+	enough to upload a screenshot. Default: _30s_.
 
 *discovery*
-	Whether to announce the screen to Home Assistant. Default: _yes_.
+	Whether to announce the sign to Home Assistant. Default: _yes_.
 
 *discovery-prefix*
 	The topic that Home Assistant listens to. Default: _homeassistant_.
@@ -99,28 +100,28 @@ These are published under *vitrine/screens/*_name_*/*, with QoS 1. Later version
 add topics and members.
 
 *availability* (retained)
-	_online_ while the bridge is connected and the daemon answers; otherwise _offline_,
-	which is also the last will.
+	_online_ while the bridge is connected and the daemon answers, and otherwise _offline_.
+	The broker publishes _offline_ as the bridge's last will.
 
 *status* (retained)
 	The object of *vitrine status --json*, with *groups* added. It is published when a
-	slide starts or the state changes, and every *interval*. It stays as it was while
-	the screen is offline.
+	slide starts or the state changes, and every *interval*. It stays as it was while the sign is offline.
 
 *slide*
-	An object for each slide, or picture of a folder, that starts: *slide*, *playlist*,
-	*file*, *display*, the screen's local *time*, and *number*, which counts that
-	display's starts since the daemon's own, so that a gap shows.
+	An object for each slide, or picture of a folder, that starts. It has the *slide*,
+	*playlist*, *file* and *display*, the sign's local *time*, and a *number*. The number counts
+	the slides that this display has started since the daemon did, so a gap in it shows that
+	a report was lost.
 
 *result*
 	An object for each command: its *id* and *command*, *ok* (true or false), and
-	*error*, which is null or the cause. A success is reported once a frame has taken
-	account of the command.
+	*error*, which is null or the cause. A success is reported once the command has taken
+	effect on the screen.
 
 *screenshot*, *screenshot/*_display_
-	A PNG file, on request; the second if the request names a display. In the topic
-	that name is in lower case, and any byte that a screen's name may not hold is an
-	underscore and two hex digits.
+	A PNG file, in answer to the command *screenshot*. The second topic is used if the command
+	names a display. That name is then in lower case, and any byte that a sign's *name* may
+	not hold is written as an underscore and two hex digits.
 
 # COMMANDS
 
@@ -150,28 +151,28 @@ next
 	_notice_ or _alert_.
 
 *tap*
-	Touches the picture at *x* and *y*, such as _50%_ and _80%_.
+	Touches the screen at *x* and *y*, such as _50%_ and _80%_.
 
 *screen*
-	Keeps the screen in the *state* _on_ or _off_, until _auto_.
+	Keeps the screen on or off. Its *state* is _on_, _off_ or _auto_.
 
 *brightness*
-	Keeps it at a *level* from 0 to 100, until _auto_.
+	Keeps the screen at a brightness. Its *level* is from 0 to 100, or _auto_.
 
 *status*
 	Publishes the status now.
 
-Any command may have an *id*, a string that its result repeats, and a *display*, which
-limits it to that one of a machine's displays. Any other command or member is refused:
-none can name a file or run a program. Commands are carried out in order, and up to 32
+Any command may have an *id*, which is a string that its result repeats. It may also have a
+*display*, which limits it to one of the sign's screens. Any other command or member is
+refused, and no command can name a file or run a program. Commands are carried out in order, and up to 32
 can wait.
 
-A command reaches only the screens that are connected when it is published. If the
-broker retains it, later arrivals log it and do not obey.
+A command reaches only the signs that are connected when it is published. If the broker
+retains it, a sign that connects later logs it but does not obey it.
 
 # HOME ASSISTANT
 
-Home Assistant 2024.11 or later finds a device for each screen. The announcement is
+Home Assistant 2024.11 or later finds a device for each sign. The announcement is
 retained at *homeassistant/device/vitrine-*_name_*/config*, where _vitrine_ is the
 *prefix* with hyphens for its slashes.
 
@@ -184,11 +185,11 @@ retained at *homeassistant/device/vitrine-*_name_*/config*, where _vitrine_ is t
 :  Screen, Playlist, Screenshot, Missed frames, Problem, Configuration error, Skipped
    files, Temperature, Schedule overridden, Music
 
-The switch Screen power and the slider Brightness override the show's own rules, until
-their buttons "by schedule" are pressed.
+The switch "Screen power" and the slider "Brightness" override the show's own rules, until
+you press "Screen by schedule" or "Brightness by schedule".
 
-On a machine with several displays, that device controls them all and reads the first,
-and each display has a further device. Deleting a device in Home Assistant erases its
+If a sign has several screens, that device controls all of them and gives the readings of
+the first. Each screen also gets a device of its own. Deleting a device in Home Assistant erases its
 announcement.
 
 # FILES

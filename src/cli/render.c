@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/log.h"
 #include "cli/cli.h"
 #include "cli/export.h"
 #include "cli/sheet.h"
@@ -69,12 +70,15 @@ static bool render_frames(const struct render_options *options,
 	for (int i = 0; i < options->frames && done; i++) {
 		int64_t time_ns = frame_time_ns(options, i);
 		offline_render_draw(render, time_ns);
+		struct player_status status;
+		player_get_status(render->player, &status);
+		if (i == 0 && status.off_cause != OFF_NOT && !is_raw(options))
+			log_warning(
+				"the screen is off at that time, so the picture is black: try another --date");
 		if (!sheet) {
 			done = write_picture(&render->picture, options, error);
 			continue;
 		}
-		struct player_status status;
-		player_get_status(render->player, &status);
 		char label[SHOW_MAX_NAME_BYTES + 64];
 		int length =
 			snprintf(label, sizeof(label), "%s%s", setup->slide ? setup->slide : status.slide,
@@ -183,14 +187,14 @@ static const struct key_type key_folder = {"folder", parse_folder};
 static const struct key render_keys[] = {
 	{"output", &key_string, AT(output), NULL,
      "FILE.png, FILE.mp4, or - for raw frames (B, G, R, unused)"},
-	{"size", &key_size, AT(size), "1920x1080", "of the panel"},
+	{"size", &key_size, AT(size), "1920x1080", "the size of the screen"},
 	{"date", &key_date_option, AT(date), NULL,
      "when the show starts, in local time (default: now)"},
 	{"time", &key_time, AT(time_ns), NULL, "how far into the show (default: 0)", 0, TIME_MAX_S},
-	{"frames", &key_integer, AT(frames), NULL, "how many frames (default: 1; an MP4's, one round)",
-     1, 1e9},
-	{"fps", &key_number, AT(fps), "60", "frames in a second of the show", 1e-6, 1e6},
-	{"slide", &key_string, AT(slide), NULL, "hold this slide alone, from its own time 0"},
+	{"frames", &key_integer, AT(frames), NULL,
+     "how many frames (default: 1, or the whole show for an MP4)", 1, 1e9},
+	{"fps", &key_number, AT(fps), "60", "frames for each second of the show", 1e-6, 1e6},
+	{"slide", &key_string, AT(slide), NULL, "draw only this slide, from its start"},
 	{"display", &key_string, AT(display), NULL, "which [display NAME] (default: the first)"},
 	{"sheet", &key_switch, AT(sheet), NULL, "make a contact sheet of the slides, or of --frames"},
 	{"base", &key_folder, AT(base), NULL, "where relative paths start (default: beside CONFIG)"},
@@ -204,7 +208,7 @@ const struct command command_render = {
 	"CONFIG",
 	1,
 	1,
-	"draw what the panel would receive, with no display",
+	"save a picture or a video of a show",
 	render_keys,
 	sizeof(struct render_options),
 	run,

@@ -161,6 +161,14 @@ render_skips_a_bad_file_with_one_warning() {
 	same "$(grep -c lost.png said)" 1
 }
 
+render_says_why_a_picture_is_black() {
+	write_show '[display]' 'on = 09:00-17:00' '[slide a]' 'color = red'
+	exits 0 render show.ini --size 8x8 --date '2027-03-01 08:00' -o a.png
+	said 'the screen is off at that time'
+	exits 0 render show.ini --size 8x8 --date '2027-03-01 10:00' -o a.png
+	same "$(<said)" ''
+}
+
 a_sheet_shows_every_slide() {
 	write_colours
 	exits 0 render show.ini -o sheet.png --size 64x36 --sheet
@@ -211,6 +219,6 @@ run_cases wrong_usage_exits_with_2 failures_exit_with_1 check_gives_the_line_of_
 	render_follows_time_frames_and_slide render_follows_the_date_in_the_shows_zone \
 	render_turns_the_picture_and_leaves_the_margin a_caption_keeps_off_a_qr_code \
 	a_png_holds_the_same_pixels_at_any_thread_count render_skips_a_bad_file_with_one_warning \
-	render_replaces_its_output_whole_or_not_at_all \
+	render_replaces_its_output_whole_or_not_at_all render_says_why_a_picture_is_black \
 	a_sheet_shows_every_slide plan_lists_each_day plan_shows_both_passes_of_a_repeated_hour \
 	all_that_list_names_is_accepted

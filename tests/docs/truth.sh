@@ -4,7 +4,7 @@
 # shellcheck source=tests/cli/cli.sh
 . "$VITRINE_SOURCE/tests/cli/cli.sh"
 
-pages=("$VITRINE_SOURCE"/README.md "$VITRINE_SOURCE"/docs/*.md)
+pages=("$VITRINE_SOURCE"/{README,CHANGELOG}.md  "$VITRINE_SOURCE"/docs/*.md)
 
 # Writes each show to PAGE-LINE.ini: blocks marked `ini`, and in vitrine.ini(5) whole sections.
 extract_examples() {
@@ -57,6 +57,13 @@ those_with_video_too() {
 	[[ -x $VITRINE_BUILD/src/loaders/video/vitrine-load-video ]] || skip 'built without video'
 	ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=64x36:d=0.2 -f lavfi -i sine=d=0.2 clip.mp4
 	check_examples -l
+}
+
+# These keys keep their whole line, so what looks like a comment would be on the screen.
+no_text_has_a_comment() {
+	extract_examples
+	! grep -E '^(solid-)?text = .*\s[;#]\s' ./*.ini "$VITRINE_SOURCE"/{etc,etc/examples,docs/gallery}/*.ini ||
+		fail 'that comment is part of the text'
 }
 
 every_shipped_show_passes_check() {
@@ -115,6 +122,6 @@ folders_use_only_those_below_them() {
 	done
 }
 
-run_cases every_example_passes_check those_with_video_too every_shipped_show_passes_check \
-	the_example_effect_compiles every_link_leads_somewhere the_readme_lists_every_page \
-	folders_use_only_those_below_them
+run_cases every_example_passes_check those_with_video_too no_text_has_a_comment \
+	every_shipped_show_passes_check the_example_effect_compiles every_link_leads_somewhere \
+	the_readme_lists_every_page folders_use_only_those_below_them

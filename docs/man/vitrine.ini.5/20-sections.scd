@@ -1,126 +1,150 @@
 # SLIDES
 
-A slide has one source, or only layers. The sources are *effect*, *image*,
-*video*, *text*, *text-file*, *model*, *objects*, *color*, *qr* and *table*; each has keys
-of its own, in the chapters below. *text* beside another source is its caption.
-A slide of only layers is skipped while the *when* of none of them holds.
+A slide has one source, which is one of the keys *image*, *video*, *text*,
+*text-file*, *table*, *qr*, *color*, *effect*, *model*, *solid-text* and *objects*. Each
+source has further keys, which the chapters below describe. Beside another source,
+*text* is a caption.
+
+A slide may also have no source, and only layers. It is then skipped while none of
+its layers is due to show.
 
 *duration* = _time_ | forever
-	How long it plays, from 100 ms to 24 hours. _forever_ lasts until a tap, a key, a
-	command or a rule ends it; under *sync = clock* it counts as a day. Default: _10s_, or
-	a video's length.
+	How long the slide plays, from 100 ms to 24 hours. With _forever_, it plays until a
+	touch, a key press, a command or a rule ends it. Under *sync = clock*, _forever_
+	counts as one day. Default: _10s_, or the length of a video.
 
 *transition-time* = _time_
-	How long its *transition* takes; it is cut to the duration. Default: _1s_.
+	How long the slide takes to come in; see *TRANSITIONS*. This is part of its
+	*duration*, and is shortened if it would not fit. Default: _1s_.
 
 *layers* = _names_ | none
-	What lies over it, later ones on top. With a plus before the names, as in
-	_+price, logo_, they lie over those of *[defaults]* rather than replace them.
+	The layers that lie over the slide, with later ones on top. They replace the layers
+	of *[defaults]*. To keep those and add more, start with a plus, as in
+	_+price, logo_.
 
 *when* = _rule_
-	When it may play; at other times it is skipped. See *RULES*. Default: always.
+	When the slide may play. At other times it is skipped. Default: always.
 
 *key* = _name_
-	A key that plays it once, after which the show resumes: a letter, a digit, _f1_ to
-	_f24_, _enter_, _red_, _btn-0_, or any key's number as in _code:148_. The slide
-	then plays at no other time, unless a playlist lists it.
+	A key on a keyboard or a remote control that plays this slide once, after which the
+	show goes on. Give a letter, a digit, _f1_ to _f24_, a name such as _enter_, _red_
+	or _btn-0_, or any key's number, as in _code:148_. The slide then plays at no other
+	time, unless a playlist lists it.
 
 *background* = _colours_
-	What lies under the source. Two to eight colours make a gradient. Default:
-	_black_, or _white_ under a picture of dark ink on a clear ground.
+	What lies under the source. Two to eight colours, with commas between them, make a
+	gradient. Default: _black_, or _white_ under a dark drawing that has a transparent
+	background.
 
 *gradient* = _degrees_ | radial
-	Which way those colours run, as in CSS: _0_ is upward, _90_ to the right, and
-	_radial_ from the centre to the corners. Default: _180_, downward.
+	Which way those colours run. _0_ is upward, _90_ is to the right, and _radial_ is
+	from the centre to the corners. Default: _180_, which is downward.
 
 *padding* = _lengths_
-	The room between the edges and the source, where the background shows. As in CSS,
-	one length is for all sides, two are for top and bottom and then left and right,
-	and four go clockwise from the top. A percentage is of the shorter side of the
-	screen, or of the enclosing zone. Default: _0_; for text and tables, _5%_ on a slide
-	and _2%_ in a layer, or less above and below where the area is shallow.
+	Room between the edges and the source, in which the background shows. One length
+	sets all four sides. With two, the first is for the top and bottom, and the second
+	for the left and right. Four go clockwise from the top. A percentage is of the
+	canvas's shorter side.
 
-The first slide starts at once. Each other slide's duration begins with its
-transition, during which the slide before it keeps moving. A lone slide just
-continues. A slide that is not loaded in time leaves the one before it on the
-screen. If it has been loading for three seconds, it is passed over until it is
-ready. A reload keeps the current slide and its time, if a slide of that name
-still exists.
+	Default: _0_. Text and tables have _5%_ on a slide and _2%_ in a layer, with less at
+	the top and bottom of a shallow area.
 
-*[defaults]* may hold any key of a slide but a source. Each applies to the slides
-that have such a key and do not set it. Its *duration* never cuts a video, its
-*texture* never replaces a model's own, and its *layers* stay out of zones.
+The first slide appears without a transition. During any later transition, the slide
+that is leaving keeps moving. If a show has only one slide, that simply goes on.
+
+If the next slide has not loaded in time, the present one stays on the screen. Once a
+slide has been loading for three seconds, it is skipped until it is ready. The first slide
+after a start is given ten seconds.
+
+## [defaults]
+
+*[defaults]* may hold any key of a slide except a source. Each applies to every slide
+that can have that key and does not set it. There are three exceptions: its
+*duration* does not apply to videos, its *texture* does not replace a model's own,
+and its *layers* do not show inside zones.
 
 # LAYERS AND ZONES
 
-A layer has one source, with all of that source's keys, or a playlist. It shows
-on the slides that name it. If two slides in a row have it, it stays still and
-keeps playing while they change. A layer that shows a folder also takes
-*duration* and the keys of transitions. One with only a *background* or a *border* is a
-plain panel.
+A layer shows on the slides that name it in *layers*. It has one source, with all the
+keys of that source, or else a *playlist*. A layer with neither, but with a
+*background* or a *border*, is a plain panel.
+
+If two slides in a row have the same layer, it stays in place and keeps playing while
+they change. A layer that shows a folder also takes *duration* and the keys of
+transitions.
 
 *playlist* = _names_
-	Makes the layer a zone, with a loop of its own. It chooses among these playlists as
-	the screen does among its own, and they never play on the whole screen.
+	Makes the layer a zone. The zone chooses among these playlists in the way that
+	*PLAYLISTS* describes, and they never play on the whole screen.
 
 *area* = _place_ | _x_ _y_ _width_ _height_
-	Where it lies. The places are _full_, _center_, the strips _top_ and _bottom_, the
-	columns _left_ and _right_, and the corners _top-left_, _top-right_, _bottom-left_
-	and _bottom-right_. Four lengths give any other. Default: _full_.
+	Where the layer lies. Give four lengths, such as _5% 20% 90% 75%_, or one of these
+	places. Default: _full_.
+
+	_full_: the whole canvas.++
+_center_: the middle, half as wide and half as high as the canvas.++
+_left_, _right_: a column, a quarter as wide as the canvas.++
+_top_, _bottom_: a strip for one line, as high as 11% of the canvas's shorter side.++
+_top-left_, _top-right_, _bottom-left_, _bottom-right_: a box for a logo or a clock, 36% of the shorter side wide and 16% high.
 
 *portrait-area* = _place_ | _x_ _y_ _width_ _height_
-	Its *area* where the screen, or the enclosing zone, is taller than it is wide, so that one
-	file suits screens either way up. Default: the same as *area*.
+	The area to use instead when the canvas is taller than it is wide. With this, one
+	show file suits both wide and upright screens. Default: the same as *area*.
 
 *opacity* = _percentage_
-	Default: _100%_.
+	How much the layer hides what is below it. Default: _100%_.
 
 *when* = _rule_
-	When it shows. It starts afresh each time. Default: always.
+	When the layer shows. It starts from its beginning each time. Default: always.
 
 *background* = _colours_
-	Fills its area. It, *gradient* and *padding* are as for a slide. Default: _clear_.
+	Fills the layer's area. This key, *gradient* and *padding* work as they do for a
+	slide. Default: _clear_.
 
 *radius* = _length_
-	Rounds its corners, and those of whatever is in it. Default: _0_.
+	Rounds the corners of the layer and of whatever is in it. Default: _0_.
 
 *border* = _length_ _colour_ | none
-	A line just inside its edge, with the padding inside that. Either part may be
-	left out, for _0.2%_ or _white_. Default: _none_.
-
-A video with a gradient, padding, a border or round corners is drawn by the
-processor, not by a plane of the display.
+	Draws a line just inside the layer's edge. The padding lies inside that line. If you
+	leave out the length it is _0.2%_, and if you leave out the colour it is _white_.
+	Default: _none_.
 
 # PLAYLISTS
 
+A show needs no playlist. Without one, its slides play in the order of the file.
+
 *slides* = _names_
-	What it plays. A slide may be listed more than once.
+	The slides that the playlist plays. A slide may be listed more than once.
 
 *when* = _rule_
-	When it takes over the screen.
+	When the playlist takes over the screen.
 
 *order* = listed | shuffle
-	_shuffle_ plays each entry once in every round, in a new order each round and each
-	day. Default: _listed_.
+	_shuffle_ plays each entry once in every round, in an order that differs from round
+	to round and from day to day. Default: _listed_.
 
 *start* = now | after-slide
-	Whether it cuts in, or lets the slide on the screen finish. Default: _now_.
+	Whether the playlist interrupts the slide that is on the screen, or lets it finish.
+	Default: _now_.
 
-The screen plays the first of these that has something to show:
+The screen plays the first of these that has something to show. Among several
+playlists of one kind, the first in the file wins.
 
-. a playlist whose *when* holds, in the file's order;
-. a playlist without *when*, in the file's order;
-. the slides that no playlist lists, in the file's order.
+. A playlist whose *when* applies.
+. A playlist without *when*.
+. The slides that no playlist lists.
 
-If the rules leave nothing, the *background* of *[defaults]* shows. If they leave
-only slides whose files are broken or missing, the last picture stays for a minute,
-and then the *standby* slide shows until one is repaired. *vitrine plan* prints what will play, and *vitrine check* warns of a
-playlist that has expired or can never play.
+If the rules leave nothing to play, the screen shows the *background* of *[defaults]*.
+If they leave only slides whose files are broken or missing, the last frame stays for
+a minute. The *standby* slide then shows until a file is repaired.
+
+*vitrine plan* prints what will play. *vitrine check* warns of a playlist that has
+expired or can never play.
 
 # RULES
 
-A rule is made of days, times and dates, in any order, and then exceptions. All of
-its parts must hold. Repeat the key for alternatives.
+A rule is made of days, times and dates, in any order, followed by any exceptions.
+It applies when all of its parts do. To give alternatives, repeat the key.
 
 ```
 when = Mon-Fri 11:30-14:00
@@ -134,19 +158,25 @@ Days
 	_Mon_, _monday_, _Mon-Fri_, _Sat,Sun_, _weekdays_, _weekends_ or _daily_.
 
 Times
-	Ranges of local time, without their end: _09:00-17:30_, _9am-5pm_, _18:00-24:00_. A
-	range may run overnight; days, dates and exceptions then test the day on which it
-	starts. Times follow the clock, so on the night that it is put back a range in
-	the repeated hour holds twice, and one in a skipped hour does not hold. A range
-	that could end in the morning or the evening, such as _9:00-5:30_, is refused.
+	Ranges of local time, such as _09:00-17:30_, _9am-5pm_ or _18:00-24:00_. A range
+	stops applying at the moment that it ends. One that could end in either the morning
+	or the evening, such as _9:00-5:30_, is refused.
+
+	A range may run past midnight. The rule's days, dates and exceptions then refer to
+	the day on which the range starts.
+
+	On the night when clocks go back, a range within the repeated hour applies twice.
+	When they go forward, a range within the skipped hour does not apply.
 
 Dates
-	_2026-12-01_, or _12-24_ for every year, month first; or a range of either with
-	_.._, both ends included. A form that could be read in two ways, such as
-	_03/04/2027_, is refused. A range with years may leave one end open:
-	_2027-01-04.._ or _from 2027-01-04_, and _..2027-01-14_ or _until 2027-01-14_.
+	One day, such as _2026-12-01_, or a day of every year with the month first, such as
+	_12-24_. Two dates with _.._ between them are a range, which includes both. A date
+	that could be read in two ways, such as _03/04/2027_, is refused.
+
+	A range with a year may be open at one end. Write _from 2027-01-04_ or
+	_2027-01-04.._, and _until 2027-01-14_ or _..2027-01-14_.
 
 Exceptions
-	_except_, and then dates or days.
+	The word _except_, followed by dates or days.
 
-Until the machine knows the time, rules do not hold: see *clock*.
+No rule applies until the machine knows the time. See *clock* under *THE SYSTEM*.

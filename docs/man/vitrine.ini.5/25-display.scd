@@ -1,137 +1,154 @@
 # THE DISPLAY
 
-These keys stand in *[display]*. A reload applies all of them.
+These keys belong in *[display]*, and take effect at a reload.
 
-A machine drives up to 16 displays, on one card or several: give each a section
-*[display* _name_*]*. Each has its own values of all these keys, and a reload may
-add, rename and remove them while the others play on. Displays that choose the
-same playlist mirror each other for as long as they start and run together; with
-*sync = clock* they always do, to the frame.
+One machine can drive up to 16 screens, on one graphics card or several. Give each a
+section *[display* _name_*]* with its own keys. A reload may add, rename and remove
+such sections while the other screens play on.
 
-*connector*
-	The output to use, as *vitrine displays* names it: _HDMI-A-1_, _DSI-1_, _fb1_.
-	Default: the first that has a display connected and that no other section has;
-	it is kept until it is unplugged.
+Screens that play the same playlist stay in step as long as they start together and
+nothing interrupts one of them. With *sync = clock* they are always in step, to the
+frame.
 
-*mode*
-	A size, and optionally a rate: _1280x720_, _1920x1080@50_. If the display does
-	not offer it, the default is used and *vitrine status* says so. Default: _auto_,
-	the display's own size up to 1920x1200, and 1920x1080 at 60 Hz for larger ones.
-	A framebuffer keeps the size that it has.
+*connector* = _name_
+	The socket that the screen is plugged into, as *vitrine displays* names it, such as
+	_HDMI-A-1_, _DSI-1_ or _fb1_. Default: the first that has a screen and that no other
+	section uses. The section keeps it until that screen is unplugged.
 
-*rotate*
-	How far the picture is turned clockwise: _0_, _90_, _180_ or _270_. Default: the
-	way a built-in panel says that it is mounted, else _0_.
+*mode* = auto | _width_x_height_[@_rate_]
+	The screen's size in pixels and, if you like, how many times a second it refreshes,
+	as in _1280x720_ or _1920x1080@50_. If the screen does not offer that mode, Vitrine
+	uses the default, and *vitrine status* says so. A framebuffer such as _fb1_ always
+	keeps the size that it has.
 
-*touch-rotate*
-	The same for a touch screen whose axes do not match its panel's. Default: touch
-	turns with the picture.
+	Default: _auto_, which is the screen's own size up to 1920x1200. A larger screen gets
+	1920x1080 at 60 Hz.
 
-*margin*
-	A black border on every side, for a TV that crops the picture: _24px_, _3%_.
-	Default: _0_.
+*rotate* = 0 | 90 | 180 | 270
+	How many degrees the show is turned clockwise. Default: _0_, unless a built-in screen
+	reports that it is mounted another way.
 
-*quality*
-	How large effects and 3D scenes are drawn before they are enlarged to their
-	place: _auto_, _full_, or a percentage from _10%_ to _100%_. See *Even motion*.
-	Default: _auto_.
+*touch-rotate* = 0 | 90 | 180 | 270
+	How many degrees touches are turned, for a touch sensor that is mounted at another
+	angle than its screen. Default: touches turn with the show.
 
-*rgb-range*
-	The levels sent over HDMI: _auto_, _full_ or _limited_. Try _full_ if black looks
-	grey, and _limited_ if dark details vanish. Default: _auto_.
+*margin* = _length_
+	A black border on every side, such as _24px_ or _3%_, for a TV that cuts off the
+	edges. Default: _0_.
 
-*on*
-	A rule for when the screen is on; repeat the key for alternatives. At other times
-	the output is off and nothing is drawn. Default: always.
+*quality* = auto | full | _percentage_
+	The size at which effects and 3D scenes are drawn, from _10%_ to _100%_, before they
+	are enlarged to fill their area. Smaller is faster, but less sharp. See *Keeping
+	motion steady* below. Default: _auto_.
 
-*sleep-after*
-	The screen goes off this long after the last touch or key, and stays on while a key
-	is down, as a presence sensor's is. The next touch or key wakes it and does nothing
-	else, unless it is a slide's own *key*. Nothing wakes it outside its *on* hours but
-	a command. Default: _0_, for never.
+*rgb-range* = auto | full | limited
+	The range of levels that is sent over HDMI. Try _full_ if black looks grey, and
+	_limited_ if dark details vanish. Default: _auto_.
 
-*brightness*
-	The usual level, from _0%_ to _100%_. A change fades over three seconds. A built-in
-	panel's backlight does the dimming, or else the display hardware's gamma table;
-	without either, each pixel is dimmed as it is stored. Default: _100%_.
+*on* = _rule_
+	The opening hours. At other times the screen is off, and nothing is drawn. Repeat
+	the key for alternatives. Default: always.
 
-*dim*
-	Another level, and the rule for when it applies: _30% 20:00-07:00_. The key may
-	repeat, and the first line whose rule holds decides.
+*sleep-after* = _time_
+	Switches the screen off this long after the last touch or key press. The screen stays
+	on while a key is held down, which is what a presence sensor does. Default: _0_,
+	which means never.
 
-*cec*
-	Whether to control the TV over HDMI: standby in the off hours, and otherwise on
-	and showing this input. It also makes the TV's remote work. Default: _no_.
+	The next touch or key press wakes the screen and does nothing else, except that a
+	slide's own *key* also plays that slide. Outside the opening hours, only a command
+	wakes the screen.
 
-*playlists*
-	The only playlists that this display may choose from. Default: all.
+*brightness* = _percentage_
+	The usual brightness. A change fades in over three seconds. Vitrine dims with the
+	backlight of a built-in screen, or else with the display hardware's gamma table, or
+	else by darkening each pixel itself. Default: _100%_.
 
-## Even motion
+*dim* = _percentage_ _rule_
+	Another brightness, and when to use it, as in _30% 20:00-07:00_. The key may repeat,
+	and the first line whose rule applies decides.
 
-When frames come too late for the refresh, _auto_ takes the first of these that the
-machine can keep up:
+*cec* = yes | no
+	Whether to control the TV through the HDMI cable. The TV is put on standby while the
+	screen is off. Otherwise it is switched on and set to this input. Its remote control
+	also works as a keyboard. Default: _no_.
 
-. Effects and 3D at 75% or 50% of their size; on a 4K screen down to 25%, but never
-  below 500 lines.
-. A frame every second refresh, as large as time allows: down to 25%, but never below
-  240 lines.
-. The same every third refresh, and so on up to the sixth.
+*playlists* = _names_
+	The only playlists that this screen may play. Default: all of them.
 
-Text, pictures and video keep their full sharpness. So do slides with _resolution_,
-_soften_, _deinterlace_, _compare_ or 256 colours, layers that cover less than a
-sixteenth of the canvas, and whatever stands still or is paused. The display hardware
-does the enlarging if its driver agrees, and the processor otherwise.
+## Keeping motion steady
 
-The choice is made for each slide and each transition, after three late frames, and
-is remembered until the mode or *quality* changes. A better one is taken once it has
-seemed to fit with room to spare for two seconds, as when a hot processor has cooled,
-and after longer each time that it has had to be given up again. *vitrine status*
-shows the choice.
+A screen refreshes at a fixed rate, usually 60 times a second, and motion looks jerky
+if frames come late. With *quality = auto*, Vitrine therefore takes the first of these
+steps at which the machine keeps up:
 
-_full_ and a percentage fix the size, still or moving; the rate is kept even all the
-same. *vitrine render* obeys a percentage, and draws _auto_ at full size.
+. It draws effects and 3D scenes at 75% or 50% of their size. On a 4K screen it may go
+  down to 25%, but never below 500 lines.
+. It draws a frame only for every second refresh, and makes that as large as time
+  allows. This may be as small as 25%, but never below 240 lines.
+. It does the same for every third refresh, and so on, up to every sixth.
+
+Text, pictures and video are always drawn at full size. So is anything that stands
+still or is paused, any layer that covers less than a sixteenth of the canvas, and any
+slide with *resolution*, *soften*, *deinterlace*, *compare* or 256 colours. The display
+hardware does the enlarging if it can, and otherwise the processor does.
+
+Vitrine chooses separately for each slide and each transition, after three late frames.
+It remembers the choice until *mode* or *quality* changes, and *vitrine status* shows it.
+When there has been time to spare for two seconds, as when a hot processor has cooled,
+it tries a better step. Each time that such a try fails, it waits longer before the next.
+
+With _full_ or a percentage, the size is fixed, even for what stands still. A slide that
+is too slow at that size plays at a lower, steady rate. *vitrine render* obeys a
+percentage, and treats _auto_ as _full_.
 
 # THE SYSTEM
 
-These keys stand in *[system]*.
+These keys belong in *[system]*.
 
-*timezone*
-	The zone of rules and clocks, such as _Europe/Paris_. Default: the system's.
+*timezone* = _name_
+	The time zone of rules and clocks, such as _Europe/Paris_. Default: the machine's.
 
-*locale*
-	The language of dates in text and of subtitles, such as _fr_FR_. Default: the system's.
+*locale* = _name_
+	The language of dates in text, and the preferred language of subtitles, such as
+	_fr_FR_. Default: the machine's.
 
-*audio*
-	Where sound goes: _hdmi_, _headphones_, or a device that *aplay -L* lists. With
-	_auto_ it goes to the TV that shows the picture. ALSA's _default_ device serves
-	instead if that takes no sound, or if _/etc/asound.conf_ or _~/.asoundrc_ exists.
-	Default: _auto_.
+*audio* = auto | hdmi | headphones | _device_
+	Where sound goes. A _device_ is a name that *aplay -L* lists. With _auto_, sound goes
+	to the TV that shows the video. It goes to ALSA's _default_ device instead if that TV
+	takes no sound, or if _/etc/asound.conf_ or _~/.asoundrc_ exists. Default: _auto_.
 
-*clock*
-	With _auto_, the time is trusted once it comes from NTP or a valid real-time
-	clock, or has been set since the machine started. Until then the screen stays on,
-	clocks hide, and rules count as not holding; if that leaves nothing to show, the
-	saved time decides. _trust_ believes the time as it is. Default: _auto_.
+*clock* = auto | trust
+	Whether the machine's time can be trusted. With _auto_, it is trusted once it has come
+	from a time server or a valid real-time clock, or has been set since the machine
+	started. With _trust_, it always is. Default: _auto_.
 
-*input*
-	What visitors may do: _yes_ for all that *vitrine*(1) lists under INPUT, _keys_
-	for only the keys that slides name, _buttons_ for those and for menus and dragging,
-	_no_ for nothing but waking the screen. Default: _yes_.
+	Until the time is trusted, the screen stays on, clocks are hidden, and no rule
+	applies. If that would leave nothing to play, the rules go by the time that the
+	machine has, right or wrong.
 
-*resume-after*
-	How long a pause by a visitor lasts, and how long an endless slide that a button has
-	brought waits for the next touch; _0_ for no limit. A pause by *vitrine pause*
-	never ends by itself. Default: _60s_.
+*input* = yes | buttons | keys | no
+	What visitors may do. A touch or a key press can wake a sleeping screen in every
+	case. Default: _yes_.
 
-*standby*
-	The name of a slide that shows once nothing has been able to play for a minute, or
-	at once if there is no picture to keep. It plays at no other time, unless a
-	playlist lists it. Default: a dark screen with a clock.
+	_yes_: everything that *vitrine*(1) lists under INPUT.++
+_buttons_: work touch menus, turn 3D scenes, and press a slide's *key*.++
+_keys_: only press a slide's *key*.++
+_no_: nothing.
 
-*usb*
-	Whether a USB stick plays while it is inserted. Anyone who can reach a port can
-	then take over the screen. Default: _no_.
+*resume-after* = _time_
+	How long the show waits for a visitor who may have left. This limits a visitor's
+	pause, and also a slide with _duration = forever_ that a button has led to. _0_ means
+	no limit. A pause by *vitrine pause* never ends by itself. Default: _60s_.
 
-*log-slides*
-	Whether each slide that starts on a lit screen is logged, as proof of play.
+*standby* = _slide_
+	The slide to show when nothing has been able to play for a minute. It shows at once
+	if nothing has been on the screen yet. It plays at no other time, unless a playlist
+	lists it. Default: a dark screen with a clock.
+
+*usb* = yes | no
+	Whether a USB stick plays in place of the show while it is plugged in. Anyone who can
+	reach a USB port can then take over the screen. Default: _no_.
+
+*log-slides* = yes | no
+	Whether to log each slide that starts while the screen is on, as proof of play.
 	Default: _no_.

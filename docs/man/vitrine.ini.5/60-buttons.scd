@@ -1,6 +1,6 @@
-# BUTTONS AND MENUS
+# TOUCH MENUS
 
-A layer with *tap* is a button, and a slide that shows one is a menu.
+A layer with *tap* is a button, and a slide that shows a button is a menu.
 
 ```
 [slide menu]
@@ -20,24 +20,28 @@ duration = 30s
 ```
 
 *tap* = _slide_ | back
-	Touching the layer's area plays that slide once, on the whole screen. When it ends,
-	the menu that led to it comes back. _back_ ends such a slide early. A button needs no
-	source, so it can be an invisible part of a picture.
+	Touching the layer's area plays that slide once, on the whole screen. When the slide
+	ends, the menu comes back. A button with _back_ ends such a slide early. A button
+	needs no source, so it can lie unseen over a part of a picture.
 
 A slide that a button leads to plays at no other time, unless a playlist lists it. If
-menus lead only to each other, the first in the file plays by itself. A button that
-names a menu on the way goes straight back to it.
+all the menus are led to by other menus, the first one in the file plays by itself. A
+button may name a menu that the visitor has come through, and then goes straight back
+to it.
 
-A slide with _duration = forever_ that a button has brought ends once nobody has touched
-the screen for *resume-after*. The show then resumes, past any menus on the way.
+If a button has led to a slide with _duration = forever_, that slide ends when nobody
+has touched the screen for *resume-after*. Any menus in between end too, and the show
+goes on.
 
-A button acts when the finger lifts, unless that has slid off it. Buttons work inside
-zones and while they move. The slides of up to 12 are loaded ahead, while half of the
-memory budget is free. In a menu, a touch beside the buttons does nothing, except that
-a swipe turns the pages of a folder or a document.
+A button acts when the finger lifts, unless the finger has slid off it. Buttons also
+work inside zones, and while they move. In a menu, a touch beside the buttons does
+nothing, but a swipe turns the pages of a folder or a PDF file.
 
-In a menu, the arrow keys of a keyboard or a TV's remote move a ring from button to
-button, Enter or OK presses one, and Escape or Back goes back.
+So that buttons answer quickly, the slides of up to 12 of them are loaded in advance,
+as long as half of the memory for media is free.
 
-Dragging a 3D scene turns it. It eases back a second after it is let go.
+A keyboard or a TV's remote control can work a menu too. The arrow keys move a ring
+from button to button, Enter or OK presses the button, and Escape or Back goes back.
 
+Dragging a finger over a 3D scene turns it. A second after the finger lifts, the scene
+gently turns back.

@@ -1,6 +1,7 @@
 # MUSIC
 
-Music needs the package *vitrine-video*, and goes to the device that *audio* names.
+Music needs the package *vitrine-video*. It plays on the device that *audio* in
+*[system]* chooses.
 
 ```
 [music day]
@@ -10,30 +11,29 @@ volume = 40%
 when = 09:00-18:00
 ```
 
-The first *[music* _name_*]* whose *when* holds plays, or else the first without a rule.
-A change fades the last out over a second. There is no music while every screen is off
-or asleep, or while an alert shows.
+Vitrine plays the first *[music* _name_*]* section whose *when* applies, or else the
+first that has no *when*. When another section's turn comes, the music fades out over a
+second. There is no music while every screen is off, or while an alert shows.
 
-*source* = _path_
-	A file, a folder with its subfolders, or a glob: MP3, M4A, FLAC, Ogg, Opus, WAV, AIFF
-	or WMA. The tracks follow each other round and round, without a gap unless they are
-	WMA or raw AAC, which keep about 20 ms of silence. The folder is
-	followed, and a file that cannot play is skipped and listed by *vitrine status*.
+*source* = _file_ | _folder_ | _glob_
+	The tracks to play, over and over. The formats are MP3, M4A, FLAC, Ogg, Opus, WAV,
+	AIFF and WMA. There is no gap between tracks, except for about 20 ms with WMA and
+	raw AAC. A folder includes its subfolders, and is watched. A file that cannot play is
+	skipped, and *vitrine status* lists it.
 
 *order* = listed | shuffle
-	_listed_ goes by name, with numbers by their value. Default: _listed_.
+	_listed_ goes by name, with _2.mp3_ before _10.mp3_. Default: _listed_.
 
 *volume* = _percentage_
-	In proportion to the amplitude. Default: _100%_.
+	How loud the music is. _50%_ halves its amplitude. Default: _100%_.
 
 *duck* = _percentage_
 	The share of that volume to which the music fades while a video has sound. Default:
 	_15%_.
 
 *when* = _rule_
-	When it plays. Default: always.
+	When this section plays. Default: always.
 
-Vitrine mixes the two itself, so a device that takes only one stream, such as a
-Raspberry Pi's HDMI, plays both. The first eighth of a second of a video's sound is
-then lost.
-
+Vitrine mixes the music with a video's sound by itself, so both play even on a device
+that takes only one stream, such as a Raspberry Pi's HDMI. While music is playing, the
+first eighth of a second of each video's sound is lost.
