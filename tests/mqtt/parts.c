@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "daemon/control.h"
 #include "mqtt/backoff.h"
 #include "mqtt/discovery.h"
 #include "mqtt/request.h"
@@ -36,7 +37,7 @@ static void every_damaged_command_gets_a_result(void **state UNUSED)
 		json_t *request;
 		bool valid = request_parse(&request, payload, length, &error);
 		json_t *result = request_result(request, valid ? NULL : &error);
-		require(valid ? request_text(request, "command") != NULL
+		require(valid ? member_text(request, "command") != NULL
 		              : json_string_length(json_object_get(result, "error")) > 0);
 		require(json_is_boolean(json_object_get(result, "ok")));
 		json_decref(result);
@@ -68,7 +69,7 @@ static void any_display_name_suits_topics_and_templates(void **state UNUSED)
 	struct error error;
 	json_t *request;
 	require_ok(request_parse(&request, press, strlen(press), &error), error);
-	assert_string_equal(request_text(request, "display"), name);
+	assert_string_equal(member_text(request, "display"), name);
 	json_decref(request);
 	json_decref(devices);
 	json_decref(status);
