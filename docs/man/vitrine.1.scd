@@ -143,8 +143,8 @@ These commands need no daemon.
 
 *render* _config_ *-o* _out_
 	Draws what would be sent to the screen, and saves it. It waits for media to load, and
-	skips bad files as the daemon does. Outside the opening hours the picture is black, so
-	give a *--date* within them. An existing file is replaced only when the new one is
+	skips bad files as the daemon does. Outside the opening hours the show is black,
+	and a warning says so. An existing file is replaced only when the new one is
 	complete.
 
 	*-o*, *--output* _out_

@@ -124,22 +124,22 @@ static const struct key_type key_table = {"path", parse_table};
 
 /* clang-format off */
 #define ROW_KEYS \
-	{"encoding", &key_encoding, AT(encoding), "utf-8", "of the file, such as windows-1252"}, \
+	{"encoding", &key_encoding, AT(encoding), "utf-8", "the file's encoding, such as windows-1252"}, \
 	{"rows", &key_string, AT(filter), NULL, "a jq filter that finds the rows in JSON"}, \
-	{"where", &key_condition, AT(query.where), NULL, "keeps only some rows: Section = Coffee"}, \
+	{"where", &key_condition, AT(query.where), NULL, "keeps only some rows, as in Section = Coffee"}, \
 	{"sort", &key_sort, AT(query.sort), NULL, "the columns to sort by"}, \
-	{"limit", &key_integer, AT(query.limit), NULL, "the most rows", 1, TABLE_MAX_ROWS}
+	{"limit", &key_integer, AT(query.limit), NULL, "the most rows to keep", 1, TABLE_MAX_ROWS}
 /* clang-format on */
 
 /* The choices are in the order of media/data.h. */
 static const struct key section_keys[] = {
-	{"source", &key_location, AT(source), NULL, "a file or an address"},
+	{"source", &key_location, AT(source), NULL, "a file or a web address"},
 	{"weather", &key_weather, AT(forecast), NULL, "a latitude and longitude, in place of a source"},
 	{"format", &key_choice, AT(format), "auto", "what the source holds",
      .choices = (const char *const[]){"auto", "csv", "json", "ics", "rss", "weather", NULL}},
 	{"days", &key_integer, AT(days), "7", "how far a calendar or forecast looks ahead", 1,
      DATA_MAX_DAYS},
-	{"units", &key_choice, AT(units), "metric", "of a forecast",
+	{"units", &key_choice, AT(units), "metric", "the units of a forecast",
      .choices = (const char *const[]){"metric", "imperial", NULL}},
 	ROW_KEYS,
 	{0},
@@ -148,7 +148,8 @@ static const struct key section_keys[] = {
 const struct key_group data_section_keys[] = {{section_keys}, {fetch_keys, AT(fetch)}, {0}};
 
 const struct key data_table_keys[] = {
-	{"table", &key_table, AT(source), NULL, "a table of a file's rows, or of data:NAME"},
+	{"table", &key_table, AT(source), NULL,
+     "a board made from a spreadsheet, a calendar or a feed, or from data:NAME"},
 	ROW_KEYS,
 	{0},
 };

@@ -179,7 +179,7 @@ static int bench(const void *options, char **operands)
 #define AT(member) offsetof(struct bench_options, member)
 
 static const struct key options[] = {
-	{"size", &key_size, AT(size), "1920x1080", "of the panel", 1, CANVAS_MAX_SIDE},
+	{"size", &key_size, AT(size), "1920x1080", "the size of the screen", 1, CANVAS_MAX_SIDE},
 	{"display", &key_string, AT(display), NULL, "which [display NAME] (default: the first)"},
 	OPTION_THREADS(struct bench_options, threads),
 	OPTION_JSON(struct bench_options, json),

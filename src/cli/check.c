@@ -362,7 +362,7 @@ const struct command command_check = {
 	"CONFIG",
 	1,
 	1,
-	"validate a show and load its media",
+	"look for mistakes in a show file and its media",
 	check_options,
 	sizeof(struct check_options),
 	.run = check,

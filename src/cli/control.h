@@ -19,7 +19,7 @@ struct control_options {
 #define OPTION_ONE_DISPLAY                                                       \
 	{                                                                            \
 		"display", &key_string, offsetof(struct control_options, display), NULL, \
-			"the name of the one [display] that is meant"                        \
+			"act only on the screen of this [display] section"                   \
 	}
 
 /* Runs one of the daemon's commands that is simply passed on. */

@@ -36,7 +36,7 @@ static int preview(const void *given, char **operands)
 static const struct key options[] = {
 	{"size", &key_size, AT(size), NULL,
      "of the window (default: 1280x720, turned with the display)", 1, CANVAS_MAX_SIDE},
-	{"slide", &key_string, AT(slide), NULL, "hold this slide alone"},
+	{"slide", &key_string, AT(slide), NULL, "play only this slide"},
 	{"display", &key_string, AT(display), NULL, "which [display NAME] (default: the first)"},
 	{0},
 };

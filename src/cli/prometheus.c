@@ -31,7 +31,7 @@ static const struct metric machine_metrics[] = {
 	{"build_info", "version", NULL, READ_LABEL, "The daemon's version."},
 	{"uptime_seconds", "uptime_seconds", NULL, READ_VALUE, "Time since the daemon started."},
 	{"show_source", "source", NULL, READ_STATE, "Where the show comes from.", sources},
-	{"config_error", "config_error", NULL, READ_PRESENT, "Whether the configuration was refused."},
+	{"config_error", "config_error", NULL, READ_PRESENT, "Whether the show file was refused."},
 	{"usb_error", "usb_error", NULL, READ_PRESENT, "Whether a USB stick was refused."},
 	{"skipped_items", "skipped", NULL, READ_LENGTH, "Files and sections that cannot be shown."},
 	{"clock_trusted", "clock", "trusted", READ_VALUE, "Whether the time is known."},

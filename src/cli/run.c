@@ -34,10 +34,11 @@ static int run(const void *given, char **operands)
 
 static const struct key options[] = {
 	{"output", &key_choice, AT(output), "auto", "where to draw", .choices = output_kind_names},
-	{"size", &key_size, AT(size), NULL, "of headless outputs (default: their mode, or 1920x1080)",
-     1, CANVAS_MAX_SIDE},
+	{"size", &key_size, AT(size), NULL, "of a headless screen (default: its mode, or 1920x1080)", 1,
+     CANVAS_MAX_SIDE},
 	{"socket", &key_string, AT(socket), NULL, "the path of the control socket"},
-	{"state-dir", &key_string, AT(state_folder), NULL, "where the last good configuration is kept"},
+	{"state-dir", &key_string, AT(state_folder), NULL,
+     "the folder for what is remembered between runs"},
 	{"usb-dir", &key_string, AT(usb_folder), NULL, "the folder under which sticks are mounted"},
 	OPTION_THREADS(struct run_options, threads),
 	{0},
@@ -47,7 +48,7 @@ const struct command command_run = {
 	.name = "run",
 	.operands = "[CONFIG]",
 	.max_operands = 1,
-	.summary = "play the show on this machine's display",
+	.summary = "play the show on this machine's screens",
 	.options = options,
 	.options_size = sizeof(struct run_options),
 	.run = run,

@@ -190,7 +190,7 @@ static json_t *begin(struct daemon *daemon, enum command_id id, struct targets t
                      struct control_call *call)
 {
 	if (!daemon->show && !handlers[id].needs_no_show)
-		return control_error("the configuration is still being read");
+		return control_error("the show file is still being read");
 	if (handlers[id].handler)
 		return handlers[id].handler(daemon, targets, call);
 	targets_act(targets, handlers[id].action, TIME_NEVER);
@@ -207,7 +207,7 @@ static json_t *finish_loading(struct daemon *daemon, struct targets targets,
 	if (!call->is_overdue)
 		return NULL;
 	config_manager_withdraw(daemon->config, call->ticket);
-	return control_error("the configuration could not be read in time; the show goes on unchanged");
+	return control_error("the show file could not be read in time; the show goes on unchanged");
 }
 
 /* The command has been carried out, so a screen or a disk that is slow does not make it fail. */

@@ -102,7 +102,7 @@ static void save(const struct paths *paths, const struct show *proven)
 	struct error error;
 	state_remove_file(paths->notes, STARTS_NOTE);
 	if (proven && !state_save_show(paths->state, proven, &error))
-		log_warning("cannot keep the last good configuration: %s", error.message);
+		log_warning("cannot keep the last good show file: %s", error.message);
 }
 
 static void run_save(struct job *job)
@@ -169,8 +169,8 @@ static void take_config(struct config_manager *manager, struct work *work)
 {
 	static const char *const instead[] = {
 		[ORIGIN_CONFIG] = "the show goes on unchanged",
-		[ORIGIN_LAST_GOOD] = "playing the last good configuration",
-		[ORIGIN_BUILTIN] = "playing the built-in show",
+		[ORIGIN_LAST_GOOD] = "playing the last good show file",
+		[ORIGIN_BUILTIN] = "playing the default show",
 	};
 	manager->status.served_ticket = work->ticket;
 	if (work->given && work->reloads == 0)

@@ -29,8 +29,8 @@ const struct key movement_keys[] = {
      1},
 	{"offset", &key_moving_offset, AT(offset), "0 0",
      "how far it lies right of and below its area"},
-	{"magnify", &key_moving_number, AT(magnify), "1", "its size, about its centre", 0, 100},
-	{"angle", &key_moving_number, AT(angle), "0", "degrees clockwise, about its centre"},
+	{"magnify", &key_moving_number, AT(magnify), "1", "how many times larger it is drawn", 0, 100},
+	{"angle", &key_moving_number, AT(angle), "0", "how many degrees it is turned clockwise"},
 	{0},
 };
 

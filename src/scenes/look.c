@@ -29,7 +29,7 @@ const struct key look_keys[] = {
 	{"soften", &key_switch, AT(soften), "no", "blur by half a pixel"},
 	{"deinterlace", &key_optional_switch, AT(deinterlace), NULL,
      "rebuild odd rows from their neighbours"},
-	{"colors", &key_choice, AT(colors), "true", "true colour, or a palette",
+	{"colors", &key_choice, AT(colors), "true", "true for every colour, or 256 for a palette",
      .choices = color_counts},
 	{"palette", &key_path, AT(palette), NULL, "an indexed picture whose 256 colours to use"},
 	{"light-levels", &key_integer, AT(light_levels), "32", "steps of light with 256 colours", 2,

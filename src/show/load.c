@@ -18,10 +18,12 @@ static bool use_path(struct key_context *context, const char *path, struct error
 {
 	struct reader *reader = reader_of(context);
 	const char *root = reader->show->root;
-	if (root && !root_admits(root, context->base_folder, path))
-		return error_set(error, "this show may only name files inside %s",
-		                 reader->show->confined ? "its own folder" : root);
-	return reader_mention_path(reader, path, error);
+	if (!root || root_admits(root, context->base_folder, path))
+		return reader_mention_path(reader, path, error);
+	if (reader->show->confined)
+		return error_set(error, "this show may only name files inside its own folder");
+	return error_set(error, "this show may only name files inside %s: start the path with that",
+	                 root);
 }
 
 static void report_problems(const struct problems *problems, const char *name,
@@ -199,7 +201,7 @@ struct show *show_load(const char *path, const struct show_options *options, str
 
 struct show *show_builtin(struct error *error)
 {
-	return show_parse((const char *)builtin_show, builtin_show_length, "the built-in show", "/",
+	return show_parse((const char *)builtin_show, builtin_show_length, "the default show", "/",
 	                  NULL, error);
 }
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Which show plays: reloads, the last good configuration, crashes and USB sticks.
+# Which show plays: reloads, the last good show file, crashes and USB sticks.
 
 # shellcheck source=tests/daemon/daemon.sh
 . "$VITRINE_SOURCE/tests/daemon/daemon.sh"
@@ -124,7 +124,7 @@ an_unwritable_state_folder_is_only_a_warning() {
 	start
 	slide_is red
 	stop
-	grep -q 'warning: cannot keep the last good configuration' log
+	grep -q 'warning: cannot keep the last good show file' log
 }
 
 a_stick_plays_only_if_allowed_and_is_never_saved() {

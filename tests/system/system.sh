@@ -47,7 +47,7 @@ the_doctor_quotes_no_secret() {
 	ask reload 2>&1 | grep -q hunter2
 	examine
 	finds configuration '^failed .* on line 3\.'
-	finds service '^warning .* refused the configuration'
+	finds service '^warning .* refused the show file'
 	if grep hunter2 report; then false; fi
 	stop
 }

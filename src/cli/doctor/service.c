@@ -30,9 +30,9 @@ static const char *find_fault(const json_t *status)
 	if (!member_is(status, "version", VITRINE_VERSION))
 		return " It is of another version: run 'sudo systemctl restart vitrine'.";
 	if (member_text(status, "config_error"))
-		return " It refused the configuration: 'vitrine status' says why.";
+		return " It refused the show file: 'vitrine status' says why.";
 	if (!member_is(status, "source", "config") && !member_is(status, "source", "usb"))
-		return " It is not playing the configuration's show: 'vitrine status' says why.";
+		return " It is not playing the show file: 'vitrine status' says why.";
 	if (json_array_size(json_object_get(status, "skipped")) > 0)
 		return " It is skipping files or slides: 'vitrine status' lists them.";
 	if (member_is(status, "screen", "absent"))
@@ -152,7 +152,7 @@ void check_permissions(struct report *report, const struct show *show)
 	if (config && !service_can_read(&account, config, &error))
 		report_add(
 			report, "permissions", CHECK_FAILED,
-			"The service may not read the configuration. Let the group vitrine read it and its folders.");
+			"The service may not read the show file. Let the group vitrine read it and its folders.");
 	else if (lines.count > 0)
 		report_add(
 			report, "permissions", CHECK_FAILED,

@@ -34,13 +34,14 @@ static const struct key image_keys[] = {
 	{"image", &key_location, AT(path), .summary = "a picture, a PDF, a folder or a glob"},
 	{"order", &key_choice, AT(order), "listed", "the order of a folder's pictures",
      .choices = (const char *const[]){"listed", "shuffle", "newest", NULL}},
-	{"dated", &key_switch, AT(dated), "no", "obey 'from DATE' and 'until DATE' in files' names"},
+	{"dated", &key_switch, AT(dated), "no",
+     "obey 'from DATE' and 'until DATE' in the names of files"},
 	{"pair", &key_switch, AT(pair), "no",
-     "two portraits share a landscape screen, and the reverse"},
+     "show portraits in pairs, or landscapes on an upright screen"},
 	{"motion", &key_choice, AT(motion), "none", "whether a picture drifts and zooms",
      .choices = (const char *const[]){"none", "pan", NULL}},
 	{"focus", &key_focus, AT(focus), "center",
-     "what a crop or a pan keeps: center, auto or a point"},
+     "what a crop or a pan keeps in view: center, auto or a point"},
 	{0},
 };
 
@@ -52,12 +53,14 @@ static const struct key video_keys[] = {
 static const struct key common_keys[] = {
 	{"fit", &key_choice, AT(fit), "contain", "how a picture of another shape is sized",
      .choices = (const char *const[]){"contain", "cover", "stretch", NULL}},
-	{"fill", &key_choice, AT(fill), "none", "what lies beside a contained picture",
+	{"fill", &key_choice, AT(fill), "none",
+     "what shows beside a picture that does not fill its area",
      .choices = (const char *const[]){"none", "blur", NULL}},
-	{"volume", &key_percent, AT(volume), "0", "how loud a video is", 0, 100},
+	{"volume", &key_percent, AT(volume), "0", "how loud a video is, from 0 to 100", 0, 100},
 	{"subtitles", &key_string, AT(subtitles), "auto",
      "auto, no, or the language of a video's subtitles"},
-	{"encoding", &key_encoding, AT(encoding), NULL, "of a subtitle file, such as windows-1252"},
+	{"encoding", &key_encoding, AT(encoding), NULL,
+     "a subtitle file's encoding, such as windows-1252"},
 	{0},
 };
 

@@ -44,7 +44,7 @@ static const struct key_type key_aligns = {"choices", parse_aligns};
 #define AT(member) offsetof(struct table_config, member)
 
 static const struct key table_keys[] = {
-	{"columns", &key_string, AT(columns), NULL, "what each holds, as in {Dish} | {Price} €"},
+	{"columns", &key_string, AT(columns), NULL, "what each column holds, as in {Dish} | {Price} €"},
 	{"note", &key_string, AT(parts[ROW_NOTE]), NULL, "a smaller line under each row"},
 	{"badge", &key_string, AT(parts[ROW_BADGE]), NULL, "a label beside each row's name"},
 	{"group", &key_string, AT(parts[ROW_GROUP]), NULL, "gathers rows under headings"},
@@ -53,9 +53,10 @@ static const struct key table_keys[] = {
 	{"leaders", &key_optional_switch, AT(leaders), NULL, "dots that lead to the next column"},
 	{"empty", &key_string, AT(empty), NULL, "the text for when there are no rows"},
 	{"size", &key_length, AT(type.size), NULL, "the largest size of the type", 1, TEXT_MAX_SIZE_PX},
-	{"min-size", &key_length, AT(min_size), "3.5%", "the smallest; then it turns pages", 1,
-     TEXT_MAX_SIZE_PX},
-	{"size-group", &key_string, AT(size_group), NULL, "a name: layers that have it share one size"},
+	{"min-size", &key_length, AT(min_size), "3.5%",
+     "the smallest type; rows that do not fit go on further pages", 1, TEXT_MAX_SIZE_PX},
+	{"size-group", &key_string, AT(size_group), NULL,
+     "layers with the same name here share one size of type"},
 	{"panes", &key_integer, AT(panes), NULL, "how many lists stand side by side", 1,
      TEXT_TABLE_MAX_PANES},
 	{"page-time", &key_time, AT(page_ns), NULL, "how long each page shows", 0.5, 3600},

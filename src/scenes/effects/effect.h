@@ -31,7 +31,7 @@ extern const struct key_type key_effect_zoom; /* sets both zooms of a struct eff
 /* Rows for an effect's own table, since the defaults are its own. */
 #define TEXTURE_KEYS(name) \
 	{"texture", &key_texture, EFFECT_AT(texture), name, "a built-in texture, a picture or layer:NAME"}, \
-	{"filter", &key_choice, EFFECT_AT(filter), NULL, "mipmap, or nearest with 256 colours", \
+	{"filter", &key_choice, EFFECT_AT(filter), NULL, "how the texture is smoothed", \
 	 .choices = texture_filter_names}, \
 	{"zoom", &key_effect_zoom, EFFECT_AT(moving_zoom), "1", "how large the texture appears", 0.1, 10}
 
@@ -40,7 +40,7 @@ extern const struct key_type key_effect_zoom; /* sets both zooms of a struct eff
 
 #define FOG_KEYS \
 	{"fog", &key_percentage, EFFECT_AT(fog_amount), "100%", "how far the distance fades", 0, 1}, \
-	{"fog-color", &key_color, EFFECT_AT(fog), NULL, "what it fades to: black, or the tint's darkest"}
+	{"fog-color", &key_color, EFFECT_AT(fog), NULL, "the colour that the distance fades to"}
 
 /* The members of a `struct scene_class` that follow from an effect's name and keys. */
 #define EFFECT_CLASS(name, config_type, own_keys) \

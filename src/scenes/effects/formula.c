@@ -16,12 +16,14 @@ struct config {
 
 static const struct key keys[] = {
 	TEXTURE_KEYS("marble"),
-	{"u", &key_point_formula, AT(u), NULL, "where each point looks across the texture"},
-	{"v", &key_point_formula, AT(v), NULL, "and down it"},
-	{"light", &key_point_formula, AT(light), NULL, "from -1, black, to 1, white"},
-	{"red", &key_point_formula, AT(red), NULL, "from 0 to 1, in place of a texture"},
-	{"green", &key_point_formula, AT(green), NULL, "from 0 to 1"},
-	{"blue", &key_point_formula, AT(blue), NULL, "from 0 to 1"},
+	{"u", &key_point_formula, AT(u), NULL, "a formula for each point's place across the texture"},
+	{"v", &key_point_formula, AT(v), NULL, "a formula for each point's place down the texture"},
+	{"light", &key_point_formula, AT(light), NULL,
+     "a formula for the light, from -1 (black) to 1 (white)"},
+	{"red", &key_point_formula, AT(red), NULL,
+     "a formula for red, from 0 to 1, in place of a texture"},
+	{"green", &key_point_formula, AT(green), NULL, "a formula for green, from 0 to 1"},
+	{"blue", &key_point_formula, AT(blue), NULL, "a formula for blue, from 0 to 1"},
 	{0},
 };
 

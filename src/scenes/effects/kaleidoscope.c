@@ -10,7 +10,7 @@ struct config {
 
 static const struct key keys[] = {
 	TEXTURE_KEYS("glass"),
-	{"points", &key_choice, offsetof(struct config, points), "6", "how many the star has",
+	{"points", &key_choice, offsetof(struct config, points), "6", "how many points the star has",
      .choices = point_counts},
 	{0},
 };

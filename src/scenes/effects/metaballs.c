@@ -6,7 +6,7 @@ struct config {
 };
 
 static const struct key keys[] = {
-	{"drops", &key_integer, offsetof(struct config, drops), "9", "how many there are", 1, 16},
+	{"drops", &key_integer, offsetof(struct config, drops), "9", "how many drops there are", 1, 16},
 	{0},
 };
 

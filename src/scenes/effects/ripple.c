@@ -13,7 +13,8 @@ struct config {
 static const struct key keys[] = {
 	TEXTURE_KEYS("pool"),
 	STRENGTH_KEY,
-	{"drops", &key_integer, offsetof(struct config, drops), "4", "how many spread at once", 0, 16},
+	{"drops", &key_integer, offsetof(struct config, drops), "4", "how many drops spread at once", 0,
+     16},
 	{0},
 };
 

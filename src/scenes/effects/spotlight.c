@@ -11,10 +11,10 @@ struct config {
 
 static const struct key keys[] = {
 	TEXTURE_KEYS("glass"),
-	{"lights", &key_integer, offsetof(struct config, lights), "3", "how many there are", 1,
+	{"lights", &key_integer, offsetof(struct config, lights), "3", "how many lights there are", 1,
      MAX_LIGHTS},
-	{"ambient", &key_percentage, offsetof(struct config, ambient), "20%", "the light between them",
-     0, 1},
+	{"ambient", &key_percentage, offsetof(struct config, ambient), "20%",
+     "how bright the picture is outside the lights", 0, 1},
 	{0},
 };
 

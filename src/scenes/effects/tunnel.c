@@ -28,8 +28,8 @@ struct config {
 static const struct key keys[] = {
 	TEXTURE_KEYS("hexagons"),
 	FOG_KEYS,
-	{"shape", &key_choice, offsetof(struct config, shape), "round", "of the tunnel's section",
-     .choices = shapes},
+	{"shape", &key_choice, offsetof(struct config, shape), "round",
+     "the shape of the tunnel's opening", .choices = shapes},
 	{"twist", &key_integer, offsetof(struct config, twist), "0", "turns the texture into a spiral",
      -4, 4},
 	{"wander", &key_percentage, offsetof(struct config, wander), "10%", "how far the centre strays",

@@ -25,7 +25,7 @@ static void formula(const void *config UNUSED, const struct motion *motion,
 
 const struct scene_class effect_wave = {
 	EFFECT_CLASS("wave", struct effect_config, keys),
-	.summary = "a picture sways like silk",
+	.summary = "a picture sways like cloth",
 	GRID_SCENE_METHODS,
 	.grid =
 		&(const struct grid_effect){

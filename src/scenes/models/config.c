@@ -110,12 +110,12 @@ static const struct key_type key_compare = {.name = "mappings", .parse = parse_c
 #define AT(member) offsetof(struct scene3d_config, member)
 
 static const struct key model_key[] = {
-	{"model", &key_model, AT(lone.model), NULL, "a file or a built-in shape"},
+	{"model", &key_model, AT(lone.model), NULL, "a 3D model file, a logo or a built-in shape"},
 	{0},
 };
 
 static const struct key lettering_keys[] = {
-	{"solid-text", &key_text, AT(lone.solid.text), NULL, "words to make a solid of"},
+	{"solid-text", &key_text, AT(lone.solid.text), NULL, "words to show as solid letters"},
 	{"font", &key_font, AT(lone.solid.font), NULL, "a family and style, or a font file"},
 	{0},
 };
@@ -126,32 +126,37 @@ static const struct key objects_key[] = {
 };
 
 static const struct key view_keys[] = {
-	{"camera", &key_moving_vector, AT(camera), NULL, "its position; else it frames everything"},
-	{"look-at", &key_moving_vector, AT(look_at), NULL, "the point that it aims at"},
+	{"camera", &key_moving_vector, AT(camera), NULL,
+     "where the camera stands; by default it sees everything"},
+	{"look-at", &key_moving_vector, AT(look_at), NULL, "the point that the camera aims at"},
 	{"camera-rotation", &key_moving_vector, AT(camera_rotation), NULL,
-     "its turn, in place of look-at"},
-	{"orbit", &key_number, AT(orbit), "0", "degrees per second round what it aims at", -3600, 3600},
+     "aims the camera by angles, in place of look-at"},
+	{"orbit", &key_number, AT(orbit), "0", "how fast the camera circles, in degrees a second",
+     -3600, 3600},
 	{"fov", &key_moving_number, AT(fov), NULL, "the vertical field of view, in degrees", 1, 170},
-	{"zoom", &key_moving_number, AT(zoom), "1", "how many times nearer it stands", 0.01, 100},
-	{"projection", &key_choice, AT(projection), "perspective", "how space is flattened",
+	{"zoom", &key_moving_number, AT(zoom), "1", "how many times nearer the camera stands", 0.01,
+     100},
+	{"projection", &key_choice, AT(projection), "perspective", "how depth shows",
      .choices = projection_names},
 	{"slant", &key_number, AT(slant), NULL, "how far depth moves things, in oblique and fan", -2,
      2},
-	{"near", &key_number, AT(near), NULL, "nothing nearer shows", 0, 1e12},
-	{"far", &key_number, AT(far), NULL, "nothing farther shows", 1e-12, 1e12},
-	{"light", &key_light, AT(light), "studio", "the direction toward a lamp, or none"},
-	{"environment", &key_environment, AT(environment), NULL, "what lights it and shows in it"},
+	{"near", &key_number, AT(near), NULL, "nothing nearer to the camera shows", 0, 1e12},
+	{"far", &key_number, AT(far), NULL, "nothing farther from the camera shows", 1e-12, 1e12},
+	{"light", &key_light, AT(light), "studio", "studio, none, or the direction toward one lamp"},
+	{"environment", &key_environment, AT(environment), NULL,
+     "the surroundings that light it and show in its reflections"},
 	{"exposure", &key_number, AT(exposure), "1", "multiplies the environment's light", 0, 1000},
 	{"floor", &key_choice, AT(floor), NULL, "what it stands on",
      .choices = (const char *const[]){"none", "shadow", "mirror", NULL}},
-	{"filter", &key_choice, AT(filter), NULL, "how textures are sampled",
+	{"filter", &key_choice, AT(filter), NULL, "how textures are smoothed",
      .choices = texture_filter_names},
 	{"antialias", &key_optional_switch, AT(antialias), NULL, "smooth outlines and wires"},
 	{"depth", &key_choice, AT(visibility), "buffer", "how faces hide one another",
      .choices = visibility_names},
 	{"mapping", &key_choice, AT(mapping), "exact", "how textures follow perspective",
      .choices = mapping_names},
-	{"tolerance", &key_tolerance, AT(tolerance_pixels), "1", "how far a mapping may stray"},
+	{"tolerance", &key_tolerance, AT(tolerance_pixels), "1",
+     "by how many pixels a mapping may be wrong"},
 	{"compare", &key_compare, AT(compare), NULL, "mappings to show side by side"},
 	{0},
 };

@@ -58,6 +58,6 @@ const struct transition_class transition_fade = {"fade", "dissolve one slide int
                                                  draw_fade};
 
 const struct transition_class transition_morph = {
-	"morph", "bend one grid effect into the other; else a fade", draw_morph, .morphs = true};
+	"morph", "bend one grid effect into the other, or else fade", draw_morph, .morphs = true};
 
 const struct transition_class transition_dip = {"dip", "fade through a colour", draw_dip};

@@ -58,7 +58,7 @@ const struct key transition_keys[] = {
 	{"transition", &key_transition, AT(class), "fade", "how the slide comes in"},
 	{"transition-direction", &key_choice, AT(direction), "left", "which way a wipe or a push goes",
      .choices = directions},
-	{"transition-color", &key_color, AT(color), "black", "what a dip passes through"},
+	{"transition-color", &key_color, AT(color), "black", "the colour that a dip passes through"},
 	{0},
 };
 
