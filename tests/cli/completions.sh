@@ -29,8 +29,8 @@ bash_completes_commands_and_options() {
 }
 
 zsh_describes_commands_and_options() {
-	[[ $(zsh_offers '') == *$'\nrender:draw what the panel would receive'* ]]
-	[[ $(zsh_offers render -) == *$'\n--size:of the panel'*$'\n--sheet:make a'* ]]
+	[[ $(zsh_offers '') == *$'\nrender:save a picture or a video'* ]]
+	[[ $(zsh_offers render -) == *$'\n--size:the size of the screen'*$'\n--sheet:make a'* ]]
 	same "$(zsh_offers check '')" files
 }
 
