@@ -94,7 +94,8 @@ saved every 10 minutes.
 # ENVIRONMENT
 
 *VITRINE_FETCH_SOCKET*
-	The socket of a running *vitrine-fetch*, which *vitrine* then uses instead of starting one. _vitrine.service_ sets it.
+	The socket of a running *vitrine-fetch*, which *vitrine* then uses instead of starting
+	one. _vitrine.service_ sets it.
 
 *SSL_CERT_FILE*
 	A file of further certificate authorities.

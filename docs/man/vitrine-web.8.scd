@@ -114,7 +114,8 @@ time, which doubles with each further one, up to a minute.
 	Checks a text without saving it. It gives _ok_, _problems_, and the _sections_ that were read.
 
 *POST /api/preview*
-	Draws the text of a show file, and gives a JPEG file. The query may have _date_, _time_, _slide_, _display_ and
+	Draws the text of a show file, and gives a JPEG file. The query may have _date_, _time_,
+	_slide_, _display_ and
 	_size_, as for *vitrine render*, and _side_, which limits the picture's
 	longer side, by default to 1280.
 
