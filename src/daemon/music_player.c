@@ -157,9 +157,11 @@ static int64_t open_next_track(struct music_player *player, const struct listing
 	return RETRY_NS;
 }
 
+/* Within a minute, whatever positions the loader has claimed. */
 static int64_t ns_until(const struct music_player *player, int64_t position)
 {
-	return (position - player->info.played) * NS_PER_S / SOUND_RATE;
+	int64_t samples = max_int64(position - player->info.played, 0);
+	return min_int64(samples, INT64_C(60) * SOUND_RATE) * NS_PER_S / SOUND_RATE;
 }
 
 /* Not while videos are heard through it. Returns whether the loader has gone. */

@@ -14,11 +14,19 @@
 #include "show/reader.h"
 #include "show/root.h"
 
+/* Then the picture lies beside the data's file, and is held to the root when it is opened. */
+static bool is_image_named_by_field(const struct reader *reader)
+{
+	const struct entry *image = entries_find(reader->section->entries, "image");
+	return image && image->line == reader->line &&
+	       image->value[strcspn(image->value, "{/\\")] == '{';
+}
+
 static bool use_path(struct key_context *context, const char *path, struct error *error)
 {
 	struct reader *reader = reader_of(context);
 	const char *root = reader->show->root;
-	if (!root || root_admits(root, context->base_folder, path))
+	if (!root || root_admits(root, context->base_folder, path) || is_image_named_by_field(reader))
 		return reader_mention_path(reader, path, error);
 	if (reader->show->confined)
 		return error_set(error, "this show may only name files inside its own folder");

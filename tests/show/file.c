@@ -254,6 +254,18 @@ static void a_confined_show_names_only_its_own_files(UNUSED void **state)
 	show_unref(show_of("[slide a]\nimage = a..b/.c.png\n", &options));
 }
 
+static void a_show_with_a_root_takes_pictures_from_its_data(UNUSED void **state)
+{
+	const char *start = "[data d]\nsource = /media/t.csv\n[slide a]\neach = d\nimage = ";
+	struct show_options options = {.root = "/media"};
+	show_unref(show_of(text_of("%s{Photo}\n", start), &options));
+	show_unref(show_of(text_of("%s/media/photos/{Photo}\n", start), &options));
+	const char *ini = text_of("%sphotos/{Photo}\n", start);
+	struct error error;
+	require(!show_parse(ini, strlen(ini), "show.ini", "/srv", &options, &error));
+	require_mention(error.message, "inside /media");
+}
+
 static void areas_lie_where_they_say(UNUSED void **state)
 {
 	static const struct {
@@ -289,6 +301,7 @@ int main(void)
 		CASE(limits_are_named),
 		CASE(damaged_files_are_read_or_refused_with_a_line),
 		CASE(a_confined_show_names_only_its_own_files),
+		CASE(a_show_with_a_root_takes_pictures_from_its_data),
 		CASE(areas_lie_where_they_say),
 	};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
