@@ -30,21 +30,21 @@ static bool visit(struct page_counts *counts, const struct slide *slide, struct 
 }
 
 /* A slide that plays in areas of several sizes goes by the first. */
-static void visit_playlist(struct page_counts *counts, const struct playlist *playlist,
-                           struct size size)
+static void visit_slide(struct page_counts *counts, const struct slide *slide, struct size size,
+                        bool in_zone)
 {
-	for (size_t i = 0; i < playlist->slides.count; i++) {
-		const struct slide *slide = playlist->slides.items[i];
-		if (!visit(counts, slide, size, size, SCENE_ROLE_SLIDE))
-			continue;
-		const struct layer_list *layers = playlist->in_zone ? &slide->zone_layers : &slide->layers;
-		for (size_t k = 0; k < layers->count; k++) {
-			const struct layer *layer = layers->items[k];
-			struct size inner = rect_size(layer_content_rect(layer, size));
-			if (!layer->is_zone)
-				visit(counts, &layer->content, inner, size, SCENE_ROLE_LAYER);
-			for (size_t n = 0; layer->is_zone && n < layer->playlists.count; n++)
-				visit_playlist(counts, layer->playlists.items[n], inner);
+	if (!visit(counts, slide, size, size, SCENE_ROLE_SLIDE))
+		return;
+	const struct layer_list *layers = in_zone ? &slide->zone_layers : &slide->layers;
+	for (size_t i = 0; i < layers->count; i++) {
+		const struct layer *layer = layers->items[i];
+		struct size inner = rect_size(layer_content_rect(layer, size));
+		if (!layer->is_zone)
+			visit(counts, &layer->content, inner, size, SCENE_ROLE_LAYER);
+		for (size_t k = 0; layer->is_zone && k < layer->playlists.count; k++) {
+			const struct slide_list *slides = &layer->playlists.items[k]->slides;
+			for (size_t n = 0; n < slides->count; n++)
+				visit_slide(counts, slides->items[n], inner, true);
 		}
 	}
 }
@@ -60,10 +60,9 @@ struct page_counts *page_counts_create(struct show *show, struct size canvas, st
 	}
 	counts->show = show;
 	counts->visited = visited;
-	visit_playlist(counts, &show->unlisted, canvas);
-	for (size_t i = 0; i < show->playlists.count; i++) {
-		if (!show->playlists.items[i]->in_zone)
-			visit_playlist(counts, show->playlists.items[i], canvas);
+	for (size_t i = 0; i < show->slides.count; i++) {
+		if (!show->slides.items[i]->in_zone)
+			visit_slide(counts, show->slides.items[i], canvas, false);
 	}
 	return counts;
 }

@@ -101,8 +101,23 @@ the_status_stays_true_while_the_screen_is_off() {
 	stop
 }
 
+calling_shows_the_second_page() {
+	slide_is menu || ask show menu
+	screen_equals_render table.ini --time 3
+}
+
+a_called_table_shows_all_its_pages_under_clock_sync() {
+	seq -f 'Dish,%g' 8 | cat <(echo Name,Price) - >t.csv
+	printf '%s\n' '[slide menu]' 'table = t.csv' 'page-time = 2s' 'panes = 1' 'duration = 0.5s' >table.ini
+	write_show '[system]' 'sync = clock' 'clock = trust' "$(<table.ini)" 'key = 1'
+	start
+	eventually calling_shows_the_second_page
+	stop
+}
+
 run_cases a_table_turns_its_pages_and_follows_its_file \
 	the_last_good_rows_outlast_a_malformed_file rows_past_their_age_leave_the_screen_at_once \
 	an_event_gives_way_when_it_ends \
 	a_slide_for_each_row_leaves_no_bookmark \
-	the_status_stays_true_while_the_screen_is_off
+	the_status_stays_true_while_the_screen_is_off \
+	a_called_table_shows_all_its_pages_under_clock_sync
