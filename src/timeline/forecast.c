@@ -116,6 +116,8 @@ void forecast_find_idle(const struct show *show, int64_t wall_ns, struct problem
 		check_dates(&search, &show->slides.items[i]->heading, &show->slides.items[i]->when);
 	for (size_t i = 0; i < show->layers.count; i++)
 		check_dates(&search, &show->layers.items[i]->heading, &show->layers.items[i]->when);
+	for (size_t i = 0; i < show->music.count; i++)
+		check_dates(&search, &show->music.items[i]->heading, &show->music.items[i]->when);
 
 	for (size_t i = 0; i < show->playlists.count; i++) {
 		const struct playlist *playlist = show->playlists.items[i];

@@ -245,16 +245,18 @@ static void idle_playlists_are_found(UNUSED void **state)
 	                            "[playlist week]\nslides = a\nwhen = Mon-Fri\n"
 	                            "[playlist hidden]\nslides = a\nwhen = Tue 09:00-10:00\n"
 	                            "[playlist dark]\nslides = a\nwhen = 01:00-02:00\n"
-	                            "[playlist rare]\nslides = a\nwhen = Sun 02-29\n",
+	                            "[playlist rare]\nslides = a\nwhen = Sun 02-29\n"
+	                            "[music carols]\nsource = carols\nwhen = 2026-12-24\n",
 	                            NULL);
 	struct arena arena = {0};
 	struct problems warnings = {&arena};
 	forecast_find_idle(show, wall_of("2027-03-01"), &warnings);
-	require(warnings.count == 3);
+	require(warnings.count == 4);
 	require_mention(warnings.first->cause,
 	                "[playlist past] has expired: its last day was 2026-12-26");
 	require_mention(warnings.first->next->cause, "[playlist hidden] can never play");
 	require_mention(warnings.first->next->next->cause, "[playlist dark] can never play");
+	require_mention(warnings.first->next->next->next->cause, "[music carols] has expired");
 	arena_finish(&arena);
 	show_unref(show);
 }
