@@ -75,7 +75,6 @@ struct conditions {
 	int64_t step_ns;    /* by which the picture jumps, once */
 };
 
-#define BUFFER_SAMPLES (SOUND_RATE / 5)
 #define START_NS (10 * NS_PER_S)
 #define EVENT_NS (13 * NS_PER_S)
 #define PAUSE_NS (30 * NS_PER_S)
@@ -88,8 +87,10 @@ static struct {
 
 	char name[SOUND_DEVICE_BYTES];
 	bool open, running;
+	int64_t capacity;
 	double queued; /* samples */
 	int64_t audible;
+	double first_ms; /* how far into the clip the first sound lies */
 	double worst_ms;
 } world;
 
@@ -127,6 +128,13 @@ FAKE(int, snd_pcm_open, snd_pcm_t **device, const char *name, int stream UNUSED,
 	return 0;
 }
 
+FAKE(int, snd_pcm_set_params, snd_pcm_t *device UNUSED, int format UNUSED, int access UNUSED,
+     unsigned channels UNUSED, unsigned rate, int resamples UNUSED, unsigned buffer_us)
+{
+	world.capacity = (int64_t)buffer_us * rate / 1000000;
+	return 0;
+}
+
 FAKE(int, snd_pcm_recover, void)
 {
 	world.running = false;
@@ -143,7 +151,7 @@ FAKE(int, snd_pcm_close, void)
 FAKE(int, snd_pcm_avail_delay, snd_pcm_t *device UNUSED, snd_pcm_sframes_t *room,
      snd_pcm_sframes_t *delay)
 {
-	*room = BUFFER_SAMPLES - lround(world.queued);
+	*room = world.capacity - lround(world.queued);
 	*delay = lround(world.queued) + samples_in(world.conditions.latency_ns);
 	return world.queued < 0 ? -EPIPE : 0;
 }
@@ -151,13 +159,15 @@ FAKE(int, snd_pcm_avail_delay, snd_pcm_t *device UNUSED, snd_pcm_sframes_t *room
 FAKE(snd_pcm_sframes_t, snd_pcm_writei, snd_pcm_t *device UNUSED, const struct sample *samples,
      snd_pcm_uframes_t count)
 {
-	count = min_int64((int64_t)count, BUFFER_SAMPLES - lround(world.queued));
+	count = min_int64((int64_t)count, world.capacity - lround(world.queued));
 	double heard_s =
 		(double)(world.now_ns + world.conditions.latency_ns - world.clock.origin_ns) / NS_PER_S +
 		world.queued / world.conditions.speed / SOUND_RATE;
 	if (samples[0].right != 0) {
 		double error_s = remainder(samples[0].left / RAMP_STEP / SOUND_RATE - heard_s, 2);
 		world.worst_ms = fmax(world.worst_ms, 1000 * fabs(error_s));
+		if (world.audible == 0)
+			world.first_ms = 1000 * samples[0].left / RAMP_STEP / SOUND_RATE;
 		world.audible += (int64_t)count;
 	}
 	world.queued += (double)count;
@@ -177,7 +187,6 @@ FAKE(bool, sound_device_find, const struct sound_route *route, char name[SOUND_D
 	{                         \
 		return 0;             \
 	}
-ACCEPT(snd_pcm_set_params)
 ACCEPT(snd_pcm_sw_params)
 ACCEPT(snd_pcm_sw_params_current)
 ACCEPT(snd_pcm_sw_params_set_start_threshold)
@@ -217,6 +226,18 @@ static void sound_stays_within_40_ms_of_the_picture(void **state UNUSED)
 	close(fd);
 }
 
+static void play_under_music(struct sound_output *output, struct mixer *mixer, int64_t mixer_ns,
+                             int64_t until_ns)
+{
+	for (int64_t video_ns = 0; world.now_ns < until_ns;) {
+		if (video_ns <= world.now_ns)
+			video_ns = world.now_ns + sound_output_work(output, &world.clock);
+		if (mixer_ns <= world.now_ns)
+			mixer_ns = world.now_ns + mixer_work(mixer);
+		pass_time(min_int64(video_ns, mixer_ns) - world.now_ns + NS_PER_MS / 10);
+	}
+}
+
 /* The music starts midway, and is silent, so that the clip's sound can be told as before. */
 static void a_mixer_takes_over_a_device_that_cannot_mix(void **state UNUSED)
 {
@@ -239,13 +260,7 @@ static void a_mixer_takes_over_a_device_that_cannot_mix(void **state UNUSED)
 		memset(&world, 0, sizeof(world));
 		world.conditions = trials[i];
 		world.clock.origin_ns = START_NS;
-		for (int64_t video_ns = 0, mixer_ns = EVENT_NS; world.now_ns < END_NS;) {
-			if (video_ns <= world.now_ns)
-				video_ns = world.now_ns + sound_output_work(output, &world.clock);
-			if (mixer_ns <= world.now_ns)
-				mixer_ns = world.now_ns + mixer_work(mixer);
-			pass_time(min_int64(video_ns, mixer_ns) - world.now_ns + NS_PER_MS / 10);
-		}
+		play_under_music(output, mixer, EVENT_NS, END_NS);
 		require_that(world.worst_ms < 45, "trial %zu: off by %.1f ms", i, world.worst_ms);
 		require(world.audible > samples_in(PAUSE_NS - START_NS) * 96 / 100);
 		struct music_info info;
@@ -256,6 +271,45 @@ static void a_mixer_takes_over_a_device_that_cannot_mix(void **state UNUSED)
 	}
 	close(bus_fd);
 	close(fd);
+}
+
+static void under_music_a_clip_keeps_its_start_and_catches_up(void **state UNUSED)
+{
+	static const struct {
+		const char *name;
+		double first_ms;
+		int64_t in_step_ns;
+	} trials[] = {{"ramp.mov", 0, 11 * NS_PER_S}, {"hushed.mov", 500, 0}};
+	write_numbered(50, "25",
+	               "-f lavfi -i \"" RAMP "\" -c:a pcm_s16le ramp.mov "
+	               "-af \"aeval='val(ch)*gte(t,0.5)':c=same\" -c:a pcm_s16le hushed.mov");
+	struct error error;
+	int bus_fd = shared_memory_create("bus", SOUND_BUS_BYTES, &error);
+	struct sound_bus *bus = sound_bus_map(bus_fd, &error);
+	for (size_t i = 0; i < LENGTH_OF(trials); i++) {
+		struct timing timing;
+		int fd = open_clip(trials[i].name, &timing);
+		struct sound_output *output =
+			sound_output_create(fd, &timing, &(struct video_parameters){.volume = 100}, &error);
+		struct mixer *mixer = mixer_create(bus, &error);
+		require_ok(bus && output && mixer, error);
+		sound_output_use_bus(output, bus, false);
+		mixer_configure(mixer, &(struct music_parameters){.plays = true});
+		memset(&world, 0, sizeof(world));
+		world.conditions.speed = 1;
+		world.clock.origin_ns = START_NS;
+		play_under_music(output, mixer, 0, START_NS + trials[i].in_step_ns);
+		require_that(world.worst_ms < 140, "trial %zu: %.1f ms late", i, world.worst_ms);
+		world.worst_ms = 0;
+		play_under_music(output, mixer, 0, END_NS);
+		require_that(world.worst_ms < 25, "trial %zu: off by %.1f ms", i, world.worst_ms);
+		require_that(fabs(world.first_ms - trials[i].first_ms) < 11, "trial %zu: starts at %.1f ms",
+		             i, world.first_ms);
+		sound_output_destroy(output);
+		mixer_destroy(mixer);
+		close(fd);
+	}
+	close(bus_fd);
 }
 
 static void sound_follows_the_picture_to_another_tv(void **state UNUSED)
@@ -288,6 +342,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {CASE(a_beep_keeps_its_place_in_every_loop),
 	                                   CASE(sound_stays_within_40_ms_of_the_picture),
 	                                   CASE(a_mixer_takes_over_a_device_that_cannot_mix),
+	                                   CASE(under_music_a_clip_keeps_its_start_and_catches_up),
 	                                   CASE(sound_follows_the_picture_to_another_tv)};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -1,5 +1,7 @@
 #include "loaders/video/sound_output.h"
 
+#include <stdlib.h>
+
 #include "loaders/video/sound_sink.h"
 
 #define BUFFER_US 200000
@@ -7,6 +9,14 @@
 #define BUS_LEAD_SAMPLES (SOUND_RATE * 15 / 100)
 /* What is on its way when a clip gives way cannot be called back, and must not be its start. */
 #define SILENT_AFTER_END_SAMPLES (SOUND_RATE / 2)
+
+/*
+ * A clip can join the music only after what the device already holds. Rather than lose its start,
+ * its sound starts that much late, and catches up by skipping silence or by playing 1% fast.
+ */
+#define MAX_LAG_SAMPLES (SOUND_RATE * 18 / 100)
+#define CATCH_UP_SAMPLES (SOUND_CHUNK_SAMPLES / 96) /* in each chunk */
+#define LOUDEST_SILENCE 64
 
 struct sound_output {
 	struct sound_track *track;
@@ -17,6 +27,7 @@ struct sound_output {
 
 	struct sound_voice voice;
 	int64_t bus_position; /* where that sample goes */
+	int64_t lag;          /* behind the picture */
 	int64_t length, end;  /* the second is negative for a clip that loops */
 
 	struct error trouble; /* the first, which stays once it is flagged */
@@ -53,15 +64,15 @@ void sound_output_destroy(struct sound_output *output)
 	free(output);
 }
 
-static void read_chunk(struct sound_output *output, struct sample *samples)
+static void read_samples(struct sound_output *output, struct sample *samples, int count)
 {
-	sound_track_read(output->track, output->position, samples, SOUND_CHUNK_SAMPLES);
-	for (int i = 0; i < SOUND_CHUNK_SAMPLES; i++)
+	sound_track_read(output->track, output->position, samples, count);
+	for (int i = 0; i < count; i++)
 		samples[i] = (struct sample){(int16_t)(samples[i].left * output->gain_q15 / 32768),
 		                             (int16_t)(samples[i].right * output->gain_q15 / 32768)};
 }
 
-/* These return how long to rest. */
+/* This and the other feeders return how long to rest. */
 static int64_t feed_device(struct sound_output *output, int64_t origin_ns)
 {
 	struct sound_sink *sink = &output->sink;
@@ -84,9 +95,53 @@ static int64_t feed_device(struct sound_output *output, int64_t origin_ns)
 		return sink->rest_ns;
 	}
 	struct sample samples[SOUND_CHUNK_SAMPLES];
-	read_chunk(output, samples);
+	read_samples(output, samples, SOUND_CHUNK_SAMPLES);
 	output->position += sound_sink_write(sink, samples, SOUND_CHUNK_SAMPLES);
 	return sink->rest_ns;
+}
+
+static bool is_silent(const struct sample *samples, int count)
+{
+	for (int i = 0; i < count; i++) {
+		if (max_int(abs(samples[i].left), abs(samples[i].right)) > LOUDEST_SILENCE)
+			return false;
+	}
+	return true;
+}
+
+/* Makes the first chunk of the samples stand for all `count` of them. */
+static void squeeze_into_chunk(struct sample *samples, int count)
+{
+	for (int i = 0; i < SOUND_CHUNK_SAMPLES && count > SOUND_CHUNK_SAMPLES; i++) {
+		const struct sample *from = &samples[i * count / SOUND_CHUNK_SAMPLES];
+		int part = i * count % SOUND_CHUNK_SAMPLES;
+		samples[i] = (struct sample){
+			(int16_t)(from[0].left + (from[1].left - from[0].left) * part / SOUND_CHUNK_SAMPLES),
+			(int16_t)(from[0].right +
+		              (from[1].right - from[0].right) * part / SOUND_CHUNK_SAMPLES)};
+	}
+}
+
+static bool put_chunk_on_bus(struct sound_output *output)
+{
+	struct sample samples[SOUND_CHUNK_SAMPLES + CATCH_UP_SAMPLES];
+	int count = SOUND_CHUNK_SAMPLES + (int)min_int64(output->lag, CATCH_UP_SAMPLES), written = 0;
+	read_samples(output, samples, count);
+	for (int i = 0; i < count; i++) {
+		int64_t past_end = output->position + i - output->end;
+		if (past_end >= 0 && past_end < SILENT_AFTER_END_SAMPLES)
+			samples[i] = (struct sample){0};
+	}
+	if (output->lag < count || !is_silent(samples, count)) {
+		written = SOUND_CHUNK_SAMPLES;
+		squeeze_into_chunk(samples, count);
+		if (!sound_voice_write(&output->voice, output->bus_position, samples, written))
+			return false;
+	}
+	output->position += count;
+	output->bus_position += written;
+	output->lag -= count - written;
+	return true;
 }
 
 static int64_t feed_bus(struct sound_output *output, int64_t origin_ns, int64_t mixed)
@@ -95,26 +150,18 @@ static int64_t feed_bus(struct sound_output *output, int64_t origin_ns, int64_t 
 	if (!sound_voice_is_held(&output->voice) || output->bus_position < mixed) {
 		sound_voice_release(&output->voice);
 		output->bus_position = max_int64(mixed, origin);
-		output->position = output->bus_position - origin;
+		int64_t due = output->bus_position - origin;
+		output->lag = due <= MAX_LAG_SAMPLES ? max_int64(due - output->position, 0) : 0;
+		output->position = due - output->lag;
 	}
 	if (output->bus_position > mixed + BUS_LEAD_SAMPLES)
 		return 4 * SOUND_POLL_NS;
 	int64_t due = max_int64(output->bus_position - origin, 0);
-	if (llabs(output->position - due) > SOUND_DRIFT_SAMPLES)
+	if (llabs(output->position + output->lag - due) > SOUND_DRIFT_SAMPLES) {
 		output->position = due;
-
-	struct sample samples[SOUND_CHUNK_SAMPLES];
-	read_chunk(output, samples);
-	for (int i = 0; i < SOUND_CHUNK_SAMPLES; i++) {
-		int64_t past_end = output->position + i - output->end;
-		if (past_end >= 0 && past_end < SILENT_AFTER_END_SAMPLES)
-			samples[i] = (struct sample){0};
+		output->lag = 0;
 	}
-	if (!sound_voice_write(&output->voice, output->bus_position, samples, SOUND_CHUNK_SAMPLES))
-		return 4 * SOUND_POLL_NS;
-	output->position += SOUND_CHUNK_SAMPLES;
-	output->bus_position += SOUND_CHUNK_SAMPLES;
-	return 0;
+	return put_chunk_on_bus(output) ? 0 : 4 * SOUND_POLL_NS;
 }
 
 static int64_t feed(struct sound_output *output, int64_t origin_ns)
