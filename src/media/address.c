@@ -21,14 +21,24 @@ static bool parse_contact(const struct key *key, const char *text, struct key_co
 	return key_string.parse(key, text, context, value, error);
 }
 
+/* Only the fetcher opens it, so it is none of the show's media, and need not lie among them. */
+static bool parse_header_file(const struct key *key, const char *text, struct key_context *context,
+                              void *value, struct error *error)
+{
+	struct key_context unwatched = {context->arena, context->base_folder};
+	return key_path.parse(key, text, &unwatched, value, error);
+}
+
 static const struct key_type key_contact = {"string", parse_contact};
+static const struct key_type key_header_file = {"path", parse_header_file};
 
 #define AT(member) offsetof(struct fetch_settings, member)
 const struct key fetch_keys[] = {
 	{"refresh", &key_time, AT(refresh_ns), "5min", "how often an address is fetched", 1, YEAR_S},
 	{"max-age", &key_time, AT(max_age_ns), NULL, "how old a copy may grow before it is hidden", 1,
      YEAR_S},
-	{"header-file", &key_path, AT(header_file), NULL, "HTTP headers to send, such as a token"},
+	{"header-file", &key_header_file, AT(header_file), NULL,
+     "HTTP headers to send, such as a token"},
 	{"contact", &key_contact, AT(contact), NULL, "your email address or site, to tell the server"},
 	{0},
 };

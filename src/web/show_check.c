@@ -8,6 +8,7 @@
 #include "media/address.h"
 #include "media/path.h"
 #include "show/document.h"
+#include "show/root.h"
 
 #define NAME "show"
 
@@ -44,16 +45,46 @@ static bool check_file(const struct show *show, const char *path, int line, json
 	return true;
 }
 
-static bool check_files(const struct show *show, json_t *problems)
+static bool is_sent_already(const struct site *site, const struct address *address)
 {
-	bool inside = true;
+	struct show *saved = show_load(site->config, NULL, &(struct error){0});
+	bool found = false;
+	for (const struct address *each = saved ? saved->addresses : NULL; each; each = each->next)
+		found |= each->settings.header_file && strcmp(each->url, address->url) == 0 &&
+		         strcmp(each->settings.header_file, address->settings.header_file) == 0;
+	show_unref(saved);
+	return found;
+}
+
+/* Whoever chooses where a header file goes can read it, so the page may only leave that as it is.
+ */
+static bool check_header_file(const struct site *site, const struct show *show,
+                              const struct address *address, json_t *problems)
+{
+	const char *path = address->settings.header_file;
+	if (root_admits(show->root, show->base_folder, path))
+		return check_file(show, path, 0, problems);
+	if (is_sent_already(site, address))
+		return true;
+	struct error error;
+	error_set(&error,
+	          "header-file: %.300s is not inside %.300s, so this page cannot send it to a new "
+	          "address; make that change in the file on the sign",
+	          path, show->root);
+	add_problem(problems, 0, true, error.message);
+	return false;
+}
+
+static bool check_files(const struct site *site, const struct show *show, json_t *problems)
+{
+	bool allowed = true;
 	for (const struct path_mention *use = show->files; use; use = use->next)
-		inside &= check_file(show, use->path, use->line, problems);
+		allowed &= check_file(show, use->path, use->line, problems);
 	for (const struct address *each = show->addresses; each; each = each->next) {
 		if (each->settings.header_file)
-			inside &= check_file(show, each->settings.header_file, 0, problems);
+			allowed &= check_header_file(site, show, each, problems);
 	}
-	return inside;
+	return allowed;
 }
 
 struct show *show_check(const struct site *site, const char *text, size_t length, json_t *problems)
@@ -66,7 +97,7 @@ struct show *show_check(const struct site *site, const char *text, size_t length
 	}
 	struct show_options options = {.root = site->media, .report = add_error, .context = problems};
 	struct show *show = show_parse(text, length, NAME, folder, &options, &error);
-	if (!show || !check_files(show, problems)) {
+	if (!show || !check_files(site, show, problems)) {
 		show_unref(show);
 		return NULL;
 	}

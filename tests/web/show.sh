@@ -88,6 +88,24 @@ a_show_names_nothing_outside_the_folder() {
 	stop_web
 }
 
+a_header_file_keeps_to_its_address() {
+	start_web
+	local own='image = http://127.0.0.1:1/a.png' key='header-file = ../secret.txt'
+	put_show 422 '[slide a]' "$own" "$key"
+	body_is '.problems[0].message | test("cannot send it to a new address")'
+	cp sent.ini etc/show.ini
+	put_show 200 '[slide a]' "$own" "$key" 'duration = 5s'
+	put_show 200 '[slide b]' 'color = red' '[slide a]' "$own" "$key"
+	start
+	status_is '.config_error == null and (.addresses | length) == 1'
+	stop
+	put_show 422 '[slide a]' "${own/a.png/b.png}" "$key"
+	put_show 422 '[slide a]' "$own" "$key" 'text-file = http://127.0.0.1:1/b.txt'
+	put_show 422 '[slide a]' "$own" "${key/txt/png}"
+	api 422 POST preview --data-binary @sent.ini
+	stop_web
+}
+
 skips_the_link() {
 	status_is '[.skipped[].cause] | any(test("lies outside"))'
 }
@@ -188,6 +206,6 @@ the_screen_invites_until_the_owner_has_a_show() {
 
 run_cases commands_reach_the_daemon a_show_is_checked_saved_and_reloaded \
 	of_editors_who_save_at_once_one_wins a_show_names_nothing_outside_the_folder \
-	a_model_brings_in_no_texture_from_outside \
+	a_header_file_keeps_to_its_address a_model_brings_in_no_texture_from_outside \
 	links_lead_nowhere_until_the_file_is_edited_by_hand a_preview_is_of_any_date_and_upright \
 	previews_give_way_and_end_with_the_service the_screen_invites_until_the_owner_has_a_show
