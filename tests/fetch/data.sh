@@ -131,6 +131,40 @@ the_data_of_a_stick_fetches_nothing() {
 	[[ ! -s requests ]]
 }
 
+# Twelve hours of fog at 7 degrees, from the present hour.
+forecast() {
+	jq -cn '{properties: {meta: {units: {air_temperature: "celsius"}}, timeseries: [range(12) | {
+		time: ((now / 3600 | floor) * 3600 + . * 3600 | todate),
+		data: {instant: {details: {air_temperature: 7.2}}, next_1_hours: {summary: {symbol_code: "fog"}}}}]}}'
+}
+
+the_weather_is_asked_for_as_its_terms_want() {
+	start_server
+	export VITRINE_FETCH_SOCKET=$PWD/relay
+	"$VITRINE_BUILD/tests/fetch/fetch-relay" "$VITRINE_FETCH_SOCKET" "$site" >relayed &
+	eventually test -S relay
+	serve_reply compact '200 OK' "$(forecast)" 'Content-Type: application/json' \
+		"Expires: $(LC_ALL=C date -ud '+30 minutes' '+%a, %d %b %Y %T GMT')"
+	echo 'A,B' | serve other.csv
+	local text='text = {it.summary} at {it.temperature}'
+	printf '%s\n' '[system]' 'clock = trust' '[data it]' 'weather = 59.913868 -10.75' 'refresh = 1s' \
+		'contact = me@example.org' '[slide sky]' "$text" 'credit = no' 'requires = it' \
+		'[data other]' "source = $site/other.csv" 'refresh = 1s' >show.ini
+	printf '[slide typed]\ntext = Fog at 7\n' >typed.ini
+	start
+	eventually screen_equals_render typed.ini
+	await_fetch other.csv
+	stop
+	start
+	eventually screen_equals_render typed.ini
+	await_fetch other.csv
+	stop
+	# Once, whatever `refresh` says, and though the daemon has restarted.
+	[[ $(grep -v other.csv relayed) == 'https://api.met.no/weatherapi/locationforecast/2.0/compact?lat=59.9139&lon=-10.7500' ]]
+	grep -q '^GET /compact?.*|User-Agent: Vitrine/.*; me@example.org)|' requests
+}
+
 run_cases data_is_read_by_its_content_type good_rows_outlast_a_malformed_reply_and_a_restart \
 	malformed_replies_do_not_keep_rows_young rows_link_to_pictures_but_not_to_files \
-	linked_pictures_outlast_a_restart the_data_of_a_stick_fetches_nothing
+	linked_pictures_outlast_a_restart the_data_of_a_stick_fetches_nothing \
+	the_weather_is_asked_for_as_its_terms_want

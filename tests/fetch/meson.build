@@ -11,9 +11,10 @@ foreach name : ['parts', 'transfers']
   )
 endforeach
 
+relay = executable('fetch-relay', 'relay.c', dependencies: fetch)
 foreach name : ['once', 'following'] + (has_data ? ['data'] : [])
   test('fetch-' + name, find_program(name + '.sh'),
-    depends: [vitrine, loaders],
+    depends: [vitrine, loaders, relay],
     env: test_env,
     protocol: 'tap',
     suite: 'fetch',
