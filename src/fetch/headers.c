@@ -9,9 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "media/encoding.h"
 #include "media/path.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 bool headers_add(struct curl_slist **list, const char *name, const char *value, struct error *error)
 {
@@ -46,8 +45,6 @@ static bool is_token(const char *name)
 
 static bool add_lines(struct curl_slist **list, char *text, struct error *error)
 {
-	if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-		text += strlen(BYTE_ORDER_MARK);
 	for (int number = 1; *text; number++) {
 		char *line = text, *end = text + strcspn(text, "\r\n");
 		text = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
@@ -66,30 +63,32 @@ static bool add_lines(struct curl_slist **list, char *text, struct error *error)
 	return true;
 }
 
-static bool read_text(const char *path, char text[HEADER_FILE_MAX_BYTES + 2], struct error *error)
+static char *read_text(const char *path, struct error *error)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-	if (fd < 0)
-		return error_set_unreadable(error, path, errno);
+	if (fd < 0) {
+		error_set_unreadable(error, path, errno);
+		return NULL;
+	}
 	struct stat status;
-	bool is_file = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
-	ssize_t length = is_file ? read(fd, text, HEADER_FILE_MAX_BYTES + 1) : 0;
-	int code = errno;
+	char bytes[HEADER_FILE_MAX_BYTES + 1], *text = NULL;
+	ssize_t size;
+	if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
+		error_set(error, "is not a regular file");
+	else if ((size = read(fd, bytes, sizeof(bytes))) < 0)
+		error_set_unreadable(error, path, errno);
+	else if (size > HEADER_FILE_MAX_BYTES)
+		error_set(error, "is larger than %d KiB", HEADER_FILE_MAX_BYTES >> 10);
+	else if (!(text = text_decode(bytes, (size_t)size, "UTF-8", error)))
+		error_set(error, "is not plain text; save it as UTF-8");
 	close(fd);
-	if (!is_file)
-		return error_set(error, "is not a regular file");
-	if (length < 0)
-		return error_set_unreadable(error, path, code);
-	if (length > HEADER_FILE_MAX_BYTES)
-		return error_set(error, "is larger than %d KiB", HEADER_FILE_MAX_BYTES >> 10);
-	text[length] = '\0';
-	return strlen(text) == (size_t)length ||
-	       error_set(error, "is not plain text; save it as UTF-8");
+	return text;
 }
 
 bool headers_add_file(struct curl_slist **list, const char *path, struct error *error)
 {
-	char text[HEADER_FILE_MAX_BYTES + 2] = "";
-	return (read_text(path, text, error) && add_lines(list, text, error)) ||
-	       error_prefix(error, "header-file %s", path);
+	char *text = read_text(path, error);
+	bool added = text && add_lines(list, text, error);
+	free(text);
+	return added || error_prefix(error, "header-file %s", path);
 }

@@ -5,6 +5,7 @@ engine_sources += files(
   'budget.c',
   'cell.c',
   'dmabuf.c',
+  'encoding.c',
   'file.c',
   'file_names.c',
   'material.c',

@@ -34,8 +34,8 @@ void invitation_offer(const struct site *site, const struct listener *listener)
 	if (!password_load_hash(site->state, &hash))
 		send_invitation(
 			site,
-			"To run this sign from a phone, give it a password.\n"
-			"Write one in a file named vitrine-password.txt on its card, and start it again.\n"
+			"To run this sign from a phone, give it a password of 8 or more characters.\n"
+			"Write it in a file named vitrine-password.txt on its card, and start it again.\n"
 			"Or run: sudo vitrine-web --set-password",
 			"");
 	else if (!listener_url(listener, site->uses_tls, url))

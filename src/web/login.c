@@ -164,8 +164,8 @@ struct reply login_require_setup(const struct request *request)
 		return NO_REPLY;
 	static const char text[] =
 		"This sign has no password yet, so its page is closed.\n\n"
-		"Put a password in a file named vitrine-password.txt on the card's boot partition, and "
-		"start the sign again.\nOr run: sudo vitrine-web --set-password\n";
+		"Put a password of 8 or more characters in a file named vitrine-password.txt on the card's "
+		"boot partition, and start the sign again.\nOr run: sudo vitrine-web --set-password\n";
 	struct reply reply = reply_bytes("text/plain; charset=utf-8", strdup(text), strlen(text));
 	reply.status = HTTP_UNAVAILABLE;
 	return reply;

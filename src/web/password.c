@@ -1,12 +1,12 @@
 #include "web/password.h"
 
-#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <termios.h>
 #include <unistd.h>
 
+#include "media/encoding.h"
 #include "web/draft.h"
 
 #define HASH_FILE "password"
@@ -15,7 +15,6 @@
 #define HASH_MEMORY_BYTES (32 << 20)
 
 #define BLANKS " \t\r\n"
-#define UTF8_MARK "\ufeff"
 
 /* Nobody can see a blank at either end, in a file or in a field. */
 static const char *trim(const char *text, size_t *length)
@@ -48,35 +47,30 @@ static bool read_from_terminal(char text[PASSWORD_MAX_BYTES], struct error *erro
 	return strcmp(text, again) == 0 || error_set(error, "the two passwords differ");
 }
 
-/* What Notepad and PowerShell call Unicode is UTF-16 with a byte-order mark. */
-static bool read_from_file(char text[PASSWORD_MAX_BYTES], struct error *error)
+/* Returns the text, for the caller to free. */
+static char *read_input(struct error *error)
 {
-	char bytes[PASSWORD_MAX_BYTES], *in = bytes, *out = text;
-	size_t size = fread(bytes, 1, sizeof(bytes), stdin), room = PASSWORD_MAX_BYTES - 1;
+	char bytes[PASSWORD_MAX_BYTES], *text = NULL;
+	bool is_typed = isatty(STDIN_FILENO);
+	if (is_typed && !read_from_terminal(bytes, error))
+		return NULL;
+	size_t size = is_typed ? strlen(bytes) : fread(bytes, 1, sizeof(bytes), stdin);
 	if (size == sizeof(bytes))
-		return error_set(error, "the password is longer than %d bytes", PASSWORD_MAX_BYTES - 1);
-	bool is_wide =
-		size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
-	iconv_t converter = iconv_open("UTF-8", is_wide ? "UTF-16" : "UTF-8");
-	bool converted = (intptr_t)converter != -1;
-	if (converted) {
-		converted = iconv(converter, &in, &size, &out, &room) == 0;
-		iconv_close(converter);
-	}
-	*out = '\0';
-	return (converted && strlen(text) == (size_t)(out - text)) ||
-	       error_set(error, "the password is not plain text in UTF-8; save it as UTF-8");
+		error_set(error, "the password is longer than %d bytes", PASSWORD_MAX_BYTES - 1);
+	else if (!(text = text_decode(bytes, size, "UTF-8", error)))
+		error_set(error, "the password is not plain text; save it as UTF-8");
+	return text;
 }
 
-bool password_set_from_input(int state, struct error *error)
+static bool store(int state, const char *text, struct error *error)
 {
-	char text[PASSWORD_MAX_BYTES];
-	if (!(isatty(STDIN_FILENO) ? read_from_terminal : read_from_file)(text, error))
-		return false;
-	size_t length, mark = strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0;
-	const char *password = trim(text + mark, &length);
-	if (length == 0)
-		return error_set(error, "the password is empty");
+	size_t length, characters = 0;
+	const char *password = trim(text, &length);
+	for (size_t i = 0; i < length; i++)
+		characters += (password[i] & 0xc0) != 0x80;
+	if (characters < PASSWORD_MIN_CHARACTERS)
+		return error_set(error, "the password must have at least %d characters",
+		                 PASSWORD_MIN_CHARACTERS);
 	if (strcspn(password, "\r\n") < length)
 		return error_set(error, "the password must be one line of plain text");
 
@@ -84,6 +78,14 @@ bool password_set_from_input(int state, struct error *error)
 	if (crypto_pwhash_str(hash.text, password, length, HASH_PASSES, HASH_MEMORY_BYTES) != 0)
 		return error_no_memory(error);
 	return file_replace(state, HASH_FILE, 0600, hash.text, strlen(hash.text), error);
+}
+
+bool password_set_from_input(int state, struct error *error)
+{
+	char *text = read_input(error);
+	bool stored = text && store(state, text, error);
+	free(text);
+	return stored;
 }
 
 bool password_load_hash(int state, struct password_hash *hash)

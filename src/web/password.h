@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#define PASSWORD_MIN_CHARACTERS 8
 #define PASSWORD_MAX_BYTES 1024
 
 struct password_hash {

@@ -64,7 +64,7 @@ static void a_file_is_read_in_the_encoding_that_is_named(void **state UNUSED)
 	sign_open("text-file = a.txt", 200, 100);
 	sign_draw(0);
 	uint32_t expected = sign_hash();
-	static const char *const encodings[] = {"windows-1252", "UTF-16", "utf-16be"};
+	static const char *const encodings[] = {"windows-1252", "UTF-16LE", "utf-16be"};
 	for (size_t i = 0; i < LENGTH_OF(encodings); i++) {
 		shell(text_of("iconv -f utf-8 -t %s a.txt >b.txt", encodings[i]));
 		struct error error;
@@ -72,6 +72,14 @@ static void a_file_is_read_in_the_encoding_that_is_named(void **state UNUSED)
 		require_mention(error.message, "encoding = ");
 		require_mention(error.message, "CSV UTF-8");
 		sign_open(text_of("text-file = b.txt\nencoding = %s", encodings[i]), 200, 100);
+		sign_draw(0);
+		assert_int_equal(sign_hash(), expected);
+	}
+	/* A byte-order mark overrules the key. */
+	static const char *const marked[] = {"utf-8", "utf-16le", "utf-16be"};
+	for (size_t i = 0; i < LENGTH_OF(marked); i++) {
+		shell(text_of("printf '\ufeff' | cat - a.txt | iconv -f utf-8 -t %s >b.txt", marked[i]));
+		sign_open("text-file = b.txt\n[defaults]\nencoding = windows-1252", 200, 100);
 		sign_draw(0);
 		assert_int_equal(sign_hash(), expected);
 	}

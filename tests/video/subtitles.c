@@ -119,8 +119,7 @@ static void the_encoding_is_the_one_named_or_marked(void **state UNUSED)
 	shell("cp ../film.mp4 a.mp4; iconv -f utf-8 -t windows-1252 plain.srt >a.srt");
 	require_shown("video = a.mp4\nencoding = windows-1252", NULL, expected);
 	sign_open("video = a.mp4", 32, 18);
-	require_mention(first_warning(),
-	                "a.srt: is not UTF-8 text; name its own with a line such as 'encoding");
+	require_mention(first_warning(), "a.srt: is not UTF-8 text");
 	shell("iconv -f utf-8 -t utf-16 plain.srt >a.srt");
 	require_shown("video = a.mp4", NULL, expected);
 	require_shown("video = a.mp4\n[defaults]\nencoding = windows-1252", NULL, expected);

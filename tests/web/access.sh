@@ -12,7 +12,9 @@ nothing_is_served_until_there_is_a_password() {
 		plainly 503 GET $path -u anyone:
 	done
 	plainly 503 POST /api/login -d '{"password": ""}'
-	refused 1 'is empty' set_password <<<' '
+	refused 1 'at least 8 characters' set_password <<<' '
+	refused 1 'at least 8 characters' set_password <<<' ééééééé '
+	set_password <<<12345678
 	set_password <<<"$password"
 	plainly 200 GET /
 	api 200 GET show
@@ -129,7 +131,7 @@ a_file_on_the_card_sets_the_password_and_is_erased() {
 	local form name=vitrine-password.txt
 	for form in 'utf-8 %s' 'utf-8 \xef\xbb\xbf%s \r\n\r\n' 'utf-16le \xef\xbb\xbf%s\r\n' \
 		'utf-16be \xef\xbb\xbf%s'; do
-		password="café: $RANDOM"
+		password="café no. $RANDOM"
 		# shellcheck disable=SC2059
 		printf "${form#* }" "$password" | iconv -f utf-8 -t "${form%% *}" >boot/$name
 		take_password
@@ -139,7 +141,7 @@ a_file_on_the_card_sets_the_password_and_is_erased() {
 	done
 	printf 'caf\xe9\r\n' >boot/$name
 	refused 1 'save it as UTF-8' take_password
-	printf 'one\ntwo\n' >boot/$name
+	printf 'first\nsecond\n' >boot/$name
 	refused 1 'one line' take_password
 	[[ -e boot/$name ]]
 	api 200 GET show

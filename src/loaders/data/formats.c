@@ -4,9 +4,8 @@
 
 #include <string.h>
 
+#include "media/encoding.h"
 #include "media/path.h"
-
-#define BYTE_ORDER_MARK "\ufeff"
 
 static bool starts_with(const char *text, const char *start)
 {
@@ -73,10 +72,7 @@ static char *name_after(const char *text, size_t length, const char *word)
 static char *encoding_of(const struct input *input, enum data_format format, const GString *bytes)
 {
 	const char *start = bytes->str, *named = input->options.encoding;
-	if (g_str_has_prefix(start, "\xff\xfe") || g_str_has_prefix(start, "\xfe\xff"))
-		return g_strdup("UTF-16");
-	if (g_str_has_prefix(start, BYTE_ORDER_MARK) ||
-	    (format != DATA_CSV && g_utf8_validate_len(start, bytes->len, NULL)))
+	if (format != DATA_CSV && g_utf8_validate_len(start, bytes->len, NULL))
 		return g_strdup("UTF-8");
 	if (g_ascii_strcasecmp(named, "utf-8") != 0)
 		return g_strdup(named);
@@ -111,17 +107,7 @@ static char *decode(const struct input *input, enum data_format format, struct e
 	if (format == DATA_ICS && strlen(bytes->str) == bytes->len)
 		unfold(bytes);
 	g_autofree char *encoding = encoding_of(input, format, bytes);
-	gsize used, size;
-	char *text = g_convert(bytes->str, (gssize)bytes->len, "UTF-8", encoding, &used, &size, NULL);
-	if (text && used == bytes->len && g_utf8_validate_len(text, size, NULL))
-		return text;
-	g_free(text);
-	error_set(
-		error,
-		"is not %.40s text; save it as UTF-8 (in Excel, \"CSV UTF-8\"), or name its encoding, "
-		"as in 'encoding = windows-1252' or 'encoding = utf-16'",
-		encoding);
-	return NULL;
+	return text_decode(bytes->str, bytes->len, encoding, error);
 }
 
 static const char *without_mark(const char *text)
@@ -172,6 +158,6 @@ bool formats_read(struct draft *draft, const struct input *input, struct error *
 		                        "UTF-8\"), and name that file");
 	enum data_format format = format_of(input, without_mark(input->bytes));
 	g_autofree char *text = decode(input, format, error);
-	bool done = text && read_text(draft, input, format, without_mark(text), error);
+	bool done = text && read_text(draft, input, format, text, error);
 	return draft_is_sound(draft) ? done : error_set(error, "%s", draft->problem.message);
 }

@@ -3,8 +3,7 @@
 #include <stdio.h>
 
 #include "loaders/model/source.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "media/encoding.h"
 
 /*
  * A quick pass over a file before assimp spends time and memory on it. It refuses too many

@@ -2,26 +2,22 @@
 
 #include <errno.h>
 #include <malloc.h>
-#include <qrencode.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "loaders/text/qr.h"
 #include "loaders/text/setters.h"
 #include "loaders/text/typeface.h"
-#include "pixel/color.h"
+#include "media/encoding.h"
 
-#define ECI_UTF8 26
-#define BYTE_ORDER_MARK "\ufeff"
-#define QR_QUIET_MODULES 4
 #define MOST_CACHED_BYTES (4 << 20)
 
 /* Line ends become LF; other control characters, and blank lines at either end, go. */
 static char *clean(const char *bytes, size_t size)
 {
 	char *text = g_utf8_make_valid(size ? bytes : "", (gssize)size), *out = text;
-	const char *in = g_str_has_prefix(text, BYTE_ORDER_MARK) ? g_utf8_next_char(text) : text;
-	for (; *in; in++) {
+	for (const char *in = text; *in; in++) {
 		if (*in == '\n' || (*in == '\r' && in[1] != '\n')) {
 			if (out > text)
 				*out++ = '\n';
@@ -49,14 +45,10 @@ static bool read_file(struct task *task, struct error *error)
 	if (size > TEXT_FILE_MAX_BYTES)
 		return error_set(error, "is larger than the limit of %d bytes", TEXT_FILE_MAX_BYTES);
 
-	const char *encoding = task->parameters;
-	size_t used, file_size = size;
-	g_autofree char *utf8 = g_convert(bytes, (gssize)size, "UTF-8", encoding, &used, &size, NULL);
-	if (!utf8 || used < file_size || !g_utf8_validate_len(utf8, size, NULL))
-		return error_set(error,
-		                 "is not %s text; save it as UTF-8 (in Excel, \"CSV UTF-8\"), or name its "
-		                 "encoding, as in 'encoding = windows-1252' or 'encoding = utf-16'",
-		                 g_ascii_strcasecmp(encoding, "utf-8") == 0 ? "UTF-8" : encoding);
+	g_autofree char *utf8 = text_decode(bytes, size, task->parameters, error);
+	if (!utf8)
+		return false;
+	size = strlen(utf8);
 	if (size > TEXT_FILE_MAX_BYTES)
 		return error_set(error, "is larger than the limit of %d bytes in UTF-8",
 		                 TEXT_FILE_MAX_BYTES);
@@ -104,56 +96,6 @@ static bool set_text(struct task *task, struct error *error)
 		return true;
 	return (task->request->kind == TEXT_STRIP ? set_strip : set_block_within_bounds)(task, text,
 	                                                                                 error);
-}
-
-/* Modules are a whole number of pixels wide, which is what a camera reads best. */
-static bool paint_code(struct task *task, const QRcode *code, struct error *error)
-{
-	struct size box = ((const struct text_parameters *)task->parameters)->box;
-	int modules = code->width + 2 * QR_QUIET_MODULES;
-	int scale = min_int(box.width, box.height) / modules, side = scale * modules;
-	if (scale == 0)
-		return error_set(error, "this QR code needs an area of at least %dx%d pixels", modules,
-		                 modules);
-	uint32_t *out = task_output(task, sizeof(*out) * side * side, error);
-	if (!out)
-		return false;
-	for (int y = 0; y < side; y++) {
-		for (int x = 0; x < side; x++) {
-			int column = x / scale - QR_QUIET_MODULES, row = y / scale - QR_QUIET_MODULES;
-			bool inside = min_int(column, row) >= 0 && max_int(column, row) < code->width;
-			*out++ =
-				inside && code->data[row * code->width + column] & 1 ? COLOR_BLACK : COLOR_WHITE;
-		}
-	}
-	((struct text_info *)task->info)->area =
-		(struct rect){(box.width - side) / 2, (box.height - side) / 2, side, side};
-	return true;
-}
-
-/* Unless a code says that it is in UTF-8, readers guess, and take "ü" for a Japanese character. */
-static QRcode *encode(const uint8_t *text, size_t length)
-{
-	size_t ascii = 0;
-	while (ascii < length && text[ascii] < 0x80)
-		ascii++;
-	QRinput *input = QRinput_new2(0, QR_ECLEVEL_M);
-	QRcode *code = NULL;
-	if (input && (ascii == length || QRinput_appendECIheader(input, ECI_UTF8) == 0) &&
-	    QRinput_append(input, QR_MODE_8, (int)length, text) == 0)
-		code = QRcode_encodeInput(input);
-	QRinput_free(input);
-	return code;
-}
-
-static bool draw_qr(struct task *task, struct error *error)
-{
-	QRcode *code = encode(task->input.bytes, task->input.size);
-	if (!code)
-		return error_set_errno(error, errno, "cannot make a QR code");
-	bool painted = paint_code(task, code, error);
-	QRcode_free(code);
-	return painted;
 }
 
 int main(void)

@@ -2,6 +2,7 @@
 
 #include <libavutil/avstring.h>
 
+#include "base/unicode.h"
 #include "loaders/video/codec.h"
 
 /* Even its times take more of a file than this. */
@@ -55,15 +56,6 @@ static size_t tag_length(const char *text)
 	return is_tag && (text[length] == '>' || text[length] == '}') ? length + 1 : 0;
 }
 
-static bool is_utf8(const uint8_t *bytes, const uint8_t *end)
-{
-	for (int32_t code; bytes < end;) {
-		if (av_utf8_decode(&code, &bytes, end, 0) < 0)
-			return false;
-	}
-	return true;
-}
-
 /* Each of these returns the end of what it wrote, which is no longer than the text. */
 
 static char *strip_subrip(char *out, const char *text)
@@ -77,8 +69,7 @@ static char *strip_subrip(char *out, const char *text)
 	return out;
 }
 
-/* Braces hold styles, or nothing where they end an escape. After {\p1}, the text is the outline of
- * a shape. */
+/* Braces hold styles, or are empty to end an escape. What follows {\p1} is a drawing. */
 static char *strip_ass(char *out, const char *text)
 {
 	for (int field = 0; field < ASS_FIELDS && strchr(text, ','); field++)
@@ -108,7 +99,7 @@ static bool add_text(struct cue_list *list, const AVPacket *packet, const char *
                      struct error *error)
 {
 	size_t length = strlen(text);
-	if (!is_utf8((const uint8_t *)text, (const uint8_t *)text + length))
+	if (!is_utf8(text))
 		return error_set(error, "is not UTF-8 text");
 	if (list->count == LENGTH_OF(list->cues) || length >= sizeof(list->texts) - list->text_size)
 		return error_set(error, "holds too many subtitles");

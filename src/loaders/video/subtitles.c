@@ -1,52 +1,34 @@
 #include "loaders/video/subtitles.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "loaders/video/cues.h"
 #include "loaders/video/subtitle_choice.h"
+#include "media/encoding.h"
 
-/* Most containers yield their subtitles only to one who reads the picture too, so it goes by parts.
- */
+/* In most containers subtitles can only be read along with the picture, so they come in parts. */
 #define PART_NS (30 * NS_PER_S)
 #define LONGEST_CUE_NS (15 * NS_PER_S)
 #define INTERLEAVING_NS (2 * NS_PER_S)
 
-struct recoding {
-	char in[SUBTITLES_MAX_BYTES + 1], out[SUBTITLES_MAX_UTF8_BYTES];
-};
-
-/* A byte order mark says more of this file than a key that may be meant for others. */
-static const char *encoding_of(const char *bytes, const char *named)
+static bool copy_as_utf8(int from_fd, int to_fd, const char *encoding, struct error *error)
 {
-	if (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)
-		return "UTF-16";
-	return *named && memcmp(bytes, "\xef\xbb\xbf", 3) != 0 ? named : "UTF-8";
-}
-
-static bool copy_as_utf8(struct recoding *text, int from_fd, int to_fd, const char *named,
-                         struct error *error)
-{
-	ssize_t size = read(from_fd, text->in, sizeof(text->in));
+	char *bytes = allocate(SUBTITLES_MAX_BYTES + 1, 1, error), *text = NULL;
+	if (!bytes)
+		return false;
+	ssize_t size = read(from_fd, bytes, SUBTITLES_MAX_BYTES + 1);
 	if (size < 0 || to_fd < 0)
-		return error_set_errno(error, errno, "cannot be read");
-	if (size > SUBTITLES_MAX_BYTES)
-		return error_set(error, "is larger than the limit of %d KiB", SUBTITLES_MAX_BYTES >> 10);
-	const char *encoding = encoding_of(text->in, named);
-	iconv_t converter = iconv_open("UTF-8", encoding);
-	if ((intptr_t)converter == -1)
-		return error_set_errno(error, errno, "cannot be read as %s", encoding);
-	char *in = text->in, *out = text->out;
-	bool valid = iconv(converter, &in, &(size_t){(size_t)size}, &out,
-	                   &(size_t){sizeof(text->out)}) != (size_t)-1;
-	iconv_close(converter);
-	if (!valid)
-		return error_set(
-			error, "is not %s text; name its own with a line such as 'encoding = windows-1252'",
-			encoding);
-	return write(to_fd, text->out, (size_t)(out - text->out)) >= 0 || error_no_memory(error);
+		error_set_errno(error, errno, "cannot be read");
+	else if (size > SUBTITLES_MAX_BYTES)
+		error_set(error, "is larger than the limit of %d KiB", SUBTITLES_MAX_BYTES >> 10);
+	else
+		text = text_decode(bytes, (size_t)size, *encoding ? encoding : "UTF-8", error);
+	bool copied = text && (write(to_fd, text, strlen(text)) >= 0 || error_no_memory(error));
+	free(text);
+	free(bytes);
+	return copied;
 }
 
 static int64_t time_of(const struct demuxer *demuxer, const AVPacket *packet)
@@ -84,13 +66,11 @@ static bool read_file(struct task *task, const struct subtitle_choice *choice, s
 	if (fd < 0)
 		return false;
 	int copy_fd = memfd_create("vitrine-subtitles", MFD_CLOEXEC);
-	struct recoding *text = allocate(1, sizeof(*text), error);
 	struct demuxer demuxer = {0};
-	bool good = text && copy_as_utf8(text, fd, copy_fd, wanted->encoding, error) &&
+	bool good = copy_as_utf8(fd, copy_fd, wanted->encoding, error) &&
 	            demuxer_open_subtitles(&demuxer, copy_fd, choice->format, error) &&
 	            send_cues(task, &demuxer, demuxer.stream, 0, TIME_NEVER, error);
 	demuxer_close(&demuxer);
-	free(text);
 	if (copy_fd >= 0)
 		close(copy_fd);
 	close(fd);

@@ -51,8 +51,8 @@ function askForPassword() {
 			field('The sign’s password', password),
 			verdict,
 			submitButton('Log in'),
-			h('small', {}, 'Forgotten it? Write a new one in a file named vitrine-password.txt on ' +
-				'the sign’s card, and start the sign again.')));
+			h('small', {}, 'Forgotten it? Write a new one of 8 or more characters in a file named ' +
+				'vitrine-password.txt on the sign’s card, and start the sign again.')));
 		dialog.addEventListener('cancel', (event) => event.preventDefault());
 		dialog.addEventListener('close', () => {
 			dialog.remove();

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "loaders/task.h"
+
+/* Answers TEXT_QR. */
+task_handler draw_qr;
