@@ -61,9 +61,7 @@ const char *name_remedy(const char *path)
 	     "is in a format that cannot be shown; export it as PNG or PDF"},
 		{RAW_EXTENSIONS, "is a camera's raw file; export it as JPEG"},
 		{"7z gz rar tar tgz zip", "is an archive; unpack it"},
-		{"aac flac m4a mp3 ogg opus wav wma", "has only sound, and nothing to show"},
-		{"csv md txt", "is text; show it with 'text-file'"},
-		{"glb gltf obj ply stl", "is a 3D model; show it with 'model'"},
+		{"md txt", "is text; show it with 'text-file'"},
 		{"htm html mht url webloc", "is a web page; print it to PDF"},
 		{"lnk", "is a Windows shortcut; copy the file itself"},
 		{"gdoc gsheet gslides", "is only a link to Google Drive; download it as PDF"},
@@ -74,6 +72,12 @@ const char *name_remedy(const char *path)
 		if (path_has_extension(path, kinds[i].extensions))
 			return kinds[i].remedy;
 	}
+	if (path_names_music(path))
+		return "has only sound, and nothing to show; play it with a [music] section";
+	if (path_names_model(path))
+		return "is a 3D model; show it with 'model'";
+	if (path_names_data(path))
+		return "is data; show it with 'table'";
 	return "is not named as a picture, a PDF file or a video is; convert it, or correct its "
 		   "extension";
 }

@@ -55,6 +55,16 @@ bool path_names_music(const char *path)
 		path, "mp3 m4a aac ac3 aif aiff ape caf flac m4b mka mp2 oga ogg opus w64 wav wma wv");
 }
 
+bool path_names_model(const char *path)
+{
+	return path_has_extension(path, "3mf fbx glb gltf obj ply stl");
+}
+
+bool path_names_data(const char *path)
+{
+	return path_has_extension(path, "atom csv ics json rss tsv xml");
+}
+
 bool path_names_font(const char *path)
 {
 	return path_has_extension(path, "otf ttc ttf woff woff2");

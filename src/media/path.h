@@ -13,6 +13,8 @@ bool path_names_picture(const char *path);
 bool path_names_document(const char *path);
 bool path_names_video(const char *path);
 bool path_names_music(const char *path);
+bool path_names_model(const char *path);
+bool path_names_data(const char *path);
 bool path_names_font(const char *path);
 
 /* Whether links lead an existing `path` out of `root`, which is NULL for no limit. It blocks. */

@@ -17,10 +17,10 @@ static const char *const file_kind_words[] = {"picture", "video", "model",
 
 static inline enum file_kind file_kind_of(const char *name)
 {
-	return path_names_picture(name) || path_names_document(name)      ? FILE_PICTURE
-	       : path_names_video(name)                                   ? FILE_VIDEO
-	       : path_has_extension(name, "glb gltf obj stl ply fbx 3mf") ? FILE_MODEL
-	       : path_has_extension(name, "txt text md srt vtt json ics") ? FILE_TEXT
-	       : path_has_extension(name, "csv tsv")                      ? FILE_TABLE
-	                                                                  : FILE_OTHER;
+	return path_names_picture(name) || path_names_document(name) ? FILE_PICTURE
+	       : path_names_video(name)                              ? FILE_VIDEO
+	       : path_names_model(name)                              ? FILE_MODEL
+	       : path_has_extension(name, "txt text md srt vtt")     ? FILE_TEXT
+	       : path_names_data(name)                               ? FILE_TABLE
+	                                                             : FILE_OTHER;
 }

@@ -27,6 +27,7 @@ function cellsAreReadAndQuoted() {
 	assert.deepEqual(valuesOf('Our teas\na;1,5\nb;2,5'), [['Our teas'], ['a', '1,5'], ['b', '2,5']]);
 	assert.deepEqual(valuesOf('a,b\nc; d,e'), [['a', 'b'], ['c; d', 'e']]);
 	assert.deepEqual(valuesOf('sep=|\na|b,c\n'), [['a', 'b,c']]);
+	assert.deepEqual(valuesOf('a|b\nc|d'), [['a|b'], ['c|d']]);
 	const sheet = parseSheet('a\tb\n"1"\t2');
 	setCell(sheet, sheet.rows[1], 0, 'x');
 	setCell(sheet, sheet.rows[1], 3, '5" nail');
@@ -75,6 +76,7 @@ function namesCarryDates() {
 	const parts = splitName('Fair_From_2027-01-04-until-2027-01-14.v2.JPG');
 	assert.deepEqual(parts, { title: 'Fair.v2', from: '2027-01-04', until: '2027-01-14', extension: '.JPG' });
 	assert.equal(joinName({ ...parts, from: '' }), 'Fair.v2 until 2027-01-14.JPG');
+	assert.deepEqual(splitName('Sale until 2027_1.4.png'), { title: 'Sale', from: '', until: '2027-01-04', extension: '.png' });
 	assert.equal(splitName('therefrom 2027-01-04.png').from, '');
 }
 

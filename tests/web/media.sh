@@ -19,9 +19,10 @@ files_come_and_go() {
 	api 200 GET "thumbnail/new/deeper/$encoded"
 	[[ $(colour_at jpeg:body 200 150) == 110 ]]
 
-	touch media/new/{talk.pptx,tune.mp3}
+	touch media/new/{talk.pptx,tune.mp3,room.ics,news.xml}
 	api 200 GET media/new
 	body_is '.entries | map(select(.remedy) | .name) == ["talk.pptx"]'
+	body_is '.entries | map(select(.kind == "table") | .name) | sort == ["news.xml", "room.ics"]'
 
 	api 201 PUT media/empty/
 	api 409 POST rename -d '{"from": "new", "to": "empty"}'

@@ -40,7 +40,7 @@ function separatorOf(text) {
 		const widths = lines.map((line) => line.split(separator).length).filter((width) => width > 1);
 		return Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));
 	};
-	return ['\t', ';', '|'].reduce((best, each) => (score(each) >= Math.max(score(best), 1) ? each : best), ',');
+	return ['\t', ';'].reduce((best, each) => (score(each) >= Math.max(score(best), 1) ? each : best), ',');
 }
 
 /**

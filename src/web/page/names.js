@@ -1,6 +1,6 @@
 // The names of files, and the dates that a poster carries in its name.
 
-const DATE = /[ _-]?(?<![\p{L}\d])(from|until)[ _-](\d{4}-\d\d-\d\d)(?!\d)/giu;
+const DATE = /[ _-]?(?<![a-z])(from|until)[ _.-]*(\d{4})[ _.-](\d\d?)[ _.-](\d\d?)(?!\d)/gi;
 
 /**
  * @typedef {object} NameParts
@@ -17,7 +17,8 @@ const DATE = /[ _-]?(?<![\p{L}\d])(from|until)[ _-](\d{4}-\d\d-\d\d)(?!\d)/giu;
 export function splitName(name, isFolder = false) {
 	const extension = isFolder ? '' : name.match(/(?<=.)\.[^.]+$/)?.[0] ?? '';
 	const stem = name.slice(0, name.length - extension.length);
-	const dates = new Map([...stem.matchAll(DATE)].map((found) => [found[1].toLowerCase(), found[2]]));
+	const dates = new Map([...stem.matchAll(DATE)].map(([, word, ...numbers]) =>
+		[word.toLowerCase(), numbers.map((number) => number.padStart(2, '0')).join('-')]));
 	const title = stem.replace(DATE, '').trim();
 	return { title, from: dates.get('from') ?? '', until: dates.get('until') ?? '', extension };
 }

@@ -174,8 +174,9 @@ async function fileView(view, path) {
 	}
 
 	const addToShow = async () => {
-		const latest = await loadShow();
-		const text = withMedia(latest, path, editor.form ? 'table' : 'text', encoding.name);
+		const [latest, files] = await Promise.all([loadShow(), listAll()]);
+		const kind = files.find(({ name }) => name === path)?.kind ?? 'text';
+		const text = withMedia(latest, path, kind, encoding.name);
 		await changeShow(latest, text, 'Added to the show.', () => offer.remove());
 	};
 	const offer = h('div', { class: 'card padded offer' }, h('span', {}, 'This is not in the show yet.'),
