@@ -9,6 +9,7 @@
 #include "assets/picture.h"
 #include "base/keys/values.h"
 #include "media/path.h"
+#include "scenes/content/date_locale.h"
 #include "scenes/content/fields.h"
 
 /* What may stand between two fields only to keep them apart. */
@@ -40,7 +41,7 @@ static void format_taken(char out[VALUE_BYTES], struct subject *subject, const c
 	int64_t taken_s = metadata_of(subject)->taken_s;
 	time_t time = (time_t)taken_s;
 	struct tm taken;
-	format = *format ? format : fields_full_date_format(subject->locale);
+	format = *format ? format : date_formats_of(subject->locale).with_year;
 	bool known = taken_s != PICTURE_UNDATED && gmtime_r(&time, &taken);
 	out[known ? strftime_l(out, VALUE_BYTES, format, &taken, subject->locale) : 0] = '\0';
 }

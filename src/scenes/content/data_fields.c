@@ -8,6 +8,7 @@
 #include "assets/data.h"
 #include "base/unicode.h"
 #include "media/path.h"
+#include "scenes/content/date_locale.h"
 #include "scenes/content/fields.h"
 #include "scenes/content/row_fields.h"
 
@@ -118,7 +119,7 @@ static bool put_value(struct filler *filler, const struct target *target, size_t
 {
 	if (row >= target->table->row_count || (target->use.column < 0 && !target->fixed))
 		return false;
-	if (!filler->locale && !(filler->locale = row_fields_open_locale(filler->setup))) {
+	if (!filler->locale && !(filler->locale = date_locale_open(filler->setup))) {
 		filler->failed = true;
 		return error_no_memory(filler->error);
 	}

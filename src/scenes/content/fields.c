@@ -2,13 +2,13 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <langinfo.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/keys/words.h"
 #include "base/local_time.h"
+#include "scenes/content/date_locale.h"
 
 #define MAX_FIELDS 256
 
@@ -71,46 +71,6 @@ static bool format_countdown(char out[FIELD_BYTES], const char *argument, int64_
 	return true;
 }
 
-/* A locale's own time has seconds, and its own date is all figures. They only show its customs. */
-const char *fields_time_format(locale_t locale)
-{
-	const char *own = nl_langinfo_l(T_FMT, locale);
-	return strstr(own, "%r") || strstr(own, "%p") ? "%-I:%M\u00a0%p" : "%H:%M";
-}
-
-const char *fields_date_format(locale_t locale)
-{
-	const char *own = nl_langinfo_l(D_FMT, locale);
-	if (strncmp(own, "%m", 2) == 0)
-		return "%A, %B %-d";
-	if (strncasecmp(own, "%y", 2) == 0)
-		return "%x %A";
-	return strstr(nl_langinfo_l(_NL_LOCALE_NAME(LC_TIME), locale), "de_") ? "%A, %-d. %B"
-	                                                                      : "%A %-d %B";
-}
-
-const char *fields_short_date_format(locale_t locale)
-{
-	const char *own = nl_langinfo_l(D_FMT, locale);
-	if (strncmp(own, "%m", 2) == 0)
-		return "%a, %b %-d";
-	if (strncasecmp(own, "%y", 2) == 0)
-		return "%x %a";
-	return strstr(nl_langinfo_l(_NL_LOCALE_NAME(LC_TIME), locale), "de_") ? "%a %-d. %b"
-	                                                                      : "%a %-d %b";
-}
-
-const char *fields_full_date_format(locale_t locale)
-{
-	const char *own = nl_langinfo_l(D_FMT, locale);
-	if (strncmp(own, "%m", 2) == 0)
-		return "%B %-d, %Y";
-	if (strncasecmp(own, "%y", 2) == 0)
-		return "%x";
-	return strstr(nl_langinfo_l(_NL_LOCALE_NAME(LC_TIME), locale), "de_") ? "%-d. %B %Y"
-	                                                                      : "%-d %B %Y";
-}
-
 /* `wall_ns` is a whole second. */
 static bool format_field(char out[FIELD_BYTES], const struct field *field, int64_t wall_ns,
                          locale_t locale)
@@ -119,10 +79,10 @@ static bool format_field(char out[FIELD_BYTES], const struct field *field, int64
 		return false;
 	if (field->kind == FIELD_COUNTDOWN)
 		return format_countdown(out, field->argument, wall_ns);
-	const char *format = field->argument;
-	if (!*format)
-		format =
-			field->kind == FIELD_TIME ? fields_time_format(locale) : fields_date_format(locale);
+	struct date_formats usual = date_formats_of(locale);
+	const char *format = *field->argument            ? field->argument
+	                     : field->kind == FIELD_TIME ? usual.time
+	                                                 : usual.day;
 	struct tm local = local_time_at(wall_ns);
 	out[strftime_l(out, FIELD_BYTES, format, &local, locale)] = '\0';
 	return true;

@@ -35,15 +35,7 @@ static inline bool field_is_of_picture(enum field_kind kind)
 	return kind >= FIELD_FILE && kind <= FIELD_TAKEN;
 }
 
-/* For strftime: hours and minutes; the weekday, day and month, short; the day, month and year. */
-const char *fields_time_format(locale_t locale);
-const char *fields_short_date_format(locale_t locale);
-const char *fields_full_date_format(locale_t locale);
-/* That of {date}. */
-const char *fields_date_format(locale_t locale);
-
-/* Wall times below this stand for a clock that is not trusted. Lines with fields are then left out.
- */
+/* Below this, a wall time stands for an untrusted clock, and lines with fields are left out. */
 #define WALL_UNKNOWN_BELOW (INT64_MIN / 4)
 #define WALL_UNKNOWN (INT64_MIN / 2)
 

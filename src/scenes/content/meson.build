@@ -3,6 +3,7 @@ engine_sources += files(
   'caption.c',
   'color.c',
   'data_fields.c',
+  'date_locale.c',
   'fields.c',
   'image.c',
   'image_layout.c',

@@ -54,8 +54,7 @@ static int caption_room(struct size slide)
 static void destroy(struct scene *scene)
 {
 	struct qr *qr = (struct qr *)scene;
-	if (qr->stream)
-		picture_stream_destroy(qr->stream);
+	picture_stream_destroy(qr->stream);
 	free(qr->text);
 	free(qr);
 }

@@ -4,30 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "assets/deps.h"
 #include "base/local_time.h"
 #include "base/unicode.h"
 #include "media/cell.h"
 #include "media/weather_symbol.h"
-#include "scenes/content/fields.h"
-
-/* Month names must come in UTF-8, whatever encoding the locale's name asks for. */
-locale_t row_fields_open_locale(const struct scene_setup *setup)
-{
-	char name[128] = "";
-	if (setup->locale)
-		snprintf(name, sizeof(name), "%.*s.UTF-8%s", (int)strcspn(setup->locale, ".@"),
-		         setup->locale, strchrnul(setup->locale, '@'));
-	locale_t locale = newlocale(LC_TIME_MASK, name, (locale_t)0);
-	if (locale)
-		return locale;
-	if (setup->locale)
-		asset_deps_warn(setup->deps,
-		                "the locale %s is not installed, so dates are in English; "
-		                "add it with dpkg-reconfigure locales",
-		                name);
-	return newlocale(LC_TIME_MASK, "C", (locale_t)0);
-}
+#include "scenes/content/date_locale.h"
 
 static void copy_trimmed(char out[ROW_FIELD_BYTES], const char *text, size_t length)
 {
@@ -116,11 +97,11 @@ const char *row_field_value(char buffer[ROW_FIELD_BYTES], const struct table *ta
 	    !(cell_date(cell, &date) || parse_timestamp(cell, &date)))
 		return cell;
 	char own[ROW_FIELD_BYTES];
+	struct date_formats usual = date_formats_of(locale);
 	if (*format)
 		snprintf(own, sizeof(own), "%s", format);
 	else
-		snprintf(own, sizeof(own), "%s %s", fields_short_date_format(locale),
-		         fields_time_format(locale));
+		snprintf(own, sizeof(own), "%s %s", usual.abbreviated_day, usual.time);
 	if (!date.has_time)
 		leave_out_time(own);
 	buffer[strftime_l(buffer, ROW_FIELD_BYTES, own, &date.local, locale)] = '\0';

@@ -3,14 +3,10 @@
 #include <locale.h>
 
 #include "media/table.h"
-#include "scenes/scene.h"
 
 /* Fields that name a column of one row: `{Price}`, `{start:%H:%M}`. `{{` is a brace. */
 
 #define ROW_FIELD_BYTES 512
-
-/* For the names of months and days. Release it with freelocale(). NULL without memory. */
-locale_t row_fields_open_locale(const struct scene_setup *setup);
 
 /* Fails for a field that names no column, unless the table has no columns at all. */
 bool row_fields_check(const char *text, const struct table *table, struct error *error);

@@ -7,7 +7,7 @@
 #include "assets/deps.h"
 #include "base/unicode.h"
 #include "scenes/content/data_fields.h"
-#include "scenes/content/fields.h"
+#include "scenes/content/date_locale.h"
 #include "scenes/content/row_fields.h"
 
 static const char *const part_keys[ROW_PART_COUNT] = {"group", "note", "badge"};
@@ -147,16 +147,14 @@ static bool list_usual_columns(struct table_columns *columns, const struct table
                                const struct table *table, locale_t locale, struct asset_deps *deps,
                                struct error *error)
 {
+	struct date_formats usual = date_formats_of(locale);
 	char list[CELL_SOURCE_BYTES];
 	if (table->kind == TABLE_WEATHER) {
-		snprintf(list, sizeof(list), "{date:%%A %s} | {symbol} | {temperature}°",
-		         fields_time_format(locale));
+		snprintf(list, sizeof(list), "{date:%%A %s} | {symbol} | {temperature}°", usual.time);
 	} else if (table->kind == TABLE_CALENDAR) {
-		snprintf(list, sizeof(list), "{start:%s} | {title} | {location}",
-		         fields_time_format(locale));
+		snprintf(list, sizeof(list), "{start:%s} | {title} | {location}", usual.time);
 		if (!config->parts[ROW_GROUP])
-			snprintf(columns->parts[ROW_GROUP].text, CELL_SOURCE_BYTES, "{start:%s}",
-			         fields_date_format(locale));
+			snprintf(columns->parts[ROW_GROUP].text, CELL_SOURCE_BYTES, "{start:%s}", usual.day);
 	} else {
 		strcpy(list, "{title}");
 		if (!config->parts[ROW_NOTE])

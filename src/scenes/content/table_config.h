@@ -24,7 +24,6 @@ struct table_config {
 
 extern const struct key_group table_key_groups[];
 
-/* How the table is to be set, with whatever the file leaves open chosen to suit its place. It may
- * block. */
+/* How it is to be set, with what the file leaves open chosen to suit its place. It may block. */
 struct table_parameters table_parameters_for(const struct table_config *config,
                                              const struct scene_setup *setup);

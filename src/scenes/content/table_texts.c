@@ -6,6 +6,7 @@
 
 #include "base/unicode.h"
 #include "scenes/content/data_fields.h"
+#include "scenes/content/date_locale.h"
 #include "scenes/content/row_fields.h"
 #include "scenes/content/table_columns.h"
 
@@ -178,7 +179,7 @@ bool table_texts_init(struct table_texts *texts, const struct table_config *conf
 		return false;
 	size_t size = 0;
 	writer->table = table;
-	writer->locale = row_fields_open_locale(setup);
+	writer->locale = date_locale_open(setup);
 	writer->out = open_memstream(&texts->bytes, &size);
 	bool done = writer->locale && writer->out ? put_all(writer, texts, config, setup, error)
 	                                          : error_no_memory(error);

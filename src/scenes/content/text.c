@@ -9,9 +9,9 @@
 #include "scenes/content/caption.h"
 #include "scenes/content/classes.h"
 #include "scenes/content/data_fields.h"
+#include "scenes/content/date_locale.h"
 #include "scenes/content/fields.h"
 #include "scenes/content/pair.h"
-#include "scenes/content/row_fields.h"
 #include "scenes/content/sine_scroller.h"
 #include "scenes/content/text_config.h"
 #include "scenes/content/typing.h"
@@ -23,8 +23,7 @@
 #define FASTEST_PX_PER_S CANVAS_MAX_SIDE
 /* While the loader catches up with a clock that has jumped, no time is better than a wrong one. */
 #define OUTDATED_NS (3600 * NS_PER_S)
-/* A wave goes at most this share of the canvas's height either way, which leaves room for letters.
- */
+/* Either way, as a share of the canvas's height, which leaves room for the letters. */
 #define HIGHEST_WAVE 0.4f
 
 struct text {
@@ -96,8 +95,7 @@ static void set_up_ticker(struct text *text, struct length scroll, const struct 
 static bool set_up_wave(struct text *text, struct length wave, const struct scene_setup *setup,
                         struct error *error)
 {
-	float height = length_pixels(wave, min_int(setup->stage.width, setup->stage.height)) *
-	               (wave.is_fraction ? 1 : setup->pixel_scale);
+	float height = type_size_px(wave, setup);
 	if (!(height > 0) || text->request.kind != TEXT_STRIP)
 		return true;
 	height = min_float(height, floorf(HIGHEST_WAVE * (float)setup->size.height));
@@ -116,7 +114,7 @@ static bool make_template(struct text *text, const struct text_config *config,
 	free(read);
 	if (!text->template)
 		return false;
-	text->locale = strchr(text->template, '{') ? row_fields_open_locale(setup)
+	text->locale = strchr(text->template, '{') ? date_locale_open(setup)
 	                                           : newlocale(LC_TIME_MASK, "C", (locale_t)0);
 	if (!text->locale)
 		return error_no_memory(error);

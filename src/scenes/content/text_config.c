@@ -127,12 +127,12 @@ float type_size_px(struct length size, const struct scene_setup *setup)
 
 static float size_px(const struct text_config *config, const struct scene_setup *setup)
 {
-	int side = min_int(setup->stage.width, setup->stage.height);
 	if (!isnan(config->size.amount))
 		return type_size_px(config->size, setup);
 	if (setup->role == SCENE_ROLE_TEXTURE)
 		return TEXT_MAX_SIZE_PX;
-	return (float)side * (setup->role == SCENE_ROLE_CAPTION ? CAPTION_SIZE : HEADLINE_SIZE);
+	return (float)size_shorter_side(setup->stage) *
+	       (setup->role == SCENE_ROLE_CAPTION ? CAPTION_SIZE : HEADLINE_SIZE);
 }
 
 /* Across, it owes nothing to the area's height, so that layers above one another line up. */
