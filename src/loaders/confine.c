@@ -193,8 +193,7 @@ static void allow_devices(struct filter *filter)
 	});
 	/* clang-format on */
 
-	/* A datagram could be sent anywhere, but a stream must be connected, and the broker does that.
-	 */
+	/* A datagram could go anywhere, but a stream must be connected, which the broker does. */
 	const struct scmp_arg_cmp local_stream[] = {
 		int_is(0, AF_UNIX), bits_are(1, ~(uint32_t)(SOCK_CLOEXEC | SOCK_NONBLOCK), SOCK_STREAM)};
 	add_rule(filter, SCMP_ACT_ALLOW, "socket", LENGTH_OF(local_stream), local_stream);

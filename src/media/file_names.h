@@ -4,8 +4,7 @@
 
 /* What the names in a folder say, as people and their tools write them. None of this blocks. */
 
-/* Hidden files and folders, and those of a system, file server or sync tool: nothing in them
- * counts. */
+/* Hidden files and folders, and those of a system, file server or sync tool. */
 bool name_is_litter(const char *name);
 
 /*

@@ -57,8 +57,7 @@ static bool open_state(struct site *site, const char *path, struct error *error)
 	       error_set_errno(error, errno, "cannot open %s", path);
 }
 
-/* Root leaves a file that the service can read, and cannot be led astray in the service's folder.
- */
+/* So that the service can read the file, and a link in its folder cannot misdirect root. */
 static bool become_owner(int folder, struct error *error)
 {
 	struct stat status;

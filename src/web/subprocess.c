@@ -30,18 +30,18 @@ static void find_program(char path[PATH_MAX])
 	snprintf(path, PATH_MAX, "%.*s/vitrine", slash ? (int)(slash - self) : 0, self);
 }
 
-/* Between fork and exec, so these are all plain system calls. */
-static void give_way(void)
+/* These two run between fork and exec, so they make only plain system calls. */
+static void lower_priority(void)
 {
 	setpriority(PRIO_PROCESS, 0, 19);
 	sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
 	syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_CLASS_IDLE << IOPRIO_CLASS_SHIFT);
 }
 
-static _Noreturn void become(const struct site *site, char **argv, const int streams[STREAMS])
+static _Noreturn void exec_child(const struct site *site, char **argv, const int streams[STREAMS])
 {
 	if (!site->eager_previews)
-		give_way();
+		lower_priority();
 	int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
 	UNUSED ssize_t written = write(score, "1000", 4);
 	for (int i = 0; i < STREAMS; i++)
@@ -64,7 +64,7 @@ static bool start(const struct site *site, const char *const *arguments, const i
 	pthread_mutex_lock(&child_lock);
 	pid_t pid = stopping ? -1 : fork();
 	if (pid == 0)
-		become(site, argv, streams);
+		exec_child(site, argv, streams);
 	child = pid;
 	pthread_mutex_unlock(&child_lock);
 	return pid > 0;

@@ -4,8 +4,7 @@
 
 #include "base/error.h"
 
-/* The show's earlier texts, in the state folder. They are numbered, since the clock may be wrong.
- */
+/* The show's earlier texts, in the state folder. They are numbered, as the clock may be wrong. */
 
 /* Keeps a text that is about to be replaced, and forgets the oldest. One thread at a time. */
 bool versions_keep(int state, const char *text, size_t length, struct error *error);

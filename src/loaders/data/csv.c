@@ -11,7 +11,7 @@
 /* Excel saves cells that only have a colour, so a row may go on far beyond its text. */
 #define MAX_WIDTH (TABLE_MAX_COLUMNS + 1)
 
-/* One that has some text. */
+/* A row that has some text. */
 struct record {
 	guint first_cell, filled;
 	guint width, length; /* with all of its cells, and up to its last that has text */
@@ -67,7 +67,7 @@ static void sheet_parse(struct sheet *sheet, const char *text, char separator, g
 		size = strnlen(text, BLOCK_BYTES);
 		sheet->is_cut_off |= csv_parse(&parser, text, size, add_cell, end_record, sheet) != size;
 	}
-	/* Only now, so that a 12" pizza passes. */
+	/* Strict only at the end, so that a stray quote, as in 12" pizza, passes. */
 	csv_set_opts(&parser, CSV_APPEND_NULL | CSV_STRICT | CSV_STRICT_FINI);
 	sheet->is_cut_off |= !*text && csv_fini(&parser, add_cell, end_record, sheet) != 0;
 	csv_free(&parser);
@@ -131,7 +131,7 @@ static guint find_header(const struct sheet *sheet)
 	return index;
 }
 
-/* A list of prices or of sentences has commas too, but no row of names that has them. */
+/* One column of prices or sentences has commas too, but its header has none. */
 static bool is_one_column(const struct sheet *sheet, guint header)
 {
 	guint split = 0;

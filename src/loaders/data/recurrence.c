@@ -20,8 +20,7 @@ static int64_t period_s(const struct icalrecurrencetype *rule)
 	                                               : 0;
 }
 
-/* A series that is not counted, and whose periods are all as long, need not be followed for years.
- */
+/* A series without a count, whose periods are all as long, can skip the years that are past. */
 static int64_t late_start_s(const struct recurrence *recurrence,
                             const struct icalrecurrencetype *rule)
 {

@@ -155,8 +155,7 @@ static struct conditions sum_up_day(const GArray *steps, struct wall_span day)
 	return sum;
 }
 
-/* Codes are words run together, as in `heavysnowshowersandthunder_day`. Two have an `s` to spare.
- */
+/* Codes are words run together, as in `heavysnowshowers_day`. Two have a stray `s`. */
 static void set_summary(struct draft *draft, const char *symbol)
 {
 	static const char *const words[] = {"clear", "sky",     "fair",  "partly", "cloudy",

@@ -195,8 +195,7 @@ static int offset_at(const struct zone_rules *rules, int64_t utc_s)
 	                        : 0;
 }
 
-/* RFC 5545, 3.3.5: a time that comes twice, or not at all, has the offset from before the change.
- */
+/* RFC 5545, 3.3.5: a time that comes twice, or not at all, has the earlier offset. */
 int64_t calendar_time_utc(struct calendar_time time)
 {
 	int before = offset_at(time.zone, time.clock_s - SECONDS_PER_DAY);

@@ -3,8 +3,7 @@
 #include "geometry/mesh_builder.h"
 #include "loaders/model/texture_files.h"
 
-/* Even a matt material gets this much in the classic styles, since a little shine shows the form.
- */
+/* In the classic styles even a matt material gets this much, since shine shows the form. */
 #define LEAST_GLOSS 0.2f
 
 /* The answer, as a reader gathers it. Zero is empty. */

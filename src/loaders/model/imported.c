@@ -159,7 +159,7 @@ bool imported_convert(const struct source *source, struct model_draft *draft, st
 	free(conversion.corners.items);
 
 	const struct model_parameters *wanted = source->task->parameters;
-	if (scene->mNumAnimations > 0 && strcmp(wanted->animation, "none") != 0)
+	if (scene->mNumAnimations > 0 && strcasecmp(wanted->animation, "none") != 0)
 		task_warn(source->task, "its animation is not played; only those of glTF 2 files are");
 	draft->builder.guess_quads = source->format != FORMAT_OBJ && source->format != FORMAT_PLY;
 	return ok;

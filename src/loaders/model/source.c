@@ -108,7 +108,7 @@ static void close_file(struct aiFileIO *io UNUSED, struct aiFile *file)
 }
 
 /* Lines look like "Error, T0: cause". What is logged so does not always stop the import. */
-static void hear(const char *line, char *context)
+static void keep_first_error(const char *line, char *context)
 {
 	struct reader *reader = (struct reader *)(void *)context;
 	const char *cause = strstr(line, ": ");
@@ -182,8 +182,9 @@ static bool find_format(struct source *source, struct error *error)
 	                 "a model's name must end in .obj, .stl, .ply, .gltf, .glb, .fbx or .3mf");
 }
 
-static bool import(struct source *source, struct reader *reader, struct error *error)
+bool source_import(struct source *source, struct error *error)
 {
+	struct reader reader = {{open_file, close_file}, source, basename(source->task->path)};
 	size_t size = size_of_fd(fileno(source->file));
 	if (!precheck(&source->file, source->format, error))
 		return false;
@@ -192,15 +193,15 @@ static bool import(struct source *source, struct reader *reader, struct error *e
 	      task_reserve(source->task, budget_limit(BUDGET_MEDIA) / 2, error)))
 		return false;
 
-	aiAttachLogStream(&(struct aiLogStream){hear, (char *)reader});
-	source->scene = aiImportFileEx(reader->name, 0, &reader->io);
+	aiAttachLogStream(&(struct aiLogStream){keep_first_error, (char *)&reader});
+	source->scene = aiImportFileEx(reader.name, 0, &reader.io);
 	aiDetachAllLogStreams();
 	if (!source->scene && strstr(aiGetErrorString(), "bad_alloc"))
 		return error_set(error, "is too large for this machine's memory");
 	if (!source->scene || !source->scene->mRootNode)
 		return error_set(error, "cannot read the model: %s", aiGetErrorString());
-	if (*reader->complaint.message)
-		task_warn(source->task, "%s", reader->complaint.message);
+	if (*reader.complaint.message)
+		task_warn(source->task, "%s", reader.complaint.message);
 	return true;
 }
 
@@ -218,12 +219,6 @@ bool source_open(struct source *source, struct task *task, struct error *error)
 	}
 	return find_format(source, error) &&
 	       (size_of_fd(fd) > 0 || error_set(error, "the file is empty"));
-}
-
-bool source_import(struct source *source, struct error *error)
-{
-	struct reader reader = {{open_file, close_file}, source, basename(source->task->path)};
-	return import(source, &reader, error);
 }
 
 void source_finish(struct source *source)

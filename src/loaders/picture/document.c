@@ -76,7 +76,7 @@ static bool identify(struct document *document, struct error *error)
 	                        "name says; see vitrine.ini(5) for the formats");
 }
 
-static struct bytes bytes_of(GMappedFile *map)
+struct bytes bytes_of(GMappedFile *map)
 {
 	if (!map)
 		return (struct bytes){0};

@@ -68,6 +68,9 @@ VipsImage *document_read(const struct document *document, int page, double scale
 /* A HEIF file's own small copy of its picture, or else that picture. It may be NULL. */
 VipsImage *document_read_thumbnail(const struct document *document);
 
+/* Empty for NULL. */
+struct bytes bytes_of(GMappedFile *map);
+
 /* Borrows the bytes, which are not premultiplied. */
 VipsImage *image_of_rgba(const void *pixels, struct size size, struct error *error);
 

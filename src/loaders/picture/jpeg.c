@@ -76,7 +76,7 @@ static void fail(j_common_ptr decoder)
 	longjmp(CONTAINER_OF(decoder->err, struct trial, errors)->failure, 1);
 }
 
-static void hear(j_common_ptr decoder, int level)
+static void fail_if_data_is_lost(j_common_ptr decoder, int level)
 {
 	int code = decoder->err->msg_code;
 	if (level < 0 && (code == JWRN_HIT_MARKER || code == JWRN_MUST_RESYNC))
@@ -128,7 +128,7 @@ enum jpeg_ending jpeg_ending_of(struct bytes file)
 	struct trial trial = {0};
 	trial.decoder.err = jpeg_std_error(&trial.errors);
 	trial.errors.error_exit = fail;
-	trial.errors.emit_message = hear;
+	trial.errors.emit_message = fail_if_data_is_lost;
 	bool whole = decodes_whole(&trial, file);
 	jpeg_destroy_decompress(&trial.decoder);
 	return whole ? JPEG_UNMARKED : JPEG_CUT_SHORT;

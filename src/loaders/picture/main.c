@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "loaders/picture/convert.h"
 #include "loaders/picture/decode.h"
 #include "loaders/picture/metadata.h"
 #include "loaders/picture/overview.h"
 #include "loaders/picture/palette.h"
 #include "loaders/picture/probe.h"
 #include "loaders/picture/radiance.h"
-#include "pixel/color.h"
 
 static bool count_pages(struct task *task, struct document *document, struct error *error)
 {
@@ -64,19 +64,8 @@ static bool read_document(struct task *task, struct error *error)
 static bool encode_png(struct task *task, struct error *error)
 {
 	const struct encode_parameters *given = task->parameters;
-	size_t rgb_size = (size_t)3 * given->size.width * given->size.height;
-	uint8_t *rgb = allocate(rgb_size, 1, error), *out = rgb;
-	if (!rgb)
-		return false;
-	for (int y = 0; y < given->size.height; y++) {
-		const uint32_t *row = (const uint32_t *)task->input.bytes + (size_t)y * given->stride;
-		for (int x = 0; x < given->size.width; x++) {
-			for (int channel = 2; channel >= 0; channel--)
-				*out++ = (uint8_t)color_channel(row[x], channel);
-		}
-	}
-	VipsImage *image = vips_image_new_from_memory(rgb, rgb_size, given->size.width,
-	                                              given->size.height, 3, VIPS_FORMAT_UCHAR);
+	VipsImage *image = image_of_surface(&(struct surface){
+		(uint32_t *)task->input.bytes, given->size.width, given->size.height, given->stride});
 	void *png = NULL, *output = NULL;
 	size_t png_size;
 	if (!image || vips_pngsave_buffer(image, &png, &png_size, "compression", 3, "filter",
@@ -86,7 +75,6 @@ static bool encode_png(struct task *task, struct error *error)
 		memcpy(output, png, png_size);
 	g_free(png);
 	g_clear_object(&image);
-	free(rgb);
 	return output != NULL;
 }
 

@@ -16,17 +16,9 @@
 /* By detail, skin tones and strong colour. */
 static struct picture_point find_subject(const struct surface *picture)
 {
-	size_t count = (size_t)picture->width * picture->height;
-	uint8_t *rgb = g_malloc_n(count, 3);
-	for (size_t i = 0; i < 3 * count; i++)
-		rgb[i] = (uint8_t)color_channel(picture->pixels[i / 3], 2 - (int)(i % 3));
-	VipsImage *cropped = NULL,
-			  *image = vips_image_new_from_memory(rgb, 3 * count, picture->width, picture->height,
-	                                              3, VIPS_FORMAT_UCHAR);
+	VipsImage *cropped = NULL, *image = image_of_surface(picture);
 	struct picture_point subject = {0.5f, 0.5f};
 	int x, y;
-	if (image)
-		image->Type = VIPS_INTERPRETATION_sRGB;
 	/* The crop's size only sets how large a thing counts as one subject. */
 	if (image && vips_smartcrop(image, &cropped, divide_up(picture->width * 2, 3),
 	                            divide_up(picture->height * 2, 3), "attention_x", &x, "attention_y",
@@ -36,7 +28,6 @@ static struct picture_point find_subject(const struct surface *picture)
 		                           (float)y / (float)picture->height + 0.5f / ATTENTION_CELLS};
 	g_clear_object(&cropped);
 	g_clear_object(&image);
-	g_free(rgb);
 	return subject;
 }
 

@@ -17,11 +17,7 @@
 static bool is_live_clip(int fd, const char *path)
 {
 	g_autoptr(GMappedFile) map = g_mapped_file_new_from_fd(fd, false, NULL);
-	if (!map)
-		return false;
-	struct bytes file = {(const uint8_t *)g_mapped_file_get_contents(map),
-	                     g_mapped_file_get_length(map)};
-	struct bytes movie = box_find(file, "moov"), header = box_find(movie, "mvhd");
+	struct bytes movie = box_find(bytes_of(map), "moov"), header = box_find(movie, "mvhd");
 	if (header.size == 0 || bytes_big_endian(header, 0, 1) != 0)
 		return false;
 	uint64_t per_second = bytes_big_endian(header, 12, 4), length = bytes_big_endian(header, 16, 4);

@@ -194,8 +194,7 @@ static int fade_at(int place, int start, int length, int distance)
 	return clamp_int(min_int(place - start, start + length - 1 - place) * 255 / distance, 0, 255);
 }
 
-/* A fine edge parts each letter from what is behind it. The halo is faint, or it looks like soot.
- */
+/* A fine edge parts each letter from what is behind it. A stronger halo would look dirty. */
 static void add_shadow(uint32_t *pixels, struct rect area, const struct page *page, uint32_t color)
 {
 	int radius = whole_pixels(page, HALO_BLUR), drop = whole_pixels(page, HALO_DROP);

@@ -73,6 +73,5 @@ static inline int max_note_lines(const struct table_layout *layout)
 	return min_int(layout->max_lines, 2);
 }
 
-/* A cell's line feeds break lines, but start no paragraph: that would have an ellipsis of its own.
- */
+/* Line feeds break lines, but start no paragraph, which would have an ellipsis of its own. */
 PangoLayout *cell_layout(const char *text, double size_px, bool bold);

@@ -258,7 +258,7 @@ static bool suits_leaders(const struct text_table *table, const struct table_lay
 	       layout->columns[1].style == COLUMN_PRICE;
 }
 
-static void study(struct fitting *fitting, struct text_table *table, struct task *task)
+static void measure_table(struct fitting *fitting, struct text_table *table, struct task *task)
 {
 	const struct table_parameters *wanted = table->wanted;
 	struct table_layout *base = &fitting->base;
@@ -304,7 +304,7 @@ bool lay_out_table(struct task *task, struct error *error)
 	const struct text_parameters *text = &table.wanted->text;
 	struct fitting fitting = {&table, rect_inset(rect_of_size(text->box), text->padding),
 	                          .heights = g_new(float, table.row_count)};
-	study(&fitting, &table, task);
+	measure_table(&fitting, &table, task);
 	find_sizes(&fitting, task);
 	struct attempt best = best_panes(&fitting);
 	bool answered = answer(&fitting, &best, task, error);

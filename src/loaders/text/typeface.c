@@ -160,8 +160,7 @@ static PangoFontDescription *describe(struct task *task, const char *name)
 	if (!*name)
 		return pango_font_description_from_string(DEFAULT_FAMILIES " Bold");
 
-	/* A comma ends the family, and a size keeps a last word such as "3" from being taken for one.
-	 */
+	/* A comma ends the family. A size keeps a last word such as "3" from being taken for one. */
 	bool whole = is_installed(name);
 	g_autofree char *text = g_strconcat(name, whole ? ", 12" : " 12", NULL);
 	PangoFontDescription *description = pango_font_description_from_string(text);

@@ -13,8 +13,7 @@ void typeface_drop_all(void);
 /* Text that is the same for two choices only if their layouts are. Release it with g_free(). */
 char *typeface_key(void);
 
-/* `length` is in bytes, or -1. Sizes are exact, unhinted: a small preview wraps as the wall does.
- */
+/* `length` is in bytes, or -1. Type is unhinted, so a small preview wraps as the screen does. */
 PangoLayout *typeface_layout(const char *text, int length);
 void typeface_resize(PangoLayout *layout, double size_px);
 void typeface_set_weight(PangoLayout *layout, PangoWeight weight);

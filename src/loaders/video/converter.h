@@ -21,8 +21,7 @@ struct converter {
 	AVFrame *deep; /* what the tone map reads */
 };
 
-/* For a reader that has just been probed. A loader exits rather than finish one.
- */
+/* For a reader that has just been probed. It lasts until the loader exits. */
 bool converter_init(struct converter *converter, const struct reader *reader,
                     const struct video_parameters *wanted, struct error *error);
 /* Whether a frame is right as it was decoded, so that a plane could show it. */

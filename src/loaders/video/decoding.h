@@ -16,8 +16,7 @@ struct decoding {
 bool decoding_init(struct decoding *decoding, struct reader *reader,
                    const struct yuv_format *ring_format, struct error *error);
 
-/* Call before going to a time. Unless it fails, the reader lacks a decoder only for want of room.
- */
+/* Call before going to a time. If there is no room, the reader is left without a decoder. */
 bool decoding_start(struct decoding *decoding, const struct frame_parameters *wanted,
                     int64_t time_ns, struct error *error);
 /* Changes from hardware to software. `error` comes in with the reason. */

@@ -4,8 +4,7 @@
 
 #include "pixel/yuv.h"
 
-/* How a phone, or an editor, says that frames are to be shown. The flips follow the transposition.
- */
+/* How the file says that frames are to be shown. The flips follow the transposition. */
 struct orientation {
 	bool transposes, flips_across, flips_down;
 };

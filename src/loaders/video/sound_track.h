@@ -20,8 +20,7 @@ static inline int64_t samples_in(int64_t time_ns)
  */
 bool sound_resample(SwrContext *resampler, AVFrame *chunk, AVFrame *decoded);
 
-/* A clip's sound on the picture's time: it loops with that, and is silent where the file has none.
- */
+/* A clip's sound, which loops with the picture and is silent where the file has none. */
 struct sound_track;
 
 /* If the file has no sound at all, it gives NULL and leaves the error alone. */

@@ -12,8 +12,7 @@ struct timing {
 
 /* It leaves the origin at 0, and the length unknown. */
 struct timing timing_of(const struct demuxer *demuxer);
-/* Given the origin, finds the length. It refuses a file that is cut short, and leaves it at its
- * end. */
+/* Given the origin, finds the length, and refuses a file that is cut short. It reads to the end. */
 bool timing_measure(struct timing *timing, struct demuxer *demuxer, struct error *error);
 
 int64_t timing_to_ns(const struct timing *timing, int64_t ticks);
