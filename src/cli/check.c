@@ -49,19 +49,14 @@ static void report(struct inspection *inspection, int line, bool is_error, const
 		return;
 	}
 	struct error text;
-	error_set(&text, "%s:%d: %s%s", inspection->name, line, is_error ? "" : "warning: ", cause);
-	show_print_problem(NULL, line ? text.message : cause);
+	error_set(&text, "%s%s", is_error ? "" : "warning: ", cause);
+	show_print_problem(NULL, inspection->name, line, text.message);
 }
 
-static void report_unreadable_show(void *context, const char *problem)
+static void report_unreadable_show(void *inspection, UNUSED const char *file, int line,
+                                   const char *cause)
 {
-	struct inspection *inspection = context;
-	size_t length = strlen(inspection->name);
-	char *cause = NULL;
-	long line = 0;
-	if (strncmp(problem, inspection->name, length) == 0 && problem[length] == ':')
-		line = strtol(problem + length + 1, &cause, 10);
-	report(inspection, (int)line, true, line ? cause + strlen(": ") : problem);
+	report(inspection, line, true, cause);
 }
 
 /* The line that names the file of which `text` speaks; the section's own if there is none. */

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/log.h"
 #include "base/unicode.h"
 #include "show/builtin.h"
 #include "show/reader.h"
@@ -34,14 +35,25 @@ static bool use_path(struct key_context *context, const char *path, struct error
 	                 root);
 }
 
+void show_print_problem(UNUSED void *context, const char *file, int line, const char *cause)
+{
+	struct error text;
+	if (line > 0)
+		error_set(&text, "%s:%d: %s", file, line, cause);
+	else
+		error_set(&text, "%s", cause);
+	blank_control_characters(text.message);
+	fprintf(stderr, "%s\n", text.message);
+}
+
 static void report_problems(const struct problems *problems, const char *name,
                             const struct show_options *options, struct error *error)
 {
 	const struct problem *first = problems->first;
 	for (const struct problem *each = first; each && options->report; each = each->next) {
-		error_set(error, "%s:%d: %s%s", name, each->line, each->cause,
+		error_set(error, "%s%s", each->cause,
 		          !each->next && problems_full(problems) ? " (too many problems to go on)" : "");
-		options->report(options->context, error->message);
+		options->report(options->context, name, each->line, error->message);
 	}
 	if (!first)
 		error_no_memory(error);
@@ -104,7 +116,7 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 	struct show *show = create_show(text, length, name, base_folder, options->root, error);
 	if (!show) {
 		if (options->report)
-			options->report(options->context, error->message);
+			options->report(options->context, name, 0, error->message);
 		return NULL;
 	}
 
@@ -201,7 +213,7 @@ struct show *show_load(const char *path, const struct show_options *options, str
 		const char *base_folder = own.base_folder ? own.base_folder : folder;
 		show = show_parse(text, length, path, base_folder, &own, error);
 	} else if (own.report) {
-		own.report(own.context, error->message);
+		own.report(own.context, path, 0, error->message);
 	}
 	free(text);
 	return show;

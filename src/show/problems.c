@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/log.h"
 #include "show/show.h"
 
 bool problems_add(struct problems *problems, int line, const char *format, ...)
@@ -50,12 +49,4 @@ void *problems_allocate(struct problems *problems, int line, size_t count, size_
 	if (!memory)
 		problems_add(problems, line, "%s", error.message);
 	return memory;
-}
-
-void show_print_problem(UNUSED void *context, const char *problem)
-{
-	struct error line;
-	error_set(&line, "%s", problem);
-	blank_control_characters(line.message);
-	fprintf(stderr, "%s\n", line.message);
 }

@@ -258,8 +258,8 @@ struct show_options {
 	const char *base_folder; /* optional, and absolute: for show_load, in place of the file's */
 	/* Optional: a show whose displays and [system] apply instead, as the machine is still its. */
 	struct show *host;
-	/* Optional: gets every problem as "FILE:LINE: cause", in the order of the lines. */
-	void (*report)(void *context, const char *problem);
+	/* Optional: gets every problem, in the order of the lines. Line 0 is the file as a whole. */
+	void (*report)(void *context, const char *file, int line, const char *cause);
 	void *context;
 };
 
@@ -278,7 +278,7 @@ struct show *show_builtin(struct error *error);
 struct show *show_of_text(const char *start, const char *text, struct error *error);
 
 /* A `report` for those: "FILE:LINE: cause" on standard error, for editors to jump to. */
-void show_print_problem(void *context, const char *problem);
+void show_print_problem(void *context, const char *file, int line, const char *cause);
 
 struct show *show_ref(struct show *show);
 /* Takes NULL too. */

@@ -20,12 +20,9 @@ static void add_problem(json_t *problems, int line, bool is_error, const char *m
 	                                control_text(message)));
 }
 
-static void add_error(void *problems, const char *problem)
+static void add_error(void *problems, UNUSED const char *file, int line, const char *cause)
 {
-	char *cause = NULL;
-	bool has_line = strncmp(problem, NAME ":", strlen(NAME ":")) == 0;
-	long line = has_line ? strtol(problem + strlen(NAME ":"), &cause, 10) : 0;
-	add_problem(problems, (int)line, true, line ? cause + strlen(": ") : problem);
+	add_problem(problems, line, true, cause);
 }
 
 /* A missing file only costs its slide, and may be the next thing that is uploaded. */

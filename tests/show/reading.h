@@ -14,10 +14,10 @@ static inline struct show *show_of(const char *ini, const struct show_options *o
 	return show;
 }
 
-static inline void add_problem(void *context, const char *problem)
+static inline void add_problem(void *context, const char *file, int line, const char *cause)
 {
 	const char **problems = context;
-	*problems = text_of("%s%s\n", *problems, problem);
+	*problems = text_of("%s%s:%d: %s\n", *problems, file, line, cause);
 }
 
 /* A line for each problem of a file that must be refused. */

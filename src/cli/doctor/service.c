@@ -60,19 +60,10 @@ json_t *check_service(struct report *report, const char *socket)
 	return status;
 }
 
-struct bad_lines {
-	const char *path;
-	struct phrase_list numbers;
-};
-
-static void note_bad_line(void *context, const char *problem)
+static void note_bad_line(void *lines, UNUSED const char *file, int line, UNUSED const char *cause)
 {
-	struct bad_lines *lines = context;
-	size_t length = strlen(lines->path);
-	bool has_line = strncmp(problem, lines->path, length) == 0 && problem[length] == ':';
-	long line = has_line ? strtol(problem + length + 1, NULL, 10) : 0;
 	if (line > 0)
-		phrase_list_add(&lines->numbers, "%ld", line);
+		phrase_list_add(lines, "%d", line);
 }
 
 struct show *check_configuration(struct report *report, const char *path)
@@ -84,16 +75,16 @@ struct show *check_configuration(struct report *report, const char *path)
 		return NULL;
 	}
 	struct error error;
-	struct bad_lines lines = {path};
+	struct phrase_list lines = {0};
 	struct show *show =
 		show_load(path, &(struct show_options){.report = note_bad_line, .context = &lines}, &error);
 	if (!show) {
 		report_add(report, "configuration", CHECK_FAILED,
 		           "%s has mistakes%s%s. 'vitrine check' explains them.", path,
-		           lines.numbers.count == 0   ? ""
-		           : lines.numbers.count == 1 ? " on line "
-		                                      : " on lines ",
-		           lines.numbers.text);
+		           lines.count == 0   ? ""
+		           : lines.count == 1 ? " on line "
+		                              : " on lines ",
+		           lines.text);
 		return NULL;
 	}
 	local_time_use_zone(show->system.timezone);
