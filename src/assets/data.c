@@ -10,7 +10,9 @@
 struct data_use {
 	struct data_use *next;
 	const struct data_config *config;
-	struct data_file *file; /* NULL for a table of a section's rows */
+	/* One of the two: a table may choose among a section's rows. */
+	struct data_file *file;
+	const struct data_use *parent;
 	struct data_report report;
 	struct wall_span span;
 	bool minds_trust;
@@ -32,10 +34,11 @@ const struct data_scope *data_scope_of(const struct asset_deps *deps)
  */
 static void check_age(struct data_use *use, const struct data_scope *scope)
 {
+	const struct data_config *origin = use->parent ? use->parent->config : use->config;
 	struct data_clock clock =
 		scope->is_forecast ? (struct data_clock){realtime_ns(), true} : scope->clock;
-	int64_t max_age_ns = use->config->fetch.max_age_ns, written_ns = use->report.written_ns;
-	if (max_age_ns == KEY_UNSET || written_ns == DATA_NEVER || path_is_address(use->config->source))
+	int64_t max_age_ns = origin->fetch.max_age_ns, written_ns = use->report.written_ns;
+	if (max_age_ns == KEY_UNSET || written_ns == DATA_NEVER || path_is_address(origin->source))
 		return;
 	int64_t left_ns = written_ns + max_age_ns - (clock.trusted ? clock.wall_ns : realtime_ns());
 	int64_t age_ns = max_age_ns - left_ns;
@@ -66,23 +69,55 @@ static const struct table *use_file(struct asset_deps *deps, struct data_use *us
 	return file->table ? file->table : &table_empty;
 }
 
+static const struct data_use *use_of(struct asset_deps *deps, const struct data_config *config,
+                                     struct error *error);
+
 static const struct table *use_parent(struct asset_deps *deps, struct data_use *use,
                                       struct error *error)
 {
-	const struct data_report *parent = data_inspect(deps, use->config->parent, error);
-	use->report.is_too_old = parent && parent->is_too_old;
-	return parent ? parent->rows : NULL;
+	if (!(use->parent = use_of(deps, use->config->parent, error)))
+		return NULL;
+	use->report.is_too_old = use->parent->report.is_too_old;
+	return use->parent->report.rows;
 }
 
 /* JSON may leave out what is empty, so that a column comes and goes. */
-static bool has_columns(struct asset_deps *deps, const struct data_use *use,
+static bool suits_query(struct asset_deps *deps, const struct data_use *use,
                         const struct table *whole, struct error *error)
 {
-	if (table_query_check(&use->config->query, whole, error))
-		return true;
-	if (whole->kind == TABLE_JSON)
+	const struct table_query *query = &use->config->query;
+	bool suits = table_query_check(query, whole, error);
+	if (suits ? !table_query_check_all_times(query, whole, error) : whole->kind == TABLE_JSON)
 		asset_deps_warn(deps, "%s", error->message);
-	return whole->kind == TABLE_JSON;
+	return suits || whole->kind == TABLE_JSON;
+}
+
+/* From the last table that suited the query; NULL if there is none. */
+static const struct table *select_earlier_rows(struct asset_deps *deps, struct data_use *use)
+{
+	const struct data_use *origin = use->parent ? use->parent : use;
+	const struct table *earlier = origin->file->earlier;
+	struct data_clock clock = deps->data_scope.clock;
+	struct error error;
+	/* The age of an address is known only for its latest copy. */
+	bool may_be_stale =
+		path_is_address(origin->config->source) && origin->config->fetch.max_age_ns != KEY_UNSET;
+	if (!earlier || may_be_stale || !table_query_check(&use->config->query, earlier, &error) ||
+	    !table_query_check(&origin->config->query, earlier, &error))
+		return NULL;
+	origin->file->earlier_is_used = true;
+	use->report.written_ns = origin->file->earlier_written_ns;
+	check_age(use, &deps->data_scope);
+	if (use->report.is_too_old)
+		return NULL;
+	const struct table *rows =
+		table_select(earlier, &origin->config->query, clock.wall_ns, &use->span, &error);
+	if (!rows || !use->parent)
+		return rows;
+	const struct table *own =
+		table_select(rows, &use->config->query, clock.wall_ns, &use->span, &error);
+	table_unref(rows);
+	return own;
 }
 
 static void select_rows(struct asset_deps *deps, struct data_use *use, const struct table *whole)
@@ -92,13 +127,16 @@ static void select_rows(struct asset_deps *deps, struct data_use *use, const str
 	struct error error;
 	if (report->is_too_old)
 		report->rows = table_derive(whole, 0, &none, &error);
-	else if (has_columns(deps, use, whole, &error))
+	else if (suits_query(deps, use, whole, &error))
 		report->rows = table_select(whole, &use->config->query, deps->data_scope.clock.wall_ns,
 		                            &use->span, &error);
 	if (report->rows)
 		return;
-	report->rows = &table_empty;
 	report->problem = error;
+	if (report->is_too_old || !(report->rows = select_earlier_rows(deps, use)))
+		report->rows = &table_empty;
+	else if (!use->config->name)
+		asset_deps_warn(deps, "a table keeps its last good rows: %s", error.message);
 }
 
 static const struct data_use *use_of(struct asset_deps *deps, const struct data_config *config,

@@ -30,8 +30,9 @@ const struct data_scope *data_scope_of(const struct asset_deps *deps);
  * Blocks. The rows at the scope's time, after `where`, `sort`, `limit` and `max-age`. They last as
  * long as `deps`, which goes stale when their file changes.
  *
- * A file that has turned bad gives its last good rows. A [data] section that has never had any
- * gives none, and no columns either. A table's own file fails then.
+ * A file that has turned bad, or that no longer suits the query, gives its last good rows. A
+ * [data] section that has never had any gives none, and no columns either. A table's own file
+ * fails then.
  */
 const struct table *data_load(struct asset_deps *deps, const struct data_config *config,
                               struct error *error);

@@ -52,6 +52,7 @@ static void destroy(struct data_file *file)
 {
 	data_file_unref(file->last_good);
 	table_unref(file->table);
+	table_unref(file->earlier);
 	asset_deps_destroy(file->deps);
 	free(file);
 }
@@ -144,6 +145,13 @@ static void fall_back(struct data_file *file, struct data_file *before, int64_t 
 	file->written_ns = before->written_ns;
 }
 
+static void keep_earlier(struct data_file *file, const struct data_file *before)
+{
+	bool is_used = before->earlier_is_used;
+	file->earlier = table_ref(is_used ? before->earlier : before->table);
+	file->earlier_written_ns = is_used ? before->earlier_written_ns : before->written_ns;
+}
+
 static int64_t written_ns(const struct data_file *file)
 {
 	for (const struct file_use *use = file->deps->uses; use; use = use->next) {
@@ -166,6 +174,8 @@ static void read_file(struct data_file *file, struct data_file *before, int64_t 
 		file->written_ns = written_ns(file);
 	else
 		fall_back(file, before, wall_ns);
+	if (before && file->table && file->table->kind == TABLE_CSV)
+		keep_earlier(file, before);
 	file->is_loading = false;
 	pthread_cond_broadcast(&index->changed);
 	index_unlock(index);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdatomic.h>
 #include <sys/queue.h>
 
 #include "assets/data_config.h"
@@ -15,6 +16,11 @@ struct data_file {
 	int64_t written_ns;        /* the wall time of the version that gave the table */
 	struct wall_span fresh;    /* outside it, it is to be read again */
 	struct asset_deps *deps;   /* its own, which tell when the file has changed */
+
+	/* Optional: a CSV file's table before it changed, for a query that this one does not suit. */
+	const struct table *earlier;
+	int64_t earlier_written_ns;
+	atomic_bool earlier_is_used; /* set by whoever uses it, so that the next reading keeps it */
 
 	/* Under the index's lock. */
 	LIST_ENTRY(data_file) link;

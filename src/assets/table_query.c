@@ -275,12 +275,48 @@ static bool check_column(const struct table *table, const char *key, const char 
 	       table_error_no_column(error, table, name) || error_prefix(error, "%s", key);
 }
 
+/* A date such as 01/03/2027 is ambiguous, and would fail every comparison without a word. */
+static bool check_times(const struct condition *condition, const struct table *table,
+                        bool one_will_do, struct error *error)
+{
+	struct selection selection = {table};
+	struct test test;
+	prepare_test(&selection, condition, &test);
+	if (test.column < 0 || test.value.kind != VALUE_TIME || test.comparison == COMPARE_CONTAINS ||
+	    test.comparison == COMPARE_LACKS)
+		return true;
+	const char *unread = NULL;
+	for (size_t i = 0; i < table->row_count; i++) {
+		const char *cell = table->rows[i].cells[test.column];
+		bool is_time = value_of(&selection, cell).kind == VALUE_TIME;
+		if (is_time && one_will_do)
+			return true;
+		if (!is_time && !unread && strpbrk(cell, "0123456789"))
+			unread = cell;
+	}
+	return !unread ||
+	       error_set(error,
+	                 "where: '%.*s' in the column %s is not a date or time; write those as "
+	                 "2027-03-01 or 09:30",
+	                 (int)text_length_within(unread, 100), unread, table->names[test.column]);
+}
+
+bool table_query_check_all_times(const struct table_query *query, const struct table *table,
+                                 struct error *error)
+{
+	bool fits = true;
+	for (int i = 0; i < query->where.count && fits; i++)
+		fits = check_times(&query->where.items[i], table, false, error);
+	return fits;
+}
+
 bool table_query_check(const struct table_query *query, const struct table *table,
                        struct error *error)
 {
 	bool fits = true;
 	for (int i = 0; i < query->where.count && fits; i++)
-		fits = check_column(table, "where", query->where.items[i].column, error);
+		fits = check_column(table, "where", query->where.items[i].column, error) &&
+		       check_times(&query->where.items[i], table, true, error);
 	for (int i = 0; i < query->sort.count && fits; i++)
 		fits = check_column(table, "sort", query->sort.keys[i].column, error);
 	return fits;

@@ -44,9 +44,12 @@ struct table_query {
 	int limit; /* 0 for none */
 };
 
-/* Fails for a column that the table lacks. */
+/* Fails for a column that the table lacks, or whose dates are all in a form that is not read. */
 bool table_query_check(const struct table_query *query, const struct table *table,
                        struct error *error);
+/* Fails if even one date is. */
+bool table_query_check_all_times(const struct table_query *query, const struct table *table,
+                                 struct error *error);
 
 /*
  * The rows that count at that time and that the query wants. It narrows `span` to the times that

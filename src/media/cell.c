@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/local_time.h"
@@ -53,6 +54,16 @@ static bool skip_thousands_mark(const char **text, double whole, char *mark)
 	return true;
 }
 
+/* As spreadsheets and jq write one. Without its sign, 12E3 is more likely a name. */
+static double scan_exponent(const char **text)
+{
+	const char *at = *text;
+	if (tolower((uint8_t)at[0]) != 'e' || (at[1] != '+' && at[1] != '-') ||
+	    !isdigit((uint8_t)at[2]))
+		return 1;
+	return pow(10, (double)strtol(at + 1, (char **)text, 10));
+}
+
 bool cell_number(const char *text, double *number)
 {
 	bool negative = skip_sign(&text);
@@ -73,7 +84,7 @@ bool cell_number(const char *text, double *number)
 			divisor *= 10;
 		}
 	}
-	*number = (negative ? -value : value) / divisor;
+	*number = (negative ? -value : value) * scan_exponent(&text) / divisor;
 	skip_one_of(&text, spaces);
 	return strlen(text) <= MAX_UNIT_BYTES && !strpbrk(text, DIGITS " \n") && isfinite(*number);
 }

@@ -82,6 +82,19 @@ rows_are_chosen_and_sorted() {
 	rows_are 'Zopf|Éclair' .Dish t.csv 'sort = Section, -Price' 'limit = 2'
 	rows_are 'Water|Tea|apple pie' .Dish t.csv 'where = At >= now' 'sort = At'
 	refused "did you mean 'Price'" t.csv 'sort = Prise'
+	printf '%s\n' N 1.2E+03 5 2.5e-01 12E3 >t.csv
+	rows_are '2.5e-01|5|1.2E+03|12E3' .N t.csv 'sort = N'
+}
+
+dates_in_another_form_are_named() {
+	local form
+	for form in 02/03/2027 2.3.27 '2 Mar 2027' 46448; do
+		printf 'Dish,Until\nTea,\nPie,%s\n' "$form" >t.csv
+		refused "'$form' in the column Until is not a date" t.csv 'where = Until >= today'
+	done
+	printf 'Jam,2027-03-02\n' >>t.csv
+	rows_are Jam .Dish t.csv 'where = Until >= today' 2>warning
+	grep -q "'46448' in the column Until" warning
 }
 
 json_goes_through_its_filter() {
@@ -180,6 +193,7 @@ old_files_have_no_rows() {
 
 run_cases csv_is_the_same_however_it_was_saved cells_stay_as_typed \
 	bad_files_are_refused_with_their_cause the_limits_hold rows_are_chosen_and_sorted \
+	dates_in_another_form_are_named \
 	json_goes_through_its_filter a_filter_reaches_neither_files_nor_the_environment \
 	feeds_become_plain_text the_corpus_of_feeds_gives_its_titles a_forecast_gives_now_and_each_day \
 	the_saved_forecast_agrees_with_jq old_files_have_no_rows

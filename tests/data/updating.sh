@@ -41,6 +41,45 @@ the_last_good_rows_outlast_a_malformed_file() {
 	stop
 }
 
+the_last_good_rows_outlast_a_lost_column() {
+	printf 'Dish,Kind,Note\nTea,hot,a\nIce,cold,b\n' >t.csv
+	write_show '[data d]' 'source = t.csv' 'where = Kind = hot' '[slide menu]' 'text = {d.Dish}'
+	start
+	eventually shows_text Tea
+	printf 'Dish,Kind\nSoup,hot\n' >t.csv
+	eventually shows_text Soup
+	local name
+	for name in Sort Type; do
+		printf 'Dish,%s\nPie,hot\nJam,hot\n' $name >t.csv
+		eventually status_is ".data[0].error // \"\" | test(\"where: .*'Kind'.*$name\")"
+		status_is '.data[0].rows == 1'
+		shows_text Soup
+	done
+	printf 'Dish,Kind\nBun,hot\n' >t.csv
+	eventually shows_text Bun
+	eventually status_is '.data[0].error == null'
+	stop
+}
+
+a_table_outlasts_a_column_that_its_section_loses() {
+	local show=('[data d]' 'source = t.csv' 'sort = Dish' 'max-age = 1h' '[slide menu]'
+		'table = data:d' 'where = Kind = hot' 'columns = Dish' '[system]' 'clock = trust')
+	printf 'Dish,Kind\nTea,hot\nIce,cold\nBun,hot\n' | tee t.csv >good.csv
+	printf '%s\n' "${show[@]}" | tee show.ini | sed s/t.csv/good.csv/ >good.ini
+	start
+	eventually screen_equals_render good.ini
+	printf 'Dish,Type\nPie,hot\n' >t.csv
+	eventually grep -q "keeps its last good rows: where: unknown column 'Kind'" log
+	screen_equals_render good.ini
+	# They age by their own time, however new the file is.
+	cp good.csv t.csv
+	touch -d '-3596 seconds' t.csv
+	eventually status_is '.data[0].age_seconds > 3000'
+	printf 'Dish,Type\nPie,hot\n' >t.csv
+	eventually status_is '.data[0].rows == 1 and .source == "standby"'
+	stop
+}
+
 a_table_turns_its_pages_and_follows_its_file() {
 	seq -f 'Dish,%g' 8 | cat <(echo Name,Price) - >t.csv
 	printf '%s\n' '[slide menu]' 'table = t.csv' 'page-time = 2s' 'panes = 1' >table.ini
@@ -117,6 +156,7 @@ a_called_table_shows_all_its_pages_under_clock_sync() {
 
 run_cases a_table_turns_its_pages_and_follows_its_file \
 	the_last_good_rows_outlast_a_malformed_file rows_past_their_age_leave_the_screen_at_once \
+	the_last_good_rows_outlast_a_lost_column a_table_outlasts_a_column_that_its_section_loses \
 	an_event_gives_way_when_it_ends \
 	a_slide_for_each_row_leaves_no_bookmark \
 	the_status_stays_true_while_the_screen_is_off \
