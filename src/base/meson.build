@@ -1,3 +1,5 @@
+embed = find_program('embed.sh')
+
 portable_sources += files(
   'arena.c',
   'cpu.c',

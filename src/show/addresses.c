@@ -45,18 +45,6 @@ static void warn_of_unused_keys(struct reader *reader)
 	}
 }
 
-/* The daemon never opens it, and need not be allowed to. */
-static void forget_header_file(struct reader *reader, const char *path)
-{
-	for (const struct path_mention **link = &reader->show->files; *link;
-	     link = &((struct path_mention *)*link)->next) {
-		if ((*link)->path == path) {
-			*link = (*link)->next;
-			return;
-		}
-	}
-}
-
 void addresses_complete(struct reader *reader, const struct address *earlier,
                         const struct fetch_settings *settings, bool only_for_addresses)
 {
@@ -66,7 +54,6 @@ void addresses_complete(struct reader *reader, const struct address *earlier,
 			warn_of_unused_keys(reader);
 		return;
 	}
-	forget_header_file(reader, settings->header_file);
 	for (const struct address *each = first; each != earlier; each = each->next) {
 		struct address *address = (struct address *)each;
 		address->settings = *settings;

@@ -35,22 +35,20 @@ bool invitation_set(struct invitation *invitation, const char *text, const char 
 	return true;
 }
 
-static bool starts_with(const char *line, const char *end, const char *start)
+static bool starts_with(const char *text, const char *start)
 {
-	return (size_t)(end - line) >= strlen(start) && memcmp(line, start, strlen(start)) == 0;
+	return strncmp(text, start, strlen(start)) == 0;
 }
 
 /* Gives every slide those layers, on top of its own. */
 static void write_with_layers(FILE *stream, const char *layers)
 {
-	const char *end = (const char *)builtin_show + builtin_show_length;
-	for (const char *line = (const char *)builtin_show, *next; line < end; line = next + 1) {
-		if (!(next = memchr(line, '\n', (size_t)(end - line))))
-			next = end;
+	for (const char *line = builtin_show->text, *next; *line; line = next + (*next != '\0')) {
+		next = strchrnul(line, '\n');
 		fwrite(line, 1, (size_t)(next - line), stream);
-		if (starts_with(line, next, "[defaults]"))
+		if (starts_with(line, "[defaults]"))
 			fprintf(stream, "\nlayers = %s", layers);
-		else if (starts_with(line, next, "layers = "))
+		else if (starts_with(line, "layers = "))
 			fprintf(stream, ", %s", layers);
 		fputc('\n', stream);
 	}

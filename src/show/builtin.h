@@ -2,16 +2,16 @@
 
 #include <string.h>
 
+#include "base/embedded.h"
 #include "base/error.h"
 
-/* The text of the show that was compiled in, from etc/vitrine.ini; see embed.sh. */
-extern const unsigned char builtin_show[];
-extern const size_t builtin_show_length;
+/* The show that was compiled in, from etc/vitrine.ini. */
+extern const struct embedded_file builtin_show[];
 
 /* The package starts the owner off with a copy. */
 static inline bool builtin_show_is(const char *text, size_t length)
 {
-	return length == builtin_show_length && memcmp(text, builtin_show, length) == 0;
+	return length == builtin_show->length && memcmp(text, builtin_show->text, length) == 0;
 }
 
 /* What lies over that show to say how the owner can make their own. Both texts may be empty. */

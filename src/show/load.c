@@ -221,8 +221,8 @@ struct show *show_load(const char *path, const struct show_options *options, str
 
 struct show *show_builtin(struct error *error)
 {
-	return show_parse((const char *)builtin_show, builtin_show_length, "the default show", "/",
-	                  NULL, error);
+	return show_parse(builtin_show->text, builtin_show->length, "the default show", "/", NULL,
+	                  error);
 }
 
 struct show *show_of_text(const char *start, const char *text, struct error *error)

@@ -28,7 +28,7 @@ engine_sources += files(
 engine_sources += custom_target('builtin_show.c',
   input: meson.project_source_root() / 'etc/vitrine.ini',
   output: 'builtin_show.c',
-  command: [find_program('embed.sh'), '@INPUT@'],
+  command: [embed, 'builtin_show', '@INPUT@'],
   capture: true,
 )
 engine_deps += dependency('inih')

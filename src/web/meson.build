@@ -66,6 +66,6 @@ web_sources += custom_target('page_files.c',
     'page/words.js',
   ),
   output: 'page_files.c',
-  command: [find_program('embed.sh'), '@INPUT@'],
+  command: [embed, 'page_files', '@INPUT@'],
   capture: true,
 )

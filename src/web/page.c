@@ -1,9 +1,11 @@
-#include "web/page.h"
-
 #include <string.h>
 
+#include "base/embedded.h"
 #include "media/path.h"
 #include "web/handlers.h"
+
+/* The files of page/. */
+extern const struct embedded_file page_files[];
 
 static const char *type_of(const char *name)
 {
@@ -16,12 +18,12 @@ static const char *type_of(const char *name)
 struct reply page_get(const struct request *request)
 {
 	const char *name = *request->rest ? request->rest : "index.html";
-	const struct page_file *file = page_files;
+	const struct embedded_file *file = page_files;
 	while (file->name && strcmp(file->name, name) != 0)
 		file++;
 	if (!file->name)
 		return reply_error(HTTP_NOT_FOUND, "there is no such page");
-	struct reply reply = {HTTP_OK, MHD_create_response_from_buffer(file->size, (void *)file->bytes,
+	struct reply reply = {HTTP_OK, MHD_create_response_from_buffer(file->length, (void *)file->text,
 	                                                               MHD_RESPMEM_PERSISTENT)};
 	/* Only its own scripts run, and they cannot turn a string into markup. */
 	reply =

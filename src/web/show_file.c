@@ -17,9 +17,9 @@ char *show_file_read(const struct site *site, size_t *length, struct error *erro
 	char *text = file_read(AT_FDCWD, site->config, SHOW_MAX_BYTES, length, error);
 	if (text || errno != ENOENT)
 		return text;
-	*length = builtin_show_length;
+	*length = builtin_show->length;
 	if ((text = allocate(*length + 1, 1, error)))
-		memcpy(text, builtin_show, *length);
+		memcpy(text, builtin_show->text, *length);
 	return text;
 }
 
