@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/program.h"
 #include "fetch/transfer.h"
 
 #define MAX_TIMEOUT_S 86400
@@ -77,7 +78,7 @@ int main(void)
 	struct stat status;
 	if (fstat(PROTOCOL_SOCKET_FD, &status) != 0 || !S_ISSOCK(status.st_mode)) {
 		log_error("this program is part of Vitrine, which starts it when it needs it");
-		return 2;
+		return EXIT_USAGE;
 	}
 	closefrom(PROTOCOL_SOCKET_FD + 1);
 	signal(SIGCHLD, SIG_IGN);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/program.h"
 #include "base/time.h"
 #include "media/address.h"
 #include "media/file.h"
@@ -255,7 +256,7 @@ void tasks_serve(task_handler *const *handlers, size_t count, enum reach reach)
 	struct stat status;
 	if (fstat(PROTOCOL_SOCKET_FD, &status) != 0 || !S_ISSOCK(status.st_mode)) {
 		log_error("this program is part of Vitrine, which starts it when it needs it");
-		_exit(2);
+		_exit(EXIT_USAGE);
 	}
 	budget_join(PROTOCOL_BUDGET_FD);
 	confine_resources();

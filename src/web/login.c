@@ -7,6 +7,7 @@
 
 #include "base/log.h"
 #include "base/time.h"
+#include "daemon/control.h"
 #include "web/password.h"
 
 #define COOKIE "vitrine"
@@ -200,7 +201,7 @@ struct reply login_begin(const struct request *request)
 	struct login login = {.ends_ns = monotonic_ns() + LOGIN_LIFE_S * NS_PER_S};
 	password_load_hash(request->site->state, &login.hash);
 	json_t *body = request_json(request);
-	const char *password = json_string_value(json_object_get(body, "password"));
+	const char *password = member_text(body, "password");
 	struct reply reply = password
 	                         ? attempt(request, &login.hash, password)
 	                         : reply_error(HTTP_BAD_REQUEST, "the request has no \"password\"");

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/program.h"
 #include "config.h"
 #include "media/path.h"
 #include "web/invitation.h"
@@ -19,7 +20,6 @@
 #include "web/server.h"
 #include "web/trash.h"
 
-#define EXIT_USAGE 2
 #define DEFAULT_LISTEN ":8443"
 #define DEFAULT_CONFIG VITRINE_SYSCONFDIR "/vitrine.ini"
 #define DEFAULT_MEDIA "/srv/vitrine"

@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
-#include "loaders/model/source.h"
+#include <stdio.h>
+
+#include "loaders/model/format.h"
 #include "media/encoding.h"
 
 /*

@@ -3,16 +3,8 @@
 #include <assimp/scene.h>
 #include <stdio.h>
 
+#include "loaders/model/format.h"
 #include "loaders/task.h"
-
-enum format {
-	FORMAT_OBJ,
-	FORMAT_STL,
-	FORMAT_PLY,
-	FORMAT_GLTF,
-	FORMAT_FBX,
-	FORMAT_3MF,
-};
 
 struct source {
 	struct task *task;

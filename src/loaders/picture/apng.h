@@ -1,6 +1,7 @@
 #pragma once
 
-#include "loaders/picture/document.h"
+#include "loaders/picture/bytes.h"
+#include "loaders/picture/libvips.h"
 
 /* The frames of an animated PNG file, of which libvips reads only the first. */
 struct apng;

@@ -240,23 +240,6 @@ static bool compute_enlarged(const struct surface *out, VipsImage *image, struct
 	return done;
 }
 
-VipsImage *image_of_surface(const struct surface *surface)
-{
-	VipsImage *image = vips_image_new_memory();
-	vips_image_init_fields(image, surface->width, surface->height, 3, VIPS_FORMAT_UCHAR,
-	                       VIPS_CODING_NONE, VIPS_INTERPRETATION_sRGB, 1, 1);
-	if (vips_image_write_prepare(image) != 0)
-		g_clear_object(&image);
-	for (int y = 0; image && y < surface->height; y++) {
-		uint8_t *out = VIPS_IMAGE_ADDR(image, 0, y);
-		for (int x = 0; x < surface->width; x++) {
-			for (int channel = 2; channel >= 0; channel--)
-				*out++ = (uint8_t)color_channel(surface_row(surface, y)[x], channel);
-		}
-	}
-	return image;
-}
-
 bool surface_is_opaque(const struct surface *surface)
 {
 	uint32_t all = COLOR_WHITE;

@@ -20,6 +20,4 @@ struct sizing sizing_for(struct size own, struct size box, enum picture_fit fit)
 bool convert(const struct surface *out, VipsImage *image, struct sizing sizing,
              struct error *error);
 
-/* A copy without alpha; NULL on failure. */
-VipsImage *image_of_surface(const struct surface *surface);
 bool surface_is_opaque(const struct surface *surface);

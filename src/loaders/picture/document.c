@@ -22,29 +22,6 @@ static const char *const loader_classes[] = {
 	[FORMAT_NETPBM] = "VipsForeignLoadPpmSource",
 };
 
-bool error_from_vips(struct error *error)
-{
-	/* A file that reaches libheif is whole, and phones are often ahead of it. */
-	const char *of_heif = strstr(vips_error_buffer(), "heif: ");
-	/* The first line is the cause. It starts with the name of the code that found it. */
-	const char *line = of_heif ? of_heif : vips_error_buffer();
-	size_t name_length = strcspn(line, " \n");
-	if (name_length > 0 && line[name_length - 1] == ':')
-		line += name_length + 1;
-	int length = (int)strcspn(line, "\n");
-	if (strcasestr(line, "memory") || strstr(line, "resources exhausted"))
-		error_set(error, "is too large for this machine's memory");
-	else if (of_heif)
-		error_set(error,
-		          "is whole, but this system's libheif cannot read it (%.*s); a newer libheif "
-		          "with its decoder plugins may, or export it as JPEG",
-		          length, line);
-	else
-		error_set(error, "is damaged or incomplete%s%.*s", length ? ": " : "", length, line);
-	vips_error_clear();
-	return false;
-}
-
 static bool identify(struct document *document, struct error *error)
 {
 	uint8_t magic[12] = {0};
@@ -273,17 +250,6 @@ VipsImage *document_read_thumbnail(const struct document *document)
 	if (vips_source_rewind(document->source) != 0 ||
 	    vips_heifload_source(document->source, &image, "thumbnail", TRUE, STRICTLY) != 0)
 		vips_error_clear();
-	return image;
-}
-
-VipsImage *image_of_rgba(const void *pixels, struct size size, struct error *error)
-{
-	VipsImage *image = vips_image_new_from_memory(pixels, (size_t)4 * size.width * size.height,
-	                                              size.width, size.height, 4, VIPS_FORMAT_UCHAR);
-	if (image)
-		image->Type = VIPS_INTERPRETATION_sRGB;
-	else
-		error_from_vips(error);
 	return image;
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <vips/vips.h>
-
 #include "loaders/picture/bytes.h"
+#include "loaders/picture/libvips.h"
 #include "loaders/task.h"
 #include "media/file.h"
 #include "media/picture.h"
@@ -70,9 +69,3 @@ VipsImage *document_read_thumbnail(const struct document *document);
 
 /* Empty for NULL. */
 struct bytes bytes_of(GMappedFile *map);
-
-/* Borrows the bytes, which are not premultiplied. */
-VipsImage *image_of_rgba(const void *pixels, struct size size, struct error *error);
-
-/* Reports libvips's last error, and returns false. */
-bool error_from_vips(struct error *error);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loaders/picture/convert.h"
 #include "loaders/picture/decode.h"
 #include "loaders/picture/metadata.h"
 #include "loaders/picture/overview.h"

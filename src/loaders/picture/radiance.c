@@ -6,7 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "loaders/picture/document.h"
+#include "loaders/picture/libvips.h"
+#include "media/picture.h"
 
 static bool send_light(struct task *task, VipsImage *image, struct error *error)
 {
