@@ -132,6 +132,10 @@ headers_go_only_to_their_own_server() {
 	grep '^GET /there.png .*|User-Agent: Vitrine/.*; me@example.org)|' requests >last
 	has_no 'hunter2\|Authorization\|Referer' last
 
+	printf 'X-Key: wide\r\n' | iconv -t utf-16 >headers
+	"$vitrine" check show.ini
+	grep -qF '|X-Key: wide|' requests
+
 	echo 'Bearer hunter2' >headers
 	check_says 'headers: line 1 is not a header'
 	has_no hunter2 refusal
