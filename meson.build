@@ -2,7 +2,7 @@ project('vitrine', 'c',
   version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=3', 'debug=true'],
+  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=3', 'debug=false'],
 )
 
 cc = meson.get_compiler('c')

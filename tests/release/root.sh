@@ -4,11 +4,12 @@
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/vitrine
 roots=$cache/roots-${release:?}
+archives=$cache/archives-$release
 
 # Little more than apt, and sudo for the user.
 make_minimal_root() {
 	rm -rf --one-file-system "$roots"
-	mkdir -p "$roots"/{home,mount} "$cache/archives"
+	mkdir -p "$roots"/{home,mount} "$archives"
 	# shellcheck disable=SC2016
 	mmdebstrap --quiet --variant=apt --include=mount,passwd,sudo \
 		--dpkgopt=force-unsafe-io --aptopt='APT::Keep-Downloaded-Packages "true"' \
@@ -26,7 +27,7 @@ enter_layers() {
 	mount -t overlay -o "upperdir=$top,workdir=$top.work,lowerdir=$below" overlay "$mount"
 	mkdir -p "$mount/home/user"
 	mount --bind home "$mount/home/user"
-	mount --bind "$cache/archives" "$mount/var/cache/apt/archives"
+	mount --bind "$archives" "$mount/var/cache/apt/archives"
 	mount -t proc proc "$mount/proc"
 	mount -t sysfs -o ro sysfs "$mount/sys"
 	mount -t devpts -o ptmxmode=666 devpts "$mount/dev/pts"
@@ -44,6 +45,6 @@ enter_layers() {
 # inside TOP:...:minimal COMMANDS
 # Runs shell commands as a user who may use sudo. Only the top layer and the home folder change.
 inside() {
-	cache=$cache roots=$roots unshare --mount --pid --fork --kill-child \
+	archives=$archives roots=$roots unshare --mount --pid --fork --kill-child \
 		bash -ec "$(declare -f enter_layers); enter_layers \"\$@\"" - "$@"
 }
