@@ -120,23 +120,24 @@ static const struct table *select_earlier_rows(struct asset_deps *deps, struct d
 	return own;
 }
 
-static void select_rows(struct asset_deps *deps, struct data_use *use, const struct table *whole)
+/* It fails only for want of memory, which must not be taken for a table without rows. */
+static bool select_rows(struct asset_deps *deps, struct data_use *use, const struct table *whole,
+                        struct error *error)
 {
 	struct data_report *report = &use->report;
 	struct table_row *none;
-	struct error error;
 	if (report->is_too_old)
-		report->rows = table_derive(whole, 0, &none, &error);
-	else if (suits_query(deps, use, whole, &error))
-		report->rows = table_select(whole, &use->config->query, deps->data_scope.clock.wall_ns,
-		                            &use->span, &error);
-	if (report->rows)
-		return;
-	report->problem = error;
-	if (report->is_too_old || !(report->rows = select_earlier_rows(deps, use)))
+		return (report->rows = table_derive(whole, 0, &none, error));
+	struct error mismatch;
+	if (suits_query(deps, use, whole, &mismatch))
+		return (report->rows = table_select(whole, &use->config->query,
+		                                    deps->data_scope.clock.wall_ns, &use->span, error));
+	report->problem = mismatch;
+	if (!(report->rows = select_earlier_rows(deps, use)))
 		report->rows = &table_empty;
 	else if (!use->config->name)
-		asset_deps_warn(deps, "a table keeps its last good rows: %s", error.message);
+		asset_deps_warn(deps, "a table keeps its last good rows: %s", mismatch.message);
+	return true;
 }
 
 static const struct data_use *use_of(struct asset_deps *deps, const struct data_config *config,
@@ -156,7 +157,11 @@ static const struct data_use *use_of(struct asset_deps *deps, const struct data_
 		free(use);
 		return NULL;
 	}
-	select_rows(deps, use, whole);
+	if (!select_rows(deps, use, whole, error)) {
+		data_file_unref(use->file);
+		free(use);
+		return NULL;
+	}
 	use->next = deps->data_uses;
 	return deps->data_uses = use;
 }

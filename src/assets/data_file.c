@@ -168,6 +168,9 @@ static int64_t written_ns(const struct data_file *file)
 static void read_file(struct data_file *file, struct data_file *before, int64_t wall_ns)
 {
 	bool loaded = load(file, wall_ns);
+	/* The index tells only of what is the file's own fault. */
+	if (!loaded && !asset_deps_blames_file(file->deps) && !asset_deps_is_cancelled(file->deps))
+		asset_deps_warn(file->deps, "%s", file->problem.message);
 	struct media_index *index = file->deps->index;
 	index_lock(index);
 	if (loaded)

@@ -117,7 +117,8 @@ static struct scene *create_scene(struct build *build, struct scene_setup setup)
 		*build->error.message = '\0';
 	if (scene || !is_named_by_data)
 		return scene;
-	if (*build->error.message && !asset_deps_blames_file(build->deps))
+	if (*build->error.message && !asset_deps_blames_file(build->deps) &&
+	    !asset_deps_is_cancelled(build->deps))
 		asset_deps_warn(build->deps, "%s", build->error.message);
 	setup.item = NULL;
 	return scene_create(&slide->without_image, &setup, &build->error);

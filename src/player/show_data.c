@@ -51,6 +51,8 @@ static void log_problem(const struct show_data *data, const struct data_config *
                         const struct reading *reading)
 {
 	const struct data_report *old = report_of(reading->latest), *new = report_of(reading->attempt);
+	if (!new)
+		log_no_memory();
 	if (!new || !config->name)
 		return;
 	const char *problem = new->problem.message;
