@@ -4,8 +4,6 @@
 
 #include "media/ranges.h"
 
-#define MAX_SECONDS 1e6f
-
 uint64_t armature_bytes(const struct armature_header *header)
 {
 	return sizeof(*header) + (uint64_t)header->node_count * sizeof(struct armature_node) +
@@ -90,7 +88,7 @@ bool armature_open(struct armature *armature, const void *block, size_t bytes,
 	const struct armature_header *header = block;
 	if (bytes < sizeof(*header) || bytes != armature_bytes(header) ||
 	    header->node_count > ARMATURE_MAX_NODES || header->weight_count > ARMATURE_MAX_ITEMS ||
-	    !all_between(&header->seconds, 1, 0, MAX_SECONDS))
+	    !all_between(&header->seconds, 1, 0, ARMATURE_MAX_SECONDS))
 		return error_set(error, "the animation's counts do not match its size");
 	armature->header = *header;
 	armature->nodes = (const struct armature_node *)(header + 1);

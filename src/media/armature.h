@@ -9,6 +9,7 @@
 
 #define ARMATURE_MAX_NODES 65535
 #define ARMATURE_MAX_ITEMS (1 << 24) /* of any other kind */
+#define ARMATURE_MAX_SECONDS 1e6f
 #define NODE_NO_PARENT UINT32_MAX
 #define VERTEX_JOINTS 4
 

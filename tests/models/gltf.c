@@ -303,9 +303,12 @@ static void a_damaged_file_is_refused_with_its_cause(void **state UNUSED)
 		{ONE_SQUARE "'nodes':[{'mesh':0,'skin':0}],'skins':[{'joints':[4]}]", "joint"},
 		{ONE_SQUARE "'nodes':[{'mesh':0}],'animations':[" MOVES("", 0, "scale", "LINEAR", 0, 2) "]",
 	     "animation"},
+		{ONE_SQUARE "'nodes':[{'mesh':0}],'animations':[" MOVES("", 0, "scale", "LINEAR", 3, 0) "]",
+	     "longer than 1000000 seconds"},
 	};
 	for (size_t i = 0; i < LENGTH_OF(cases); i++) {
 		struct gltf_writer writer = gltf_with_square();
+		gltf_add(&writer, 1, FLOATS(0, 2e6f));
 		struct stage stage;
 		struct error error;
 		gltf_write(&writer, "%s", cases[i][0]);

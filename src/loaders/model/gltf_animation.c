@@ -60,6 +60,8 @@ static bool add_keys(struct gltf_nodes *nodes, struct armature_channel channel,
 	                       (channel.interpolation == INTERPOLATION_CUBIC ? 3 : 1);
 	if (times.count == 0 || times.width != 1 || values.count * values.width < value_count)
 		return gltf_damaged(error, "an animation has too few values for its times");
+	if (!(times.values[times.count - 1] <= ARMATURE_MAX_SECONDS))
+		return error_set(error, "its animation is longer than %.0f seconds", ARMATURE_MAX_SECONDS);
 	channel.key_count = times.count;
 	channel.times = nodes->numbers.count;
 	channel.values = channel.times + times.count;
