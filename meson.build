@@ -43,10 +43,7 @@ if not get_option('kernels_only')
     vitrine_mqtt = executable('vitrine-mqtt', mqtt_main, dependencies: mqtt, install: true)
   endif
   if has_web
-    vitrine_web = executable('vitrine-web', web_sources,
-      dependencies: [daemon, web_deps],
-      install: true,
-    )
+    vitrine_web = executable('vitrine-web', web_main, dependencies: web, install: true)
   endif
   subdir('completions')
   subdir('docs/man')

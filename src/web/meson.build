@@ -21,7 +21,6 @@ web_sources = files(
   'jpeg.c',
   'listener.c',
   'login.c',
-  'main.c',
   'media_path.c',
   'media_requests.c',
   'origin.c',
@@ -69,3 +68,9 @@ web_sources += custom_target('page_files.c',
   command: [embed, 'page_files', '@INPUT@'],
   capture: true,
 )
+
+web = declare_dependency(
+  link_with: static_library('web', web_sources, dependencies: [daemon, web_deps]),
+  dependencies: [daemon, web_deps],
+)
+web_main = files('main.c')

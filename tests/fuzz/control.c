@@ -22,7 +22,8 @@ static void *run_daemon(void *options)
 int LLVMFuzzerInitialize(int *argc UNUSED, char ***argv UNUSED)
 {
 	write_text("show.ini", "[display left]\nmode = 8x8@1000\n[display right]\nmode = 8x8@1000\n"
-	                       "[slide red]\ncolor = red\n[slide green]\ncolor = green\n");
+	                       "[slide red]\ncolor = red\nlayers = go\n[slide green]\ncolor = green\n"
+	                       "[layer go]\ntap = green\narea = 0 0 50% 50%\n");
 	static struct daemon_options options = {.output = OUTPUT_HEADLESS, .threads = 1};
 	struct error error;
 	pthread_t thread;

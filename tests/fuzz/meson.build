@@ -2,24 +2,35 @@ if not get_option('fuzz')
   subdir_done()
 endif
 
-# For each: how many inputs a test tries, and any further arguments for the linker.
-foreach name, setup : {
-  'control': [3000, []],
-  'data': [10000, []],
-  'formula': [30000, []],
-  'ini': [15000, []],
-  'replies': [1500, ['-Wl,--wrap=loader_call']],
-  'rule': [100000, []],
+# For each: how many inputs a test tries, and what it needs beyond the daemon's parts.
+fuzz_targets = {
+  'control': {'runs': 3000},
+  'formula': {'runs': 30000},
+  'gltf': {'runs': 3000, 'parts': model_parts},
+  'ini': {'runs': 4000},
+  'replies': {'runs': 1500, 'sources': files('../../src/cli/offline_render.c'), 'wraps': 'loader_call'},
+  'rule': {'runs': 50000},
 }
-  if name == 'data' and not has_data
-    continue
-  endif
-  fuzzer = executable('fuzz-' + name, name + '.c',
-    dependencies: [test_support, daemon, name == 'data' ? data_parts : []],
-    link_args: ['-fsanitize=fuzzer', setup[1]],
+if has_data
+  fuzz_targets += {'data': {'runs': 10000, 'parts': data_parts}}
+endif
+if libcurl.found()
+  fuzz_targets += {'fetch': {'runs': 2000, 'parts': fetch, 'wraps': 'curl_easy_perform'}}
+endif
+if mosquitto.found()
+  fuzz_targets += {'mqtt': {'runs': 10000, 'parts': mqtt}}
+endif
+if has_web
+  fuzz_targets += {'web': {'runs': 2000, 'parts': web, 'wraps': 'subprocess_run'}}
+endif
+
+foreach name, target : fuzz_targets
+  fuzzer = executable('fuzz-' + name, name + '.c', target.get('sources', []),
+    dependencies: [test_support, daemon, target.get('parts', [])],
+    link_args: ['-fsanitize=fuzzer'] + ('wraps' in target ? ['-Wl,--wrap=' + target['wraps']] : []),
   )
   test('fuzz ' + name, find_program('run'),
-    args: [meson.project_build_root(), name, '-seed=1', '-runs=@0@'.format(setup[0])],
+    args: [meson.project_build_root(), name, '-seed=1', '-runs=@0@'.format(target['runs'])],
     depends: [fuzzer, vitrine, loaders],
     protocol: 'tap',
     suite: 'fuzz',

@@ -1,29 +1,43 @@
 /*
  * A loader that has been taken over may answer anything. The input picks a slide, and then says
- * which bytes of the real loaders' answers to change; the slide is made and drawn with those.
+ * which bytes of the real loaders' answers to change; the slide is played with those.
  */
 
 #include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "assets/loader.h"
+#include "assets/music_decoder.h"
+#include "cli/offline_render.h"
 #include "fuzz.h"
-#include "support/stage.h"
+
+#define MAX_KINDS 12
+/* A video would ask for ever for a later frame than the one that is on record. */
+#define MAX_CALLS 24
+#define WALL_NS (1803888000 * NS_PER_S) /* 2027-03-01 */
 
 static const char *const slides[] = {
-	"image = a.png\nfill = blur",
-	"image = a.png\nmotion = pan",
-	"image = a.gif",
-	"effect = plasma\ncolors = 256\npalette = a.png",
+	"image = photos/1.png\nfill = blur",
+	"image = photos/1.png\nmotion = pan\nfocus = auto",
+	"image = photos\norder = newest\npair = yes\ntext = {title} {taken}",
+	"image = moving.gif",
+	"effect = plasma\ncolors = 256\npalette = logo.png",
 	"text = Tea",
-	"text = Tea\nscroll = 10px",
-	"text-file = a.txt",
+	"text = Tea for two\nenter = words",
+	"text = Tea\nscroll = 10px\nwave = 2px",
+	"text-file = prices.txt",
 	"qr = Tea",
+	"table = menu.csv\ngroup = {Group}\nmin-size = 40%\npage-time = 1s",
+	"each = data:a\ntext = {title} {start:%H:%M}\n[data a]\nsource = rooms.ics",
 	"model = a.obj",
 	"model = a.obj\nstyle = hidden-line",
 	"model = a.obj\nmapping = triangles",
-	"video = a.mp4\nfill = blur",
+	"model = rig.gltf\nenvironment = sky.hdr",
+	"video = clip.mp4\nfill = blur",
 };
+
+/* The last choice is no slide, but music. */
+#define CHOICE_COUNT (LENGTH_OF(slides) + 1)
 
 /* A real loader's first answer to one kind of request of a slide. */
 static struct answer {
@@ -31,7 +45,7 @@ static struct answer {
 	uint32_t kind;
 	struct reply_message reply;
 	struct blob blob;
-} answers[LENGTH_OF(slides)][8];
+} answers[CHOICE_COUNT][MAX_KINDS];
 
 struct change {
 	uint8_t answer;
@@ -45,29 +59,50 @@ static struct {
 	struct answer *answers;
 	const struct change *changes;
 	size_t change_count;
+	int call_count;
+	bool records;
 } trial = {PTHREAD_MUTEX_INITIALIZER};
 
 __typeof__(loader_call) __real_loader_call, __wrap_loader_call;
 
+static int count_answers(void)
+{
+	int count = 0;
+	while (count < MAX_KINDS && trial.answers[count].loader)
+		count++;
+	return count;
+}
+
+/* NULL for a request that is to be refused. */
 static const struct answer *find_answer(struct loader *loader, struct load *load)
 {
-	struct answer *answer = trial.answers;
-	for (; answer->loader; answer++) {
+	if (++trial.call_count > MAX_CALLS)
+		return NULL;
+	struct answer *answer = trial.answers, *end = answer + count_answers();
+	for (; answer < end; answer++) {
 		if (strcmp(answer->loader, load->loader) == 0 && answer->kind == load->kind)
 			return answer;
 	}
+	if (!trial.records)
+		return NULL;
+	insist(answer < trial.answers + MAX_KINDS);
 	*answer = (struct answer){load->loader, load->kind};
-	__real_loader_call(loader, load, &answer->reply);
+	if (!__real_loader_call(loader, load, &answer->reply) &&
+	    !strstr(answer->reply.error.message, "not installed")) {
+		fprintf(stderr, "the %s loader: %s\n", load->loader, answer->reply.error.message);
+		abort();
+	}
 	answer->blob = load->blob;
 	return answer;
 }
 
 static void apply_changes(int answer, uint8_t *info, size_t info_size, uint8_t *blob, size_t *size)
 {
+	int count = max_int(count_answers(), 1);
 	for (size_t i = 0; i < trial.change_count; i++) {
 		const struct change *each = &trial.changes[i];
 		size_t offset = each->offset[0] | each->offset[1] << 8;
-		if (each->answer % 4 != answer % 4)
+		if (each->answer % count != answer)
 			continue;
 		if (each->target == 0)
 			*size = offset % (*size + 1);
@@ -78,59 +113,99 @@ static void apply_changes(int answer, uint8_t *info, size_t info_size, uint8_t *
 	}
 }
 
+static void give_blob(struct blob *blob, const void *bytes, size_t size)
+{
+	struct blob_draft draft;
+	struct error error;
+	insist(blob_draft_init(&draft, size, &error));
+	memcpy(draft.bytes, bytes, size);
+	int fd = blob_draft_seal(&draft, &error);
+	insist(blob_map(blob, fd, size, &error));
+	close(fd);
+}
+
 bool __wrap_loader_call(struct loader *loader, struct load *load, struct reply_message *reply)
 {
 	pthread_mutex_lock(&trial.lock);
 	const struct answer *answer = find_answer(loader, load);
 	pthread_mutex_unlock(&trial.lock);
+	load->blob = (struct blob){0};
+	if (!answer) {
+		*reply = (struct reply_message){.outcome = OUTCOME_REFUSED, .error = {"no"}};
+		return false;
+	}
 	*reply = answer->reply;
 	size_t size = answer->blob.size;
-	struct blob_draft draft;
-	struct error error;
-	insist(blob_draft_init(&draft, size + 1, &error));
+	uint8_t *bytes = malloc(size + 1);
+	insist(bytes);
 	if (size > 0)
-		memcpy(draft.bytes, answer->blob.bytes, size);
-	apply_changes((int)(answer - trial.answers), reply->info, load->info_size, draft.bytes, &size);
+		memcpy(bytes, answer->blob.bytes, size);
+	apply_changes((int)(answer - trial.answers), reply->info, load->info_size, bytes, &size);
 
 	if (load->info)
 		memcpy(load->info, reply->info, load->info_size);
-	load->blob = (struct blob){0};
-	if (size > 0) {
-		struct blob_draft exact;
-		insist(blob_draft_init(&exact, size, &error));
-		memcpy(exact.bytes, draft.bytes, size);
-		int fd = blob_draft_seal(&exact, &error);
-		insist(blob_map(&load->blob, fd, size, &error));
-		descriptors_close(&(struct descriptors){1, {fd}});
-	}
-	blob_draft_finish(&draft);
-	return reply->outcome == OUTCOME_DONE && !cancel_is_requested(loader->cancel);
+	bool done = reply->outcome == OUTCOME_DONE && !cancel_is_requested(loader->cancel);
+	if (done && size > 0)
+		give_blob(&load->blob, bytes, size);
+	free(bytes);
+	return done;
 }
 
-static bool play(size_t slide, struct error *error)
+static void play_slide(const char *lines, const char *folder)
 {
-	struct stage stage;
-	trial.answers = answers[slide];
-	if (!stage_init(&stage, slides[slide], (struct size){64, 48}, 1, error))
-		return false;
-	struct scene_frame frame = {.viewport = rect_of_size(stage.scene->size), .pool = stage.pool};
-	for (; frame.time_ns < NS_PER_S; frame.time_ns += NS_PER_S / 2) {
-		scene_prepare(stage.scene, &frame);
-		scene_render(stage.scene, frame.viewport, &stage.picture, stage.pool);
-	}
-	stage_finish(&stage);
-	return true;
+	char text[256];
+	struct error error;
+	int length = snprintf(text, sizeof(text), "[slide a]\n%s\n", lines);
+	struct show *show = show_parse(text, (size_t)length, "a.ini", folder, NULL, &error);
+	insist(show);
+	struct offline_render_options options = {show, show->displays[0], .panel = {64, 48},
+	                                         .threads = 1, .start_wall_ns = WALL_NS};
+	struct offline_render *render = offline_render_create(&options, &error);
+	insist(render);
+	offline_render_draw(render, NS_PER_S / 4);
+	offline_render_draw(render, 3 * NS_PER_S / 2);
+	offline_render_destroy(render);
+	show_unref(show);
+}
+
+static void play_music(const char *folder)
+{
+	char path[PATH_MAX];
+	struct error error;
+	struct music_decoder decoder;
+	struct music_info info = {0};
+	struct media_index *index = media_index_create(&(struct media_index_options){0}, &error);
+	insist(index && snprintf(path, sizeof(path), "%s/music/1.wav", folder) < PATH_MAX);
+	music_decoder_init(&decoder, index, NULL);
+	struct music_parameters parameters = {sound_route_of("default", NULL), true, 100};
+	if (music_decoder_open(&decoder, path, NULL, &error) &&
+	    music_decoder_feed(&decoder, &parameters, &info, &error))
+		insist(info.played >= 0 && info.played <= info.queued &&
+		       memchr(info.trouble, '\0', sizeof(info.trouble)));
+	music_decoder_stop(&decoder);
+	media_index_destroy(index);
+}
+
+static void play(size_t choice)
+{
+	char folder[PATH_MAX];
+	insist(getcwd(folder, sizeof(folder)));
+	trial.answers = answers[choice];
+	trial.call_count = 0;
+	if (choice < LENGTH_OF(slides))
+		play_slide(slides[choice], folder);
+	else
+		play_music(folder);
 }
 
 int LLVMFuzzerInitialize(int *argc UNUSED, char ***argv UNUSED)
 {
-	for (size_t i = 0; i < LENGTH_OF(slides); i++) {
-		struct error error;
-		if (!play(i, &error) && !strstr(error.message, "not installed")) {
-			fprintf(stderr, "%s: %s\n", slides[i], error.message);
-			abort();
-		}
+	trial.records = true;
+	for (size_t i = 0; i < CHOICE_COUNT; i++) {
+		play(i);
+		insist(count_answers() > 0);
 	}
+	trial.records = false;
 	return 0;
 }
 
@@ -140,6 +215,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 	trial.changes = (const struct change *)(data + 1);
 	trial.change_count = (size - 1) / sizeof(struct change);
-	play(data[0] % LENGTH_OF(slides), &(struct error){0});
+	play(data[0] % CHOICE_COUNT);
 	return 0;
 }

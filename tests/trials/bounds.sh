@@ -1,8 +1,8 @@
 #!/bin/bash
 # Threads and processes do not grow with files, layers or reloads, whatever the files do.
 
-# shellcheck source=tests/trials/media.sh
-. "$VITRINE_SOURCE/tests/trials/media.sh"
+# shellcheck source=tests/trials/trial.sh
+. "$VITRINE_SOURCE/tests/trials/trial.sh"
 
 export TRIAL_STALL=stall
 
@@ -39,7 +39,7 @@ clocks_share_one_loader() {
 }
 
 a_stalled_mount_costs_only_its_own_slides() {
-	write_media
+	write_samples
 	mkdir remote
 	cp -p photos/1.png prices.txt remote
 	printf '%s\n' '[defaults]' 'duration = 200ms' 'transition = cut' '[slide far]' 'image = remote' \
@@ -60,7 +60,7 @@ a_stalled_mount_costs_only_its_own_slides() {
 }
 
 and_leaves_its_picture_up_if_there_is_nothing_else() {
-	write_media
+	write_samples
 	mv photos remote
 	printf '[slide far]\nimage = remote\nduration = 1min\n' >show.ini
 	start

@@ -1,13 +1,18 @@
 /*
- * Linked into vitrine, this lets a trial meddle through the environment:
+ * Linked into a program, this lets a trial meddle through the environment:
  *
- *   TRIAL_FAIL=N    the Nth request for memory, a thread or a descriptor fails, and says so
- *   TRIAL_HASTE=N   the show's clocks run N times as fast
+ *   TRIAL_TRIED=D   the first request for memory, a thread or a descriptor that the folder D does
+ *                   not list yet fails, says so, and is added to it
+ *   TRIAL_HASTE=N   the show's clocks run N times as fast while nothing is loading, each of its
+ *                   days is announced, and addresses are fetched more often
  *   TRIAL_TIMERS=N  so do the event loop's timers of a minute or more
  *   TRIAL_STALL=F   while the file F exists, a look at anything under `remote` hangs
  */
 
 #include <errno.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <inttypes.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -17,30 +22,104 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "assets/fetch_timing.h"
 #include "assets/stamp.h"
+#include "base/random.h"
 #include "daemon/loop.h"
+#include "player/build.h"
 #include "player/player.h"
 
-static long doomed_request;
-static _Thread_local bool spared;
-static int64_t haste, origin_ns;
+/* A fetch takes real time, and several processes. */
+#define HASTY_FETCH_REST_NS (400 * NS_PER_MS)
+/* A machine that stalls must not leap over whole slides. */
+#define LONGEST_HASTY_STEP_NS NS_PER_MS
+#define DAY_NS (86400 * NS_PER_S)
+#define MAX_CALLERS 64
+/* The second round of a loop has the first to undo. Later rounds are like the second. */
+#define TRIED_ROUNDS 2
+
+extern const char __executable_start[], etext[];
+
+static const char *tried_folder;
+static int64_t haste;
 
 __attribute__((constructor)) static void read_environment(void)
 {
-	const char *fail = getenv("TRIAL_FAIL"), *faster = getenv("TRIAL_HASTE");
-	doomed_request = fail ? atol(fail) : 0;
+	const char *tried = getenv("TRIAL_TRIED"), *faster = getenv("TRIAL_HASTE");
+	tried_folder = tried && *tried ? tried : NULL;
 	haste = faster ? atol(faster) : 1;
-	origin_ns = monotonic_ns();
+}
+
+/* As places in the program, which are the same in every run and in any thread. */
+struct callers {
+	int count;
+	uint32_t offsets[MAX_CALLERS], hash;
+};
+
+static struct callers find_callers(void)
+{
+	void *addresses[MAX_CALLERS];
+	struct callers callers = {0};
+	int count = backtrace(addresses, MAX_CALLERS);
+	for (int i = 0; i < count; i++) {
+		uintptr_t offset = (uintptr_t)addresses[i] - (uintptr_t)__executable_start;
+		if (offset < (uintptr_t)etext - (uintptr_t)__executable_start) {
+			callers.offsets[callers.count++] = (uint32_t)offset;
+			callers.hash = hash_pair(callers.hash, (uint32_t)offset);
+		}
+	}
+	return callers;
+}
+
+/* For addr2line. */
+static void announce_failure(const struct callers *callers)
+{
+	char places[MAX_CALLERS * 10 + 1] = "", *end = places;
+	for (int i = 0; i < callers->count; i++)
+		end += sprintf(end, " %" PRIx32, callers->offsets[i]);
+	fprintf(stderr, "TRIAL: a request fails, called from%s\n", places);
+}
+
+/* How many requests have come by the same calls before this one. */
+static int count_round(uint32_t callers)
+{
+	static struct {
+		uint32_t callers;
+		int count;
+	} seen[1 << 14];
+	size_t i = callers % LENGTH_OF(seen);
+	while (seen[i].count > 0 && seen[i].callers != callers)
+		i = (i + 1) % LENGTH_OF(seen);
+	seen[i].callers = callers;
+	return seen[i].count++;
+}
+
+static bool add_to_tried(uint32_t callers)
+{
+	int round = count_round(callers);
+	char path[PATH_MAX];
+	snprintf(path, sizeof(path), "%s/%08" PRIx32 "-%d", tried_folder, callers, round);
+	int fd = round < TRIED_ROUNDS ? open(path, O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
+	return fd >= 0 && close(fd) == 0;
 }
 
 static bool is_doomed(void)
 {
-	static atomic_long requests;
-	if (spared || ++requests != doomed_request)
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	static atomic_bool has_failed;
+	if (!tried_folder || has_failed)
 		return false;
-	fputs("TRIAL: this one fails\n", stderr);
-	errno = ENOMEM;
-	return true;
+	int code = errno;
+	struct callers callers = find_callers();
+	pthread_mutex_lock(&lock);
+	bool doomed = !has_failed && add_to_tried(callers.hash);
+	if (doomed) {
+		has_failed = true;
+		announce_failure(&callers);
+	}
+	pthread_mutex_unlock(&lock);
+	errno = doomed ? ENOMEM : code;
+	return doomed;
 }
 
 #define FALLIBLE(type, name, failure, parameters, arguments)      \
@@ -83,19 +162,48 @@ int __wrap_asprintf(char **text, const char *format, ...)
 	return length;
 }
 
-__typeof__(show_builtin) __real_show_builtin, __wrap_show_builtin;
+static _Thread_local bool awaits_build;
 
-/* Its hundreds of requests would repeat what the reading of the trial's own show has tried. */
-struct show *__wrap_show_builtin(struct error *error)
+__typeof__(build_has_ended) __real_build_has_ended, __wrap_build_has_ended;
+
+bool __wrap_build_has_ended(const struct build *build)
 {
-	if (is_doomed()) {
-		error_no_memory(error);
-		return NULL;
+	bool has_ended = __real_build_has_ended(build);
+	awaits_build |= !has_ended;
+	return has_ended;
+}
+
+/* All displays share it. If it ran on during a load, the slide would always be passed over. */
+static struct {
+	pthread_mutex_t lock;
+	int64_t lead_ns, read_ns, held_until_ns;
+	const struct player *holder;
+} hasty = {PTHREAD_MUTEX_INITIALIZER};
+
+static int64_t advance_lead_ns(int64_t now_ns)
+{
+	pthread_mutex_lock(&hasty.lock);
+	int64_t step_ns = min_int64(now_ns - hasty.read_ns, LONGEST_HASTY_STEP_NS);
+	int64_t lead_ns = hasty.lead_ns;
+	if (step_ns > 0 && now_ns >= hasty.held_until_ns)
+		lead_ns += step_ns * (haste - 1);
+	if (lead_ns / DAY_NS > hasty.lead_ns / DAY_NS)
+		fprintf(stderr, "TRIAL: day %d\n", (int)(lead_ns / DAY_NS));
+	hasty.lead_ns = lead_ns;
+	hasty.read_ns = max_int64(hasty.read_ns, now_ns);
+	pthread_mutex_unlock(&hasty.lock);
+	return lead_ns;
+}
+
+/* A hold runs out by itself, since a reload may take its display away. */
+static void hold_clock(const struct player *player, bool holds)
+{
+	pthread_mutex_lock(&hasty.lock);
+	if (holds || hasty.holder == player) {
+		hasty.held_until_ns = holds ? monotonic_ns() + NS_PER_S / 4 : 0;
+		hasty.holder = player;
 	}
-	spared = true;
-	struct show *show = __real_show_builtin(error);
-	spared = false;
-	return show;
+	pthread_mutex_unlock(&hasty.lock);
 }
 
 __typeof__(player_frame) __real_player_frame, __wrap_player_frame;
@@ -103,13 +211,28 @@ __typeof__(player_frame) __real_player_frame, __wrap_player_frame;
 struct player_report __wrap_player_frame(struct player *player, const struct player_clock *clock,
                                          struct frame *frame)
 {
-	int64_t lead_ns = (clock->now_ns - origin_ns) * (haste - 1);
-	struct player_clock hasty = {clock->now_ns + lead_ns, clock->wall_ns + lead_ns,
+	if (haste == 1)
+		return __real_player_frame(player, clock, frame);
+	int64_t lead_ns = advance_lead_ns(clock->now_ns);
+	struct player_clock ahead = {clock->now_ns + lead_ns, clock->wall_ns + lead_ns,
 	                             clock->wall_trusted};
-	struct player_report report = __real_player_frame(player, &hasty, frame);
-	if (report.next_ns != TIME_NEVER)
-		report.next_ns = clock->now_ns + (report.next_ns - hasty.now_ns) / haste;
+	awaits_build = false;
+	struct player_report report = __real_player_frame(player, &ahead, frame);
+	hold_clock(player, awaits_build);
+	if (awaits_build)
+		report.next_ns = clock->now_ns + NS_PER_S / 20;
+	else if (report.next_ns != TIME_NEVER)
+		report.next_ns = clock->now_ns + (report.next_ns - ahead.now_ns) / haste;
 	return report;
+}
+
+__typeof__(fetch_rest_ns) __real_fetch_rest_ns, __wrap_fetch_rest_ns;
+
+int64_t __wrap_fetch_rest_ns(const struct fetch_history *history, int64_t refresh_ns,
+                             bool obeys_expiry)
+{
+	return haste > 1 ? HASTY_FETCH_REST_NS
+	                 : __real_fetch_rest_ns(history, refresh_ns, obeys_expiry);
 }
 
 __typeof__(loop_arm_timer) __real_loop_arm_timer, __wrap_loop_arm_timer;

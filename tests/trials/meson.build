@@ -1,8 +1,8 @@
 meddling = []
 foreach function : [
-  'aligned_alloc', 'asprintf', 'calloc', 'eventfd', 'loop_arm_timer', 'malloc', 'memfd_create',
-  'mmap64', 'player_frame', 'pthread_create', 'realloc', 'reallocarray', 'show_builtin',
-  'socketpair', 'stamp_of', 'strdup', 'strndup',
+  'aligned_alloc', 'asprintf', 'build_has_ended', 'calloc', 'eventfd', 'fetch_rest_ns',
+  'loop_arm_timer', 'malloc', 'memfd_create', 'mmap64', 'player_frame', 'pthread_create', 'realloc',
+  'reallocarray', 'socketpair', 'stamp_of', 'strdup', 'strndup',
 ]
   meddling += '-Wl,--wrap=' + function
 endforeach
@@ -14,6 +14,13 @@ trial_programs = [
   ),
   executable('impostor', 'impostor.c', dependencies: engine),
 ]
+if has_web
+  trial_programs += executable('vitrine-web-on-trial', 'meddling.c',
+    objects: vitrine_web.extract_all_objects(recursive: false),
+    dependencies: web,
+    link_args: meddling,
+  )
+endif
 
 foreach name, suite : {
   'allocations': 'allocations',

@@ -1,132 +1,249 @@
 #!/bin/bash
-# A month of show in a hurry: 10,000 slide changes and 1,000 reloads, with files changing under it.
+# A year of show in a hurry: 10,000 slide changes and 1,000 reloads, while files and addresses change
+# under it, music plays, and somebody uses the web page.
+# shellcheck disable=SC2119 # The server's arguments are optional.
 
-# shellcheck source=tests/trials/media.sh
-. "$VITRINE_SOURCE/tests/trials/media.sh"
+# shellcheck source=tests/trials/trial.sh
+. "$VITRINE_SOURCE/tests/trials/trial.sh"
 
-haste=100000 days=30 changes=10000 reloads=1000
+haste=3000000 days=365 changes=10000 reloads=1000
+# Each of these must play five times, after the memory has first been measured.
+featured=(zones photos prices model rig lettering clip menu rooms dishes poster moving)
+addresses=(menu.csv poster.png logo.png)
 
-# Each edition differs in its display. Most slides are cheap, so that the month is soon over.
-write_edition() {
-	{
-		printf '%s\n' '[system]' 'clock = trust' '[display]' "mode = $((32 + $1 % 3 * 16))x24@1000" \
-			"rotate = $(($1 % 4 * 90))" 'on = 00:20-23:40' '[defaults]' 'duration = 2min' \
-			'transition = random' 'transition-time = 1min'
-		(($1 % 7)) || printf '%s\n' '[display second]' 'mode = 16x16'
-		printf '[slide plain%d]\ncolor = teal\n' {1..150}
-		printf '%s\n' '[slide plasma]' 'effect = plasma' 'layers = zone' '[layer zone]' \
-			'playlist = zone' 'area = top' '[playlist zone]' 'slides = plain1, plain2' \
-			'[slide photos]' 'image = photos' '[slide prices]' 'text-file = prices.txt' \
-			'[slide model]' 'model = a.obj' '[slide clip]' 'video = clip.mp4' 'duration = 2min' \
-			'[slide missing]' 'image = missing.png' '[slide sunday]' 'model = cube' 'when = Sun'
-	} >next.ini
-	mv next.ini show.ini
+write_sources() {
+	printf '%s\n' '[system]' 'clock = trust' 'log-slides = yes' '[music shop]' 'source = media/music' \
+		'[data menu]' "source = $site/menu.csv" '[data rooms]' 'source = media/rooms.ics' \
+		'[slide menu]' 'table = data:menu' 'group = {Group}' '[slide moving]' 'effect = formula' \
+		'let = k = t / 1000' 'u = x + k' 'v = y + noise(x, k)' 'layers = button' '[layer button]' \
+		'color = red' 'opacity = 0s: 20%, 5min: 90%' 'repeat = bounce' 'angle = (t)' 'enter = pop' 'radius = 2px' \
+		'area = top-left' 'tap = called' '[slide called]' 'color = gold' \
+		'[slide dishes]' 'each = data:menu' "image = $site/{Photo}"
 }
 
-# Dated back, since the daemon would otherwise spend real seconds waiting for them to settle.
-change_files() {
-	echo "Tea $1" >new && touch -d yesterday new && mv new prices.txt
-	cp -p photos/1.png new && mv new "photos/$(($1 % 5 + 3)).png"
-	rm -f "photos/$((($1 + 2) % 5 + 3)).png"
+# write_edition NUMBER CHEAP_SLIDES
+# Each edition differs in its display. Most slides are cheap, so that the year is soon over.
+write_edition() {
+	{
+		printf '%s\n' '[display]' "mode = $((32 + $1 % 3 * 16))x24@1000" "rotate = $(($1 % 4 * 90))" \
+			'dim = 30% 20:00-07:00'
+		# The music stops in the off hours, and so would hardly begin if every edition had some.
+		(($1 % 3)) || echo 'on = 01:00-23:00'
+		(($1 % 7)) || printf '%s\n' '[display second]' 'mode = 16x16'
+		printf '%s\n' '[defaults]' 'duration = 4h' 'transition = random' 'transition-time = 20min'
+		write_sources
+		seq --format $'[slide plain%g]\ncolor = teal\nduration = 45min' "$2"
+		printf '%s\n' '[slide zones]' 'effect = plasma' 'layers = zone' '[layer zone]' \
+			'playlist = zone' 'area = top' '[playlist zone]' 'slides = plain1, plain2' \
+			'[slide photos]' 'image = media/photos' '[slide prices]' 'text-file = media/prices.txt' \
+			'[slide model]' 'model = media/a.obj' '[slide rig]' 'model = media/rig.gltf' \
+			'[slide lettering]' 'solid-text = I' '[slide clip]' 'video = media/clip.mp4' \
+			'duration = 4h' '[slide rooms]' 'text = {rooms.title}' 'requires = rooms' \
+			'[slide poster]' "image = $site/poster.png" '[slide missing]' 'image = media/missing.png' \
+			'[slide sunday]' 'model = cube' 'when = Sun'
+	} >edition.ini
+}
+
+# Files are dated back, since the daemon would otherwise spend real seconds waiting for them to settle.
+change_sources() {
+	echo "Tea $1" >new && touch -d yesterday new && mv new media/prices.txt
+	cp -p media/photos/1.png new && mv new "media/photos/$(($1 % 5 + 3)).png"
+	rm -f "media/photos/$((($1 + 2) % 5 + 3)).png"
+	printf '%s\n' Dish,Price,Group,Photo "Tea,$1,Hot,logo.png" | serve menu.csv
+	case $(($1 % 4)) in
+	0) serve_reply poster.png '503 Busy' later ;;
+	1) echo damaged | serve poster.png ;;
+	*) { cat media/photos/1.png && echo "$1"; } | serve poster.png ;;
+	esac
+}
+
+# Saves the edition as the page does. Drawing takes a process, and so is done less often.
+use_the_page() {
+	request 'GET status' 'GET screenshot' 'GET show' 'GET media/photos' 'PUT media/new.png media/logo.png' \
+		'POST check edition.ini' 'PUT show edition.ini' 'GET versions' 'POST command tap.json'
+	((++visits % 10 != 1)) || request 'GET thumbnail/new.png' 'POST preview?size=32x24 plain.ini'
+	request 'DELETE media/new.png'
 }
 
 # play_editions FIRST COUNT: every fifth reload is of a bad file.
 play_editions() {
 	local edition
 	for ((edition = $1; edition < $1 + $2; edition++)); do
-		if ((edition % 5)); then
-			write_edition "$edition"
-			ask reload
-		else
+		write_edition "$edition" 100
+		if ((edition % 5 == 0)); then
 			echo '[slide' >>show.ini
 			refused 1 show.ini ask reload
+		elif ((edition % 20 == 1)); then
+			change_sources $((edition / 20))
+			use_the_page
+		else
+			mv edition.ini show.ini
+			ask reload
 		fi
-		((edition % 20)) || change_files $((edition / 20))
 	done
 }
 
-holdings() {
-	local descriptors=("/proc/$daemon/fd"/*) threads=("/proc/$daemon/task"/*)
-	echo "${#descriptors[@]} descriptors, ${#threads[@]} threads," \
-		"$(pgrep --count --parent "$daemon" || true) children," \
-		"$(grep -c memfd "/proc/$daemon/maps" || true) blobs"
-}
-
-holds() {
-	[[ $(holdings) == "$1" ]]
-}
-
-kilobytes() {
-	awk '$1 == "RssAnon:" { print $2 }' "/proc/$daemon/status"
-}
-
-# Every file but those that the trial itself writes.
-on_disk() {
-	find . -type f ! -path './photos/*' ! -name log ! -name refusal ! -name show.ini \
-		! -name prices.txt -printf '%p %i %s %C@\n' | sort
-}
-
-# A reload now and then puts off the saving of the last good show, which is the one write there is.
+# A reload now and then puts off the saving of the last good show.
 play_until() {
-	local round=0
-	write_edition 1
-	until status_is "$1"; do
-		((round % 10)) || ask reload
-		((round++ < 1000)) || fail "never happened: $1"
-		change_files "$round"
+	local round=0 deadline=$((SECONDS + 600))
+	write_edition 1 500
+	until ((round > 0)) && "$@"; do
+		((SECONDS < deadline)) || fail "never happened: $*; day $(day): $(grep -oP 'playing \K[a-z]+' plays | sort | uniq -c)"
+		((round++ % 10)) || use_the_page
+		change_sources "$round"
 		sleep 0.5
 	done
 }
 
-write_rest() {
-	write_show '[display]' 'mode = 32x24@1000' '[slide rest]' 'color = black' '[playlist rest]' \
-		'slides = rest'
+have_played() {
+	local slide
+	for slide in "${featured[@]}"; do
+		(($(grep -cE "playing $slide(:| |\$)" plays) >= $1)) || return
+	done
+}
+
+# Of sound that is not silence.
+seconds_of_music() {
+	echo $(($(tr -d '\0' <"$sound" | wc -c) / (4 * 48000)))
+}
+
+day() {
+	grep '^TRIAL: day' plays | tail -n 1 | cut -d ' ' -f 3
+}
+
+the_year_is_over() {
+	(($(day) >= days)) && status_is ".slide_starts >= $changes" &&
+		have_played 5 && has_been_asked menu.csv 50 && has_been_asked poster.png 50 &&
+		(($(seconds_of_music) >= 10))
+}
+
+# Prints a process's descriptors, threads, children and shared blobs, and its own memory in kB.
+holdings() {
+	local descriptors=("/proc/$1/fd"/*) threads=("/proc/$1/task"/*)
+	echo "${#descriptors[@]} ${#threads[@]} $(pgrep --count --parent "$1" || true)" \
+		"$(grep -c memfd "/proc/$1/maps" || true) $(awk '$1 == "RssAnon:" { print $2 }' "/proc/$1/status")"
+}
+
+# holds_no_more PID 'HOLDINGS' 'LEEWAY'
+holds_no_more() {
+	local now before leeway i
+	read -ra now <<<"$(holdings "$1")"
+	read -ra before <<<"$2"
+	read -ra leeway <<<"$3"
+	# A sanitizer keeps what is freed, and finds any leak by itself at the exit.
+	! has_sanitizer || unset 'now[4]'
+	for i in "${!now[@]}"; do
+		((now[i] <= before[i] + leeway[i])) || { echo "holds ${now[*]}, after $2" >excess && return 1; }
+	done
 }
 
 come_to_rest() {
-	write_rest
+	write_show '[display]' 'mode = 32x24@1000' '[slide rest]' 'color = black' '[playlist rest]' \
+		'slides = rest'
 	ask reload
-	eventually holds "$at_rest"
+	eventually has_no_loaders
+	eventually is_resting
+	eventually holds_no_more "$daemon" '999 7 0 0 999999'
 }
 
-a_month_leaves_no_trace() {
-	local at_rest memory written lines
-	need_video
-	write_media
-	write_rest
+# The daemon may write nothing but the copies of addresses, which it does at first and then hourly.
+on_disk() {
+	find home -type f ! -path 'home/state/cache/*' -printf '%p %i %s %C@\n' | sort
+}
+
+hold_slide() {
+	{ printf '%s\n' '[display]' 'mode = 64x48@1000' '[playlist only]' "slides = $1" && write_sources; } >show.ini
+	ask reload
+	eventually slide_is "$1"
+}
+
+has_moved() {
+	ask screenshot later.png && ! cmp -s screen.png later.png
+}
+
+# What is on the screen after a year is what a fresh start would draw.
+check_the_picture() {
+	printf '%s\n' Dish,Price,Group 'New Year punch,9,Hot' Water,0,Cold | serve menu.csv
+	hold_slide menu
+	eventually screen_equals_render show.ini
+	hold_slide moving
+	ask screenshot screen.png
+	eventually has_moved
+}
+
+start_services() {
+	mkdir home media
+	cd media && write_samples && cd ..
+	echo '{"command": "tap", "x": "5%", "y": "5%"}' >tap.json
+	printf '[slide a]\ncolor = red\n' | tee plain.ini >show.ini
+	start_server
+	serve logo.png <media/logo.png
+	change_sources 2
+
+	export VITRINE_FETCH_SOCKET=$PWD/fetch-socket
+	systemd-socket-activate --datagram --listen "$VITRINE_FETCH_SOCKET" "${parts[fetch]}" 2>/dev/null &
+	fetcher=$!
+	eventually test -S fetch-socket
+	launch_web
+	eventually web_has_started
+
+	# A loader can write only to a file in /dev/shm.
+	sound=$(mktemp /dev/shm/vitrine-XXXXXX-sound.raw)
+	trap 'rm -f "$sound"; tail log web-log excess || true; rm -f log; stop_helpers' EXIT
+	echo "pcm.default { type file; slave.pcm { type null }; file \"$sound\"; truncate false }" \
+		>"$ALSA_CONFIG_PATH"
 	mkfifo journal
-	cat journal >log &
-	HOME=$PWD TMPDIR=$PWD TRIAL_HASTE=$haste "$vitrine" run show.ini --output headless \
-		--socket socket --state-dir state --threads 2 2>journal &
+	: >plays
+	sed -n --unbuffered -e '/^vitrine: playing\|^TRIAL/{p;d}' -e 'w log' journal >>plays &
+	HOME=$PWD/home TMPDIR=$PWD/home TRIAL_HASTE=$haste "$vitrine" run show.ini --output headless \
+		--socket socket --state-dir home/state --threads 2 2>journal &
 	daemon=$!
-	trap 'tail log; rm log; stop_helpers' EXIT
-	eventually slide_is rest
-	# The first loader leaves one descriptor, which all later ones share.
-	ask message hello
-	eventually status_is .message
-	ask message --clear
-	eventually has_no_loaders
-	sleep 1
-	at_rest=$(holdings) written=$(on_disk)
+	eventually slide_is a
+}
+
+a_year_leaves_no_trace() {
+	local -A before
+	local service written lines visits=0
+	need_parts data fetch video web
+	start_services
+	written=$(on_disk)
 
 	play_editions 0 $((reloads / 5))
-	play_until '.slide_starts > 1000'
+	play_until have_played 1
 	come_to_rest
-	memory=$(kilobytes)
+	for service in daemon fetcher web; do
+		before[$service]=$(holdings "${!service}")
+	done
+	truncate --size 0 plays requests
 
 	play_editions $((reloads / 5)) $((reloads * 4 / 5))
 	lines=$(wc -l <log)
-	play_until ".slide_starts >= $changes and .uptime_seconds * $haste >= $days * 86400"
+	play_until the_year_is_over
+	check_the_picture
 	come_to_rest
 
-	echo "# $(field .slide_starts) slides in $(($(field '.uptime_seconds | floor') * haste / 86400))" \
-		"days; $at_rest; $memory kB, then $(kilobytes); $(wc -l <log) lines" >&"$figures"
+	# An address may be left with a second copy, which no loader has accepted.
+	eventually holds_no_more "$daemon" "${before[daemon]}" "${#addresses[@]} 0 0 0 1024"
+	eventually holds_no_more "$fetcher" "${before[fetcher]}" '0 0 0 0 64'
+	eventually holds_no_more "$web" "${before[web]}" '0 0 0 0 256'
+	{
+		echo "# $(field .slide_starts) slides in $(day) days;" \
+			"$(wc -l <requests) fetches, $visits visits, $(seconds_of_music) s of music," \
+			"$(wc -l <log) lines"
+		for service in daemon fetcher web; do
+			echo "# $service: ${before[$service]}, then $(holdings "${!service}")"
+		done
+	} >&"$figures"
 	[[ $(on_disk) == "$written" ]]
-	((lines < 2 * reloads && $(wc -l <log) < lines + (changes / 50)))
-	# A sanitizer keeps what is freed, and finds any leak by itself at the exit.
-	[[ $(ldd "$vitrine") == *libgcc_s* ]] || (($(kilobytes) < memory + 1024))
+	has_no cancelled log
+	(($(find home/state/cache -type f | wc -l) == 2 * ${#addresses[@]}))
+	((lines < 2 * reloads && $(wc -l <log) < lines + changes / 50))
+	# At the exit, it saves its place among the rows.
+	hold_slide dishes
 	stop
+	kill "$web"
+	wait "$web"
 }
 
 exec {figures}>&1
-run_cases a_month_leaves_no_trace
+run_cases a_year_leaves_no_trace

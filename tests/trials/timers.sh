@@ -1,13 +1,13 @@
 #!/bin/bash
 # What the daemon writes while it plays, with a minute made 10 ms and an hour 0.6 s.
 
-# shellcheck source=tests/trials/media.sh
-. "$VITRINE_SOURCE/tests/trials/media.sh"
+# shellcheck source=tests/trials/trial.sh
+. "$VITRINE_SOURCE/tests/trials/trial.sh"
 
 export TRIAL_TIMERS=6000
 
 start_folder() {
-	write_media
+	write_samples
 	printf '[slide photos]\nimage = photos\nduration = %s\n' "$1" >show.ini
 	start
 }
