@@ -6,7 +6,7 @@ if not get_option('kernels_only')
     'base', 'pixel', 'warp', 'geometry', 'assets', 'effects', 'content', 'models', 'compose',
     'motion',
     'show', 'player', 'display', 'daemon', 'quality', 'cli', 'preview', 'mqtt', 'video', 'vm',
-    'data', 'fetch', 'web', 'docs', 'system', 'trials', 'fuzz',
+    'data', 'fetch', 'web', 'docs', 'system', 'upgrade', 'trials', 'fuzz',
   ]
     subdir(folder)
   endforeach
