@@ -36,6 +36,10 @@ elif host_machine.cpu_family() == 'arm'
   vector_sources = neon_sources
   vector_args = ['-march=armv7-a', '-mfpu=neon-vfpv4', '-mtune=cortex-a53']
 endif
+# Some intrinsics need constants, which reach them only once functions are inlined.
+if get_option('optimization') == '0'
+  vector_args += '-O1'
+endif
 vector_objects = []
 if vector_sources.length() > 0
   vector_objects = static_library('vector', vector_sources,

@@ -7,7 +7,7 @@ foreach name : ['independence', 'formulas', 'quality', 'feedback', 'looks', 'cal
     depends: loaders,
     env: test_env,
     protocol: 'tap',
-    suite: name in ['independence', 'feedback'] ? ['effects', 'threads'] : 'effects',
+    suite: name == 'independence' ? ['effects', 'threads'] : 'effects',
     timeout: 300,
   )
 endforeach
