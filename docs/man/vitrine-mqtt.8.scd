@@ -165,8 +165,7 @@ next
 Any command may have an *id*, which is a string that its result repeats. It may also have a
 *display*, which limits it to one of the sign's screens. Any other command or member is
 refused, and no command can name a file or run a program. Commands are carried out in
-order, and up to 32
-can wait.
+order, and up to 32 can wait.
 
 A command reaches only the signs that are connected when it is published. If the broker
 retains it, a sign that connects later logs it but does not obey it.

@@ -26,7 +26,8 @@ _Environment="OPTIONS=--host sign.example.org"_ under _[Service]_.
 
 *--set-password*
 	Reads a password from standard input, stores its hash and exits. It takes effect at
-	once, and ends every login. Spaces at either end of the password are ignored.
+	once, and ends every login. The password needs at least 8 characters. Spaces at
+	either end of it are ignored.
 
 *--listen* _address_:_port_
 	Where to listen, such as _127.0.0.1:8080_ or _[::1]:8080_. The service uses HTTPS,
@@ -115,9 +116,8 @@ time, which doubles with each further one, up to a minute.
 
 *POST /api/preview*
 	Draws the text of a show file, and gives a JPEG file. The query may have _date_, _time_,
-	_slide_, _display_ and
-	_size_, as for *vitrine render*, and _side_, which limits the picture's
-	longer side, by default to 1280.
+	_slide_, _display_ and _size_, as for *vitrine render*. It may also have _side_, which limits
+	the picture's longer side, by default to 1280 pixels.
 
 *GET /api/versions*, *GET /api/versions/*_id_
 	The first lists the last 50 versions of the show file, each with its _id_. The second gives

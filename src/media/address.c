@@ -34,11 +34,11 @@ static const struct key_type key_header_file = {"path", parse_header_file};
 
 #define AT(member) offsetof(struct fetch_settings, member)
 const struct key fetch_keys[] = {
-	{"refresh", &key_time, AT(refresh_ns), "5min", "how often an address is fetched", 1, YEAR_S},
+	{"refresh", &key_time, AT(refresh_ns), "5min", "how often a web address is fetched", 1, YEAR_S},
 	{"max-age", &key_time, AT(max_age_ns), NULL, "how old a copy may grow before it is hidden", 1,
      YEAR_S},
 	{"header-file", &key_header_file, AT(header_file), NULL,
-     "HTTP headers to send, such as a token"},
+     "a file of HTTP headers to send, such as an access token"},
 	{"contact", &key_contact, AT(contact), NULL, "your email address or site, to tell the server"},
 	{0},
 };

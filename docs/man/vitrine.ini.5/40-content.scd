@@ -130,8 +130,9 @@ answer.
 
 *encoding* = _name_
 	How a *text-file* is encoded, by a name that *iconv*(1) knows. What Excel and Notepad
-	call ANSI is _windows-1252_ in western Europe and the Americas, and what they call
-	Unicode is _utf-16_. In *[defaults]*, this key applies to layers too. Default: _utf-8_.
+	call ANSI is _windows-1252_ in western Europe and the Americas. A file that starts with
+	a byte-order mark, as their "Unicode" does, is read by that mark whatever this key
+	says. In *[defaults]*, this key applies to layers too. Default: _utf-8_.
 
 *font* = _family_ [_style_] | _file_
 	The font, such as _Noto Serif_, _DejaVu Sans Bold Oblique_ or _fonts/brand.otf_.

@@ -53,8 +53,7 @@ warning is logged.
 	Default: _auto_.
 
 *encoding* = _name_
-	The encoding of a subtitle file, as for a text file. A file that starts with a
-	byte-order mark does not need it.
+	The encoding of a subtitle file, as for a text file.
 
 ## Decoding and memory
 

@@ -35,5 +35,6 @@ second. There is no music while every screen is off, or while an alert shows.
 	When this section plays. Default: always.
 
 Vitrine mixes the music with a video's sound by itself, so both play even on a device
-that takes only one stream, such as a Raspberry Pi's HDMI. While music is playing, the
-first eighth of a second of each video's sound is lost.
+that takes only one stream, such as a Raspberry Pi's HDMI. While music is playing, a
+video's sound starts about an eighth of a second late. It catches up in its first silence,
+or else within 12 seconds, by playing 1% faster.

@@ -16,7 +16,9 @@ requires = menu
 ```
 
 The file is watched. If it becomes malformed, its last good rows stay until it is
-repaired or Vitrine restarts. If it is deleted, there are no rows.
+repaired or Vitrine restarts. The same goes for a CSV file that loses a column which *where*
+or *sort* needs, except that a web address with *max-age* then has no rows. If the file is
+deleted, there are no rows.
 
 *source* = _file_ | _address_
 	Where the rows come from. *max-age* also works for a file, which then has no rows
@@ -52,6 +54,10 @@ repaired or Vitrine restarts. If it is deleted, there are no rows.
 	*>=*, *contains* and *lacks*. Letter case does not matter, and the value may be empty.
 	Numbers, times of day and dates such as _2027-03-01_ are compared by their value. The
 	value may also be _now_, _today_, _tomorrow_ or _yesterday_.
+
+	If you compare a column with a date or a time, a row whose cell is in another form, such
+	as _01/03/2027_, is left out with a warning. If all the cells are like that, the file
+	counts as malformed.
 
 	If you repeat the key, a row must pass every test. The exception is several tests of
 	one column with *=*, of which it need pass only one.

@@ -13,7 +13,8 @@ struct qr_config {
 };
 
 static const struct key qr_keys[] = {
-	{"qr", &key_string, offsetof(struct qr_config, text), .summary = "a QR code of the value"},
+	{"qr", &key_string, offsetof(struct qr_config, text),
+     .summary = "a QR code of a text or a web address"},
 	{0},
 };
 

@@ -62,8 +62,8 @@ static const struct key text_keys[] = {
 };
 
 static const struct key text_file_keys[] = {
-	{"text-file", &key_location, AT(path), .summary = "text from a file, which is followed"},
-	{"encoding", &key_encoding, AT(encoding), "utf-8", "of the file, such as windows-1252"},
+	{"text-file", &key_location, AT(path), .summary = "the text of a file, kept up to date"},
+	{"encoding", &key_encoding, AT(encoding), "utf-8", "the file's encoding, such as windows-1252"},
 	{0},
 };
 
@@ -89,7 +89,8 @@ static const struct key style_keys[] = {
 	{"backing-color", &key_optional_color, AT(backing_color),
      .summary = "the colour of the backing"},
 	{"leaders", &key_switch, AT(leaders), "yes", "dots that lead to what follows a tab"},
-	{"scroll", &key_length, AT(scroll), NULL, "a ticker's speed, as a length per second", 0, 4000},
+	{"scroll", &key_length, AT(scroll), NULL,
+     "makes a ticker that moves this far each second, such as 10%", 0, 4000},
 	{"wave", &key_length, AT(wave), NULL, "how far a ticker's letters ride up and down", 0, 1000},
 	{0},
 };
