@@ -35,6 +35,8 @@
 
 static const int percents[] = {100, 75, 50, 33, 25};
 #define LEVELS ((int)LENGTH_OF(percents))
+/* Enlarging from more than this in software costs about as much as drawing smaller saves. */
+#define MOST_PERCENT_IN_SOFTWARE 50
 
 struct rung {
 	uint8_t level; /* in `percents` */
@@ -46,6 +48,7 @@ struct subject {
 	uint32_t key;
 	uint64_t last_use; /* 0 if the entry is free */
 	bool is_transition, reducible;
+	bool enlarged_in_software; /* in any of its frames */
 	struct rung rung;
 
 	/* For each level, 0 if it is unknown. They move together as the machine's speed does. */
@@ -73,6 +76,7 @@ struct governor {
 		int level;
 		float cost;
 	} last_slide;
+	enum enlarger best_enlarger; /* of all subjects */
 	uint64_t uses;
 	struct subject subjects[MAX_SUBJECTS];
 };
@@ -102,10 +106,18 @@ static struct quality quality_of(const struct governor *governor)
 	return (struct quality){fixed ? fixed : percents[rung.level], rung.interval};
 }
 
+static bool is_worth_enlarging(const struct governor *governor, int level)
+{
+	bool in_software =
+		governor->subject->enlarged_in_software || governor->best_enlarger == ENLARGER_SOFTWARE;
+	return level == 0 || !in_software || percents[level] <= MOST_PERCENT_IN_SOFTWARE;
+}
+
 static bool is_allowed(const struct governor *governor, struct rung rung)
 {
 	int side = governor->setup.shorter_side * percents[rung.level] / 100;
 	return rung.level == 0 || (governor->subject->reducible && !governor->setup.fixed_percent &&
+	                           is_worth_enlarging(governor, rung.level) &&
 	                           side >= (rung.interval == 1 ? LEAST_SIDE_AT_FULL_RATE : LEAST_SIDE));
 }
 
@@ -184,14 +196,18 @@ static void fall(struct governor *governor)
 }
 
 /* Nothing but trying tells a passing stall from lasting heat, so the level above gets one try. */
-static struct rung settle_doubt(struct subject *subject)
+static struct rung settle_doubt(const struct governor *governor)
 {
+	struct subject *subject = governor->subject;
 	struct rung rung = subject->rung;
 	if (!subject->doubtful || subject->held_ns < DOUBT_AFTER_NS)
 		return rung;
 	subject->doubtful =
 		rung.level > 0 && subject->costs[rung.level] <= ROOMY * (float)rung.interval;
-	return (struct rung){rung.level - subject->doubtful, rung.interval};
+	rung.level -= subject->doubtful;
+	while (!is_worth_enlarging(governor, rung.level))
+		rung.level--;
+	return rung;
 }
 
 static void consider_climbing(struct governor *governor, int64_t run_ns)
@@ -206,7 +222,7 @@ static void consider_climbing(struct governor *governor, int64_t run_ns)
 	struct rung rung = best_rung(governor, ROOMY);
 	subject->roomy_ns = is_better(rung, subject->rung) ? subject->roomy_ns + run_ns : 0;
 	if (subject->roomy_ns < subject->patience_ns && !subject->on_trial)
-		rung = settle_doubt(subject);
+		rung = settle_doubt(governor);
 	if (is_better(rung, subject->rung)) {
 		subject->climbed = !subject->on_trial;
 		move(subject, rung);
@@ -310,8 +326,15 @@ struct quality governor_note(struct governor *governor, struct frame_cost cost)
 {
 	struct subject *subject = governor->subject;
 	subject->reducible = cost.reducible;
+	subject->enlarged_in_software |= cost.enlarger == ENLARGER_SOFTWARE;
+	if (cost.enlarger == ENLARGER_PLANE || governor->best_enlarger == ENLARGER_NONE)
+		governor->best_enlarger = cost.enlarger;
+
 	if (!is_allowed(governor, subject->rung)) {
-		move(subject, (struct rung){0, subject->rung.interval});
+		struct rung smaller = {subject->rung.level + 1, subject->rung.interval};
+		bool goes_on =
+			!is_worth_enlarging(governor, subject->rung.level) && is_allowed(governor, smaller);
+		move(subject, goes_on ? smaller : (struct rung){0, subject->rung.interval});
 		governor->run = (struct run){0};
 	} else if (cost.time_ns > 0) {
 		add_to_run(&governor->run, (float)cost.time_ns / (float)governor->setup.period_ns);

@@ -8,10 +8,18 @@ struct quality {
 	int interval; /* refresh periods from one frame to the next */
 };
 
+/* What brought a frame that was drawn smaller to its full size. */
+enum enlarger {
+	ENLARGER_NONE,
+	ENLARGER_PLANE,
+	ENLARGER_SOFTWARE,
+};
+
 /* What a frame that is part of a motion took. */
 struct frame_cost {
 	int64_t time_ns; /* 0 if nothing moves, or nothing was drawn */
 	bool reducible;  /* a lower percentage would draw fewer pixels */
+	enum enlarger enlarger;
 };
 
 struct governor_setup {

@@ -119,6 +119,8 @@ int64_t painter_paint(struct painter *painter, struct display *display,
 	bool drawn = draw(painter, display, &report.damage);
 	bool moves = report.still_ns < MOTION_MAX_STILL_NS && !painting->paused;
 	struct frame_cost cost = {drawn && moves ? monotonic_ns() - began_ns : 0, report.reducible};
+	if (report.reduced)
+		cost.enlarger = painter->status.enlarged_by_plane ? ENLARGER_PLANE : ENLARGER_SOFTWARE;
 
 	struct quality next = painting->paused ? quality : governor_note(painter->governor, cost);
 	if (!moves)

@@ -24,7 +24,7 @@ static struct machine {
 	struct random random;
 	int64_t now_ns;
 	float slowdown, noise;
-	float enlarging_ms;
+	float enlarging_ms; /* 0 if a plane does it */
 	int stalled_frames;
 	struct quality quality;
 } machine;
@@ -33,7 +33,7 @@ struct outcome {
 	int frames, changes;
 	int late;   /* frames that missed their refresh, as `status` counts them */
 	int uneven; /* frames that were not seen for as long as the one before */
-	int first_percent;
+	int first_percent, at_75_percent;
 };
 
 static int64_t cost_ns(struct load load, int percent)
@@ -62,6 +62,9 @@ static struct outcome play(struct load load, double seconds)
 		if (outcome.frames == 0)
 			outcome.first_percent = quality.percent;
 		struct frame_cost cost = {cost_ns(load, quality.percent), load.scalable_ms > 0};
+		if (quality.percent < 100 && cost.reducible)
+			cost.enlarger = machine.enlarging_ms > 0 ? ENLARGER_SOFTWARE : ENLARGER_PLANE;
+		outcome.at_75_percent += quality.percent == 75;
 		machine.quality = governor_note(machine.governor, cost);
 		outcome.changes += machine.quality.percent != quality.percent ||
 		                   machine.quality.interval != quality.interval;
@@ -154,6 +157,22 @@ static void a_size_that_saves_nothing_gives_way_to_half_rate(void **state UNUSED
 	struct load load = {"plasma", 14, 3};
 	play(load, 2);
 	expect_steady(load, 600, 100, 2);
+}
+
+static void software_never_enlarges_from_three_quarters(void **state UNUSED)
+{
+	machine.enlarging_ms = 2;
+	struct load first = {"a", 16, 1}, second = {"b", 15, 1};
+	/* One frame shows that no plane does it. */
+	assert_int_equal(play(first, 120).at_75_percent, 1);
+	expect_steady(first, 60, 50, 1);
+	assert_int_equal(play(second, 120).at_75_percent, 0);
+
+	/* A slide that a plane can enlarge gets that size all the same. */
+	machine.enlarging_ms = 0;
+	struct load third = {"c", 16, 1};
+	play(third, 120);
+	expect_steady(third, 60, 75, 1);
 }
 
 static void slides_and_transitions_are_remembered_apart(void **state UNUSED)
@@ -262,6 +281,7 @@ int main(void)
 		TEST(each_load_gets_the_best_that_it_can_keep_up),
 		TEST(any_steady_load_settles_soon_and_for_good),
 		TEST(a_size_that_saves_nothing_gives_way_to_half_rate),
+		TEST(software_never_enlarges_from_three_quarters),
 		TEST(slides_and_transitions_are_remembered_apart),
 		TEST(what_is_new_starts_from_the_slide_before),
 		TEST(heat_is_followed_down_and_up),
