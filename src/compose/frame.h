@@ -46,8 +46,14 @@ struct frame {
 	bool wall_trusted;
 	const char *connector; /* as for a scene_frame; it need last only until the frame is prepared */
 	int node_count;
-	struct node nodes[FRAME_MAX_NODES];
+	struct node nodes[FRAME_MAX_NODES]; /* last, for frame_copy_header */
 };
+
+/* All but the nodes, most of which are unused. */
+static inline void frame_copy_header(struct frame *to, const struct frame *from)
+{
+	memcpy(to, from, offsetof(struct frame, nodes));
+}
 
 /* For a layer's or a caption's node, once its own opacity is set. */
 static inline void node_move(struct node *node, struct movement movement)

@@ -1,5 +1,7 @@
 engine_sources += files(
+  'bent.c',
   'compositor.c',
+  'damage.c',
   'reduce.c',
   'split.c',
   'transform.c',

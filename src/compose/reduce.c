@@ -85,9 +85,7 @@ static void append_tree(struct reducer *reducer, const struct node *node)
 
 void frame_reduce(struct frame *reduced, const struct frame *frame, int percent)
 {
-	reduced->wall_ns = frame->wall_ns;
-	reduced->wall_trusted = frame->wall_trusted;
-	reduced->connector = frame->connector;
+	frame_copy_header(reduced, frame);
 	reduced->node_count = 0;
 	struct reducer reducer = {reduced, frame, percent, FRAME_MAX_NODES - frame->node_count};
 	if (frame->node_count > 0)

@@ -235,7 +235,7 @@ static void draw_sampled(const struct resampling *resampling, const struct surfa
 		for (int i = 0; i < area.width; i++, u += u_step, v += v_step)
 			positions[i] = texture_position(u >> 16, v >> 16);
 		pixel_kernels()->sample_bilinear(tile_at(tile, area.x, y), &level, TEXTURE_REPEAT,
-		                                 positions, area.width);
+		                                 positions, (struct prefetch){0}, area.width);
 	}
 }
 

@@ -1,6 +1,8 @@
 #include "compose/tree.h"
 
+#include "compose/damage.h"
 #include "compose/reduce.h"
+#include "scenes/effects/grid_scene.h"
 
 struct preparation {
 	struct tree *tree;
@@ -12,6 +14,7 @@ struct preparation {
 struct placement {
 	struct rect viewport; /* in the node's coordinates */
 	struct morph_partner morph;
+	int twin; /* 0, or the prepared node of a morph's partner that looks the same */
 	bool in_transition, enlarged, transformed, outlined;
 	struct reveal reveal;
 };
@@ -44,6 +47,14 @@ static void prepare_scene(struct preparation *preparation, int index, struct pla
 	preparation->report.still_ns = min_int64(preparation->report.still_ns, report->still_ns);
 	preparation->report.reducible |= report->still_ns < MOTION_MAX_STILL_NS &&
 	                                 (placement.enlarged || node_is_reducible(frame, node));
+}
+
+/* One scene then serves both sides, and is drawn only once where nothing lies over it. */
+static void adopt_twin(struct tree *tree, int index, int twin)
+{
+	const struct prepared *own = &tree->prepared[twin];
+	tree->frame.nodes[index].scene = tree->frame.nodes[twin].scene;
+	tree->prepared[index] = (struct prepared){own->bounds, own->opaque, own->damage};
 }
 
 static void prepare_transformed(struct preparation *preparation, int child,
@@ -104,6 +115,7 @@ static void prepare_stack(struct preparation *preparation, int index, struct pla
 	     child = next_sibling(&tree->frame, child)) {
 		prepare_child(preparation, child, placement);
 		placement.morph = (struct morph_partner){0};
+		placement.twin = 0;
 
 		struct rect covered = tree->prepared[child].placed_bounds;
 		bounds = rect_union(bounds, covered);
@@ -147,58 +159,6 @@ static const struct node *grid_effect_under(const struct frame *frame, int side)
 	return node->kind == NODE_SCENE && scene_core(node->scene)->class->grid ? node : NULL;
 }
 
-struct flattening {
-	const struct transition *transition;
-	struct tile whole;
-	struct tiling tiling;
-};
-
-static void flatten_tile(void *context, int index, struct scratch scratch)
-{
-	const struct flattening *flattening = context;
-	struct tile tile = tile_part(&flattening->whole, tiling_at(&flattening->tiling, index));
-	tile.scratch = scratch;
-	flattening->transition->class->draw(flattening->transition, &tile);
-}
-
-size_t bent_bytes(struct size size)
-{
-	return align_up(sizeof(struct bent), 64) + align_up(texture_bytes(size), 64) +
-	       align_up(grid_bytes(size), 64);
-}
-
-static struct bent *bend(struct tree_setup *setup, const struct transition *transition,
-                         struct rect viewport)
-{
-	struct size size = transition->size;
-	struct scratch *memory = &setup->offscreen;
-	if (max_int(size.width, size.height) > TEXTURE_MAX_SIDE ||
-	    bent_bytes(size) > (size_t)(memory->end - memory->next))
-		return NULL;
-	struct bent *bent = scratch_take(memory, sizeof(*bent));
-	bent->texture =
-		texture_in_memory(size, TEXTURE_MIRROR, scratch_take(memory, texture_bytes(size)));
-	grid_init(&bent->grid, size, scratch_take(memory, grid_bytes(size)));
-
-	struct grid_update update = {.warp = {transition->class->warp, transition},
-	                             .viewport = viewport};
-	grid_update_cover(&update, &bent->texture);
-	grid_update(&bent->grid, &update, setup->pool);
-	bent->reach = grid_reach(&bent->grid, viewport);
-	return bent;
-}
-
-static void flatten(struct bent *bent, const struct transition *transition, struct pool *pool)
-{
-	const struct surface *texels = &bent->texture.levels[0];
-	struct flattening flattening = {
-		transition,
-		{rect_of_size(transition->size), texels->pixels, texels->stride},
-		tiling_of(bent->reach, false)};
-	pool_run(pool, flattening.tiling.count, flatten_tile, &flattening);
-	texture_update(&bent->texture);
-}
-
 /* What a side must draw, so that a screen of a wall does not pay for all of the wall. */
 static struct rect part_of_side(const struct prepared *prepared, enum side side,
                                 struct rect viewport)
@@ -210,6 +170,22 @@ static struct rect part_of_side(const struct prepared *prepared, enum side side,
 		return viewport;
 	struct rect place = transition->class->place(transition, side);
 	return rect_moved(rect_intersection(viewport, place), -place.x, -place.y);
+}
+
+/* For most of a transition that bends, only one side shows, and that is often a still. */
+static bool holds_its_picture(const struct tree *tree, int index, const int sides[2])
+{
+	const struct bent_contents *now = &tree->prepared[index].bent_contents,
+							   *before = &tree->bent_before[index];
+	if (tree->rearranged || now->place != before->place || now->share != before->share ||
+	    !rect_contains(before->reach, now->reach))
+		return false;
+	for (int i = 0; i < 2; i++) {
+		bool shows = i == SIDE_OUTGOING ? now->share < 1 : now->share > 0;
+		if (shows && (tree->moved[sides[i]] || !rect_empty(tree->prepared[sides[i]].placed_damage)))
+			return false;
+	}
+	return true;
 }
 
 static void prepare_transition(struct preparation *preparation, int index,
@@ -230,8 +206,10 @@ static void prepare_transition(struct preparation *preparation, int index,
 	transition->fetch = tree_fetch_side;
 	transition->context = &tree->branches[index];
 
-	struct bent *bent =
-		transition->class->warp ? bend(&preparation->setup, transition, placement.viewport) : NULL;
+	struct tree_setup *setup = &preparation->setup;
+	struct bent *bent = NULL;
+	if (transition->class->warp)
+		bent = bent_take(&setup->offscreen, transition, placement.viewport, setup->pool);
 	prepared->bent = bent;
 
 	int sides[2] = {index + 1, next_sibling(&tree->frame, index + 1)};
@@ -248,13 +226,20 @@ static void prepare_transition(struct preparation *preparation, int index,
 		if (morphing)
 			inner.morph = (struct morph_partner){scene_core(effects[!i]->scene),
 			                                     effects[!i]->time_ns, i ? 1 - lean : lean};
+		if (morphing && i == SIDE_INCOMING &&
+		    grid_scenes_morph_alike(effects[0]->scene, effects[1]->scene))
+			inner.twin = (int)(effects[0] - tree->frame.nodes);
 		prepare_child(preparation, sides[i], inner);
 		const struct prepared *side = &tree->prepared[sides[i]];
 		prepared->opaque &= rect_empty(inner.viewport) ||
 		                    (side->opaque && rect_equal(side->bounds, inner.viewport));
 	}
-	if (bent)
-		flatten(bent, transition, preparation->setup.pool);
+	if (bent) {
+		prepared->bent_contents = (struct bent_contents){
+			bent, bent->reach, transition->class->share(transition->progress)};
+		if (!holds_its_picture(tree, index, sides))
+			bent_fill(bent, transition, setup->pool);
+	}
 	preparation->report.still_ns = 0;
 }
 
@@ -266,7 +251,10 @@ static void prepare_node(struct preparation *preparation, int index, struct plac
 		*prepared = (struct prepared){0};
 		return;
 	}
-	if (node->kind == NODE_SCENE)
+	if (node->kind == NODE_SCENE && placement.twin &&
+	    rect_contains(preparation->tree->prepared[placement.twin].bounds, placement.viewport))
+		adopt_twin(preparation->tree, index, placement.twin);
+	else if (node->kind == NODE_SCENE)
 		prepare_scene(preparation, index, placement);
 	else if (node->kind == NODE_STACK)
 		prepare_stack(preparation, index, placement);
@@ -278,116 +266,18 @@ static void prepare_node(struct preparation *preparation, int index, struct plac
 	prepared->damage = rect_intersection(prepared->damage, placement.viewport);
 }
 
-/* `piece` comes with what the stacks above the node make of it. */
-static void list_pieces(struct tree *tree, int index, struct piece piece)
-{
-	const struct node *node = &tree->frame.nodes[index];
-	const struct prepared *prepared = &tree->prepared[index];
-	if (rect_empty(prepared->placed_bounds) && rect_empty(prepared->placed_damage))
-		return;
-	piece.node = index;
-	piece.moved |= tree->moved[index];
-	piece.bounds = rect_moved(prepared->placed_bounds, piece.x, piece.y);
-	piece.damage =
-		piece.moved ? piece.bounds : rect_moved(prepared->placed_damage, piece.x, piece.y);
-	piece.x += node->area.x;
-	piece.y += node->area.y;
-	piece.altered |= node->opacity < 255 || prepared->transformed;
-	if (node->kind != NODE_STACK || prepared->transformed || !outline_is_plain(node->outline)) {
-		tree->pieces[tree->piece_count++] = piece;
-		return;
-	}
-	for (int child = index + 1; child < next_sibling(&tree->frame, index);
-	     child = next_sibling(&tree->frame, child))
-		list_pieces(tree, child, piece);
-}
-
-/* A shift by whole pixels is only another area, and what is too small to see is clear. */
-static struct node simplified(struct node node)
-{
-	if (!node.moves)
-		return node;
-	if (movement_vanishes(&node.movement))
-		node.opacity = 0;
-	if (!movement_transforms(&node.movement)) {
-		node.area = rect_moved(node.area, (int)node.movement.x, (int)node.movement.y);
-		node.movement.x = node.movement.y = 0;
-	}
-	return node;
-}
-
-static bool lies_alike(const struct node *a, const struct node *b)
-{
-	const struct movement *p = &a->movement, *q = &b->movement;
-	/* Text reports the damage of its own letters. */
-	bool wipes = p->reveal.kind == ENTRANCE_WIPE || q->reveal.kind == ENTRANCE_WIPE;
-	return rect_equal(a->area, b->area) && a->opacity == b->opacity && a->moves == b->moves &&
-	       outline_equal(a->outline, b->outline) &&
-	       (!a->moves || a->opacity == 0 ||
-	        (p->x == q->x && p->y == q->y && p->pop == q->pop && p->magnify == q->magnify &&
-	         p->degrees == q->degrees && (!wipes || reveal_equal(p->reveal, q->reveal))));
-}
-
-/* While the pieces are still those of the frame before. */
-static void find_vacated(struct tree *tree)
-{
-	for (int node = 0; node < tree->frame.node_count; node++) {
-		for (int i = 0; i < tree->piece_count && tree->moved[node]; i++) {
-			const struct piece *piece = &tree->pieces[i];
-			if (piece->node >= node && piece->node < next_sibling(&tree->frame, node))
-				region_add(&tree->vacated, piece->bounds);
-		}
-	}
-}
-
-/*
- * Takes in the frame, and returns whether it has the shape of the last, wherever its nodes lie. A
- * scene that takes another's place counts as having moved, and so costs only that place.
- */
-static bool replace_frame(struct tree *tree, const struct frame *frame)
-{
-	bool same = frame->node_count == tree->frame.node_count, replaced = false;
-	for (int i = 0; i < frame->node_count; i++) {
-		struct node node = simplified(frame->nodes[i]), *old = &tree->frame.nodes[i];
-		uint64_t serial = node.kind == NODE_SCENE ? node.scene->serial : 0;
-		same = same && node.kind == old->kind &&
-		       size_equal(rect_size(node.area), rect_size(old->area)) &&
-		       node.descendants == old->descendants;
-		replaced |= serial != tree->serials[i];
-		tree->moved[i] = !lies_alike(&node, old) || serial != tree->serials[i];
-		if (i > 0 && tree->frame.nodes[i - 1].kind == NODE_ENLARGE)
-			tree->moved[i - 1] |= tree->moved[i];
-		*old = node;
-		tree->serials[i] = serial;
-	}
-	tree->frame.node_count = frame->node_count;
-	tree->frame.wall_ns = frame->wall_ns;
-	tree->frame.wall_trusted = frame->wall_trusted;
-	tree->frame.connector = frame->connector;
-	tree->rearranged = !same || replaced;
-	return same;
-}
-
 struct frame_report tree_prepare(struct tree *tree, const struct frame *frame,
                                  const struct tree_setup *setup)
 {
 	struct preparation preparation = {tree, *setup, {.still_ns = TIME_NEVER}};
-	bool has_same_shape = replace_frame(tree, frame);
-	for (int i = 0; i < frame->node_count || i == 0; i++)
+	bool has_same_shape = damage_take_frame(tree, frame);
+	for (int i = 0; i < frame->node_count || i == 0; i++) {
+		tree->bent_before[i] = tree->prepared[i].bent_contents;
 		tree->prepared[i] = (struct prepared){0};
+	}
 	if (frame->node_count > 0)
 		prepare_child(&preparation, 0, (struct placement){setup->viewport});
-	tree->vacated = (struct region){0};
-	if (has_same_shape)
-		find_vacated(tree);
-	tree->piece_count = 0;
-	list_pieces(tree, 0, (struct piece){0});
-
-	preparation.report.damage = tree->vacated;
-	if (!has_same_shape)
-		region_add(&preparation.report.damage, setup->viewport);
-	for (int i = 0; i < tree->piece_count; i++)
-		region_add(&preparation.report.damage, tree->pieces[i].damage);
+	preparation.report.damage = damage_find(tree, has_same_shape, setup->viewport);
 	return preparation.report;
 }
 

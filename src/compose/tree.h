@@ -1,16 +1,9 @@
 #pragma once
 
+#include "compose/bent.h"
 #include "compose/compositor.h"
 #include "compose/transform.h"
 #include "pixel/enlargement.h"
-#include "warp/grid.h"
-
-/* A transition's picture, drawn first so that the grid mapper can bend it. */
-struct bent {
-	struct texture texture;
-	struct grid grid;
-	struct rect reach; /* all of the texture that is read, and so drawn */
-};
 
 /* What preparing a node found, in the node's own coordinates. */
 struct prepared {
@@ -20,6 +13,7 @@ struct prepared {
 	struct rect hole; /* left clear by all that lies under it; see split.h */
 	struct transition transition;
 	const struct bent *bent;
+	struct bent_contents bent_contents;
 	struct enlargement enlargement;
 
 	/* The bounds and the damage as they lie in the parent. */
@@ -54,7 +48,8 @@ struct tree {
 	bool rearranged; /* its nodes are not those of the frame before */
 	bool moved[FRAME_MAX_NODES];
 	struct rect contents[FRAME_MAX_NODES]; /* that pops and wipes were last measured by */
-	struct region vacated;                 /* where the nodes that have moved lay */
+	struct bent_contents bent_before[FRAME_MAX_NODES]; /* as the frame before left them */
+	struct region vacated;                             /* where the nodes that have moved lay */
 	int piece_count;
 	struct piece pieces[FRAME_MAX_NODES]; /* those that may be seen, from the bottom up */
 };
@@ -65,9 +60,6 @@ struct tree_setup {
 	bool wait;
 	struct scratch offscreen; /* for bent pictures; one that does not fit stays straight */
 };
-
-/* Bytes of `offscreen` that bending a picture of that size takes. */
-size_t bent_bytes(struct size size);
 
 /* Replaces the tree's frame. The damage is in the canvas's coordinates. */
 struct frame_report tree_prepare(struct tree *tree, const struct frame *frame,

@@ -193,18 +193,44 @@ static void draw_stack(const struct tree *tree, int stack, const struct tile *ti
 		outline_apply(node->outline, rect_size(node->area), tile);
 }
 
-static void draw_transition(const struct prepared *prepared, const struct tile *tile)
+/* The scene that alone makes an area of a node, enlarged or not but in its place; or NULL. */
+static const struct scene *sole_scene(const struct tree *tree, int index, struct rect area)
 {
-	if (!prepared->bent) {
-		prepared->transition.class->draw(&prepared->transition, tile);
-		return;
-	}
-	struct paint paint = {&prepared->bent->texture, FILTER_BILINEAR};
+	const struct node *node = &tree->frame.nodes[index];
+	struct rect whole = rect_of_size(rect_size(node->area));
+	if (!rect_contains(tree->prepared[index].bounds, area) || node->kind == NODE_TRANSITION)
+		return NULL;
+	if (node->kind == NODE_SCENE)
+		return node->scene;
+	if (node->kind == NODE_ENLARGE)
+		return sole_scene(tree, index + 1,
+		                  enlargement_source(tree->prepared[index].enlargement, area));
+	int child = sole_child(tree, index, area);
+	return child && rect_equal(tree->frame.nodes[child].area, whole) ? sole_scene(tree, child, area)
+	                                                                 : NULL;
+}
+
+/* Whether both sides of a morph show nothing but the effect that they share. */
+static bool has_one_picture(const struct tree *tree, int index, struct rect area)
+{
+	if (!tree->prepared[index].transition.morphing)
+		return false;
+	const struct scene *outgoing = sole_scene(tree, index + 1, area);
+	return outgoing && outgoing == sole_scene(tree, next_sibling(&tree->frame, index + 1), area);
+}
+
+static void draw_transition(const struct tree *tree, int index, const struct tile *tile)
+{
+	const struct prepared *prepared = &tree->prepared[index];
+	const struct transition *transition = &prepared->transition;
 	/* Light on a zone's clear parts would outline the zone. */
-	if (prepared->transition.class->lit && prepared->opaque)
-		paint.lighting = (struct lighting){COLOR_BLACK, COLOR_WHITE, -LIGHT_FULL, LIGHT_FULL};
-	struct span_source spans = grid_spans(&prepared->bent->grid);
-	paint_tile(&paint, &spans, tile);
+	if (prepared->bent)
+		bent_draw(prepared->bent, transition->class->lit && prepared->opaque, tile);
+	else if (has_one_picture(tree, index, tile->area) &&
+	         tree_only_writes(tree, index + 1, tile->area))
+		tree_draw(tree, index + 1, tile);
+	else
+		transition->class->draw(transition, tile);
 }
 
 static void draw_enlarged(const struct tree *tree, int index, const struct tile *tile)
@@ -252,7 +278,7 @@ void tree_draw(const struct tree *tree, int index, const struct tile *tile)
 		draw_stack(tree, index, &part);
 		break;
 	case NODE_TRANSITION:
-		draw_transition(&tree->prepared[index], &part);
+		draw_transition(tree, index, &part);
 		break;
 	case NODE_ENLARGE:
 		if (rect_empty(hole))

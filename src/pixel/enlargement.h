@@ -2,9 +2,12 @@
 
 #include "pixel/tile.h"
 
-/* A picture of at least 2x2, stretched smoothly over a canvas. Their outermost pixels coincide. */
+/* A picture of at least 2x2, stretched smoothly over a canvas so that their edges coincide. */
 struct enlargement {
-	uint32_t across_q16, down_q16; /* from one of the canvas's pixels to the next */
+	struct enlarged_axis {
+		int side;         /* of the picture */
+		int32_t step_q16; /* from one of the canvas's pixels to the next */
+	} across, down;
 };
 
 struct enlargement enlargement_between(struct size picture, struct size canvas);

@@ -12,10 +12,31 @@ static void fill(uint32_t *out, uint32_t color, int count)
 		out[i] = color;
 }
 
+/* Rounded down. With one of the two again, pavgb then gives exactly three quarters of that one. */
+static ALWAYS_INLINE __m256i halfway(__m256i a, __m256i b)
+{
+	return _mm256_sub_epi8(_mm256_avg_epu8(a, b),
+	                       _mm256_and_si256(_mm256_xor_si256(a, b), _mm256_set1_epi8(1)));
+}
+
+static void mix_quarter(uint32_t *out, const uint32_t *near, const uint32_t *far, int count)
+{
+	int i = 0;
+	for (; i + 8 <= count; i += 8)
+		store_pixels(out + i,
+		             _mm256_avg_epu8(load8(near + i), halfway(load8(near + i), load8(far + i))));
+	if (i < count)
+		pixel_kernels_c.mix(out + i, near + i, far + i, 64, count - i);
+}
+
 static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count)
 {
 	if (weight == 0 || weight == 256) {
 		memmove(out, weight ? b : a, count * sizeof(*out));
+		return;
+	}
+	if (weight == 64 || weight == 192) {
+		mix_quarter(out, weight == 64 ? a : b, weight == 64 ? b : a, count);
 		return;
 	}
 	/* pmaddubsw wants one side signed. The weights need all 8 bits, so the pixels are biased. */
@@ -56,6 +77,23 @@ static void mix_each(uint32_t *out, const uint32_t *a, const uint32_t *b, const 
 	}
 	if (i < count)
 		pixel_kernels_c.mix_each(out + i, a + i, b + i, weights + i, count - i);
+}
+
+static void mix_groups(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint8_t *eighths,
+                       int count)
+{
+	__m256i round = _mm256_set1_epi16(1 << 12);
+	int i = 0;
+	for (; i + LOD_GROUP <= count; i += LOD_GROUP, eighths++) {
+		__m256i weights = _mm256_set1_epi16((int16_t)(8 + 255 * *eighths));
+		__m256i from = load8(a + i), to = load8(b + i);
+		__m256i low = _mm256_maddubs_epi16(_mm256_unpacklo_epi8(from, to), weights);
+		__m256i high = _mm256_maddubs_epi16(_mm256_unpackhi_epi8(from, to), weights);
+		store_pixels(out + i, _mm256_packus_epi16(_mm256_mulhrs_epi16(low, round),
+		                                          _mm256_mulhrs_epi16(high, round)));
+	}
+	if (i < count)
+		pixel_kernels_c.mix_groups(out + i, a + i, b + i, eighths, count - i);
 }
 
 static ALWAYS_INLINE __m256i scale_half(__m256i channels, __m256i factor)
@@ -121,6 +159,40 @@ static void shade(uint32_t *out, const uint32_t *colors, const int16_t *light,
 		pixel_kernels_c.shade(out + i, colors + i, light + i, lighting, dither, count - i);
 }
 
+/* This counts from the shadow, which is the same for all, by the share that the light leaves. */
+static ALWAYS_INLINE __m256i darken_half(__m256i pairs, __m256i minus_share, __m256i base_q6)
+{
+	__m256i gap_q6 = _mm256_maddubs_epi16(pairs, _mm256_set1_epi16(0x40c0));
+	return _mm256_srli_epi16(_mm256_add_epi16(_mm256_mulhrs_epi16(gap_q6, minus_share), base_q6),
+	                         6);
+}
+
+static void darken(uint32_t *out, const uint32_t *colors, const int16_t *light,
+                   const struct lighting *lighting, const uint8_t *dither, int count)
+{
+	__m256i shadow = _mm256_set1_epi32((int)lighting->shadow);
+	__m256i shadow_q6 = _mm256_slli_epi16(widen(shadow).low, 6);
+	struct wide base_q6 = spread_low_word(load8_bytes(dither));
+	base_q6.low = _mm256_add_epi16(base_q6.low, shadow_q6);
+	base_q6.high = _mm256_add_epi16(base_q6.high, shadow_q6);
+	const int64_t each = 0x0100010001000100, next = 0x0202020202020202;
+	__m256i to_low = _mm256_setr_epi64x(each, each + next, each + 4 * next, each + 5 * next);
+	__m256i to_high = _mm256_add_epi8(to_low, _mm256_set1_epi8(4));
+	int i = 0;
+	for (; i + 8 <= count; i += 8) {
+		__m256i lights = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(light + i)));
+		__m256i minus_share = _mm256_sub_epi16(_mm256_set1_epi16(INT16_MIN), lights);
+		__m256i own = load8(colors + i);
+		__m256i low = darken_half(_mm256_unpacklo_epi8(own, shadow),
+		                          _mm256_shuffle_epi8(minus_share, to_low), base_q6.low);
+		__m256i high = darken_half(_mm256_unpackhi_epi8(own, shadow),
+		                           _mm256_shuffle_epi8(minus_share, to_high), base_q6.high);
+		store_pixels(out + i, _mm256_packus_epi16(low, high));
+	}
+	if (i < count)
+		pixel_kernels_c.darken(out + i, colors + i, light + i, lighting, dither, count - i);
+}
+
 /* A level's constants, in pairs of words to match positions: u and v go through together. */
 struct sampler {
 	__m256i period_texels, half_texel, steps;
@@ -146,7 +218,6 @@ static ALWAYS_INLINE __m256i fold(__m256i positions)
  * Texels are fetched with plain loads, since gathers are slow on AMD and on Intel with current
  * microcode. Their offsets are found for a whole batch first, so that no load waits for its own.
  */
-#define BATCH 256
 
 static ALWAYS_INLINE __m256i offsets_of(const struct sampler *sampler, __m256i positions)
 {
@@ -171,9 +242,9 @@ static ALWAYS_INLINE void fetch_nearest(uint32_t *out, const struct surface *lev
 {
 	struct sampler sampler = sampler_for(level, wrap);
 	const uint32_t *texels = level->pixels;
-	for (int taken; (taken = min_int(count & ~7, BATCH)) > 0;
+	for (int taken; (taken = min_int(count & ~7, SAMPLE_BATCH)) > 0;
 	     out += taken, positions += taken, count -= taken) {
-		_Alignas(32) uint32_t offsets[BATCH];
+		_Alignas(32) uint32_t offsets[SAMPLE_BATCH];
 #pragma GCC unroll 4
 		for (int i = 0; i < taken; i += 8) {
 			__m256i position = load8(positions + i);
@@ -212,53 +283,57 @@ static void stream_nearest(uint32_t *out, const struct surface *level, enum text
 		sample_nearest(out, level, wrap, positions, count);
 }
 
-static ALWAYS_INLINE __m256i broadcast_pair(const uint32_t *texels)
+static ALWAYS_INLINE __m128i load_two_pairs(const uint32_t *first, const uint32_t *second)
 {
-	int64_t pair;
-	memcpy(&pair, texels, sizeof(pair));
-	return _mm256_set1_epi64x(pair);
+	__m128 low = _mm_castsi128_ps(_mm_loadl_epi64((const void *)first));
+	return _mm_castps_si128(_mm_loadh_pi(low, (const void *)second));
 }
 
 /* For four pixels, the weighted sum of a texel and its right neighbour. */
 static ALWAYS_INLINE __m256i blend_across(const uint32_t *texels, const uint32_t *at,
                                           __m256i weights)
 {
-	__m256i pairs = broadcast_pair(texels + at[0]);
-	pairs = _mm256_blend_epi32(pairs, broadcast_pair(texels + at[1]), 0x0c);
-	pairs = _mm256_blend_epi32(pairs, broadcast_pair(texels + at[4]), 0x30);
-	pairs = _mm256_blend_epi32(pairs, broadcast_pair(texels + at[5]), 0xc0);
+	__m256i pairs = _mm256_set_m128i(load_two_pairs(texels + at[4], texels + at[5]),
+	                                 load_two_pairs(texels + at[0], texels + at[1]));
 	pairs = shuffle_bytes(pairs, 0x0703060205010400, 0x0f0b0e0a0d090c08);
 	return _mm256_maddubs_epi16(pairs, weights);
 }
 
 static ALWAYS_INLINE __m256i bilinear_half(const uint32_t *upper, const uint32_t *lower,
-                                           const uint32_t *at, __m256i across, __m256i down_q15)
+                                           const uint32_t *at, __m256i of_upper, __m256i of_lower)
 {
-	__m256i above = blend_across(upper, at, across), below = blend_across(lower, at, across);
-	__m256i sum_q6 =
-		_mm256_add_epi16(above, _mm256_mulhrs_epi16(_mm256_sub_epi16(below, above), down_q15));
-	return _mm256_mulhrs_epi16(sum_q6, _mm256_set1_epi16(512));
+	__m256i minus_sum_q7 =
+		_mm256_add_epi16(blend_across(upper, at, of_upper), blend_across(lower, at, of_lower));
+	return _mm256_mulhrs_epi16(minus_sum_q7, _mm256_set1_epi16(-256));
 }
 
-/* In each lane's low word, the bytes 64 - r and r for left and right; in its high, down in Q15. */
+/*
+ * In each lane, a byte each for upper left, upper right, lower left and lower right. They are
+ * negated, since pmaddubsw takes them as signed, and so has -128 but no 128.
+ */
 static ALWAYS_INLINE __m256i weights_of(const struct sampler *sampler, __m256i positions)
 {
-	__m256i between_q15 =
-		_mm256_srli_epi16(_mm256_mullo_epi16(positions, sampler->period_texels), 1);
-	__m256i right_q6 = _mm256_mulhrs_epi16(between_q15, _mm256_set1_epi16(64));
-	__m256i both = _mm256_add_epi16(_mm256_mullo_epi16(right_q6, _mm256_set1_epi16(255)),
-	                                _mm256_set1_epi16(64));
-	return _mm256_blend_epi16(both, between_q15, 0xaa);
+	__m256i between = _mm256_mullo_epi16(positions, sampler->period_texels);
+	__m256i down_q8 =
+		shuffle_bytes(between, (int64_t)0x8007800780038003, (int64_t)0x800f800f800b800b);
+	__m256i rows =
+		_mm256_avg_epu8(_mm256_xor_si256(down_q8, _mm256_set1_epi32(0xff)), _mm256_setzero_si256());
+	__m256i right_q15 =
+		_mm256_srli_epi16(shuffle_bytes(between, 0x0504050401000100, 0x0d0c0d0c09080908), 1);
+	__m256i rights = _mm256_mulhrs_epi16(rows, right_q15);
+	/* Byte by byte this is (right, 0) - (row, right), which is (-left, -right). */
+	return _mm256_sub_epi8(_mm256_sub_epi8(rights, rows), _mm256_slli_epi16(rights, 8));
 }
 
 static void sample_bilinear(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
-                            const uint32_t *positions, int count)
+                            const uint32_t *positions, struct prefetch prefetch, int count)
 {
 	struct sampler sampler = sampler_for(level, wrap);
 	const uint32_t *upper = level->pixels, *lower = upper + level->stride;
-	for (int taken; (taken = min_int(count & ~7, BATCH)) > 0;
+	uintptr_t later = prefetch_origin(level, prefetch);
+	for (int taken; (taken = min_int(count & ~7, SAMPLE_BATCH)) > 0;
 	     out += taken, positions += taken, count -= taken) {
-		_Alignas(32) uint32_t offsets[BATCH], weights[BATCH];
+		_Alignas(32) uint32_t offsets[SAMPLE_BATCH], weights[SAMPLE_BATCH];
 		for (int i = 0; i < taken; i += 8) {
 			__m256i position = load8(positions + i);
 			position = wrap == TEXTURE_MIRROR
@@ -267,35 +342,49 @@ static void sample_bilinear(uint32_t *out, const struct surface *level, enum tex
 			store8(offsets + i, offsets_of(&sampler, position));
 			store8(weights + i, weights_of(&sampler, position));
 		}
-		for (int i = 0; i < taken; i += 8) {
-			struct wide across = spread_low_word(load8(weights + i)),
-						down = spread_high_word(load8(weights + i));
-			store_pixels(out + i,
-			             _mm256_packus_epi16(
-							 bilinear_half(upper, lower, offsets + i, across.low, down.low),
-							 bilinear_half(upper, lower, offsets + i + 2, across.high, down.high)));
+		for (ptrdiff_t i = 0; i < taken; i += 8) {
+			prefetch_address(later + sizeof(*upper) * offsets[i + prefetch.column]);
+			struct wide of_upper = spread_low_word(load8(weights + i)),
+						of_lower = spread_high_word(load8(weights + i));
+			__m256i low = bilinear_half(upper, lower, offsets + i, of_upper.low, of_lower.low);
+			__m256i high =
+				bilinear_half(upper, lower, offsets + i + 2, of_upper.high, of_lower.high);
+			store_pixels(out + i, _mm256_packus_epi16(low, high));
 		}
 	}
 	if (count > 0)
-		pixel_kernels_c.sample_bilinear(out, level, wrap, positions, count);
+		pixel_kernels_c.sample_bilinear(out, level, wrap, positions, prefetch, count);
 }
 
 static ALWAYS_INLINE __m256i stretch_half(const uint32_t *in, uint32_t x_q16, uint32_t step_q16,
                                           __m256i weight_q14)
 {
-	__m256i pairs = broadcast_pair(in + (x_q16 >> 16));
-	pairs = _mm256_blend_epi32(pairs, broadcast_pair(in + ((x_q16 + step_q16) >> 16)), 0x0c);
-	pairs = _mm256_blend_epi32(pairs, broadcast_pair(in + ((x_q16 + 4 * step_q16) >> 16)), 0x30);
-	pairs = _mm256_blend_epi32(pairs, broadcast_pair(in + ((x_q16 + 5 * step_q16) >> 16)), 0xc0);
+	__m256i pairs = _mm256_set_m128i(
+		load_two_pairs(in + ((x_q16 + 4 * step_q16) >> 16), in + ((x_q16 + 5 * step_q16) >> 16)),
+		load_two_pairs(in + (x_q16 >> 16), in + ((x_q16 + step_q16) >> 16)));
 	struct wide sides = widen(_mm256_shuffle_epi32(pairs, _MM_SHUFFLE(3, 1, 2, 0)));
 	return mix_half(sides.low, sides.high, weight_q14);
 }
 
+/* Sixteen pixels, from a quarter of the way between the first two of `in`. */
+static ALWAYS_INLINE void double_eight(uint32_t *out, const uint32_t *in)
+{
+	__m256i left = load8(in), right = load8(in + 1), middle = halfway(left, right);
+	left = _mm256_avg_epu8(left, middle);
+	right = _mm256_avg_epu8(right, middle);
+	_mm256_storeu2_m128i((void *)(out + 8), (void *)out, _mm256_unpacklo_epi32(left, right));
+	_mm256_storeu2_m128i((void *)(out + 12), (void *)(out + 4), _mm256_unpackhi_epi32(left, right));
+}
+
 static void stretch(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t step_q16, int count)
 {
+	if (stretch_doubles(x_q16, step_q16) && count > 16) {
+		stretch_double(out, in, x_q16, count, double_eight, 8);
+		return;
+	}
+	int i = 0;
 	__m256i steps = _mm256_mullo_epi32(_mm256_set1_epi32((int)step_q16),
 	                                   _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-	int i = 0;
 	for (; i + 8 <= count; i += 8, x_q16 += 8 * step_q16) {
 		__m256i xs = _mm256_add_epi32(_mm256_set1_epi32((int)x_q16), steps);
 		struct wide weight_q14 = spread_low_word(_mm256_slli_epi16(_mm256_srli_epi16(xs, 8), 6));
@@ -397,8 +486,10 @@ const struct pixel_kernels pixel_kernels_avx2 = {
 	.fill = fill,
 	.mix = mix,
 	.mix_each = mix_each,
+	.mix_groups = mix_groups,
 	.over = over,
 	.shade = shade,
+	.darken = darken,
 	.sample_nearest = sample_nearest,
 	.stream_nearest = stream_nearest,
 	.sample_bilinear = sample_bilinear,

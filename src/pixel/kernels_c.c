@@ -29,6 +29,13 @@ static void mix_each(uint32_t *out, const uint32_t *a, const uint32_t *b, const 
 		out[i] = color_mix(a[i], b[i], weights[i] + (weights[i] >> 7));
 }
 
+static void mix_groups(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint8_t *eighths,
+                       int count)
+{
+	for (int i = 0; i < count; i++)
+		out[i] = color_mix(a[i], b[i], 32 * eighths[i / LOD_GROUP]);
+}
+
 static void over(uint32_t *out, const uint32_t *top, const uint32_t *bottom, int opacity, int count)
 {
 	for (int i = 0; i < count; i++)
@@ -78,7 +85,7 @@ static inline uint32_t texels_q16(uint16_t fraction, struct sample_axis axis,
 }
 
 static void sample_bilinear(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
-                            const uint32_t *positions, int count)
+                            const uint32_t *positions, struct prefetch prefetch UNUSED, int count)
 {
 	struct sample_axis across = sample_axis(level->width, wrap);
 	struct sample_axis down = sample_axis(level->height, wrap);
@@ -87,17 +94,20 @@ static void sample_bilinear(uint32_t *out, const struct surface *level, enum tex
 		uint32_t y = texels_q16((uint16_t)(positions[i] >> 16), down, wrap);
 		const uint32_t *upper = surface_row(level, (int)(y >> 16)) + (x >> 16);
 		const uint32_t *lower = upper + level->stride;
-		int right_q6 = (int)((x & 0xffff) + 512) >> 10, left_q6 = 64 - right_q6;
-		int lower_q15 = (int)(y & 0xffff) >> 1;
+		/* Four weights that add up to 128, so that a channel takes one product for each texel. */
+		int right_q15 = (int)(x & 0xffff) >> 1, below = (int)((y & 0xffff) + 256) >> 9;
+		int upper_right = multiply_q15(128 - below, right_q15),
+			upper_left = 128 - below - upper_right;
+		int lower_right = multiply_q15(below, right_q15), lower_left = below - lower_right;
 
+		/* Two channels at a time. */
 		uint32_t color = 0;
-		for (int c = 0; c < 4; c++) {
-			int above =
-				color_channel(upper[0], c) * left_q6 + color_channel(upper[1], c) * right_q6;
-			int below =
-				color_channel(lower[0], c) * left_q6 + color_channel(lower[1], c) * right_q6;
-			color |= (uint32_t)((above + multiply_q15(below - above, lower_q15) + 32) >> 6)
-			         << 8 * c;
+		for (int shift = 0; shift <= 8; shift += 8) {
+			const uint32_t mask = 0x00ff00ff;
+			uint32_t sum =
+				(upper[0] >> shift & mask) * upper_left + (upper[1] >> shift & mask) * upper_right +
+				(lower[0] >> shift & mask) * lower_left + (lower[1] >> shift & mask) * lower_right;
+			color |= ((sum + 0x00400040) >> 7 & mask) << shift;
 		}
 		out[i] = color;
 	}
@@ -166,8 +176,10 @@ const struct pixel_kernels pixel_kernels_c = {
 	.fill = fill,
 	.mix = mix,
 	.mix_each = mix_each,
+	.mix_groups = mix_groups,
 	.over = over,
 	.shade = shade,
+	.darken = shade,
 	.sample_nearest = sample_nearest,
 	.stream_nearest = sample_nearest,
 	.sample_bilinear = sample_bilinear,

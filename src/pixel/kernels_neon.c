@@ -14,23 +14,74 @@ static void fill(uint32_t *out, uint32_t color, int count)
 		out[i] = color;
 }
 
+static ALWAYS_INLINE uint8x16_t load4(const uint32_t *pixels)
+{
+	return vreinterpretq_u8_u32(vld1q_u32(pixels));
+}
+
+static ALWAYS_INLINE void store8(uint32_t *pixels, uint8x16_t first, uint8x16_t second)
+{
+	vst1q_u32(pixels, vreinterpretq_u32_u8(first));
+	vst1q_u32(pixels + 4, vreinterpretq_u32_u8(second));
+}
+
+/* The two weights add up to 256. */
+static ALWAYS_INLINE uint8x16_t mix_four(uint8x16_t a, uint8x16_t b, uint8x16_t of_a,
+                                         uint8x16_t of_b)
+{
+	uint16x8_t low =
+		vmlal_u8(vmull_u8(vget_low_u8(a), vget_low_u8(of_a)), vget_low_u8(b), vget_low_u8(of_b));
+	uint16x8_t high = vmlal_u8(vmull_u8(vget_high_u8(a), vget_high_u8(of_a)), vget_high_u8(b),
+	                           vget_high_u8(of_b));
+	return vcombine_u8(vrshrn_n_u16(low, 8), vrshrn_n_u16(high, 8));
+}
+
+static ALWAYS_INLINE void mix_eight(uint32_t *out, const uint32_t *a, const uint32_t *b,
+                                    uint8x16_t of_b)
+{
+	uint8x16_t of_a = vsubq_u8(vdupq_n_u8(0), of_b);
+	store8(out, mix_four(load4(a), load4(b), of_a, of_b),
+	       mix_four(load4(a + 4), load4(b + 4), of_a, of_b));
+}
+
+/* Exactly (3 near + far) / 4, rounded to nearest. */
+static ALWAYS_INLINE uint8x16_t quarter_way(uint8x16_t near, uint8x16_t far)
+{
+	return vrhaddq_u8(near, vhaddq_u8(near, far));
+}
+
+static void mix_quarter(uint32_t *out, const uint32_t *near, const uint32_t *far, int count)
+{
+	for (; count >= 8; count -= 8, out += 8, near += 8, far += 8)
+		store8(out, quarter_way(load4(near), load4(far)),
+		       quarter_way(load4(near + 4), load4(far + 4)));
+	if (count > 0)
+		pixel_kernels_c.mix(out, near, far, 64, count);
+}
+
 static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count)
 {
 	if (weight == 0 || weight == 256) {
 		memmove(out, weight ? b : a, count * sizeof(*out));
 		return;
 	}
-	uint8x8_t of_a = vdup_n_u8((uint8_t)(256 - weight)), of_b = vdup_n_u8((uint8_t)weight);
-	int i = 0;
-	for (; i + 4 <= count; i += 4) {
-		uint8x16_t from = vreinterpretq_u8_u32(vld1q_u32(a + i));
-		uint8x16_t to = vreinterpretq_u8_u32(vld1q_u32(b + i));
-		uint16x8_t low = vmlal_u8(vmull_u8(vget_low_u8(from), of_a), vget_low_u8(to), of_b);
-		uint16x8_t high = vmlal_u8(vmull_u8(vget_high_u8(from), of_a), vget_high_u8(to), of_b);
-		vst1q_u8((uint8_t *)(out + i), vcombine_u8(vrshrn_n_u16(low, 8), vrshrn_n_u16(high, 8)));
+	if (weight == 64 || weight == 192) {
+		mix_quarter(out, weight == 64 ? a : b, weight == 64 ? b : a, count);
+		return;
 	}
-	if (i < count)
-		pixel_kernels_c.mix(out + i, a + i, b + i, weight, count - i);
+	for (; count >= 8; count -= 8, out += 8, a += 8, b += 8)
+		mix_eight(out, a, b, vdupq_n_u8((uint8_t)weight));
+	if (count > 0)
+		pixel_kernels_c.mix(out, a, b, weight, count);
+}
+
+static void mix_groups(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint8_t *eighths,
+                       int count)
+{
+	for (; count >= 8; count -= 8, out += 8, a += 8, b += 8)
+		mix_eight(out, a, b, vshlq_n_u8(vld1q_dup_u8(eighths++), 5));
+	if (count > 0)
+		pixel_kernels_c.mix_groups(out, a, b, eighths, count);
 }
 
 static void mix_each(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint8_t *weights,
@@ -100,17 +151,39 @@ static void shade(uint32_t *out, const uint32_t *colors, const int16_t *light,
 		pixel_kernels_c.shade(out + i, colors + i, light + i, lighting, dither, count - i);
 }
 
+/* This counts from the shadow, which is the same for all, by the share that the light leaves. */
+static void darken(uint32_t *out, const uint32_t *colors, const int16_t *light,
+                   const struct lighting *lighting, const uint8_t *dither, int count)
+{
+	uint8x8x4_t shadow = vld4_dup_u8((const uint8_t *)&lighting->shadow);
+	uint16x8_t base_q6[4];
+	for (int c = 0; c < 4; c++)
+		base_q6[c] = vaddw_u8(vshll_n_u8(shadow.val[c], 6), vld1_u8(dither));
+	for (; count >= 8; count -= 8, out += 8, colors += 8, light += 8) {
+		int16x8_t minus_share = vsubq_s16(vdupq_n_s16(INT16_MIN), vld1q_s16(light));
+		uint8x8x4_t own = load_planes(colors);
+		for (int c = 0; c < 4; c++) {
+			int16x8_t gap_q6 =
+				vshlq_n_s16(vreinterpretq_s16_u16(vsubl_u8(shadow.val[c], own.val[c])), 6);
+			uint16x8_t left_q6 = vreinterpretq_u16_s16(vqrdmulhq_s16(gap_q6, minus_share));
+			own.val[c] = vshrn_n_u16(vaddq_u16(left_q6, base_q6[c]), 6);
+		}
+		store_planes(out, own);
+	}
+	if (count > 0)
+		pixel_kernels_c.darken(out, colors, light, lighting, dither, count);
+}
+
 /*
  * NEON has no gather, and a Cortex-A53 stalls on values that go straight from vector to scalar
  * registers. So sampling takes two passes over a batch: addresses and weights, then fetches.
  */
-#define BATCH 256
-/* An in-order core needs independent work to fill its waits; ARMv7 has registers for less. */
-#define PAIRS_AT_ONCE (UINTPTR_MAX > UINT32_MAX ? 4 : 2)
 
 struct batch {
-	uint32_t byte_offsets[BATCH];
-	uint32_t weights[BATCH]; /* a byte each for left and right, in Q6; then down, in Q15 */
+	uint32_t byte_offsets[SAMPLE_BATCH];
+	/* For each eight pixels, those of the upper row and then of the lower: left and right, in Q7.
+	 */
+	uint16_t weights[2 * SAMPLE_BATCH];
 };
 
 /* Eight places along one side of a level. */
@@ -128,10 +201,18 @@ static ALWAYS_INLINE struct places places_of(uint16x8_t fractions, struct sample
 	if (from_centre)
 		fractions = mirror ? vqsubq_u16(fractions, half) : vsubq_u16(fractions, half);
 	uint16x8_t period = vdupq_n_u16(axis.period_texels);
-	uint16x8x2_t words = vuzpq_u16(
-		vreinterpretq_u16_u32(vmull_u16(vget_low_u16(fractions), vget_low_u16(period))),
-		vreinterpretq_u16_u32(vmull_u16(vget_high_u16(fractions), vget_high_u16(period))));
+	uint16x8x2_t words =
+		vuzpq_u16(vreinterpretq_u16_u32(vmull_u16(vget_low_u16(fractions), vget_low_u16(period))),
+	              vreinterpretq_u16_u32(multiply_upper(fractions, period)));
 	return (struct places){words.val[0], words.val[1]};
+}
+
+/* A row's weight, split into a byte for its left texel and one for its right. */
+static ALWAYS_INLINE uint16x8_t split_weight(uint16x8_t row_q7, uint16x8_t right_q15)
+{
+	int16x8_t right_q7 =
+		vqrdmulhq_s16(vreinterpretq_s16_u16(row_q7), vreinterpretq_s16_u16(right_q15));
+	return vmlaq_u16(row_q7, vreinterpretq_u16_s16(right_q7), vdupq_n_u16(255));
 }
 
 static ALWAYS_INLINE void locate(struct batch *restrict batch, const struct surface *level,
@@ -141,6 +222,7 @@ static ALWAYS_INLINE void locate(struct batch *restrict batch, const struct surf
 	struct sample_axis across = sample_axis(level->width, wrap),
 					   down = sample_axis(level->height, wrap);
 	uint16x8_t pitch_bytes = vdupq_n_u16((uint16_t)(level->stride * sizeof(uint32_t)));
+#pragma GCC unroll 2
 	for (int i = 0; i < count; i += 8) {
 		uint16x8x2_t position = vld2q_u16((const uint16_t *)(positions + i));
 		struct places x = places_of(position.val[0], across, wrap == TEXTURE_MIRROR, bilinear);
@@ -148,16 +230,16 @@ static ALWAYS_INLINE void locate(struct batch *restrict batch, const struct surf
 		vst1q_u32(batch->byte_offsets + i,
 		          vmlal_u16(vshll_n_u16(vget_low_u16(x.texels), 2), vget_low_u16(y.texels),
 		                    vget_low_u16(pitch_bytes)));
-		vst1q_u32(batch->byte_offsets + i + 4,
-		          vmlal_u16(vshll_n_u16(vget_high_u16(x.texels), 2), vget_high_u16(y.texels),
-		                    vget_high_u16(pitch_bytes)));
+		vst1q_u32(
+			batch->byte_offsets + i + 4,
+			add_product_of_upper(vshll_n_u16(vget_high_u16(x.texels), 2), y.texels, pitch_bytes));
 		if (!bilinear)
 			continue;
-		uint16x8_t sides_q6 =
-			vmlaq_u16(vdupq_n_u16(64), vrshrq_n_u16(x.between_q16, 10), vdupq_n_u16(255));
-		uint16x8x2_t weights = vzipq_u16(sides_q6, vshrq_n_u16(y.between_q16, 1));
-		vst1q_u16((uint16_t *)(batch->weights + i), weights.val[0]);
-		vst1q_u16((uint16_t *)(batch->weights + i + 4), weights.val[1]);
+		uint16x8_t below_q7 = vrshrq_n_u16(y.between_q16, 9),
+				   right_q15 = vshrq_n_u16(x.between_q16, 1);
+		vst1q_u16(batch->weights + 2 * i,
+		          split_weight(vsubq_u16(vdupq_n_u16(128), below_q7), right_q15));
+		vst1q_u16(batch->weights + 2 * i + 8, split_weight(below_q7, right_q15));
 	}
 }
 
@@ -166,7 +248,7 @@ static ALWAYS_INLINE int fill_batch(struct batch *batch, const struct surface *l
                                     enum texture_wrap wrap, const uint32_t *positions, int count,
                                     bool bilinear)
 {
-	count = min_int(count & ~7, BATCH);
+	count = min_int(count & ~7, SAMPLE_BATCH);
 	/* Each kind of wrap gets a loop of its own. */
 	if (wrap == TEXTURE_MIRROR)
 		locate(batch, level, TEXTURE_MIRROR, positions, count, bilinear);
@@ -175,8 +257,8 @@ static ALWAYS_INLINE int fill_batch(struct batch *batch, const struct surface *l
 	return count;
 }
 
-/* Keeps the compiler from gathering lane by lane, which takes three times as long. */
-static ALWAYS_INLINE uint32_t in_scalar_register(uint32_t value)
+/* Hides where a value came from, so that the compiler neither vectorises nor recomputes it. */
+static ALWAYS_INLINE uintptr_t in_scalar_register(uintptr_t value)
 {
 	__asm__("" : "+r"(value));
 	return value;
@@ -190,6 +272,7 @@ static void sample_nearest(uint32_t *out, const struct surface *level, enum text
 		struct batch batch;
 		taken = fill_batch(&batch, level, wrap, positions, count, false);
 		for (int i = 0; i < taken; i += 8) {
+			/* Gathering lane by lane would take three times as long. */
 			uint32_t colors[8];
 			for (int k = 0; k < 8; k++)
 				colors[k] =
@@ -202,53 +285,77 @@ static void sample_nearest(uint32_t *out, const struct surface *level, enum text
 		pixel_kernels_c.sample_nearest(out, level, wrap, positions, count);
 }
 
-/* For two pixels, the weighted sum of a texel and its right neighbour. */
-static ALWAYS_INLINE int16x8_t blend_across(const uint8_t *texels, const uint32_t *at,
-                                            uint8x16_t weights)
+/* The weights of two of eight pixels, in the order that load_sides gives their texels. */
+static ALWAYS_INLINE uint8x16_t spread_weights(const uint16_t *eight, int pair)
 {
-	uint8x16_t sides = load_sides(texels + at[0], texels + at[1]);
-	return vreinterpretq_s16_u16(vmlal_u8(vmull_u8(vget_low_u8(sides), vget_low_u8(weights)),
-	                                      vget_high_u8(sides), vget_high_u8(weights)));
+	static const uint8_t first_pair[] = {0, 0, 0, 0, 2, 2, 2, 2, 1, 1, 1, 1, 3, 3, 3, 3};
+	uint8x16_t indices = vld1q_u8(first_pair);
+#ifdef __aarch64__
+	return vqtbl1q_u8(vreinterpretq_u8_u16(vld1q_u16(eight)),
+	                  vaddq_u8(indices, vdupq_n_u8(4 * pair)));
+#else
+	uint8x8_t four = vreinterpret_u8_u16(vld1_u16(eight + 4 * (pair / 2)));
+	indices = vaddq_u8(indices, vdupq_n_u8(4 * (pair % 2)));
+	return vcombine_u8(vtbl1_u8(four, vget_low_u8(indices)), vtbl1_u8(four, vget_high_u8(indices)));
+#endif
 }
 
 static ALWAYS_INLINE uint8x8_t bilinear_pair(const uint8_t *upper, const uint8_t *lower,
-                                             const struct batch *batch, int first)
+                                             const uint32_t *offsets, const uint16_t *weights,
+                                             int pair)
 {
-	static const uint8_t across_bytes[] = {0, 0, 0, 0, 4, 4, 4, 4, 1, 1, 1, 1, 5, 5, 5, 5};
-	static const uint8_t down_bytes[] = {2, 3, 2, 3, 2, 3, 2, 3, 6, 7, 6, 7, 6, 7, 6, 7};
-	uint8x8_t weights = vreinterpret_u8_u32(vld1_u32(batch->weights + first));
-	uint8x16_t across = look_up(weights, vld1q_u8(across_bytes));
-	int16x8_t down_q15 = vreinterpretq_s16_u8(look_up(weights, vld1q_u8(down_bytes)));
-	int16x8_t above = blend_across(upper, batch->byte_offsets + first, across);
-	int16x8_t below = blend_across(lower, batch->byte_offsets + first, across);
-	return vqrshrun_n_s16(vaddq_s16(above, vqrdmulhq_s16(vsubq_s16(below, above), down_q15)), 6);
+	uint32_t first = offsets[2 * pair], second = offsets[2 * pair + 1];
+	uint8x16_t above = load_sides(upper + first, upper + second),
+			   of_above = spread_weights(weights, pair);
+	uint8x16_t below = load_sides(lower + first, lower + second),
+			   of_below = spread_weights(weights + 8, pair);
+	uint16x8_t sum_q7 = vmull_u8(vget_low_u8(above), vget_low_u8(of_above));
+	sum_q7 = vmlal_u8(sum_q7, vget_high_u8(above), vget_high_u8(of_above));
+	sum_q7 = vmlal_u8(sum_q7, vget_low_u8(below), vget_low_u8(of_below));
+	sum_q7 = vmlal_u8(sum_q7, vget_high_u8(below), vget_high_u8(of_below));
+	return vrshrn_n_u16(sum_q7, 7);
 }
 
 static void sample_bilinear(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
-                            const uint32_t *positions, int count)
+                            const uint32_t *positions, struct prefetch prefetch, int count)
 {
 	const uint8_t *upper = (const uint8_t *)level->pixels;
 	const uint8_t *lower = (const uint8_t *)(level->pixels + level->stride);
-	for (int taken; count >= 8; out += taken, positions += taken, count -= taken) {
+	uintptr_t later = in_scalar_register(prefetch_origin(level, prefetch));
+	for (int taken; count >= 8; positions += taken, count -= taken) {
 		struct batch batch;
 		taken = fill_batch(&batch, level, wrap, positions, count, true);
-		for (int i = 0; i < taken; i += 2 * PAIRS_AT_ONCE) {
-			uint8x8_t pairs[PAIRS_AT_ONCE];
-			for (int k = 0; k < PAIRS_AT_ONCE; k++)
-				pairs[k] = bilinear_pair(upper, lower, &batch, i + 2 * k);
-			for (int k = 0; k < PAIRS_AT_ONCE; k += 2)
-				vst1q_u8((uint8_t *)(out + i + 2 * k), vcombine_u8(pairs[k], pairs[k + 1]));
+		const uint32_t *offsets = batch.byte_offsets, *end = offsets + taken;
+		for (const uint16_t *weights = batch.weights; offsets < end;
+		     offsets += 8, weights += 16, out += 8) {
+			prefetch_address(later + offsets[prefetch.column]);
+			uint8x8_t pairs[4];
+			for (int pair = 0; pair < 4; pair++)
+				pairs[pair] = bilinear_pair(upper, lower, offsets, weights, pair);
+			store8(out, vcombine_u8(pairs[0], pairs[1]), vcombine_u8(pairs[2], pairs[3]));
 		}
 	}
 	if (count > 0)
-		pixel_kernels_c.sample_bilinear(out, level, wrap, positions, count);
+		pixel_kernels_c.sample_bilinear(out, level, wrap, positions, prefetch, count);
+}
+
+/* Eight pixels, from a quarter of the way between the first two of `in`. */
+static ALWAYS_INLINE void double_four(uint32_t *out, const uint32_t *in)
+{
+	uint8x16_t left = load4(in), right = load4(in + 1), middle = vhaddq_u8(left, right);
+	vst2q_u32(out, ((uint32x4x2_t){{vreinterpretq_u32_u8(vrhaddq_u8(left, middle)),
+	                                vreinterpretq_u32_u8(vrhaddq_u8(right, middle))}}));
 }
 
 static void stretch(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t step_q16, int count)
 {
+	if (stretch_doubles(x_q16, step_q16) && count > 8) {
+		stretch_double(out, in, x_q16, count, double_four, 4);
+		return;
+	}
+	int i = 0;
 	uint16x8_t fractions =
 		vcombine_u16(vdup_n_u16((uint16_t)x_q16), vdup_n_u16((uint16_t)(x_q16 + step_q16)));
-	int i = 0;
 	for (; i + 8 <= count; i += 8) {
 		uint8x8_t pairs[4];
 		for (int k = 0; k < 4; k++, x_q16 += 2 * step_q16) {
@@ -259,8 +366,7 @@ static void stretch(uint32_t *out, const uint32_t *in, uint32_t x_q16, uint32_t 
 				vmlaq_u16(vshll_n_u8(vget_low_u8(sides), 8), gap, vshrq_n_u16(fractions, 8)), 8);
 			fractions = vaddq_u16(fractions, vdupq_n_u16((uint16_t)(2 * step_q16)));
 		}
-		vst1q_u8((uint8_t *)(out + i), vcombine_u8(pairs[0], pairs[1]));
-		vst1q_u8((uint8_t *)(out + i + 4), vcombine_u8(pairs[2], pairs[3]));
+		store8(out + i, vcombine_u8(pairs[0], pairs[1]), vcombine_u8(pairs[2], pairs[3]));
 	}
 	pixel_kernels_c.stretch(out + i, in, x_q16, step_q16, count - i);
 }
@@ -337,8 +443,10 @@ const struct pixel_kernels pixel_kernels_neon = {
 	.fill = fill,
 	.mix = mix,
 	.mix_each = mix_each,
+	.mix_groups = mix_groups,
 	.over = over,
 	.shade = shade,
+	.darken = darken,
 	.sample_nearest = sample_nearest,
 	.stream_nearest = sample_nearest,
 	.sample_bilinear = sample_bilinear,

@@ -11,6 +11,7 @@ portable_sources += files(
   'surface.c',
   'target.c',
   'texture.c',
+  'texture_sampling.c',
   'tile.c',
   'yuv.c',
   'yuv_kernels_c.c',

@@ -19,18 +19,42 @@ static ALWAYS_INLINE void store_planes(uint32_t *pixels, uint8x8x4_t planes)
 
 static ALWAYS_INLINE uint32x4_t reverse4(uint32x4_t value)
 {
+#ifdef __aarch64__
+	static const uint8_t backward[] = {12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3};
+	return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(value), vld1q_u8(backward)));
+#else
 	value = vrev64q_u32(value);
 	return vextq_u32(value, value, 2);
+#endif
 }
 
-/* The bytes of `table` that `indices` name. */
-static ALWAYS_INLINE uint8x16_t look_up(uint8x8_t table, uint8x16_t indices)
+/* These take the upper halves. From vget_high, GCC would first move each to another register. */
+static ALWAYS_INLINE uint32x4_t multiply_upper(uint16x8_t a, uint16x8_t b)
 {
 #ifdef __aarch64__
-	return vqtbl1q_u8(vcombine_u8(table, vdup_n_u8(0)), indices);
+	return vmull_high_u16(a, b);
 #else
-	return vcombine_u8(vtbl1_u8(table, vget_low_u8(indices)),
-	                   vtbl1_u8(table, vget_high_u8(indices)));
+	return vmull_u16(vget_high_u16(a), vget_high_u16(b));
+#endif
+}
+
+static ALWAYS_INLINE uint32x4_t add_product_of_upper(uint32x4_t sum, uint16x8_t a, uint16x8_t b)
+{
+#ifdef __aarch64__
+	return vmlal_high_u16(sum, a, b);
+#else
+	return vmlal_u16(sum, vget_high_u16(a), vget_high_u16(b));
+#endif
+}
+
+/* In each lane, the high word of `low` below that of `high`. */
+static ALWAYS_INLINE uint32x4_t join_high_words(uint32x4_t low, uint32x4_t high)
+{
+#ifdef __aarch64__
+	return vreinterpretq_u32_u16(
+		vtrn2q_u16(vreinterpretq_u16_u32(low), vreinterpretq_u16_u32(high)));
+#else
+	return vsriq_n_u32(high, low, 16);
 #endif
 }
 

@@ -5,10 +5,7 @@
 #include <string.h>
 
 #include "pixel/color.h"
-#include "pixel/kernels.h"
 
-/* Pixels blended between two levels at a time. */
-#define BLEND_RUN 256
 #define LINE_TEXELS 16
 
 const char *const texture_filter_names[] = {
@@ -152,105 +149,4 @@ void texture_update(struct texture *texture)
 void texture_update_in_light(struct texture *texture)
 {
 	update(texture, mean_light_of_four);
-}
-
-static inline int plain_lod(int lod, const struct texture *texture)
-{
-	if (!texture->close_up_level)
-		return lod;
-	return lod < LOD_ONE / 2 ? 0 : max_int(lod - LOD_ONE, LOD_ONE);
-}
-
-/*
- * Two levels are blended only in the middle half of the way between them, which looks the same as
- * blending all the way and costs half as much. Even phases are one level; odd ones are a blend.
- */
-static int phase_of(int lod, const struct texture *texture)
-{
-	return min_int((plain_lod(lod, texture) + LOD_ONE / 4) / (LOD_ONE / 2),
-	               2 * (texture->level_count - 1));
-}
-
-static void sample_between(const struct texture *texture, int finer, uint32_t *out,
-                           const uint32_t *positions, const uint8_t *lods, int count)
-{
-	const struct pixel_kernels *kernels = pixel_kernels();
-	uint32_t fine[BLEND_RUN], coarse[BLEND_RUN];
-	uint8_t weights[BLEND_RUN];
-	for (int i = 0; i < count; i += LOD_GROUP) {
-		int step = lods[i / LOD_GROUP] % LOD_ONE - LOD_ONE / 4;
-		memset(weights + i, (2 * step + 1) * 256 / LOD_ONE, LOD_GROUP);
-	}
-	kernels->sample_bilinear(fine, &texture->levels[finer], texture->wrap, positions, count);
-	kernels->sample_bilinear(coarse, &texture->levels[finer + 1], texture->wrap, positions, count);
-	kernels->mix_each(out, fine, coarse, weights, count);
-}
-
-static void sample_mipmapped(const struct texture *texture, uint32_t *out,
-                             const uint32_t *positions, const uint8_t *lods, int count)
-{
-	/* Most runs keep to one level, which this finds out quicker. */
-	uint8_t least = UINT8_MAX, most = 0;
-	for (int i = 0; i < divide_up(count, LOD_GROUP); i++) {
-		least = lods[i] < least ? lods[i] : least;
-		most = lods[i] > most ? lods[i] : most;
-	}
-	bool uniform = phase_of(least, texture) == phase_of(most, texture);
-
-	for (int start = 0, end; start < count; start = end) {
-		int phase = phase_of(lods[start / LOD_GROUP], texture);
-		int limit = phase % 2 ? min_int(start + BLEND_RUN, count) : count;
-		end = uniform ? limit : start + LOD_GROUP;
-		while (end < limit && phase_of(lods[end / LOD_GROUP], texture) == phase)
-			end += LOD_GROUP;
-		end = min_int(end, limit);
-
-		if (phase % 2)
-			sample_between(texture, phase / 2, out + start, positions + start,
-			               lods + start / LOD_GROUP, end - start);
-		else
-			pixel_kernels()->sample_bilinear(out + start, &texture->levels[phase / 2],
-			                                 texture->wrap, positions + start, end - start);
-	}
-}
-
-void texture_sample(const struct texture *texture, enum texture_filter filter, uint32_t *out,
-                    const uint32_t *positions, const uint8_t *lods, int count)
-{
-	if (filter == FILTER_MIPMAP)
-		sample_mipmapped(texture, out, positions, lods, count);
-	else if (filter == FILTER_BILINEAR)
-		pixel_kernels()->sample_bilinear(out, texture->levels, texture->wrap, positions, count);
-	else
-		pixel_kernels()->sample_nearest(out, texture->levels, texture->wrap, positions, count);
-}
-
-static void sample_level_indices(const struct texture *texture, int level_index,
-                                 uint8_t *restrict out, const uint32_t *positions, int count)
-{
-	const struct surface *level = &texture->levels[level_index];
-	const uint8_t *indices = texture->indices + (level->pixels - texture->levels[0].pixels);
-	uint32_t across = sample_axis(level->width, texture->wrap).period_texels;
-	uint32_t down = sample_axis(level->height, texture->wrap).period_texels;
-	uint32_t mirror_bits = texture->wrap == TEXTURE_MIRROR ? 0x00010001 : 0;
-	size_t stride = level->stride;
-	for (int i = 0; i < count; i++) {
-		uint32_t folded = positions[i] ^ (positions[i] >> 15 & mirror_bits) * 0xffff;
-		out[i] =
-			indices[((folded >> 16) * down >> 16) * stride + ((folded & 0xffff) * across >> 16)];
-	}
-}
-
-void texture_sample_indices(const struct texture *texture, uint8_t *out, const uint32_t *positions,
-                            const uint8_t *lods, int count)
-{
-	if (!lods) {
-		sample_level_indices(texture, 0, out, positions, count);
-		return;
-	}
-	for (int i = 0; i < count; i += LOD_GROUP) {
-		int level = min_int((plain_lod(lods[i / LOD_GROUP], texture) + LOD_ONE / 2) / LOD_ONE,
-		                    texture->level_count - 1);
-		sample_level_indices(texture, level, out + i, positions + i, min_int(LOD_GROUP, count - i));
-	}
 }

@@ -61,17 +61,34 @@ static inline uint32_t texture_position(uint32_t u, uint32_t v)
 	return (u & 0xffff) | v << 16;
 }
 
+/* Kernels work through a row in batches of this many pixels, for which they keep addresses. */
+#define SAMPLE_BATCH 384
+
 /* Kernels take one level of detail for each group of this many pixels. */
 #define LOD_GROUP 8
 /* A level of detail is log2 of the texels of levels[0] that a pixel spans, in these units. */
 #define LOD_ONE 16
 
+/* Where a later row will look, so that its texels can be brought into the cache meanwhile. */
+struct lookahead {
+	int16_t u_step, v_step; /* from this row's positions to that one's */
+	int row;                /* this one's number */
+};
+
 /*
  * Fetches `count` texels. `lods` is read only for FILTER_MIPMAP, which blends two levels where the
  * level of detail lies between them.
  */
-void texture_sample(const struct texture *texture, enum texture_filter filter, uint32_t *out,
-                    const uint32_t *positions, const uint8_t *lods, int count);
+void texture_sample_row(const struct texture *texture, enum texture_filter filter, uint32_t *out,
+                        const uint32_t *positions, const uint8_t *lods, struct lookahead lookahead,
+                        int count);
+
+static inline void texture_sample(const struct texture *texture, enum texture_filter filter,
+                                  uint32_t *out, const uint32_t *positions, const uint8_t *lods,
+                                  int count)
+{
+	texture_sample_row(texture, filter, out, positions, lods, (struct lookahead){0}, count);
+}
 
 /* Fetches the nearest indices: from levels[0] if `lods` is NULL, else from the nearest level. */
 void texture_sample_indices(const struct texture *texture, uint8_t *out, const uint32_t *positions,

@@ -54,6 +54,9 @@ struct transition_class {
 	void (*draw)(const struct transition *transition, const struct tile *tile);
 	/* Optional: bends what `draw` made, through the grid mapper. The context is the transition. */
 	void (*warp)(const void *context, const struct warp_row *row);
+	/* With `warp`: the incoming side's share of what `draw` makes, which depends on nothing else.
+	 */
+	float (*share)(float progress);
 	/* Optional: where a side lies, if it has moved. */
 	struct rect (*place)(const struct transition *transition, enum side side);
 	bool morphs; /* the sides' grids are blended */

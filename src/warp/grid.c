@@ -268,9 +268,24 @@ static inline bool gather_corners(uint32_t near[4], const uint32_t *above, const
 	return moved != 0;
 }
 
+/* Whether any cell has a corner that is half a period or more from its first. Few have. */
+static inline bool has_long_step(const uint32_t *above, ptrdiff_t stride, int cells)
+{
+	const uint32_t *below = above + stride;
+	uint32_t steps = 0;
+	for (int i = 0; i < cells; i++) {
+		uint32_t origin = above[i] - 0x800000;
+		steps |= (above[i + 1] - origin) | (below[i] - origin) | (below[i + 1] - origin);
+	}
+	return steps >> 24;
+}
+
 /* A cell that straddles a cut would run through all of the texture, so it goes the short way. */
 static void refill_cut_cells(const struct grid *grid, struct spans *spans, size_t first, int cells)
 {
+	if (!has_long_step(grid->u + first, grid->stride, cells) &&
+	    !has_long_step(grid->v + first, grid->stride, cells))
+		return;
 	for (int i = 0; i < cells; i++) {
 		size_t above = first + i, below = above + grid->stride;
 		uint32_t u[4], v[4];
@@ -285,6 +300,23 @@ static void refill_cut_cells(const struct grid *grid, struct spans *spans, size_
 	}
 }
 
+static struct lit_part light_of_cells(const struct grid *grid, const struct paint *paint,
+                                      size_t first, int cells)
+{
+	if (!paint_is_lit(paint))
+		return (struct lit_part){0};
+	const int16_t *above = grid->half_light + first, *below = above + grid->stride;
+	int16_t darkest = 0, brightest = 0;
+	for (int i = 0; i <= cells; i++) {
+		darkest = (int16_t)min_int(darkest, min_int(above[i], below[i]));
+		brightest = (int16_t)max_int(brightest, max_int(above[i], below[i]));
+	}
+	int count = cells * CELL_SIDE;
+	return lit_part_for(paint, (struct lit_part){0, darkest < brightest ? count : 0, brightest > 0},
+	                    count);
+}
+
+WIDEST_VECTORS
 static void fill_spans(const void *context, const struct paint *paint, struct spans *spans,
                        struct rect area)
 {
@@ -298,7 +330,10 @@ static void fill_spans(const void *context, const struct paint *paint, struct sp
 	                        (struct corner_row){grid->u + below, grid->v + below}, cells);
 	if (grid->has_cuts)
 		refill_cut_cells(grid, spans, above, cells);
-	if (paint_is_lit(paint))
+	struct lit_part lit = light_of_cells(grid, paint, above, cells);
+	for (int row = 0; row < SPAN_ROWS; row++)
+		spans->lit[row] = lit;
+	if (lit.first < lit.end)
 		kernels->cell_light(&spans->light[0][0], SPAN_CAPACITY, grid->half_light + above,
 		                    grid->half_light + below, cells);
 	const uint8_t *restrict upper = grid->lods + above, *restrict lower = grid->lods + below;

@@ -107,8 +107,10 @@ static void shift_positions(uint32_t *out, const uint32_t *table, struct movelis
 	for (int i = 0; i < count; i += 8) {
 		__m256i entries = backward ? reverse8(load8(table + count - 8 - i)) : load8(table + i);
 		__m256i moved = _mm256_add_epi16(_mm256_xor_si256(entries, flip), offset);
-		store8(out + i,
-		       _mm256_add_epi16(moved, _mm256_mullo_epi16(_mm256_srli_epi32(moved, 16), twist)));
+		if (shift.twist)
+			moved =
+				_mm256_add_epi16(moved, _mm256_mullo_epi16(_mm256_srli_epi32(moved, 16), twist));
+		store8(out + i, moved);
 	}
 }
 

@@ -31,7 +31,7 @@ static void cell_positions(uint32_t *out, ptrdiff_t stride, struct corner_row ab
 		for (int row = 0; row < CELL_SIDE; row++) {
 			for (int half = 0; half < 2; half++) {
 				vst1q_u32(out + row * stride + 4 * half,
-				          vsriq_n_u32(v.values[half], u.values[half], 16));
+				          join_high_words(u.values[half], v.values[half]));
 				u.values[half] = vaddq_u32(u.values[half], u.steps[half]);
 				v.values[half] = vaddq_u32(v.values[half], v.steps[half]);
 			}
@@ -104,21 +104,27 @@ static ALWAYS_INLINE uint16x8_t reverse8(uint16x8_t value)
 	return vextq_u16(value, value, 4);
 }
 
+static ALWAYS_INLINE uint32x4_t shift_four(uint32x4_t entries, struct movelist_shift shift)
+{
+	uint16x8_t moved = vaddq_u16(vreinterpretq_u16_u32(veorq_u32(entries, vdupq_n_u32(shift.flip))),
+	                             vreinterpretq_u16_u32(vdupq_n_u32(shift.offset)));
+	if (shift.twist)
+		moved =
+			vmlaq_u16(moved, vreinterpretq_u16_u32(vshrq_n_u32(vreinterpretq_u32_u16(moved), 16)),
+		              vdupq_n_u16((uint16_t)shift.twist));
+	return vreinterpretq_u32_u16(moved);
+}
+
 static void shift_positions(uint32_t *out, const uint32_t *table, struct movelist_shift shift,
                             bool backward, int count)
 {
-	for (int i = 0; i < count; i += 8) {
-		uint16x8x2_t entries =
-			vld2q_u16((const uint16_t *)(table + (backward ? count - 8 - i : i)));
-		for (int half = 0; half < 2; half++) {
-			uint16x8_t values = backward ? reverse8(entries.val[half]) : entries.val[half];
-			entries.val[half] =
-				vaddq_u16(veorq_u16(values, vdupq_n_u16((uint16_t)(shift.flip >> 16 * half))),
-			              vdupq_n_u16((uint16_t)(shift.offset >> 16 * half)));
-		}
-		entries.val[0] =
-			vmlaq_u16(entries.val[0], entries.val[1], vdupq_n_u16((uint16_t)shift.twist));
-		vst2q_u16((uint16_t *)(out + i), entries);
+	const uint32_t *in = backward ? table + count : table;
+#pragma GCC unroll 4
+	for (const uint32_t *end = out + count; out < end; out += 8, in += backward ? -8 : 8) {
+		uint32x4_t first = backward ? reverse4(vld1q_u32(in - 4)) : vld1q_u32(in);
+		uint32x4_t second = backward ? reverse4(vld1q_u32(in - 8)) : vld1q_u32(in + 4);
+		vst1q_u32(out, shift_four(first, shift));
+		vst1q_u32(out + 4, shift_four(second, shift));
 	}
 }
 

@@ -12,6 +12,8 @@ struct movelist {
 	uint32_t *positions;
 	int16_t *light;
 	uint8_t *lods;
+	int *lit_widths; /* of each row: from there on its light is 0 */
+	int brightest;
 	int turns, twist;
 };
 

@@ -25,6 +25,19 @@ struct warp_row {
 	float u_periods, v_periods; /* of the texture, in a distance of 1 */
 };
 
+/* The points of a row from `first` to before `end`. */
+struct warp_range {
+	int first, end;
+};
+
+/* Those within `reach` of `x`, and one more at either end. */
+static inline struct warp_range warp_range_around(const struct warp_row *row, float x, float reach)
+{
+	float count = (float)row->count;
+	return (struct warp_range){(int)clamp_float((x - reach - row->x[0]) / row->step - 1, 0, count),
+	                           (int)clamp_float((x + reach - row->x[0]) / row->step + 2, 0, count)};
+}
+
 /* The most points in a row, so that a formula can keep a row of its own on the stack. */
 #define WARP_ROW_MAX 272
 

@@ -62,6 +62,8 @@ static int worst_difference(const struct surface *a, struct surface b)
 
 static double bilinear_green(const struct surface *picture, double x, double y)
 {
+	x = fmin(fmax(x, 0), picture->width - 1);
+	y = fmin(fmax(y, 0), picture->height - 1);
 	int left = min_int((int)x, picture->width - 2), top = min_int((int)y, picture->height - 2);
 	double sum = 0;
 	for (int i = 0; i < 4; i++)
@@ -78,6 +80,8 @@ static void enlarging_is_bilinear_whatever_the_tile(void **state UNUSED)
 		struct size from = {2 + (int)random_below(&random, 40), 2 + (int)random_below(&random, 9)};
 		struct size to = {from.width + (int)random_below(&random, 90),
 		                  from.height + (int)random_below(&random, 20)};
+		if (round % 4 == 0)
+			to = (struct size){2 * from.width, 2 * from.height};
 		struct surface small = new_surface(from), large = new_surface(to);
 		for (int i = 0; i < from.width * from.height; i++)
 			surface_row(&small, i / from.width)[i % from.width] = random_bits(&random);
@@ -96,8 +100,8 @@ static void enlarging_is_bilinear_whatever_the_tile(void **state UNUSED)
 
 		for (int y = area.y; y < rect_bottom(area); y++) {
 			for (int x = area.x; x < rect_right(area); x++) {
-				double exact = bilinear_green(&small, x * (from.width - 1.0) / (to.width - 1),
-				                              y * (from.height - 1.0) / (to.height - 1));
+				double exact = bilinear_green(&small, (x + 0.5) * from.width / to.width - 0.5,
+				                              (y + 0.5) * from.height / to.height - 0.5);
 				require(fabs(color_green(*tile_at(&tile, x, y)) - exact) < 3.5);
 			}
 		}

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "composing.h"
+#include "scenes/effects/grid_scene.h"
 
 static const struct size canvas = {330, 186};
 
@@ -215,6 +216,35 @@ static void a_morph_on_one_texture_is_one_picture(void **state UNUSED)
 	}
 }
 
+/* A `tint-to` that equals the tint changes no colour, but makes each side draw for itself. */
+static void a_morph_that_is_drawn_once_is_the_same_as_both_sides_mixed(void **state UNUSED)
+{
+	const char *const incoming[] = {
+		"effect = wave\ntint = navy, gold", "effect = tunnel\ntint = navy, gold",
+		"effect = wave\ntint = navy, red", "effect = starfield\ntint = navy, gold",
+		"effect = planes\ntint = navy, gold\nfog-color = red"};
+	const char *outgoing = "effect = rotozoom\ntexture = aurora\ntint = navy, gold";
+	for (size_t i = 0; i < LENGTH_OF(incoming); i++) {
+		char lines[2][128];
+		snprintf(lines[0], sizeof(lines[0]), "%s\ntint-to = navy, gold", outgoing);
+		snprintf(lines[1], sizeof(lines[1]), "%s\ntexture = aurora", incoming[i]);
+		struct pair *shared = open_pair(outgoing, lines[1], "morph");
+		struct pair *apart = open_pair(lines[0], lines[1], "morph");
+		assert_int_equal(grid_scenes_morph_alike(shared->stages[0].scene, shared->stages[1].scene),
+		                 i < 2);
+		assert_false(grid_scenes_morph_alike(apart->stages[0].scene, apart->stages[1].scene));
+		for (int tenths = 1; tenths < 10; tenths += 2) {
+			struct surface expected = picture_at(apart, (float)tenths / 10);
+			struct difference difference = distance_from(shared, (float)tenths / 10, &expected);
+			require_that(difference.mean < 0.05, "%.2f off at %d tenths with:\n%s", difference.mean,
+			             tenths, lines[1]);
+			surface_finish(&expected);
+		}
+		close_pair(shared);
+		close_pair(apart);
+	}
+}
+
 /* The outgoing slide has played for 400 days, and the two drifts pass each other twice. */
 static void a_morph_into_a_tunnel_never_jumps(void **state UNUSED)
 {
@@ -255,6 +285,37 @@ static void a_morph_into_a_formula_shows_no_cut(void **state UNUSED)
 	close_pair(pair);
 }
 
+/* A compositor keeps a bent picture while that stays the same, which a new one cannot. */
+static void bending_frame_after_frame_is_the_same_as_afresh(void **state UNUSED)
+{
+	const char *const names[] = {"swirl", "zoom", "ripple"};
+	const char *const slides[] = {"effect = wave\nspeed = 0", "effect = plasma",
+	                              "effect = lens\nspeed = 0"};
+	struct view view = view_centered(canvas, ROTATION_0, canvas);
+	struct surface picture = new_surface(canvas);
+	for (int i = 0; i < 3; i++) {
+		struct pair *pair = open_pair(slides[i], slides[(i + 1) % 3], names[i]);
+		struct pair *fresh = open_pair(slides[i], slides[(i + 1) % 3], names[i]);
+		struct compositor *compositor = new_compositor(&view, pair->stages[0].pool);
+		for (int step = 0; step <= 20; step++) {
+			for (int node = 0; node < 3; node++) {
+				pair->frame.nodes[node].progress = (float)step / 20;
+				pair->frame.nodes[node].time_ns = fresh->frame.nodes[node].time_ns =
+					SECONDS(step / 10.0);
+			}
+			struct target target = target_of(&picture);
+			compositor_prepare(compositor, &pair->frame);
+			compositor_draw(compositor, &target, NULL);
+			require_that(distance_from(fresh, (float)step / 20, &picture).worst == 0,
+			             "%s differs at step %d", names[i], step);
+		}
+		compositor_destroy(compositor);
+		close_pair(pair);
+		close_pair(fresh);
+	}
+	surface_finish(&picture);
+}
+
 static void zoom_adds_no_colour_of_its_own(void **state UNUSED)
 {
 	struct pair *pair = open_pair("color = #102040", "color = #102040", "zoom");
@@ -274,8 +335,10 @@ int main(void)
 		cmocka_unit_test(morph_is_a_fade_unless_both_are_grids),
 		cmocka_unit_test(random_picks_each_and_keeps_to_its_seed),
 		cmocka_unit_test(a_morph_on_one_texture_is_one_picture),
+		cmocka_unit_test(a_morph_that_is_drawn_once_is_the_same_as_both_sides_mixed),
 		cmocka_unit_test(a_morph_into_a_tunnel_never_jumps),
 		cmocka_unit_test(a_morph_into_a_formula_shows_no_cut),
+		cmocka_unit_test(bending_frame_after_frame_is_the_same_as_afresh),
 		cmocka_unit_test(zoom_adds_no_colour_of_its_own),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

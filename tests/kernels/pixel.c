@@ -24,7 +24,9 @@ static void check_mix(struct trial *trial)
 {
 	uint32_t *a = trial_pixels(trial, trial->count), *b = trial_pixels(trial, trial->count);
 	uint32_t *out = output_or(trial, a);
-	pixel_kernels()->mix(out, a, b, trial_int(trial, 0, 256), trial->count);
+	/* Quarters have code of their own. */
+	int weight = trial_int(trial, 0, 1) ? trial_int(trial, 0, 256) : 64 * trial_int(trial, 0, 4);
+	pixel_kernels()->mix(out, a, b, weight, trial->count);
 }
 
 static void check_mix_each(struct trial *trial)
@@ -34,6 +36,16 @@ static void check_mix_each(struct trial *trial)
 	pixel_kernels()->mix_each(output_or(trial, b), a, b, weights, trial->count);
 }
 
+static void check_mix_groups(struct trial *trial)
+{
+	uint32_t *a = trial_pixels(trial, trial->count), *b = trial_pixels(trial, trial->count);
+	int groups = divide_up(trial->count, LOD_GROUP);
+	uint8_t *eighths = trial_buffer(trial, groups, 1);
+	for (int i = 0; i < groups; i++)
+		eighths[i] = (uint8_t)trial_int(trial, 1, 7);
+	pixel_kernels()->mix_groups(output_or(trial, b), a, b, eighths, trial->count);
+}
+
 static void check_over(struct trial *trial)
 {
 	uint32_t *top = trial_pixels(trial, trial->count), *bottom = trial_pixels(trial, trial->count);
@@ -41,15 +53,26 @@ static void check_over(struct trial *trial)
 	pixel_kernels()->over(out, top, bottom, trial_int(trial, 0, 255), trial->count);
 }
 
-static void check_shade(struct trial *trial)
+static void check_shader(struct trial *trial, __typeof__(pixel_kernels_c.shade) shade,
+                         int brightest)
 {
 	uint32_t *colors = trial_pixels(trial, trial->count), *ends = trial_pixels(trial, 2);
 	int16_t *light = trial_buffer(trial, trial->count, sizeof(*light));
 	for (int i = 0; i < trial->count; i++)
-		light[i] = (int16_t)trial_int(trial, -LIGHT_FULL, LIGHT_FULL);
+		light[i] = (int16_t)trial_int(trial, -LIGHT_FULL, brightest);
 	struct lighting lighting = {.shadow = ends[0], .highlight = ends[1]};
 	uint32_t *out = output_or(trial, colors);
-	pixel_kernels()->shade(out, colors, light, &lighting, any_dither(trial), trial->count);
+	shade(out, colors, light, &lighting, any_dither(trial), trial->count);
+}
+
+static void check_shade(struct trial *trial)
+{
+	check_shader(trial, pixel_kernels()->shade, LIGHT_FULL);
+}
+
+static void check_darken(struct trial *trial)
+{
+	check_shader(trial, pixel_kernels()->darken, 0);
 }
 
 static void check_sampler(struct trial *trial, __typeof__(pixel_kernels_c.sample_nearest) sample)
@@ -79,14 +102,27 @@ static void check_stream_nearest(struct trial *trial)
 	check_sampler(trial, pixel_kernels()->stream_nearest);
 }
 
+/* A prefetch may point anywhere. */
+static void sample_bilinear(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
+                            const uint32_t *positions, int count)
+{
+	pixel_kernels()->sample_bilinear(out, level, wrap, positions,
+	                                 (struct prefetch){(int32_t)hash32(count), count % 8}, count);
+}
+
 static void check_sample_bilinear(struct trial *trial)
 {
-	check_sampler(trial, pixel_kernels()->sample_bilinear);
+	check_sampler(trial, sample_bilinear);
 }
 
 static void check_stretch(struct trial *trial)
 {
 	uint32_t x_q16 = trial_int(trial, 0, 3 << 16), step_q16 = trial_int(trial, 0, 3 << 16);
+	/* So has doubling. */
+	if (trial_int(trial, 0, 1)) {
+		x_q16 = (x_q16 & ~0x7fffu) | 0x4000;
+		step_q16 = 0x8000;
+	}
 	uint32_t *in = trial_pixels(trial, ((x_q16 + trial->count * step_q16) >> 16) + 2);
 	pixel_kernels()->stretch(trial_pixels(trial, trial->count), in, x_q16, step_q16, trial->count);
 }
@@ -140,8 +176,10 @@ const struct kernel_check pixel_checks[] = {
 	{"fill", check_fill},
 	{"mix", check_mix},
 	{"mix_each", check_mix_each},
+	{"mix_groups", check_mix_groups},
 	{"over", check_over},
 	{"shade", check_shade},
+	{"darken", check_darken},
 	{"sample_nearest", check_sample_nearest},
 	{"stream_nearest", check_stream_nearest},
 	{"sample_bilinear", check_sample_bilinear},

@@ -49,7 +49,10 @@ static int check_spans(const struct span_source *source, real_formula *formula, 
 			                 position_error(positions[i] >> 16, point.v) <= tolerance,
 			             "at %d, %d: %08x for %f, %f", first + i, y, positions[i], point.u,
 			             point.v);
-			require(fabs(spans.light[y % SPAN_ROWS][i] - point.light * LIGHT_FULL) <= 8);
+			struct lit_part lit = spans.lit[y % SPAN_ROWS];
+			int light = i >= lit.first && i < lit.end ? spans.light[y % SPAN_ROWS][i] : 0;
+			require(fabs(light - point.light * LIGHT_FULL) <= 8);
+			require(light <= 0 || lit.has_highlights);
 		}
 	}
 	return spans.lods[0][0];
@@ -99,7 +102,7 @@ static void grid_carries_slopes_across_wraps(void **state UNUSED)
 static struct point tube(double x, double y)
 {
 	return (struct point){-3 * atan2(y, x) / (2 * M_PI), 0.05 / hypot(x, y),
-	                      -1 / (1 + 4 * hypot(x, y))};
+	                      fmin(0.3 - 1 / (1 + 4 * hypot(x, y)), 0)};
 }
 
 static struct point moved_tube(double x, double y)

@@ -7,8 +7,7 @@
 static const struct key keys[] = {{0}};
 
 /* A disc with a slightly brighter rim, as a lens makes of a lamp. */
-static void add_light(float *restrict places, const struct warp_row *row, struct episode life,
-                      float cell)
+static void add_light(float *restrict places, const struct warp_row *row, struct episode life)
 {
 	struct random random = {life.seed};
 	float nearness = unit_from_bits(random_bits(&random));
@@ -16,7 +15,7 @@ static void add_light(float *restrict places, const struct warp_row *row, struct
 		  travel = (life.progress - 0.5f) * (0.12f + 0.2f * nearness);
 	float dy = row->y - row->half_height * random_between(&random, -1, 1) + travel;
 	/* An edge any sharper than a few cells would show them. */
-	float edge = max_float(radius * random_between(&random, 0.1f, 0.4f), 3.2f * cell),
+	float edge = max_float(radius * random_between(&random, 0.1f, 0.4f), 3.2f * row->step),
 		  reach = radius + 0.5f * edge;
 	if (fabsf(dy) >= reach)
 		return;
@@ -24,9 +23,8 @@ static void add_light(float *restrict places, const struct warp_row *row, struct
 	          travel * random_between(&random, -0.2f, 0.8f);
 	float brightness = random_between(&random, 0.3f, 1) * (0.8f - 0.52f * nearness) *
 	                   (0.5f - 0.5f * cos_turns(life.progress));
-	int first = (int)clamp_float((x - reach - row->x[0]) / cell - 1, 0, (float)row->count);
-	int end = (int)clamp_float((x + reach - row->x[0]) / cell + 2, 0, (float)row->count);
-	for (int i = first; i < end; i++) {
+	struct warp_range range = warp_range_around(row, x, reach);
+	for (int i = range.first; i < range.end; i++) {
 		float off = distance(row->x[i] - x, dy), out = off * (1 / reach);
 		float glow = brightness * smoothstep(0, edge, reach - off) * (0.8f + 0.3f * out * out);
 		places[i] += glow * (1 - places[i]);
@@ -44,7 +42,7 @@ static void formula(const void *config UNUSED, const struct motion *motion,
 		places[i] = 0.3f / (1 + 0.9f * dx * dx + 1.1f * dy * dy);
 	}
 	for (uint32_t n = 0; n < LIGHTS; n++)
-		add_light(places, row, episode_at(motion, 1.0 / SECONDS_EACH, n), row->step);
+		add_light(places, row, episode_at(motion, 1.0 / SECONDS_EACH, n));
 	tint_stops_paint(tint, places, row);
 }
 

@@ -123,7 +123,7 @@ bool effect_texture_init_palette(struct effect_texture *texture, const struct su
 	struct texture *painted = painted_texture(texture);
 	struct swatch swatches[2] = {{painted->levels[0], 1}};
 	if (sample)
-		swatches[1] = (struct swatch){*sample, 2, .unlit = true};
+		swatches[1] = (struct swatch){*sample, 4, .unlit = true};
 	texture->palette =
 		scene_create_palette(setup, swatches, sample ? 2 : 1, texture->paint.lighting, error);
 	if (!texture->palette ||
@@ -138,6 +138,23 @@ bool effect_texture_init_palette(struct effect_texture *texture, const struct su
 	texture->paint.palette = texture->palette;
 	texture->paint.dither = setup->look->dither;
 	return true;
+}
+
+/* FNV-1a, by words. */
+static uint64_t add_to_digest(uint64_t digest, const uint32_t *words, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		digest = (digest ^ words[i]) * UINT64_C(0x100000001b3);
+	return digest;
+}
+
+static uint64_t digest_of(const struct paint *paint)
+{
+	const struct texture *texture = paint->texture;
+	const uint32_t traits[] = {paint->filter, paint->lighting.shadow,  paint->lighting.highlight,
+	                           texture->wrap, texture->close_up_level, texture->levels[0].width};
+	uint64_t digest = add_to_digest(UINT64_C(0xcbf29ce484222325), traits, LENGTH_OF(traits));
+	return add_to_digest(digest, texture->levels[0].pixels, texture->texel_count);
 }
 
 bool effect_texture_init(struct effect_texture *texture, const struct effect_config *config,
@@ -164,6 +181,8 @@ bool effect_texture_init(struct effect_texture *texture, const struct effect_con
 		return false;
 	}
 	find_scale(texture, setup->size);
+	if (!indexed && !texture->loaded.live && config->tint_to.count == 0)
+		texture->digest = digest_of(&texture->paint);
 	return true;
 }
 

@@ -10,6 +10,7 @@ struct effect_texture {
 	float u_periods, v_periods; /* of the texture, in a formula's distance of 1 */
 	uint32_t centre;            /* of the picture, in 2^-32 of a period */
 	struct scene_texture loaded;
+	uint64_t digest; /* of all in the paint but the range of its light; 0 if that may change */
 
 	const struct effect_config *config;
 	struct texture tinted;

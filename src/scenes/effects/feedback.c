@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "motion/formula_lanes.h"
+#include "pixel/enlargement.h"
 #include "pixel/kernels.h"
 #include "scenes/effects/sprites.h"
 #include "warp/grid.h"
@@ -248,39 +249,20 @@ static const struct texture *picture_of(const struct feedback *feedback, int gen
 	return &feedback->pictures[generation][feedback->step & 1];
 }
 
-/* From one of the canvas's pixels to the next, in the picture's. The outermost ones coincide. */
-static uint32_t step_q16(int picture_side, int canvas_side)
-{
-	return ((uint32_t)(picture_side - 1) << 16) / (uint32_t)max_int(canvas_side - 1, 1);
-}
-
 static void draw(const struct scene *scene, const struct tile *tile)
 {
 	const struct feedback *feedback = CONTAINER_OF(scene, struct feedback, scene);
-	const struct pixel_kernels *kernels = pixel_kernels();
-	struct rect area = tile->area;
-	struct size size = feedback->grid.canvas;
-	uint32_t across = step_q16(size.width, scene->size.width),
-			 down = step_q16(size.height, scene->size.height);
-
-	struct rect read = {(int)(area.x * across >> 16), (int)(area.y * down >> 16)};
-	read.width = (int)((rect_right(area) - 1) * across >> 16) + 2 - read.x;
-	read.height = (int)((rect_bottom(area) - 1) * down >> 16) + 2 - read.y;
-	struct scratch scratch = tile->scratch;
-	uint32_t *between = scratch_take(&scratch, read.width * sizeof(*between));
-	struct tile both = tile_take(&scratch, read);
+	struct enlargement enlargement = enlargement_between(feedback->grid.canvas, scene->size);
+	struct rect read = enlargement_source(enlargement, tile->area);
+	struct tile rest = *tile, both = tile_take(&rest.scratch, read);
 	for (int y = read.y; y < rect_bottom(read); y++)
-		kernels->mix(tile_at(&both, read.x, y),
-		             surface_row(picture_of(feedback, 0)->levels, y) + read.x,
-		             surface_row(picture_of(feedback, 1)->levels, y) + read.x,
-		             feedback->second_weight, read.width);
+		pixel_kernels()->mix(tile_at(&both, read.x, y),
+		                     surface_row(picture_of(feedback, 0)->levels, y) + read.x,
+		                     surface_row(picture_of(feedback, 1)->levels, y) + read.x,
+		                     feedback->second_weight, read.width);
+	struct surface small = tile_surface(&both);
+	enlargement_draw(enlargement, &small, &rest);
 
-	for (int y = area.y; y < rect_bottom(area); y++) {
-		const uint32_t *above = tile_at(&both, read.x, (int)(y * down >> 16));
-		kernels->mix(between, above, above + both.stride, (int)(y * down >> 8 & 0xff), read.width);
-		kernels->stretch(tile_at(tile, area.x, y), between, area.x * across & 0xffff, across,
-		                 area.width);
-	}
 	/* Once more at full size, so that a logo is sharp. */
 	sprites_draw(&feedback->sprites, scene->size, tile);
 }

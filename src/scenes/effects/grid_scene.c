@@ -98,11 +98,14 @@ void grid_pose_blend(const struct grid_pose *from, const struct grid_pose *to, f
 	float u[WARP_ROW_MAX], v[WARP_ROW_MAX], light[WARP_ROW_MAX];
 	evaluate_share(to, weight, row, u, v, light);
 	/* Fog multiplies, so that no highlight shows through it. */
-	float foggy = has_horizon(from) || has_horizon(to) ? 1 : 0;
+	if (has_horizon(from) || has_horizon(to)) {
+		for (int i = 0; i < row->count; i++)
+			light[i] += row->light[i] * light[i];
+	}
 	for (int i = 0; i < row->count; i++) {
 		row->u[i] += u[i];
 		row->v[i] += v[i];
-		row->light[i] += light[i] + foggy * row->light[i] * light[i];
+		row->light[i] += light[i];
 	}
 }
 
@@ -233,4 +236,19 @@ void grid_scene_draw_indices(const struct scene *scene, const struct index_tile 
 	const struct grid_scene *self = CONTAINER_OF(scene, struct grid_scene, scene);
 	struct span_source spans = grid_spans(&self->grid);
 	paint_index_tile(&self->texture.paint, &spans, tile);
+}
+
+/* The digest of its paint, if that and the grid are all there is to its picture; otherwise 0. */
+static uint64_t digest_of(const struct scene *scene)
+{
+	if (!scene->class->grid || scene->class->grid->colors_at_corners)
+		return 0;
+	const struct grid_scene *self = CONTAINER_OF(scene, struct grid_scene, scene);
+	return self->draws_more || !self->texture.loaded.opaque ? 0 : self->texture.digest;
+}
+
+bool grid_scenes_morph_alike(const struct scene *a, const struct scene *b)
+{
+	return digest_of(a) != 0 && digest_of(a) == digest_of(b) && size_equal(a->size, b->size) &&
+	       size_equal(a->full_size, b->full_size);
 }

@@ -10,6 +10,7 @@ struct grid_scene {
 	struct grid grid;
 	int64_t duration_ns;
 	bool colors_at_corners; /* in this frame */
+	bool draws_more;        /* than its grid */
 	/* For u and v: what the canvas's centre shows at time 0, and how that moves. */
 	struct drift {
 		uint32_t start; /* in 2^-32 of a period */
@@ -42,6 +43,9 @@ void grid_scene_draw_indices(const struct scene *scene, const struct index_tile 
 	.draw = grid_scene_draw, \
 	.draw_indices = grid_scene_draw_indices
 // clang-format on
+
+/* Whether two scenes that can morph into one another give the same picture while they do. */
+bool grid_scenes_morph_alike(const struct scene *a, const struct scene *b);
 
 /* A grid effect at one moment. */
 struct grid_pose {

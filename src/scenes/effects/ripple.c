@@ -25,7 +25,10 @@ static void add_rings(const struct warp_row *row, struct episode drop)
 	float dy = row->y - 0.85f * row->half_height * (float)(int16_t)(drop.seed >> 16) * 0x1p-15f;
 	float front = REACH * drop.progress,
 		  height = 1.7f * (1 - drop.progress) * (1 - 0.5f * drop.progress);
-	for (int i = 0; fabsf(dy) < front && i < row->count; i++) {
+	if (fabsf(dy) >= front)
+		return;
+	struct warp_range range = warp_range_around(row, x, sqrtf(front * front - dy * dy));
+	for (int i = range.first; i < range.end; i++) {
 		float dx = row->x[i] - x, radius = distance(dx, dy);
 		float in_train = clamp_float((front - radius) * (1 / TRAIN_LENGTH), 0, 1);
 		float swing = height * 6.75f * in_train * (1 - in_train) * (1 - in_train);

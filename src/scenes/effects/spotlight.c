@@ -32,7 +32,10 @@ static void formula(const void *context, const struct motion *motion, const stru
 		float x = 0.72f * row->half_width * sin_turns(cycle(motion, 0.071 + 0.013 * n) + spread);
 		float y =
 			0.6f * row->half_height * sin_turns(cycle(motion, 0.097 - 0.009 * n) + 1.7f * spread);
-		for (int i = 0; fabsf(row->y - y) < RADIUS && i < row->count; i++) {
+		if (fabsf(row->y - y) >= RADIUS)
+			continue;
+		struct warp_range range = warp_range_around(row, x, RADIUS);
+		for (int i = range.first; i < range.end; i++) {
 			float off = distance(row->x[i] - x, row->y - y) / RADIUS;
 			row->light[i] += 0.85f * smoothstep(1, 0.8f, off) + 0.5f * smoothstep(0.9f, 0, off);
 		}

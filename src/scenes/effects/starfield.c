@@ -43,7 +43,10 @@ static void sky(const void *config UNUSED, const struct motion *motion, const st
 static struct scene *create(const void *config, const struct scene_setup *setup,
                             struct error *error)
 {
-	return grid_scene_create_sized(sizeof(struct starfield), config, setup, error);
+	struct scene *scene = grid_scene_create_sized(sizeof(struct starfield), config, setup, error);
+	if (scene)
+		CONTAINER_OF(scene, struct grid_scene, scene)->draws_more = true;
+	return scene;
 }
 
 static struct star star_at(struct episode pass, struct size canvas)

@@ -72,25 +72,37 @@ static int periods_round(float u_periods)
 }
 
 /* About a centre, and with so much twist. The angle's cut runs straight up. */
-WIDEST_VECTORS
-static void walls_about(const struct config *config, float centre_x, float centre_y, int twist,
-                        const struct warp_row *row)
+static ALWAYS_INLINE void walls_of_shape(const struct config *config, enum shape shape,
+                                         float centre_x, float centre_y, int twist,
+                                         const struct warp_row *row)
 {
 	float fog = config->effect.fog_amount, y = row->y - centre_y;
 	float periods = (float)periods_round(row->u_periods), circumference = periods / row->u_periods;
 	/* Whole periods less, so that u is small on the floor, and a morph need not slide far. */
 	float origin = round_to_whole(periods / 4) / row->u_periods;
 	float slant = (float)twist * row->v_periods / row->u_periods;
+	float sign = y >= 0 ? 1 : -1, turn_on_left = 0.5f - 0.5f * sign;
 	for (int i = 0; i < row->count; i++) {
 		float x = row->x[i] - centre_x, angle = unsigned_angle(x, y), shade;
-		float radius = wall_at(config->shape, x, y, angle, &shade) + 1e-4f;
-		angle = y >= 0 ? angle : x < 0 ? 1 - angle : -angle;
+		float radius = wall_at(shape, x, y, angle, &shade) + 1e-4f;
+		angle = sign * angle + (x < 0 ? turn_on_left : 0);
 		/* The signs keep a logo readable on the floor. */
 		row->v[i] = -circumference / TAU * TRUE_RADIUS / radius;
 		row->u[i] = origin - angle * circumference + slant * row->v[i];
 		float nearness = smoothstep(0.015f, 0.42f, radius);
 		row->light[i] = -fog * (1 - nearness * (2 - nearness) * (1 - shade));
 	}
+}
+
+/* The compiler vectorises the loop only where it knows the shape, and the default gains most. */
+WIDEST_VECTORS
+static void walls_about(const struct config *config, float centre_x, float centre_y, int twist,
+                        const struct warp_row *row)
+{
+	if (config->shape == SHAPE_ROUND)
+		walls_of_shape(config, SHAPE_ROUND, centre_x, centre_y, twist, row);
+	else
+		walls_of_shape(config, config->shape, centre_x, centre_y, twist, row);
 }
 
 static float wander_x(const struct config *config, const struct motion *motion)

@@ -2,9 +2,14 @@
 
 #include "scenes/transitions/transitions.h"
 
+static float middle_share(float progress)
+{
+	return smoothstep(0.3f, 0.7f, progress);
+}
+
 static void draw_middle_fade(const struct transition *transition, const struct tile *tile)
 {
-	transition_crossfade(transition, tile, smoothstep(0.3f, 0.7f, transition->progress));
+	transition_crossfade(transition, tile, middle_share(transition->progress));
 }
 
 /* From 0 up to 1 half-way through, and gently back. */
@@ -60,10 +65,10 @@ static void ripple(const void *context, const struct warp_row *row)
 }
 
 const struct transition_class transition_swirl = {"swirl", "twist into a whirlpool and out again",
-                                                  draw_middle_fade, swirl};
+                                                  draw_middle_fade, swirl, middle_share};
 
 const struct transition_class transition_zoom = {
-	"zoom", "rush into one slide and back out of the other", draw_middle_fade, zoom};
+	"zoom", "rush into one slide and back out of the other", draw_middle_fade, zoom, middle_share};
 
-const struct transition_class transition_ripple = {"ripple", "rings spread from the centre",
-                                                   draw_middle_fade, ripple, .lit = true};
+const struct transition_class transition_ripple = {
+	"ripple", "rings spread from the centre", draw_middle_fade, ripple, middle_share, .lit = true};
