@@ -9,11 +9,20 @@
 struct contender {
 	void (*draw)(void *context, int frame_number);
 	void *context;
-	double median_ms; /* set by `race` */
+	const struct surface *buffers; /* the two; NULL if its caller checks its work in another way */
+	double median_ms, slow_ms;     /* set by `race`; one frame in ten is slower than `slow_ms` */
 };
 
-/* Times them in alternating short bursts, so that a noisy machine slows them alike. */
+/*
+ * Times them in alternating short bursts, so that a noisy machine slows them alike. It refuses a
+ * contender that leaves a pixel of its buffers as it was, or whose picture stands still.
+ */
 void race(struct contender *contenders, int count);
+
+/* Time that other programs took from the thread is left out, but not time that it spent waiting. */
+double time_frame_ms(const struct contender *contender, int frame_number);
+/* From the quickest up. */
+void sort_times(double *times_ms, int count);
 
 /* Each prints a row with a ratio. `least` and `most` are its target, or 0 if it has none. */
 void report_speedup(const char *work, double own_ms, const char *peer, double peer_ms,
@@ -21,6 +30,8 @@ void report_speedup(const char *work, double own_ms, const char *peer, double pe
 void report_cost(const char *work, double own_ms, const char *base, double base_ms, double most);
 
 _Noreturn void bench_fail(const struct error *error);
+/* Ends the run without a figure, unless what a measurement rests on is true. */
+void require_premise(bool holds, const char *cause_format, ...) PRINTF_LIKE(2, 3);
 
 /* Vitrine as a contender: one slide or a transition between two, through the compositor. */
 struct rig {
@@ -29,6 +40,7 @@ struct rig {
 	struct compositor *compositor;
 	struct frame frame;
 	int64_t step_ns; /* between frames; at first so long that a race sees a whole slide */
+	int percent;
 };
 
 struct rig_options {

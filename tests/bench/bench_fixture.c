@@ -45,8 +45,35 @@ struct show *show_of(const char *text)
 	return show;
 }
 
+struct show *default_show(void)
+{
+	struct error error;
+	struct show *show = show_builtin(&error);
+	if (!show)
+		bench_fail(&error);
+	return show;
+}
+
+static void refuse_section(void *context UNUSED, const char *section, const char *cause)
+{
+	require_premise(false, "%s was skipped: %s", section, cause);
+}
+
+static void refuse_file(void *context, const struct skipped_file *file)
+{
+	refuse_section(context, file->path, file->cause);
+}
+
+static void check_whole(const struct bench_fixture *fixture)
+{
+	player_visit_skipped(fixture->player, refuse_section, NULL);
+	media_index_visit_skipped(fixture->index, refuse_file, NULL);
+	require_premise(!fixture->status.standby, "nothing of the show could play");
+}
+
 void fixture_close(struct bench_fixture *fixture)
 {
+	check_whole(fixture);
 	player_destroy(fixture->player);
 	media_index_destroy(fixture->index);
 	free(fixture);

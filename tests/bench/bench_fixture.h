@@ -13,9 +13,11 @@ struct bench_fixture {
 };
 
 struct show *show_of(const char *text);
+struct show *default_show(void);
 
 /* Takes over the show, and waits until its first slide is ready. */
 struct bench_fixture *fixture_open(struct show *show);
+/* Before any figure is printed: it refuses a show from which anything was left out. */
 void fixture_close(struct bench_fixture *fixture);
 
 /* Takes over the show. */

@@ -71,7 +71,8 @@ static void pixman_rotozoom(void *context, int frame_number)
 	pixman_transform_t transform;
 	pixman_transform_init_rotate(&transform, pixman_double_to_fixed(scale * cos(angle)),
 	                             pixman_double_to_fixed(scale * sin(angle)));
-	pixman_image_set_transform(peer->sources[0], &transform);
+	require_premise(pixman_image_set_transform(peer->sources[0], &transform),
+	                "pixman refused to turn");
 	composite(PIXMAN_OP_SRC, peer->sources[0], NULL, peer->buffers[frame_number % 2]);
 }
 
@@ -79,8 +80,9 @@ static struct contender rotozoom_peer(struct peer *peer, pixman_filter_t filter)
 {
 	peer_init(peer, (struct size){texture_side(), texture_side()});
 	pixman_image_set_repeat(peer->sources[0], PIXMAN_REPEAT_NORMAL);
-	pixman_image_set_filter(peer->sources[0], filter, NULL, 0);
-	return (struct contender){pixman_rotozoom, peer};
+	require_premise(pixman_image_set_filter(peer->sources[0], filter, NULL, 0),
+	                "pixman refused a filter");
+	return (struct contender){pixman_rotozoom, peer, peer->surfaces};
 }
 
 static void race_rotozoom(const char *work, const char *slide, pixman_filter_t filter,
@@ -118,14 +120,21 @@ static uint32_t gradient(int x, int y)
 	return color_pack(255, x / 8, y / 5, (x + y) / 12);
 }
 
+static uint32_t checks(int x, int y)
+{
+	return color_pack(255, (x / 40 + y / 40) % 2 * 255, x / 8, y / 5);
+}
+
 /* Between two opaque pictures of the canvas's size. */
 static struct rig *picture_rig(const char *transition)
 {
-	if (access("picture.png", R_OK) != 0)
-		write_picture("picture.png", FULL_HD, gradient);
+	if (access("gradient.png", R_OK) != 0) {
+		write_picture("gradient.png", FULL_HD, gradient);
+		write_picture("checks.png", FULL_HD, checks);
+	}
 	char incoming[64];
-	snprintf(incoming, sizeof(incoming), "image = picture.png\ntransition = %s", transition);
-	return rig_create((struct rig_options){"image = picture.png", incoming});
+	snprintf(incoming, sizeof(incoming), "image = checks.png\ntransition = %s", transition);
+	return rig_create((struct rig_options){"image = gradient.png", incoming});
 }
 
 void bench_crossfade(void)
@@ -133,7 +142,7 @@ void bench_crossfade(void)
 	struct peer peer;
 	peer_init(&peer, FULL_HD);
 	struct rig *rig = picture_rig("fade");
-	struct contender both[] = {rig_contender(rig), {pixman_crossfade, &peer}};
+	struct contender both[] = {rig_contender(rig), {pixman_crossfade, &peer, peer.surfaces}};
 	race(both, 2);
 	report_speedup("crossfade of two pictures", both[0].median_ms, "pixman", both[1].median_ms,
 	               1.7);
@@ -143,35 +152,46 @@ void bench_crossfade(void)
 
 static void set_bytes(void *context, int frame_number)
 {
-	const struct surface *buffer = &((struct rig *)context)->buffers[frame_number % 2];
+	const struct surface *buffer = (const struct surface *)context + frame_number % 2;
 	memset(buffer->pixels, frame_number, buffer->stride * buffer->height * sizeof(uint32_t));
 }
 
 void bench_plasma(void)
 {
 	struct rig *rig = rig_create((struct rig_options){"effect = plasma"});
-	struct contender both[] = {rig_contender(rig), {set_bytes, rig}};
+	struct surface buffers[] = {new_surface(FULL_HD), new_surface(FULL_HD)};
+	struct contender both[] = {rig_contender(rig), {set_bytes, buffers, buffers}};
 	race(both, 2);
 	report_cost("plasma", both[0].median_ms, "memset", both[1].median_ms, 3);
+	surface_finish(&buffers[0]);
+	surface_finish(&buffers[1]);
 	rig_destroy(rig);
 }
 
 #define MAX_RIGS 32
 
 /* Races the rigs against pixman's bilinear rotozoom, the yardstick for all full-screen work. */
-static void race_yardstick(struct rig **rigs, const char **names, int count, double target)
+static void race_yardstick(struct rig **rigs, const char **names, int count, const char *kind,
+                           double target)
 {
+	const char *yardstick = "pixman's rotozoom";
 	struct peer peer;
 	struct contender all[MAX_RIGS + 1];
 	for (int i = 0; i < count; i++)
 		all[i] = rig_contender(rigs[i]);
 	all[count] = rotozoom_peer(&peer, PIXMAN_FILTER_BILINEAR);
 	race(all, count + 1);
+	int slowest = 0;
 	for (int i = 0; i < count; i++) {
-		report_speedup(names[i], all[i].median_ms, "pixman's rotozoom", all[count].median_ms,
-		               target);
+		report_speedup(names[i], all[i].median_ms, yardstick, all[count].median_ms, 0);
+		slowest = all[i].median_ms > all[slowest].median_ms ? i : slowest;
 		rig_destroy(rigs[i]);
 	}
+	char work[64];
+	snprintf(work, sizeof(work), "slowest %s: %s", kind, names[slowest]);
+	report_speedup(work, all[slowest].median_ms, yardstick, all[count].median_ms, target);
+	report_speedup("  in its slowest tenth", all[slowest].slow_ms, yardstick, all[count].median_ms,
+	               0);
 	peer_finish(&peer);
 }
 
@@ -180,7 +200,8 @@ void bench_effects(void)
 	struct rig *rigs[MAX_RIGS];
 	const char *names[MAX_RIGS];
 	int count = 0;
-	for (; effect_classes[count] && count < MAX_RIGS; count++) {
+	for (; effect_classes[count]; count++) {
+		require_premise(count < MAX_RIGS, "there are more than %d effects", MAX_RIGS);
 		char slide[64];
 		names[count] = effect_classes[count]->choice;
 		snprintf(slide, sizeof(slide), "effect = %s", names[count]);
@@ -189,16 +210,37 @@ void bench_effects(void)
 		if (strcmp(names[count], "feedback") == 0)
 			rigs[count]->step_ns = NS_PER_S / 60;
 	}
-	race_yardstick(rigs, names, count, 4);
+	race_yardstick(rigs, names, count, "effect", 5);
+}
+
+/* Half-way through, which is frame 9, one that could not bend its picture would be a fade. */
+static void check_unlike_a_fade(struct rig *rig, const char *name)
+{
+	struct rig *fade = picture_rig("fade");
+	rig_contender(rig).draw(rig, 9);
+	rig_contender(fade).draw(fade, 9);
+	require_premise(difference_of(&rig->buffers[1], &fade->buffers[1]).mean > 1,
+	                "%s was drawn as a fade", name);
+	rig_destroy(fade);
 }
 
 void bench_transitions(void)
 {
-	const char *names[] = {"fade", "dip", "wipe", "iris", "push", "swirl", "zoom", "ripple"};
-	struct rig *rigs[LENGTH_OF(names)];
-	for (size_t i = 0; i < LENGTH_OF(names); i++)
-		rigs[i] = picture_rig(names[i]);
-	race_yardstick(rigs, names, LENGTH_OF(names), 0);
+	struct rig *rigs[MAX_RIGS];
+	const char *names[MAX_RIGS], *name;
+	int count = 0;
+	for (size_t i = 0; (name = transition_name_at(i, NULL)); i++) {
+		/* Between pictures, a morph is a fade. */
+		if (strcmp(name, "cut") == 0 || strcmp(name, "random") == 0 || strcmp(name, "morph") == 0)
+			continue;
+		require_premise(count < MAX_RIGS, "there are more than %d transitions", MAX_RIGS);
+		names[count] = name;
+		rigs[count] = picture_rig(name);
+		if (strcmp(name, "fade") != 0)
+			check_unlike_a_fade(rigs[count], name);
+		count++;
+	}
+	race_yardstick(rigs, names, count, "transition", 4.5);
 }
 
 static void race_variants(const char *effect)
@@ -258,6 +300,8 @@ void bench_palette(void)
 	texture_update(&texture);
 	struct contender tables = {build_tables, &texture};
 	race(&tables, 1);
+	require_premise(memcmp(texture.indices, texture.indices + 1, texture.levels[0].width - 1) != 0,
+	                "the texture was given one index throughout");
 	report_cost("palette, tables and indices", tables.median_ms, "the budget", 50, 1);
 	texture_finish(&texture);
 }

@@ -1,9 +1,9 @@
 /* Whole frames, from the player to the panel's buffers. */
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #include "bench_fixture.h"
 #include "support/pictures.h"
@@ -83,6 +83,15 @@ static struct sign sign_with_layers(const char *effect, const char *layers)
 	return sign_open(fixture_open(show_of(text)));
 }
 
+static void check_layers_show(const struct surface *with, const struct surface *without)
+{
+	static const struct rect places[] = {{0, 0, 960, 540}, {960, 0, 960, 540}, {0, 540, 1920, 540}};
+	for (size_t i = 0; i < LENGTH_OF(places); i++) {
+		struct surface a = surface_part(with, places[i]), b = surface_part(without, places[i]);
+		require_premise(difference_of(&a, &b).worst > 0, "layer %zu was not drawn", i + 1);
+	}
+}
+
 void bench_layers(void)
 {
 	static const char *const effects[] = {"tunnel", "rotozoom", "planes", "wave", "plasma"};
@@ -90,103 +99,99 @@ void bench_layers(void)
 	for (size_t i = 0; i < LENGTH_OF(effects); i++) {
 		struct sign signs[] = {sign_with_layers(effects[i], "logo, clock, ticker"),
 		                       sign_with_layers(effects[i], "none")};
-		struct contender contenders[] = {{sign_draw_later, &signs[0]},
-		                                 {sign_draw_later, &signs[1]}};
+		struct contender contenders[] = {{sign_draw_later, &signs[0], signs[0].buffers},
+		                                 {sign_draw_later, &signs[1], signs[1].buffers}};
 		race(contenders, 2);
+		check_layers_show(signs[0].buffers, signs[1].buffers);
+		sign_close(&signs[0]);
+		sign_close(&signs[1]);
 		char work[64];
 		snprintf(work, sizeof(work), "%s, logo, clock and ticker", effects[i]);
 		report_cost(work, contenders[0].median_ms, "alone", contenders[1].median_ms, 1.2);
-		sign_close(&signs[0]);
-		sign_close(&signs[1]);
 	}
 }
 
 struct timing {
 	double ms;
-	int number;
+	int slide; /* its place in the show */
 	bool in_transition;
-	char slide[SHOW_MAX_NAME_BYTES + 1];
 };
 
-struct usage {
-	int64_t wall_ns, processor_ns;
-	long waits;
-};
-
-static struct usage usage_now(void)
+static int place_of(const struct show *show, const char *name)
 {
-	struct rusage usage;
-	struct timespec time;
-	getrusage(RUSAGE_THREAD, &usage);
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-	return (struct usage){monotonic_ns(), time.tv_sec * NS_PER_S + time.tv_nsec, usage.ru_nvcsw};
-}
-
-/* Time that other programs took from the thread is left out, but not time that it spent waiting. */
-static struct timing time_frame(struct sign *sign, int number)
-{
-	struct usage before = usage_now();
-	sign_draw(sign, number);
-	struct usage after = usage_now();
-	int64_t time_ns = after.waits == before.waits ? after.processor_ns - before.processor_ns
-	                                              : after.wall_ns - before.wall_ns;
-	struct timing timing = {(double)time_ns / NS_PER_MS, number,
-	                        frame_has_transition(&sign->fixture->frame)};
-	memcpy(timing.slide, sign->fixture->status.slide, sizeof(timing.slide));
-	return timing;
-}
-
-static struct show *default_show(void)
-{
-	struct error error;
-	struct show *show = show_builtin(&error);
-	if (!show)
-		bench_fail(&error);
-	return show;
+	int place = 0;
+	while (place < (int)show->slides.count &&
+	       strcmp(show->slides.items[place]->heading.name, name) != 0)
+		place++;
+	require_premise(place < (int)show->slides.count, "a slide played that is not the show's");
+	return place;
 }
 
 /* From the first frame until the first slide is back. Returns how many frames that was. */
-static int time_loop(struct timing *timings)
+static int time_loop(const struct show *show, struct timing *timings)
 {
-	struct show *show = default_show();
-	uint64_t slide_count = show->slides.count;
-	struct sign sign = sign_open(fixture_open(show));
+	struct sign sign = sign_open(fixture_open(default_show()));
 	const struct bench_fixture *fixture = sign.fixture;
 	int count = 0;
-	for (; count < MAX_FRAMES &&
-	       (fixture->status.slide_starts <= slide_count || frame_has_transition(&fixture->frame));
+	for (; fixture->status.slide_starts <= show->slides.count ||
+	       frame_has_transition(&fixture->frame);
 	     count++) {
+		require_premise(count < MAX_FRAMES, "the default show did not come round");
 		if (count % RELOAD_FRAMES == RELOAD_FRAMES - 1)
 			fixture_reload(sign.fixture, default_show());
-		timings[count] = time_frame(&sign, count);
+		double ms = time_frame_ms(&(struct contender){sign_draw, &sign}, count);
+		timings[count] = (struct timing){ms, place_of(show, fixture->status.slide),
+		                                 frame_has_transition(&fixture->frame)};
 	}
 	sign_close(&sign);
 	return count;
 }
 
-static int slowest_first(const void *a, const void *b)
+/* The median of a slide's frames outside transitions. */
+static double steady_ms(const struct show *show, int slide, const struct timing *timings, int count)
 {
-	double first = ((const struct timing *)a)->ms, second = ((const struct timing *)b)->ms;
-	return (first < second) - (first > second);
+	static double times_ms[MAX_FRAMES];
+	int steady = 0;
+	for (int i = 0; i < count; i++) {
+		if (timings[i].slide == slide && !timings[i].in_transition)
+			times_ms[steady++] = timings[i].ms;
+	}
+	const struct slide *config = show->slides.items[slide];
+	require_premise(steady > config->duration_ns / PERIOD_NS / 2, "%s played for only %d frames",
+	                config->heading.name, steady);
+	sort_times(times_ms, steady);
+	return times_ms[steady / 2];
 }
 
-/* Each frame counts with its better time of two loops, which leaves out the machine's own hiccups.
- */
+/* Each frame counts with its better time of two loops, which leaves out the machine's hiccups. */
 void bench_loop(void)
 {
 	static struct timing timings[MAX_FRAMES], again[MAX_FRAMES];
-	int count = min_int(time_loop(timings), time_loop(again)), in_transitions = 0;
-	for (int i = 0; i < count; i++)
-		timings[i] = again[i].ms < timings[i].ms ? again[i] : timings[i];
-	qsort(timings, count, sizeof(*timings), slowest_first);
-	for (int i = 0; i < count; i++)
-		in_transitions += timings[i].in_transition;
-	const struct timing *median = timings;
-	for (int left = in_transitions / 2; left > 0; median++)
-		left -= median->in_transition;
+	struct show *show = default_show();
+	int count = time_loop(show, timings), slowest = 0;
+	require_premise(time_loop(show, again) == count,
+	                "a slide was late in one loop; is the machine busy?");
+	for (int i = 0; i < count; i++) {
+		timings[i].ms = fmin(timings[i].ms, again[i].ms);
+		slowest = timings[i].ms > timings[slowest].ms ? i : slowest;
+	}
 
-	printf("Of %d frames, the slowest is at %.2f s, %s %s.\n", count, timings->number / 60.0,
-	       timings->in_transition ? "entering" : "in", timings->slide);
-	report_cost("default show, slowest frame", timings->ms, "the median transition frame",
-	            median->ms, 2);
+	double most_steady_ms = 0;
+	for (int slide = 0; slide < (int)show->slides.count; slide++) {
+		double ms = steady_ms(show, slide, timings, count), worst_ms[2] = {0};
+		for (int i = 0; i < count; i++) {
+			if (timings[i].slide == slide)
+				worst_ms[timings[i].in_transition] =
+					fmax(worst_ms[timings[i].in_transition], timings[i].ms);
+		}
+		printf("%-34s %6.2f ms when steady, at most %.2f ms; at most %.2f ms on entering\n",
+		       show->slides.items[slide]->heading.name, ms, worst_ms[false], worst_ms[true]);
+		most_steady_ms = fmax(most_steady_ms, ms);
+	}
+	printf("Of %d frames, the slowest is at %.2f s, %s %s.\n", count, slowest / 60.0,
+	       timings[slowest].in_transition ? "entering" : "in",
+	       show->slides.items[timings[slowest].slide]->heading.name);
+	report_cost("default show, slowest frame", timings[slowest].ms, "its slowest steady slide",
+	            most_steady_ms, 1.5);
+	show_unref(show);
 }

@@ -1,5 +1,6 @@
 /* Measures Vitrine beside its peers in one process. Only ratios from one run mean anything. */
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,9 +8,6 @@
 #include "base/cpu.h"
 #include "bench.h"
 #include "support/pictures.h"
-
-#define BURSTS 8
-#define BURST_FRAMES 4
 
 static const struct {
 	const char *name;
@@ -26,38 +24,6 @@ static const struct {
 };
 
 static int missed_targets;
-
-static int compare_times(const void *a, const void *b)
-{
-	int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
-	return (first > second) - (first < second);
-}
-
-void race(struct contender *contenders, int count)
-{
-	struct error error;
-	int64_t(*times_ns)[BURSTS * BURST_FRAMES] = allocate(count, sizeof(*times_ns), &error);
-	if (!times_ns)
-		bench_fail(&error);
-	for (int burst = 0; burst < BURSTS; burst++) {
-		for (int i = 0; i < count; i++) {
-			/* Each burst starts with a frame that warms the caches and does not count. */
-			int number = burst * (BURST_FRAMES + 1);
-			contenders[i].draw(contenders[i].context, number);
-			for (int frame = 0; frame < BURST_FRAMES; frame++) {
-				int64_t start_ns = monotonic_ns();
-				contenders[i].draw(contenders[i].context, ++number);
-				times_ns[i][burst * BURST_FRAMES + frame] = monotonic_ns() - start_ns;
-			}
-		}
-	}
-	for (int i = 0; i < count; i++) {
-		qsort(times_ns[i], LENGTH_OF(times_ns[i]), sizeof(int64_t), compare_times);
-		int64_t median_ns = times_ns[i][LENGTH_OF(times_ns[i]) / 2];
-		contenders[i].median_ms = (double)median_ns / NS_PER_MS;
-	}
-	free(times_ns);
-}
 
 static void end_row(const char *bound, double target, bool met)
 {
@@ -86,6 +52,19 @@ void report_cost(const char *work, double own_ms, const char *base, double base_
 void bench_fail(const struct error *error)
 {
 	fprintf(stderr, "vitrine-bench: %s\n", error->message);
+	exit(EXIT_FAILURE);
+}
+
+void require_premise(bool holds, const char *cause_format, ...)
+{
+	if (holds)
+		return;
+	va_list arguments;
+	va_start(arguments, cause_format);
+	fputs("vitrine-bench: no figure, because ", stderr);
+	vfprintf(stderr, cause_format, arguments);
+	fputc('\n', stderr);
+	va_end(arguments);
 	exit(EXIT_FAILURE);
 }
 

@@ -10,6 +10,7 @@ executable('vitrine-bench',
     'frames.c',
     'main.c',
     'quality.c',
+    'race.c',
     'rig.c',
     'samples.c',
     'starved.c',
@@ -23,3 +24,7 @@ executable('vitrine-bench',
 write_product = executable('write-product', files('samples.c', 'write_product.c'),
   dependencies: [test_support, daemon],
 )
+
+# For arm/estimate.
+executable('list-moments', 'arm/list_moments.c', dependencies: daemon)
+executable('choose-quality', 'arm/choose_quality.c', dependencies: daemon)

@@ -18,7 +18,8 @@ static void race_sizes(const char *name, const char *slide)
 		char work[64];
 		snprintf(work, sizeof(work), "%s at %d%%, in software", name, percents[i]);
 		if (i > 0)
-			report_cost(work, contenders[i].median_ms, "full size", contenders[0].median_ms, 0);
+			report_cost(work, contenders[i].median_ms, "full size", contenders[0].median_ms,
+			            percents[i] == 50 ? 0.45 : 0);
 		rig_destroy(rigs[i]);
 	}
 }

@@ -1,10 +1,35 @@
+#include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "bench.h"
 
 static struct node scene_node(const struct stage *stage)
 {
 	return (struct node){NODE_SCENE, rect_of_size(stage->scene->size), 255, .scene = stage->scene};
+}
+
+#define SPIN_NS (20 * NS_PER_MS)
+#define SPIN_TRIES 10
+
+static void spin(void *end_ns, int index UNUSED, struct scratch scratch UNUSED)
+{
+	while (monotonic_ns() < *(const int64_t *)end_ns)
+		continue;
+}
+
+/* How many processors the pool's threads can keep busy at once. */
+static double count_processors(struct pool *pool, int threads)
+{
+	double most = 0;
+	for (int i = 0; i < SPIN_TRIES && most < threads - 0.1; i++) {
+		clock_t before = clock();
+		int64_t start_ns = monotonic_ns(), end_ns = start_ns + SPIN_NS;
+		pool_run(pool, threads, spin, &end_ns);
+		double busy_ns = (double)(clock() - before) * NS_PER_S / CLOCKS_PER_SEC;
+		most = fmax(most, busy_ns / (double)(monotonic_ns() - start_ns));
+	}
+	return most;
 }
 
 struct rig *rig_create(struct rig_options options)
@@ -23,7 +48,13 @@ struct rig *rig_create(struct rig_options options)
 	    !(rig->compositor = compositor_create(&view, rig->stages[0].pool, true, &error)))
 		bench_fail(&error);
 
-	compositor_set_scale(rig->compositor, options.percent ? options.percent : 100);
+	if (options.threads > 1) {
+		double processors = count_processors(rig->stages[0].pool, options.threads);
+		require_premise(processors > options.threads - 0.25, "%d threads got only %.1f processors",
+		                options.threads, processors);
+	}
+	rig->percent = options.percent ? options.percent : 100;
+	compositor_set_scale(rig->compositor, rig->percent);
 	rig->step_ns = NS_PER_S / 4;
 	struct frame *frame = &rig->frame;
 	frame->wall_trusted = true;
@@ -56,11 +87,13 @@ static void draw(void *context, int frame_number)
 	const struct surface *buffer = &rig->buffers[frame_number % 2];
 	struct target target = {(uint8_t *)buffer->pixels, surface_size(buffer),
 	                        buffer->stride * sizeof(uint32_t)};
-	compositor_prepare(rig->compositor, &rig->frame);
+	struct frame_report report = compositor_prepare(rig->compositor, &rig->frame);
+	require_premise(report.reduced == (rig->percent < 100), "a slide was not drawn at %d%%",
+	                rig->percent);
 	compositor_draw(rig->compositor, &target, NULL);
 }
 
 struct contender rig_contender(struct rig *rig)
 {
-	return (struct contender){draw, rig};
+	return (struct contender){draw, rig, rig->buffers};
 }

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "assets/media_index.h"
@@ -64,18 +65,20 @@ static void watch(struct screen *screen, const char *name)
 	sleep(SETTLING_S);
 	screen_get_status(screen, &before);
 	int64_t start_ns = monotonic_ns();
+	clock_t processor_before = clock();
 	wasted_us = 0;
 	sleep(WATCHED_S);
 	double share = 1 - 1000.0 * wasted_us / (double)(monotonic_ns() - start_ns);
+	double busy = (double)(clock() - processor_before) / CLOCKS_PER_SEC / WATCHED_S;
 	screen_get_status(screen, &after);
-	if (fabs(share * SHARE - 1) > SHARE_TOLERANCE) {
-		struct error error;
-		error_set(
-			&error,
-			"%s: the frame loop had %.0f%% of a processor, not an eighth; is the machine busy?",
-			name, 100 * share);
-		bench_fail(&error);
-	}
+	require_premise(fabs(share * SHARE - 1) <= SHARE_TOLERANCE,
+	                "the frame loop had %.0f%% of a processor, not an eighth", 100 * share);
+	/* What the signal leaves is only worth that much if no other program takes from it. */
+	require_premise(busy > 1 - 1.5 / SHARE,
+	                "other programs took the processor from the frame loop");
+	require_premise(after.player.has_played && !after.player.standby &&
+	                    after.display.frames > before.display.frames,
+	                "the slide did not play");
 	struct quality quality = after.painter.quality;
 	printf(
 		"%-34s %4.1f frames a second, each for %d refreshes, at %d%%; %d missed in %d s, with %.1f%% of a processor\n",
