@@ -11,7 +11,7 @@ struct config {
 
 static const struct key keys[] = {
 	TEXTURE_KEYS("clouds"),
-	{"stars", &key_integer, offsetof(struct config, stars), "1000", "how many there are", 1,
+	{"stars", &key_integer, offsetof(struct config, stars), "1000", "how many stars there are", 1,
      MAX_STARS},
 	{0},
 };
