@@ -163,18 +163,12 @@ in_music() {
 	until_all_have_failed daemon_gets_over_it plays_music
 }
 
-use_the_page() {
-	request 'GET site' 'GET status' 'GET screenshot' 'PUT media/a/b.png logo.png' 'GET media/a' \
-		'GET media/a/b.png' 'DELETE media/a' 'GET show' 'POST check edit.ini' 'PUT show edit.ini' \
-		'GET versions' 'POST preview?size=16x16 edit.ini' 'GET effect/plasma'
-}
-
 # Only one request fails, so the second try must succeed.
 web_gets_over_it() {
 	write_show
 	TRIAL_TRIED=$tried launch_web
 	eventually has_ended_or "$web" web_has_started
-	! web_has_started || use_the_page || use_the_page
+	! web_has_started || request "$@" || request "$@"
 	ends_cleanly "$web"
 	cp web-log log
 }
@@ -185,7 +179,11 @@ in_the_web_service() {
 	write_show '; edited'
 	cp show.ini edit.ini
 	start
-	until_all_have_failed web_gets_over_it
+	until_all_have_failed web_gets_over_it 'GET site' 'GET status' 'GET screenshot' 'GET show' \
+		'POST check edit.ini' 'PUT media/a/b.png logo.png' 'GET media/a' 'GET media/a/b.png' 'DELETE media/a'
+	until_all_have_failed web_gets_over_it 'PUT show edit.ini' 'GET versions'
+	until_all_have_failed web_gets_over_it 'POST preview?size=16x16 edit.ini'
+	until_all_have_failed web_gets_over_it 'GET effect/plasma'
 	stop
 }
 

@@ -13,6 +13,7 @@
 #include <execinfo.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -28,6 +29,7 @@
 #include "daemon/loop.h"
 #include "player/build.h"
 #include "player/player.h"
+#include "player/show_data.h"
 
 /* A fetch takes real time, and several processes. */
 #define HASTY_FETCH_REST_NS (400 * NS_PER_MS)
@@ -173,6 +175,16 @@ bool __wrap_build_has_ended(const struct build *build)
 	return has_ended;
 }
 
+__typeof__(show_data_update) __real_show_data_update, __wrap_show_data_update;
+
+/* The show goes on with the old rows while new ones are read, and so may the clock. */
+bool __wrap_show_data_update(struct show_data *data, struct data_clock clock)
+{
+	bool awaited = awaits_build, has_news = __real_show_data_update(data, clock);
+	awaits_build = awaited || show_data_is_loading(data);
+	return has_news;
+}
+
 /* All displays share it. If it ran on during a load, the slide would always be passed over. */
 static struct {
 	pthread_mutex_t lock;
@@ -187,8 +199,11 @@ static int64_t advance_lead_ns(int64_t now_ns)
 	int64_t lead_ns = hasty.lead_ns;
 	if (step_ns > 0 && now_ns >= hasty.held_until_ns)
 		lead_ns += step_ns * (haste - 1);
-	if (lead_ns / DAY_NS > hasty.lead_ns / DAY_NS)
-		fprintf(stderr, "TRIAL: day %d\n", (int)(lead_ns / DAY_NS));
+	if (lead_ns / DAY_NS > hasty.lead_ns / DAY_NS) {
+		struct mallinfo2 heap = mallinfo2();
+		fprintf(stderr, "TRIAL: day %d with %zu kB allocated\n", (int)(lead_ns / DAY_NS),
+		        (heap.uordblks + heap.hblkhd) / 1024);
+	}
 	hasty.lead_ns = lead_ns;
 	hasty.read_ns = max_int64(hasty.read_ns, now_ns);
 	pthread_mutex_unlock(&hasty.lock);

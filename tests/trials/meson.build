@@ -2,7 +2,7 @@ meddling = []
 foreach function : [
   'aligned_alloc', 'asprintf', 'build_has_ended', 'calloc', 'eventfd', 'fetch_rest_ns',
   'loop_arm_timer', 'malloc', 'memfd_create', 'mmap64', 'player_frame', 'pthread_create', 'realloc',
-  'reallocarray', 'socketpair', 'stamp_of', 'strdup', 'strndup',
+  'reallocarray', 'show_data_update', 'socketpair', 'stamp_of', 'strdup', 'strndup',
 ]
   meddling += '-Wl,--wrap=' + function
 endforeach

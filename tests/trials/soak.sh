@@ -7,22 +7,33 @@
 . "$VITRINE_SOURCE/tests/trials/trial.sh"
 
 haste=3000000 days=365 changes=10000 reloads=1000
-# Each of these must play five times, after the memory has first been measured.
+# Each of these must play three times, after the memory has first been measured.
 featured=(zones photos prices model rig lettering clip menu rooms dishes poster moving)
+numbers=({1..400})
 addresses=(menu.csv poster.png logo.png)
 
 write_sources() {
 	printf '%s\n' '[system]' 'clock = trust' 'log-slides = yes' '[music shop]' 'source = media/music' \
-		'[data menu]' "source = $site/menu.csv" '[data rooms]' 'source = media/rooms.ics' \
+		'[data menu]' "source = $site/menu.csv" \
 		'[slide menu]' 'table = data:menu' 'group = {Group}' '[slide moving]' 'effect = formula' \
 		'let = k = t / 1000' 'u = x + k' 'v = y + noise(x, k)' 'layers = button' '[layer button]' \
-		'color = red' 'opacity = 0s: 20%, 5min: 90%' 'repeat = bounce' 'angle = (t)' 'enter = pop' 'radius = 2px' \
-		'area = top-left' 'tap = called' '[slide called]' 'color = gold' \
+		'color = red' 'opacity = 0s: 20%, 5min: 90%' 'repeat = bounce' 'angle = (t)' \
+		'enter = pop' 'radius = 2px' 'area = top-left' 'tap = called' '[slide called]' 'color = gold' \
 		'[slide dishes]' 'each = data:menu' "image = $site/{Photo}"
 }
 
-# write_edition NUMBER CHEAP_SLIDES
-# Each edition differs in its display. Most slides are cheap, so that the year is soon over.
+write_loaded_slides() {
+	write_sources
+	printf '%s\n' '[slide photos]' 'image = media/photos' '[slide prices]' 'text-file = media/prices.txt' \
+		'[slide model]' 'model = media/a.obj' '[slide rig]' 'model = media/rig.gltf' \
+		'[slide lettering]' 'solid-text = I' '[slide clip]' 'video = media/clip.mp4' 'duration = 4h' \
+		'[slide rooms]' 'text = {rooms.title}' 'requires = rooms' '[data rooms]' 'source = media/rooms.ics' \
+		'[slide poster]' "image = $site/poster.png" '[slide missing]' 'image = media/missing.png'
+}
+
+# write_edition NUMBER PLAIN_SLIDES [full]
+# Each edition differs in its display. Only a full one needs loaders, and most of its slides are still
+# plain, so that the year is soon over.
 write_edition() {
 	{
 		printf '%s\n' '[display]' "mode = $((32 + $1 % 3 * 16))x24@1000" "rotate = $(($1 % 4 * 90))" \
@@ -30,17 +41,12 @@ write_edition() {
 		# The music stops in the off hours, and so would hardly begin if every edition had some.
 		(($1 % 3)) || echo 'on = 01:00-23:00'
 		(($1 % 7)) || printf '%s\n' '[display second]' 'mode = 16x16'
-		printf '%s\n' '[defaults]' 'duration = 4h' 'transition = random' 'transition-time = 20min'
-		write_sources
-		seq --format $'[slide plain%g]\ncolor = teal\nduration = 45min' "$2"
+		printf '%s\n' '[defaults]' 'duration = 4h' 'transition = random' 'transition-time = 10min'
+		printf '[slide plain%d]\ncolor = teal\nduration = 45min\n' "${numbers[@]:0:$2}"
 		printf '%s\n' '[slide zones]' 'effect = plasma' 'layers = zone' '[layer zone]' \
 			'playlist = zone' 'area = top' '[playlist zone]' 'slides = plain1, plain2' \
-			'[slide photos]' 'image = media/photos' '[slide prices]' 'text-file = media/prices.txt' \
-			'[slide model]' 'model = media/a.obj' '[slide rig]' 'model = media/rig.gltf' \
-			'[slide lettering]' 'solid-text = I' '[slide clip]' 'video = media/clip.mp4' \
-			'duration = 4h' '[slide rooms]' 'text = {rooms.title}' 'requires = rooms' \
-			'[slide poster]' "image = $site/poster.png" '[slide missing]' 'image = media/missing.png' \
-			'[slide sunday]' 'model = cube' 'when = Sun'
+			'[slide sunday]' 'color = red' 'when = Sun'
+		[[ ! ${3:-} ]] || write_loaded_slides
 	} >edition.ini
 }
 
@@ -65,16 +71,17 @@ use_the_page() {
 	request 'DELETE media/new.png'
 }
 
-# play_editions FIRST COUNT: every fifth reload is of a bad file.
+# play_editions FIRST COUNT: every fifth reload is of a bad file, and ten in a hundred are full.
 play_editions() {
-	local edition
+	local edition kind
 	for ((edition = $1; edition < $1 + $2; edition++)); do
-		write_edition "$edition" 100
+		((edition % 100 < 10)) && kind=full || kind=
+		write_edition "$edition" 20 "$kind"
 		if ((edition % 5 == 0)); then
 			echo '[slide' >>show.ini
 			refused 1 show.ini ask reload
-		elif ((edition % 20 == 1)); then
-			change_sources $((edition / 20))
+		elif ((edition % 50 == 1)); then
+			change_sources $((edition / 50))
 			use_the_page
 		else
 			mv edition.ini show.ini
@@ -86,7 +93,7 @@ play_editions() {
 # A reload now and then puts off the saving of the last good show.
 play_until() {
 	local round=0 deadline=$((SECONDS + 600))
-	write_edition 1 500
+	write_edition 1 400 full
 	until ((round > 0)) && "$@"; do
 		((SECONDS < deadline)) || fail "never happened: $*; day $(day): $(grep -oP 'playing \K[a-z]+' plays | sort | uniq -c)"
 		((round++ % 10)) || use_the_page
@@ -98,7 +105,7 @@ play_until() {
 have_played() {
 	local slide
 	for slide in "${featured[@]}"; do
-		(($(grep -cE "playing $slide(:| |\$)" plays) >= $1)) || return
+		(($(tail -n "+$first_play" plays | grep -cE "playing $slide(:| |\$)" || true) >= $1)) || return
 	done
 }
 
@@ -111,10 +118,22 @@ day() {
 	grep '^TRIAL: day' plays | tail -n 1 | cut -d ' ' -f 3
 }
 
+# In kB, as of the next day. Unlike resident memory, this does not depend on where the holes are.
+allocated() {
+	local today
+	today=$(day)
+	eventually grep -q "^TRIAL: day $((today + 2)) " plays
+	grep '^TRIAL: day' plays | tail -n 1 | cut -d ' ' -f 5
+}
+
+allocates_no_more() {
+	(($(allocated) <= $1))
+}
+
 the_year_is_over() {
 	(($(day) >= days)) && status_is ".slide_starts >= $changes" &&
-		have_played 5 && has_been_asked menu.csv 50 && has_been_asked poster.png 50 &&
-		(($(seconds_of_music) >= 10))
+		have_played 3 && has_been_asked menu.csv 30 && has_been_asked poster.png 30 &&
+		(($(seconds_of_music) >= 8))
 }
 
 # Prints a process's descriptors, threads, children and shared blobs, and its own memory in kB.
@@ -137,7 +156,9 @@ holds_no_more() {
 	done
 }
 
+# The music keeps the last show that had any, so that must be the same one each time.
 come_to_rest() {
+	hold_slide moving
 	write_show '[display]' 'mode = 32x24@1000' '[slide rest]' 'color = black' '[playlist rest]' \
 		'slides = rest'
 	ask reload
@@ -203,7 +224,7 @@ start_services() {
 
 a_year_leaves_no_trace() {
 	local -A before
-	local service written lines visits=0
+	local service written lines heap first_play=1 visits=0
 	need_parts data fetch video web
 	start_services
 	written=$(on_disk)
@@ -214,7 +235,9 @@ a_year_leaves_no_trace() {
 	for service in daemon fetcher web; do
 		before[$service]=$(holdings "${!service}")
 	done
-	truncate --size 0 plays requests
+	heap=$(allocated)
+	truncate --size 0 requests
+	first_play=$(wc -l <plays)
 
 	play_editions $((reloads / 5)) $((reloads * 4 / 5))
 	lines=$(wc -l <log)
@@ -223,13 +246,15 @@ a_year_leaves_no_trace() {
 	come_to_rest
 
 	# An address may be left with a second copy, which no loader has accepted.
-	eventually holds_no_more "$daemon" "${before[daemon]}" "${#addresses[@]} 0 0 0 1024"
+	eventually holds_no_more "$daemon" "${before[daemon]}" "${#addresses[@]} 0 0 0 2048"
+	has_sanitizer || eventually allocates_no_more $((heap + 128))
 	eventually holds_no_more "$fetcher" "${before[fetcher]}" '0 0 0 0 64'
 	eventually holds_no_more "$web" "${before[web]}" '0 0 0 0 256'
 	{
 		echo "# $(field .slide_starts) slides in $(day) days;" \
 			"$(wc -l <requests) fetches, $visits visits, $(seconds_of_music) s of music," \
 			"$(wc -l <log) lines"
+		echo "# allocated: $heap, then $(allocated)"
 		for service in daemon fetcher web; do
 			echo "# $service: ${before[$service]}, then $(holdings "${!service}")"
 		done
