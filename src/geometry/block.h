@@ -1,6 +1,5 @@
 #pragma once
 
-#include "geometry/facet.h"
 #include "geometry/occlusion.h"
 #include "pixel/color.h"
 
@@ -34,7 +33,19 @@ struct block {
 	uint32_t *positions;  /* only for constant-z */
 	struct facet *facets; /* which the buffer's ids count; the first stands for the background */
 	uint32_t facet_count;
+	struct face_planes *planes, *bodies; /* of each facet */
 };
+
+static inline const struct facet *block_facet(const struct block *block, uint32_t id)
+{
+	return &block->facets[id & ID_FACET];
+}
+
+static inline struct stretch block_stretch(const struct block *block, int x, int y, int count)
+{
+	return (struct stretch){block->buffer.ids + depth_buffer_offset(&block->buffer, x, y), x, y,
+	                        count};
+}
 
 /* `top` over `weight` 256ths of a pixel. Indices can only be one, the other or their mid colour. */
 static inline uint32_t block_blend(const struct block *block, uint32_t bottom, uint32_t top,
@@ -47,9 +58,9 @@ static inline uint32_t block_blend(const struct block *block, uint32_t bottom, u
 	                      : block->renderer->params.palette->mid[bottom][top];
 }
 
-/* The stages of `draw`, in order. */
-/* Takes the facets from `scratch`. */
+/* The stages of `draw`, in order. The first takes room for the facets from `scratch`. */
 void find_visible_faces(struct block *block, struct scratch *scratch);
+void fit_facets(const struct block *block, struct scratch scratch);
 void shade_faces(const struct block *block, struct scratch scratch);
 void fade_reflections(const struct block *block);
 void shade_layers(const struct block *block, struct scratch scratch);

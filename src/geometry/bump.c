@@ -1,9 +1,9 @@
 #include "geometry/bump.h"
 
+#include "geometry/fill.h"
+#include "geometry/vector.h"
 #include "pixel/color.h"
 
-#define LEVEL 128
-#define STEPS_PER_SLOPE 127.0f
 #define TYPICAL_SLOPE 0.3f
 
 static float height_at(const struct surface *heights, int x, int y)
@@ -29,7 +29,7 @@ static vec2s slope_at(const struct surface *heights, int x, int y)
 
 static int encode(float slope)
 {
-	return LEVEL + (int)lrintf(STEPS_PER_SLOPE * clamp_float(slope, -1, 1));
+	return SLOPE_LEVEL + (int)lrintf(SLOPE_STEPS * clamp_float(slope, -1, 1));
 }
 
 bool bump_slopes_init(struct texture *slopes, const struct texture *heights, struct error *error)
@@ -52,18 +52,4 @@ bool bump_slopes_init(struct texture *slopes, const struct texture *heights, str
 	}
 	texture_update(slopes);
 	return true;
-}
-
-void bump_bend(float *normals, ptrdiff_t stride, struct bump_q q, const uint32_t *slopes,
-               vec3s tangent, vec3s bitangent, int count)
-{
-	float *restrict x = normals, *restrict y = x + stride, *restrict z = y + stride;
-	for (int i = 0; i < count; i++) {
-		float scale = (q.at + q.step * (float)(q.first + i)) * (1 / STEPS_PER_SLOPE);
-		float along_u = (float)(color_red(slopes[i]) - LEVEL) * scale;
-		float along_v = (float)(color_green(slopes[i]) - LEVEL) * scale;
-		x[i] -= along_u * tangent.x + along_v * bitangent.x;
-		y[i] -= along_u * tangent.y + along_v * bitangent.y;
-		z[i] -= along_u * tangent.z + along_v * bitangent.z;
-	}
 }

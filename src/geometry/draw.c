@@ -7,6 +7,8 @@
 
 _Static_assert(BAND_ROWS + 2 <= SCAN_MAX_ROWS, "a block with its margin must be scanned exactly");
 
+#define LINE_PIXELS 16
+
 /* A tile of either kind. */
 struct destination {
 	enum block_output output;
@@ -14,6 +16,7 @@ struct destination {
 	void *first;
 	ptrdiff_t stride;
 	struct scratch scratch;
+	bool on_panel;
 };
 
 static ptrdiff_t offset_in(const struct destination *to, int x, int y)
@@ -21,34 +24,30 @@ static ptrdiff_t offset_in(const struct destination *to, int x, int y)
 	return (y - to->area.y) * to->stride + (x - to->area.x);
 }
 
-void fill_background(const struct renderer *renderer, uint32_t *out, uint32_t color, int x, int y,
-                     int count)
+static void store_colors(const struct destination *to, int x, int y, const uint32_t *colors,
+                         int count)
 {
-	const struct halo_shape *halo = &renderer->halo;
-	int start = count, end = count;
-	if (halo->levels > 0 && fabsf((float)y - halo->y) < halo->half_height) {
-		float down = ((float)y - halo->y) / halo->half_height;
-		float half_chord = halo->half_width * sqrtf(1 - down * down);
-		start = clamp_int((int)(halo->x - half_chord) - x, 0, count);
-		end = clamp_int((int)(halo->x + half_chord) - x, start, count);
-	}
-	if (start > 0)
-		pixel_kernels()->fill(out, color, start);
-	if (start < end)
-		fill_kernels()->fill_halo(out + start, color, halo, x + start, y, end - start);
-	if (end < count)
-		pixel_kernels()->fill(out + end, color, count - end);
+	uint32_t *out = (uint32_t *)to->first + offset_in(to, x, y);
+	if (to->on_panel)
+		pixel_kernels()->stream(out, colors, count);
+	else
+		memcpy(out, colors, count * sizeof(*out));
 }
 
 static void clear(const struct renderer *renderer, const struct destination *to, struct rect part)
 {
+	struct scratch scratch = to->scratch;
+	uint32_t *row = scratch_take(&scratch, part.width * sizeof(*row));
 	for (int y = part.y; part.width > 0 && y < rect_bottom(part); y++) {
 		ptrdiff_t at = offset_in(to, part.x, y);
-		if (to->output == BLOCK_INDICES)
+		if (to->output == BLOCK_INDICES) {
 			memset((uint8_t *)to->first + at, (int)renderer->background, part.width);
-		else
-			fill_background(renderer, (uint32_t *)to->first + at, renderer->background, part.x, y,
-			                part.width);
+			continue;
+		}
+		ground_paint(&renderer->ground, to->on_panel ? row : (uint32_t *)to->first + at, part.x, y,
+		             part.width, to->output == BLOCK_COLORS);
+		if (to->on_panel)
+			store_colors(to, part.x, y, row, part.width);
 	}
 }
 
@@ -57,14 +56,13 @@ static void store(const struct block *block, const struct destination *to)
 	struct rect part = block->wanted;
 	for (int y = part.y; y < rect_bottom(part); y++) {
 		const uint32_t *row = block->pixels + depth_buffer_offset(&block->buffer, part.x, y);
-		ptrdiff_t at = offset_in(to, part.x, y);
-		if (to->output == BLOCK_INDICES) {
-			uint8_t *restrict indices = (uint8_t *)to->first + at;
-			for (int i = 0; i < part.width; i++)
-				indices[i] = (uint8_t)row[i];
-		} else {
-			memcpy((uint32_t *)to->first + at, row, part.width * sizeof(*row));
+		if (to->output != BLOCK_INDICES) {
+			store_colors(to, part.x, y, row, part.width);
+			continue;
 		}
+		uint8_t *restrict indices = (uint8_t *)to->first + offset_in(to, part.x, y);
+		for (int i = 0; i < part.width; i++)
+			indices[i] = (uint8_t)row[i];
 	}
 }
 
@@ -97,6 +95,7 @@ static void draw_block(const struct renderer *renderer, const struct destination
 		block.positions = scratch_take(&scratch, bytes);
 
 	find_visible_faces(&block, &scratch);
+	fit_facets(&block, scratch);
 	shade_faces(&block, scratch);
 	fade_reflections(&block);
 	shade_layers(&block, scratch);
@@ -117,18 +116,27 @@ static void widen(struct rect *used, const struct bins *bins, int band)
 static void draw_band(const struct renderer *renderer, const struct destination *to,
                       struct rect part)
 {
-	struct rect used = {0};
+	/* Only a block can turn the shadow into indices. */
+	struct rect used =
+		to->output == BLOCK_INDICES ? renderer->ground.shadow_bounds : (struct rect){0};
 	widen(&used, &renderer->strokes.bins, part.y / BAND_ROWS);
 	for (size_t i = 0; i < renderer->batches.count; i++)
 		widen(&used, &renderer->batches.items[i].bins, part.y / BAND_ROWS);
 	used = rect_intersection(used, part);
+	/* Cache lines that are written in two parts cannot be streamed. */
+	int left = used.x & -LINE_PIXELS;
+	if (!rect_empty(used))
+		used = rect_intersection(
+			part, (struct rect){left, used.y, (int)align_up(rect_right(used), LINE_PIXELS) - left,
+		                        used.height});
 	if (rect_empty(used)) {
 		clear(renderer, to, part);
 		return;
 	}
 
 	clear(renderer, to, (struct rect){part.x, part.y, used.x - part.x, part.height});
-	int width = divide_up(used.width, divide_up(used.width, BLOCK_MAX_WIDTH));
+	int width =
+		(int)align_up(divide_up(used.width, divide_up(used.width, BLOCK_MAX_WIDTH)), LINE_PIXELS);
 	for (int x = used.x; x < rect_right(used); x += width)
 		draw_block(renderer, to,
 		           rect_intersection(used, (struct rect){x, part.y, width, part.height}));
@@ -146,8 +154,8 @@ static void draw(const struct renderer *renderer, struct destination to)
 
 void renderer_draw(const struct renderer *renderer, const struct tile *tile)
 {
-	draw(renderer,
-	     (struct destination){BLOCK_COLORS, tile->area, tile->pixels, tile->stride, tile->scratch});
+	draw(renderer, (struct destination){BLOCK_COLORS, tile->area, tile->pixels, tile->stride,
+	                                    tile->scratch, tile->on_panel});
 }
 
 void renderer_draw_indices(const struct renderer *renderer, const struct index_tile *tile)

@@ -273,8 +273,8 @@ struct surface environment_level(const struct environment *environment, int leve
 		size = side / 2;
 		top = side;
 	}
-	return (struct surface){environment->texels + top * 4 * side + level * size, size, size,
-	                        4 * side};
+	return (struct surface){environment->texels + top * environment_stride(side) + level * size,
+	                        size, size, environment_stride(side)};
 }
 
 static uint32_t encode(quad light)
@@ -306,7 +306,8 @@ static void write_level(const struct environment *environment, const struct filt
 
 static size_t environment_bytes(int side)
 {
-	return sizeof(struct environment) + (4 * side * (side * 7 / 4 + 1) + 1) * sizeof(uint32_t);
+	return sizeof(struct environment) +
+	       (environment_stride(side) * (side * 7 / 4 + 1) + 1) * sizeof(uint32_t);
 }
 
 struct environment *environment_create(radiance_source *source, const void *context, int side,

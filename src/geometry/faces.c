@@ -23,7 +23,6 @@ struct binner {
 
 	/* Of the triangle that is being cut into pieces. */
 	uint32_t triangle;
-	bool from_behind;
 	uint32_t outline_edges;
 };
 
@@ -144,7 +143,7 @@ static void add_piece(void *context, const struct clip_corner corners[3])
 	if (index == MAX_PIECES || !ARRAY_RESERVE(batch->pieces, index + 1))
 		return;
 	struct piece *piece = &batch->pieces.items[index];
-	*piece = (struct piece){binner->triangle, binner->from_behind};
+	*piece = (struct piece){binner->triangle};
 	for (int k = 0; k < 3; k++) {
 		piece->corners[k] = lens_screen(&binner->renderer->lens, corners[k].point);
 		memcpy(piece->weights[k], corners[k].weights, sizeof(piece->weights[k]));
@@ -221,8 +220,7 @@ static void cut_into_pieces(struct binner *binner, uint32_t index, uint32_t faci
 		points[k] = pose_project(renderer, pose, corners[k]);
 	bool counter_clockwise = clipped ? faces_viewer(points) : facing & FACING_COUNTER_CLOCKWISE;
 	binner->triangle = index;
-	binner->from_behind = counter_clockwise == pose->mirrored;
-	if (binner->from_behind && culls_back_of(binner->batch, triangle))
+	if (counter_clockwise == pose->mirrored && culls_back_of(binner->batch, triangle))
 		return;
 	binner->outline_edges = 0;
 	if (binner->outlines && !clipped)
@@ -325,7 +323,7 @@ void bin_faces(const struct renderer *renderer, struct batch *batch, struct scra
 		.renderer = renderer,
 		.batch = batch,
 		.reach = renderer->reach,
-		.outlines = renderer->params.antialias && !batch->pose->instance->is_floor,
+		.outlines = renderer->params.antialias,
 		.creases = creases_of(batch),
 		.least_nearness = batch->pose->instance->is_detail ? MOST_NEARNESS : 0,
 		/* In the painter's order a face has one depth all over. */

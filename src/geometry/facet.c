@@ -1,159 +1,259 @@
+/* Has planes fitted to a block's facets, a look at a time. */
+
 #include "geometry/facet.h"
 
 #include <string.h>
 
 #include "geometry/lit_points.h"
-#include "geometry/plane_fit.h"
 
-/*
- * U, V and 1. They count from the top left, and from whole periods just before the first corner,
- * so that they keep their precision and are seldom negative.
- */
-static ALWAYS_INLINE struct trio gather_texture(const struct recipe *recipe,
-                                                const uint32_t *indices)
+/* Faces whose corners are not simply their mesh's vertices get vertices of their own. */
+struct made_faces {
+	struct fit_faces faces;
+	struct projected_vertex projected[FIT_FACES][3];
+	struct mesh_vertex vertices[FIT_FACES][3];
+	struct lit_points points; /* one for each face, if faces are lit whole */
+};
+
+struct fitter {
+	const struct block *block;
+	const struct batch *batch; /* one that has the look */
+	struct fit_job job;
+	bool is_faceted, lacks_uv;
+	struct fit_faces plain;
+	struct made_faces made;
+};
+
+static void describe_classic(struct fitter *fitter, const struct render_params *params)
 {
-	const quad period = {65536, -65536}, before = {2, -2}, one = {0, 0, 1};
-	const float no_fraction = 0x1.8p23f;
-	const struct mesh_vertex *vertices = recipe->vertices;
-	struct trio uv = {uv_of(vertices + indices[0]), uv_of(vertices + indices[1]),
-	                  uv_of(vertices + indices[2])};
-	if (!recipe->has_uv)
-		uv = project_texture(recipe, indices);
-	quad origin = (uv.a + no_fraction) - (no_fraction + before);
-	return (struct trio){(uv.a - origin) * period + one, (uv.b - origin) * period + one,
-	                     (uv.c - origin) * period + one};
+	const struct material *material = fitter->batch->material;
+	const struct pose *pose = fitter->batch->pose;
+	struct fit_job *job = &fitter->job;
+	job->affine =
+		params->mapper.mapping == MAPPING_AFFINE || params->mapper.mapping == MAPPING_TRIANGLES;
+	job->has_maps = material_is_mapped(material);
+	job->has_tangents = material->slopes;
+	job->normal_map[0][0] = job->normal_map[1][1] = 1;
+	if (material_filter(material, params->filter) == FILTER_MIPMAP)
+		material_classic_texels(material, job->texels);
+	fitter->is_faceted = pose->instance->style == STYLE_FLAT;
 }
 
-static void find_tangents(struct facet *facet, const struct recipe *recipe, const uint32_t *indices)
+static void describe_physical(struct fitter *fitter)
 {
-	struct trio uv = gather_texture(recipe, indices);
-	vec3s first = glms_vec3_sub(position_of(recipe, indices, 1), position_of(recipe, indices, 0));
-	vec3s second = glms_vec3_sub(position_of(recipe, indices, 2), position_of(recipe, indices, 0));
-	quad b = uv.b - uv.a, c = uv.c - uv.a;
-	if (b[PLANE_U] * c[PLANE_V] < c[PLANE_U] * b[PLANE_V]) {
-		b = -b;
-		c = -c;
+	const struct pbr_material *material = &fitter->batch->material->pbr;
+	const struct pbr_map *main_map = pbr_main_map(material), *normals = &material->maps[MAP_NORMAL];
+	struct fit_job *job = &fitter->job;
+	job->physical = true;
+	job->has_maps = main_map;
+	job->has_tangents = normals->texture;
+	job->tangents_follow_second_uv = normals->sampler.second_uv;
+	for (int i = 0; i < 4; i++)
+		job->normal_map[i / 2][i % 2] = normals->sampler.transform[i / 2][i % 2];
+	for (int kind = 0; kind < MAP_COUNT; kind++)
+		job->has_second_uv |=
+			material->maps[kind].texture && material->maps[kind].sampler.second_uv;
+	if (main_map) {
+		job->texels[0] = (float)main_map->texture->levels->width;
+		job->texels[1] = (float)main_map->texture->levels->height;
 	}
-	vec3s along_u = glms_vec3_muladds(first, c[PLANE_V], glms_vec3_scale(second, -b[PLANE_V]));
-	vec3s along_v = glms_vec3_muladds(second, b[PLANE_U], glms_vec3_scale(first, -c[PLANE_U]));
-	facet->tangent = vector_unit(transform_direction(&recipe->pose->to_view, along_u));
-	facet->bitangent = vector_unit(transform_direction(&recipe->pose->to_view, along_v));
+	fitter->is_faceted = material->flags & MATERIAL_FACETED;
 }
 
-static ALWAYS_INLINE quad from_the_back(const struct pose *pose, quad shade)
+static void begin_look(struct fitter *fitter, const struct block *block, const struct batch *batch)
 {
-	return pose->shading == SHADING_VERTEX ? (quad){shade[2], shade[3]} : -shade;
+	const struct pose *pose = batch->pose;
+	const struct material *material = batch->material;
+	fitter->block = block;
+	fitter->batch = batch;
+	fitter->plain.count = fitter->made.faces.count = 0;
+	fitter->job = (struct fit_job){
+		block->planes,
+		block->bodies,
+		pose->vertices,
+		pose->instance->mesh->vertices,
+		.mirrored = pose->mirrored,
+		.has_normals = pose->shading >= SHADING_PIXEL,
+		.body = material->solid           ? BODY_SOLID
+	            : material->vertex_colors ? BODY_COLORS
+	                                      : BODY_NONE,
+		.centre = {pose->centre.x, pose->centre.y, pose->centre.z},
+		.radius = pose->radius,
+	};
+	for (int i = 0; i < 9; i++)
+		fitter->job.to_light[i / 3][i % 3] =
+			pose->to_light.raw[i / 3][i % 3] / (pose->farthest - pose->nearest);
+	if (pose->shading == SHADING_PBR)
+		describe_physical(fitter);
+	else
+		describe_classic(fitter, &block->renderer->params);
+	fitter->lacks_uv = fitter->job.has_maps && !(pose->instance->mesh->header.flags & MESH_HAS_UV);
 }
 
-static ALWAYS_INLINE struct trio gather_shade(const struct recipe *recipe,
-                                              const struct source *source)
+/* For a mesh without texture coordinates: each face takes the nearest side of the box round it. */
+static void project_texture(struct mesh_vertex vertices[3], const struct pose *pose, vec3s normal)
 {
-	const struct pose *pose = recipe->pose;
-	const uint32_t *indices = source->indices;
-	struct trio shade = {pose->vertices[indices[0]].shade, pose->vertices[indices[1]].shade,
-	                     pose->vertices[indices[2]].shade};
-	if (source->from_behind)
-		return (struct trio){from_the_back(pose, shade.a), from_the_back(pose, shade.b),
-		                     from_the_back(pose, shade.c)};
-	return shade;
-}
-
-/* From the mean square of the steps in texels, which blurs slanted faces less than the longest. */
-static ALWAYS_INLINE int level_from(const struct facet *facet, quad mapped)
-{
-	const struct gradients *gradients = &facet->planes.mapped;
-	const struct surface *size = material_main_texture(facet->batch->material)->levels;
-	float w = 1 / max_float(mapped[PLANE_Q], facet->least_q);
-	quad uv = mapped * w, texels = (quad){size->width, size->height} * (w * 0x1p-16f);
-	quad across = (gradients->dx - uv * gradients->dx[PLANE_Q]) * texels;
-	quad down = (gradients->dy - uv * gradients->dy[PLANE_Q]) * texels;
-	quad squares = across * across + down * down;
-	float square = clamp_float((squares[PLANE_U] + squares[PLANE_V]) / 2, 0x1p-30f, 0x1p30f);
-
-	/* A float's bits are its logarithm, near enough. */
-	uint32_t bits;
-	memcpy(&bits, &square, sizeof(bits));
-	return (int)(bits / ((1 << 23) / (LOD_ONE / 2))) - 127 * (LOD_ONE / 2);
-}
-
-int facet_level_at(const struct facet *facet, int x, int y)
-{
-	return level_from(facet, planes_mapped_at(&facet->planes, x, y));
-}
-
-/* Light stays linear on screen, as Gouraud's was. Under the affine mappers, everything does. */
-static ALWAYS_INLINE void fit_planes(struct facet *facet, const struct recipe *recipe)
-{
-	uint32_t face = facet->face;
-	const struct screen_vertex *corners[3];
-	batch_corners(recipe->batch, face, corners);
-	struct face_planes *planes = &facet->planes;
-	struct source source = source_of(recipe, face, corners);
-	planes->x = source.x;
-	planes->y = source.y;
-	const uint32_t *indices = source.indices;
-	const struct trio ones = {quad_all(1), quad_all(1), quad_all(1)};
-	struct trio q = ones;
-	if (!recipe->affine)
-		q = (struct trio){quad_all(corners[0]->q), quad_all(corners[1]->q),
-		                  quad_all(corners[2]->q)};
-
-	facet->least_q = min_float(min_float(q.a[0], q.b[0]), q.c[0]);
-	fit(&planes->mapped, &source, gather_texture(recipe, indices), q);
-	if (recipe->pose->instance->style == STYLE_FLAT) {
-		vec3s normal = normal_in_light(recipe, indices, source.from_behind);
-		quad shade = {normal.x, normal.y, normal.z};
-		fit(&planes->shade, &source, (struct trio){shade, shade, shade},
-		    recipe->pose->shading == SHADING_PIXEL ? q : ones);
-	} else {
-		fit(&planes->shade, &source, gather_shade(recipe, &source),
-		    recipe->pose->shading >= SHADING_PIXEL ? q : ones);
+	int axis = vector_main_axis(normal);
+	float sign = normal.raw[axis] < 0 ? -1 : 1, scale = 0.75f / pose->radius;
+	for (int k = 0; k < 3; k++) {
+		vec3s at =
+			glms_vec3_scale(glms_vec3_sub(vector_of(vertices[k].position), pose->centre), scale);
+		vertices[k].uv[0] = 0.5f + (axis == 0 ? -sign * at.z : axis == 1 ? at.x : sign * at.x);
+		vertices[k].uv[1] = 0.5f + (axis == 1 ? -sign * at.z : at.y);
 	}
-	if (recipe->has_body)
-		fit(&planes->body, &source,
-		    (struct trio){body_of(recipe, indices[0]), body_of(recipe, indices[1]),
-		                  body_of(recipe, indices[2])},
-		    q);
-	if (recipe->has_levels) {
-		facet->level_varies =
-			max_float(max_float(q.a[0], q.b[0]), q.c[0]) > EVEN_DEPTH_RATIO * facet->least_q;
-		facet->level = level_from(facet, planes->mapped.at);
-	}
-	if (recipe->batch->material->slopes)
-		find_tangents(facet, recipe, indices);
 }
 
-/* Replaces the face's normal by its light. */
-static void light_face(struct facet *facet, const struct renderer *renderer)
+static struct mesh_vertex weighted_vertex(const struct mesh_vertex whole[3], const float weights[3])
+{
+	struct mesh_vertex sum = {0};
+	quad color = quad_all(0.5f);
+	for (int k = 0; k < 3; k++) {
+		glm_vec3_muladds((float *)whole[k].position, weights[k], sum.position);
+		glm_vec2_muladds((float *)whole[k].uv, weights[k], sum.uv);
+		glm_vec2_muladds((float *)whole[k].second_uv, weights[k], sum.second_uv);
+		for (int channel = 0; channel < 4; channel++)
+			color[channel] += weights[k] * color_channel(whole[k].color, channel);
+	}
+	for (int channel = 0; channel < 4; channel++)
+		sum.color |= (uint32_t)clamp_float(color[channel], 0, 255) << 8 * channel;
+	return sum;
+}
+
+static void cut_to_piece(struct projected_vertex projected[3], struct mesh_vertex vertices[3],
+                         const struct piece *piece)
+{
+	const struct mesh_vertex whole[] = {vertices[0], vertices[1], vertices[2]};
+	const quad shades[] = {projected[0].shade, projected[1].shade, projected[2].shade};
+	for (int k = 0; k < 3; k++) {
+		const float *weights = piece->weights[k];
+		projected[k] = (struct projected_vertex){piece->corners[k], shades[0] * weights[0] +
+		                                                                shades[1] * weights[1] +
+		                                                                shades[2] * weights[2]};
+		vertices[k] = weighted_vertex(whole, weights);
+	}
+}
+
+static void make_face(struct fitter *fitter, const struct batch *batch, uint32_t face,
+                      uint32_t facet)
+{
+	struct made_faces *made = &fitter->made;
+	const struct pose *pose = batch->pose;
+	const struct piece *piece = batch_piece(batch, face);
+	const uint32_t *corners = batch->triangles[piece ? piece->triangle : face].corners;
+	int index = made->faces.count++;
+	struct projected_vertex *projected = made->projected[index];
+	struct mesh_vertex *vertices = made->vertices[index];
+	made->faces.facets[index] = facet;
+	for (int k = 0; k < 3; k++) {
+		made->faces.corners[k][index] = 3 * index + k;
+		projected[k] = pose->vertices[corners[k]];
+		vertices[k] = pose->instance->mesh->vertices[corners[k]];
+	}
+	vec3s normal = triangle_normal(vector_of(vertices[0].position), vector_of(vertices[1].position),
+	                               vector_of(vertices[2].position));
+	if (fitter->lacks_uv)
+		project_texture(vertices, pose, normal);
+	if (fitter->is_faceted) {
+		normal = vector_unit(transform_direction(&pose->normals_to_light, normal));
+		projected[0].shade = projected[1].shade = projected[2].shade =
+			(quad){normal.x, normal.y, normal.z};
+	}
+	if (piece)
+		cut_to_piece(projected, vertices, piece);
+}
+
+/* Replaces the faces' normals by their light, on the side that is seen. */
+static void light_faces(struct made_faces *made, const struct renderer *renderer,
+                        const struct batch *batch)
 {
 	/* Seen along the mesh's line of sight, so that the triangles of one polygon match. */
-	const struct pose *pose = facet->batch->pose;
-	quad normal = facet->planes.shade.at;
-	struct lit_points points;
-	lit_points_set(&points, 0, &renderer->lens, transform_point(&pose->to_view, pose->centre),
-	               (vec3s){{normal[0], normal[1], normal[2]}});
-	lit_points_light(&points, &renderer->rig, facet->batch->material, 1);
-	facet->planes.shade = (struct gradients){{points.diffuse[0], points.gloss[0]}};
+	const struct pose *pose = batch->pose;
+	vec3s centre = transform_point(&pose->to_view, pose->centre);
+	for (int i = 0; i < made->faces.count; i++) {
+		const struct projected_vertex *at = made->projected[i];
+		bool from_behind =
+			(signed_area(at[0].screen.at, at[1].screen.at, at[2].screen.at) < 0) == pose->mirrored;
+		quad normal = from_behind ? -at->shade : at->shade;
+		lit_points_set(&made->points, i, &renderer->lens, centre,
+		               (vec3s){{normal[0], normal[1], normal[2]}});
+	}
+	lit_points_light(&made->points, &renderer->rig, batch->material, made->faces.count);
+	for (int i = 0; i < made->faces.count; i++) {
+		float diffuse = made->points.diffuse[i], gloss = made->points.gloss[i];
+		for (int k = 0; k < 3; k++)
+			made->projected[i][k].shade = (quad){diffuse, gloss, diffuse, gloss};
+	}
 }
 
-void facet_fit_planes(struct facet *facet, const struct renderer *renderer)
+static void fit_plain(struct fitter *fitter)
 {
-	const struct render_params *params = &renderer->params;
-	const struct batch *batch = facet->batch;
-	const struct material *material = batch->material;
-	const struct mesh *mesh = batch->pose->instance->mesh;
-	const struct recipe recipe = {
-		.batch = batch,
-		.pose = batch->pose,
-		.vertices = mesh->vertices,
-		.has_uv = mesh->header.flags & MESH_HAS_UV || !material_is_mapped(material),
-		.affine =
-			params->mapper.mapping == MAPPING_AFFINE || params->mapper.mapping == MAPPING_TRIANGLES,
-		.has_body = material->solid || material->vertex_colors,
-		.has_levels = material_filter(material, params->filter) == FILTER_MIPMAP,
-	};
-	fit_planes(facet, &recipe);
-	if (batch->pose->shading == SHADING_FACE)
-		light_face(facet, renderer);
-	facet->is_set_up = true;
+	if (fitter->plain.count > 0)
+		fill_kernels()->fit(&fitter->job, &fitter->plain);
+	fitter->plain.count = 0;
+}
+
+static void fit_made(struct fitter *fitter)
+{
+	struct made_faces *made = &fitter->made;
+	if (made->faces.count == 0)
+		return;
+	if (fitter->batch->pose->shading == SHADING_FACE)
+		light_faces(made, fitter->block->renderer, fitter->batch);
+	struct fit_job job = fitter->job;
+	job.projected = (const struct projected_vertex *)made->projected;
+	job.vertices = (const struct mesh_vertex *)made->vertices;
+	fill_kernels()->fit(&job, &made->faces);
+	made->faces.count = 0;
+}
+
+static ALWAYS_INLINE void add_facet(struct fitter *fitter, uint32_t facet)
+{
+	uint32_t name = fitter->block->facets[facet].name, face = name & FACE_MASK;
+	const struct batch *batch = batch_named(fitter->block->renderer, name);
+	if (face >= BATCH_TRIANGLES || fitter->is_faceted || fitter->lacks_uv) {
+		make_face(fitter, batch, face, facet);
+		if (fitter->made.faces.count == FIT_FACES)
+			fit_made(fitter);
+		return;
+	}
+	struct fit_faces *faces = &fitter->plain;
+	int index = faces->count;
+	faces->facets[index] = facet;
+	for (int k = 0; k < 3; k++)
+		faces->corners[k][index] = batch->triangles[face].corners[k];
+	if ((faces->count = index + 1) == FIT_FACES)
+		fit_plain(fitter);
+}
+
+void fit_facet(const struct block *block, uint32_t facet, struct scratch scratch)
+{
+	struct fitter *fitter = scratch_take(&scratch, sizeof(*fitter));
+	begin_look(fitter, block, batch_named(block->renderer, block->facets[facet].name));
+	add_facet(fitter, facet);
+	fit_plain(fitter);
+	fit_made(fitter);
+}
+
+void fit_facets(const struct block *block, struct scratch scratch)
+{
+	const struct renderer *renderer = block->renderer;
+	struct fitter *fitter = scratch_take(&scratch, sizeof(*fitter));
+	/* The facets of each look are chained, from the last. */
+	size_t bytes = (renderer->batches.count + 1) * sizeof(uint16_t);
+	uint16_t *lasts = memset(scratch_take(&scratch, bytes), 0, bytes);
+	uint16_t *previous = scratch_take(&scratch, block->facet_count * sizeof(*previous));
+	for (uint32_t facet = 1; facet < block->facet_count; facet++) {
+		uint16_t *last = &lasts[batch_named(renderer, block->facets[facet].name)->look];
+		previous[facet] = *last;
+		*last = facet;
+	}
+	for (size_t look = 1; look <= renderer->batches.count; look++) {
+		const struct batch *batch = &renderer->batches.items[look - 1];
+		if (!lasts[look] || batch->pose->shading == SHADING_BLANK)
+			continue;
+		begin_look(fitter, block, batch);
+		for (uint32_t facet = lasts[look]; facet; facet = previous[facet])
+			add_facet(fitter, facet);
+		fit_plain(fitter);
+		fit_made(fitter);
+	}
 }

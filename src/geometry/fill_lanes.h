@@ -3,8 +3,11 @@
 /* The fill kernels of every tier. A tier includes its own lanes_*.h first. */
 
 #include "geometry/depth_lanes.h"
+#include "geometry/fit_lanes.h"
+#include "geometry/ground_lanes.h"
 #include "geometry/light_lanes.h"
 #include "geometry/pbr_lanes.h"
+#include "geometry/search_lanes.h"
 #include "geometry/sweep_lanes.h"
 
 _Static_assert(LANES <= FILL_SLACK, "rows must have room for the last vector");
@@ -12,8 +15,8 @@ _Static_assert(CHANGE_BITS <= ID_SLACK, "and for the last search");
 
 #define FILL_KERNELS                                                                              \
 	{                                                                                             \
-		.fill_depth = fill_depth, .find_changes = find_changes, .sweep = sweep,                   \
-		.map_linear = map_linear, .light = light, .reflect = reflect, .apply_light = apply_light, \
-		.polish = polish, .find_farthest = find_farthest, .find_contrasts = find_contrasts,       \
-		.fill_halo = fill_halo,                                                                   \
+		.fill_depth = fill_depth, .find_occluders = find_occluders, .find_changes = find_changes, \
+		.find_contrasts = find_contrasts, .fit = fit, .sweep = sweep, .sweep_body = sweep_body,   \
+		.map_linear = map_linear, .bump = bump, .light = light, .reflect = reflect,               \
+		.apply_light = apply_light, .polish = polish, .fill_ground = fill_ground,                 \
 	}

@@ -17,10 +17,6 @@ struct camera {
 /* The inverse of the camera's placement. */
 mat4s camera_view(const struct camera *camera);
 
-/* The range of depths. Room is left on both sides for rounding and for offsets. */
-#define DEPTH_FARTHEST 0x1p27f
-#define DEPTH_RANGE 0x1p30f
-
 /* A camera, set up for one canvas and for what stands before it. */
 struct lens {
 	enum projection projection;
@@ -35,12 +31,6 @@ struct lens {
 struct clip_point {
 	float x, y, w;
 	float distance; /* in front of the camera */
-};
-
-struct screen_vertex {
-	struct screen_point at;
-	float q;     /* 1 / w */
-	float depth; /* greater is nearer, and it is linear on screen */
 };
 
 enum clip_plane {

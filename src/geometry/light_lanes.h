@@ -2,39 +2,13 @@
 
 /* The kernels of light and reflection. */
 
-#include "geometry/fill.h"
-#include "geometry/lanes.h"
+#include "geometry/sweep_lanes.h"
 
 /*
  * Lighting is one long chain of results that wait for each other. Cut into stages of this many
  * points, it lets a processor work on several vectors at once, and leaves it enough registers.
  */
 #define STAGE_POINTS 128
-
-struct vectors {
-	floats x, y, z;
-};
-
-static ALWAYS_INLINE struct vectors v_all(const float xyz[3])
-{
-	return (struct vectors){f_all(xyz[0]), f_all(xyz[1]), f_all(xyz[2])};
-}
-
-static ALWAYS_INLINE struct vectors v_scale(struct vectors a, floats factor)
-{
-	return (struct vectors){f_mul(a.x, factor), f_mul(a.y, factor), f_mul(a.z, factor)};
-}
-
-static ALWAYS_INLINE floats v_dot(struct vectors a, struct vectors b)
-{
-	return f_mul_add(a.x, b.x, f_mul_add(a.y, b.y, f_mul(a.z, b.z)));
-}
-
-/* Never zero, so that it can be divided by. */
-static ALWAYS_INLINE floats v_square(struct vectors a)
-{
-	return f_add(f_add(f_square(a.x), f_square(a.y)), f_add(f_square(a.z), f_all(1e-30f)));
-}
 
 static ALWAYS_INLINE struct vectors normal_at(const struct surface_rows *surface, int i)
 {
@@ -83,7 +57,7 @@ static ALWAYS_INLINE void find_cosines(struct cosines *out, const struct inverse
 	for (int i = 0; i < count; i += LANES) {
 		struct vectors normal = v_scale(normal_at(surface, first + i), f_load(lengths->normal + i));
 		struct vectors eye = eye_at(surface, first + i);
-		floats for_eye = f_load(lengths->eye + i);
+		floats for_eye = f_load(lengths->eye + i), from_eye = f_sub(f_all(0), for_eye);
 		floats key = v_dot(normal, v_all(rig->key)), fill = v_dot(normal, v_all(rig->fill));
 		floats facing = eye_dot(eye, normal), twice = f_add(facing, facing);
 		f_store(out->key + i, key);
@@ -92,9 +66,28 @@ static ALWAYS_INLINE void find_cosines(struct cosines *out, const struct inverse
 		f_store(out->up + i, normal.y);
 		f_store(out->eye + i, f_mul(facing, for_eye));
 		f_store(out->mirrored_key + i,
-		        f_mul(f_sub(f_mul(twice, key), eye_dot(eye, v_all(rig->key))), for_eye));
+		        f_mul(f_mul_sub(twice, key, eye_dot(eye, v_all(rig->key))), from_eye));
 		f_store(out->mirrored_fill + i,
-		        f_mul(f_sub(f_mul(twice, fill), eye_dot(eye, v_all(rig->fill))), for_eye));
+		        f_mul(f_mul_sub(twice, fill, eye_dot(eye, v_all(rig->fill))), from_eye));
+	}
+}
+
+static void bump(float *normals, ptrdiff_t stride, const uint32_t *slopes, float depth,
+                 const struct face_planes *planes, const struct stretch *stretch)
+{
+	const floats scale = f_all(depth / SLOPE_STEPS),
+				 level = f_all(-depth * SLOPE_LEVEL / SLOPE_STEPS);
+	for (int i = 0; i < stretch->count; i += LANES) {
+		uint32_t offsets[LANES];
+		struct vectors tangent, bitangent;
+		i_store(offsets, plane_offsets(i_load(stretch->ids + i)));
+		gather_tangents(&tangent, &bitangent, planes, offsets);
+		ints texels = i_load(slopes + i), byte = i_all(0xff);
+		floats along_u = f_mul_add(f_from_ints(i_and(i_right(texels, 16), byte)), scale, level);
+		floats along_v = f_mul_add(f_from_ints(i_and(i_right(texels, 8), byte)), scale, level);
+		struct vectors normal =
+			v_scale_add(bitangent, along_v, v_unit(v_load(normals + i, stride)));
+		v_store(normals + i, stride, v_sub(normal, v_scale(tangent, along_u)));
 	}
 }
 
@@ -218,30 +211,4 @@ static void polish(uint32_t *out, const uint32_t *colors, uint32_t metal, int co
 				f_mul_add(channel_of(color, channel), own[channel], f_mul(glare, lacking[channel]));
 		i_store(out + i, i_pixels(values[0], values[1], values[2]));
 	}
-}
-
-static void fill_halo(uint32_t *out, uint32_t color, const struct halo_shape *halo, int x, int y,
-                      int count)
-{
-	/* Bayer's pattern, which is as wide as the narrowest vector and so serves a whole row. */
-	static const uint8_t thresholds[4][4] = {
-		{1, 17, 5, 21}, {25, 9, 29, 13}, {7, 23, 3, 19}, {31, 15, 27, 11}};
-	float noise[4 + LANES];
-	for (int i = 0; i < 4 + LANES; i++)
-		noise[i] = thresholds[y & 3][(x + i) & 3] / 32.0f;
-	const float down = ((float)y - halo->y) / halo->half_height;
-	const float square = halo->half_width * halo->half_width, room = square * (1 - down * down);
-	const float gain = halo->levels / (square * square * square);
-	floats aside = f_from_ints(i_add(i_all(x - (int)halo->x), i_lane_numbers()));
-	uint32_t last[LANES];
-	int whole = count & -LANES;
-	for (int i = 0; i < count; i += LANES, aside = f_add(aside, f_all(LANES))) {
-		floats light = f_positive(f_sub(f_all(room), f_square(aside)));
-		floats level = f_mul_add(f_square(light), f_scale(light, gain),
-		                         f_load(noise + (LANES < 4 ? i & 3 : 0)));
-		i_store(i < whole ? out + i : last,
-		        i_add(i_all(color), i_mul(f_truncate(level), i_all(0x010101))));
-	}
-	if (whole < count)
-		memcpy(out + whole, last, (count - whole) * sizeof(*out));
 }

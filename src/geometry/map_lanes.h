@@ -1,199 +1,119 @@
 #pragma once
 
-/* From a triangle's planes to rows, and from a material's maps to its colours and factors. */
+/* From facets' planes to rows of points, and from a material's maps to its colours. */
 
 #include "geometry/pbr.h"
 #include "geometry/sweep_lanes.h"
 
+/* Fetches place a pixel to this many bits between texels. */
+#define SUBTEXEL_BITS 7
+#define SUBTEXELS (1 << SUBTEXEL_BITS)
 /* What a fetched channel of 255 comes to. */
-#define FULL_CHANNEL (255.0f * 256)
+#define FULL_CHANNEL (255.0f * SUBTEXELS)
+/* A plain map's coordinates have this many bits of fraction, so that they wrap by overflowing. */
+#define PERIOD_BITS 18
 
-/* Good to 0.09, since a float's bits are nearly its logarithm. */
-static ALWAYS_INLINE floats f_rough_log2(floats a)
-{
-	return f_mul_add(f_from_ints(f_bits(a)), f_all(0x1p-23f), f_all(-127));
-}
-
-/* From the mean square of the steps in texels, which blurs slanted faces less than the longest. */
-static ALWAYS_INLINE floats varying_level(const struct pbr_planes *planes, const floats uv[2],
-                                          floats q)
-{
-	const struct gradients *mapped = &planes->mapped;
-	floats w = f_div(f_all(1), f_at_least(q, 1e-9f)), sum = f_all(1e-9f);
-	for (int axis = 0; axis < 2; axis++) {
-		floats at = f_mul(uv[axis], w);
-		floats across = f_sub(f_all(mapped->dx[axis]), f_scale(at, mapped->dx[PLANE_Q]));
-		floats down = f_sub(f_all(mapped->dy[axis]), f_scale(at, mapped->dy[PLANE_Q]));
-		floats size = f_scale(w, planes->texels[axis]);
-		sum = f_mul_add(f_add(f_square(across), f_square(down)), f_square(size), sum);
-	}
-	return f_scale(f_rough_log2(f_scale(sum, 0.5f)), 0.5f);
-}
-
-/* A run's share of the rows, and how far its first vector lies from its planes' own pixel. */
-struct run_place {
-	int first, end;
-	float down;
-	floats columns;
+struct point_job {
+	struct pbr_points *points;
+	int first;
+	bool has_maps;
+	const struct face_planes *planes;
+	const float *texels, *dither;
+	struct vectors eye_at, eye_dx;
 };
 
-/* A run is swept in several short loops, since the values of all its planes exceed the registers.
- */
-static ALWAYS_INLINE void sweep_three(float rows[3][PBR_ROW], const struct gradients *gradients,
-                                      struct run_place at)
+static ALWAYS_INLINE void store_point(const void *context, const struct swept *swept)
 {
-	const struct lines lines = lines_of(gradients, at.down);
-	do {
-		for (int k = 0; k < 3; k++)
-			f_store(rows[k] + at.first, line_at(&lines, k, at.columns));
-		at.columns = f_add(at.columns, f_all(LANES));
-	} while ((at.first += LANES) < at.end);
-}
-
-static void sweep_fourth(float *row, const struct gradients *gradients, const struct run_place *at)
-{
-	floats start = f_all(gradients->at[3] + gradients->dy[3] * at->down), columns = at->columns;
-	for (int i = at->first; i < at->end; i += LANES, columns = f_add(columns, f_all(LANES)))
-		f_store(row + i, f_mul_add(f_all(gradients->dx[3]), columns, start));
-}
-
-/* What is the same all over the face. */
-static ALWAYS_INLINE void sweep_constants(struct pbr_points *restrict points,
-                                          const struct pbr_run *run, struct run_place at,
-                                          bool has_maps, bool has_tangents)
-{
-	const quad *tangent = &run->planes->tangent, *bitangent = &run->planes->bitangent;
-	ints place = i_add(i_all((uint32_t)run->x | (uint32_t)run->y << 16), i_lane_numbers());
-	do {
-		i_store(points->place + at.first, place);
-		place = i_add(place, i_all(LANES));
-		f_store(points->least_roughness + at.first, f_all((*bitangent)[3]));
-		if (has_maps)
-			f_store(points->detail + at.first, f_all((*tangent)[3]));
-		for (int k = 0; has_tangents && k < 3; k++) {
-			f_store(points->tangent[k] + at.first, f_all((*tangent)[k]));
-			f_store(points->bitangent[k] + at.first, f_all((*bitangent)[k]));
-		}
-	} while ((at.first += LANES) < at.end);
-}
-
-/* What few materials or faces have. */
-static __attribute__((noinline)) void sweep_rarities(struct pbr_points *restrict points,
-                                                     const struct pbr_job *job,
-                                                     const struct pbr_planes *planes,
-                                                     const struct run_place *at)
-{
-	for (int i = at->first; job->has_maps && planes->texels[0] > 0 && i < at->end; i += LANES) {
-		floats uv[] = {f_load(points->uvq[PLANE_U] + i), f_load(points->uvq[PLANE_V] + i)};
-		f_store(points->detail + i, varying_level(planes, uv, f_load(points->uvq[PLANE_Q] + i)));
-	}
-	if (job->has_body) {
-		sweep_three(points->color, &planes->body, *at);
-		sweep_fourth(points->color[3], &planes->body, at);
-	}
-	if (job->has_second_uv) {
-		sweep_fourth(points->second_uv[0], &planes->mapped, at);
-		sweep_fourth(points->second_uv[1], &planes->shade, at);
-	}
-}
-
-/* Returns the number of pixels. The two flags are constant at each call. */
-static ALWAYS_INLINE int sweep_runs(struct pbr_points *restrict points, const struct pbr_job *job,
-                                    const struct pbr_run *runs, int run_count, bool has_q,
-                                    bool has_tangents)
-{
-	const bool has_rarities = job->has_body || job->has_second_uv;
-	int done = 0;
-	for (const struct pbr_run *run = runs; run < runs + run_count; run++) {
-		const struct pbr_planes *planes = run->planes;
-		const struct run_place at = {
-			done, done + run->count, (float)(run->y - planes->y),
-			f_from_ints(i_add(i_all(run->x - planes->x), i_lane_numbers()))};
-		done = at.end;
-		sweep_three(points->normal, &planes->shade, at);
-		if (has_q)
-			sweep_three(points->uvq, &planes->mapped, at);
-		sweep_constants(points, run, at, has_q, has_tangents);
-		if (has_q && (has_rarities || planes->texels[0] > 0)) {
-			/* Only the copy needs an address. */
-			const struct run_place copy = at;
-			sweep_rarities(points, job, planes, &copy);
-		}
-	}
-	return done;
-}
-
-/* Between two levels of detail, pixels take one or the other in a pattern: one fetch, no seam. */
-static ALWAYS_INLINE floats level_dither(ints place)
-{
-	floats diagonal =
-		f_from_bits(i_or(i_left(i_add(i_right(place, 16), place), 31), f_bits(f_all(0.14f))));
-	floats across = f_from_bits(i_or(i_left(place, 31), f_bits(f_all(0.07f))));
-	return f_add(diagonal, across);
-}
-
-static void sweep_points(struct pbr_points *restrict points, const struct pbr_job *job,
-                         const struct pbr_run *runs, int run_count)
-{
-	const bool has_body = job->has_body, has_second_uv = job->has_second_uv;
-	points->layout.widths[0] = 0;
-	if (!job->has_maps && !has_body) {
-		sweep_runs(points, job, runs, run_count, false, false);
+	const struct point_job *job = context;
+	struct pbr_points *points = job->points;
+	ptrdiff_t i = job->first + swept->index;
+	v_store(points->normal[0] + i, PBR_ROW, v_unit(v_of(swept->values + PLANE_SHADE)));
+	v_store(points->eye[0] + i, PBR_ROW,
+	        v_unit(v_scale_add(job->eye_dx, swept->columns, job->eye_at)));
+	f_store(points->least_roughness + i, swept->values[PLANE_LEAST]);
+	if (!job->has_maps)
 		return;
+	struct mapped at = divide_by_q(swept->values);
+	for (int k = 0; k < 2; k++)
+		f_store(points->uv[k] + i, at.uv[k]);
+	f_store(points->detail + i, f_add(level_at(swept, at, job->planes, job->texels, true),
+	                                  f_load(job->dither + (LANES < 2 ? swept->index & 1 : 0))));
+	i_store(points->offsets + i, plane_offsets(swept->ids));
+}
+
+static ALWAYS_INLINE void sweep_some_points(struct pbr_points *points, const struct pbr_job *job,
+                                            const struct stretch *stretches, int count,
+                                            bool has_maps)
+{
+	/* Between two levels of detail, pixels take one or the other in a pattern: one fetch, no seam.
+	 */
+#define FIVE_TIMES(...)                                                 \
+	{                                                                   \
+		__VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__ \
 	}
-	int count = job->has_tangents ? sweep_runs(points, job, runs, run_count, true, true)
-	                              : sweep_runs(points, job, runs, run_count, true, false);
-	for (int i = 0; i < count; i += LANES) {
-		floats w = f_div(f_all(1), f_at_least(f_load(points->uvq[PLANE_Q] + i), 1e-9f));
-		for (int k = 0; k < 2; k++)
-			f_store(points->uvq[k] + i, f_mul(f_load(points->uvq[k] + i), w));
-		f_store(points->detail + i,
-		        f_add(f_load(points->detail + i), level_dither(i_load(points->place + i))));
-		for (int k = 0; has_second_uv && k < 2; k++)
-			f_store(points->second_uv[k] + i, f_mul(f_load(points->second_uv[k] + i), w));
-		for (int k = 0; has_body && k < 4; k++)
-			f_store(points->color[k] + i, f_mul(f_load(points->color[k] + i), w));
+	static const float dither[2][10] = {FIVE_TIMES(0.21f, -0.21f), FIVE_TIMES(-0.07f, 0.07f)};
+#undef FIVE_TIMES
+	struct point_job own = {points,      0,           has_maps,
+	                        job->planes, job->texels, .eye_dx = v_all(job->eye_dx)};
+	for (const struct stretch *stretch = stretches; stretch < stretches + count; stretch++) {
+		own.dither = dither[stretch->y & 1] + (stretch->x & 1);
+		own.eye_at = v_scale_add(v_all(job->eye_dy), f_all((float)stretch->y), v_all(job->eye_at));
+		sweep_stretch(own.planes, *stretch, store_point, &own);
+		if (job->has_body || job->has_second_uv)
+			sweep_body(points->body[0] + own.first, PBR_ROW, job->bodies, stretch);
+		own.first += stretch->count;
 	}
 }
 
-/* `x` and `y` are in 256ths of a texel, and within the picture that starts at `start`. */
+static void sweep_points(struct pbr_points *points, const struct pbr_job *job,
+                         const struct stretch *stretches, int count)
+{
+	points->layout = NULL;
+	if (job->has_maps)
+		sweep_some_points(points, job, stretches, count, true);
+	else
+		sweep_some_points(points, job, stretches, count, false);
+}
+
+/* `x` and `y` are in subtexels, and within the picture that starts at `start`. */
 static ALWAYS_INLINE void aim_fetch(struct fetch_rows *rows, int i, ints start, ints stride, ints x,
                                     ints y)
 {
-	ints upper = i_add(i_add(start, i_right(x, 8)), i_mul(i_right(y, 8), stride));
+	ints upper = i_add(i_add(start, i_right(x, SUBTEXEL_BITS)),
+	                   i_mul_small(i_right(y, SUBTEXEL_BITS), stride));
 	i_store(rows->upper + i, upper);
 	i_store(rows->lower + i, i_add(upper, stride));
-	i_store(rows->fractions + i, i_and(i_join_halves(x, y), i_all(0x00ff00ff)));
+	x = i_and(x, i_all(SUBTEXELS - 1));
+	y = i_and(y, i_all(SUBTEXELS - 1));
+	/* Each row's weight, less the right texel's in the low byte, and that in the next. */
+	ints both = i_right(i_add(i_mul_small(x, y), i_all(SUBTEXELS / 2)), SUBTEXEL_BITS);
+	ints rights = i_join_halves(i_sub(x, both), both),
+		 totals = i_join_halves(i_sub(i_all(SUBTEXELS), y), y);
+	i_store(rows->weights + i, i_add(totals, i_mul_halves(rights, i_all(0x00ff00ff))));
 }
 
-/* The four weights come to 256, so two channels fit a lane and keep eight bits of fraction. */
 static void fetch_texels(struct pbr_points *points, const struct fetch_rows *rows,
                          const uint32_t *texels, int count)
 {
-	const ints even_bytes = i_all(0x00ff00ff);
 	for (int i = 0; i < count; i += LANES) {
-		ints corners[4], fractions = i_load(rows->fractions + i), down = i_right(fractions, 16);
-		i_fetch_pairs(texels, rows->upper + i, &corners[0], &corners[1]);
-		i_fetch_pairs(texels, rows->lower + i, &corners[2], &corners[3]);
-		ints x = i_join_halves(fractions, fractions), y = i_join_halves(down, down);
-		ints both = i_odd_bytes(i_add(i_mul_halves(x, y), i_all(0x00800080)));
-		ints right = i_sub(x, both);
-		ints weights[] = {i_sub(i_sub(i_all(0x01000100), y), right), right, i_sub(y, both), both};
-		ints even = i_all(0), odd = i_all(0);
-		for (int k = 0; k < 4; k++) {
-			even = i_add(even, i_mul_halves(i_and(corners[k], even_bytes), weights[k]));
-			odd = i_add(odd, i_mul_halves(i_odd_bytes(corners[k]), weights[k]));
-		}
-		i_store(points->even + i, even);
-		i_store(points->odd + i, odd);
+		ints pairs[2];
+		i_fetch_blend(pairs, texels, rows->upper + i, texels, rows->lower + i,
+		              i_load(rows->weights + i));
+		for (int k = 0; k < 2; k++)
+			i_store(points->fetched[k] + i, pairs[k]);
 	}
 }
 
 /* Red, green, blue or alpha of what was fetched, up to FULL_CHANNEL. */
 static ALWAYS_INLINE floats fetched(const struct pbr_points *points, int i, int channel)
 {
-	ints pair = i_load((channel % 2 ? points->odd : points->even) + i);
-	return f_from_ints(channel % 3 == 0 ? i_right(pair, 16) : i_and(pair, i_all(0xffff)));
+	ints pair = i_load(points->fetched[channel % 3 == 0] + i);
+	return f_from_ints(channel % 2 ? i_right(pair, 16) : i_and(pair, i_all(0xffff)));
+}
+
+static ALWAYS_INLINE floats fetched_light(const struct pbr_points *points, int i, int channel)
+{
+	return f_srgb_to_linear(fetched(points, i, channel), SUBTEXELS);
 }
 
 static ALWAYS_INLINE floats f_nearest_whole(floats a)
@@ -201,7 +121,7 @@ static ALWAYS_INLINE floats f_nearest_whole(floats a)
 	return f_sub(f_add(a, f_all(0x1.8p23f)), f_all(0x1.8p23f));
 }
 
-/* In 256ths of a texel from the first one's centre. */
+/* In subtexels from the first texel's centre. */
 static ALWAYS_INLINE ints wrap_coordinate(floats at, enum map_wrap wrap, bool snaps, ints nearest,
                                           ints size)
 {
@@ -209,14 +129,24 @@ static ALWAYS_INLINE ints wrap_coordinate(floats at, enum map_wrap wrap, bool sn
 		at = f_sub(at, f_nearest_whole(f_sub(at, f_all(0.5f))));
 	else if (wrap == WRAP_MIRROR)
 		at = f_abs(f_sub(at, f_scale(f_nearest_whole(f_scale(at, 0.5f)), 2)));
-	ints span = i_left(size, 8), last = i_sub(span, i_all(256));
+	const ints half = i_all(SUBTEXELS / 2);
+	ints span = i_left(size, SUBTEXEL_BITS), last = i_sub(span, i_all(SUBTEXELS));
 	ints fixed = f_truncate(f_mul(f_share(at), f_from_ints(span)));
 	if (snaps)
-		fixed =
-			i_choose(nearest, i_or(i_min(i_and(fixed, i_all(~0xffu)), last), i_all(128)), fixed);
-	fixed = i_sub(fixed, i_all(128));
-	return wrap == WRAP_REPEAT ? i_add(fixed, i_and(i_greater(i_all(0), fixed), span))
+		fixed = i_choose(nearest, i_or(i_min(i_and(fixed, i_all(-SUBTEXELS)), last), half), fixed);
+	fixed = i_sub(fixed, half);
+	return wrap == WRAP_REPEAT ? i_choose_by_sign(fixed, i_add(fixed, span), fixed)
 	                           : i_min(i_max(fixed, i_all(0)), last);
+}
+
+/* The same for a map that repeats. */
+static ALWAYS_INLINE ints repeat_coordinate(floats at, ints size)
+{
+	ints fraction = i_and(f_truncate(f_at_most(f_scale(at, 1 << PERIOD_BITS), 0x1p30f)),
+	                      i_all((1 << PERIOD_BITS) - 1));
+	ints fixed =
+		i_sub(i_right(i_mul(fraction, size), PERIOD_BITS - SUBTEXEL_BITS), i_all(SUBTEXELS / 2));
+	return i_choose_by_sign(fixed, i_add(fixed, i_left(size, SUBTEXEL_BITS)), fixed);
 }
 
 static void unpremultiply(struct pbr_points *restrict points, int count)
@@ -227,140 +157,113 @@ static void unpremultiply(struct pbr_points *restrict points, int count)
 		ints rgb[3];
 		for (int k = 0; k < 3; k++)
 			rgb[k] = f_truncate(f_at_most(f_mul(fetched(points, i, k), gain), FULL_CHANNEL));
-		i_store(points->even + i, i_join_halves(rgb[2], rgb[0]));
-		i_store(points->odd + i, i_join_halves(rgb[1], f_truncate(alpha)));
+		i_store(points->fetched[0] + i, i_join_halves(rgb[2], rgb[1]));
+		i_store(points->fetched[1] + i, i_join_halves(rgb[0], f_truncate(alpha)));
 	}
 }
 
-static bool is_identity(const float transform[2][3])
+/* `is_plain` is the layout's, and constant at each call. */
+static ALWAYS_INLINE void aim_at_map(struct pbr_points *restrict points,
+                                     const struct map_layout *restrict layout, int count,
+                                     bool is_plain)
 {
-	return transform[0][0] == 1 && transform[0][1] == 0 && transform[0][2] == 0 &&
-	       transform[1][0] == 0 && transform[1][1] == 1 && transform[1][2] == 0;
-}
-
-static void find_layout(struct map_layout *layout, const struct pbr_job *job, enum map_kind kind)
-{
-	const struct pbr_map *map = &job->material->maps[kind];
-	const struct surface *levels = map->texture->levels;
-	int count = job->filter == FILTER_MIPMAP && !map->sampler.second_uv
-	                ? min_int(map->texture->level_count, MAP_LEVELS)
-	                : 1;
-	*layout = (struct map_layout){
-		.sampler = map->sampler,
-		.level_offset = job->level_offsets[kind] + 0.5f,
-		.last_level = (float)count - 1,
-	};
-	for (int k = 0; k < count; k++) {
-		layout->widths[k] = levels[k].width;
-		layout->heights[k] = levels[k].height;
-		layout->strides[k] = levels[k].stride;
-		layout->starts[k] = levels[k].pixels - levels[0].pixels;
-	}
-}
-
-/* `is_plain` is constant at each call: the map repeats, and is neither moved nor shown as squares.
- */
-static ALWAYS_INLINE void aim_at_map(struct pbr_points *restrict points, enum texture_filter filter,
-                                     int count, bool is_plain)
-{
-	const struct map_layout *layout = &points->layout;
 	const struct map_sampler sampler = layout->sampler;
-	float(*uv)[PBR_ROW] = sampler.second_uv ? points->second_uv : points->uvq;
-	const bool moved = !is_plain && !is_identity(sampler.transform);
-	const bool snaps = !is_plain && (sampler.nearest || filter == FILTER_NEAREST);
+	float(*uv)[PBR_ROW] = sampler.second_uv ? points->body + BODY_SECOND_UV : points->uv;
+	const bool moved = !is_plain && layout->moved,
+			   snaps = sampler.nearest || layout->always_nearest;
 	/* A sampler's own wish holds only where its texels are larger than pixels. */
-	const ints always = i_all(filter == FILTER_NEAREST ? UINT32_MAX : 0);
+	const ints always = i_all(layout->always_nearest ? UINT32_MAX : 0);
 	const float offset = layout->level_offset, last_level = layout->last_level;
 	for (int i = 0; i < count; i += LANES) {
 		floats u = f_load(uv[0] + i), v = f_load(uv[1] + i), at[] = {u, v};
 		for (int k = 0; moved && k < 2; k++)
-			at[k] = f_add(
-				f_add(f_scale(u, sampler.transform[k][0]), f_scale(v, sampler.transform[k][1])),
-				f_all(sampler.transform[k][2]));
+			at[k] = f_mul_add(
+				u, f_all(sampler.transform[k][0]),
+				f_mul_add(v, f_all(sampler.transform[k][1]), f_all(sampler.transform[k][2])));
 		floats detail = f_add(f_load(points->detail + i), f_all(offset));
 		ints nearest = i_or(always, i_greater(i_all(0), f_bits(detail)));
 		ints level = f_truncate(f_at_most(f_positive(detail), last_level)), fixed[2];
-		for (int k = 0; k < 2; k++)
-			fixed[k] =
-				wrap_coordinate(at[k], is_plain ? WRAP_REPEAT : sampler.wrap[k], snaps, nearest,
-			                    i_look_up(k ? layout->heights : layout->widths, level));
+		for (int k = 0; k < 2; k++) {
+			ints size = i_look_up(k ? layout->heights : layout->widths, level);
+			fixed[k] = is_plain ? repeat_coordinate(at[k], size)
+			                    : wrap_coordinate(at[k], sampler.wrap[k], snaps, nearest, size);
+		}
 		aim_fetch(&points->in_map, i, i_look_up(layout->starts, level),
 		          i_look_up(layout->strides, level), fixed[0], fixed[1]);
 	}
 }
 
-static bool layouts_equal(const struct map_layout *a, const struct map_layout *b)
+/* A map is far larger than the cache. Asked for all at once, its texels arrive together. */
+static void prefetch_texels(const struct fetch_rows *rows, const uint32_t *texels, int count)
 {
-	return memcmp(a->widths, b->widths, offsetof(struct map_layout, sampler)) == 0 &&
-	       a->level_offset == b->level_offset && map_samplers_equal(&a->sampler, &b->sampler);
+	for (int i = 0; i < count; i += FILL_SLACK) {
+		for (int k = i; k < i + FILL_SLACK; k += 4) {
+			__builtin_prefetch(texels + rows->upper[k]);
+			__builtin_prefetch(texels + rows->lower[k + 2]);
+		}
+	}
 }
 
 /* Returns whether the material has that map. */
 static bool sample_map(struct pbr_points *restrict points, const struct pbr_job *job,
                        enum map_kind kind, int count)
 {
-	const struct pbr_map *map = &job->material->maps[kind];
-	if (!map->texture)
+	const struct pbr_map *maps = job->material->maps;
+	const struct map_layout *layout = job->layouts[kind];
+	if (!layout)
 		return false;
-	struct map_layout layout;
-	find_layout(&layout, job, kind);
-	if (points->layout.widths[0] == 0 || !layouts_equal(&layout, &points->layout)) {
-		const struct map_sampler *sampler = &map->sampler;
+	if (layout != points->layout) {
 		points->layout = layout;
-		if (sampler->wrap[0] == WRAP_REPEAT && sampler->wrap[1] == WRAP_REPEAT &&
-		    !sampler->nearest && job->filter != FILTER_NEAREST && is_identity(sampler->transform))
-			aim_at_map(points, job->filter, count, true);
+		if (layout->is_plain)
+			aim_at_map(points, layout, count, true);
 		else
-			aim_at_map(points, job->filter, count, false);
+			aim_at_map(points, layout, count, false);
+		for (int other = kind; other < MAP_COUNT; other++)
+			if (job->layouts[other] == layout &&
+			    (other == (int)kind || maps[other].texture != maps[other - 1].texture))
+				prefetch_texels(&points->in_map, maps[other].texture->levels[0].pixels, count);
 	}
-	/* A map is far larger than the cache. Asked for all at once, its texels arrive together. */
-	const uint32_t *texels = map->texture->levels[0].pixels;
-	for (int i = 0; i < count; i += LANES) {
-		for (int k = i; k < i + LANES; k += 2) {
-			__builtin_prefetch(texels + points->in_map.upper[k]);
-			__builtin_prefetch(texels + points->in_map.lower[k]);
-		}
-	}
-	fetch_texels(points, &points->in_map, texels, count);
-	if (!map->opaque)
+	fetch_texels(points, &points->in_map, maps[kind].texture->levels[0].pixels, count);
+	if (!maps[kind].opaque)
 		unpremultiply(points, count);
 	return true;
 }
 
-/* From 0 to 1. The polynomial is within a sixth of a level of the sRGB curve. */
-static ALWAYS_INLINE floats f_srgb_to_linear(floats a)
+static void fill_row(float *row, float value, int count)
 {
-	floats square = f_square(a);
-	floats low = f_mul_add(a, f_all(0.02648079f), f_all(0.00114243f));
-	floats high =
-		f_mul_add(square, f_all(-0.10912f), f_mul_add(a, f_all(0.51176148f), f_all(0.56972981f)));
-	return f_choose(f_above(a, 0.04045f), f_mul_add(high, square, low), f_scale(a, 1 / 12.92f));
-}
-
-static ALWAYS_INLINE floats fetched_light(const struct pbr_points *points, int i, int channel)
-{
-	return f_srgb_to_linear(f_scale(fetched(points, i, channel), 1 / FULL_CHANNEL));
+	for (int i = 0; i < count; i += LANES)
+		f_store(row + i, f_all(value));
 }
 
 static void paint_points(struct pbr_points *restrict points, const struct pbr_job *job, int count)
 {
-	const bool mapped = sample_map(points, job, MAP_COLOR, count), has_body = job->has_body;
-	const bool is_decal = job->material->is_decal;
+	const bool mapped = sample_map(points, job, MAP_COLOR, count);
+	const bool has_body = job->has_body, is_decal = job->material->is_decal;
 	const float factors[] = {job->color[0], job->color[1], job->color[2], job->alpha};
-	for (int i = 0; i < count; i += LANES) {
-		floats color[4];
-		for (int k = 0; k < 4; k++)
-			color[k] = has_body ? f_scale(f_share(f_load(points->color[k] + i)), factors[k])
-			                    : f_all(factors[k]);
-		if (mapped) {
-			floats alpha = f_scale(fetched(points, i, 3), 1 / FULL_CHANNEL);
-			for (int k = 0; k < 3; k++) {
-				floats texel = fetched_light(points, i, k);
-				color[k] = is_decal ? f_mix(color[k], texel, alpha) : f_mul(color[k], texel);
-			}
-			color[3] = is_decal ? color[3] : f_mul(color[3], alpha);
+	if (mapped && !has_body && !is_decal) {
+		for (int i = 0; i < count; i += LANES) {
+			for (int k = 0; k < 3; k++)
+				f_store(points->color[k] + i, f_scale(fetched_light(points, i, k), factors[k]));
+			f_store(points->color[3] + i,
+			        f_scale(fetched(points, i, 3), factors[3] / FULL_CHANNEL));
 		}
-		for (int k = 0; k < 4; k++)
-			f_store(points->color[k] + i, color[k]);
+		return;
+	}
+	for (int k = 0; k < 4; k++) {
+		if (!has_body)
+			fill_row(points->color[k], factors[k], count);
+		for (int i = 0; has_body && i < count; i += LANES)
+			f_store(points->color[k] + i,
+			        f_scale(f_share(f_load(points->body[k] + i)), factors[k]));
+	}
+	for (int i = 0; mapped && i < count; i += LANES) {
+		floats alpha = f_scale(fetched(points, i, 3), 1 / FULL_CHANNEL);
+		for (int k = 0; k < 3; k++) {
+			floats color = f_load(points->color[k] + i), texel = fetched_light(points, i, k);
+			f_store(points->color[k] + i,
+			        is_decal ? f_mix(color, texel, alpha) : f_mul(color, texel));
+		}
+		if (!is_decal)
+			f_store(points->color[3] + i, f_mul(f_load(points->color[3] + i), alpha));
 	}
 }

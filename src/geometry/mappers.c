@@ -4,6 +4,42 @@
 /* Past this ratio of depths, a parabola runs backwards at its far end. */
 #define PARABOLA_MAX_RATIO 3
 
+/* A facet's first three planes, counted from its first corner's pixel to keep their precision. */
+struct mapped_face {
+	struct screen_point corners[3];
+	int x, y;
+	quad at, dx, dy;
+	float least_q;
+};
+
+static struct mapped_face mapped_face_of(const struct block *block, uint32_t id)
+{
+	const struct face_planes *planes = &block->planes[id & ID_FACET];
+	uint32_t name = block_facet(block, id)->name;
+	const struct screen_vertex *corners[3];
+	batch_corners(batch_named(block->renderer, name), name & FACE_MASK, corners);
+	struct mapped_face face = {{corners[0]->at, corners[1]->at, corners[2]->at},
+	                           corners[0]->at.x >> SUBPIXEL_BITS,
+	                           corners[0]->at.y >> SUBPIXEL_BITS,
+	                           quad_load(planes->at),
+	                           quad_load(planes->dx),
+	                           quad_load(planes->dy),
+	                           planes->at[PLANE_LEAST]};
+	face.at += face.dy * (float)face.y + face.dx * (float)face.x;
+	return face;
+}
+
+static quad mapped_at(const struct mapped_face *face, int x, int y)
+{
+	return face->at + face->dy * (float)(y - face->y) + face->dx * (float)(x - face->x);
+}
+
+/* Neighbouring pixels of a row that show the same facet. */
+struct run {
+	const struct mapped_face *face;
+	int x, count;
+};
+
 /* In 2^-16 of the texture's period. */
 struct coordinates {
 	double u, v;
@@ -17,20 +53,20 @@ static uint64_t to_fixed(double value, int bits)
 	return (uint64_t)(int64_t)(value * (double)(INT64_C(1) << bits));
 }
 
-static float q_at(const struct face_planes *planes, int x, int y)
+static float q_at(const struct mapped_face *face, int x, int y)
 {
-	return max_float(planes_mapped_at(planes, x, y)[PLANE_Q], planes_facet(planes)->least_q);
+	return max_float(mapped_at(face, x, y)[PLANE_Q], face->least_q);
 }
 
-static struct coordinates divide_at(const struct face_planes *planes, int x, int y)
+static struct coordinates divide_at(const struct mapped_face *face, int x, int y)
 {
-	quad uv = planes_mapped_at(planes, x, y) * (1 / q_at(planes, x, y));
+	quad uv = mapped_at(face, x, y) * (1 / q_at(face, x, y));
 	return (struct coordinates){uv[PLANE_U], uv[PLANE_V]};
 }
 
 /* A run, and the whole row of its face. */
 struct span {
-	const struct face_planes *planes;
+	const struct mapped_face *face;
 	int y;
 	int left, last;      /* the face's first and last pixels */
 	int start, end;      /* the run's */
@@ -46,11 +82,9 @@ static ALWAYS_INLINE void note_extent(void *context, int y UNUSED, int left, int
 
 static struct span span_of(uint32_t *positions, const struct run *run, int y)
 {
-	struct span span = {run->planes, y, .start = run->x, .end = run->x + run->count, positions};
+	struct span span = {run->face, y, .start = run->x, .end = run->x + run->count, positions};
 	struct rect row = {-GUARD_PIXELS, y, CANVAS_MAX_SIDE + 2 * GUARD_PIXELS, 1};
-	struct screen_point corners[3];
-	facet_corners(planes_facet(run->planes), corners);
-	scan_triangle(corners, row, note_extent, &span);
+	scan_triangle(run->face->corners, row, note_extent, &span);
 	return span;
 }
 
@@ -67,11 +101,10 @@ static void step_evenly(const struct span *span, int x, int count, struct coordi
 
 static void map_affine(uint32_t *positions, const struct run *run, int y)
 {
-	const struct face_planes *planes = run->planes;
-	uint32_t u_step = to_fixed(planes->mapped.dx[PLANE_U], 16),
-			 v_step = to_fixed(planes->mapped.dx[PLANE_V], 16);
-	quad in_row = planes_mapped_at(planes, planes->x, y);
-	uint32_t columns = run->x - planes->x;
+	const struct mapped_face *face = run->face;
+	uint32_t u_step = to_fixed(face->dx[PLANE_U], 16), v_step = to_fixed(face->dx[PLANE_V], 16);
+	quad in_row = mapped_at(face, face->x, y);
+	uint32_t columns = run->x - face->x;
 	fill_kernels()->map_linear(positions, to_fixed(in_row[PLANE_U], 16) + columns * u_step,
 	                           to_fixed(in_row[PLANE_V], 16) + columns * v_step, u_step, v_step,
 	                           run->count);
@@ -81,7 +114,7 @@ static void map_affine(uint32_t *positions, const struct run *run, int y)
 static void step_to(const struct span *span, int x, int next, struct coordinates *from)
 {
 	int stop = min_int(next, span->last);
-	struct coordinates to = divide_at(span->planes, stop, span->y);
+	struct coordinates to = divide_at(span->face, stop, span->y);
 	double share = 1.0 / max_int(stop - x, 1);
 	step_evenly(span, x, next - x, *from,
 	            (struct coordinates){(to.u - from->u) * share, (to.v - from->v) * share});
@@ -91,7 +124,7 @@ static void step_to(const struct span *span, int x, int next, struct coordinates
 static void map_spans(const struct span *span)
 {
 	int x = span->start - (span->start - span->left) % SPAN_PIXELS;
-	struct coordinates from = divide_at(span->planes, x, span->y);
+	struct coordinates from = divide_at(span->face, x, span->y);
 	for (; x < span->end; x += SPAN_PIXELS)
 		step_to(span, x, x + SPAN_PIXELS, &from);
 }
@@ -99,12 +132,12 @@ static void map_spans(const struct span *span)
 /* Over n pixels, even steps stray by n^2 |dq| / 4q pixels. */
 static int adaptive_length(const struct span *span, int x, float tolerance_pixels)
 {
-	float slope = span->planes->mapped.dx[PLANE_Q], most = (float)(span->last + 1 - x);
+	float slope = span->face->dx[PLANE_Q], most = (float)(span->last + 1 - x);
 	float room = 4 * tolerance_pixels / max_float(fabsf(slope), 1e-20f);
-	int length = (int)clamp_float(sqrtf(room * q_at(span->planes, x, span->y)), 1, most);
+	int length = (int)clamp_float(sqrtf(room * q_at(span->face, x, span->y)), 1, most);
 	/* The far end decides. */
 	if (slope < 0)
-		length = (int)clamp_float(sqrtf(room * q_at(span->planes, x + length, span->y)), 1, most);
+		length = (int)clamp_float(sqrtf(room * q_at(span->face, x + length, span->y)), 1, most);
 	return length;
 }
 
@@ -113,7 +146,7 @@ static void map_adaptive_spans(const struct span *span, float tolerance_pixels)
 	int x = span->left, next;
 	while ((next = x + adaptive_length(span, x, tolerance_pixels)) <= span->start)
 		x = next;
-	struct coordinates from = divide_at(span->planes, x, span->y);
+	struct coordinates from = divide_at(span->face, x, span->y);
 	for (;; x = next, next += adaptive_length(span, x, tolerance_pixels)) {
 		step_to(span, x, next, &from);
 		if (next >= span->end)
@@ -145,16 +178,16 @@ static void map_quadratic(const struct span *span, int left, int last)
 	if (start >= end)
 		return;
 	int length = last - left, middle = length / 2;
-	float q_left = q_at(span->planes, left, span->y), q_last = q_at(span->planes, last, span->y);
+	float q_left = q_at(span->face, left, span->y), q_last = q_at(span->face, last, span->y);
 	if (max_float(q_left, q_last) > PARABOLA_MAX_RATIO * min_float(q_left, q_last)) {
 		map_quadratic(span, left, left + middle);
 		map_quadratic(span, left + middle + 1, last);
 		return;
 	}
 
-	struct coordinates a = divide_at(span->planes, left, span->y);
-	struct coordinates b = divide_at(span->planes, left + middle, span->y);
-	struct coordinates c = divide_at(span->planes, last, span->y);
+	struct coordinates a = divide_at(span->face, left, span->y);
+	struct coordinates b = divide_at(span->face, left + middle, span->y);
+	struct coordinates c = divide_at(span->face, last, span->y);
 	struct parabola u = parabola_through(a.u, b.u, c.u, middle, length, start - left);
 	struct parabola v = parabola_through(a.v, b.v, c.v, middle, length, start - left);
 	uint32_t *out = span->positions + (start - span->start);
@@ -182,15 +215,19 @@ static void map_run(uint32_t *positions, const struct run *run, int y, struct ma
 		map_quadratic(&span, span.left, span.last);
 }
 
-void map_stretch(uint32_t *positions, const struct stretch *stretch, struct mapper mapper)
+void map_stretch(uint32_t *positions, const struct block *block, const struct stretch *stretch,
+                 int *changes)
 {
-	for (int i = 0; i < stretch->run_count; i++) {
-		const struct run *run = &stretch->runs[i];
-		map_run(positions + (run->x - stretch->runs->x), run, stretch->y, mapper);
+	int count = fill_kernels()->find_changes(changes, stretch->ids, UINT32_MAX, stretch->count);
+	changes[count] = stretch->count;
+	for (int i = 0, start = 0; i <= count; start = changes[i++]) {
+		struct mapped_face face = mapped_face_of(block, stretch->ids[start]);
+		map_run(positions + start, &(struct run){&face, stretch->x + start, changes[i] - start},
+		        stretch->y, block->renderer->params.mapper);
 	}
 }
 
-/* One direction of the canvas, counted from the planes' own pixel. */
+/* One direction of the canvas, counted from the face's own pixel. */
 struct axis {
 	int start, end;
 	ptrdiff_t stride;
@@ -204,7 +241,7 @@ struct axis {
 struct slant {
 	struct axis along, across;
 	int32_t slope_q16;
-	ptrdiff_t origin; /* of the planes' own pixel in the buffer */
+	ptrdiff_t origin; /* of the face's own pixel in the buffer */
 };
 
 static int drift(const struct slant *slant, int along)
@@ -212,15 +249,15 @@ static int drift(const struct slant *slant, int along)
 	return (slant->slope_q16 * along + 0x8000) >> 16;
 }
 
-static struct slant slant_for(const struct depth_buffer *buffer, const struct face_planes *planes,
+static struct slant slant_for(const struct depth_buffer *buffer, const struct mapped_face *face,
                               struct rect box)
 {
-	box = rect_moved(box, -planes->x, -planes->y);
-	struct axis x = {box.x, rect_right(box), 1, planes->mapped.dx};
-	struct axis y = {box.y, rect_bottom(box), buffer->stride, planes->mapped.dy};
-	bool level = fabsf(planes->mapped.dx[PLANE_Q]) <= fabsf(planes->mapped.dy[PLANE_Q]);
+	box = rect_moved(box, -face->x, -face->y);
+	struct axis x = {box.x, rect_right(box), 1, face->dx};
+	struct axis y = {box.y, rect_bottom(box), buffer->stride, face->dy};
+	bool level = fabsf(face->dx[PLANE_Q]) <= fabsf(face->dy[PLANE_Q]);
 	struct slant slant = {level ? x : y, level ? y : x, 0,
-	                      depth_buffer_offset(buffer, planes->x, planes->y)};
+	                      depth_buffer_offset(buffer, face->x, face->y)};
 	float steepest = slant.across.gradients[PLANE_Q];
 	if (steepest != 0)
 		slant.slope_q16 =
@@ -229,20 +266,19 @@ static struct slant slant_for(const struct depth_buffer *buffer, const struct fa
 }
 
 static void walk_line(uint32_t *positions, const uint32_t *ids, uint32_t id,
-                      const struct face_planes *planes, const struct slant *restrict slant,
-                      int line, int start, int end)
+                      const struct mapped_face *face, const struct slant *restrict slant, int line,
+                      int start, int end)
 {
 	quad along = slant->along.gradients, across = slant->across.gradients;
 	double slope = slant->slope_q16 / 65536.0;
-	double w = 1 / max_float(planes->mapped.at[PLANE_Q] + across[PLANE_Q] * line,
-	                         planes_facet(planes)->least_q / 2);
+	double w = 1 / max_float(face->at[PLANE_Q] + across[PLANE_Q] * line, face->least_q / 2);
 	/*
 	 * A pixel lies up to half a pixel beside the true line, which would serrate the texture's
 	 * edges. `beside` is how the coordinates change that way, and it too steps evenly.
 	 */
 	uint32_t at[2], step[2], beside[2], beside_step[2];
 	for (int plane = PLANE_U; plane <= PLANE_V; plane++) {
-		double first = (planes->mapped.at[plane] + (double)across[plane] * line) * w;
+		double first = (face->at[plane] + (double)across[plane] * line) * w;
 		double each = (along[plane] + across[plane] * slope) * w;
 		step[plane] = to_fixed(each, 16);
 		at[plane] = to_fixed(first, 16) + step[plane] * (uint32_t)start;
@@ -272,16 +308,16 @@ static bool crosses_box(const struct slant *slant, int line, int along)
 	return across >= slant->across.start && across < slant->across.end;
 }
 
-void map_constant_z(uint32_t *positions, const struct depth_buffer *buffer,
-                    const struct facet *facet, uint32_t id)
+void map_constant_z(const struct block *block, uint32_t id)
 {
-	struct screen_point corners[3];
-	facet_corners(facet, corners);
+	const struct depth_buffer *buffer = &block->buffer;
+	const struct mapped_face face = mapped_face_of(block, id);
+	const struct screen_point *corners = face.corners;
 	struct rect box =
 		rect_intersection(pixels_around(corners[0], corners[1], corners[2]), buffer->area);
 	if (rect_empty(box))
 		return;
-	struct slant slant = slant_for(buffer, &facet->planes, box);
+	struct slant slant = slant_for(buffer, &face, box);
 
 	/* Taken in this order, each line's part in the box starts and ends no earlier than the last's.
 	 */
@@ -295,6 +331,6 @@ void map_constant_z(uint32_t *positions, const struct depth_buffer *buffer,
 			return;
 		for (end = max_int(end, start); end < slant.along.end && crosses_box(&slant, line, end);)
 			end++;
-		walk_line(positions, buffer->ids, id, &facet->planes, &slant, line, start, end);
+		walk_line(block->positions, buffer->ids, id, &face, &slant, line, start, end);
 	}
 }

@@ -1,4 +1,4 @@
-portable_sources += files('fill_c.c')
+portable_sources += files('fill_c.c', 'map_layout.c')
 avx2_sources += files('fill_avx2.c')
 neon_sources += files('fill_neon.c')
 if get_option('kernels_only')
@@ -18,20 +18,18 @@ engine_sources += files(
   'extrusion.c',
   'faces.c',
   'facet.c',
+  'ground.c',
   'layers.c',
   'lens.c',
   'mappers.c',
   'mesh_builder.c',
-  'occlusion.c',
   'outlines.c',
-  'pbr_facet.c',
   'pbr_shade.c',
   'placement.c',
   'polygon.c',
   'project.c',
   'reflections.c',
   'renderer.c',
-  'runs.c',
   'shade.c',
   'shadow.c',
   'shapes.c',
@@ -39,6 +37,7 @@ engine_sources += files(
   'skies.c',
   'skinning.c',
   'solid.c',
+  'stretches.c',
   'strokes.c',
   'studio.c',
   'style.c',

@@ -41,10 +41,9 @@ struct outline {
 	uint32_t face;
 };
 
-static ALWAYS_INLINE uint32_t is_own(const struct outline *outline, uint32_t id)
+static ALWAYS_INLINE bool is_own(const struct outline *outline, uint32_t id)
 {
-	const struct facet *facet = &outline->block->facets[id];
-	return (facet->face == outline->face) & (facet->batch == outline->batch);
+	return id && block_facet(outline->block, id)->name == (outline->batch->name | outline->face);
 }
 
 struct nearest {
@@ -80,7 +79,7 @@ static ALWAYS_INLINE void cut_pair(const struct outline *outline, struct cuts *c
 				   b = nearest_at(outline, before + cuts->pairs.step);
 	/* An edge is mostly hidden all along or not at all, so this test is the predictable one. */
 	bool hidden = depth + DEPTH_SLACK < (float)min_int(a.depth, b.depth) &&
-	              !(is_own(outline, a.id) | is_own(outline, b.id));
+	              !is_own(outline, a.id) && !is_own(outline, b.id);
 	if (hidden || a.id == b.id)
 		return;
 	int held = cuts->shares[before];
@@ -182,7 +181,8 @@ static void smooth_crossing(const struct block *block, uint32_t *kept, ptrdiff_t
 	if (!first || !second)
 		return;
 	/* How far each face is in front of the other's plane, at its own pixel. */
-	const uint32_t *a = block->facets[first].depth_steps, *b = block->facets[second].depth_steps;
+	const uint32_t *a = block_facet(block, first)->depth_steps,
+				   *b = block_facet(block, second)->depth_steps;
 	uint32_t rise = block->buffer.depths[after] - block->buffer.depths[before];
 	int64_t leads[] = {(int32_t)(b[way->axis] - rise), (int32_t)(rise - a[way->axis])};
 	int64_t aside = (int32_t)(b[!way->axis] - a[!way->axis]);

@@ -23,7 +23,7 @@
 
 /* The light that arrives from every direction. Colours are red, green and blue. */
 struct environment {
-	int side;         /* of the sharpest levels; a row of texels is four times as long */
+	int side;         /* of the sharpest levels */
 	uint32_t *texels; /* with a row and a texel to spare */
 	float scale;      /* the light of a white texel without gain */
 	/* What a white matt surface gives back: factors of 1, x, y, z, xy, yz, zx, xx and zz. */
@@ -34,6 +34,12 @@ struct environment {
 	 */
 	uint32_t response[ROUGHNESS_LEVELS][RESPONSE_STEPS + 2];
 };
+
+/* From one row of texels to the next. A power of two would crowd a level into a few cache sets. */
+static inline int environment_stride(int side)
+{
+	return 4 * side + 16;
+}
 
 struct pbr_map {
 	const struct texture *texture; /* or NULL */
@@ -49,29 +55,12 @@ struct pbr_material {
 	bool is_decal; /* the colour shows through its map, and does not tint it */
 };
 
-/* What varies over a triangle. Planes are times q = 1/w, and directions in the environment's space.
- */
-struct pbr_planes {
-	int x, y;                /* the pixel at which the values are `at` */
-	float texels[2];         /* if the level of detail varies, a texture's size; else 0 */
-	struct gradients mapped; /* u, v from the top left, q, and the second u */
-	struct gradients shade;  /* the normal, and the second v */
-	struct gradients body;   /* a colour in linear light and its alpha, or a point in a solid */
-	quad tangent;            /* along u; then the level of detail, if it does not vary */
-	quad bitangent;          /* against v; then the least roughness that does not sparkle */
-};
-
-struct pbr_run {
-	const struct pbr_planes *planes;
-	int16_t x, y, count;
-};
-
 #define PBR_CHUNK 128
 #define PBR_ROW (PBR_CHUNK + FILL_SLACK)
 
 /* Where bilinear fetches are made. */
 struct fetch_rows {
-	uint32_t upper[PBR_ROW], lower[PBR_ROW], fractions[PBR_ROW];
+	uint32_t upper[PBR_ROW], lower[PBR_ROW], weights[PBR_ROW];
 };
 
 #define MAP_LEVELS 8
@@ -81,15 +70,16 @@ struct map_layout {
 	uint32_t widths[MAP_LEVELS], heights[MAP_LEVELS], starts[MAP_LEVELS], strides[MAP_LEVELS];
 	struct map_sampler sampler;
 	float level_offset, last_level;
+	bool moved, always_nearest;
+	bool is_plain; /* it repeats, and is neither moved nor shown as squares */
 };
 
 /* A chunk of pixels, as rows of each thing that is known of them. */
 struct pbr_points {
-	_Alignas(32) float uvq[3][PBR_ROW];
-	float second_uv[2][PBR_ROW], detail[PBR_ROW];
-	float normal[3][PBR_ROW], tangent[3][PBR_ROW], bitangent[3][PBR_ROW];
-	float least_roughness[PBR_ROW];
-	uint32_t place[PBR_ROW]; /* on the canvas: x in the low half and y in the high */
+	_Alignas(32) float normal[3][PBR_ROW];
+	float eye[3][PBR_ROW], least_roughness[PBR_ROW], uv[2][PBR_ROW], detail[PBR_ROW];
+	uint32_t offsets[PBR_ROW]; /* of their facets' planes */
+	float body[BODY_Q][PBR_ROW];
 
 	float color[4][PBR_ROW]; /* in the end, the light that leaves; and alpha */
 	float metal[PBR_ROW], roughness[PBR_ROW], occlusion[PBR_ROW];
@@ -97,21 +87,22 @@ struct pbr_points {
 	float ray[3][PBR_ROW], irradiance[3][PBR_ROW], facing[PBR_ROW], response[2][PBR_ROW];
 
 	struct fetch_rows in_map, in_environment;
-	struct map_layout layout; /* for which `in_map` was found; zero if for none */
-	/* What was fetched last: blue with red, and green with alpha, in 256ths. */
-	uint32_t even[PBR_ROW], odd[PBR_ROW];
+	uint32_t fetched[2][PBR_ROW]; /* last: blue with green, and red with alpha */
 	uint32_t pixels[PBR_ROW];
+	const struct map_layout *layout; /* for which `in_map` was found; or NULL */
 };
 
 /* What the pixels of a chunk have in common. */
 struct pbr_job {
 	const struct pbr_material *material;
 	float color[3], alpha; /* the factors, as the scene has changed them */
-	bool has_body, has_maps, has_tangents, has_second_uv;
+	const struct face_planes *planes, *bodies;
+	bool has_body, has_maps, has_second_uv;
 	bool has_slopes; /* its normal map is as in bump.h */
 	bool translucent;
-	enum texture_filter filter;
-	float level_offsets[MAP_COUNT]; /* from the level of detail that the planes give */
+	float texels[2];                             /* as in the fit_job */
+	const struct map_layout *layouts[MAP_COUNT]; /* NULL where there is no map */
+	struct map_layout distinct_layouts[MAP_COUNT];
 
 	/* The way to the eye from the canvas's first pixel, and its change across and down. */
 	float eye_at[3], eye_dx[3], eye_dy[3];
@@ -119,10 +110,22 @@ struct pbr_job {
 	float exposure;
 };
 
+/* Once the job has its material, this finds what follows from the maps. */
+void pbr_job_find_layouts(struct pbr_job *job, enum texture_filter filter);
+
+/* The map whose texels its level of detail counts in; or NULL. */
+static inline const struct pbr_map *pbr_main_map(const struct pbr_material *material)
+{
+	for (int kind = 0; kind < MAP_COUNT; kind++)
+		if (material->maps[kind].texture)
+			return &material->maps[kind];
+	return NULL;
+}
+
 /* In the order of their use. pbr_lanes.h defines them. */
 struct pbr_kernels {
-	void (*sweep)(struct pbr_points *points, const struct pbr_job *job, const struct pbr_run *runs,
-	              int run_count);
+	void (*sweep)(struct pbr_points *points, const struct pbr_job *job,
+	              const struct stretch *stretches, int stretch_count);
 	/* Turns the body, and the map of colours, into the rows of colour and alpha. */
 	void (*paint)(struct pbr_points *points, const struct pbr_job *job, int count);
 	/* Makes pixels. For what is translucent, they start as what lies behind. */

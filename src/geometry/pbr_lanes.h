@@ -2,88 +2,89 @@
 
 /* Light from an environment, tone mapping, and blending. tests/models/pbr.c states it plainly. */
 
-#include "geometry/light_lanes.h"
 #include "geometry/map_lanes.h"
-
-static ALWAYS_INLINE struct vectors v_load(float rows[3][PBR_ROW], int i)
-{
-	return (struct vectors){f_load(rows[0] + i), f_load(rows[1] + i), f_load(rows[2] + i)};
-}
-
-static ALWAYS_INLINE void v_store(float rows[3][PBR_ROW], int i, struct vectors a)
-{
-	f_store(rows[0] + i, a.x);
-	f_store(rows[1] + i, a.y);
-	f_store(rows[2] + i, a.z);
-}
-
-/* a times the factor, plus b. */
-static ALWAYS_INLINE struct vectors v_scale_add(struct vectors a, floats factor, struct vectors b)
-{
-	return (struct vectors){f_mul_add(a.x, factor, b.x), f_mul_add(a.y, factor, b.y),
-	                        f_mul_add(a.z, factor, b.z)};
-}
-
-static ALWAYS_INLINE struct vectors v_unit(struct vectors a)
-{
-	return v_scale(a, f_rough_inverse_root(v_square(a)));
-}
-
-static void fill_row(float *row, float value, int count)
-{
-	for (int i = 0; i < count; i += LANES)
-		f_store(row + i, f_all(value));
-}
 
 /* The face's tangents are made to lie across each pixel's own normal. */
 static void bend_normals(struct pbr_points *restrict points, const struct pbr_job *job, int count)
 {
 	const float steepness = job->material->factors.normal_scale;
-	const float scales[] = {job->has_slopes ? -steepness : steepness, steepness};
-	const bool has_slopes = job->has_slopes;
+	const float scales[] = {job->has_slopes ? -steepness : steepness, steepness,
+	                        job->has_slopes ? 0 : 1};
+	const float flat[] = {-scales[0], -scales[1], job->has_slopes ? 1 : -1};
+	const struct face_planes *planes = job->planes;
 	for (int i = 0; i < count; i += LANES) {
 		floats along[3];
 		for (int k = 0; k < 3; k++)
-			along[k] = f_mul_add(fetched(points, i, k), f_all(2 / FULL_CHANNEL), f_all(-1));
-		struct vectors normal = v_load(points->normal, i);
-		struct vectors aside =
-			v_scale_add(v_load(points->tangent, i), f_scale(along[0], scales[0]),
-		                v_scale(v_load(points->bitangent, i), f_scale(along[1], scales[1])));
-		floats up = f_sub(has_slopes ? f_all(1) : along[2], v_dot(aside, normal));
-		v_store(points->normal, i, v_unit(v_scale_add(normal, up, aside)));
+			along[k] = f_mul_add(fetched(points, i, k), f_all(2 * scales[k] / FULL_CHANNEL),
+			                     f_all(flat[k]));
+		struct vectors tangent, bitangent, normal = v_load(points->normal[0] + i, PBR_ROW);
+		gather_tangents(&tangent, &bitangent, planes, points->offsets + i);
+		struct vectors aside = v_scale_add(tangent, along[0], v_scale(bitangent, along[1]));
+		floats up = f_sub(along[2], v_dot(aside, normal));
+		v_store(points->normal[0] + i, PBR_ROW, v_unit(v_scale_add(normal, up, aside)));
 	}
 }
 
+/* A curved surface is rougher by how much its normal turns from one pixel to the next. */
 static ALWAYS_INLINE ints roughness_level(floats roughness, floats least)
 {
-	/* A curved surface is rougher by how much its normal turns from one pixel to the next. */
-	floats turning = f_mul_add(f_square(least), f_all(2 / ROUGHNESS_STEP), f_all(0.3f));
-	floats steps = f_mul_add(f_max(roughness, least), f_all(1 / ROUGHNESS_STEP),
-	                         f_all(0.5f - LEAST_ROUGHNESS / ROUGHNESS_STEP));
-	return i_min(i_add(f_truncate(f_at_most(f_positive(steps), ROUGHNESS_LEVELS)),
-	                   f_truncate(f_at_most(f_positive(turning), ROUGHNESS_LEVELS))),
-	             i_all(ROUGHNESS_LEVELS - 1));
+	floats whole = f_mul_add(f_add(least, least), least, f_max(roughness, least));
+	floats steps = f_mul_add(whole, f_all(1 / ROUGHNESS_STEP),
+	                         f_all(0.45f - LEAST_ROUGHNESS / ROUGHNESS_STEP));
+	return f_truncate(f_at_most(f_positive(steps), ROUGHNESS_LEVELS - 1));
 }
 
-/* The map's middle is straight up and its corners straight down. Texels lie on its very edges. */
-static ALWAYS_INLINE void aim_at_environment(struct pbr_points *points, int i, int side,
-                                             struct vectors ray, ints level)
+/* Fills the row `facing`, and leaves the direction of each reflection in `ray`. */
+static ALWAYS_INLINE void find_rays(struct pbr_points *restrict points, int count)
 {
-	floats sum = f_add(f_add(f_abs(ray.x), f_abs(ray.y)), f_add(f_abs(ray.z), f_all(1e-20f)));
-	floats scale = f_div(f_all(0.5f), sum);
-	floats fold = f_positive(f_sub(f_all(0), ray.y));
-	floats u = f_mul_add(f_add(ray.x, f_with_sign(fold, ray.x)), scale, f_all(0.5f));
-	floats v = f_mul_add(f_add(ray.z, f_with_sign(fold, ray.z)), scale, f_all(0.5f));
+	for (int i = 0; i < count; i += LANES) {
+		struct vectors normal = v_load(points->normal[0] + i, PBR_ROW),
+					   eye = v_load(points->eye[0] + i, PBR_ROW);
+		floats cosine = v_dot(normal, eye);
+		/* A rough surface's lobe leans from the mirror's direction toward the normal. */
+		floats lean = f_square(f_square(f_load(points->roughness + i))),
+			   rest = f_sub(lean, f_all(1));
+		v_store(
+			points->ray[0] + i, PBR_ROW,
+			v_scale_add(normal, f_mul_sub(f_add(cosine, cosine), rest, lean), v_scale(eye, rest)));
+		f_store(points->facing + i, f_share(cosine));
+	}
+}
 
-	ints halved = i_greater(level, i_all(FIRST_HALVED_LEVEL - 1));
-	ints quartered = i_greater(level, i_all(FIRST_QUARTERED_LEVEL - 1));
-	ints size =
-		i_choose(quartered, i_all(side / 4), i_choose(halved, i_all(side / 2), i_all(side)));
-	ints row = i_choose(quartered, i_all(6 * side * side - FIRST_QUARTERED_LEVEL * side / 4),
-	                    i_and(halved, i_all(4 * side * side - FIRST_HALVED_LEVEL * side / 2)));
-	floats span = f_from_ints(i_left(i_sub(size, i_all(1)), 8));
-	aim_fetch(&points->in_environment, i, i_add(row, i_mul(level, size)), i_all(4 * side),
-	          f_truncate(f_mul(f_share(u), span)), f_truncate(f_mul(f_share(v), span)));
+/* To the two shares of the octahedral map, whose middle is straight up and corners straight down.
+ */
+static ALWAYS_INLINE void fold_rays(struct pbr_points *restrict points, int count)
+{
+	for (int i = 0; i < count; i += LANES) {
+		struct vectors ray = v_load(points->ray[0] + i, PBR_ROW);
+		floats sum = f_add(f_add(f_abs(ray.x), f_abs(ray.y)), f_add(f_abs(ray.z), f_all(1e-20f)));
+		floats scale = f_div(f_all(0.5f), sum), fold = f_positive(f_sub(f_all(0), ray.y));
+		f_store(points->ray[0] + i,
+		        f_mul_add(f_add(ray.x, f_with_sign(fold, ray.x)), scale, f_all(0.5f)));
+		f_store(points->ray[1] + i,
+		        f_mul_add(f_add(ray.z, f_with_sign(fold, ray.z)), scale, f_all(0.5f)));
+	}
+}
+
+/* Texels lie on a level's very edges. */
+static ALWAYS_INLINE void aim_at_environment(struct pbr_points *restrict points,
+                                             const uint32_t *levels, int side, int count)
+{
+	const int stride = environment_stride(side);
+	const ints halved_start = i_all(side * stride - FIRST_HALVED_LEVEL * side / 2);
+	const ints quartered_start = i_all(side * 3 / 2 * stride - FIRST_QUARTERED_LEVEL * side / 4);
+	for (int i = 0; i < count; i += LANES) {
+		ints level = i_load(levels + i);
+		ints halved = i_greater(level, i_all(FIRST_HALVED_LEVEL - 1));
+		ints quartered = i_greater(level, i_all(FIRST_QUARTERED_LEVEL - 1));
+		ints size =
+			i_choose(quartered, i_all(side / 4), i_choose(halved, i_all(side / 2), i_all(side)));
+		ints start = i_choose(quartered, quartered_start, i_and(halved, halved_start));
+		floats span = f_mul_add(f_from_ints(size), f_all(SUBTEXELS), f_all(-SUBTEXELS));
+		aim_fetch(&points->in_environment, i, i_add(start, i_mul_small(level, size)), i_all(stride),
+		          f_truncate(f_mul(f_share(f_load(points->ray[0] + i)), span)),
+		          f_truncate(f_mul(f_share(f_load(points->ray[1] + i)), span)));
+	}
 }
 
 /* Fetches what the surface reflects, and fills the rows `facing` and `response`. */
@@ -91,51 +92,46 @@ static void find_reflections(struct pbr_points *restrict points, const struct pb
                              int count)
 {
 	const struct environment *environment = job->environment;
-	uint32_t places[PBR_ROW];
-	for (int i = 0; i < count; i += LANES) {
-		struct vectors normal = v_load(points->normal, i);
-		ints place = i_load(points->place + i);
-		struct vectors eye = v_unit(v_scale_add(
-			v_all(job->eye_dx), f_from_ints(i_and(place, i_all(0xffff))),
-			v_scale_add(v_all(job->eye_dy), f_from_ints(i_right(place, 16)), v_all(job->eye_at))));
-		floats cosine = v_dot(normal, eye), roughness = f_load(points->roughness + i);
-		/* A rough surface's lobe leans from the mirror's direction toward the normal. */
-		floats lean = f_square(f_square(roughness)), rest = f_sub(lean, f_all(1));
-		struct vectors ray = v_scale_add(normal, f_sub(lean, f_mul(f_add(cosine, cosine), rest)),
-		                                 v_scale(eye, rest));
-		v_store(points->ray, i, ray);
-		f_store(points->facing + i, f_share(cosine));
-	}
+	_Alignas(32) uint32_t levels[PBR_ROW], places[PBR_ROW];
+	find_rays(points, count);
+	fold_rays(points, count);
 	for (int i = 0; i < count; i += LANES) {
 		ints level =
 			roughness_level(f_load(points->roughness + i), f_load(points->least_roughness + i));
-		aim_at_environment(points, i, environment->side, v_load(points->ray, i), level);
-		i_store(places + i, i_add(i_mul(level, i_all(RESPONSE_STEPS + 2)),
+		i_store(levels + i, level);
+		i_store(places + i, i_add(i_mul_small(level, i_all(RESPONSE_STEPS + 2)),
 		                          f_truncate(f_scale(f_load(points->facing + i), RESPONSE_STEPS))));
 	}
-	fetch_texels(points, &points->in_environment, environment->texels, count);
+	aim_at_environment(points, levels, environment->side, count);
+	const uint32_t *texels = environment->texels,
+				   *below = texels + environment_stride(environment->side);
+	for (int i = 0; i < count; i += LANES) {
+		const uint32_t *upper = points->in_environment.upper + i;
+		ints pairs[2];
+		i_fetch_blend(pairs, texels, upper, below, upper,
+		              i_load(points->in_environment.weights + i));
+		for (int k = 0; k < 2; k++)
+			i_store(points->fetched[k] + i, pairs[k]);
+	}
 	for (int i = 0; i < count; i += LANES) {
 		floats steps = f_scale(f_load(points->facing + i), RESPONSE_STEPS);
-		floats share = f_sub(steps, f_from_ints(f_truncate(steps)));
+		floats share = f_scale(f_sub(steps, f_from_ints(f_truncate(steps))), 1 / 65535.0f);
+		floats rest = f_sub(f_all(1 / 65535.0f), share);
 		ints from, to, low = i_all(0xffff);
 		i_fetch_pairs((const uint32_t *)environment->response, places + i, &from, &to);
-		f_store(points->response[0] + i,
-		        f_scale(f_mix(f_from_ints(i_and(from, low)), f_from_ints(i_and(to, low)), share),
-		                1 / 65535.0f));
-		f_store(points->response[1] + i,
-		        f_scale(f_mix(f_from_ints(i_right(from, 16)), f_from_ints(i_right(to, 16)), share),
-		                1 / 65535.0f));
+		f_store(points->response[0] + i, f_mul_add(f_from_ints(i_and(from, low)), rest,
+		                                           f_mul(f_from_ints(i_and(to, low)), share)));
+		f_store(points->response[1] + i, f_mul_add(f_from_ints(i_right(from, 16)), rest,
+		                                           f_mul(f_from_ints(i_right(to, 16)), share)));
 	}
 }
 
-static ALWAYS_INLINE void fetched_radiance(floats rgb[3], const struct pbr_points *points, int i,
-                                           float scale)
+/* The light of a fetched texel is this times the square of each channel. */
+static ALWAYS_INLINE floats fetched_gain(const struct pbr_points *points, int i, float scale)
 {
 	floats root =
-		f_mul_add(fetched(points, i, 3), f_all(1 / (256 * RADIANCE_GAIN_STEPS)), f_all(1));
-	floats gain = f_scale(f_square(f_square(root)), scale / (FULL_CHANNEL * FULL_CHANNEL));
-	for (int k = 0; k < 3; k++)
-		rgb[k] = f_mul(f_square(fetched(points, i, k)), gain);
+		f_mul_add(fetched(points, i, 3), f_all(1 / (SUBTEXELS * RADIANCE_GAIN_STEPS)), f_all(1));
+	return f_scale(f_square(f_square(root)), scale / (FULL_CHANNEL * FULL_CHANNEL));
 }
 
 /* A clear coat adds its own reflection to the glow, and dims all that lies under it. */
@@ -145,13 +141,14 @@ static void add_clearcoat(struct pbr_points *restrict points, const struct pbr_j
 	fill_row(points->roughness, job->material->factors.clearcoat_roughness, count);
 	find_reflections(points, job, count);
 	for (int i = 0; i < count; i += LANES) {
-		floats radiance[3];
-		fetched_radiance(radiance, points, i, scale);
+		floats gain = fetched_gain(points, i, scale);
 		floats share = f_scale(f_mul_add(f_load(points->response[0] + i), f_all(0.04f),
 		                                 f_load(points->response[1] + i)),
 		                       strength);
 		for (int k = 0; k < 3; k++)
-			f_store(points->glow[k] + i, f_mix(f_load(points->glow[k] + i), radiance[k], share));
+			f_store(points->glow[k] + i,
+			        f_mix(f_load(points->glow[k] + i), f_mul(f_square(fetched(points, i, k)), gain),
+			              share));
 		f_store(points->under_coat + i, f_sub(f_all(1), share));
 	}
 }
@@ -191,8 +188,9 @@ static void find_factors(struct pbr_points *points, const struct pbr_job *job, i
 	if (maps[MAP_OCCLUSION].texture != maps[MAP_METAL_ROUGHNESS].texture ||
 	    !map_samplers_equal(&maps[MAP_OCCLUSION].sampler, &maps[MAP_METAL_ROUGHNESS].sampler))
 		mapped = sample_map(points, job, MAP_OCCLUSION, count);
-	scale_channel(points->occlusion, points, mapped, 0, factors->occlusion_strength,
-	              1 - factors->occlusion_strength, count);
+	if (mapped || factors->transmission > 0)
+		scale_channel(points->occlusion, points, mapped, 0, factors->occlusion_strength,
+		              1 - factors->occlusion_strength, count);
 	if (factors->transmission > 0)
 		scale_channel(points->through[0], points, sample_map(points, job, MAP_TRANSMISSION, count),
 		              0, factors->transmission, 0, count);
@@ -201,17 +199,18 @@ static void find_factors(struct pbr_points *points, const struct pbr_job *job, i
 static void find_irradiance(struct pbr_points *restrict points, const struct pbr_job *job,
                             int count)
 {
-	const struct environment *environment = job->environment;
-	for (int i = 0; i < count; i += LANES) {
-		struct vectors n = v_load(points->normal, i);
-		floats terms[] = {
-			n.x,           n.y,          n.z, f_mul(n.x, n.y), f_mul(n.y, n.z), f_mul(n.z, n.x),
-			f_square(n.x), f_square(n.z)};
-		for (int k = 0; k < 3; k++) {
-			floats sum = f_all(environment->diffuse[k][0]);
-			for (int term = 0; term < 8; term++)
-				sum = f_mul_add(terms[term], f_all(environment->diffuse[k][term + 1]), sum);
-			f_store(points->irradiance[k] + i, f_positive(sum));
+	/* A channel at a time, so that its factors stay in registers. */
+	for (int k = 0; k < 3; k++) {
+		floats of[9];
+		for (int term = 0; term < 9; term++)
+			of[term] = f_all(job->environment->diffuse[k][term]);
+		for (int i = 0; i < count; i += LANES) {
+			struct vectors n = v_load(points->normal[0] + i, PBR_ROW);
+			floats by_x = f_mul_add(n.x, of[7], f_mul_add(n.y, of[4], of[1]));
+			floats by_z = f_mul_add(n.z, of[8], f_mul_add(n.x, of[6], of[3]));
+			floats sum = f_mul_add(f_mul_add(n.z, of[5], of[2]), n.y, of[0]);
+			f_store(points->irradiance[k] + i,
+			        f_positive(f_mul_add(by_z, n.z, f_mul_add(by_x, n.x, sum))));
 		}
 	}
 }
@@ -261,35 +260,41 @@ static ALWAYS_INLINE void gather_light(struct pbr_points *restrict points,
                                        enum substance substance, bool occluded, bool transmits)
 {
 	const bool has_metal = substance != SUBSTANCE_DIELECTRIC;
-	floats radiance[3], metal = f_load(points->metal + i);
-	fetched_radiance(radiance, points, i, scale);
+	const floats one = f_all(1), plain = f_all(factors->reflectance),
+				 edge = f_all(factors->grazing_reflectance);
+	floats metal = substance == SUBSTANCE_METAL ? one : f_load(points->metal + i),
+		   dielectric = f_sub(one, metal);
 	floats head_on = f_load(points->response[0] + i), grazing = f_load(points->response[1] + i);
-	floats lost = f_sub(f_all(1), f_add(head_on, grazing));
-	floats edge = f_all(factors->grazing_reflectance), dielectric = f_sub(f_all(1), metal);
-	floats rim = f_mul(grazing, has_metal ? f_mix(edge, f_all(1), metal) : edge);
-	floats entering =
-		f_sub(f_all(1), f_add(f_scale(head_on, factors->reflectance), f_mul(grazing, edge)));
+	floats entering = f_mul_sub(grazing, edge, f_mul_sub(head_on, plain, one));
 	floats clear = transmits ? f_load(points->through[0] + i) : f_all(0);
+	/* What one bounce among the microfacets loses comes back in later ones. */
+	floats kept = f_add(head_on, grazing);
+	floats escape = f_mul_add(kept, f_all(1 / 21.0f), f_all(20 / 21.0f));
+	floats escape_slope = f_mul_add(kept, f_all(20 / 21.0f), f_all(-20 / 21.0f));
+	floats gain = fetched_gain(points, i, scale);
+	floats base = has_metal ? f_mul(dielectric, plain) : plain;
+	if (occluded) {
+		/* Green speaks for all three here. */
+		floats green = has_metal ? f_mul_add(f_load(points->color[1] + i), metal, base) : plain;
+		gain = f_mul(gain, occlusion_for(occlusion_of(specular_visibility(points, i)), green));
+	}
+	floats rim = f_mul(f_mul(grazing, gain), has_metal ? f_mul_add(edge, dielectric, metal) : edge);
+	head_on = f_mul(head_on, gain);
 	struct occlusion of_diffuse = occlusion_of(f_load(points->occlusion + i));
-	struct occlusion of_specular = occlusion_of(specular_visibility(points, i));
 	for (int k = 0; k < 3; k++) {
 		floats color = f_load(points->color[k] + i);
 		floats albedo = has_metal ? f_mul(color, dielectric) : color;
-		floats reflectance =
-			has_metal ? f_mul_add(color, metal, f_scale(dielectric, factors->reflectance))
-					  : f_all(factors->reflectance);
-		/* What one bounce among the microfacets loses comes back in later ones. */
-		floats mean = f_mul_add(reflectance, f_all(20 / 21.0f), f_all(1 / 21.0f));
-		floats specular =
-			f_div(f_mul_add(reflectance, head_on, rim), f_sub(f_all(1), f_mul(lost, mean)));
-		if (occluded)
-			specular = f_mul(specular, occlusion_for(of_specular, reflectance));
-		floats light = f_mul(specular, radiance[k]), inside = f_mul(albedo, entering);
+		floats reflectance = has_metal ? f_mul_add(color, metal, base) : plain;
+		floats specular = f_div(f_mul_add(reflectance, head_on, rim),
+		                        f_mul_add(reflectance, escape_slope, escape));
+		floats light = f_mul(specular, f_square(fetched(points, i, k))),
+			   inside = f_mul(albedo, entering);
 		if (substance != SUBSTANCE_METAL) {
-			floats diffuse = f_mul(inside, f_load(points->irradiance[k] + i));
+			floats irradiance = f_load(points->irradiance[k] + i);
 			if (occluded)
-				diffuse = f_mul(diffuse, occlusion_for(of_diffuse, albedo));
-			light = f_add(light, transmits ? f_mul(diffuse, f_sub(f_all(1), clear)) : diffuse);
+				irradiance = f_mul(irradiance, occlusion_for(of_diffuse, albedo));
+			light = f_mul_add(
+				inside, transmits ? f_mul_sub(irradiance, clear, irradiance) : irradiance, light);
 		}
 		if (transmits)
 			f_store(points->through[k] + i, f_scale(f_mul(inside, clear), factors->attenuation[k]));
@@ -334,8 +339,6 @@ static void gather(struct pbr_points *points, const struct pbr_job *job, int cou
 static void light_points(struct pbr_points *points, const struct pbr_job *job, int count)
 {
 	const struct pbr_factors *factors = &job->material->factors;
-	for (int i = 0; i < count; i += LANES)
-		v_store(points->normal, i, v_unit(v_load(points->normal, i)));
 	bool glows = factors->emissive[0] + factors->emissive[1] + factors->emissive[2] > 0 ||
 	             factors->clearcoat > 0;
 	if (glows)
@@ -355,73 +358,71 @@ static void light_points(struct pbr_points *points, const struct pbr_job *job, i
 }
 
 /* Khronos PBR Neutral. Its second step is only for light above the knee. */
-static void map_tones(struct pbr_points *restrict points, float exposure, int count)
+static ALWAYS_INLINE void map_tones(floats rgb[3], const struct pbr_points *points, int i,
+                                    float exposure)
 {
 	const float knee = 0.76f, room = 1 - knee, desaturation = 0.15f;
-	for (int i = 0; i < count; i += LANES) {
-		floats rgb[3];
-		for (int k = 0; k < 3; k++)
-			rgb[k] = f_positive(f_scale(f_load(points->color[k] + i), exposure));
-		floats least = f_at_most(f_min(f_min(rgb[0], rgb[1]), rgb[2]), 0.08f);
-		floats offset = f_sub(least, f_scale(f_square(least), 6.25f));
-		for (int k = 0; k < 3; k++)
-			rgb[k] = f_sub(rgb[k], offset);
-		floats peak = f_max(f_max(f_positive(rgb[0]), rgb[1]), rgb[2]);
-		ints bright = f_above(peak, knee);
-		if (i_lane_bits(bright)) {
-			peak = f_at_least(peak, knee);
-			floats mapped =
-				f_sub(f_all(1), f_div(f_all(room * room), f_add(peak, f_all(room - knee))));
-			floats spread = f_mul_add(f_sub(peak, mapped), f_all(desaturation), f_all(1));
-			floats gain = f_div(mapped, f_mul(peak, spread));
-			floats white = f_sub(mapped, f_mul(gain, peak));
-			for (int k = 0; k < 3; k++)
-				rgb[k] = f_choose(bright, f_mul_add(rgb[k], gain, white), rgb[k]);
-		}
-		for (int k = 0; k < 3; k++)
-			f_store(points->color[k] + i, rgb[k]);
-	}
+	for (int k = 0; k < 3; k++)
+		rgb[k] = f_positive(f_scale(f_load(points->color[k] + i), exposure));
+	floats least = f_at_most(f_min(f_min(rgb[0], rgb[1]), rgb[2]), 0.08f);
+	floats offset = f_mul_sub(f_scale(least, 6.25f), least, least);
+	for (int k = 0; k < 3; k++)
+		rgb[k] = f_sub(rgb[k], offset);
+	floats peak = f_max(f_max(rgb[0], rgb[1]), rgb[2]);
+	ints bright = f_above(peak, knee);
+	if (!i_lane_bits(bright))
+		return;
+	peak = f_at_least(peak, knee);
+	floats mapped = f_sub(f_all(1), f_div(f_all(room * room), f_add(peak, f_all(room - knee))));
+	floats spread = f_mul_add(f_sub(peak, mapped), f_all(desaturation), f_all(1));
+	floats gain = f_div(mapped, f_mul(peak, spread));
+	floats white = f_mul_sub(gain, peak, mapped);
+	for (int k = 0; k < 3; k++)
+		rgb[k] = f_choose(bright, f_mul_add(rgb[k], gain, white), rgb[k]);
 }
 
-/* From 0 to 255. The polynomial, in the square root, is within a quarter of a level. */
-static ALWAYS_INLINE floats f_linear_to_level(floats light)
+/* From 0 to 255, plus `added`. The polynomial, in the square root, is within a quarter of a level.
+ */
+static ALWAYS_INLINE floats f_linear_to_level(floats light, float added)
 {
-	light = f_share(light);
-	floats root = f_mul(light, f_rough_inverse_root(f_add(light, f_all(1e-20f))));
+	floats curved = f_at_most(f_at_least(light, 0.0031308f), 1);
 	floats odd =
-		f_mul_add(f_mul_add(light, f_all(94.774f), f_all(411.428f)), light, f_all(377.886f));
-	floats even =
-		f_mul_add(f_mul_add(light, f_all(-309.878f), f_all(-309.443f)), light, f_all(-9.682f));
-	return f_choose(f_above(light, 0.0031308f), f_mul_add(odd, root, even),
-	                f_scale(light, 255 * 12.92f));
+		f_mul_add(f_mul_add(curved, f_all(94.774f), f_all(411.428f)), curved, f_all(377.886f));
+	floats even = f_mul_add(f_mul_add(curved, f_all(-309.878f), f_all(-309.443f)), curved,
+	                        f_all(added - 9.682f));
+	return f_min(f_mul_add(odd, f_rough_root(curved), even),
+	             f_mul_add(light, f_all(255 * 12.92f), f_all(added)));
 }
 
-static void write_opaque(struct pbr_points *restrict points, int count)
+static void write_opaque(struct pbr_points *restrict points, float exposure, int count)
 {
 	for (int i = 0; i < count; i += LANES) {
 		floats rgb[3];
+		map_tones(rgb, points, i, exposure);
 		for (int k = 0; k < 3; k++)
-			rgb[k] = f_add(f_linear_to_level(f_load(points->color[k] + i)), f_all(0.5f));
+			rgb[k] = f_linear_to_level(rgb[k], 0.5f);
 		i_store(points->pixels + i, i_pixels(rgb[2], rgb[1], rgb[0]));
 	}
 }
 
 /* Glass tints what lies behind it. Where nothing does, it is as clear as it is on average. */
-static void write_translucent(struct pbr_points *restrict points, bool transmits, int count)
+static void write_translucent(struct pbr_points *restrict points, float exposure, bool transmits,
+                              int count)
 {
 	for (int i = 0; i < count; i += LANES) {
 		ints behind = i_load(points->pixels + i);
 		floats under[4], own[4], clear = f_all(0), alpha = f_load(points->color[3] + i);
 		for (int k = 0; k < 4; k++)
 			under[k] = f_from_ints(i_and(i_right(behind, k == 3 ? 24 : 16 - 8 * k), i_all(0xff)));
+		map_tones(own, points, i, exposure);
 		for (int k = 0; k < 3; k++) {
-			floats light = f_load(points->color[k] + i);
+			floats light = own[k];
 			if (transmits) {
 				floats through = f_load(points->through[k] + i);
-				light = f_mul_add(f_srgb_to_linear(f_scale(under[k], 1 / 255.0f)), through, light);
+				light = f_mul_add(f_srgb_to_linear(under[k], 1), through, light);
 				clear = f_mul_add(through, f_all(1 / 3.0f), clear);
 			}
-			own[k] = f_linear_to_level(light);
+			own[k] = f_linear_to_level(light, 0);
 		}
 		own[3] = f_max(f_sub(f_all(255), f_mul(clear, f_sub(f_all(255), under[3]))),
 		               f_max(f_max(own[0], own[1]), own[2]));
@@ -440,11 +441,10 @@ static void shade_points(struct pbr_points *points, const struct pbr_job *job, i
 	bool lit = !(material->flags & MATERIAL_UNLIT);
 	if (lit)
 		light_points(points, job, count);
-	map_tones(points, job->exposure, count);
 	if (job->translucent)
-		write_translucent(points, lit && material->factors.transmission > 0, count);
+		write_translucent(points, job->exposure, lit && material->factors.transmission > 0, count);
 	else
-		write_opaque(points, count);
+		write_opaque(points, job->exposure, count);
 }
 
 #define PBR_KERNELS                                                         \

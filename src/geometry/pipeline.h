@@ -10,7 +10,7 @@
 #include "geometry/bins.h"
 #include "geometry/clip.h"
 #include "geometry/fill.h"
-#include "geometry/renderer.h"
+#include "geometry/ground.h"
 
 /* How a surface gets its light. */
 enum shading {
@@ -22,11 +22,6 @@ enum shading {
 	SHADING_PIXEL,
 	SHADING_MIRROR,
 	SHADING_PBR,
-};
-
-struct projected_vertex {
-	struct screen_vertex screen; /* only if its outcode is 0 */
-	quad shade; /* its normal; or diffuse light and gloss, from the front and from behind */
 };
 
 /* How a triangle lies on the screen. */
@@ -61,7 +56,6 @@ struct pose {
 /* Part of a triangle that was clipped or split. */
 struct piece {
 	uint32_t triangle;
-	bool from_behind;
 	struct screen_vertex corners[3];
 	float weights[3][3]; /* of each corner: its share of each of the triangle's */
 };
@@ -70,7 +64,8 @@ struct piece {
 #define BATCH_TRIANGLES 4096
 #define FACE_BITS 18
 #define FACE_MASK ((1u << FACE_BITS) - 1)
-#define MAX_BATCHES 16383u
+/* A face's name has the index of its batch above those bits. */
+#define MAX_BATCHES ((1u << (32 - FACE_BITS)) - 1)
 
 /* Above those bits, a bin's entry says whether the face fills pixels and which edges to smooth. */
 #define ENTRY_FILLS (1u << FACE_BITS)
@@ -78,16 +73,7 @@ struct piece {
 /* Its top bits are the nearness of its nearest corner, whose own top bits are its slab. */
 #define SLAB_BITS 5
 #define SLABS (1 << SLAB_BITS)
-#define NEARNESS_BITS 10
-#define MOST_NEARNESS ((1 << NEARNESS_BITS) - 1)
 #define ENTRY_NEARNESS_SHIFT (32 - NEARNESS_BITS)
-
-static inline int nearness_of(int32_t depth)
-{
-	return clamp_int((depth - (int32_t)DEPTH_FARTHEST) /
-	                     (int32_t)(DEPTH_RANGE / (1 << NEARNESS_BITS)),
-	                 0, MOST_NEARNESS);
-}
 
 static inline int entry_slab(uint32_t value)
 {
@@ -99,9 +85,6 @@ static inline uint32_t entry_outlines(uint32_t value)
 	return value >> ENTRY_OUTLINE_SHIFT & 7;
 }
 
-/* How far from its true depth a face or an edge may seem, by rounding alone. */
-#define DEPTH_SLACK (DEPTH_RANGE * 0x1p-15f)
-
 #define LOOK_OF_BACKGROUND 0
 
 /* Triangles of one part of one instance, which one worker prepares. */
@@ -110,7 +93,8 @@ struct batch {
 	const struct material *material;
 	const struct mesh_triangle *triangles;
 	uint32_t triangle_count;
-	uint32_t look; /* shared by the batches of its part, and never LOOK_OF_BACKGROUND */
+	uint32_t look; /* one more than the index of its part's first batch */
+	uint32_t name; /* of its first face */
 
 	/* In this frame. */
 	bool culls_back, culls_solids, translucent;
@@ -158,7 +142,7 @@ struct renderer {
 	float nearest, farthest; /* the distances between which depth cueing fades */
 	struct rect reach;       /* the viewport, and the margin that drawing it needs */
 	uint32_t background;     /* a colour or an index */
-	struct halo_shape halo;
+	struct ground ground;
 	struct strokes strokes;
 };
 
@@ -195,6 +179,17 @@ static inline float pose_clarity(const struct renderer *renderer, const struct p
 static inline float params_split_pixels(const struct render_params *params)
 {
 	return params->mapper.mapping == MAPPING_TRIANGLES ? params->mapper.tolerance_pixels : INFINITY;
+}
+
+static inline const struct batch *batch_named(const struct renderer *renderer, uint32_t name)
+{
+	return &renderer->batches.items[name >> FACE_BITS];
+}
+
+/* Of an id that is not the background's: one of the batches that have its look. */
+static inline const struct batch *batch_of_id(const struct renderer *renderer, uint32_t id)
+{
+	return &renderer->batches.items[(id >> ID_LOOK_SHIFT) - 1];
 }
 
 static inline uint8_t *batch_facings(const struct batch *batch)
@@ -247,10 +242,6 @@ static inline float pose_opacity(const struct pose *pose)
 {
 	return pose->instance->opacity > 0 ? pose->instance->opacity : 1;
 }
-
-/* Part of a row of the background, which is `color` wherever the halo does not reach. */
-void fill_background(const struct renderer *renderer, uint32_t *out, uint32_t color, int x, int y,
-                     int count);
 
 /* The stages of `prepare`. */
 void project_vertices(const struct renderer *renderer, const struct vertex_batch *batch);

@@ -23,7 +23,7 @@ void fade_reflections(const struct block *block)
 		ptrdiff_t at = depth_buffer_offset(&block->buffer, area.x, y);
 		for (int x = area.x; x < rect_right(area); x++, at++) {
 			uint32_t id = block->buffer.ids[at];
-			if (id == 0 || !block->facets[id].batch->pose->instance->is_reflection)
+			if (id == 0 || !batch_of_id(renderer, id)->pose->instance->is_reflection)
 				continue;
 			float below = floor->height - height_at(renderer, x, y, block->buffer.depths[at]);
 			float left = clamp_float(1 - below / floor->depth, 0, 1);

@@ -18,8 +18,9 @@ static bool add_batches(struct renderer *renderer, const struct pose *pose, stru
 	for (uint32_t part = 0; part < mesh->header.part_count; part++) {
 		uint32_t look = renderer->batches.count + 1;
 		for (int left = mesh->parts[part].triangle_count; left > 0; left -= BATCH_TRIANGLES) {
-			struct batch batch = {pose, &pose->instance->materials[part], next,
-			                      min_int(left, BATCH_TRIANGLES), look};
+			struct batch batch = {pose, &pose->instance->materials[part],
+			                      next, min_int(left, BATCH_TRIANGLES),
+			                      look, (uint32_t)renderer->batches.count << FACE_BITS};
 			if (renderer->batches.count == MAX_BATCHES)
 				return error_set(error, "the scene has more than %u parts of up to %d triangles",
 				                 MAX_BATCHES, BATCH_TRIANGLES);
@@ -122,7 +123,7 @@ static enum shading shading_for(const struct instance *instance, const struct re
 	case STYLE_CHROME:
 		return instance->materials->surroundings ? SHADING_MIRROR : SHADING_PBR;
 	default:
-		if (params->lamps == LAMPS_NONE || instance->is_floor)
+		if (params->lamps == LAMPS_NONE)
 			return SHADING_UNLIT;
 		/* Light tables and the classic mappers belong to the classic styles. */
 		if (instance->style == STYLE_PBR && !params->palette &&
@@ -205,6 +206,7 @@ static void set_up_frame(struct renderer *renderer)
 		renderer->poses[i].visible &= lens->near < lens->far;
 		cull_whole(lens, &renderer->poses[i], params->visibility);
 	}
+	renderer->ground = ground_for(params, lens, &view, renderer->canvas);
 	renderer->rig = params->lamps == LAMPS_ONE
 	                    ? single_lamp_rig(transform_direction(&view, params->toward_lamp))
 	                    : studio_rig();
@@ -243,17 +245,12 @@ struct rect renderer_prepare(struct renderer *renderer, const struct render_para
 	                      rect_of_size(renderer->canvas));
 	renderer->background =
 		params->palette ? palette_nearest(params->palette, params->background) : params->background;
-	const struct halo *halo = &params->halo;
-	float width = (float)renderer->canvas.width, height = (float)renderer->canvas.height;
-	renderer->halo =
-		(struct halo_shape){halo->x * width, halo->y * height, halo->half_width * width,
-	                        halo->half_height * height, halo->levels};
 	set_up_frame(renderer);
 	pool_run(pool, (int)renderer->vertex_batches.count, project_job, renderer);
 	pool_run(pool, (int)renderer->batches.count, facing_job, renderer);
 	pool_run(pool, (int)renderer->batches.count + 1, bin_job, renderer);
 
-	struct rect bounds = renderer->strokes.bins.bounds;
+	struct rect bounds = rect_union(renderer->strokes.bins.bounds, renderer->ground.shadow_bounds);
 	for (size_t i = 0; i < renderer->batches.count; i++)
 		bounds = rect_union(bounds, renderer->batches.items[i].bins.bounds);
 	return rect_intersection(bounds, viewport);

@@ -67,7 +67,6 @@ struct instance {
 	mat4s placement;
 	bool hidden;
 	bool is_detail;     /* it lies on the surface of the instance before it, and wins there */
-	bool is_floor;      /* its texture lies over the background, unlit, and has no outline */
 	bool is_reflection; /* it has been mirrored in the floor, and fades with its depth there */
 	enum style style;
 	enum cull cull;
@@ -98,6 +97,13 @@ struct halo {
 	float levels; /* what its middle adds to each channel, which must have room for them; or 0 */
 };
 
+/* It lies over the background, on the square from -1 to 1 in X and Z, and is seen from above. */
+struct floor_shadow {
+	const struct texture
+		*texture; /* or NULL. Only its alpha counts, which is 0 outside its circle */
+	mat4s placement;
+};
+
 /* How one frame is drawn. */
 struct render_params {
 	struct camera camera;
@@ -107,6 +113,7 @@ struct render_params {
 	float environment_degrees;             /* its turn about Y */
 	float exposure;
 	struct mirror_floor mirror;
+	struct floor_shadow shadow;
 	struct mapper mapper;
 	enum texture_filter filter;
 	enum visibility visibility;

@@ -17,6 +17,18 @@ struct screen_point {
 	int32_t x, y;
 };
 
+struct screen_vertex {
+	struct screen_point at;
+	float q;     /* 1 / w */
+	float depth; /* greater is nearer, and it is linear on screen */
+};
+
+/* The range of depths. Room is left on both sides for rounding and for offsets. */
+#define DEPTH_FARTHEST 0x1p27f
+#define DEPTH_RANGE 0x1p30f
+/* How far from its true depth a face or an edge may seem, by rounding alone. */
+#define DEPTH_SLACK (DEPTH_RANGE * 0x1p-15f)
+
 /* The first column or row whose centre is at or after a coordinate. */
 static inline int first_pixel(int32_t subpixels)
 {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "geometry/bump.h"
+#include "geometry/facet.h"
 #include "geometry/mappers.h"
 #include "geometry/solid.h"
 #include "geometry/studio.h"
@@ -30,6 +30,8 @@ void shader_init(struct shader *shader, const struct block *block, struct scratc
 	shader->positions = scratch_take(scratch, row_bytes);
 	shader->colors = scratch_take(scratch, row_bytes);
 	shader->spare = scratch_take(scratch, row_bytes);
+	shader->pixel_levels = scratch_take(scratch, row_bytes);
+	shader->changes = scratch_take(scratch, (length + ID_SLACK) * sizeof(int));
 	shader->levels = scratch_take(scratch, length / LOD_GROUP * sizeof(*shader->levels));
 	shader->light = scratch_take(scratch, length * sizeof(*shader->light));
 	shader->bytes = scratch_take(scratch, 2 * length);
@@ -37,7 +39,7 @@ void shader_init(struct shader *shader, const struct block *block, struct scratc
 	shader->normals = scratch_take(scratch, 3 * row_bytes);
 	shader->to_eye_x = scratch_take(scratch, row_bytes);
 	shader->to_eye_y = scratch_take(scratch, row_bytes);
-	shader->bodies = scratch_take(scratch, 3 * row_bytes);
+	shader->bodies = scratch_take(scratch, BODY_Q * row_bytes);
 
 	const struct lens *lens = &block->renderer->lens;
 	float step = lens_eye_step(lens), first = block->buffer.area.x + 0.5f - lens->centre_x;
@@ -52,23 +54,14 @@ static void fill_floats(float *row, float value, int count)
 	pixel_kernels()->fill((void *)row, bits, count);
 }
 
-/* Each group takes the finer level of the faces at its ends, so that outlines stay sharp. */
+/* Each group takes the finer level of the pixels at its ends, so that outlines stay sharp. */
 static void choose_levels(const struct job *job)
 {
-	const struct block *block = job->shader->block;
-	int y = job->stretch->y, last = job->count - 1;
-	const uint32_t *ids = block->buffer.ids + depth_buffer_offset(&block->buffer, job->x, y);
+	const float *levels = job->shader->pixel_levels;
 	int16_t *level = job->shader->levels;
-	for (int start = -job->lead; start <= last; start += LOD_GROUP) {
-		int left = max_int(start, 0), right = min_int(start + LOD_GROUP - 1, last);
-		const struct facet *a = &block->facets[ids[left]], *b = &block->facets[ids[right]];
-		int finest = a->level_varies ? facet_level_at(a, job->x + left, y) : a->level;
-		if (!b->level_varies)
-			finest = min_int(finest, b->level);
-		else if (b != a)
-			finest = min_int(finest, facet_level_at(b, job->x + right, y));
-		*level++ = finest;
-	}
+	for (int start = -job->lead, last = job->count - 1; start <= last; start += LOD_GROUP)
+		*level++ = (int16_t)(LOD_ONE * min_float(levels[max_int(start, 0)],
+		                                         levels[min_int(start + LOD_GROUP - 1, last)]));
 }
 
 /* Fills the rows of texture positions, and of light or normals. */
@@ -76,24 +69,27 @@ static void sweep(const struct job *job)
 {
 	const struct shader *shader = job->shader;
 	const struct block *block = shader->block;
-	const struct render_params *params = &job->renderer->params;
-	bool mapped = material_is_mapped(job->material),
-		 exact = params->mapper.mapping == MAPPING_EXACT;
+	const struct mapper mapper = job->renderer->params.mapper;
+	bool mapped = material_is_mapped(job->material), exact = mapper.mapping == MAPPING_EXACT;
+	bool has_normals = job->pose->shading >= SHADING_PIXEL,
+		 has_levels = job->filter == FILTER_MIPMAP;
 	uint32_t *positions = shader->positions + job->lead;
-	enum sweep_values values = job->pose->shading >= SHADING_PIXEL  ? SWEEP_NORMALS
-	                           : job->pose->shading >= SHADING_FACE ? SWEEP_LIGHT
-	                                                                : SWEEP_NOTHING;
-	struct sweep_rows rows = {mapped && exact ? positions : NULL,
-	                          values == SWEEP_NORMALS ? shader->normals : shader->lit,
-	                          shader->stride};
-	fill_kernels()->sweep(&rows, values, job->stretch);
+	struct sweep_rows rows = {
+		.positions = has_levels || (mapped && exact) ? positions : NULL,
+		.levels = has_levels ? shader->pixel_levels : NULL,
+		.shades = has_normals ? shader->normals : shader->lit,
+		.stride = shader->stride,
+		.has_normals = has_normals,
+	};
+	if (has_levels)
+		material_classic_texels(job->material, rows.texels);
+	fill_kernels()->sweep(&rows, block->planes, job->stretch);
 	if (mapped && block->positions)
-		memcpy(positions,
-		       block->positions + depth_buffer_offset(&block->buffer, job->x, job->stretch->y),
+		memcpy(positions, block->positions + (job->stretch->ids - block->buffer.ids),
 		       job->count * sizeof(*positions));
 	else if (mapped && !exact)
-		map_stretch(positions, job->stretch, params->mapper);
-	if (job->filter == FILTER_MIPMAP)
+		map_stretch(positions, block, job->stretch, shader->changes);
+	if (has_levels)
 		choose_levels(job);
 }
 
@@ -187,14 +183,14 @@ static void body_colors(const struct job *job, uint32_t *restrict out)
 	float *restrict x = shader->bodies, *restrict y = x + shader->stride;
 	float *restrict z = y + shader->stride;
 	int count = job->count;
-	fill_kernels()->sweep(&(struct sweep_rows){NULL, x, shader->stride}, SWEEP_BODY, job->stretch);
+	fill_kernels()->sweep_body(x, shader->stride, shader->block->bodies, job->stretch);
 	if (job->material->solid)
 		solid_sample(job->material->solid, out, x, y, z, count);
 	else
 		for (int i = 0; i < count; i++)
-			out[i] = color_pack(255, (int)clamp_float(z[i] + 0.5f, 0, 255),
+			out[i] = color_pack(255, (int)clamp_float(x[i] + 0.5f, 0, 255),
 			                    (int)clamp_float(y[i] + 0.5f, 0, 255),
-			                    (int)clamp_float(x[i] + 0.5f, 0, 255));
+			                    (int)clamp_float(z[i] + 0.5f, 0, 255));
 }
 
 static void color_by_depth(const struct job *job, uint32_t *colors)
@@ -232,28 +228,14 @@ static uint32_t material_tint(const struct material *material)
 	return material->alpha == TEXELS_DECAL ? COLOR_WHITE : material->color;
 }
 
-static void bend_normals(const struct job *job)
-{
-	const struct shader *shader = job->shader;
-	const uint32_t *slopes = sample(job, job->material->slopes, shader->spare);
-	for (int r = 0; r < job->stretch->run_count; r++) {
-		const struct run *run = &job->stretch->runs[r];
-		const struct facet *facet = planes_facet(run->planes);
-		int first = run->x - job->x;
-		struct bump_q q = {planes_mapped_at(run->planes, run->planes->x, job->stretch->y)[PLANE_Q],
-		                   run->planes->mapped.dx[PLANE_Q], run->x - run->planes->x};
-		bump_bend(shader->normals + first, shader->stride, q, slopes + first,
-		          glms_vec3_scale(facet->tangent, job->material->bump_depth),
-		          glms_vec3_scale(facet->bitangent, job->material->bump_depth), run->count);
-	}
-}
-
 static struct surface_rows surface_points(const struct job *job)
 {
 	const struct shader *shader = job->shader;
 	const struct lens *lens = &job->renderer->lens;
 	if (job->material->slopes)
-		bend_normals(job);
+		fill_kernels()->bump(shader->normals, shader->stride,
+		                     sample(job, job->material->slopes, shader->spare),
+		                     job->material->bump_depth, shader->block->planes, job->stretch);
 	fill_floats(shader->to_eye_y, (lens->centre_y - 0.5f - job->stretch->y) * lens_eye_step(lens),
 	            job->count + FILL_SLACK);
 	return (struct surface_rows){
@@ -306,11 +288,6 @@ static uint32_t *unlit_colors(const struct job *job)
 	}
 	uint32_t *colors = surface_colors(job);
 	multiply_all(job, colors, material_tint(job->material));
-	if (job->pose->instance->is_floor) {
-		fill_background(job->renderer, job->shader->spare, job->renderer->params.background, job->x,
-		                job->stretch->y, job->count);
-		pixel_kernels()->over(colors, colors, job->shader->spare, 255, job->count);
-	}
 	return colors;
 }
 
@@ -392,9 +369,8 @@ static void shade_indices(const struct job *job, uint32_t *out)
 
 void shade_stretch(const struct shader *shader, uint32_t *out, const struct stretch *stretch)
 {
-	const struct batch *batch = planes_facet(stretch->runs->planes)->batch;
-	const struct run *last = &stretch->runs[stretch->run_count - 1];
-	int x = stretch->runs->x, count = last->x + last->count - x, lead = x % LOD_GROUP;
+	const struct batch *batch = batch_of_id(shader->block->renderer, *stretch->ids);
+	int x = stretch->x, count = stretch->count, lead = x % LOD_GROUP;
 	struct job job = {shader,
 	                  stretch,
 	                  shader->block->renderer,

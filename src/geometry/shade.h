@@ -9,12 +9,14 @@ struct shader {
 	uint32_t *positions, *colors, *spare;
 	int16_t *levels, *light;
 	uint8_t *bytes;
-	float *normals, *bodies;    /* three rows each */
+	int *changes;
+	float *pixel_levels;
+	float *normals, *bodies;    /* several rows each */
 	float *lit;                 /* diffuse light, then gloss */
 	float *to_eye_x, *to_eye_y; /* for each column of the block; for the current row */
 };
 
 void shader_init(struct shader *shader, const struct block *block, struct scratch *scratch);
 
-/* Its faces share an instance and a material. It may write FILL_SLACK pixels too many. */
+/* It may write FILL_SLACK pixels too many. */
 void shade_stretch(const struct shader *shader, uint32_t *out, const struct stretch *stretch);

@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-#include "geometry/block.h"
+#include "geometry/depth_plane.h"
+#include "geometry/facet.h"
 #include "geometry/pbr_shade.h"
+#include "pixel/kernels.h"
 
 /* Offsets that settle contests between things that lie in one another. */
 #define LEAST_OFFSET (DEPTH_RANGE * 0x1p-16)
@@ -28,54 +30,37 @@ float face_rank(const struct renderer *renderer, const struct pose *pose,
 }
 
 /* Details come forward, and blank faces draw back from the full width of their edges. */
-static double depth_offset(const struct pose *pose, double dx, double dy)
+static float depth_offset(const struct pose *pose, struct depth_slopes slopes)
 {
 	double pixels = pose->instance->is_detail ? 0.25 : pose->stroke.width_pixels / 2 + 1;
-	double offset = fmin(LEAST_OFFSET + pixels * (fabs(dx) + fabs(dy)), MOST_OFFSET);
-	return pose->shading == SHADING_BLANK ? -offset : offset;
+	double offset = fmin(LEAST_OFFSET + pixels * (fabs(slopes.dx) + fabs(slopes.dy)), MOST_OFFSET);
+	return (float)(pose->shading == SHADING_BLANK ? -offset : offset);
 }
 
-/* Rounded, modulo 2^32: the sum has no bits for a fraction. ARMv7 cannot convert to 64 bits. */
-static uint32_t wrapped(double value)
+static bool has_moved_depths(const struct renderer *renderer, const struct pose *pose)
 {
-	double sum = value + 0x1.8p52;
-	uint64_t bits;
-	memcpy(&bits, &sum, sizeof(bits));
-	return (uint32_t)bits;
+	return pose_is_ranked(renderer, pose) || pose->instance->is_detail ||
+	       pose->shading == SHADING_BLANK;
 }
 
-static ALWAYS_INLINE void set_up(struct depth_triangle *triangle, const struct renderer *renderer,
-                                 const struct batch *batch, uint32_t face, uint32_t id)
+/* Points the corners to copies that have the depths by which the face competes. */
+static void move_depths(const struct screen_vertex *corners[3], struct screen_vertex copies[3],
+                        const struct renderer *renderer, const struct pose *pose)
 {
-	const struct pose *pose = batch->pose;
-	const struct screen_vertex *corners[3];
-	batch_corners(batch, face, corners);
-	struct screen_point a = corners[0]->at, b = corners[1]->at, c = corners[2]->at;
-	int64_t area = signed_area(a, b, c);
-	*triangle = (struct depth_triangle){{a, area > 0 ? b : c, area > 0 ? c : b}, .id = id};
-	if (pose_is_ranked(renderer, pose)) {
-		triangle->depth = wrapped(face_rank(renderer, pose, corners));
-		return;
+	bool ranked = pose_is_ranked(renderer, pose);
+	float amount =
+		ranked ? face_rank(renderer, pose, corners) : depth_offset(pose, depth_slopes_of(corners));
+	for (int k = 0; k < 3; k++) {
+		copies[k] = *corners[k];
+		copies[k].depth = ranked ? amount : copies[k].depth + amount;
+		corners[k] = &copies[k];
 	}
-
-	double start = corners[0]->depth, scale = SUBPIXELS / (double)area;
-	double first = corners[1]->depth - start, second = corners[2]->depth - start;
-	double dx = (first * (c.y - a.y) + second * (a.y - b.y)) * scale;
-	double dy = (first * (a.x - c.x) + second * (b.x - a.x)) * scale;
-	if (pose->instance->is_detail || pose->shading == SHADING_BLANK)
-		start += depth_offset(pose, dx, dy);
-	int x = a.x >> SUBPIXEL_BITS, y = a.y >> SUBPIXEL_BITS;
-	start += (dx * (pixel_centre(x) - a.x) + dy * (pixel_centre(y) - a.y)) / SUBPIXELS;
-	uint32_t across = wrapped(dx), down = wrapped(dy);
-	triangle->depth = wrapped(start) - across * (uint32_t)x - down * (uint32_t)y;
-	triangle->depth_dx = across;
-	triangle->depth_dy = down;
 }
 
 /* How many faces are filled at a time. */
-#define FACET_RUN 64
-/* With fewer, finding what they hide would cost more than it saves. */
-#define FACES_BEFORE_OCCLUDERS 32
+#define FACE_RUN 64
+/* Finding the occluders costs as much as filling a face for every so many columns, or less. */
+#define COLUMNS_PER_FACE 8
 /* More than the pixels could show at once, since translucent faces lie several deep. */
 #define SPARE_FACETS 4096
 
@@ -85,43 +70,50 @@ struct cursor {
 	const struct bin_entry *next, *end;
 };
 
-struct waiting_face {
-	const struct batch *batch;
-	struct bin_entry entry;
-};
-
 struct finder {
 	struct block *block;
+	struct scratch scratch;
+	uint32_t capacity; /* for facets */
 	int waiting_count;
-	struct waiting_face waiting[FACET_RUN];
-	uint32_t facet_count, capacity;
-	uint32_t *new_ids; /* one for each facet */
+	struct depth_face waiting[FACE_RUN + FILL_SLACK];
+	struct screen_vertex moved[FACE_RUN][3];
+	int unchecked; /* faces that have been filled since the occluders were found */
 
 	/* For faces with holes. */
-	uint32_t *positions, *texels;
+	uint32_t *ids, *positions, *texels;
+	float *unused_shades;
 	struct pbr_shader pbr;
 };
 
 /* A face that is filled pixel by pixel, since it has holes or is translucent. */
 struct slow_fill {
 	struct finder *finder;
-	const struct depth_triangle *triangle;
-	struct facet *facet;
-	bool shows;
+	const struct batch *batch;
+	struct depth_plane plane;
+	uint32_t id;
+	bool is_fitted, shows;
 };
 
-/* Leaves the alpha of a span's pixels in the finder's texels. */
-static void find_alphas(struct finder *finder, struct facet *facet, int x, int y, int count)
+/* Leaves the alpha of some of the face's pixels in the finder's texels. */
+static void find_alphas(struct slow_fill *fill, int x, int y, int count)
 {
-	if (facet->batch->pose->shading == SHADING_PBR) {
-		pbr_shader_find_alphas(&finder->pbr, finder->texels, facet, x, y, count);
+	struct finder *finder = fill->finder;
+	const struct block *block = finder->block;
+	const struct stretch stretch = {finder->ids, x, y, count};
+	if (!fill->is_fitted)
+		fit_facet(block, fill->id & ID_FACET, finder->scratch);
+	fill->is_fitted = true;
+	pixel_kernels()->fill(finder->ids, fill->id, count + FILL_SLACK);
+	if (fill->batch->pose->shading == SHADING_PBR) {
+		if (finder->pbr.batch != fill->batch)
+			pbr_shader_begin(&finder->pbr, fill->batch);
+		pbr_shader_find_alphas(&finder->pbr, finder->texels, stretch);
 		return;
 	}
-	struct run run = {facet_planes(facet, finder->block->renderer), x, count};
-	fill_kernels()->sweep(&(struct sweep_rows){finder->positions}, SWEEP_NOTHING,
-	                      &(struct stretch){&run, 1, y});
-	bool nearest = finder->block->renderer->params.filter == FILTER_NEAREST;
-	texture_sample(facet->batch->material->texture, nearest ? FILTER_NEAREST : FILTER_BILINEAR,
+	fill_kernels()->sweep(&(struct sweep_rows){finder->positions, .shades = finder->unused_shades},
+	                      block->planes, &stretch);
+	bool nearest = block->renderer->params.filter == FILTER_NEAREST;
+	texture_sample(fill->batch->material->texture, nearest ? FILTER_NEAREST : FILTER_BILINEAR,
 	               finder->texels, finder->positions, NULL, count);
 }
 
@@ -129,105 +121,112 @@ static void fill_slow_span(void *context, int y, int left, int right)
 {
 	struct slow_fill *fill = context;
 	struct block *block = fill->finder->block;
-	const struct depth_triangle triangle = *fill->triangle;
+	const struct depth_plane plane = fill->plane;
 	ptrdiff_t row = depth_buffer_offset(&block->buffer, 0, y);
-	const int cutoff = fill->facet->batch->cutoff;
+	const int cutoff = fill->batch->cutoff;
 	while (left < right &&
-	       (int32_t)depth_triangle_at(&triangle, left, y) <= block->buffer.depths[row + left])
+	       (int32_t)depth_plane_at(plane, left, y) <= block->buffer.depths[row + left])
 		left++;
 	if (left < right && cutoff > 0)
-		find_alphas(fill->finder, fill->facet, left, y, right - left);
+		find_alphas(fill, left, y, right - left);
 	for (int x = left; x < right; x++) {
-		int32_t depth = (int32_t)depth_triangle_at(&triangle, x, y);
+		int32_t depth = (int32_t)depth_plane_at(plane, x, y);
 		if (depth <= block->buffer.depths[row + x] ||
 		    (cutoff > 0 && color_alpha(fill->finder->texels[x - left]) < cutoff))
 			continue;
 		fill->shows = true;
-		if (fill->facet->batch->translucent) {
-			layers_insert(&block->layers, row + x, depth, triangle.id);
+		if (fill->batch->translucent) {
+			layers_insert(&block->layers, row + x, depth, fill->id);
 		} else {
 			block->buffer.depths[row + x] = depth;
-			block->buffer.ids[row + x] = triangle.id;
+			block->buffer.ids[row + x] = fill->id;
 		}
 	}
 }
 
 /* Keeps only the facets that show, of which there is at most one for each pixel. */
-static void drop_hidden_facets(struct finder *finder)
+static void drop_hidden_facets(struct block *block, struct scratch scratch)
 {
-	const struct block *block = finder->block;
 	size_t pixel_count = block->buffer.stride * block->buffer.area.height;
-	uint32_t *ids = block->buffer.ids, *new_ids = finder->new_ids, kept = 1;
-	memset(new_ids, 0, finder->facet_count * sizeof(*new_ids));
+	size_t bytes = block->facet_count * sizeof(uint16_t);
+	uint16_t *numbers = memset(scratch_take(&scratch, bytes), 0, bytes), kept = 1;
+	uint32_t *ids = block->buffer.ids;
 	for (size_t i = 0; i < pixel_count; i++)
-		new_ids[ids[i]] = ids[i];
-	for (uint32_t id = 1; id < finder->facet_count; id++) {
-		if (new_ids[id]) {
-			block->facets[kept] = block->facets[id];
-			new_ids[id] = kept++;
+		numbers[ids[i] & ID_FACET] = ids[i] & ID_FACET;
+	for (uint32_t facet = 1; facet < block->facet_count; facet++) {
+		if (numbers[facet]) {
+			block->facets[kept] = block->facets[facet];
+			numbers[facet] = kept++;
 		}
 	}
 	for (size_t i = 0; i < pixel_count; i++)
-		ids[i] = new_ids[ids[i]];
-	finder->facet_count = kept;
+		ids[i] = (ids[i] & ~ID_FACET) | numbers[ids[i] & ID_FACET];
+	block->facet_count = kept;
 }
 
 static void make_room(struct finder *finder, int count)
 {
-	if (finder->facet_count + count > finder->capacity - SPARE_FACETS)
-		drop_hidden_facets(finder);
+	if (finder->block->facet_count + count > finder->capacity - SPARE_FACETS)
+		drop_hidden_facets(finder->block, finder->scratch);
 }
 
-static ALWAYS_INLINE void add_facet(struct facet *facet, struct depth_triangle *triangle,
-                                    const struct block *block, const struct waiting_face *face)
+static void fill_slowly(struct finder *finder, const struct batch *batch, uint32_t face)
 {
-	uint32_t number = face->entry.value & FACE_MASK;
-	set_up(triangle, block->renderer, face->batch, number, (uint32_t)(facet - block->facets));
-	triangle->left = (int16_t)face->entry.left;
-	triangle->right = (int16_t)face->entry.right;
-	facet_init(facet, face->batch, number, triangle);
-}
-
-static void fill_slowly(struct finder *finder, const struct waiting_face *face)
-{
-	const struct block *block = finder->block;
-	if (!face->batch->translucent)
+	struct block *block = finder->block;
+	if (!batch->translucent)
 		make_room(finder, 1);
-	if (finder->facet_count == finder->capacity)
+	if (block->facet_count == finder->capacity)
 		return;
-	struct depth_triangle triangle;
-	struct slow_fill fill = {finder, &triangle, &block->facets[finder->facet_count]};
-	add_facet(fill.facet, &triangle, block, face);
-	scan_triangle(triangle.corners, block->buffer.area, fill_slow_span, &fill);
-	finder->facet_count += fill.shows;
-}
-
-/* Faces lie all over their mesh's memory; asked for together, their corners arrive together. */
-static void prefetch_corners(const struct waiting_face *faces, int count)
-{
-	for (int i = 0; i < count; i++) {
-		const struct batch *batch = faces[i].batch;
-		uint32_t face = faces[i].entry.value & FACE_MASK;
-		for (int k = 0; face < BATCH_TRIANGLES && k < 3; k++)
-			__builtin_prefetch(&batch->pose->vertices[batch->triangles[face].corners[k]]);
-	}
+	const struct screen_vertex *corners[3];
+	struct screen_vertex moved[3];
+	batch_corners(batch, face, corners);
+	if (has_moved_depths(block->renderer, batch->pose))
+		move_depths(corners, moved, block->renderer, batch->pose);
+	struct slow_fill fill = {finder, batch, depth_plane_of(corners),
+	                         batch->look << ID_LOOK_SHIFT | block->facet_count};
+	block->facets[block->facet_count] =
+		(struct facet){batch->name | face, {fill.plane.dx, fill.plane.dy}};
+	scan_triangle((struct screen_point[]){corners[0]->at, corners[1]->at, corners[2]->at},
+	              block->buffer.area, fill_slow_span, &fill);
+	block->facet_count += fill.shows;
+	finder->unchecked++;
 }
 
 static void fill_waiting(struct finder *finder)
 {
-	const struct block *block = finder->block;
-	int count = finder->waiting_count;
-	if (count == 0)
+	struct block *block = finder->block;
+	if (finder->waiting_count == 0)
 		return;
-	prefetch_corners(finder->waiting, count);
-	make_room(finder, count);
-	struct depth_triangle triangles[FACET_RUN];
-	struct facet *facets = block->facets + finder->facet_count;
-	for (int i = 0; i < count; i++)
-		add_facet(&facets[i], &triangles[i], block, &finder->waiting[i]);
-	fill_kernels()->fill_depth(&block->buffer, triangles, count);
-	finder->facet_count += count;
+	make_room(finder, finder->waiting_count);
+	block->facet_count = fill_kernels()->fill_depth(
+		&block->buffer, block->facets, block->facet_count, finder->waiting, finder->waiting_count);
+	finder->unchecked += finder->waiting_count;
 	finder->waiting_count = 0;
+}
+
+/* The finder has room for them. */
+static void add_waiting(struct finder *finder, const struct batch *given,
+                        const struct bin_entry *entries, int count)
+{
+	const struct batch batch = *given;
+	const struct renderer *renderer = finder->block->renderer;
+	struct depth_face *restrict faces = finder->waiting + finder->waiting_count;
+	for (int i = 0; i < count; i++) {
+		uint32_t face = entries[i].value & FACE_MASK;
+		batch_corners(&batch, face, faces[i].corners);
+		/* Faces lie all over their mesh's memory; asked for together, corners arrive together. */
+		for (int k = 0; k < 3; k++)
+			__builtin_prefetch(faces[i].corners[k]);
+		faces[i].name = batch.name | face;
+		faces[i].look = batch.look << ID_LOOK_SHIFT;
+		faces[i].left = entries[i].left;
+		faces[i].right = entries[i].right;
+	}
+	for (int i = 0; has_moved_depths(renderer, batch.pose) && i < count; i++)
+		move_depths(faces[i].corners, finder->moved[finder->waiting_count + i], renderer,
+		            batch.pose);
+	if ((finder->waiting_count += count) == FACE_RUN)
+		fill_waiting(finder);
 }
 
 /* Takes a batch's faces from the nearest up to the end of a slab. */
@@ -236,20 +235,22 @@ static void fill_slab(struct finder *finder, struct cursor *cursor, int slab)
 	const struct batch *batch = cursor->batch;
 	const struct occluders occluders = finder->block->occluders;
 	const struct bin_entry *entry = cursor->next, *end = cursor->end;
+	const uint32_t least = (uint32_t)slab << (32 - SLAB_BITS);
 	const bool is_slow = batch->cutoff > 0 || batch->translucent;
 	if (is_slow)
 		fill_waiting(finder);
-	for (; entry != end && entry_slab(entry->value) >= slab; entry++) {
-		struct waiting_face face = {batch, *entry};
-		bool wanted = (bool)(entry->value & ENTRY_FILLS) & may_show(&occluders, entry);
-		if (is_slow) {
-			if (wanted)
-				fill_slowly(finder, &face);
-			continue;
+	while (entry != end && entry->value >= least) {
+		/* Whether a face may show is hard to predict, so those that may are listed first. */
+		struct bin_entry wanted[FACE_RUN];
+		int count = 0, room = FACE_RUN - finder->waiting_count;
+		for (; count < room && entry != end && entry->value >= least; entry++) {
+			wanted[count] = *entry;
+			count += may_show(&occluders, entry) & (bool)(entry->value & ENTRY_FILLS);
 		}
-		finder->waiting[finder->waiting_count] = face;
-		if ((finder->waiting_count += wanted) == FACET_RUN)
-			fill_waiting(finder);
+		for (int i = 0; is_slow && i < count; i++)
+			fill_slowly(finder, batch, wanted[i].value & FACE_MASK);
+		if (!is_slow)
+			add_waiting(finder, batch, wanted, count);
 	}
 	cursor->next = entry;
 }
@@ -268,25 +269,34 @@ static int list_cursors(struct cursor *cursors, const struct block *block, bool 
 	return count;
 }
 
+static void find_occluders(struct finder *finder)
+{
+	fill_waiting(finder);
+	occluders_update(&finder->block->occluders, &finder->block->buffer);
+	finder->unchecked = 0;
+}
+
 /* Opaque faces go from near to far, a slab at a time, so that most hidden ones are never set up. */
 static void fill_batches(struct finder *finder, struct cursor *cursors)
 {
+	const int enough = finder->block->buffer.area.width / COLUMNS_PER_FACE + FILL_SLACK;
 	int count = list_cursors(cursors, finder->block, false);
-	uint32_t unchecked = 1;
 	for (int slab = SLABS - 1; slab >= 0; slab--) {
-		for (struct cursor *cursor = cursors; cursor < cursors + count; cursor++)
+		ptrdiff_t left = 0;
+		for (struct cursor *cursor = cursors; cursor < cursors + count; cursor++) {
 			if (cursor->next != cursor->end && entry_slab(cursor->next->value) == slab)
 				fill_slab(finder, cursor, slab);
-		if (finder->facet_count + finder->waiting_count > unchecked + FACES_BEFORE_OCCLUDERS) {
-			fill_waiting(finder);
-			occluders_update(&finder->block->occluders, &finder->block->buffer);
-			unchecked = finder->facet_count;
+			left += cursor->end - cursor->next;
 		}
+		if (left == 0)
+			break;
+		if (left > enough && finder->unchecked + finder->waiting_count > enough)
+			find_occluders(finder);
 	}
 	fill_waiting(finder);
-	if (finder->facet_count > unchecked + FACES_BEFORE_OCCLUDERS / 2)
-		occluders_update(&finder->block->occluders, &finder->block->buffer);
 	count = list_cursors(cursors, finder->block, true);
+	if ((count > 0 || finder->block->renderer->params.antialias) && finder->unchecked > enough)
+		find_occluders(finder);
 	for (int i = 0; i < count; i++)
 		fill_slab(finder, &cursors[i], 0);
 }
@@ -294,24 +304,31 @@ static void fill_batches(struct finder *finder, struct cursor *cursors)
 void find_visible_faces(struct block *block, struct scratch *scratch)
 {
 	size_t pixel_count = block->buffer.stride * block->buffer.area.height;
+	size_t row_bytes = block->buffer.stride * sizeof(uint32_t);
+	uint32_t capacity = pixel_count + pixel_count / 4 + FACE_RUN + SPARE_FACETS;
+	assert(capacity <= ID_FACET);
 	memset(block->buffer.depths, 0, pixel_count * sizeof(*block->buffer.depths));
 	memset(block->buffer.ids, 0, pixel_count * sizeof(*block->buffer.ids));
-
-	occluders_init(&block->occluders, block->buffer.area, scratch);
-
-	struct finder finder = {
-		block,
-		.facet_count = 1,
-		.capacity = pixel_count + pixel_count / 4 + FACET_RUN + SPARE_FACETS,
-	};
-	pbr_shader_init(&finder.pbr, block, scratch);
+	block->occluders = occluders_for(&block->buffer, scratch);
 	layers_init(block, scratch);
-	finder.positions = scratch_take(scratch, block->buffer.stride * sizeof(uint32_t));
-	finder.texels = scratch_take(scratch, block->buffer.stride * sizeof(uint32_t));
-	finder.new_ids = scratch_take(scratch, finder.capacity * sizeof(*finder.new_ids));
-	block->facets = scratch_take(scratch, finder.capacity * sizeof(*block->facets));
-	block->facets[0] = (struct facet){.look = LOOK_OF_BACKGROUND};
-	fill_batches(&finder,
-	             scratch_take(scratch, block->renderer->batches.count * sizeof(struct cursor)));
-	block->facet_count = finder.facet_count;
+	block->facets = scratch_take(scratch, capacity * sizeof(*block->facets));
+	block->planes = scratch_take(scratch, capacity * sizeof(*block->planes));
+	block->bodies = scratch_take(scratch, capacity * sizeof(*block->bodies));
+	/* The last vector of a stretch may read the background's. */
+	block->planes[0] = block->bodies[0] = (struct face_planes){0};
+	block->facet_count = 1;
+
+	struct scratch own = *scratch;
+	struct finder *finder = scratch_take(&own, sizeof(*finder));
+	struct cursor *cursors = scratch_take(&own, block->renderer->batches.count * sizeof(*cursors));
+	finder->block = block;
+	finder->capacity = capacity;
+	finder->waiting_count = finder->unchecked = 0;
+	finder->ids = scratch_take(&own, row_bytes);
+	finder->positions = scratch_take(&own, row_bytes);
+	finder->texels = scratch_take(&own, row_bytes);
+	finder->unused_shades = scratch_take(&own, row_bytes);
+	pbr_shader_init(&finder->pbr, block, &own);
+	finder->scratch = own;
+	fill_batches(finder, cursors);
 }

@@ -1,14 +1,9 @@
 #include <string.h>
 
-#include "geometry/fill.h"
 #include "harness.h"
+#include "planes.h"
 
-#define MAX_RUNS 40
-
-static float any_float(struct trial *trial, float low, float high)
-{
-	return random_between(&trial->random, low, high);
-}
+#define FACES 12
 
 static void *any_row(struct trial *trial, int count)
 {
@@ -31,46 +26,51 @@ static float *float_row(struct trial *trial, int count, float low, float high)
 
 /* Small and large ones, which tiers rasterise in different ways; some pass through pixel centres.
  */
-static struct depth_triangle any_triangle(struct trial *trial, struct rect area, uint32_t id)
+static void any_triangle(struct trial *trial, struct rect area, struct screen_vertex corners[3])
 {
 	static const int reaches[] = {2, 6, 25, 60, GUARD_PIXELS};
-	int32_t middle[] = {trial_int(trial, area.x, rect_right(area)), area.y + 6}, at[3][2];
-	for (int axis = 0; axis < 2; axis++) {
-		int reach = reaches[random_below(&trial->random, LENGTH_OF(reaches))];
-		for (int k = 0; k < 3; k++) {
-			at[k][axis] = pixel_centre(middle[axis] + trial_int(trial, 1 - reach, reach));
-			at[k][axis] += trial_int(trial, 0, SUBPIXELS);
+	do {
+		int32_t middle[] = {trial_int(trial, area.x, rect_right(area)), area.y + 6}, at[3][2];
+		for (int axis = 0; axis < 2; axis++) {
+			int reach = reaches[random_below(&trial->random, LENGTH_OF(reaches))];
+			for (int k = 0; k < 3; k++) {
+				at[k][axis] = pixel_centre(middle[axis] + trial_int(trial, 1 - reach, reach));
+				at[k][axis] += trial_int(trial, 0, SUBPIXELS);
+			}
 		}
-	}
-	struct screen_point a = {at[0][0], at[0][1]}, b = {at[1][0], at[1][1]},
-						c = {at[2][0], at[2][1]};
-	bool turned = signed_area(a, b, c) < 0;
-	struct depth_triangle triangle = {{a, turned ? c : b, turned ? b : c}, .id = id};
-	triangle.depth = random_bits(&trial->random);
-	triangle.depth_dx = random_bits(&trial->random);
-	triangle.depth_dy = random_bits(&trial->random);
-	return triangle;
+		for (int k = 0; k < 3; k++) {
+			corners[k] = (struct screen_vertex){{at[k][0], at[k][1]}, any_float(trial, 1, 1.1f)};
+			corners[k].depth = DEPTH_FARTHEST + any_float(trial, 0, DEPTH_RANGE);
+		}
+	} while (signed_area(corners[0].at, corners[1].at, corners[2].at) == 0);
 }
 
 static void check_fill_depth(struct trial *trial)
 {
 	struct rect area = {.x = trial_int(trial, 0, 99), .width = trial->count};
 	area.y = trial_int(trial, 0, 99);
-	area.height = trial_int(trial, 1, 18);
+	area.height = trial_int(trial, 1, 34);
 	struct depth_buffer buffer = {area, area.width + FILL_SLACK};
 	buffer.depths = trial_buffer(trial, buffer.stride * area.height, sizeof(int32_t));
 	buffer.ids = trial_buffer(trial, buffer.stride * area.height, sizeof(uint32_t));
-	struct depth_triangle triangles[12];
-	for (int count = 0; count < (int)LENGTH_OF(triangles);) {
-		triangles[count] = any_triangle(trial, area, count);
-		const struct screen_point *corners = triangles[count].corners;
-		count += signed_area(corners[0], corners[1], corners[2]) > 0;
+	/* Nothing is nearer than the slack, so that no tier counts a face that shows only there. */
+	for (int i = 0; i < buffer.stride * area.height; i++)
+		buffer.depths[i] =
+			i % buffer.stride < area.width ? buffer.depths[i] & 0x3fffffff : INT32_MAX;
+	struct screen_vertex corners[FACES][3];
+	struct depth_face faces[FACES + FILL_SLACK];
+	int count = trial_int(trial, 1, FACES);
+	for (int i = 0; i < count; i++) {
+		any_triangle(trial, area, corners[i]);
+		faces[i] = (struct depth_face){{corners[i], corners[i] + 1, corners[i] + 2},
+		                               i,
+		                               i << ID_LOOK_SHIFT,
+		                               0,
+		                               CANVAS_MAX_SIDE};
 	}
-	fill_kernels()->fill_depth(&buffer, triangles, LENGTH_OF(triangles));
-	for (int y = 0; y < area.height; y++) {
-		forget_slack(buffer.depths + y * buffer.stride, area.width);
-		forget_slack(buffer.ids + y * buffer.stride, area.width);
-	}
+	struct facet *facets = trial_buffer(trial, FACES + 2, sizeof(*facets));
+	facets->name = fill_kernels()->fill_depth(&buffer, facets, 1, faces, count);
+	memset(facets + facets->name, 0, sizeof(*facets));
 }
 
 static void check_find_changes(struct trial *trial)
@@ -79,17 +79,20 @@ static void check_find_changes(struct trial *trial)
 	for (int i = 1; i < trial->count; i++)
 		ids[i] = trial_int(trial, 0, 3) ? ids[i - 1] : ids[i];
 	int *changes = any_row(trial, trial->count + 1);
-	changes[0] = fill_kernels()->find_changes(changes + 1, ids, trial->count);
+	changes[0] = fill_kernels()->find_changes(
+		changes + 1, ids, trial_int(trial, 0, 1) ? UINT32_MAX : 0x30000, trial->count);
 }
 
-static void check_find_farthest(struct trial *trial)
+static void check_find_occluders(struct trial *trial)
 {
 	struct depth_buffer buffer = {{.width = trial->count}, trial->count + FILL_SLACK};
-	buffer.area.height = trial_int(trial, 1, 18);
+	buffer.area.height = trial_int(trial, 1, 4);
 	buffer.depths = trial_buffer(trial, buffer.stride * buffer.area.height, sizeof(int32_t));
-	int32_t *depths = any_row(trial, trial->count);
-	fill_kernels()->find_farthest(depths, &buffer);
-	forget_slack(depths, trial->count);
+	int32_t *rows = trial_buffer(trial, OCCLUDER_ROWS * buffer.stride, sizeof(*rows));
+	fill_kernels()->find_occluders(rows, &buffer);
+	for (int k = 0; k < OCCLUDER_ROWS; k++)
+		for (int x = max_int(trial->count + 1 - (1 << k), 0); x < buffer.stride; x++)
+			rows[k * buffer.stride + x] = 0;
 }
 
 static void check_find_contrasts(struct trial *trial)
@@ -105,59 +108,92 @@ static void check_find_contrasts(struct trial *trial)
 	places[1 + places[0]] = 0;
 }
 
-static void check_fill_halo(struct trial *trial)
+static void check_fill_ground(struct trial *trial)
 {
 	struct halo_shape halo = {any_float(trial, 0, 200), 100, 150, 70};
 	halo.levels = any_float(trial, 0, 128);
 	uint32_t *out = trial_buffer(trial, trial->count, sizeof(*out));
 	int x = trial_int(trial, 0, 200), y = trial_int(trial, 0, 200);
-	fill_kernels()->fill_halo(out, 0xff102030, &halo, x, y, trial->count);
+	struct shadow_samples shadow = {any_row(trial, trial->count + 2), trial_int(trial, 0, 4)};
+	fill_kernels()->fill_ground(out, 0xff102030, &halo, trial_int(trial, 0, 1) ? &shadow : NULL, x,
+	                            y, trial->count);
 }
 
-static struct gradients any_gradients(struct trial *trial, quad sizes)
+static void check_fit(struct trial *trial)
 {
-	struct gradients gradients;
-	for (int i = 0; i < 4; i++) {
-		gradients.at[i] = trial_int(trial, 0, 15) ? any_float(trial, 0, sizes[i]) : 0;
-		gradients.dx[i] = any_float(trial, -sizes[i], sizes[i]) / 100;
-		gradients.dy[i] = any_float(trial, -sizes[i], sizes[i]) / 100;
+	struct projected_vertex projected[3 * FACES];
+	struct mesh_vertex vertices[3 * FACES];
+	struct fit_faces faces = {trial_int(trial, 1, FACES)};
+	for (int i = 0; i < 3 * faces.count; i++) {
+		struct screen_vertex corners[3];
+		if (i % 3 == 0) {
+			any_triangle(trial, (struct rect){0, 0, 2000, 2000}, corners);
+			for (int k = 0; k < 3; k++)
+				projected[i + k].screen = corners[k];
+		}
+		float numbers[sizeof(*vertices) / sizeof(float)];
+		for (size_t k = 0; k < LENGTH_OF(numbers); k++)
+			numbers[k] = any_float(trial, -3, 3);
+		memcpy(&vertices[i], numbers, sizeof(numbers));
+		projected[i].shade = quad_load(numbers + 3);
+		faces.facets[i / 3] = i / 3;
+		faces.corners[i % 3][i / 3] = i;
 	}
-	return gradients;
-}
-
-/* Runs that total `trial->count` pixels. Some planes leave every range, as a sliver's can. */
-static struct stretch any_stretch(struct trial *trial, struct run *runs, struct face_planes *planes)
-{
-	struct stretch stretch = {runs, 0, trial_int(trial, 0, 2000)};
-	for (int x = trial_int(trial, 0, 2000), left = trial->count; left > 0; stretch.run_count++) {
-		struct face_planes *plane = &planes[stretch.run_count];
-		float size = trial_int(trial, 0, 7) ? 1 : 1e6f;
-		*plane = (struct face_planes){x - 20, stretch.y - 9};
-		plane->mapped = any_gradients(trial, (quad){2e5f * size, 2e5f * size, 1});
-		plane->shade = any_gradients(trial, (quad){size, size, size});
-		plane->body = any_gradients(trial, (quad){size, size, size});
-		int count =
-			stretch.run_count == MAX_RUNS - 1 ? left : trial_int(trial, 1, min_int(left, 30));
-		runs[stretch.run_count] = (struct run){plane, x, count};
-		x += count;
-		left -= count;
-	}
-	return stretch;
+	uint32_t flags = random_bits(&trial->random);
+	struct face_planes planes[2][FACES] = {0};
+	struct fit_job job = {planes[0],
+	                      planes[1],
+	                      projected,
+	                      vertices,
+	                      flags & 1,
+	                      flags & 2,
+	                      flags & 4,
+	                      flags & 8,
+	                      flags & 16,
+	                      flags & 32,
+	                      flags & 64,
+	                      flags & 128,
+	                      trial_int(trial, BODY_NONE, BODY_SOLID),
+	                      {(float)(flags & 256), 100},
+	                      {{1, 2, 3}, {0, 1, -2}, {-1, 0, 1}},
+	                      {{2, 1}, {-1, 3}},
+	                      {1, 0, -1},
+	                      3};
+	fill_kernels()->fit(&job, &faces);
+	memcpy(trial_buffer(trial, sizeof(planes), 1), planes, sizeof(planes));
 }
 
 static void check_sweep(struct trial *trial)
 {
-	struct run runs[MAX_RUNS];
-	struct face_planes planes[MAX_RUNS];
-	struct stretch stretch = any_stretch(trial, runs, planes);
-	int stride = trial->count + FILL_SLACK;
+	struct face_planes planes[ANY_FACETS];
+	any_planes(trial, planes, 2e5f);
+	struct stretch stretch = any_stretch(trial, trial->count);
+	int stride = trial->count + FILL_SLACK, wanted = trial_int(trial, 0, 2);
 	uint32_t *positions = any_row(trial, trial->count);
-	struct sweep_rows rows = {trial_int(trial, 0, 1) ? positions : NULL, .stride = stride};
-	rows.values = trial_buffer(trial, 3 * stride, sizeof(*rows.values));
-	fill_kernels()->sweep(&rows, trial_int(trial, SWEEP_NOTHING, SWEEP_BODY), &stretch);
+	float *values = trial_buffer(trial, (BODY_Q + 4) * stride, sizeof(*values));
+	struct sweep_rows rows = {wanted > 0 ? positions : NULL,
+	                          wanted > 1 ? values : NULL,
+	                          {0.01f, 0.002f},
+	                          values + stride,
+	                          stride,
+	                          trial_int(trial, 0, 1)};
+	fill_kernels()->sweep(&rows, planes, &stretch);
+	fill_kernels()->sweep_body(values + 4 * stride, stride, planes, &stretch);
 	forget_slack(positions, trial->count);
+	for (int i = 0; i < BODY_Q + 4; i++)
+		forget_slack(values + i * stride, trial->count);
+}
+
+static void check_bump(struct trial *trial)
+{
+	struct face_planes planes[ANY_FACETS];
+	any_planes(trial, planes, 1);
+	struct stretch stretch = any_stretch(trial, trial->count);
+	int stride = trial->count + FILL_SLACK;
+	float *normals = float_row(trial, 3 * stride, -3, 3);
+	fill_kernels()->bump(normals, stride, any_row(trial, trial->count), 1.5f, planes, &stretch);
 	for (int i = 0; i < 3; i++)
-		forget_slack(rows.values + i * stride, trial->count);
+		forget_slack(normals + i * stride, trial->count);
 }
 
 static void check_map_linear(struct trial *trial)
@@ -223,9 +259,11 @@ static void check_polish(struct trial *trial)
 const struct kernel_check fill_checks[] = {
 	{"fill_depth", check_fill_depth},
 	{"find_changes", check_find_changes},
-	{"find_farthest", check_find_farthest},
+	{"find_occluders", check_find_occluders},
 	{"find_contrasts", check_find_contrasts},
-	{"fill_halo", check_fill_halo},
+	{"fill_ground", check_fill_ground},
+	{"fit", check_fit},
+	{"bump", check_bump},
 	{"sweep", check_sweep},
 	{"map_linear", check_map_linear},
 	{"light", check_light},

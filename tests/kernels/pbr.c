@@ -1,14 +1,9 @@
 #include <string.h>
 
 #include "geometry/pbr.h"
-#include "harness.h"
+#include "planes.h"
 
 #define SIDE 16
-
-static float any_float(struct trial *trial, float low, float high)
-{
-	return random_between(&trial->random, low, high);
-}
 
 static float share_or_zero(struct trial *trial)
 {
@@ -57,7 +52,8 @@ static struct pbr_material any_material(struct trial *trial, const struct textur
 static void any_environment(struct trial *trial, struct environment *environment)
 {
 	*environment = (struct environment){SIDE};
-	environment->texels = trial_buffer(trial, 4 * SIDE * (SIDE * 7 / 4 + 1) + 1, sizeof(uint32_t));
+	environment->texels =
+		trial_buffer(trial, environment_stride(SIDE) * (SIDE * 7 / 4 + 1) + 1, sizeof(uint32_t));
 	environment->scale = any_float(trial, 0, 0.1f);
 	for (int i = 0; i < 27; i++)
 		environment->diffuse[i / 9][i % 9] = any_float(trial, -0.3f, 0.5f);
@@ -67,39 +63,12 @@ static void any_environment(struct trial *trial, struct environment *environment
 				(random_bits(&trial->random) & 0x3fff7fff) + 0x3000;
 }
 
-static void any_gradients(struct trial *trial, struct gradients *gradients, float size)
-{
-	for (int i = 0; i < 4; i++) {
-		gradients->at[i] = any_float(trial, -size, size);
-		gradients->dx[i] = any_float(trial, -size, size) / 100;
-		gradients->dy[i] = any_float(trial, -size, size) / 100;
-	}
-}
-
-/* Some leave every range, as a sliver's can. */
-static void any_planes(struct trial *trial, struct pbr_planes *planes)
-{
-	float size = trial_int(trial, 0, 7) ? 1 : 1e4f;
-	*planes = (struct pbr_planes){trial_int(trial, 0, 40), trial_int(trial, 0, 40)};
-	planes->texels[0] = planes->texels[1] = 500 * share_or_zero(trial);
-	any_gradients(trial, &planes->mapped, 2 * size);
-	any_gradients(trial, &planes->shade, size);
-	any_gradients(trial, &planes->body, size);
-	for (int i = 0; i < 3; i++) {
-		planes->tangent[i] = any_float(trial, -1, 1);
-		planes->bitangent[i] = any_float(trial, -1, 1);
-	}
-	planes->tangent[3] = any_float(trial, -4, 12);
-	planes->bitangent[3] = share_or_zero(trial);
-}
-
 static struct pbr_job any_job(struct trial *trial)
 {
-	struct pbr_job job = {.has_tangents = true, .has_second_uv = true, .has_maps = true};
+	struct pbr_job job = {0};
 	job.has_body = trial_int(trial, 0, 1);
 	job.has_slopes = trial_int(trial, 0, 1);
 	job.translucent = trial_int(trial, 0, 1);
-	job.filter = trial_int(trial, FILTER_MIPMAP, FILTER_NEAREST);
 	job.alpha = any_float(trial, 0, 1);
 	job.exposure = any_float(trial, 0, 3);
 	for (int i = 0; i < 3; i++) {
@@ -115,7 +84,9 @@ static void check_pbr(struct trial *trial)
 {
 	static struct environment environment;
 	static struct pbr_points points;
-	static struct pbr_planes planes[PBR_CHUNK];
+	struct face_planes planes[ANY_FACETS], bodies[ANY_FACETS];
+	any_planes(trial, planes, 2);
+	any_planes(trial, bodies, 1);
 	struct texture textures[2];
 	for (int i = 0; i < 2; i++)
 		textures[i] = any_texture(trial);
@@ -124,19 +95,17 @@ static void check_pbr(struct trial *trial)
 	struct pbr_job job = any_job(trial);
 	job.material = &material;
 	job.environment = &environment;
+	job.planes = planes;
+	job.bodies = bodies;
+	pbr_job_find_layouts(&job, trial_int(trial, FILTER_MIPMAP, FILTER_NEAREST));
 
-	struct pbr_run runs[PBR_CHUNK];
-	int count = min_int(trial->count, PBR_CHUNK), run_count = 0;
-	for (int left = count; left > 0; left -= runs[run_count++].count) {
-		struct pbr_run *run = &runs[run_count];
-		any_planes(trial, &planes[run_count]);
-		*run = (struct pbr_run){&planes[run_count], trial_int(trial, 0, 40)};
-		run->y = trial_int(trial, 0, 40);
-		run->count = trial_int(trial, 1, min_int(left, 30));
-	}
+	int count = clamp_int(trial->count, 2, PBR_CHUNK), first = trial_int(trial, 1, count - 1);
+	struct stretch stretches[2];
+	stretches[0] = any_stretch(trial, first);
+	stretches[1] = any_stretch(trial, count - first);
 	uint32_t *pixels = trial_pixels(trial, count);
 	memcpy(points.pixels, pixels, count * sizeof(*pixels));
-	pbr_kernels()->sweep(&points, &job, runs, run_count);
+	pbr_kernels()->sweep(&points, &job, stretches, LENGTH_OF(stretches));
 	pbr_kernels()->paint(&points, &job, count);
 	pbr_kernels()->shade(&points, &job, count);
 	memcpy(pixels, points.pixels, count * sizeof(*pixels));

@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-#include "geometry/mesh_builder.h"
 #include "scenes/models/object_motion.h"
 
-#define DISC_CORNERS 12
 /* In radii of the objects' footprint. */
 #define SHADOW_RADIUS 1.55f
 /* A dark background would hide both the shadow and a model's dark parts, so it is lit. */
@@ -24,23 +22,6 @@ enum floor_kind floor_kind_for(const struct object_list *list)
 	               list->resources.look.colors != LOOK_256_COLORS
 	           ? FLOOR_SHADOW
 	           : FLOOR_NONE;
-}
-
-/* It faces up, and its sides touch the circle of radius 1. */
-static bool build_disc(struct mesh *disc, struct error *error)
-{
-	struct mesh_builder builder = {0};
-	uint32_t corners[DISC_CORNERS];
-	for (int i = 0; i < DISC_CORNERS; i++) {
-		float angle = GLM_PIf * (2 * i + 1) / DISC_CORNERS,
-			  reach = 1 / cosf(GLM_PIf / DISC_CORNERS);
-		float x = reach * sinf(angle), z = reach * cosf(angle);
-		corners[i] = mesh_builder_add_vertex(
-			&builder,
-			(struct mesh_vertex){{x, 0, z}, {0, 1, 0}, {(1 + x) / 2, (1 - z) / 2}, COLOR_WHITE});
-	}
-	mesh_builder_add_polygon(&builder, corners, DISC_CORNERS);
-	return mesh_builder_finish(&builder, disc, error);
 }
 
 static void paint_shadow(struct floor *floor)
@@ -74,15 +55,16 @@ static bool shadow_keeps_its_shape(const struct object_list *list)
 	return keeps;
 }
 
-static void update_shadow(struct floor *floor, const struct object_list *list)
+static struct floor_shadow update_shadow(struct floor *floor, const struct object_list *list)
 {
 	mat4s turn = glms_mat4_identity();
 	if (!shadow_keeps_its_shape(list))
 		cast_shadow(floor, list);
 	else if (list->turns)
 		turn = glms_mat4_mul(list->instances->placement, glms_mat4_inv(floor->first_placement));
-	floor->instances[list->count].placement =
-		glms_scale_uni(glms_translate(turn, floor->patch.middle), floor->patch.radius);
+	return (struct floor_shadow){
+		&floor->texture,
+		glms_scale_uni(glms_translate(turn, floor->patch.middle), floor->patch.radius)};
 }
 
 bool floor_init(struct floor *floor, enum floor_kind kind, struct object_list *list,
@@ -97,20 +79,15 @@ bool floor_init(struct floor *floor, enum floor_kind kind, struct object_list *l
 	};
 	if (kind == FLOOR_NONE)
 		return true;
-	floor->count += kind == FLOOR_MIRROR ? list->count : 1;
-	if (!(floor->instances = allocate(floor->count, sizeof(*floor->instances), error)))
-		return false;
-	for (size_t i = 0; i < floor->count; i++)
-		floor->instances[i] = list->instances[i % list->count];
-	if (kind == FLOOR_MIRROR)
+	if (kind == FLOOR_MIRROR) {
+		floor->count *= 2;
+		if (!(floor->instances = allocate(floor->count, sizeof(*floor->instances), error)))
+			return false;
+		for (size_t i = 0; i < floor->count; i++)
+			floor->instances[i] = list->instances[i % list->count];
 		return true;
-
-	floor->material = (struct material){COLOR_WHITE, &floor->texture};
-	floor->instances[list->count] =
-		(struct instance){&floor->disc,      &floor->material, .style = STYLE_GOURAUD,
-	                      .cull = CULL_BACK, .opacity = 1,     .is_floor = true};
+	}
 	if (!(floor->shadow = allocate(1, sizeof(*floor->shadow), error)) ||
-	    !build_disc(&floor->disc, error) ||
 	    !texture_init(&floor->texture, (struct size){SHADOW_SIDE, SHADOW_SIDE}, TEXTURE_REPEAT,
 	                  false, error))
 		return false;
@@ -122,22 +99,19 @@ bool floor_init(struct floor *floor, enum floor_kind kind, struct object_list *l
 
 void floor_finish(struct floor *floor)
 {
-	if (floor->kind != FLOOR_NONE)
+	if (floor->kind == FLOOR_MIRROR)
 		free(floor->instances);
 	free(floor->shadow);
-	mesh_finish(&floor->disc);
 	texture_finish(&floor->texture);
 }
 
 void floor_update(struct floor *floor, const struct object_list *list, struct render_params *params)
 {
-	if (floor->kind == FLOOR_NONE)
+	if (floor->kind == FLOOR_SHADOW)
+		params->shadow = update_shadow(floor, list);
+	if (floor->kind != FLOOR_MIRROR)
 		return;
 	memcpy(floor->instances, list->instances, list->count * sizeof(*list->instances));
-	if (floor->kind == FLOOR_SHADOW) {
-		update_shadow(floor, list);
-		return;
-	}
 	float height = floor->patch.middle.y;
 	params->mirror = (struct mirror_floor){height, floor->mirror_depth};
 	mat4s mirror =

@@ -9,14 +9,12 @@ struct floor {
 	struct floor_patch patch;
 	float mirror_depth;
 
-	/* What the renderer draws: the objects, and then their reflections or the shadow's disc. */
+	/* What the renderer draws: the objects, and then any reflections of them. */
 	struct instance *instances;
 	size_t count;
 
 	struct shadow *shadow;
-	struct mesh disc;
 	struct texture texture;
-	struct material material;
 	mat4s first_placement; /* of the first object, at time 0 */
 };
 

@@ -1,0 +1,54 @@
+#pragma once
+
+/* The kernels that look through a block's buffers. */
+
+#include "geometry/fill.h"
+#include "geometry/lanes.h"
+
+static void find_occluders(int32_t *rows, const struct depth_buffer *given)
+{
+	const struct depth_buffer buffer = *given;
+	const int width = buffer.area.width;
+	for (int x = 0; x < width; x += LANES) {
+		const int32_t *at = buffer.depths + x;
+		ints least = i_load(at);
+#pragma GCC unroll 8
+		for (int y = 1; y < buffer.area.height; y++)
+			least = i_min(least, i_load(at += buffer.stride));
+		least = i_right_signed(i_sub(least, i_all((int32_t)DEPTH_FARTHEST)), NEARNESS_SHIFT);
+		i_store(rows + x, i_min(least, i_all(MOST_NEARNESS)));
+	}
+	for (int half = 1; half < 1 << (OCCLUDER_ROWS - 1); half *= 2, rows += buffer.stride)
+		for (int x = 0; x + 2 * half <= width; x += LANES)
+			i_store(rows + buffer.stride + x, i_min(i_load(rows + x), i_load(rows + x + half)));
+}
+
+static int find_changes(int *changes, const uint32_t *ids, uint32_t mask, int count)
+{
+	int found = 0;
+	for (int start = 1; start < count; start += CHANGE_BITS) {
+		uint32_t bits = i_changes(ids + start, i_all(mask));
+		if (count - start < CHANGE_BITS)
+			bits &= (1u << (count - start)) - 1;
+		for (; bits; bits &= bits - 1)
+			changes[found++] = start + __builtin_ctz(bits);
+	}
+	return found;
+}
+
+static int find_contrasts(int *places, const uint32_t *ids, const uint32_t *pixels, ptrdiff_t step,
+                          int start, int end)
+{
+	const ints none = i_all(0), from_32_levels = i_all(0xe0e0e0e0);
+	int found = 0;
+	for (ptrdiff_t at = start; at < end; at += LANES) {
+		ints distances = i_byte_distances(i_load(pixels + at), i_load(pixels + at + step));
+		ints alike = i_or(i_equal(i_and(distances, from_32_levels), none),
+		                  i_equal(i_load(ids + at), i_load(ids + at + step)));
+		for (uint32_t bits = i_lane_bits(alike) ^ ALL_LANES; bits; bits &= bits - 1) {
+			places[found] = (int)at + __builtin_ctz(bits);
+			found += places[found] < end;
+		}
+	}
+	return found;
+}
