@@ -1,6 +1,7 @@
 /*
- * Plays one round of the default show without drawing it. For each slide and each transition it
- * prints "SLIDE steady|entering", and the seconds at which a tenth, half and nine tenths are over.
+ * Plays one round of the default show without drawing it. It prints "SLIDE" for each slide, and
+ * "BEFORE,SLIDE" for each transition. Then come the seconds at which a tenth, half and nine tenths
+ * of that are over, counted from the start of the slide that is named first.
  */
 
 #include <stdio.h>
@@ -28,28 +29,31 @@ static struct part part_at(struct player *player, int64_t time_ns)
 	return part;
 }
 
-static void print_part(const struct part *part, int64_t end_ns)
+/* `origin` is the latest transition before the part. */
+static void print_part(const struct part *part, const struct part *origin, int64_t end_ns)
 {
-	double start = (double)part->start_ns / NS_PER_S, length = (double)end_ns / NS_PER_S - start;
-	printf("%s %s %.2f %.2f %.2f\n", part->status.slide,
-	       part->in_transition ? "entering" : "steady", start + 0.1 * length, start + 0.5 * length,
+	double start = (double)(part->start_ns - origin->start_ns) / NS_PER_S;
+	double length = (double)(end_ns - part->start_ns) / NS_PER_S;
+	if (part->in_transition)
+		printf("%s,", origin->status.slide);
+	printf("%s %.2f %.2f %.2f\n", part->status.slide, start + 0.1 * length, start + 0.5 * length,
 	       start + 0.9 * length);
 }
 
-/* The first slide is entered only when it comes round, so the round starts with the second. */
+/* The round ends with the transition that brings the first slide back. */
 static bool list_round(struct player *player, uint64_t slide_count, struct error *error)
 {
-	struct part part = part_at(player, 0);
+	struct part part = part_at(player, 0), origin = part;
 	for (int64_t time_ns = STEP_NS; time_ns < LONGEST_ROUND_NS && !part.status.standby;
 	     time_ns += STEP_NS) {
 		struct part now = part_at(player, time_ns);
-		if (now.in_transition == part.in_transition &&
-		    now.status.slide_starts == part.status.slide_starts)
+		if (now.in_transition == part.in_transition)
 			continue;
-		if (part.status.slide_starts > 1)
-			print_part(&part, time_ns);
-		if (now.status.slide_starts > slide_count + 1)
+		print_part(&part, &origin, time_ns);
+		if (part.status.slide_starts > slide_count)
 			return true;
+		if (part.in_transition)
+			origin = part;
 		part = now;
 	}
 	return error_set(error, "the default show did not come round");
