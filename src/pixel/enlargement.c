@@ -81,6 +81,7 @@ static void stretch_row(const struct stretching *row, uint32_t *out, const uint3
 void enlargement_draw(struct enlargement enlargement, const struct surface *source,
                       const struct tile *tile)
 {
+	const struct pixel_kernels *kernels = pixel_kernels();
 	struct rect area = tile->area;
 	struct scratch scratch = tile->scratch;
 	uint32_t *rows[2];
@@ -95,7 +96,13 @@ void enlargement_draw(struct enlargement enlargement, const struct surface *sour
 			stretch_row(&stretching, rows[next % 2], surface_row(source, next - top),
 			            source->width);
 		int weight = (int)(place_q16(enlargement.down, y) >> 8) - 256 * above;
-		pixel_kernels()->mix(tile_at(tile, area.x, y), rows[above % 2], rows[(above + 1) % 2],
-		                     clamp_int(weight, 0, 256), area.width);
+		const uint32_t *upper = rows[above % 2], *lower = rows[(above + 1) % 2];
+		uint32_t *out = tile_at(tile, area.x, y);
+		if (enlargement.down.step_q16 == 0x8000 && weight == 64 && y + 1 < rect_bottom(area)) {
+			kernels->mix_quarters(out, out + tile->stride, upper, lower, area.width);
+			y++;
+		} else {
+			kernels->mix(out, upper, lower, clamp_int(weight, 0, 256), area.width);
+		}
 	}
 }

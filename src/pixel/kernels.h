@@ -30,7 +30,10 @@ struct pixel_kernels {
 	void (*fill)(uint32_t *out, uint32_t color, int count);
 	/* From `a` at weight 0 to `b` at weight 256. */
 	void (*mix)(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count);
-	/* The same with a weight for each pixel, of which 255 stands for 256. */
+	/* The same at weights 64 and 192 at once; neither output is an input. */
+	void (*mix_quarters)(uint32_t *near_a, uint32_t *near_b, const uint32_t *a, const uint32_t *b,
+	                     int count);
+	/* As `mix`, with a weight for each pixel, of which 255 stands for 256. */
 	void (*mix_each)(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint8_t *weights,
 	                 int count);
 	/* The same with a weight for each LOD_GROUP pixels: from 1 to 7 eighths. */

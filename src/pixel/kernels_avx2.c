@@ -19,24 +19,23 @@ static ALWAYS_INLINE __m256i halfway(__m256i a, __m256i b)
 	                       _mm256_and_si256(_mm256_xor_si256(a, b), _mm256_set1_epi8(1)));
 }
 
-static void mix_quarter(uint32_t *out, const uint32_t *near, const uint32_t *far, int count)
+static void mix_quarters(uint32_t *near_a, uint32_t *near_b, const uint32_t *a, const uint32_t *b,
+                         int count)
 {
 	int i = 0;
-	for (; i + 8 <= count; i += 8)
-		store_pixels(out + i,
-		             _mm256_avg_epu8(load8(near + i), halfway(load8(near + i), load8(far + i))));
+	for (; i + 8 <= count; i += 8) {
+		__m256i from = load8(a + i), to = load8(b + i), middle = halfway(from, to);
+		store_pixels(near_a + i, _mm256_avg_epu8(from, middle));
+		store_pixels(near_b + i, _mm256_avg_epu8(to, middle));
+	}
 	if (i < count)
-		pixel_kernels_c.mix(out + i, near + i, far + i, 64, count - i);
+		pixel_kernels_c.mix_quarters(near_a + i, near_b + i, a + i, b + i, count - i);
 }
 
 static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count)
 {
 	if (weight == 0 || weight == 256) {
 		memmove(out, weight ? b : a, count * sizeof(*out));
-		return;
-	}
-	if (weight == 64 || weight == 192) {
-		mix_quarter(out, weight == 64 ? a : b, weight == 64 ? b : a, count);
 		return;
 	}
 	/* pmaddubsw wants one side signed. The weights need all 8 bits, so the pixels are biased. */
@@ -485,6 +484,7 @@ static void transpose(uint32_t *out, ptrdiff_t out_stride, const uint32_t *in, p
 const struct pixel_kernels pixel_kernels_avx2 = {
 	.fill = fill,
 	.mix = mix,
+	.mix_quarters = mix_quarters,
 	.mix_each = mix_each,
 	.mix_groups = mix_groups,
 	.over = over,

@@ -22,6 +22,13 @@ static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight,
 		out[i] = color_mix(a[i], b[i], weight);
 }
 
+static void mix_quarters(uint32_t *near_a, uint32_t *near_b, const uint32_t *a, const uint32_t *b,
+                         int count)
+{
+	mix(near_a, a, b, 64, count);
+	mix(near_b, a, b, 192, count);
+}
+
 static void mix_each(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint8_t *weights,
                      int count)
 {
@@ -175,6 +182,7 @@ void transpose_edges(uint32_t *out, ptrdiff_t out_stride, const uint32_t *in, pt
 const struct pixel_kernels pixel_kernels_c = {
 	.fill = fill,
 	.mix = mix,
+	.mix_quarters = mix_quarters,
 	.mix_each = mix_each,
 	.mix_groups = mix_groups,
 	.over = over,

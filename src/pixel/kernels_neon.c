@@ -44,29 +44,24 @@ static ALWAYS_INLINE void mix_eight(uint32_t *out, const uint32_t *a, const uint
 	       mix_four(load4(a + 4), load4(b + 4), of_a, of_b));
 }
 
-/* Exactly (3 near + far) / 4, rounded to nearest. */
-static ALWAYS_INLINE uint8x16_t quarter_way(uint8x16_t near, uint8x16_t far)
+/* A pixel's rounded mean with the truncated mean of both is exactly three quarters of it. */
+static void mix_quarters(uint32_t *near_a, uint32_t *near_b, const uint32_t *a, const uint32_t *b,
+                         int count)
 {
-	return vrhaddq_u8(near, vhaddq_u8(near, far));
-}
-
-static void mix_quarter(uint32_t *out, const uint32_t *near, const uint32_t *far, int count)
-{
-	for (; count >= 8; count -= 8, out += 8, near += 8, far += 8)
-		store8(out, quarter_way(load4(near), load4(far)),
-		       quarter_way(load4(near + 4), load4(far + 4)));
+	for (; count >= 8; count -= 8, near_a += 8, near_b += 8, a += 8, b += 8) {
+		uint8x16_t from[] = {load4(a), load4(a + 4)}, to[] = {load4(b), load4(b + 4)};
+		uint8x16_t middle[] = {vhaddq_u8(from[0], to[0]), vhaddq_u8(from[1], to[1])};
+		store8(near_a, vrhaddq_u8(from[0], middle[0]), vrhaddq_u8(from[1], middle[1]));
+		store8(near_b, vrhaddq_u8(to[0], middle[0]), vrhaddq_u8(to[1], middle[1]));
+	}
 	if (count > 0)
-		pixel_kernels_c.mix(out, near, far, 64, count);
+		pixel_kernels_c.mix_quarters(near_a, near_b, a, b, count);
 }
 
 static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count)
 {
 	if (weight == 0 || weight == 256) {
 		memmove(out, weight ? b : a, count * sizeof(*out));
-		return;
-	}
-	if (weight == 64 || weight == 192) {
-		mix_quarter(out, weight == 64 ? a : b, weight == 64 ? b : a, count);
 		return;
 	}
 	for (; count >= 8; count -= 8, out += 8, a += 8, b += 8)
@@ -442,6 +437,7 @@ static void transpose(uint32_t *out, ptrdiff_t out_stride, const uint32_t *in, p
 const struct pixel_kernels pixel_kernels_neon = {
 	.fill = fill,
 	.mix = mix,
+	.mix_quarters = mix_quarters,
 	.mix_each = mix_each,
 	.mix_groups = mix_groups,
 	.over = over,

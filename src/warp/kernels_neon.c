@@ -106,8 +106,10 @@ static ALWAYS_INLINE uint16x8_t reverse8(uint16x8_t value)
 
 static ALWAYS_INLINE uint32x4_t shift_four(uint32x4_t entries, struct movelist_shift shift)
 {
-	uint16x8_t moved = vaddq_u16(vreinterpretq_u16_u32(veorq_u32(entries, vdupq_n_u32(shift.flip))),
-	                             vreinterpretq_u16_u32(vdupq_n_u32(shift.offset)));
+	if (shift.flip)
+		entries = veorq_u32(entries, vdupq_n_u32(shift.flip));
+	uint16x8_t moved =
+		vaddq_u16(vreinterpretq_u16_u32(entries), vreinterpretq_u16_u32(vdupq_n_u32(shift.offset)));
 	if (shift.twist)
 		moved =
 			vmlaq_u16(moved, vreinterpretq_u16_u32(vshrq_n_u32(vreinterpretq_u32_u16(moved), 16)),

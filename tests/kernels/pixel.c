@@ -24,9 +24,14 @@ static void check_mix(struct trial *trial)
 {
 	uint32_t *a = trial_pixels(trial, trial->count), *b = trial_pixels(trial, trial->count);
 	uint32_t *out = output_or(trial, a);
-	/* Quarters have code of their own. */
-	int weight = trial_int(trial, 0, 1) ? trial_int(trial, 0, 256) : 64 * trial_int(trial, 0, 4);
-	pixel_kernels()->mix(out, a, b, weight, trial->count);
+	pixel_kernels()->mix(out, a, b, trial_int(trial, 0, 256), trial->count);
+}
+
+static void check_mix_quarters(struct trial *trial)
+{
+	uint32_t *a = trial_pixels(trial, trial->count), *b = trial_pixels(trial, trial->count);
+	uint32_t *near_a = trial_pixels(trial, trial->count);
+	pixel_kernels()->mix_quarters(near_a, trial_pixels(trial, trial->count), a, b, trial->count);
 }
 
 static void check_mix_each(struct trial *trial)
@@ -118,7 +123,7 @@ static void check_sample_bilinear(struct trial *trial)
 static void check_stretch(struct trial *trial)
 {
 	uint32_t x_q16 = trial_int(trial, 0, 3 << 16), step_q16 = trial_int(trial, 0, 3 << 16);
-	/* So has doubling. */
+	/* Doubling has code of its own. */
 	if (trial_int(trial, 0, 1)) {
 		x_q16 = (x_q16 & ~0x7fffu) | 0x4000;
 		step_q16 = 0x8000;
@@ -175,6 +180,7 @@ static void check_transpose(struct trial *trial)
 const struct kernel_check pixel_checks[] = {
 	{"fill", check_fill},
 	{"mix", check_mix},
+	{"mix_quarters", check_mix_quarters},
 	{"mix_each", check_mix_each},
 	{"mix_groups", check_mix_groups},
 	{"over", check_over},

@@ -90,7 +90,8 @@ steps at which the machine keeps up:
 Text, pictures and video are always drawn at full size. So is anything that stands
 still or is paused, any layer that covers less than a sixteenth of the canvas, and any
 slide with *resolution*, *soften*, *deinterlace*, *compare* or 256 colours. The display
-hardware does the enlarging if it can, and otherwise the processor does.
+hardware does the enlarging if it can, and otherwise the processor does. In that case
+75% is not used, because it would save no time.
 
 Vitrine chooses separately for each slide and each transition, after three late frames.
 It remembers the choice until *mode* or *quality* changes, and *vitrine status* shows it.
