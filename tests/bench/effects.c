@@ -198,7 +198,7 @@ static void race_yardstick(struct rig **rigs, const char **names, int count, con
 void bench_effects(void)
 {
 	struct rig *rigs[MAX_RIGS];
-	const char *names[MAX_RIGS];
+	const char *names[MAX_RIGS] = {0};
 	int count = 0;
 	for (; effect_classes[count]; count++) {
 		require_premise(count < MAX_RIGS, "there are more than %d effects", MAX_RIGS);
@@ -227,7 +227,7 @@ static void check_unlike_a_fade(struct rig *rig, const char *name)
 void bench_transitions(void)
 {
 	struct rig *rigs[MAX_RIGS];
-	const char *names[MAX_RIGS], *name;
+	const char *names[MAX_RIGS] = {0}, *name;
 	int count = 0;
 	for (size_t i = 0; (name = transition_name_at(i, NULL)); i++) {
 		/* Between pictures, a morph is a fade. */
