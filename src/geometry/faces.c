@@ -2,21 +2,15 @@
 
 #include <string.h>
 
-#include "geometry/pipeline.h"
+#include "geometry/tall_face.h"
 
 #define MAX_PIECES (FACE_MASK + 1 - BATCH_TRIANGLES)
-#define TALL_ROWS (2 * BAND_ROWS)
 #define MAX_BAND_ITEMS 300000
-/* Shorter creases lie so close together that smoothing them would only blur. */
-#define LEAST_CREASE_SUBPIXELS (3 * SUBPIXELS)
 
 struct binner {
 	const struct renderer *renderer;
 	struct batch *batch;
-	struct rect reach;
-	bool outlines;
-	uint32_t creases;        /* the flags of the edges across which shading jumps */
-	uint32_t least_nearness; /* details come forward, and so are never taken as hidden */
+	struct bin_job job;
 	struct bin_item *items;
 	size_t count;
 	size_t band_items; /* once there are this many, no more faces are listed by band */
@@ -26,102 +20,36 @@ struct binner {
 	uint32_t outline_edges;
 };
 
-static ALWAYS_INLINE uint32_t nearness_bits(const struct binner *binner, float depth)
+static ALWAYS_INLINE void add_item(struct binner *binner, struct bin_item item)
 {
-	return (nearness_of((int32_t)(depth + DEPTH_SLACK)) | binner->least_nearness)
-	       << ENTRY_NEARNESS_SHIFT;
-}
-
-/* A face's corners from the top down, as x and y in pixels and depth. */
-struct tall_face {
-	quad top, middle, bottom;
-	quad whole, upper, lower; /* the change of each along its edges, from one row to the next */
-};
-
-static quad slope_between(quad from, quad to)
-{
-	return (to - from) / max_float(to[1] - from[1], 1.0f / SUBPIXELS);
-}
-
-static struct tall_face tall_face_of(const struct screen_vertex *const corners[3])
-{
-	quad sorted[3];
-	for (int k = 0; k < 3; k++) {
-		int place = k;
-		quad own = {(float)corners[k]->at.x / SUBPIXELS, (float)corners[k]->at.y / SUBPIXELS,
-		            corners[k]->depth};
-		for (; place > 0 && sorted[place - 1][1] > own[1]; place--)
-			sorted[place] = sorted[place - 1];
-		sorted[place] = own;
-	}
-	return (struct tall_face){sorted[0],
-	                          sorted[1],
-	                          sorted[2],
-	                          slope_between(sorted[0], sorted[2]),
-	                          slope_between(sorted[0], sorted[1]),
-	                          slope_between(sorted[1], sorted[2])};
-}
-
-/* A long face, as CAD models are made of, is listed in each band with the columns and depth it has
- * there. */
-static void add_by_band(struct binner *binner, struct bin_item whole,
-                        const struct screen_vertex *const corners[3])
-{
-	const float margin = 2; /* for smoothing, and for rounding */
-	struct tall_face face = tall_face_of(corners);
-	for (int top = whole.top, bottom; top < whole.bottom; top = bottom) {
-		int band_top = top & -BAND_ROWS;
-		bottom = min_int(band_top + BAND_ROWS, whole.bottom);
-		float from = clamp_float(band_top - margin, face.top[1], face.bottom[1]);
-		float to = clamp_float(band_top + BAND_ROWS + margin, face.top[1], face.bottom[1]);
-		float bend = clamp_float(face.middle[1], from, to);
-		const quad points[] = {
-			face.top + face.whole * (from - face.top[1]),
-			face.top + face.whole * (to - face.top[1]),
-			face.middle +
-				(from < face.middle[1] ? face.upper : face.lower) * (from - face.middle[1]),
-			face.middle + (to < face.middle[1] ? face.upper : face.lower) * (to - face.middle[1]),
-			face.middle +
-				(bend < face.middle[1] ? face.upper : face.lower) * (bend - face.middle[1]),
-		};
-		float left = points[0][0], right = left, depth = points[0][2];
-		for (size_t k = 1; k < LENGTH_OF(points); k++) {
-			left = min_float(left, points[k][0]);
-			right = max_float(right, points[k][0]);
-			// NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses track of vectors
-			depth = max_float(depth, points[k][2]);
-		}
-		struct bin_item item = {whole.value | nearness_bits(binner, depth),
-		                        clamp_int((int)(left - 1), whole.left, whole.right),
-		                        clamp_int((int)(right + margin), whole.left, whole.right), top,
-		                        bottom};
-		binner->items[binner->count] = item;
-		binner->count += item.left < item.right;
+	if (item.bottom - item.top > TALL_ROWS && binner->count < binner->band_items) {
+		const struct screen_vertex *corners[3];
+		batch_corners(binner->batch, item.value & FACE_MASK, corners);
+		binner->count += tall_face_list(binner->items + binner->count, item, corners, binner->job.least_nearness);
+	} else {
+		binner->items[binner->count++] = item;
 	}
 }
 
-static ALWAYS_INLINE void add_face(struct binner *binner, uint32_t face, uint32_t outline_edges,
-                                   const struct screen_vertex *a, const struct screen_vertex *b,
-                                   const struct screen_vertex *c, bool has_area)
+/* The kernel measures the piece as a mesh of one triangle, whose outlines are open edges. */
+static void measure_piece(struct face_measures *measures, const struct binner *binner, const struct piece *piece, uint32_t outlines)
 {
-	struct rect box = pixels_around(a->at, b->at, c->at);
-	bool fills = has_area & (box.width > 0) & (box.height > 0);
-	/* Smoothing reads and changes the pixels on both sides of an edge. */
-	int margin = binner->outlines;
-	int left = max_int(box.x - margin, binner->reach.x);
-	int top = max_int(box.y - margin, binner->reach.y);
-	int right = min_int(rect_right(box) + margin, rect_right(binner->reach));
-	int bottom = min_int(rect_bottom(box) + margin, rect_bottom(binner->reach));
-	uint32_t value = face | (fills ? ENTRY_FILLS : 0) | outline_edges << ENTRY_OUTLINE_SHIFT;
-	bool is_listed = (value != face) & (left < right) & (top < bottom);
-	struct bin_item item = {value, left, right, top, bottom};
-	if (box.height > TALL_ROWS && is_listed && binner->count < binner->band_items) {
-		add_by_band(binner, item, (const struct screen_vertex *[]){a, b, c});
-		return;
-	}
-	item.value |= nearness_bits(binner, max_float(max_float(a->depth, b->depth), c->depth));
-	binner->items[binner->count] = item;
-	binner->count += is_listed;
+	const struct projected_vertex vertices[] = {{piece->corners[0]}, {piece->corners[1]}, {piece->corners[2]}};
+	const uint8_t facing = signed_area(piece->corners[0].at, piece->corners[1].at, piece->corners[2].at) < 0;
+	struct mesh_triangle triangle = {{0, 1, 2}};
+	for (int k = 0; k < 3; k++)
+		triangle.edges[k] = outlines >> k & 1 ? EDGE_OPEN : 0;
+	struct bin_job job = binner->job;
+	job.vertices = vertices;
+	job.triangles = &triangle;
+	job.facings = &facing;
+	fill_kernels()->measure_faces(measures, &job, (uint16_t[FILL_SLACK]){0}, 1);
+}
+
+static ALWAYS_INLINE struct bin_item item_of(const struct face_measures *measures, int index, uint32_t face)
+{
+	uint32_t columns = measures->columns[index], rows = measures->rows[index];
+	return (struct bin_item){measures->values[index] | face, (uint16_t)columns, columns >> 16, (uint16_t)rows, rows >> 16};
 }
 
 /* A piece's edge lies on the triangle's where neither end owes anything to the opposite corner. */
@@ -148,28 +76,11 @@ static void add_piece(void *context, const struct clip_corner corners[3])
 		piece->corners[k] = lens_screen(&binner->renderer->lens, corners[k].point);
 		memcpy(piece->weights[k], corners[k].weights, sizeof(piece->weights[k]));
 	}
-	struct screen_point a = piece->corners[0].at, b = piece->corners[1].at;
-	struct screen_point c = piece->corners[2].at;
-	add_face(binner, BATCH_TRIANGLES + index, inherited_outlines(corners, binner->outline_edges),
-	         &piece->corners[0], &piece->corners[1], &piece->corners[2], signed_area(a, b, c) != 0);
+	struct face_measures measures;
+	measure_piece(&measures, binner, piece, inherited_outlines(corners, binner->outline_edges));
+	if (measures.values[0])
+		add_item(binner, item_of(&measures, 0, BATCH_TRIANGLES + index));
 	batch->pieces.count += binner->count > listed;
-}
-
-static uint32_t long_edges(const struct pose *pose, const struct mesh_triangle *triangle)
-{
-	uint32_t edges = 0;
-	for (int k = 0; k < 3; k++) {
-		struct screen_point from = pose->vertices[triangle->corners[k]].screen.at;
-		struct screen_point to = pose->vertices[triangle->corners[(k + 1) % 3]].screen.at;
-		edges |= (uint32_t)(abs(to.x - from.x) + abs(to.y - from.y) >= LEAST_CREASE_SUBPIXELS) << k;
-	}
-	return edges;
-}
-
-/* A bit for each of three bytes that is not 0. */
-static ALWAYS_INLINE uint32_t edge_bits(uint32_t bytes)
-{
-	return (uint32_t)((bytes & 0xff) != 0) | ((bytes & 0xff00) != 0) << 1 | (bytes > 0xffff) << 2;
 }
 
 static ALWAYS_INLINE bool culls_back_of(const struct batch *batch,
@@ -178,34 +89,7 @@ static ALWAYS_INLINE bool culls_back_of(const struct batch *batch,
 	return batch->culls_back | (batch->culls_solids & (bool)(triangle->edges[0] & EDGE_SOLID));
 }
 
-/* The edges where the surface ends, creases or turns away from the viewer. */
-static ALWAYS_INLINE uint32_t find_outlines(const struct binner *binner,
-                                            const struct mesh_triangle *triangle, uint32_t facing)
-{
-	/* Each has a byte for every edge. Most triangles are done with at the first test. */
-	const uint32_t each = 0x010101;
-	const struct pose *pose = binner->batch->pose;
-	uint32_t beyond = 0, flags = 0;
-	for (int k = 0; k < 3; k++) {
-		beyond |= (uint32_t)pose->facings[triangle->edges[k] & EDGE_NEIGHBOUR] << 8 * k;
-		flags |= triangle->edges[k] >> EDGE_FLAG_SHIFT << 8 * k;
-	}
-	uint32_t turns = (beyond ^ facing * each) & each * FACING_COUNTER_CLOCKWISE;
-	uint32_t ends =
-		(flags & each * (EDGE_OPEN >> EDGE_FLAG_SHIFT)) | (beyond & each * FACING_CLIPPED);
-	uint32_t creases = flags & each * (binner->creases >> EDGE_FLAG_SHIFT);
-	if (!(turns | ends | creases))
-		return 0;
-
-	/* Of the two faces at a turn, one smooths it. */
-	bool has_turns = culls_back_of(binner->batch, triangle) || facing & FACING_COUNTER_CLOCKWISE;
-	uint32_t outlines = edge_bits(ends | (has_turns ? turns : 0));
-	return creases
-	           ? outlines | (edge_bits(creases) & ~edge_bits(turns) & long_edges(pose, triangle))
-	           : outlines;
-}
-
-static void cut_into_pieces(struct binner *binner, uint32_t index, uint32_t facing)
+static void cut_into_pieces(struct binner *binner, uint32_t index, uint32_t facing, uint32_t outlines)
 {
 	const struct renderer *renderer = binner->renderer;
 	const struct pose *pose = binner->batch->pose;
@@ -222,11 +106,9 @@ static void cut_into_pieces(struct binner *binner, uint32_t index, uint32_t faci
 	binner->triangle = index;
 	if (counter_clockwise == pose->mirrored && culls_back_of(binner->batch, triangle))
 		return;
-	binner->outline_edges = 0;
-	if (binner->outlines && !clipped)
-		binner->outline_edges = find_outlines(binner, triangle, facing);
+	binner->outline_edges = clipped ? 0 : outlines;
 	/* Which way a clipped triangle's neighbours face is unknown; only diagonals are surely flat. */
-	for (int k = 0; binner->outlines && clipped && k < 3; k++)
+	for (int k = 0; binner->job.outlines && clipped && k < 3; k++)
 		binner->outline_edges |= (uint32_t)((triangle->edges[k] & (EDGE_SHARP | EDGE_WIRE)) != 0)
 		                         << k;
 	clip_triangle(&renderer->lens, points, params_split_pixels(&renderer->params), add_piece,
@@ -236,30 +118,33 @@ static void cut_into_pieces(struct binner *binner, uint32_t index, uint32_t faci
 static void add_triangles(struct binner *binner)
 {
 	const struct batch *batch = binner->batch;
-	const struct projected_vertex *vertices = batch->pose->vertices;
 	const uint8_t *facings = batch_facings(batch);
 	const uint32_t front = batch->pose->mirrored ? 0 : FACING_COUNTER_CLOCKWISE;
 	const bool splits = binner->renderer->params.mapper.mapping == MAPPING_TRIANGLES;
+	const bool may_cut = splits || batch->pose->needs_clipping;
 
 	/* Which way a face turns is hard to predict, so those that are left are listed first. */
-	uint16_t kept[BATCH_TRIANGLES];
+	uint16_t kept[BATCH_TRIANGLES + FILL_SLACK];
 	int count = 0;
-	for (uint32_t i = 0; i < batch->triangle_count; i++) {
+	const uint32_t back = front ^ FACING_COUNTER_CLOCKWISE, hidden = batch->culls_back ? back : UINT32_MAX;
+	const bool by_triangle = batch->culls_solids && !batch->culls_back;
+	for (uint32_t i = 0, end = batch->triangle_count; i < end; i++) {
+		uint32_t facing = facings[i] & (FACING_COUNTER_CLOCKWISE | FACING_CLIPPED);
 		kept[count] = i;
-		count += ((facings[i] & (FACING_COUNTER_CLOCKWISE | FACING_CLIPPED)) !=
-		          (front ^ FACING_COUNTER_CLOCKWISE)) |
-		         !culls_back_of(batch, &batch->triangles[i]);
+		count += by_triangle ? (facing != back) | !(batch->triangles[i].edges[0] & EDGE_SOLID) : facing != hidden;
 	}
-	for (const uint16_t *index = kept; index < kept + count; index++) {
-		// NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): all were listed
-		const struct mesh_triangle *triangle = &batch->triangles[*index];
-		uint32_t facing = facings[*index];
-		if (facing & FACING_CLIPPED || splits)
-			cut_into_pieces(binner, *index, facing);
-		else
-			add_face(binner, *index, binner->outlines ? find_outlines(binner, triangle, facing) : 0,
-			         &vertices[triangle->corners[0]].screen, &vertices[triangle->corners[1]].screen,
-			         &vertices[triangle->corners[2]].screen, !(facing & FACING_EDGE_ON));
+	memset(kept + count, 0, FILL_SLACK * sizeof(*kept));
+	for (int first = 0; first < count; first += MEASURED_FACES) {
+		struct face_measures measures;
+		int some = min_int(count - first, MEASURED_FACES);
+		fill_kernels()->measure_faces(&measures, &binner->job, kept + first, some);
+		for (int i = 0; i < some; i++) {
+			uint32_t face = kept[first + i];
+			if (may_cut && (facings[face] & FACING_CLIPPED || splits))
+				cut_into_pieces(binner, face, facings[face], entry_outlines(measures.values[i]));
+			else if (measures.values[i])
+				add_item(binner, item_of(&measures, i, face));
+		}
 	}
 }
 
@@ -319,21 +204,20 @@ static void choose_passes(struct batch *batch)
 
 void bin_faces(const struct renderer *renderer, struct batch *batch, struct scratch scratch)
 {
+	const struct pose *pose = batch->pose;
+	batch->pieces.count = 0;
+	choose_passes(batch);
 	struct binner binner = {
 		.renderer = renderer,
 		.batch = batch,
-		.reach = renderer->reach,
-		.outlines = renderer->params.antialias,
-		.creases = creases_of(batch),
-		.least_nearness = batch->pose->instance->is_detail ? MOST_NEARNESS : 0,
+		.job = {pose->vertices, batch->triangles, pose->facings, renderer->reach, renderer->params.antialias,
+		        batch->culls_back, batch->culls_solids, creases_of(batch), pose->instance->is_detail ? MOST_NEARNESS : 0},
 		/* In the painter's order a face has one depth all over. */
 		.band_items = renderer->params.visibility == VISIBILITY_SORT ? 0 : MAX_BAND_ITEMS,
 		.items =
 			scratch_take(&scratch, (FACE_MASK + 2 + MAX_BAND_ITEMS + CANVAS_MAX_SIDE / BAND_ROWS) *
 	                                   sizeof(struct bin_item)),
 	};
-	batch->pieces.count = 0;
-	choose_passes(batch);
 	/* Reflections are faded before the layers are laid, so glass has none. */
 	if (batch->pose->visible && !(batch->translucent && batch->pose->instance->is_reflection) &&
 	    batch->pose->shading != SHADING_NO_FACES)

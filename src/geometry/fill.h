@@ -59,6 +59,47 @@ struct projected_vertex {
 	quad shade; /* its normal; or diffuse light and gloss, from the front and from behind */
 };
 
+/* How a triangle lies on the screen. */
+enum facing {
+	FACING_COUNTER_CLOCKWISE = 1,
+	FACING_EDGE_ON = 2,
+	FACING_CLIPPED = 4, /* a corner has an outcode, so that the other two bits mean nothing */
+};
+
+/* A face is a triangle or a piece: FACE_BITS count a batch's triangles and then its pieces. */
+#define BATCH_TRIANGLES 4096
+#define FACE_BITS 18
+#define FACE_MASK ((1u << FACE_BITS) - 1)
+/* A face's name has the index of its batch above those bits. */
+#define MAX_BATCHES ((1u << (32 - FACE_BITS)) - 1)
+
+/* Above those bits, a bin's entry says whether the face fills pixels and which edges to smooth. */
+#define ENTRY_FILLS (1u << FACE_BITS)
+#define ENTRY_OUTLINE_SHIFT (FACE_BITS + 1)
+/* Its top bits are the nearness of its nearest corner, whose own top bits are its slab. */
+#define SLAB_BITS 5
+#define SLABS (1 << SLAB_BITS)
+#define ENTRY_NEARNESS_SHIFT (32 - NEARNESS_BITS)
+
+/* What the triangles of a batch have in common. */
+struct bin_job {
+	const struct projected_vertex *vertices;
+	const struct mesh_triangle *triangles;
+	const uint8_t *facings; /* of all the mesh's triangles */
+	struct rect reach;
+	bool outlines; /* smoothing reads and changes the pixels on both sides of them */
+	bool culls_back, culls_solids;
+	uint32_t creases;   /* the flags of the edges across which shading jumps */
+	int least_nearness; /* details come forward, and so are never taken as hidden */
+};
+
+#define MEASURED_FACES 256
+
+struct face_measures {
+	uint32_t values[MEASURED_FACES]; /* an entry's, but for the face; or 0 if it needs none */
+	uint32_t columns[MEASURED_FACES], rows[MEASURED_FACES]; /* the start, and above it the end */
+};
+
 /* The first three are times q = 1/w, which affine mappers take as 1. */
 enum plane {
 	PLANE_U, /* from the top left; in the classic styles, in 2^-16 of the texture's period */
@@ -171,6 +212,10 @@ struct shadow_samples {
 
 /* The inner loops of the 3D fill. fill_lanes.h gathers their definitions. */
 struct fill_kernels {
+	void (*find_facings)(uint8_t *facings, const struct projected_vertex *vertices, const struct mesh_triangle *triangles, int count);
+	/* Of some of the job's triangles. It reads FILL_SLACK too many of them. */
+	void (*measure_faces)(struct face_measures *out, const struct bin_job *job, const uint16_t *faces, int count);
+
 	/*
 	 * Each face takes the pixels where it is nearer than what they hold, and if there are any it
 	 * is added to the facets. Returns their new count. It writes FILL_SLACK faces too many.

@@ -2,6 +2,7 @@
 
 /* The fill kernels of every tier. A tier includes its own lanes_*.h first. */
 
+#include "geometry/bin_lanes.h"
 #include "geometry/depth_lanes.h"
 #include "geometry/fit_lanes.h"
 #include "geometry/ground_lanes.h"
@@ -15,7 +16,7 @@ _Static_assert(CHANGE_BITS <= ID_SLACK, "and for the last search");
 
 #define FILL_KERNELS                                                                              \
 	{                                                                                             \
-		.fill_depth = fill_depth, .find_occluders = find_occluders, .find_changes = find_changes, \
+		.find_facings = find_facings, .measure_faces = measure_faces, .fill_depth = fill_depth, .find_occluders = find_occluders, .find_changes = find_changes, \
 		.find_contrasts = find_contrasts, .fit = fit, .sweep = sweep, .sweep_body = sweep_body,   \
 		.map_linear = map_linear, .bump = bump, .light = light, .reflect = reflect,               \
 		.apply_light = apply_light, .polish = polish, .fill_ground = fill_ground,                 \

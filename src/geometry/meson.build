@@ -41,6 +41,7 @@ engine_sources += files(
   'strokes.c',
   'studio.c',
   'style.c',
+  'tall_face.c',
   'topology.c',
   'vertex_set.c',
   'visibility.c',

@@ -273,11 +273,8 @@ static ALWAYS_INLINE void gather_light(struct pbr_points *restrict points,
 	floats escape_slope = f_mul_add(kept, f_all(20 / 21.0f), f_all(-20 / 21.0f));
 	floats gain = fetched_gain(points, i, scale);
 	floats base = has_metal ? f_mul(dielectric, plain) : plain;
-	if (occluded) {
-		/* Green speaks for all three here. */
-		floats green = has_metal ? f_mul_add(f_load(points->color[1] + i), metal, base) : plain;
-		gain = f_mul(gain, occlusion_for(occlusion_of(specular_visibility(points, i)), green));
-	}
+	if (occluded)
+		gain = f_mul(gain, specular_visibility(points, i));
 	floats rim = f_mul(f_mul(grazing, gain), has_metal ? f_mul_add(edge, dielectric, metal) : edge);
 	head_on = f_mul(head_on, gain);
 	struct occlusion of_diffuse = occlusion_of(f_load(points->occlusion + i));

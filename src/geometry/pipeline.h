@@ -24,13 +24,6 @@ enum shading {
 	SHADING_PBR,
 };
 
-/* How a triangle lies on the screen. */
-enum facing {
-	FACING_COUNTER_CLOCKWISE = 1,
-	FACING_EDGE_ON = 2,
-	FACING_CLIPPED = 4, /* a corner has an outcode, so that the other two bits mean nothing */
-};
-
 /* An instance in this frame. */
 struct pose {
 	const struct instance *instance;
@@ -59,21 +52,6 @@ struct piece {
 	struct screen_vertex corners[3];
 	float weights[3][3]; /* of each corner: its share of each of the triangle's */
 };
-
-/* A face is a triangle or a piece: FACE_BITS count a batch's triangles and then its pieces. */
-#define BATCH_TRIANGLES 4096
-#define FACE_BITS 18
-#define FACE_MASK ((1u << FACE_BITS) - 1)
-/* A face's name has the index of its batch above those bits. */
-#define MAX_BATCHES ((1u << (32 - FACE_BITS)) - 1)
-
-/* Above those bits, a bin's entry says whether the face fills pixels and which edges to smooth. */
-#define ENTRY_FILLS (1u << FACE_BITS)
-#define ENTRY_OUTLINE_SHIFT (FACE_BITS + 1)
-/* Its top bits are the nearness of its nearest corner, whose own top bits are its slab. */
-#define SLAB_BITS 5
-#define SLABS (1 << SLAB_BITS)
-#define ENTRY_NEARNESS_SHIFT (32 - NEARNESS_BITS)
 
 static inline int entry_slab(uint32_t value)
 {
@@ -245,7 +223,7 @@ static inline float pose_opacity(const struct pose *pose)
 
 /* The stages of `prepare`. */
 void project_vertices(const struct renderer *renderer, const struct vertex_batch *batch);
-void find_facings(const struct batch *batch);
+void find_batch_facings(const struct batch *batch);
 void bin_faces(const struct renderer *renderer, struct batch *batch, struct scratch scratch);
 void bin_strokes(struct renderer *renderer, struct scratch scratch);
 void strokes_finish(struct strokes *strokes);

@@ -129,21 +129,15 @@ void project_vertices(const struct renderer *renderer, const struct vertex_batch
 		             min_int(LIT_POINTS_MAX, batch->count - done));
 }
 
-void find_facings(const struct batch *batch)
+void find_batch_facings(const struct batch *batch)
 {
 	const struct pose *pose = batch->pose;
 	if (!pose->visible || pose->shading == SHADING_NO_FACES)
 		return;
-	const struct projected_vertex *vertices = pose->vertices;
 	const struct mesh_triangle *triangles = batch->triangles;
 	const uint32_t count = batch->triangle_count;
 	uint8_t *restrict facings = batch_facings(batch);
-	for (uint32_t i = 0; i < count; i++) {
-		const uint32_t *corners = triangles[i].corners;
-		int64_t area = signed_area(vertices[corners[0]].screen.at, vertices[corners[1]].screen.at,
-		                           vertices[corners[2]].screen.at);
-		facings[i] = (area < 0) * FACING_COUNTER_CLOCKWISE + (area == 0) * FACING_EDGE_ON;
-	}
+	fill_kernels()->find_facings(facings, pose->vertices, triangles, (int)count);
 	for (uint32_t i = 0; pose->needs_clipping && i < count; i++)
 		for (int k = 0; k < 3; k++)
 			facings[i] |= pose->outcodes[triangles[i].corners[k]] ? FACING_CLIPPED : 0;

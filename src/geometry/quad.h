@@ -30,6 +30,14 @@ static inline float quad_dot(quad a, quad b)
 	return products[0] + products[1] + products[2];
 }
 
+static inline quad quad_clamp(quad a, quad least, quad most)
+{
+	quad_bits above = a > least;
+	a = (quad)(((quad_bits)a & above) | ((quad_bits)least & ~above));
+	quad_bits below = a < most;
+	return (quad)(((quad_bits)a & below) | ((quad_bits)most & ~below));
+}
+
 struct quad_matrix {
 	quad columns[4];
 };

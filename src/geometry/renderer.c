@@ -221,7 +221,7 @@ static void project_job(void *context, int index, struct scratch scratch UNUSED)
 static void facing_job(void *context, int index, struct scratch scratch UNUSED)
 {
 	struct renderer *renderer = context;
-	find_facings(&renderer->batches.items[index]);
+	find_batch_facings(&renderer->batches.items[index]);
 }
 
 static void bin_job(void *context, int index, struct scratch scratch)

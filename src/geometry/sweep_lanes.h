@@ -72,12 +72,11 @@ static ALWAYS_INLINE void sweep_stretch(const struct face_planes *planes, struct
 	                   i_load(stretch.ids)};
 	for (;;) {
 		uint32_t id = stretch.ids[at.index];
-		if (!all_are(at.ids, id)) {
-			uint32_t offsets[LANES];
+		/* A facet that has two vectors to itself is worth setting up. */
+		if (id != stretch.ids[at.index + 2 * LANES - 1] || !all_are(at.ids, id)) {
 			const float *from[LANES];
-			i_store(offsets, plane_offsets(at.ids));
 			for (int k = 0; k < LANES; k++)
-				from[k] = (const float *)((const char *)planes + offsets[k]);
+				from[k] = planes[stretch.ids[at.index + k] & ID_FACET].at;
 			f_evaluate(at.values, from, at.columns, y);
 			handle(context, &at);
 			if (!sweep_on(&at, &stretch))

@@ -45,6 +45,36 @@ static void any_triangle(struct trial *trial, struct rect area, struct screen_ve
 	} while (signed_area(corners[0].at, corners[1].at, corners[2].at) == 0);
 }
 
+static void check_measure_faces(struct trial *trial)
+{
+	struct rect reach = {20, 10, 60, 50};
+	struct projected_vertex vertices[3 * FACES];
+	struct mesh_triangle triangles[FACES];
+	uint16_t faces[FACES + FILL_SLACK] = {0};
+	int count = trial_int(trial, 1, FACES);
+	for (int i = 0; i < count; i++) {
+		struct screen_vertex corners[3];
+		any_triangle(trial, (struct rect){0, 0, 100, 100}, corners);
+		for (int k = 0; k < 3; k++) {
+			vertices[3 * i + k].screen = corners[k];
+			triangles[i].corners[k] = 3 * i + (trial_int(trial, 0, 15) ? k : 0);
+			triangles[i].edges[k] = trial_int(trial, 0, count - 1);
+			triangles[i].edges[k] |= trial_int(trial, 0, 15) << EDGE_FLAG_SHIFT;
+		}
+		faces[i] = count - 1 - i;
+	}
+	uint8_t *facings = trial_buffer(trial, count, 1);
+	fill_kernels()->find_facings(facings, vertices, triangles, count);
+	uint32_t flags = random_bits(&trial->random);
+	facings[0] |= flags & FACING_CLIPPED;
+	struct bin_job job = {vertices, triangles, facings, reach, flags & 1, flags & 2, flags & 8, EDGE_SHARP, flags & 512};
+	struct face_measures measures;
+	fill_kernels()->measure_faces(&measures, &job, faces, count);
+	const uint32_t *rows[] = {measures.values, measures.columns, measures.rows};
+	for (size_t i = 0; i < LENGTH_OF(rows); i++)
+		memcpy(trial_buffer(trial, count, sizeof(uint32_t)), rows[i], count * sizeof(uint32_t));
+}
+
 static void check_fill_depth(struct trial *trial)
 {
 	struct rect area = {.x = trial_int(trial, 0, 99), .width = trial->count};
@@ -257,6 +287,7 @@ static void check_polish(struct trial *trial)
 }
 
 const struct kernel_check fill_checks[] = {
+	{"measure_faces", check_measure_faces},
 	{"fill_depth", check_fill_depth},
 	{"find_changes", check_find_changes},
 	{"find_occluders", check_find_occluders},
