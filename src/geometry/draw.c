@@ -90,7 +90,7 @@ static void draw_block(const struct renderer *renderer, const struct destination
 	size_t bytes = block.buffer.stride * area.height * sizeof(uint32_t);
 	block.buffer.depths = scratch_take(&scratch, bytes);
 	block.buffer.ids = scratch_take(&scratch, bytes + ID_SLACK * sizeof(uint32_t));
-	block.pixels = scratch_take(&scratch, bytes);
+	block.pixels = scratch_take(&scratch, bytes + ID_SLACK * sizeof(uint32_t));
 	if (renderer->params.mapper.mapping == MAPPING_CONSTANT_Z)
 		block.positions = scratch_take(&scratch, bytes);
 

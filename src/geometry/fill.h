@@ -7,7 +7,7 @@
 
 /* Kernels may read this many elements past the end of any row, and write them in their output. */
 #define FILL_SLACK 8
-/* And this many past a row of ids. */
+/* And this many past a row of ids, or of pixels that are searched with them. */
 #define ID_SLACK 32
 
 /* A pixel's id is the number of its facet in the block, and above that the facet's look. */

@@ -1,3 +1,8 @@
+/* For x86, gcc does not otherwise interleave the long chains of results that the kernels have. */
+#ifndef __clang__
+#pragma GCC optimize("schedule-insns", "sched-pressure")
+#endif
+
 #include "geometry/lanes_avx2.h"
 
 #include "geometry/fill_lanes.h"

@@ -16,7 +16,7 @@
 struct point_job {
 	struct pbr_points *points;
 	int first;
-	bool has_maps;
+	bool has_maps, bends_first;
 	const struct face_planes *planes;
 	const float *texels, *dither;
 	struct vectors eye_at, eye_dx;
@@ -27,13 +27,14 @@ static ALWAYS_INLINE void store_point(const void *context, const struct swept *s
 	const struct point_job *job = context;
 	struct pbr_points *points = job->points;
 	ptrdiff_t i = job->first + swept->index;
-	v_store(points->normal[0] + i, PBR_ROW, v_unit(v_of(swept->values + PLANE_SHADE)));
-	v_store(points->eye[0] + i, PBR_ROW,
-	        v_unit(v_scale_add(job->eye_dx, swept->columns, job->eye_at)));
+	struct vectors normal = v_of(swept->values + PLANE_SHADE);
+	v_store(points->eye[0] + i, PBR_ROW, v_scale_add(job->eye_dx, swept->columns, job->eye_at));
 	f_store(points->least_roughness + i, swept->values[PLANE_LEAST]);
+	struct mapped at = divide_by_q(swept->values);
+	/* A normal that is still to be bent need only be about 1 long. */
+	v_store(points->normal[0] + i, PBR_ROW, job->has_maps && job->bends_first ? v_scale(normal, at.w) : v_unit(normal));
 	if (!job->has_maps)
 		return;
-	struct mapped at = divide_by_q(swept->values);
 	for (int k = 0; k < 2; k++)
 		f_store(points->uv[k] + i, at.uv[k]);
 	f_store(points->detail + i, f_add(level_at(swept, at, job->planes, job->texels, true),
@@ -53,8 +54,11 @@ static ALWAYS_INLINE void sweep_some_points(struct pbr_points *points, const str
 	}
 	static const float dither[2][10] = {FIVE_TIMES(0.21f, -0.21f), FIVE_TIMES(-0.07f, 0.07f)};
 #undef FIVE_TIMES
-	struct point_job own = {points,      0,           has_maps,
-	                        job->planes, job->texels, .eye_dx = v_all(job->eye_dx)};
+	struct point_job own = {
+		.points = points, .has_maps = has_maps,
+		.bends_first = job->layouts[MAP_NORMAL] && job->material->factors.clearcoat == 0,
+		.planes = job->planes, .texels = job->texels, .eye_dx = v_all(job->eye_dx),
+	};
 	for (const struct stretch *stretch = stretches; stretch < stretches + count; stretch++) {
 		own.dither = dither[stretch->y & 1] + (stretch->x & 1);
 		own.eye_at = v_scale_add(v_all(job->eye_dy), f_all((float)stretch->y), v_all(job->eye_at));
@@ -193,15 +197,22 @@ static ALWAYS_INLINE void aim_at_map(struct pbr_points *restrict points,
 	}
 }
 
-/* A map is far larger than the cache. Asked for all at once, its texels arrive together. */
-static void prefetch_texels(const struct fetch_rows *rows, const uint32_t *texels, int count)
+/* A map is far larger than the cache, so its texels are asked for ahead. */
+static ALWAYS_INLINE void prefetch_texels(const struct fetch_rows *rows, const uint32_t *texels, int i)
 {
-	for (int i = 0; i < count; i += FILL_SLACK) {
-		for (int k = i; k < i + FILL_SLACK; k += 4) {
-			__builtin_prefetch(texels + rows->upper[k]);
-			__builtin_prefetch(texels + rows->lower[k + 2]);
-		}
+	for (int k = 0; k < LANES; k += 2) {
+		__builtin_prefetch(texels + rows->upper[i + k]);
+		__builtin_prefetch(texels + rows->lower[i + (k + 1) % LANES]);
 	}
+}
+
+/* Of the next map that lies as that one does; or else its own. */
+static const uint32_t *texels_after(const struct pbr_job *job, enum map_kind kind)
+{
+	int next = kind + 1;
+	while (next < MAP_COUNT && job->layouts[next] != job->layouts[kind])
+		next++;
+	return job->material->maps[next < MAP_COUNT ? next : (int)kind].texture->levels[0].pixels;
 }
 
 /* Returns whether the material has that map. */
@@ -218,10 +229,8 @@ static bool sample_map(struct pbr_points *restrict points, const struct pbr_job 
 			aim_at_map(points, layout, count, true);
 		else
 			aim_at_map(points, layout, count, false);
-		for (int other = kind; other < MAP_COUNT; other++)
-			if (job->layouts[other] == layout &&
-			    (other == (int)kind || maps[other].texture != maps[other - 1].texture))
-				prefetch_texels(&points->in_map, maps[other].texture->levels[0].pixels, count);
+		for (int i = 0; i < count; i += LANES)
+			prefetch_texels(&points->in_map, maps[kind].texture->levels[0].pixels, i);
 	}
 	fetch_texels(points, &points->in_map, maps[kind].texture->levels[0].pixels, count);
 	if (!maps[kind].opaque)
@@ -241,12 +250,14 @@ static void paint_points(struct pbr_points *restrict points, const struct pbr_jo
 	const bool has_body = job->has_body, is_decal = job->material->is_decal;
 	const float factors[] = {job->color[0], job->color[1], job->color[2], job->alpha};
 	if (mapped && !has_body && !is_decal) {
+		const uint32_t *next = texels_after(job, MAP_COLOR);
 		for (int i = 0; i < count; i += LANES) {
+			prefetch_texels(&points->in_map, next, i);
 			for (int k = 0; k < 3; k++)
 				f_store(points->color[k] + i, f_scale(fetched_light(points, i, k), factors[k]));
-			f_store(points->color[3] + i,
-			        f_scale(fetched(points, i, 3), factors[3] / FULL_CHANNEL));
 		}
+		for (int i = 0; job->needs_alpha && i < count; i += LANES)
+			f_store(points->color[3] + i, f_scale(fetched(points, i, 3), factors[3] / FULL_CHANNEL));
 		return;
 	}
 	for (int k = 0; k < 4; k++) {

@@ -99,7 +99,7 @@ struct pbr_job {
 	const struct face_planes *planes, *bodies;
 	bool has_body, has_maps, has_second_uv;
 	bool has_slopes; /* its normal map is as in bump.h */
-	bool translucent;
+	bool translucent, needs_alpha;
 	float texels[2];                             /* as in the fit_job */
 	const struct map_layout *layouts[MAP_COUNT]; /* NULL where there is no map */
 	struct map_layout distinct_layouts[MAP_COUNT];

@@ -12,7 +12,9 @@ static void bend_normals(struct pbr_points *restrict points, const struct pbr_jo
 	                        job->has_slopes ? 0 : 1};
 	const float flat[] = {-scales[0], -scales[1], job->has_slopes ? 1 : -1};
 	const struct face_planes *planes = job->planes;
+	const uint32_t *next = texels_after(job, MAP_NORMAL);
 	for (int i = 0; i < count; i += LANES) {
+		prefetch_texels(&points->in_map, next, i);
 		floats along[3];
 		for (int k = 0; k < 3; k++)
 			along[k] = f_mul_add(fetched(points, i, k), f_all(2 * scales[k] / FULL_CHANNEL),
@@ -40,13 +42,14 @@ static ALWAYS_INLINE void find_rays(struct pbr_points *restrict points, int coun
 	for (int i = 0; i < count; i += LANES) {
 		struct vectors normal = v_load(points->normal[0] + i, PBR_ROW),
 					   eye = v_load(points->eye[0] + i, PBR_ROW);
-		floats cosine = v_dot(normal, eye);
+		floats shortening = f_rough_inverse_root(v_square(eye));
+		floats cosine = f_mul(v_dot(normal, eye), shortening);
 		/* A rough surface's lobe leans from the mirror's direction toward the normal. */
 		floats lean = f_square(f_square(f_load(points->roughness + i))),
 			   rest = f_sub(lean, f_all(1));
 		v_store(
 			points->ray[0] + i, PBR_ROW,
-			v_scale_add(normal, f_mul_sub(f_add(cosine, cosine), rest, lean), v_scale(eye, rest)));
+			v_scale_add(normal, f_mul_sub(f_add(cosine, cosine), rest, lean), v_scale(eye, f_mul(rest, shortening))));
 		f_store(points->facing + i, f_share(cosine));
 	}
 }
@@ -87,7 +90,7 @@ static ALWAYS_INLINE void aim_at_environment(struct pbr_points *restrict points,
 	}
 }
 
-/* Fetches what the surface reflects, and fills the rows `facing` and `response`. */
+/* Aims at what the surface reflects, and fills the rows `facing` and `response`. */
 static void find_reflections(struct pbr_points *restrict points, const struct pbr_job *job,
                              int count)
 {
@@ -103,17 +106,8 @@ static void find_reflections(struct pbr_points *restrict points, const struct pb
 		                          f_truncate(f_scale(f_load(points->facing + i), RESPONSE_STEPS))));
 	}
 	aim_at_environment(points, levels, environment->side, count);
-	const uint32_t *texels = environment->texels,
-				   *below = texels + environment_stride(environment->side);
 	for (int i = 0; i < count; i += LANES) {
-		const uint32_t *upper = points->in_environment.upper + i;
-		ints pairs[2];
-		i_fetch_blend(pairs, texels, upper, below, upper,
-		              i_load(points->in_environment.weights + i));
-		for (int k = 0; k < 2; k++)
-			i_store(points->fetched[k] + i, pairs[k]);
-	}
-	for (int i = 0; i < count; i += LANES) {
+		prefetch_texels(&points->in_environment, environment->texels, i);
 		floats steps = f_scale(f_load(points->facing + i), RESPONSE_STEPS);
 		floats share = f_scale(f_sub(steps, f_from_ints(f_truncate(steps))), 1 / 65535.0f);
 		floats rest = f_sub(f_all(1 / 65535.0f), share);
@@ -123,6 +117,20 @@ static void find_reflections(struct pbr_points *restrict points, const struct pb
 		                                           f_mul(f_from_ints(i_and(to, low)), share)));
 		f_store(points->response[1] + i, f_mul_add(f_from_ints(i_right(from, 16)), rest,
 		                                           f_mul(f_from_ints(i_right(to, 16)), share)));
+	}
+}
+
+static void fetch_reflections(struct pbr_points *restrict points, const struct environment *environment, int count)
+{
+	const uint32_t *texels = environment->texels,
+				   *below = texels + environment_stride(environment->side);
+	for (int i = 0; i < count; i += LANES) {
+		const uint32_t *upper = points->in_environment.upper + i;
+		ints pairs[2];
+		i_fetch_blend(pairs, texels, upper, below, upper,
+		              i_load(points->in_environment.weights + i));
+		for (int k = 0; k < 2; k++)
+			i_store(points->fetched[k] + i, pairs[k]);
 	}
 }
 
@@ -140,6 +148,7 @@ static void add_clearcoat(struct pbr_points *restrict points, const struct pbr_j
 	const float strength = job->material->factors.clearcoat, scale = job->environment->scale;
 	fill_row(points->roughness, job->material->factors.clearcoat_roughness, count);
 	find_reflections(points, job, count);
+	fetch_reflections(points, job->environment, count);
 	for (int i = 0; i < count; i += LANES) {
 		floats gain = fetched_gain(points, i, scale);
 		floats share = f_scale(f_mul_add(f_load(points->response[0] + i), f_all(0.04f),
@@ -319,13 +328,15 @@ static void gather(struct pbr_points *points, const struct pbr_job *job, int cou
 	const struct pbr_material *material = job->material;
 	bool occluded = material->maps[MAP_OCCLUSION].texture;
 	bool transmits = material->factors.transmission > 0;
-	if (material->factors.metal == 1 && !material->maps[MAP_METAL_ROUGHNESS].texture && !occluded &&
-	    !transmits) {
+	bool is_metal = material->factors.metal == 1 && !material->maps[MAP_METAL_ROUGHNESS].texture && !occluded &&
+	    !transmits;
+	/* This gives the reflections' texels time to arrive. */
+	if (!is_metal)
+		find_irradiance(points, job, count);
+	fetch_reflections(points, job->environment, count);
+	if (is_metal)
 		gather_row(points, job, count, true, false, false);
-		return;
-	}
-	find_irradiance(points, job, count);
-	if (transmits)
+	else if (transmits)
 		gather_row(points, job, count, false, true, true);
 	else if (occluded)
 		gather_row(points, job, count, false, true, false);

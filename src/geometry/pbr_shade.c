@@ -41,6 +41,7 @@ void pbr_shader_begin(struct pbr_shader *shader, const struct batch *batch)
 		.bodies = shader->block->bodies,
 		.has_slopes = material->slopes,
 		.translucent = batch->translucent,
+		.needs_alpha = batch->translucent || batch->cutoff > 0,
 		.environment = renderer->params.environment,
 		.exposure = renderer->params.exposure,
 	};

@@ -36,19 +36,25 @@ static int find_changes(int *changes, const uint32_t *ids, uint32_t mask, int co
 	return found;
 }
 
+static ALWAYS_INLINE ints are_alike(const uint32_t *ids, const uint32_t *pixels, ptrdiff_t step)
+{
+	const ints from_32_levels = i_all(0xe0e0e0e0);
+	ints distances = i_byte_distances(i_load(pixels), i_load(pixels + step));
+	return i_or(i_equal(i_and(distances, from_32_levels), i_all(0)), i_equal(i_load(ids), i_load(ids + step)));
+}
+
 static int find_contrasts(int *places, const uint32_t *ids, const uint32_t *pixels, ptrdiff_t step,
                           int start, int end)
 {
-	const ints none = i_all(0), from_32_levels = i_all(0xe0e0e0e0);
 	int found = 0;
-	for (ptrdiff_t at = start; at < end; at += LANES) {
-		ints distances = i_byte_distances(i_load(pixels + at), i_load(pixels + at + step));
-		ints alike = i_or(i_equal(i_and(distances, from_32_levels), none),
-		                  i_equal(i_load(ids + at), i_load(ids + at + step)));
-		for (uint32_t bits = i_lane_bits(alike) ^ ALL_LANES; bits; bits &= bits - 1) {
-			places[found] = (int)at + __builtin_ctz(bits);
-			found += places[found] < end;
-		}
+	for (ptrdiff_t first = start; first < end; first += CHANGE_BITS) {
+		uint32_t alike = 0;
+		for (int k = 0; k < CHANGE_BITS; k += LANES)
+			alike |= i_lane_bits(are_alike(ids + first + k, pixels + first + k, step)) << k;
+		if (end - first < CHANGE_BITS)
+			alike |= UINT32_MAX << (end - first);
+		for (uint32_t bits = ~alike; bits; bits &= bits - 1)
+			places[found++] = (int)first + __builtin_ctz(bits);
 	}
 	return found;
 }

@@ -73,7 +73,7 @@ static ALWAYS_INLINE void sweep_stretch(const struct face_planes *planes, struct
 	for (;;) {
 		uint32_t id = stretch.ids[at.index];
 		/* A facet that has two vectors to itself is worth setting up. */
-		if (id != stretch.ids[at.index + 2 * LANES - 1] || !all_are(at.ids, id)) {
+		if (id != stretch.ids[min_int(at.index + 2 * LANES, stretch.count) - 1] || !all_are(at.ids, id)) {
 			const float *from[LANES];
 			for (int k = 0; k < LANES; k++)
 				from[k] = planes[stretch.ids[at.index + k] & ID_FACET].at;

@@ -128,14 +128,13 @@ static void check_find_occluders(struct trial *trial)
 static void check_find_contrasts(struct trial *trial)
 {
 	int step = trial_int(trial, 1, 20), start = trial_int(trial, 0, 9), end = start + trial->count;
-	uint32_t *ids = any_row(trial, end + step), *pixels = any_row(trial, end + step);
+	uint32_t *ids = any_row(trial, end + step + ID_SLACK), *pixels = any_row(trial, end + step + ID_SLACK);
 	for (int i = 0; i < end + step; i++) {
 		ids[i] %= 3;
 		pixels[i] &= 0x1f3f1f2f;
 	}
 	int *places = any_row(trial, trial->count + 1);
 	places[0] = fill_kernels()->find_contrasts(places + 1, ids, pixels, step, start, end);
-	places[1 + places[0]] = 0;
 }
 
 static void check_fill_ground(struct trial *trial)

@@ -68,7 +68,7 @@ static struct pbr_job any_job(struct trial *trial)
 	struct pbr_job job = {0};
 	job.has_body = trial_int(trial, 0, 1);
 	job.has_slopes = trial_int(trial, 0, 1);
-	job.translucent = trial_int(trial, 0, 1);
+	job.needs_alpha = job.translucent = trial_int(trial, 0, 1);
 	job.alpha = any_float(trial, 0, 1);
 	job.exposure = any_float(trial, 0, 3);
 	for (int i = 0; i < 3; i++) {
