@@ -4,7 +4,7 @@
 
 #include "cli/cli.h"
 #include "daemon/control.h"
-#include "geometry/shapes.h"
+#include "geometry/mesh/shapes.h"
 #include "media/address.h"
 #include "motion/moving.h"
 #include "scenes/registry.h"

@@ -1,6 +1,6 @@
 #include "geometry/bump.h"
 
-#include "geometry/fill.h"
+#include "geometry/kernels/fill.h"
 #include "geometry/vector.h"
 #include "pixel/color.h"
 

@@ -25,17 +25,21 @@ static ALWAYS_INLINE void add_item(struct binner *binner, struct bin_item item)
 	if (item.bottom - item.top > TALL_ROWS && binner->count < binner->band_items) {
 		const struct screen_vertex *corners[3];
 		batch_corners(binner->batch, item.value & FACE_MASK, corners);
-		binner->count += tall_face_list(binner->items + binner->count, item, corners, binner->job.least_nearness);
+		binner->count += tall_face_list(binner->items + binner->count, item, corners,
+		                                binner->job.least_nearness);
 	} else {
 		binner->items[binner->count++] = item;
 	}
 }
 
 /* The kernel measures the piece as a mesh of one triangle, whose outlines are open edges. */
-static void measure_piece(struct face_measures *measures, const struct binner *binner, const struct piece *piece, uint32_t outlines)
+static void measure_piece(struct face_measures *measures, const struct binner *binner,
+                          const struct piece *piece, uint32_t outlines)
 {
-	const struct projected_vertex vertices[] = {{piece->corners[0]}, {piece->corners[1]}, {piece->corners[2]}};
-	const uint8_t facing = signed_area(piece->corners[0].at, piece->corners[1].at, piece->corners[2].at) < 0;
+	const struct projected_vertex vertices[] = {
+		{piece->corners[0]}, {piece->corners[1]}, {piece->corners[2]}};
+	const uint8_t facing =
+		signed_area(piece->corners[0].at, piece->corners[1].at, piece->corners[2].at) < 0;
 	struct mesh_triangle triangle = {{0, 1, 2}};
 	for (int k = 0; k < 3; k++)
 		triangle.edges[k] = outlines >> k & 1 ? EDGE_OPEN : 0;
@@ -46,10 +50,12 @@ static void measure_piece(struct face_measures *measures, const struct binner *b
 	fill_kernels()->measure_faces(measures, &job, (uint16_t[FILL_SLACK]){0}, 1);
 }
 
-static ALWAYS_INLINE struct bin_item item_of(const struct face_measures *measures, int index, uint32_t face)
+static ALWAYS_INLINE struct bin_item item_of(const struct face_measures *measures, int index,
+                                             uint32_t face)
 {
 	uint32_t columns = measures->columns[index], rows = measures->rows[index];
-	return (struct bin_item){measures->values[index] | face, (uint16_t)columns, columns >> 16, (uint16_t)rows, rows >> 16};
+	return (struct bin_item){measures->values[index] | face, (uint16_t)columns, columns >> 16,
+	                         (uint16_t)rows, rows >> 16};
 }
 
 /* A piece's edge lies on the triangle's where neither end owes anything to the opposite corner. */
@@ -89,7 +95,8 @@ static ALWAYS_INLINE bool culls_back_of(const struct batch *batch,
 	return batch->culls_back | (batch->culls_solids & (bool)(triangle->edges[0] & EDGE_SOLID));
 }
 
-static void cut_into_pieces(struct binner *binner, uint32_t index, uint32_t facing, uint32_t outlines)
+static void cut_into_pieces(struct binner *binner, uint32_t index, uint32_t facing,
+                            uint32_t outlines)
 {
 	const struct renderer *renderer = binner->renderer;
 	const struct pose *pose = binner->batch->pose;
@@ -126,12 +133,14 @@ static void add_triangles(struct binner *binner)
 	/* Which way a face turns is hard to predict, so those that are left are listed first. */
 	uint16_t kept[BATCH_TRIANGLES + FILL_SLACK];
 	int count = 0;
-	const uint32_t back = front ^ FACING_COUNTER_CLOCKWISE, hidden = batch->culls_back ? back : UINT32_MAX;
+	const uint32_t back = front ^ FACING_COUNTER_CLOCKWISE,
+				   hidden = batch->culls_back ? back : UINT32_MAX;
 	const bool by_triangle = batch->culls_solids && !batch->culls_back;
 	for (uint32_t i = 0, end = batch->triangle_count; i < end; i++) {
 		uint32_t facing = facings[i] & (FACING_COUNTER_CLOCKWISE | FACING_CLIPPED);
 		kept[count] = i;
-		count += by_triangle ? (facing != back) | !(batch->triangles[i].edges[0] & EDGE_SOLID) : facing != hidden;
+		count += by_triangle ? (facing != back) | !(batch->triangles[i].edges[0] & EDGE_SOLID)
+		                     : facing != hidden;
 	}
 	memset(kept + count, 0, FILL_SLACK * sizeof(*kept));
 	for (int first = 0; first < count; first += MEASURED_FACES) {
@@ -210,8 +219,9 @@ void bin_faces(const struct renderer *renderer, struct batch *batch, struct scra
 	struct binner binner = {
 		.renderer = renderer,
 		.batch = batch,
-		.job = {pose->vertices, batch->triangles, pose->facings, renderer->reach, renderer->params.antialias,
-		        batch->culls_back, batch->culls_solids, creases_of(batch), pose->instance->is_detail ? MOST_NEARNESS : 0},
+		.job = {pose->vertices, batch->triangles, pose->facings, renderer->reach,
+	            renderer->params.antialias, batch->culls_back, batch->culls_solids,
+	            creases_of(batch), pose->instance->is_detail ? MOST_NEARNESS : 0},
 		/* In the painter's order a face has one depth all over. */
 		.band_items = renderer->params.visibility == VISIBILITY_SORT ? 0 : MAX_BAND_ITEMS,
 		.items =

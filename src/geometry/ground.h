@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/fill.h"
+#include "geometry/kernels/fill.h"
 #include "geometry/renderer.h"
 
 /* What lies behind and under the objects: the background, a halo on it, and a shadow over both. */

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "geometry/kernels/scan.h"
 #include "geometry/placement.h"
-#include "geometry/scan.h"
 #include "geometry/style.h"
 
 /* It looks along its own -Z. */

@@ -1,6 +1,6 @@
-portable_sources += files('fill_c.c', 'map_layout.c')
-avx2_sources += files('fill_avx2.c')
-neon_sources += files('fill_neon.c')
+portable_sources += files('kernels/fill_c.c', 'kernels/map_layout.c')
+avx2_sources += files('kernels/fill_avx2.c')
+neon_sources += files('kernels/fill_neon.c')
 if get_option('kernels_only')
   subdir_done()
 endif
@@ -11,39 +11,39 @@ engine_sources += files(
   'bins.c',
   'bump.c',
   'clip.c',
-  'contours.c',
-  'displacement.c',
   'draw.c',
-  'environment.c',
-  'extrusion.c',
   'faces.c',
   'facet.c',
   'ground.c',
   'layers.c',
   'lens.c',
+  'lighting/environment.c',
+  'lighting/shadow.c',
+  'lighting/skies.c',
+  'lighting/studio.c',
   'mappers.c',
-  'mesh_builder.c',
+  'mesh/contours.c',
+  'mesh/displacement.c',
+  'mesh/extrusion.c',
+  'mesh/mesh_builder.c',
+  'mesh/polygon.c',
+  'mesh/shapes.c',
+  'mesh/simplify.c',
+  'mesh/skinning.c',
+  'mesh/topology.c',
+  'mesh/vertex_set.c',
   'outlines.c',
   'pbr_shade.c',
   'placement.c',
-  'polygon.c',
   'project.c',
   'reflections.c',
   'renderer.c',
   'shade.c',
-  'shadow.c',
-  'shapes.c',
-  'simplify.c',
-  'skies.c',
-  'skinning.c',
   'solid.c',
   'stretches.c',
   'strokes.c',
-  'studio.c',
   'style.c',
   'tall_face.c',
-  'topology.c',
-  'vertex_set.c',
   'visibility.c',
   'wires.c',
 )

@@ -9,8 +9,8 @@
 
 #include "geometry/bins.h"
 #include "geometry/clip.h"
-#include "geometry/fill.h"
 #include "geometry/ground.h"
+#include "geometry/kernels/fill.h"
 
 /* How a surface gets its light. */
 enum shading {

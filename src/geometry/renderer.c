@@ -1,7 +1,7 @@
 #include "geometry/renderer.h"
 
+#include "geometry/lighting/studio.h"
 #include "geometry/pipeline.h"
-#include "geometry/studio.h"
 
 #define BATCH_VERTICES 4096
 

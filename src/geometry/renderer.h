@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/pool.h"
+#include "geometry/kernels/pbr.h"
 #include "geometry/lens.h"
-#include "geometry/pbr.h"
 #include "media/mesh.h"
 #include "pixel/color.h"
 #include "pixel/palette.h"

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "geometry/facet.h"
+#include "geometry/lighting/studio.h"
 #include "geometry/mappers.h"
 #include "geometry/solid.h"
-#include "geometry/studio.h"
 #include "pixel/dither.h"
 #include "pixel/kernels.h"
 

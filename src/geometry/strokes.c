@@ -1,7 +1,7 @@
 /* Draws lines with round ends, and so points, by each pixel's distance from them. */
 
 #include "geometry/block.h"
-#include "geometry/studio.h"
+#include "geometry/lighting/studio.h"
 #include "pixel/dither.h"
 
 /* The share of its width that a stroke keeps however faint depth cueing makes it. */

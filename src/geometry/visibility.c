@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "geometry/depth_plane.h"
 #include "geometry/facet.h"
+#include "geometry/kernels/depth_plane.h"
 #include "geometry/pbr_shade.h"
 #include "pixel/kernels.h"
 

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "bench.h"
-#include "geometry/shapes.h"
+#include "geometry/mesh/shapes.h"
 #include "geometry/vector.h"
 #include "samples.h"
 #include "scenes/patterns.h"
@@ -20,8 +20,7 @@
 #define DISTANCE 2.55f
 #define TILT_DEGREES 58
 #define SPIN_DEGREES_PER_FRAME 5
-#define LEAST_SPEEDUP 3
-#define LEAST_PRODUCT_SPEEDUP 2
+#define LEAST_SPEEDUP 3.5
 
 static const struct {
 	int rings, sides;
@@ -241,12 +240,13 @@ void bench_torus(void)
 
 static const struct {
 	const char *name, *file;
+	double least_speedup;
 	int tubes_across;
 } products[] = {
-	{"helmet", "models/gltf-helmet/FlightHelmet.gltf"},
-	{"product with 2K maps", "product.gltf"},
-	{"4 open tubes", "tubes.stl", 2},
-	{"196 open tubes", "tubes.stl", 14},
+	{"helmet", "models/gltf-helmet/FlightHelmet.gltf", 3},
+	{"product with 2K maps", "product.gltf", 2},
+	{"4 open tubes", "tubes.stl", 2, 2},
+	{"196 open tubes", "tubes.stl", 2, 14},
 };
 
 /* Each with nothing but `model`, beside the finest torus. The helmet is in the corpus. */
@@ -283,7 +283,7 @@ void bench_products(void)
 	for (size_t i = 0; i < LENGTH_OF(products); i++) {
 		if (results[i].own_ms > 0)
 			report_speedup(products[i].name, results[i].own_ms, "llvmpipe's torus",
-			               results[i].peer_ms, LEAST_PRODUCT_SPEEDUP);
+			               results[i].peer_ms, products[i].least_speedup);
 		else
 			printf("%s: skipped without VITRINE_CORPUS\n", products[i].name);
 	}

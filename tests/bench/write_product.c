@@ -1,7 +1,7 @@
 /* Writes product.gltf, of 100,352 triangles and three maps of 2048x2048, into the current folder.
  */
 
-#include "geometry/shapes.h"
+#include "geometry/mesh/shapes.h"
 #include "samples.h"
 #include "support/pictures.h"
 

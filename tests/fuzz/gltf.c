@@ -4,7 +4,7 @@
  */
 
 #include "loaders/model/gltf.h"
-#include "geometry/skinning.h"
+#include "geometry/mesh/skinning.h"
 #include "media/model.h"
 #include "peer.h"
 

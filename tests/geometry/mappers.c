@@ -1,9 +1,9 @@
 /* Holds every mapper against a ray caster in double precision. */
 
 #include "base/random.h"
+#include "geometry/mesh/shapes.h"
 #include "geometry/near.h"
 #include "geometry/renderer.h"
-#include "geometry/shapes.h"
 #include "scenes/models/mapper_trial.h"
 
 #define WIDTH 256

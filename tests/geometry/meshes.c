@@ -1,9 +1,9 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "geometry/mesh_builder.h"
+#include "geometry/mesh/mesh_builder.h"
+#include "geometry/mesh/shapes.h"
 #include "geometry/near.h"
-#include "geometry/shapes.h"
 #include "geometry/vector.h"
 
 static struct mesh shape_mesh(const char *name)

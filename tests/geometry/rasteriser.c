@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "geometry/scan.h"
+#include "geometry/kernels/scan.h"
 #include "support/test.h"
 
 #define SIDE 48

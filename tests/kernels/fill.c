@@ -67,7 +67,8 @@ static void check_measure_faces(struct trial *trial)
 	fill_kernels()->find_facings(facings, vertices, triangles, count);
 	uint32_t flags = random_bits(&trial->random);
 	facings[0] |= flags & FACING_CLIPPED;
-	struct bin_job job = {vertices, triangles, facings, reach, flags & 1, flags & 2, flags & 8, EDGE_SHARP, flags & 512};
+	struct bin_job job = {vertices,  triangles, facings,    reach,      flags & 1,
+	                      flags & 2, flags & 8, EDGE_SHARP, flags & 512};
 	struct face_measures measures;
 	fill_kernels()->measure_faces(&measures, &job, faces, count);
 	const uint32_t *rows[] = {measures.values, measures.columns, measures.rows};
@@ -128,7 +129,8 @@ static void check_find_occluders(struct trial *trial)
 static void check_find_contrasts(struct trial *trial)
 {
 	int step = trial_int(trial, 1, 20), start = trial_int(trial, 0, 9), end = start + trial->count;
-	uint32_t *ids = any_row(trial, end + step + ID_SLACK), *pixels = any_row(trial, end + step + ID_SLACK);
+	uint32_t *ids = any_row(trial, end + step + ID_SLACK),
+			 *pixels = any_row(trial, end + step + ID_SLACK);
 	for (int i = 0; i < end + step; i++) {
 		ids[i] %= 3;
 		pixels[i] &= 0x1f3f1f2f;

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "geometry/pbr.h"
+#include "geometry/kernels/pbr.h"
 #include "planes.h"
 
 #define SIDE 16

@@ -2,7 +2,7 @@
 
 /* Random facets, for the kernels of the 3D fill. */
 
-#include "geometry/fill.h"
+#include "geometry/kernels/fill.h"
 #include "harness.h"
 
 #define ANY_FACETS 16

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "geometry/extrusion.h"
+#include "geometry/mesh/extrusion.h"
 #include "models/views.h"
 
 #define ONE(keys) "objects = a\n[object a]\n" keys "\n"

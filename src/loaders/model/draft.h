@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/mesh_builder.h"
+#include "geometry/mesh/mesh_builder.h"
 #include "loaders/model/texture_files.h"
 
 /* In the classic styles even a matt material gets this much, since shine shows the form. */

@@ -1,7 +1,7 @@
 /* Turns the primitives of a glTF scene into one mesh at rest, and the armature that moves it. */
 
+#include "geometry/mesh/skinning.h"
 #include "geometry/placement.h"
-#include "geometry/skinning.h"
 #include "loaders/model/gltf_material.h"
 #include "loaders/model/gltf_nodes.h"
 #include "loaders/model/gltf_primitive.h"

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "assets/model.h"
-#include "geometry/skies.h"
+#include "geometry/lighting/skies.h"
 #include "media/path.h"
 #include "pixel/srgb.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/environment.h"
+#include "geometry/lighting/environment.h"
 #include "scenes/scene_texture.h"
 
 /* An environment made of what lies behind a model, under the studio's lamps. Zero is none. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/shadow.h"
+#include "geometry/lighting/shadow.h"
 #include "scenes/models/framing.h"
 
 /* What lies under a scene's objects. Zero is none. */

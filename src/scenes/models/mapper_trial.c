@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/time.h"
+#include "geometry/mesh/shapes.h"
 #include "geometry/renderer.h"
-#include "geometry/shapes.h"
 #include "pixel/color.h"
 #include "scenes/patterns.h"
 

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "geometry/mesh_builder.h"
-#include "geometry/shapes.h"
-#include "geometry/studio.h"
+#include "geometry/lighting/studio.h"
+#include "geometry/mesh/mesh_builder.h"
+#include "geometry/mesh/shapes.h"
 #include "pixel/color.h"
 #include "scenes/models/object_list.h"
 #include "scenes/patterns.h"

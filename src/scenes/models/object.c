@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/keys/words.h"
-#include "geometry/shapes.h"
+#include "geometry/mesh/shapes.h"
 #include "geometry/style.h"
 
 #define PATTERN_BITS 32

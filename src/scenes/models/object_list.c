@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "geometry/shapes.h"
+#include "geometry/mesh/shapes.h"
 #include "media/path.h"
 #include "scenes/models/object_motion.h"
 

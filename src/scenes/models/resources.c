@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "geometry/bump.h"
-#include "geometry/displacement.h"
-#include "geometry/shapes.h"
+#include "geometry/mesh/displacement.h"
+#include "geometry/mesh/shapes.h"
 #include "scenes/models/solids.h"
 
 /* Of half a model's longest side, at a `bump-depth` of 1. */

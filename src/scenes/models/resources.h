@@ -1,9 +1,9 @@
 #pragma once
 
 #include "assets/model.h"
-#include "geometry/skinning.h"
+#include "geometry/lighting/studio.h"
+#include "geometry/mesh/skinning.h"
 #include "geometry/solid.h"
-#include "geometry/studio.h"
 #include "scenes/models/object.h"
 
 #define HULL_POINTS 128

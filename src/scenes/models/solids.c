@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #include "assets/text.h"
-#include "geometry/extrusion.h"
+#include "geometry/mesh/extrusion.h"
 #include "pixel/color.h"
 #include "scenes/content/data_fields.h"
 

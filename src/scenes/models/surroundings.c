@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "assets/radiance.h"
-#include "geometry/skies.h"
+#include "geometry/lighting/skies.h"
 
 static bool needs_environment(const struct object_list *list)
 {

@@ -1,6 +1,0 @@
-#include "geometry/lanes_neon.h"
-
-#include "geometry/fill_lanes.h"
-
-const struct fill_kernels fill_kernels_neon = FILL_KERNELS;
-const struct pbr_kernels pbr_kernels_neon = PBR_KERNELS;
