@@ -130,11 +130,8 @@ static ALWAYS_INLINE void fit_shade(const struct fitting *fitting)
 	floats corners[3][4], factors[3], middle[3];
 	gather_corners(corners, &job->projected->shade, fitting->in_projected);
 	if (job->has_normals) {
-		for (int k = 0; k < 3; k++) {
-			floats length =
-				job->has_tangents ? f_rough_inverse_root(v_square(v_of(corners[k]))) : f_all(1);
-			factors[k] = f_with_sign(f_mul(fitting->q[k], length), f_from_bits(fitting->behind));
-		}
+		for (int k = 0; k < 3; k++)
+			factors[k] = f_with_sign(fitting->q[k], f_from_bits(fitting->behind));
 		for (int axis = 0; axis < 3; axis++)
 			middle[axis] = fit_product(&four, axis, fitting, corners, factors);
 		fit_constant(&four, 3,

@@ -16,7 +16,7 @@
 struct point_job {
 	struct pbr_points *points;
 	int first;
-	bool has_maps, bends_first;
+	bool has_maps;
 	const struct face_planes *planes;
 	const float *texels, *dither;
 	struct vectors eye_at, eye_dx;
@@ -27,15 +27,12 @@ static ALWAYS_INLINE void store_point(const void *context, const struct swept *s
 	const struct point_job *job = context;
 	struct pbr_points *points = job->points;
 	ptrdiff_t i = job->first + swept->index;
-	struct vectors normal = v_of(swept->values + PLANE_SHADE);
+	v_store(points->normal[0] + i, PBR_ROW, v_unit(v_of(swept->values + PLANE_SHADE)));
 	v_store(points->eye[0] + i, PBR_ROW, v_scale_add(job->eye_dx, swept->columns, job->eye_at));
 	f_store(points->least_roughness + i, swept->values[PLANE_LEAST]);
-	struct mapped at = divide_by_q(swept->values);
-	/* A normal that is still to be bent need only be about 1 long. */
-	v_store(points->normal[0] + i, PBR_ROW,
-	        job->has_maps && job->bends_first ? v_scale(normal, at.w) : v_unit(normal));
 	if (!job->has_maps)
 		return;
+	struct mapped at = divide_by_q(swept->values);
 	for (int k = 0; k < 2; k++)
 		f_store(points->uv[k] + i, at.uv[k]);
 	f_store(points->detail + i, f_add(level_at(swept, at, job->planes, job->texels, true),
@@ -58,7 +55,6 @@ static ALWAYS_INLINE void sweep_some_points(struct pbr_points *points, const str
 	struct point_job own = {
 		.points = points,
 		.has_maps = has_maps,
-		.bends_first = job->layouts[MAP_NORMAL] && job->material->factors.clearcoat == 0,
 		.planes = job->planes,
 		.texels = job->texels,
 		.eye_dx = v_all(job->eye_dx),
