@@ -86,7 +86,13 @@ static struct columns shadow_chord(const struct ground *ground, int y, struct co
 	quad at = ground->at + ground->dy * (float)y, signs = {1, 1, -1};
 	float a = quad_dot(ground->dx * signs, ground->dx), b = quad_dot(ground->dx * signs, at);
 	float c = quad_dot(at * signs, at);
-	return a > 0 ? chord(-b / a, sqrtf(max_float(b * b - a * c, 0)) / a, within) : within;
+	if (!(a > 0))
+		return within;
+	/* Whole vectors then lie between two samples. */
+	struct columns all = chord(-b / a, sqrtf(max_float(b * b - a * c, 0)) / a,
+	                           (struct columns){bounds.x, rect_right(bounds)});
+	int start = clamp_int(all.start & -FILL_SLACK, within.start, within.end);
+	return (struct columns){start, clamp_int(all.end, start, within.end)};
 }
 
 static void paint_lit(const struct ground *ground, uint32_t *out, int x, int y, int count)
@@ -127,7 +133,7 @@ static void sample_shadow(const struct ground *ground, uint32_t *samples, int fi
 
 static void paint_shaded(const struct ground *ground, uint32_t *out, int x, int y, int count)
 {
-	uint32_t samples[SHADOW_SAMPLES + FILL_SLACK] = {0};
+	uint32_t samples[SHADOW_SAMPLES + FILL_SLACK];
 	const struct shadow_samples shadow = {samples, ground->shift};
 	for (int taken; count > 0; out += taken, x += taken, count -= taken) {
 		int first = x >> shadow.shift;

@@ -52,15 +52,14 @@ static struct pbr_material any_material(struct trial *trial, const struct textur
 static void any_environment(struct trial *trial, struct environment *environment)
 {
 	*environment = (struct environment){SIDE};
-	environment->texels =
-		trial_buffer(trial, environment_stride(SIDE) * (SIDE * 7 / 4 + 1) + 1, sizeof(uint32_t));
+	environment->texels = trial_buffer(trial, environment_texel_count(SIDE), sizeof(uint32_t));
 	environment->scale = any_float(trial, 0, 0.1f);
 	for (int i = 0; i < 27; i++)
 		environment->diffuse[i / 9][i % 9] = any_float(trial, -0.3f, 0.5f);
 	for (int level = 0; level < ROUGHNESS_LEVELS; level++)
-		for (int step = 0; step < RESPONSE_STEPS + 2; step++)
-			environment->response[level][step] =
-				(random_bits(&trial->random) & 0x3fff7fff) + 0x3000;
+		for (int i = 0; i < 2 * (RESPONSE_STEPS + 1); i++)
+			environment->response[level][i / 2][i % 2] =
+				(random_bits(&trial->random) & 0x1fff1fff) + 0x18001800;
 }
 
 static struct pbr_job any_job(struct trial *trial)

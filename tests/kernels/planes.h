@@ -26,10 +26,8 @@ static inline void any_planes(struct trial *trial, struct face_planes all[ANY_FA
 		planes->at[PLANE_LEVEL] = trial_int(trial, 0, 3) ? any_float(trial, -4, 12) : LEVEL_VARIES;
 		planes->at[PLANE_LEAST] = any_float(trial, 0, 1) * (float)trial_int(trial, 0, 1);
 		planes->dx[PLANE_LEAST] = planes->dy[PLANE_LEAST] = 0;
-		for (int k = 0; k < 4; k++) {
-			planes->tangent[k] = any_float(trial, -1, 1);
-			planes->bitangent[k] = any_float(trial, -1, 1);
-		}
+		for (int k = 0; k < 3; k++)
+			planes->tangents[k] = random_bits(&trial->random);
 	}
 }
 

@@ -125,8 +125,11 @@ enum body_plane {
 struct face_planes {
 	_Alignas(32) float at[PLANE_COUNT];
 	float dx[PLANE_COUNT], dy[PLANE_COUNT];
-	float tangent[4], bitangent[4]; /* along u and against v, if it has a normal map or bumps */
+	/* For a normal map or bumps: the ways along u and against v, as low and high halves. */
+	uint32_t tangents[4];
 };
+
+#define TANGENT_ONE 16384
 
 #define FIT_FACES 64
 

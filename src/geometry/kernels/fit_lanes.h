@@ -31,7 +31,7 @@ static ALWAYS_INLINE void gather_corners(floats out[3][4], const void *first,
 		gather_planes(out[corner], first, offsets[corner]);
 }
 
-static ALWAYS_INLINE void scatter_planes(float *first, const struct fitting *fitting,
+static ALWAYS_INLINE void scatter_planes(void *first, const struct fitting *fitting,
                                          const floats in[4])
 {
 	void *to[LANES];
@@ -172,15 +172,21 @@ static __attribute__((noinline)) void fit_tangents(const struct fitting *fitting
 			v_scale_add(v_all(job->to_light[1]), side.y, v_scale(v_all(job->to_light[2]), side.z)));
 	}
 	floats turn = f_mul_sub(steps[1][0], steps[0][1], f_mul(steps[0][0], steps[1][1]));
-	floats sign =
-		f_with_sign(f_all(1), f_mul(turn, f_with_sign(f_all(1), f_from_bits(fitting->behind))));
+	floats sign = f_with_sign(f_all(TANGENT_ONE),
+	                          f_mul(turn, f_with_sign(f_all(1), f_from_bits(fitting->behind))));
+	ints ways[2][3];
 	for (int axis = 0; axis < 2; axis++) {
 		struct vectors way =
 			v_sub(v_scale(sides[0], steps[1][1 - axis]), v_scale(sides[1], steps[0][1 - axis]));
 		way = v_scale(v_unit(way), sign);
-		scatter_planes(axis ? job->planes->bitangent : job->planes->tangent, fitting,
-		               (floats[]){way.x, way.y, way.z, f_all(0)});
+		const floats each[] = {way.x, way.y, way.z};
+		for (int k = 0; k < 3; k++)
+			ways[axis][k] = f_truncate(f_at_most(each[k], 0x1p30f));
 	}
+	floats joined[4] = {0};
+	for (int k = 0; k < 3; k++)
+		joined[k] = f_from_bits(i_join_halves(ways[0][k], ways[1][k]));
+	scatter_planes(job->planes->tangents, fitting, joined);
 }
 
 static __attribute__((noinline)) void fit_mapped(const struct fitting *fitting)

@@ -23,11 +23,17 @@ static ALWAYS_INLINE ints shadow_at(struct shadow_samples shadow, int along)
 	const uint32_t *samples = shadow.samples + (along >> shadow.shift);
 	const int within = (1 << shadow.shift) - 1;
 	ints columns = i_add(i_all(along & within), i_lane_numbers());
-	ints index = i_right(columns, shadow.shift);
-	ints from = i_right(i_look_up(samples, index), 24),
-		 to = i_right(i_look_up(samples + 1, index), 24);
-	return i_add(from, i_right_signed(i_mul_small(i_sub(to, from), i_and(columns, i_all(within))),
-	                                  shadow.shift));
+	ints from, rise;
+	if ((along & within) + LANES - 1 <= within) {
+		from = i_all(samples[0] >> 24);
+		rise = i_all((samples[1] >> 24) - (samples[0] >> 24));
+	} else {
+		ints index = i_right(columns, shadow.shift);
+		from = i_right(i_look_up(samples, index), 24);
+		rise = i_sub(i_right(i_look_up(samples + 1, index), 24), from);
+		columns = i_and(columns, i_all(within));
+	}
+	return i_add(from, i_right_signed(i_mul_small(rise, columns), shadow.shift));
 }
 
 /* Whether there is a shadow is constant at each call. */

@@ -35,6 +35,7 @@ static ALWAYS_INLINE ints i_add(ints a, ints b) { return _mm256_add_epi32(a, b);
 static ALWAYS_INLINE ints i_sub(ints a, ints b) { return _mm256_sub_epi32(a, b); }
 static ALWAYS_INLINE ints i_mul(ints a, ints b) { return _mm256_mullo_epi32(a, b); }
 static ALWAYS_INLINE ints i_mul_small(ints a, ints b) { return _mm256_madd_epi16(a, b); }
+static ALWAYS_INLINE ints i_dot_halves(ints a, ints b) { return _mm256_madd_epi16(a, b); }
 static ALWAYS_INLINE ints i_and(ints a, ints b) { return _mm256_and_si256(a, b); }
 static ALWAYS_INLINE ints i_or(ints a, ints b) { return _mm256_or_si256(a, b); }
 static ALWAYS_INLINE ints i_and_not(ints a, ints b) { return _mm256_andnot_si256(b, a); }

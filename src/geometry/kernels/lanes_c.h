@@ -40,6 +40,8 @@ static ALWAYS_INLINE ints i_sub(ints a, ints b) { return a - b; }
 static ALWAYS_INLINE ints i_mul(ints a, ints b) { return a * b; }
 /* `a` fits 16 bits with its sign, and `b` 15 without. */
 static ALWAYS_INLINE ints i_mul_small(ints a, ints b) { return a * b; }
+/* The products of their low halves and of their high ones, all signed, added up. */
+static ALWAYS_INLINE ints i_dot_halves(ints a, ints b) { return (ints)((int16_t)a * (int16_t)b) + (ints)((int16_t)(a >> 16) * (int16_t)(b >> 16)); }
 /* A byte, in each of the three low bytes. */
 static ALWAYS_INLINE ints i_grey(ints a) { return a * 0x010101; }
 static ALWAYS_INLINE ints i_and(ints a, ints b) { return a & b; }

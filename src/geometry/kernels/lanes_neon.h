@@ -79,6 +79,12 @@ static ALWAYS_INLINE floats f_div(floats a, floats b)
 #endif
 }
 
+static ALWAYS_INLINE ints i_dot_halves(ints a, ints b)
+{
+	int32x4_t lows = vmull_s16(vmovn_s32(as_signed(a)), vmovn_s32(as_signed(b)));
+	return (ints)vmlal_s16(lows, vshrn_n_s32(as_signed(a), 16), vshrn_n_s32(as_signed(b), 16));
+}
+
 static ALWAYS_INLINE void transpose(floats out[4], const floats in[4])
 {
 	float32x4x2_t even = vzipq_f32(in[0], in[2]), odd = vzipq_f32(in[1], in[3]);

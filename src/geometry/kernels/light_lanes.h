@@ -75,19 +75,17 @@ static ALWAYS_INLINE void find_cosines(struct cosines *out, const struct inverse
 static void bump(float *normals, ptrdiff_t stride, const uint32_t *slopes, float depth,
                  const struct face_planes *planes, const struct stretch *stretch)
 {
-	const floats scale = f_all(depth / SLOPE_STEPS),
-				 level = f_all(-depth * SLOPE_LEVEL / SLOPE_STEPS);
+	const floats scale = f_all(depth / SLOPE_STEPS / TANGENT_ONE);
+	const ints level = i_all(SLOPE_LEVEL), byte = i_all(0xff);
 	for (int i = 0; i < stretch->count; i += LANES) {
 		uint32_t offsets[LANES];
-		struct vectors tangent, bitangent;
 		i_store(offsets, plane_offsets(i_load(stretch->ids + i)));
-		gather_tangents(&tangent, &bitangent, planes, offsets);
-		ints texels = i_load(slopes + i), byte = i_all(0xff);
-		floats along_u = f_mul_add(f_from_ints(i_and(i_right(texels, 16), byte)), scale, level);
-		floats along_v = f_mul_add(f_from_ints(i_and(i_right(texels, 8), byte)), scale, level);
-		struct vectors normal =
-			v_scale_add(bitangent, along_v, v_unit(v_load(normals + i, stride)));
-		v_store(normals + i, stride, v_sub(normal, v_scale(tangent, along_u)));
+		ints texels = i_load(slopes + i);
+		ints amounts = i_join_halves(i_sub(level, i_and(i_right(texels, 16), byte)),
+		                             i_sub(i_and(i_right(texels, 8), byte), level));
+		v_store(normals + i, stride,
+		        v_scale_add(along_tangents(planes, offsets, amounts), scale,
+		                    v_unit(v_load(normals + i, stride))));
 	}
 }
 

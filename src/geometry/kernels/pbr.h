@@ -14,12 +14,16 @@
 #define ROUGHNESS_LEVELS 28
 #define LEAST_ROUGHNESS 0.045f
 #define ROUGHNESS_STEP ((1 - LEAST_ROUGHNESS) / (ROUGHNESS_LEVELS - 1))
-/* Each level is an octahedral map. They lie in three rows: 4 whole, 8 of half the side, and 16. */
-#define FIRST_HALVED_LEVEL 4
-#define FIRST_QUARTERED_LEVEL 12
+/*
+ * Each level is an octahedral map. The whole ones and those of half the side lie in one row, and
+ * the rest in a second. A blurred level needs few texels, and few stay in the cache.
+ */
+#define FIRST_HALVED_LEVEL 2
+#define FIRST_QUARTERED_LEVEL 6
 /* A texel's alpha `a` multiplies the square roots of its light by (1 + a / this) squared. */
 #define RADIANCE_GAIN_STEPS 96.0f
 #define RESPONSE_STEPS 32
+#define RESPONSE_ONE 32767
 
 /* The light that arrives from every direction. Colours are red, green and blue. */
 struct environment {
@@ -30,15 +34,21 @@ struct environment {
 	float diffuse[3][9];
 	/*
 	 * By level and by the cosine between normal and eye, how much of the light a surface reflects:
-	 * the low half times its reflectance head on, plus the high half times that at grazing.
+	 * the first number times its reflectance head on, plus the second times that at grazing. Each
+	 * has the next step's in its high half.
 	 */
-	uint32_t response[ROUGHNESS_LEVELS][RESPONSE_STEPS + 2];
+	uint32_t response[ROUGHNESS_LEVELS][RESPONSE_STEPS + 1][2];
 };
 
 /* From one row of texels to the next. A power of two would crowd a level into a few cache sets. */
 static inline int environment_stride(int side)
 {
-	return 4 * side + 16;
+	return (ROUGHNESS_LEVELS - FIRST_QUARTERED_LEVEL) * side / 4 + 16;
+}
+
+static inline size_t environment_texel_count(int side)
+{
+	return (size_t)environment_stride(side) * (side * 5 / 4 + 1) + 1;
 }
 
 struct pbr_map {

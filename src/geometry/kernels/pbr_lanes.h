@@ -7,22 +7,24 @@
 /* The face's tangents are made to lie across each pixel's own normal. */
 static void bend_normals(struct pbr_points *restrict points, const struct pbr_job *job, int count)
 {
-	const float steepness = job->material->factors.normal_scale;
-	const float scales[] = {job->has_slopes ? -steepness : steepness, steepness,
-	                        job->has_slopes ? 0 : 1};
-	const float flat[] = {-scales[0], -scales[1], job->has_slopes ? 1 : -1};
+	const bool has_slopes = job->has_slopes;
+	const floats scale =
+		f_all(job->material->factors.normal_scale * 2 / FULL_CHANNEL / TANGENT_ONE);
+	const floats up_scale = f_all(has_slopes ? 0 : 2 / FULL_CHANNEL),
+				 up_base = f_all(has_slopes ? 1 : -1);
+	const ints middle = i_all((uint32_t)FULL_CHANNEL / 2);
 	const struct face_planes *planes = job->planes;
 	const uint32_t *next = texels_after(job, MAP_NORMAL);
 	for (int i = 0; i < count; i += LANES) {
 		prefetch_texels(&points->in_map, next, i);
-		floats along[3];
-		for (int k = 0; k < 3; k++)
-			along[k] = f_mul_add(fetched(points, i, k), f_all(2 * scales[k] / FULL_CHANNEL),
-			                     f_all(flat[k]));
-		struct vectors tangent, bitangent, normal = v_load(points->normal[0] + i, PBR_ROW);
-		gather_tangents(&tangent, &bitangent, planes, points->offsets + i);
-		struct vectors aside = v_scale_add(tangent, along[0], v_scale(bitangent, along[1]));
-		floats up = f_sub(along[2], v_dot(aside, normal));
+		ints red = i_load(points->fetched[1] + i),
+			 green = i_right(i_load(points->fetched[0] + i), 16);
+		ints amounts = i_join_halves(has_slopes ? i_sub(middle, red) : i_sub(red, middle),
+		                             i_sub(green, middle));
+		struct vectors aside = v_scale(along_tangents(planes, points->offsets + i, amounts), scale);
+		struct vectors normal = v_load(points->normal[0] + i, PBR_ROW);
+		floats up =
+			f_sub(f_mul_add(fetched(points, i, 2), up_scale, up_base), v_dot(aside, normal));
 		v_store(points->normal[0] + i, PBR_ROW, v_unit(v_scale_add(normal, up, aside)));
 	}
 }
@@ -74,8 +76,8 @@ static ALWAYS_INLINE void aim_at_environment(struct pbr_points *restrict points,
                                              const uint32_t *levels, int side, int count)
 {
 	const int stride = environment_stride(side);
-	const ints halved_start = i_all(side * stride - FIRST_HALVED_LEVEL * side / 2);
-	const ints quartered_start = i_all(side * 3 / 2 * stride - FIRST_QUARTERED_LEVEL * side / 4);
+	const ints halved_start = i_all(FIRST_HALVED_LEVEL * side / 2);
+	const ints quartered_start = i_all(side * stride - FIRST_QUARTERED_LEVEL * side / 4);
 	for (int i = 0; i < count; i += LANES) {
 		ints level = i_load(levels + i);
 		ints halved = i_greater(level, i_all(FIRST_HALVED_LEVEL - 1));
@@ -95,28 +97,28 @@ static void find_reflections(struct pbr_points *restrict points, const struct pb
                              int count)
 {
 	const struct environment *environment = job->environment;
-	_Alignas(32) uint32_t levels[PBR_ROW], places[PBR_ROW];
+	_Alignas(32) uint32_t levels[PBR_ROW], places[PBR_ROW], shares[PBR_ROW];
 	find_rays(points, count);
 	fold_rays(points, count);
 	for (int i = 0; i < count; i += LANES) {
 		ints level =
 			roughness_level(f_load(points->roughness + i), f_load(points->least_roughness + i));
+		ints fixed = f_truncate(f_scale(f_load(points->facing + i), RESPONSE_STEPS * 256));
+		ints share = i_and(fixed, i_all(0xff)),
+			 step = i_add(i_mul_small(level, i_all(RESPONSE_STEPS + 1)), i_right(fixed, 8));
 		i_store(levels + i, level);
-		i_store(places + i, i_add(i_mul_small(level, i_all(RESPONSE_STEPS + 2)),
-		                          f_truncate(f_scale(f_load(points->facing + i), RESPONSE_STEPS))));
+		i_store(places + i, i_add(step, step));
+		i_store(shares + i, i_join_halves(i_sub(i_all(256), share), share));
 	}
 	aim_at_environment(points, levels, environment->side, count);
 	for (int i = 0; i < count; i += LANES) {
 		prefetch_texels(&points->in_environment, environment->texels, i);
-		floats steps = f_scale(f_load(points->facing + i), RESPONSE_STEPS);
-		floats share = f_scale(f_sub(steps, f_from_ints(f_truncate(steps))), 1 / 65535.0f);
-		floats rest = f_sub(f_all(1 / 65535.0f), share);
-		ints from, to, low = i_all(0xffff);
-		i_fetch_pairs((const uint32_t *)environment->response, places + i, &from, &to);
-		f_store(points->response[0] + i, f_mul_add(f_from_ints(i_and(from, low)), rest,
-		                                           f_mul(f_from_ints(i_and(to, low)), share)));
-		f_store(points->response[1] + i, f_mul_add(f_from_ints(i_right(from, 16)), rest,
-		                                           f_mul(f_from_ints(i_right(to, 16)), share)));
+		ints pairs[2];
+		i_fetch_pairs((const uint32_t *)environment->response, places + i, &pairs[0], &pairs[1]);
+		for (int k = 0; k < 2; k++)
+			f_store(points->response[k] + i,
+			        f_scale(f_from_ints(i_dot_halves(pairs[k], i_load(shares + i))),
+			                1.0f / (256 * RESPONSE_ONE)));
 	}
 }
 
@@ -196,7 +198,7 @@ static void find_factors(struct pbr_points *points, const struct pbr_job *job, i
 
 	/* Occlusion is usually the third channel of the same texture. */
 	if (maps[MAP_OCCLUSION].texture != maps[MAP_METAL_ROUGHNESS].texture ||
-	    !map_samplers_equal(&maps[MAP_OCCLUSION].sampler, &maps[MAP_METAL_ROUGHNESS].sampler))
+	    job->layouts[MAP_OCCLUSION] != job->layouts[MAP_METAL_ROUGHNESS])
 		mapped = sample_map(points, job, MAP_OCCLUSION, count);
 	if (mapped || factors->transmission > 0)
 		scale_channel(points->occlusion, points, mapped, 0, factors->occlusion_strength,

@@ -18,8 +18,8 @@ static ALWAYS_INLINE ints plane_offsets(ints ids)
 	return i_left(i_and(ids, i_all(ID_FACET)), PLANES_SHIFT);
 }
 
-/* Four floats of each lane's facet, given those of the first facet. */
-static ALWAYS_INLINE void gather_planes(floats out[4], const float *first,
+/* Four words of each lane's facet, given those of the first facet. */
+static ALWAYS_INLINE void gather_planes(floats out[4], const void *first,
                                         const uint32_t offsets[LANES])
 {
 	const void *from[LANES];
@@ -28,15 +28,15 @@ static ALWAYS_INLINE void gather_planes(floats out[4], const float *first,
 	f_gather(out, from);
 }
 
-static ALWAYS_INLINE void gather_tangents(struct vectors *tangent, struct vectors *bitangent,
-                                          const struct face_planes *planes,
-                                          const uint32_t offsets[LANES])
+/* The sum of the tangents, each times its half of `amounts`, and times TANGENT_ONE. */
+static ALWAYS_INLINE struct vectors along_tangents(const struct face_planes *planes,
+                                                   const uint32_t offsets[LANES], ints amounts)
 {
 	floats members[4];
-	gather_planes(members, planes->tangent, offsets);
-	*tangent = v_of(members);
-	gather_planes(members, planes->bitangent, offsets);
-	*bitangent = v_of(members);
+	gather_planes(members, planes->tangents, offsets);
+	for (int axis = 0; axis < 3; axis++)
+		members[axis] = f_from_ints(i_dot_halves(f_bits(members[axis]), amounts));
+	return v_of(members);
 }
 
 /* The planes at one vector of a stretch. */

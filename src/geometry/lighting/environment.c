@@ -231,7 +231,7 @@ static float roughness_of(int level)
 }
 
 /* Karis's split sum, with Smith's height-correlated shadowing. */
-static uint32_t response_at(const vec3s halves[RESPONSE_SAMPLES], float alpha, float facing)
+static vec2s response_at(const vec3s halves[RESPONSE_SAMPLES], float alpha, float facing)
 {
 	float aside = sqrtf(1 - facing * facing), square = alpha * alpha, head_on = 0, grazing = 0;
 	for (int k = 0; k < RESPONSE_SAMPLES; k++) {
@@ -246,8 +246,7 @@ static uint32_t response_at(const vec3s halves[RESPONSE_SAMPLES], float alpha, f
 		head_on += weight * (1 - fresnel);
 		grazing += weight * fresnel;
 	}
-	return (uint32_t)(65535 * clamp_float(head_on, 0, 1)) |
-	       (uint32_t)(65535 * clamp_float(grazing, 0, 1)) << 16;
+	return (vec2s){{head_on, grazing}};
 }
 
 static void find_response(struct environment *environment, int level)
@@ -256,25 +255,28 @@ static void find_response(struct environment *environment, int level)
 	vec3s halves[RESPONSE_SAMPLES];
 	for (int k = 0; k < RESPONSE_SAMPLES; k++)
 		halves[k] = microfacet(k, RESPONSE_SAMPLES, alpha);
-	for (int step = 0; step < RESPONSE_STEPS + 2; step++)
-		environment->response[level][step] =
-			response_at(halves, alpha, (float)clamp_int(step, 1, RESPONSE_STEPS) / RESPONSE_STEPS);
+	uint32_t next[2] = {0};
+	for (int step = RESPONSE_STEPS; step >= 0; step--) {
+		vec2s response = response_at(halves, alpha, (float)max_int(step, 1) / RESPONSE_STEPS);
+		for (int k = 0; k < 2; k++)
+			next[k] = environment->response[level][step][k] =
+				next[k] << 16 | (uint32_t)(RESPONSE_ONE * clamp_float(response.raw[k], 0, 1));
+	}
 }
 
 struct surface environment_level(const struct environment *environment, int level)
 {
-	int side = environment->side, size = side, top = 0;
+	int side = environment->side, stride = environment_stride(side), size = side, start = 0;
 	if (level >= FIRST_QUARTERED_LEVEL) {
 		level -= FIRST_QUARTERED_LEVEL;
 		size = side / 4;
-		top = side * 3 / 2;
+		start = side * stride;
 	} else if (level >= FIRST_HALVED_LEVEL) {
 		level -= FIRST_HALVED_LEVEL;
 		size = side / 2;
-		top = side;
+		start = FIRST_HALVED_LEVEL * side;
 	}
-	return (struct surface){environment->texels + top * environment_stride(side) + level * size,
-	                        size, size, environment_stride(side)};
+	return (struct surface){environment->texels + start + level * size, size, size, stride};
 }
 
 static uint32_t encode(quad light)
@@ -306,8 +308,7 @@ static void write_level(const struct environment *environment, const struct filt
 
 static size_t environment_bytes(int side)
 {
-	return sizeof(struct environment) +
-	       (environment_stride(side) * (side * 7 / 4 + 1) + 1) * sizeof(uint32_t);
+	return sizeof(struct environment) + environment_texel_count(side) * sizeof(uint32_t);
 }
 
 struct environment *environment_create(radiance_source *source, const void *context, int side,
