@@ -11,14 +11,6 @@ enum block_output {
 	BLOCK_POSITIONS,
 };
 
-#define MAX_LAYERS 8
-
-/* The translucent faces in front of the opaque ones at each pixel, from the nearest. */
-struct layers {
-	int count; /* the most that any pixel has */
-	struct depth_buffer buffers[MAX_LAYERS];
-};
-
 /* Part of one band while it is drawn. All its pixel arrays are laid out as the depth buffer is. */
 struct block {
 	const struct renderer *renderer;
@@ -69,8 +61,6 @@ void draw_strokes(const struct block *block);
 
 /* Room for the layers, which are cleared as they come into use. */
 void layers_init(struct block *block, struct scratch *scratch);
-/* Keeps the nearest MAX_LAYERS at that place in the buffers. */
-void layers_insert(struct layers *layers, ptrdiff_t at, int32_t depth, uint32_t id);
 
 /* The one depth by which the painter's order ranks a face. */
 float face_rank(const struct renderer *renderer, const struct pose *pose,

@@ -3,8 +3,6 @@
  * enclose one another, and nothing is sorted. The layers are then shaded as the opaque faces were.
  */
 
-#include <string.h>
-
 #include "geometry/block.h"
 
 static size_t plane_bytes(const struct depth_buffer *buffer)
@@ -19,25 +17,6 @@ void layers_init(struct block *block, struct scratch *scratch)
 		*layer = block->buffer;
 		layer->depths = scratch_take(scratch, plane_bytes(layer));
 		layer->ids = scratch_take(scratch, plane_bytes(layer) + ID_SLACK * sizeof(uint32_t));
-	}
-}
-
-void layers_insert(struct layers *layers, ptrdiff_t at, int32_t depth, uint32_t id)
-{
-	for (int i = 0; id && i < MAX_LAYERS; i++) {
-		const struct depth_buffer *layer = &layers->buffers[i];
-		if (i == layers->count) {
-			memset(layer->ids, 0, plane_bytes(layer));
-			layers->count++;
-		}
-		uint32_t held_id = layer->ids[at];
-		int32_t held_depth = held_id ? layer->depths[at] : 0;
-		if (depth >= held_depth) {
-			layer->ids[at] = id;
-			layer->depths[at] = depth;
-			id = held_id;
-			depth = held_depth;
-		}
 	}
 }
 

@@ -19,6 +19,7 @@ struct axis {
 
 /* Marks the id of a pixel that has been blended, and whose own colour is kept aside. */
 #define BLENDED 0x80000000u
+#define ENTRY_RUN 128
 
 /* Pairs of pixels, each named by the place of its first, that follow one another along an axis. */
 struct pairs {
@@ -35,10 +36,11 @@ struct cuts {
 
 struct outline {
 	const struct block *block;
-	const struct depth_buffer *buffer; /* in which its face would be the nearest */
-	struct cuts *cuts;                 /* for both axes */
+	const struct depth_buffer *layer; /* the nearest, if its face is translucent; or NULL */
+	struct cuts *cuts;                /* for both axes */
 	const struct batch *batch;
 	uint32_t face;
+	int32_t nearest_depth; /* that the face could have anywhere */
 };
 
 static ALWAYS_INLINE bool is_own(const struct outline *outline, uint32_t id)
@@ -51,16 +53,16 @@ struct nearest {
 	int32_t depth;
 };
 
-static struct nearest nearest_at(const struct outline *outline, ptrdiff_t at)
+static ALWAYS_INLINE struct nearest nearest_at(const struct depth_buffer *layer,
+                                               const struct depth_buffer *opaque, ptrdiff_t at)
 {
-	const struct depth_buffer *buffer =
-		outline->buffer->ids[at] ? outline->buffer : &outline->block->buffer;
-	return (struct nearest){buffer->ids[at], buffer->depths[at]};
+	return layer && layer->ids[at] ? (struct nearest){layer->ids[at], layer->depths[at]}
+	                               : (struct nearest){opaque->ids[at], opaque->depths[at]};
 }
 
 /* The line lies `share` 256ths of the way from pixel `before` to pixel `after`. */
-static void blend_pair(const struct block *block, uint32_t *kept, ptrdiff_t before, ptrdiff_t after,
-                       int share)
+static ALWAYS_INLINE void blend_pair(const struct block *block, uint32_t *kept, ptrdiff_t before,
+                                     ptrdiff_t after, int share)
 {
 	uint32_t *ids = block->buffer.ids, *pixels = block->pixels;
 	ptrdiff_t cut = share < 128 ? before : after, other = before + after - cut;
@@ -72,31 +74,26 @@ static void blend_pair(const struct block *block, uint32_t *kept, ptrdiff_t befo
 }
 
 /* Of the several edges that a narrow bevel has, the one farthest from the nearer pixel counts. */
-static ALWAYS_INLINE void cut_pair(const struct outline *outline, struct cuts *cuts,
-                                   ptrdiff_t before, int share, float depth)
+static ALWAYS_INLINE void cut_pair(struct cuts *cuts, ptrdiff_t before, int share,
+                                   bool first_is_nearer)
 {
-	struct nearest a = nearest_at(outline, before),
-				   b = nearest_at(outline, before + cuts->pairs.step);
-	/* An edge is mostly hidden all along or not at all, so this test is the predictable one. */
-	bool hidden = depth + DEPTH_SLACK < (float)min_int(a.depth, b.depth) &&
-	              !is_own(outline, a.id) && !is_own(outline, b.id);
-	if (hidden || a.id == b.id)
-		return;
 	int held = cuts->shares[before];
-	if (held == 0)
-		cuts->pairs.places[cuts->pairs.count++] = (int)before;
-	if (held == 0 || (share > held) == (a.depth > b.depth))
-		cuts->shares[before] = clamp_int(share, 1, UINT8_MAX);
+	cuts->pairs.places[cuts->pairs.count] = (int)before;
+	cuts->pairs.count += held == 0;
+	cuts->shares[before] =
+		(held == 0) | ((share > held) == first_is_nearer) ? clamp_int(share, 1, UINT8_MAX) : held;
 }
 
-static void trace_edge(const struct outline *outline, const struct screen_vertex *a,
-                       const struct screen_vertex *b)
+/* Whether there is a layer is constant at each call. */
+static ALWAYS_INLINE void trace_edge(const struct outline *outline,
+                                     const struct depth_buffer *layer,
+                                     const struct screen_vertex *a, const struct screen_vertex *b)
 {
-	const struct depth_buffer *buffer = &outline->block->buffer;
-	struct axis x = {a->at.x, b->at.x, buffer->area.x, rect_right(buffer->area), 1};
-	struct axis y = {a->at.y, b->at.y, buffer->area.y, rect_bottom(buffer->area), buffer->stride};
+	const struct depth_buffer buffer = outline->block->buffer;
+	struct axis x = {a->at.x, b->at.x, buffer.area.x, rect_right(buffer.area), 1};
+	struct axis y = {a->at.y, b->at.y, buffer.area.y, rect_bottom(buffer.area), buffer.stride};
 	bool level = abs(x.to - x.from) >= abs(y.to - y.from);
-	struct axis along = level ? x : y, across = level ? y : x;
+	const struct axis along = level ? x : y, across = level ? y : x;
 
 	int first = first_pixel(min_int(along.from, along.to)), start = max_int(first, along.start);
 	int end = min_int(first_pixel(max_int(along.from, along.to)), along.end);
@@ -105,16 +102,27 @@ static void trace_edge(const struct outline *outline, const struct screen_vertex
 	/* Walked from its own first pixel, so that it is the same in whichever block it is met. */
 	struct scan_edge edge = scan_edge_at((struct screen_point){across.from, along.from},
 	                                     (struct screen_point){across.to, along.to}, first);
-	edge.x_q40 += edge.step_q40 * (start - first);
-	float depth_step = (b->depth - a->depth) / (float)(along.to - along.from);
-	for (int i = start; i < end; i++, edge.x_q40 += edge.step_q40) {
-		int after = scan_edge_pixel(edge);
-		if (after <= across.start || after >= across.end)
+	edge.x_q40 += edge.step_q40 * (start - first) - (across.start + 1) * (INT64_C(1) << 40);
+	const float depth_step = (b->depth - a->depth) / (float)(along.to - along.from);
+	const unsigned pairs_across = across.end - across.start - 1;
+	const int32_t nearest_depth = outline->nearest_depth;
+	ptrdiff_t line = (start - along.start) * along.stride;
+	for (int i = start; i < end; i++, edge.x_q40 += edge.step_q40, line += along.stride) {
+		unsigned pair = scan_edge_pixel(edge);
+		if (pair >= pairs_across)
 			continue;
-		ptrdiff_t at = (i - along.start) * along.stride + (after - across.start) * across.stride;
-		cut_pair(outline, &outline->cuts[level], at - across.stride,
-		         (int)((edge.x_q40 >> 31 & 0x1ff) + 1) >> 1,
-		         a->depth + (float)(pixel_centre(i) - along.from) * depth_step);
+		ptrdiff_t before = line + (ptrdiff_t)pair * across.stride;
+		struct nearest one = nearest_at(layer, &buffer, before),
+					   other = nearest_at(layer, &buffer, before + across.stride);
+		/* An edge is mostly hidden all along or not at all, so these tests are predictable. */
+		int32_t farther = min_int(one.depth, other.depth);
+		if (farther > nearest_depth || one.id == other.id)
+			continue;
+		float depth = a->depth + (float)(pixel_centre(i) - along.from) * depth_step;
+		if (depth + DEPTH_SLACK >= (float)farther || is_own(outline, one.id) ||
+		    is_own(outline, other.id))
+			cut_pair(&outline->cuts[level], before, (int)((edge.x_q40 >> 31 & 0x1ff) + 1) >> 1,
+			         one.depth > other.depth);
 	}
 }
 
@@ -127,9 +135,38 @@ static void trace_face(const struct outline *outline, uint32_t edges)
 	struct screen_vertex ends[] = {*corners[0], *corners[1], *corners[2]};
 	if (pose_is_ranked(renderer, batch->pose))
 		ends[0].depth = ends[1].depth = ends[2].depth = face_rank(renderer, batch->pose, corners);
-	for (int k = 0; k < 3; k++)
-		if (edges >> k & 1)
-			trace_edge(outline, &ends[k], &ends[(k + 1) % 3]);
+	for (; edges; edges &= edges - 1) {
+		int k = __builtin_ctz(edges);
+		if (outline->layer)
+			trace_edge(outline, outline->layer, &ends[k], &ends[k == 2 ? 0 : k + 1]);
+		else
+			trace_edge(outline, NULL, &ends[k], &ends[k == 2 ? 0 : k + 1]);
+	}
+}
+
+/* Which entries have outlines that may show is hard to predict, so those are listed first. */
+static void trace_bin(struct outline outline, struct bin bin)
+{
+	const struct occluders occluders = outline.block->occluders;
+	for (const struct bin_entry *entry = bin.first; entry != bin.end;) {
+		struct bin_entry listed[ENTRY_RUN];
+		int count = 0, shown = 0;
+		for (const struct bin_entry *end = entry + min_int(ENTRY_RUN, (int)(bin.end - entry));
+		     entry != end; entry++) {
+			listed[count] = *entry;
+			count += (entry_outlines(entry->value) != 0) &
+			         bin_entry_meets(entry, outline.block->buffer.area);
+		}
+		for (int i = 0; i < count; i++) {
+			listed[shown] = listed[i];
+			shown += may_show(&occluders, &listed[i]);
+		}
+		for (int i = 0; i < shown; i++) {
+			outline.face = listed[i].value & FACE_MASK;
+			outline.nearest_depth = entry_nearest_depth(listed[i].value);
+			trace_face(&outline, entry_outlines(listed[i].value));
+		}
+	}
 }
 
 static void find_cuts(const struct block *block, struct cuts cuts[2])
@@ -137,13 +174,11 @@ static void find_cuts(const struct block *block, struct cuts cuts[2])
 	const struct renderer *renderer = block->renderer;
 	for (size_t i = 0; i < renderer->batches.count; i++) {
 		const struct batch *batch = &renderer->batches.items[i];
-		const struct depth_buffer *buffer =
-			batch->translucent && block->layers.count > 0 ? block->layers.buffers : &block->buffer;
+		const struct depth_buffer *layer =
+			batch->translucent && block->layers.count > 0 ? block->layers.buffers : NULL;
 		struct bin bin = bins_band(&batch->bins, block->band);
-		for (const struct bin_entry *entry = bin.first; entry != bin.end; entry++)
-			if (entry_outlines(entry->value) && may_show(&block->occluders, entry))
-				trace_face(&(struct outline){block, buffer, cuts, batch, entry->value & FACE_MASK},
-				           entry_outlines(entry->value));
+		if (bin.right > block->buffer.area.x && bin.left < rect_right(block->buffer.area))
+			trace_bin((struct outline){block, layer, cuts, batch}, bin);
 	}
 }
 

@@ -58,6 +58,14 @@ static inline int entry_slab(uint32_t value)
 	return (int)(value >> (32 - SLAB_BITS));
 }
 
+/* In its band, the face is nowhere nearer than this. */
+static inline int32_t entry_nearest_depth(uint32_t value)
+{
+	int nearness = (int)(value >> ENTRY_NEARNESS_SHIFT);
+	return nearness == MOST_NEARNESS ? INT32_MAX
+	                                 : (int32_t)DEPTH_FARTHEST + ((nearness + 1) << NEARNESS_SHIFT);
+}
+
 static inline uint32_t entry_outlines(uint32_t value)
 {
 	return value >> ENTRY_OUTLINE_SHIFT & 7;

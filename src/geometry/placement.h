@@ -34,13 +34,6 @@ static inline vec3s transform_direction(const mat4s *matrix, vec3s direction)
 	                c[0].z * direction.x + c[1].z * direction.y + c[2].z * direction.z}};
 }
 
-static inline struct quad_matrix quad_matrix_of(const mat4s *matrix)
-{
-	struct quad_matrix copy;
-	memcpy(&copy, matrix, sizeof(copy));
-	return copy;
-}
-
 /* No direction grows by more than this. It is exact where there is no shear. */
 float transform_stretch(const mat4s *matrix);
 bool transform_mirrors(const mat4s *matrix);

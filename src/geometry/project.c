@@ -50,49 +50,28 @@ static void project_with_outcodes(const struct renderer *renderer, const struct 
 	}
 }
 
-/* All projections but the fan are linear: the columns give a clip_point's four numbers. */
-static struct quad_matrix clip_matrix(const struct lens *lens, const mat4s *to_view)
-{
-	struct lens for_directions = *lens;
-	for_directions.focus = 0;
-	struct quad_matrix matrix;
-	for (int k = 0; k < 4; k++) {
-		struct clip_point point =
-			lens_project(k < 3 ? &for_directions : lens, glms_vec3(to_view->col[k]));
-		bool has_w = k == 3 || lens->projection == PROJECTION_PERSPECTIVE;
-		matrix.columns[k] = (quad){point.x, point.y, has_w ? point.w : 0, point.distance};
-	}
-	return matrix;
-}
-
-/* What lens_screen does, to the four members of a screen_vertex at once. */
+/* All projections but the fan are linear, so the points of a matrix's columns describe them. */
 static void project_unclipped(const struct lens *lens, const struct pose *pose, uint32_t first,
                               int count)
 {
-	/* Added to a number of subpixels, it rounds them into its own lowest bits. */
-	const float whole = 0x1.8p23f;
-	const quad per_point_q = {SUBPIXELS, SUBPIXELS}, per_q = {0, 0, 1, lens->depth_per_q};
-	const quad per_point = {0, 0, 0, lens->depth_per_distance};
-	const quad base = {whole, whole, 0, lens->depth_base};
-	const quad centre = (quad){lens->centre_x, lens->centre_y} * SUBPIXELS;
-	const quad reach = centre + (quad){GUARD_PIXELS, GUARD_PIXELS} * SUBPIXELS;
-	const quad least = (quad){whole, whole, 1e-9f, DEPTH_FARTHEST / 2} - reach;
-	const quad most = (quad){whole, whole, 1e9f, 1.5f * DEPTH_FARTHEST + DEPTH_RANGE} + reach;
-	const quad_bits origin = (quad_bits)((quad){whole, whole} - centre);
-	const struct quad_matrix to_clip = clip_matrix(lens, &pose->to_view);
-	const struct quad_matrix for_normals = quad_matrix_of(&pose->normals_to_light);
-	const struct mesh_vertex *in = pose->instance->mesh->vertices + first;
-	struct projected_vertex *restrict out = pose->vertices + first;
-	memset(pose->outcodes + first, 0, count);
-	for (int i = 0; i < count; i++) {
-		quad point = quad_turn(&to_clip, quad_load(in[i].position)) + to_clip.columns[3];
-		quad screen = (point * per_point_q + per_q) / point[2] + point * per_point + base;
-		/* Only the rounding of a model far from its own origin could put a vertex outside. */
-		quad_bits inside = (screen >= least) & (screen <= most);
-		quad_bits bits = (((quad_bits)screen & inside) | ((quad_bits)least & ~inside)) - origin;
-		memcpy(&out[i].screen, &bits, sizeof(bits));
-		out[i].shade = quad_turn(&for_normals, quad_load(in[i].normal));
+	struct projection_job job = {
+		.depth_per_q = lens->depth_per_q,
+		.centre = {lens->centre_x * SUBPIXELS, lens->centre_y * SUBPIXELS}};
+	struct lens for_directions = *lens;
+	for_directions.focus = 0;
+	for (int k = 0; k < 4; k++) {
+		struct clip_point point =
+			lens_project(k < 3 ? &for_directions : lens, glms_vec3(pose->to_view.col[k]));
+		job.subpixels[0][k] = point.x * SUBPIXELS;
+		job.subpixels[1][k] = point.y * SUBPIXELS;
+		job.w[k] = k == 3 || lens->projection == PROJECTION_PERSPECTIVE ? point.w : 0;
+		job.depth[k] = point.distance * lens->depth_per_distance + (k == 3 ? lens->depth_base : 0);
+		for (int axis = 0; k < 3 && axis < 3; axis++)
+			job.normal[axis][k] = pose->normals_to_light.raw[k][axis];
 	}
+	memset(pose->outcodes + first, 0, count);
+	fill_kernels()->project(pose->vertices + first, pose->instance->mesh->vertices + first, &job,
+	                        count);
 }
 
 static void gather_lit_points(struct lit_points *restrict points, const struct lens *lens,
@@ -124,9 +103,11 @@ static void project_some(const struct renderer *renderer, const struct pose *pos
 
 void project_vertices(const struct renderer *renderer, const struct vertex_batch *batch)
 {
-	for (uint32_t done = 0; batch->pose->visible && done < batch->count; done += LIT_POINTS_MAX)
-		project_some(renderer, batch->pose, batch->first + done,
-		             min_int(LIT_POINTS_MAX, batch->count - done));
+	/* Only lighting needs them in small groups. */
+	const struct pose *pose = batch->pose;
+	uint32_t step = pose->shading == SHADING_VERTEX ? LIT_POINTS_MAX : batch->count;
+	for (uint32_t done = 0; pose->visible && done < batch->count; done += step)
+		project_some(renderer, pose, batch->first + done, min_int(step, batch->count - done));
 }
 
 void find_batch_facings(const struct batch *batch)

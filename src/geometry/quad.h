@@ -37,13 +37,3 @@ static inline quad quad_clamp(quad a, quad least, quad most)
 	quad_bits below = a < most;
 	return (quad)(((quad_bits)a & below) | ((quad_bits)most & ~below));
 }
-
-struct quad_matrix {
-	quad columns[4];
-};
-
-/* By the first three columns. */
-static inline quad quad_turn(const struct quad_matrix *matrix, quad a)
-{
-	return matrix->columns[0] * a[0] + matrix->columns[1] * a[1] + matrix->columns[2] * a[2];
-}

@@ -85,7 +85,7 @@ struct finder {
 	struct pbr_shader pbr;
 };
 
-/* A face that is filled pixel by pixel, since it has holes or is translucent. */
+/* A face that is filled row by row, since it has holes or is translucent. */
 struct slow_fill {
 	struct finder *finder;
 	const struct batch *batch;
@@ -127,21 +127,15 @@ static void fill_slow_span(void *context, int y, int left, int right)
 	while (left < right &&
 	       (int32_t)depth_plane_at(plane, left, y) <= block->buffer.depths[row + left])
 		left++;
-	if (left < right && cutoff > 0)
+	if (left >= right)
+		return;
+	if (cutoff > 0)
 		find_alphas(fill, left, y, right - left);
-	for (int x = left; x < right; x++) {
-		int32_t depth = (int32_t)depth_plane_at(plane, x, y);
-		if (depth <= block->buffer.depths[row + x] ||
-		    (cutoff > 0 && color_alpha(fill->finder->texels[x - left]) < cutoff))
-			continue;
-		fill->shows = true;
-		if (fill->batch->translucent) {
-			layers_insert(&block->layers, row + x, depth, fill->id);
-		} else {
-			block->buffer.depths[row + x] = depth;
-			block->buffer.ids[row + x] = fill->id;
-		}
-	}
+	struct depth_row pixels = {
+		row + left, right - left,        cutoff, depth_plane_at(plane, left, y), plane.dx,
+		fill->id,   fill->finder->texels};
+	fill->shows |= fill_kernels()->fill_row(
+		&block->buffer, fill->batch->translucent ? &block->layers : NULL, &pixels);
 }
 
 /* Keeps only the facets that show, of which there is at most one for each pixel. */

@@ -45,6 +45,52 @@ static void any_triangle(struct trial *trial, struct rect area, struct screen_ve
 	} while (signed_area(corners[0].at, corners[1].at, corners[2].at) == 0);
 }
 
+static void check_project(struct trial *trial)
+{
+	struct mesh_vertex vertices[3 * FACES];
+	struct projection_job job;
+	float numbers[LENGTH_OF(vertices) * sizeof(*vertices) / sizeof(float)];
+	for (size_t i = 0; i < LENGTH_OF(numbers); i++)
+		numbers[i] = any_float(trial, -3, 3) * (trial_int(trial, 0, 7) ? 1 : 1e5f);
+	memcpy(vertices, numbers, sizeof(vertices));
+	memcpy(&job, numbers + 5, sizeof(job));
+	job.centre[0] = 960 * SUBPIXELS;
+	job.centre[1] = 540.5f * SUBPIXELS;
+	job.depth[3] = DEPTH_FARTHEST;
+	int count = min_int(trial->count, LENGTH_OF(vertices));
+	struct projected_vertex out[LENGTH_OF(vertices)] = {0};
+	fill_kernels()->project(out, vertices, &job, count);
+	memcpy(trial_buffer(trial, sizeof(out), 1), out, sizeof(out));
+}
+
+static struct depth_buffer any_one_row(struct trial *trial)
+{
+	return (struct depth_buffer){{0, 0, trial->count, 1},
+	                             trial->count + FILL_SLACK,
+	                             any_row(trial, trial->count),
+	                             any_row(trial, trial->count)};
+}
+
+static void check_fill_row(struct trial *trial)
+{
+	struct depth_buffer buffer = any_one_row(trial);
+	struct layers layers = {0};
+	for (int i = 0; i < MAX_LAYERS; i++)
+		layers.buffers[i] = any_one_row(trial);
+	uint32_t *texels = any_row(trial, trial->count), *shown = any_row(trial, 12);
+	for (int i = 0; i < 12; i++) {
+		struct depth_row row = {0, trial_int(trial, 0, trial->count), .id = i + 1, texels};
+		row.cutoff = trial_int(trial, 0, 1) * 100;
+		row.depth = 0x30000000 + (random_bits(&trial->random) >> 3);
+		row.step = (random_bits(&trial->random) >> 14) - 0x20000;
+		shown[i] = fill_kernels()->fill_row(&buffer, i % 6 ? &layers : NULL, &row);
+	}
+	/* Where a layer holds nothing, its depth means nothing. */
+	for (int i = 0; i < layers.count; i++)
+		for (int x = 0; x < buffer.stride; x++)
+			layers.buffers[i].depths[x] *= layers.buffers[i].ids[x] != 0;
+}
+
 static void check_measure_faces(struct trial *trial)
 {
 	struct rect reach = {20, 10, 60, 50};
@@ -288,6 +334,8 @@ static void check_polish(struct trial *trial)
 }
 
 const struct kernel_check fill_checks[] = {
+	{"project", check_project},
+	{"fill_row", check_fill_row},
 	{"measure_faces", check_measure_faces},
 	{"fill_depth", check_fill_depth},
 	{"find_changes", check_find_changes},

@@ -103,6 +103,8 @@ static void check_pbr(struct trial *trial)
 	stretches[0] = any_stretch(trial, first);
 	stretches[1] = any_stretch(trial, count - first);
 	uint32_t *pixels = trial_pixels(trial, count);
+	/* They lie in scratch memory, which may hold anything. */
+	memset(&points, 0x7f, sizeof(points));
 	memcpy(points.pixels, pixels, count * sizeof(*pixels));
 	pbr_kernels()->sweep(&points, &job, stretches, LENGTH_OF(stretches));
 	pbr_kernels()->paint(&points, &job, count);

@@ -27,6 +27,22 @@ static inline ptrdiff_t depth_buffer_offset(const struct depth_buffer *buffer, i
 	return (y - buffer->area.y) * buffer->stride + (x - buffer->area.x);
 }
 
+#define MAX_LAYERS 8
+
+/* The translucent faces in front of the opaque ones at each pixel, from the nearest. */
+struct layers {
+	int count; /* the most that any pixel has */
+	struct depth_buffer buffers[MAX_LAYERS];
+};
+
+/* Pixels of one face that follow one another. Those whose texels have less alpha are holes. */
+struct depth_row {
+	ptrdiff_t start; /* in the buffer */
+	int count, cutoff;
+	uint32_t depth, step, id;
+	const uint32_t *texels; /* unless the cutoff is 0 */
+};
+
 /* A face that is about to be filled. Its area is not zero. */
 struct depth_face {
 	const struct screen_vertex *corners[3];
@@ -57,6 +73,14 @@ static inline int nearness_of(int32_t depth)
 struct projected_vertex {
 	struct screen_vertex screen; /* only if its outcode is 0 */
 	quad shade; /* its normal; or diffuse light and gloss, from the front and from behind */
+};
+
+/* Rows of matrices for a vertex's position, and for its normal. */
+struct projection_job {
+	float subpixels[2][4], w[4]; /* the first are from the centre, and times w */
+	float depth[4], depth_per_q;
+	float centre[2]; /* in subpixels */
+	float normal[3][3];
 };
 
 /* How a triangle lies on the screen. */
@@ -215,6 +239,8 @@ struct shadow_samples {
 
 /* The inner loops of the 3D fill. fill_lanes.h gathers their definitions. */
 struct fill_kernels {
+	void (*project)(struct projected_vertex *out, const struct mesh_vertex *vertices,
+	                const struct projection_job *job, int count);
 	void (*find_facings)(uint8_t *facings, const struct projected_vertex *vertices,
 	                     const struct mesh_triangle *triangles, int count);
 	/* Of some of the job's triangles. It reads FILL_SLACK too many of them. */
@@ -227,6 +253,9 @@ struct fill_kernels {
 	 */
 	uint32_t (*fill_depth)(const struct depth_buffer *buffer, struct facet *facets,
 	                       uint32_t facet_count, struct depth_face *faces, int count);
+	/* Into the layers, or if they are NULL into the buffer. Returns whether any pixel shows. */
+	bool (*fill_row)(const struct depth_buffer *buffer, struct layers *layers,
+	                 const struct depth_row *row);
 	/* The rows have the buffer's stride. */
 	void (*find_occluders)(int32_t *rows, const struct depth_buffer *buffer);
 	/* Lists each index but 0 whose id differs from the last within the mask, and counts them. */

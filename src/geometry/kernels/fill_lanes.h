@@ -6,8 +6,10 @@
 #include "geometry/kernels/depth_lanes.h"
 #include "geometry/kernels/fit_lanes.h"
 #include "geometry/kernels/ground_lanes.h"
+#include "geometry/kernels/layer_lanes.h"
 #include "geometry/kernels/light_lanes.h"
 #include "geometry/kernels/pbr_lanes.h"
+#include "geometry/kernels/project_lanes.h"
 #include "geometry/kernels/search_lanes.h"
 #include "geometry/kernels/sweep_lanes.h"
 
@@ -16,7 +18,8 @@ _Static_assert(CHANGE_BITS <= ID_SLACK, "and for the last search");
 
 #define FILL_KERNELS                                                                            \
 	{                                                                                           \
-		.find_facings = find_facings, .measure_faces = measure_faces, .fill_depth = fill_depth, \
+		.project = project, .fill_row = fill_row, .find_facings = find_facings,                 \
+		.measure_faces = measure_faces, .fill_depth = fill_depth,                               \
 		.find_occluders = find_occluders, .find_changes = find_changes,                         \
 		.find_contrasts = find_contrasts, .fit = fit, .sweep = sweep, .sweep_body = sweep_body, \
 		.map_linear = map_linear, .bump = bump, .light = light, .reflect = reflect,             \

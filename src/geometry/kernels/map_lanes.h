@@ -67,6 +67,9 @@ static ALWAYS_INLINE void sweep_some_points(struct pbr_points *points, const str
 			sweep_body(points->body[0] + own.first, PBR_ROW, job->bodies, stretch);
 		own.first += stretch->count;
 	}
+	/* The last vector may reach past what was swept. Any number is safe there, but not any offset.
+	 */
+	i_store(points->offsets + own.first, i_all(0));
 }
 
 static void sweep_points(struct pbr_points *points, const struct pbr_job *job,
@@ -239,7 +242,7 @@ static bool sample_map(struct pbr_points *restrict points, const struct pbr_job 
 	return true;
 }
 
-static void fill_row(float *row, float value, int count)
+static void set_row(float *row, float value, int count)
 {
 	for (int i = 0; i < count; i += LANES)
 		f_store(row + i, f_all(value));
@@ -264,7 +267,7 @@ static void paint_points(struct pbr_points *restrict points, const struct pbr_jo
 	}
 	for (int k = 0; k < 4; k++) {
 		if (!has_body)
-			fill_row(points->color[k], factors[k], count);
+			set_row(points->color[k], factors[k], count);
 		for (int i = 0; has_body && i < count; i += LANES)
 			f_store(points->color[k] + i,
 			        f_scale(f_share(f_load(points->body[k] + i)), factors[k]));

@@ -38,8 +38,23 @@ static ALWAYS_INLINE ints roughness_level(floats roughness, floats least)
 	return f_truncate(f_at_most(f_positive(steps), ROUGHNESS_LEVELS - 1));
 }
 
-/* Fills the row `facing`, and leaves the direction of each reflection in `ray`. */
-static ALWAYS_INLINE void find_rays(struct pbr_points *restrict points, int count)
+/* To the two shares of the octahedral map, whose middle is straight up and corners straight down.
+ */
+static ALWAYS_INLINE void fold_rays(struct pbr_points *restrict points, int count)
+{
+	for (int i = 0; i < count; i += LANES) {
+		struct vectors ray = v_load(points->ray[0] + i, PBR_ROW);
+		floats sum = f_add(f_add(f_abs(ray.x), f_abs(ray.y)), f_add(f_abs(ray.z), f_all(1e-20f)));
+		floats scale = f_div(f_all(0.5f), sum), fold = f_positive(f_sub(f_all(0), ray.y));
+		f_store(points->ray[0] + i,
+		        f_mul_add(f_add(ray.x, f_with_sign(fold, ray.x)), scale, f_all(0.5f)));
+		f_store(points->ray[1] + i,
+		        f_mul_add(f_add(ray.z, f_with_sign(fold, ray.z)), scale, f_all(0.5f)));
+	}
+}
+
+/* Fills the row `facing`, and leaves in `ray` where in a map each reflection lies. */
+static void find_rays(struct pbr_points *restrict points, int count)
 {
 	for (int i = 0; i < count; i += LANES) {
 		struct vectors normal = v_load(points->normal[0] + i, PBR_ROW),
@@ -54,21 +69,7 @@ static ALWAYS_INLINE void find_rays(struct pbr_points *restrict points, int coun
 		                    v_scale(eye, f_mul(rest, shortening))));
 		f_store(points->facing + i, f_share(cosine));
 	}
-}
-
-/* To the two shares of the octahedral map, whose middle is straight up and corners straight down.
- */
-static ALWAYS_INLINE void fold_rays(struct pbr_points *restrict points, int count)
-{
-	for (int i = 0; i < count; i += LANES) {
-		struct vectors ray = v_load(points->ray[0] + i, PBR_ROW);
-		floats sum = f_add(f_add(f_abs(ray.x), f_abs(ray.y)), f_add(f_abs(ray.z), f_all(1e-20f)));
-		floats scale = f_div(f_all(0.5f), sum), fold = f_positive(f_sub(f_all(0), ray.y));
-		f_store(points->ray[0] + i,
-		        f_mul_add(f_add(ray.x, f_with_sign(fold, ray.x)), scale, f_all(0.5f)));
-		f_store(points->ray[1] + i,
-		        f_mul_add(f_add(ray.z, f_with_sign(fold, ray.z)), scale, f_all(0.5f)));
-	}
+	fold_rays(points, count);
 }
 
 /* Texels lie on a level's very edges. */
@@ -92,14 +93,12 @@ static ALWAYS_INLINE void aim_at_environment(struct pbr_points *restrict points,
 	}
 }
 
-/* Aims at what the surface reflects, and fills the rows `facing` and `response`. */
+/* Aims at what the surface reflects, and fills the rows of `response`. */
 static void find_reflections(struct pbr_points *restrict points, const struct pbr_job *job,
                              int count)
 {
 	const struct environment *environment = job->environment;
 	_Alignas(32) uint32_t levels[PBR_ROW], places[PBR_ROW], shares[PBR_ROW];
-	find_rays(points, count);
-	fold_rays(points, count);
 	for (int i = 0; i < count; i += LANES) {
 		ints level =
 			roughness_level(f_load(points->roughness + i), f_load(points->least_roughness + i));
@@ -149,7 +148,8 @@ static ALWAYS_INLINE floats fetched_gain(const struct pbr_points *points, int i,
 static void add_clearcoat(struct pbr_points *restrict points, const struct pbr_job *job, int count)
 {
 	const float strength = job->material->factors.clearcoat, scale = job->environment->scale;
-	fill_row(points->roughness, job->material->factors.clearcoat_roughness, count);
+	set_row(points->roughness, job->material->factors.clearcoat_roughness, count);
+	find_rays(points, count);
 	find_reflections(points, job, count);
 	fetch_reflections(points, job->environment, count);
 	for (int i = 0; i < count; i += LANES) {
@@ -174,7 +174,7 @@ static void find_glow(struct pbr_points *restrict points, const struct pbr_job *
 			f_store(points->glow[k] + i,
 			        mapped ? f_mul(fetched_light(points, i, k), factor) : factor);
 	}
-	fill_row(points->under_coat, 1, count);
+	set_row(points->under_coat, 1, count);
 }
 
 /* A row that is `base`, plus the factor times a channel that was fetched, or else times 1. */
@@ -182,7 +182,7 @@ static ALWAYS_INLINE void scale_channel(float *row, const struct pbr_points *poi
                                         int channel, float factor, float base, int count)
 {
 	if (!mapped)
-		fill_row(row, base + factor, count);
+		set_row(row, base + factor, count);
 	for (int i = 0; mapped && i < count; i += LANES)
 		f_store(row + i,
 		        f_mul_add(fetched(points, i, channel), f_all(factor / FULL_CHANNEL), f_all(base)));
@@ -347,6 +347,14 @@ static void gather(struct pbr_points *points, const struct pbr_job *job, int cou
 		gather_row(points, job, count, false, false, false);
 }
 
+/* Their lobes then lean alike, to within a degree. */
+static bool reflects_as_its_coat(const struct pbr_job *job)
+{
+	const struct pbr_factors *factors = &job->material->factors;
+	return factors->clearcoat > 0 && !job->layouts[MAP_NORMAL] &&
+	       max_float(factors->roughness, factors->clearcoat_roughness) < 0.35f;
+}
+
 static void light_points(struct pbr_points *points, const struct pbr_job *job, int count)
 {
 	const struct pbr_factors *factors = &job->material->factors;
@@ -359,6 +367,8 @@ static void light_points(struct pbr_points *points, const struct pbr_job *job, i
 	if (sample_map(points, job, MAP_NORMAL, count))
 		bend_normals(points, job, count);
 	find_factors(points, job, count);
+	if (!reflects_as_its_coat(job))
+		find_rays(points, count);
 	find_reflections(points, job, count);
 	gather(points, job, count);
 	for (int k = 0; glows && k < 3; k++)
