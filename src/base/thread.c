@@ -16,9 +16,14 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *context, struct
 	pthread_attr_setstacksize(&attributes, STACK_BYTES);
 	if (!thread)
 		pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-	sigset_t all, before;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
+	sigset_t blocked, before;
+	sigfillset(&blocked);
+	/* A fault that is blocked kills the process all the same, but before any handler can tell of
+	 * it. */
+	static const int faults[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+	for (size_t i = 0; i < LENGTH_OF(faults); i++)
+		sigdelset(&blocked, faults[i]);
+	pthread_sigmask(SIG_SETMASK, &blocked, &before);
 
 	pthread_t detached;
 	int code = pthread_create(thread ? thread : &detached, &attributes, run, context);

@@ -7,6 +7,8 @@
  *                   days is announced, and addresses are fetched more often
  *   TRIAL_TIMERS=N  so do the event loop's timers of a minute or more
  *   TRIAL_STALL=F   while the file F exists, a look at anything under `remote` hangs
+ *
+ * If the program crashes, its last line says where.
  */
 
 #include <errno.h>
@@ -15,6 +17,7 @@
 #include <inttypes.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -74,12 +77,33 @@ static struct callers find_callers(void)
 }
 
 /* For addr2line. */
-static void announce_failure(const struct callers *callers)
+static void announce(const char *event, const struct callers *callers)
 {
 	char places[MAX_CALLERS * 10 + 1] = "", *end = places;
 	for (int i = 0; i < callers->count; i++)
 		end += sprintf(end, " %" PRIx32, callers->offsets[i]);
-	fprintf(stderr, "TRIAL: a request fails, called from%s\n", places);
+	fprintf(stderr, "TRIAL: %s, called from%s\n", event, places);
+}
+
+static void announce_crash(int number)
+{
+	struct callers callers = find_callers();
+	announce("a crash", &callers);
+	raise(number);
+}
+
+__attribute__((constructor)) static void watch_for_crashes(void)
+{
+	/* The first backtrace loads a library, which a handler could not. */
+	find_callers();
+	static const int crashes[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+	const struct sigaction action = {.sa_handler = announce_crash, .sa_flags = SA_RESETHAND};
+	for (size_t i = 0; i < LENGTH_OF(crashes); i++) {
+		/* A sanitizer's own handler tells more. */
+		struct sigaction held;
+		if (sigaction(crashes[i], NULL, &held) == 0 && held.sa_handler == SIG_DFL)
+			sigaction(crashes[i], &action, NULL);
+	}
 }
 
 /* How many requests have come by the same calls before this one. */
@@ -117,7 +141,7 @@ static bool is_doomed(void)
 	bool doomed = !has_failed && add_to_tried(callers.hash);
 	if (doomed) {
 		has_failed = true;
-		announce_failure(&callers);
+		announce("a request fails", &callers);
 	}
 	pthread_mutex_unlock(&lock);
 	errno = doomed ? ENOMEM : code;

@@ -192,6 +192,13 @@ check_the_picture() {
 	eventually has_moved
 }
 
+explain_crash() {
+	local places
+	read -ra places < <(grep -oP '^TRIAL: a crash, called from \K.*' plays) || return 0
+	echo 'The daemon crashed in:'
+	addr2line --exe "$vitrine" --functions --inlines --pretty-print "${places[@]}"
+}
+
 start_services() {
 	mkdir home media
 	cd media && write_samples && cd ..
@@ -210,7 +217,7 @@ start_services() {
 
 	# A loader can write only to a file in /dev/shm.
 	sound=$(mktemp /dev/shm/vitrine-XXXXXX-sound.raw)
-	trap 'rm -f "$sound"; tail log web-log excess || true; rm -f log; stop_helpers' EXIT
+	trap 'rm -f "$sound"; tail log web-log excess || true; explain_crash; rm -f log; stop_helpers' EXIT
 	echo "pcm.default { type file; slave.pcm { type null }; file \"$sound\"; truncate false }" \
 		>"$ALSA_CONFIG_PATH"
 	mkfifo journal
