@@ -5,6 +5,7 @@
 
 #include "base/cpu.h"
 #include "base/random.h"
+#include "geometry/style.h"
 #include "scenes/registry.h"
 #include "support/pictures.h"
 
@@ -104,7 +105,40 @@ static void check_slide(const char *source, const char *look)
 	surface_finish(&whole);
 }
 
-static void check_class(const struct scene_class *class, const char *look)
+static void fill_scratch(void *byte, int index UNUSED, struct scratch scratch)
+{
+	memset(scratch.next, *(uint8_t *)byte, scratch.end - scratch.next);
+}
+
+/* Small areas leave many lanes of a vector spare, and those hold whatever was there before. */
+static void check_leftovers(const char *source, const char *look)
+{
+	const struct rect all = {0, 0, 61, 53};
+	char slide[256];
+	snprintf(slide, sizeof(slide), "%s\n%s", look, source);
+	struct stage stage;
+	struct error error;
+	/* With one thread, one piece of work reaches all the scratch memory. */
+	require_ok(stage_init(&stage, slide, rect_size(all), 1, &error), error);
+	struct surface whole = copy_of(stage_draw(&stage, SECONDS(0.43)));
+	struct random random = {(uint32_t)strlen(slide)};
+	for (int i = 0; i < 8; i++) {
+		/* As a float the first is huge and the second NaN. As an index, either leads far astray. */
+		uint8_t byte = i % 2 ? 0x7b : 0xff;
+		if (i < 2) {
+			pool_run(stage.pool, 1, fill_scratch, &byte);
+			stage_prepare(&stage, SECONDS(0.43), all);
+		}
+		pool_run(stage.pool, 1, fill_scratch, &byte);
+		struct rect inner = {i, i, all.width - 2 * i, all.height - 2 * i};
+		check_part(&stage, &whole, i < 2 ? all : random_rect(&random, inner), slide);
+	}
+	stage_finish(&stage);
+	surface_finish(&whole);
+}
+
+static void check_class(const struct scene_class *class, const char *look,
+                        void (*check)(const char *source, const char *look))
 {
 	if ((!HAS_VIDEO && strcmp(class->key, "video") == 0) ||
 	    (!HAS_DATA && strcmp(class->key, "table") == 0))
@@ -115,12 +149,12 @@ static void check_class(const struct scene_class *class, const char *look)
 	int checked = 0;
 	for (size_t i = 0; i < LENGTH_OF(samples); i++) {
 		if (strncmp(samples[i], source, length) == 0) {
-			check_slide(samples[i], look);
+			check(samples[i], look);
 			checked++;
 		}
 	}
 	if (class->choice)
-		check_slide(source, look);
+		check(source, look);
 	else
 		require_that(checked > 0, "'%s' needs a sample", class->key);
 }
@@ -128,13 +162,13 @@ static void check_class(const struct scene_class *class, const char *look)
 static void every_scene(void **state UNUSED)
 {
 	for (size_t i = 0; scene_class_at(i); i++)
-		check_class(scene_class_at(i), "");
+		check_class(scene_class_at(i), "", check_slide);
 }
 
 static void every_scene_with_a_look(void **state UNUSED)
 {
 	for (size_t i = 0; scene_class_at(i); i++)
-		check_class(scene_class_at(i), looks[i % LENGTH_OF(looks)]);
+		check_class(scene_class_at(i), looks[i % LENGTH_OF(looks)], check_slide);
 }
 
 static void every_kind_of_texture(void **state UNUSED)
@@ -150,12 +184,37 @@ static void every_kind_of_texture(void **state UNUSED)
 	check_slide("effect = plasma", "resolution = 64x40\ncolors = 256\nsoften = yes");
 }
 
+static void every_scene_over_leftovers(void **state UNUSED)
+{
+	for (size_t i = 0; scene_class_at(i); i++)
+		check_class(scene_class_at(i), i % 2 ? "" : looks[i / 2 % LENGTH_OF(looks)],
+		            check_leftovers);
+}
+
+static void every_3d_style_over_leftovers(void **state UNUSED)
+{
+	static const char *const models[] = {
+		"model = torus\nbump = bricks\nfloor = shadow",
+		"model = knot\nsolid = wood\nfloor = mirror\ndepth-cue = yes",
+		"model = cube\ntexture = logo.svg\nbump = bricks\ncolors = 256",
+		"objects = a\n[object a]\nmodel = torus\ntexture = photo.png\nopacity = 60%",
+	};
+	for (int i = 0; style_names[i]; i++) {
+		char style[64];
+		snprintf(style, sizeof(style), "style = %s", style_names[i]);
+		for (size_t k = 0; k < LENGTH_OF(models); k++)
+			check_leftovers(models[k], style);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_scene),
 		cmocka_unit_test(every_scene_with_a_look),
 		cmocka_unit_test(every_kind_of_texture),
+		cmocka_unit_test(every_scene_over_leftovers),
+		cmocka_unit_test(every_3d_style_over_leftovers),
 	};
 	return cmocka_run_group_tests(tests, write_media, leave_scratch_folder);
 }
