@@ -139,7 +139,8 @@ bool clip_line(const struct lens *lens, struct clip_corner ends[2])
 {
 	if (!is_finite(ends[0].point) || !is_finite(ends[1].point))
 		return false;
-	/* A plane that has been dealt with is not tested again, since rounding could fail it for ever.
+	/*
+	 * A plane that has been dealt with is not tested again, since rounding could fail it for ever.
 	 */
 	for (uint32_t pending = (1 << CLIP_PLANE_COUNT) - 1;;) {
 		uint32_t first = lens_outcode(lens, ends[0].point, GUARD_PIXELS) & pending;

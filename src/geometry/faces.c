@@ -36,15 +36,13 @@ static ALWAYS_INLINE void add_item(struct binner *binner, struct bin_item item)
 static void measure_piece(struct face_measures *measures, const struct binner *binner,
                           const struct piece *piece, uint32_t outlines)
 {
-	const struct projected_vertex vertices[] = {
-		{piece->corners[0]}, {piece->corners[1]}, {piece->corners[2]}};
 	const uint8_t facing =
 		signed_area(piece->corners[0].at, piece->corners[1].at, piece->corners[2].at) < 0;
 	struct mesh_triangle triangle = {{0, 1, 2}};
 	for (int k = 0; k < 3; k++)
 		triangle.edges[k] = outlines >> k & 1 ? EDGE_OPEN : 0;
 	struct bin_job job = binner->job;
-	job.vertices = vertices;
+	job.vertices = piece->corners;
 	job.triangles = &triangle;
 	job.facings = &facing;
 	fill_kernels()->measure_faces(measures, &job, (uint16_t[FILL_SLACK]){0}, 1);
@@ -206,8 +204,10 @@ static void choose_passes(struct batch *batch)
 	batch->translucent =
 		is_see_through(batch) || (pose->shading != SHADING_BLANK && pose_opacity(pose) < 1);
 	batch->culls_back = pose_culls_back(pose) || (one_sided && pose->instance->cull == CULL_AUTO);
-	batch->culls_solids = pose->instance->cull == CULL_AUTO && pose->seen_from_outside &&
-	                      !batch->translucent && !material_shows_inside(batch->material);
+	batch->culls_solids = batch->solid_count > 0 && pose->instance->cull == CULL_AUTO &&
+	                      pose->seen_from_outside && !batch->translucent &&
+	                      !material_shows_inside(batch->material);
+	batch->culls_back |= batch->culls_solids && batch->solid_count == batch->triangle_count;
 	batch->cutoff = cutoff_of(batch);
 }
 

@@ -9,7 +9,8 @@
 /* Faces whose corners are not simply their mesh's vertices get vertices of their own. */
 struct made_faces {
 	struct fit_faces faces;
-	struct projected_vertex projected[FIT_FACES][3];
+	struct screen_vertex projected[FIT_FACES][3];
+	quad lights[FIT_FACES][3];
 	struct mesh_vertex vertices[FIT_FACES][3];
 	struct lit_points points; /* one for each face, if faces are lit whole */
 };
@@ -70,6 +71,7 @@ static void begin_look(struct fitter *fitter, const struct block *block, const s
 		block->planes,
 		block->bodies,
 		pose->vertices,
+		pose->shading == SHADING_VERTEX ? pose->lights : NULL,
 		pose->instance->mesh->vertices,
 		.mirrored = pose->mirrored,
 		.has_normals = pose->shading >= SHADING_PIXEL,
@@ -79,9 +81,11 @@ static void begin_look(struct fitter *fitter, const struct block *block, const s
 		.centre = {pose->centre.x, pose->centre.y, pose->centre.z},
 		.radius = pose->radius,
 	};
-	for (int i = 0; i < 9; i++)
+	for (int i = 0; i < 9; i++) {
 		fitter->job.to_light[i / 3][i % 3] =
 			pose->to_light.raw[i / 3][i % 3] / (pose->farthest - pose->nearest);
+		fitter->job.normals_to_light[i / 3][i % 3] = pose->normals_to_light.raw[i / 3][i % 3];
+	}
 	if (pose->shading == SHADING_PBR)
 		describe_physical(fitter);
 	else
@@ -108,6 +112,7 @@ static struct mesh_vertex weighted_vertex(const struct mesh_vertex whole[3], con
 	quad color = quad_all(0.5f);
 	for (int k = 0; k < 3; k++) {
 		glm_vec3_muladds((float *)whole[k].position, weights[k], sum.position);
+		glm_vec3_muladds((float *)whole[k].normal, weights[k], sum.normal);
 		glm_vec2_muladds((float *)whole[k].uv, weights[k], sum.uv);
 		glm_vec2_muladds((float *)whole[k].second_uv, weights[k], sum.second_uv);
 		for (int channel = 0; channel < 4; channel++)
@@ -118,16 +123,13 @@ static struct mesh_vertex weighted_vertex(const struct mesh_vertex whole[3], con
 	return sum;
 }
 
-static void cut_to_piece(struct projected_vertex projected[3], struct mesh_vertex vertices[3],
-                         const struct piece *piece)
+static void cut_to_piece(struct mesh_vertex vertices[3], quad lights[3], const struct piece *piece)
 {
 	const struct mesh_vertex whole[] = {vertices[0], vertices[1], vertices[2]};
-	const quad shades[] = {projected[0].shade, projected[1].shade, projected[2].shade};
+	const quad light[] = {lights[0], lights[1], lights[2]};
 	for (int k = 0; k < 3; k++) {
 		const float *weights = piece->weights[k];
-		projected[k] = (struct projected_vertex){piece->corners[k], shades[0] * weights[0] +
-		                                                                shades[1] * weights[1] +
-		                                                                shades[2] * weights[2]};
+		lights[k] = light[0] * weights[0] + light[1] * weights[1] + light[2] * weights[2];
 		vertices[k] = weighted_vertex(whole, weights);
 	}
 }
@@ -140,12 +142,12 @@ static void make_face(struct fitter *fitter, const struct batch *batch, uint32_t
 	const struct piece *piece = batch_piece(batch, face);
 	const uint32_t *corners = batch->triangles[piece ? piece->triangle : face].corners;
 	int index = made->faces.count++;
-	struct projected_vertex *projected = made->projected[index];
 	struct mesh_vertex *vertices = made->vertices[index];
 	made->faces.facets[index] = facet;
 	for (int k = 0; k < 3; k++) {
 		made->faces.corners[k][index] = 3 * index + k;
-		projected[k] = pose->vertices[corners[k]];
+		made->projected[index][k] = piece ? piece->corners[k] : pose->vertices[corners[k]];
+		made->lights[index][k] = fitter->job.lights ? fitter->job.lights[corners[k]] : quad_all(0);
 		vertices[k] = pose->instance->mesh->vertices[corners[k]];
 	}
 	vec3s normal = triangle_normal(vector_of(vertices[0].position), vector_of(vertices[1].position),
@@ -153,15 +155,15 @@ static void make_face(struct fitter *fitter, const struct batch *batch, uint32_t
 	if (fitter->lacks_uv)
 		project_texture(vertices, pose, normal);
 	if (fitter->is_faceted) {
-		normal = vector_unit(transform_direction(&pose->normals_to_light, normal));
-		projected[0].shade = projected[1].shade = projected[2].shade =
-			(quad){normal.x, normal.y, normal.z};
+		normal = vector_unit(normal);
+		for (int k = 0; k < 3; k++)
+			memcpy(vertices[k].normal, normal.raw, sizeof(normal.raw));
 	}
 	if (piece)
-		cut_to_piece(projected, vertices, piece);
+		cut_to_piece(vertices, made->lights[index], piece);
 }
 
-/* Replaces the faces' normals by their light, on the side that is seen. */
+/* On the side that is seen. */
 static void light_faces(struct made_faces *made, const struct renderer *renderer,
                         const struct batch *batch)
 {
@@ -169,18 +171,18 @@ static void light_faces(struct made_faces *made, const struct renderer *renderer
 	const struct pose *pose = batch->pose;
 	vec3s centre = transform_point(&pose->to_view, pose->centre);
 	for (int i = 0; i < made->faces.count; i++) {
-		const struct projected_vertex *at = made->projected[i];
-		bool from_behind =
-			(signed_area(at[0].screen.at, at[1].screen.at, at[2].screen.at) < 0) == pose->mirrored;
-		quad normal = from_behind ? -at->shade : at->shade;
+		const struct screen_vertex *at = made->projected[i];
+		bool from_behind = (signed_area(at[0].at, at[1].at, at[2].at) < 0) == pose->mirrored;
+		vec3s normal =
+			transform_direction(&pose->normals_to_light, vector_of(made->vertices[i]->normal));
 		lit_points_set(&made->points, i, &renderer->lens, centre,
-		               (vec3s){{normal[0], normal[1], normal[2]}});
+		               from_behind ? glms_vec3_negate(normal) : normal);
 	}
 	lit_points_light(&made->points, &renderer->rig, batch->material, made->faces.count);
 	for (int i = 0; i < made->faces.count; i++) {
 		float diffuse = made->points.diffuse[i], gloss = made->points.gloss[i];
 		for (int k = 0; k < 3; k++)
-			made->projected[i][k].shade = (quad){diffuse, gloss, diffuse, gloss};
+			made->lights[i][k] = (quad){diffuse, gloss, diffuse, gloss};
 	}
 }
 
@@ -199,7 +201,8 @@ static void fit_made(struct fitter *fitter)
 	if (fitter->batch->pose->shading == SHADING_FACE)
 		light_faces(made, fitter->block->renderer, fitter->batch);
 	struct fit_job job = fitter->job;
-	job.projected = (const struct projected_vertex *)made->projected;
+	job.projected = (const struct screen_vertex *)made->projected;
+	job.lights = (const quad *)made->lights;
 	job.vertices = (const struct mesh_vertex *)made->vertices;
 	fill_kernels()->fit(&job, &made->faces);
 	made->faces.count = 0;

@@ -319,7 +319,8 @@ void map_constant_z(const struct block *block, uint32_t id)
 		return;
 	struct slant slant = slant_for(buffer, &face, box);
 
-	/* Taken in this order, each line's part in the box starts and ends no earlier than the last's.
+	/*
+	 * Taken in this order, each line's part in the box starts and ends no earlier than the last's.
 	 */
 	int start = slant.along.start, end = start;
 	int order = slant.slope_q16 < 0 ? 1 : -1;

@@ -2,7 +2,8 @@
 
 #include "geometry/block.h"
 
-/* Gathers stretches of one batch's material into chunks, and shades each into the block's pixels.
+/*
+ * Gathers stretches of one batch's material into chunks, and shades each into the block's pixels.
  */
 struct pbr_shader {
 	const struct block *block;

@@ -24,12 +24,19 @@ enum shading {
 	SHADING_PBR,
 };
 
+/* Like a plane's bit, this drops the faces whose corners all have it. Such a vertex is no point. */
+#define OUTCODE_LEFT_OUT (1u << CLIP_PLANE_COUNT)
+
 /* An instance in this frame. */
 struct pose {
 	const struct instance *instance;
 	vec3s centre; /* with `radius`, a sphere round the mesh in its own space */
 	float radius;
-	struct projected_vertex *vertices;
+	/* Each is kept by itself, so that a pass over the vertices reads no more than it needs. */
+	float *positions; /* in three rows, `stride` apart */
+	ptrdiff_t stride;
+	struct screen_vertex *vertices; /* only those whose outcode is 0 */
+	quad *lights;                   /* with SHADING_VERTEX; see fit_job */
 	uint8_t *outcodes;
 	uint8_t *facings; /* of its triangles */
 
@@ -79,8 +86,9 @@ struct batch {
 	const struct material *material;
 	const struct mesh_triangle *triangles;
 	uint32_t triangle_count;
-	uint32_t look; /* one more than the index of its part's first batch */
-	uint32_t name; /* of its first face */
+	uint32_t look;        /* one more than the index of its part's first batch */
+	uint32_t name;        /* of its first face */
+	uint32_t solid_count; /* of its triangles that have EDGE_SOLID */
 
 	/* In this frame. */
 	bool culls_back, culls_solids, translucent;
@@ -193,8 +201,8 @@ static inline void batch_corners(const struct batch *batch, uint32_t face,
 {
 	const struct piece *piece = batch_piece(batch, face);
 	for (int k = 0; k < 3; k++)
-		corners[k] = piece ? &piece->corners[k]
-		                   : &batch->pose->vertices[batch->triangles[face].corners[k]].screen;
+		corners[k] =
+			piece ? &piece->corners[k] : &batch->pose->vertices[batch->triangles[face].corners[k]];
 }
 
 static inline bool material_is_mapped(const struct material *material)

@@ -14,7 +14,8 @@ struct placement {
 mat4s placement_matrix(const struct placement *placement);
 mat4s rotation_matrix(vec3s degrees);
 
-/* The placement of something at `eye` whose -Z points at `target`, with its Y as upright as can be.
+/*
+ * The placement of something at `eye` whose -Z points at `target`, with its Y as upright as can be.
  */
 mat4s placement_looking_at(vec3s eye, vec3s target);
 

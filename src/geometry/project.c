@@ -2,51 +2,57 @@
 
 #include "geometry/lit_points.h"
 
-/* Like a plane's bit, it drops the faces whose corners all have it. */
-#define OUTCODE_FADED (1u << CLIP_PLANE_COUNT)
-
 /* Vertices belong to no part, so they are all as glossy as the first. */
-static void light_vertices(const struct renderer *renderer, const struct pose *pose,
-                           struct lit_points *points, struct projected_vertex *out, int count)
+static void light_vertices(const struct renderer *renderer, const struct pose *pose, uint32_t first,
+                           int count)
 {
-	lit_points_light(points, &renderer->rig, pose->instance->materials, count);
+	struct lit_points points;
+	const struct mesh_vertex *in = pose->instance->mesh->vertices + first;
+	const float *x = pose->positions + first, *y = x + pose->stride, *z = y + pose->stride;
+	const struct lens lens = renderer->lens;
+	const mat4s to_view = pose->to_view, for_normals = pose->normals_to_light;
+	float normals[3][LIT_POINTS_MAX];
 	for (int i = 0; i < count; i++)
-		out[i].shade = (quad){points->diffuse[i], points->gloss[i]};
+		for (int axis = 0; axis < 3; axis++)
+			normals[axis][i] = in[i].normal[axis];
+	for (int i = 0; i < count; i++)
+		lit_points_set(&points, i, &lens, transform_point(&to_view, (vec3s){{x[i], y[i], z[i]}}),
+		               transform_direction(&for_normals,
+		                                   (vec3s){{normals[0][i], normals[1][i], normals[2][i]}}));
+
+	quad *out = pose->lights + first;
+	lit_points_light(&points, &renderer->rig, pose->instance->materials, count);
+	for (int i = 0; i < count; i++)
+		out[i] = (quad){points.diffuse[i], points.gloss[i]};
 	if (pose_culls_back(pose))
 		return;
 	for (int axis = 0; axis < 3; axis++)
 		for (int i = 0; i < count; i++)
-			points->normal[axis][i] = -points->normal[axis][i];
-	lit_points_light(points, &renderer->rig, pose->instance->materials, count);
+			points.normal[axis][i] = -points.normal[axis][i];
+	lit_points_light(&points, &renderer->rig, pose->instance->materials, count);
 	for (int i = 0; i < count; i++) {
-		out[i].shade[2] = points->diffuse[i];
-		out[i].shade[3] = points->gloss[i];
+		out[i][2] = points.diffuse[i];
+		out[i][3] = points.gloss[i];
 	}
 }
 
 /* The way for any projection, and for vertices that may lie anywhere. */
 static void project_with_outcodes(const struct renderer *renderer, const struct pose *pose,
-                                  uint32_t first, int count, struct lit_points *points)
+                                  uint32_t first, int count)
 {
 	const struct lens lens = renderer->lens;
-	const mat4s to_view = pose->to_view, normals_to_light = pose->normals_to_light;
+	const mat4s to_view = pose->to_view;
 	const struct mesh_vertex *in = pose->instance->mesh->vertices + first;
-	struct projected_vertex *restrict out = pose->vertices + first;
+	struct screen_vertex *restrict out = pose->vertices + first;
 	const float faded_below = renderer->params.mirror.height - renderer->params.mirror.depth;
 	for (int i = 0; i < count; i++) {
 		vec3s position = transform_point(&to_view, vector_of(in[i].position));
-		vec3s normal = transform_direction(&normals_to_light, vector_of(in[i].normal));
 		struct clip_point point = lens_project(&lens, position);
-		out[i] = (struct projected_vertex){
-			lens_screen(&lens, point),
-			{normal.x, normal.y, normal.z},
-		};
+		out[i] = lens_screen(&lens, point);
 		pose->outcodes[first + i] = lens_outcode(&lens, point, GUARD_PIXELS);
 		if (pose->instance->is_reflection &&
 		    transform_point(&pose->instance->placement, vector_of(in[i].position)).y < faded_below)
-			pose->outcodes[first + i] |= OUTCODE_FADED;
-		if (pose->shading == SHADING_VERTEX)
-			lit_points_set(points, i, &lens, position, normal);
+			pose->outcodes[first + i] |= OUTCODE_LEFT_OUT;
 	}
 }
 
@@ -66,48 +72,25 @@ static void project_unclipped(const struct lens *lens, const struct pose *pose, 
 		job.subpixels[1][k] = point.y * SUBPIXELS;
 		job.w[k] = k == 3 || lens->projection == PROJECTION_PERSPECTIVE ? point.w : 0;
 		job.depth[k] = point.distance * lens->depth_per_distance + (k == 3 ? lens->depth_base : 0);
-		for (int axis = 0; k < 3 && axis < 3; axis++)
-			job.normal[axis][k] = pose->normals_to_light.raw[k][axis];
 	}
 	memset(pose->outcodes + first, 0, count);
-	fill_kernels()->project(pose->vertices + first, pose->instance->mesh->vertices + first, &job,
+	fill_kernels()->project(pose->vertices + first, pose->positions + first, pose->stride, &job,
 	                        count);
-}
-
-static void gather_lit_points(struct lit_points *restrict points, const struct lens *lens,
-                              const struct projected_vertex *vertices, int count)
-{
-	float step = lens_eye_step(lens), x = lens->centre_x * step, y = lens->centre_y * step;
-	for (int i = 0; i < count; i++) {
-		for (int axis = 0; axis < 3; axis++)
-			points->normal[axis][i] = vertices[i].shade[axis];
-		points->to_eye[0][i] = (float)vertices[i].screen.at.x * (step / SUBPIXELS) - x;
-		points->to_eye[1][i] = y - (float)vertices[i].screen.at.y * (step / SUBPIXELS);
-	}
-}
-
-static void project_some(const struct renderer *renderer, const struct pose *pose, uint32_t first,
-                         int count)
-{
-	struct lit_points points;
-	if (pose->needs_clipping)
-		project_with_outcodes(renderer, pose, first, count, &points);
-	else
-		project_unclipped(&renderer->lens, pose, first, count);
-	if (pose->shading != SHADING_VERTEX)
-		return;
-	if (!pose->needs_clipping)
-		gather_lit_points(&points, &renderer->lens, pose->vertices + first, count);
-	light_vertices(renderer, pose, &points, pose->vertices + first, count);
 }
 
 void project_vertices(const struct renderer *renderer, const struct vertex_batch *batch)
 {
-	/* Only lighting needs them in small groups. */
 	const struct pose *pose = batch->pose;
-	uint32_t step = pose->shading == SHADING_VERTEX ? LIT_POINTS_MAX : batch->count;
-	for (uint32_t done = 0; pose->visible && done < batch->count; done += step)
-		project_some(renderer, pose, batch->first + done, min_int(step, batch->count - done));
+	if (!pose->visible)
+		return;
+	if (pose->needs_clipping)
+		project_with_outcodes(renderer, pose, batch->first, (int)batch->count);
+	else
+		project_unclipped(&renderer->lens, pose, batch->first, (int)batch->count);
+	for (uint32_t done = 0; pose->shading == SHADING_VERTEX && done < batch->count;
+	     done += LIT_POINTS_MAX)
+		light_vertices(renderer, pose, batch->first + done,
+		               min_int(LIT_POINTS_MAX, batch->count - done));
 }
 
 void find_batch_facings(const struct batch *batch)

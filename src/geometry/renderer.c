@@ -24,6 +24,8 @@ static bool add_batches(struct renderer *renderer, const struct pose *pose, stru
 			if (renderer->batches.count == MAX_BATCHES)
 				return error_set(error, "the scene has more than %u parts of up to %d triangles",
 				                 MAX_BATCHES, BATCH_TRIANGLES);
+			for (uint32_t i = 0; i < batch.triangle_count; i++)
+				batch.solid_count += (next[i].edges[0] & EDGE_SOLID) != 0;
 			if (!ARRAY_APPEND(renderer->batches, batch))
 				return error_no_memory(error);
 			next += batch.triangle_count;
@@ -32,13 +34,17 @@ static bool add_batches(struct renderer *renderer, const struct pose *pose, stru
 	return true;
 }
 
-static void measure_pose(struct pose *pose)
+/* Takes the positions from the mesh, and measures them. */
+static void read_positions(struct pose *pose)
 {
 	const struct mesh *mesh = pose->instance->mesh;
 	float most = 0;
-	for (uint32_t i = 0; i < mesh->header.vertex_count; i++)
+	for (uint32_t i = 0; i < mesh->header.vertex_count; i++) {
 		most = max_float(most,
 		                 glms_vec3_distance2(vector_of(mesh->vertices[i].position), pose->centre));
+		for (int axis = 0; axis < 3; axis++)
+			pose->positions[axis * pose->stride + i] = mesh->vertices[i].position[axis];
+	}
 	pose->radius = sqrtf(most);
 }
 
@@ -47,11 +53,16 @@ static bool pose_init(struct pose *pose, const struct instance *instance, struct
 	const struct mesh *mesh = instance->mesh;
 	pose->instance = instance;
 	pose->centre = mesh_middle(mesh);
-	measure_pose(pose);
+	pose->stride = (ptrdiff_t)mesh->header.vertex_count + FILL_SLACK;
+	pose->positions = allocate(pose->stride, 3 * sizeof(*pose->positions), error);
+	pose->lights = allocate(mesh->header.vertex_count, sizeof(*pose->lights), error);
 	pose->vertices = allocate(mesh->header.vertex_count, sizeof(*pose->vertices), error);
 	pose->outcodes = allocate(mesh->header.vertex_count, sizeof(*pose->outcodes), error);
 	pose->facings = allocate(mesh->header.triangle_count + 1, sizeof(*pose->facings), error);
-	return pose->vertices && pose->outcodes && pose->facings;
+	if (!pose->positions || !pose->lights || !pose->vertices || !pose->outcodes || !pose->facings)
+		return false;
+	read_positions(pose);
+	return true;
 }
 
 struct renderer *renderer_create(const struct instance *instances, size_t count, struct size canvas,
@@ -89,6 +100,8 @@ void renderer_destroy(struct renderer *renderer)
 		free(renderer->poses[i].facings);
 		free(renderer->poses[i].outcodes);
 		free(renderer->poses[i].vertices);
+		free(renderer->poses[i].lights);
+		free(renderer->poses[i].positions);
 	}
 	free(renderer->poses);
 	free(renderer);
@@ -139,7 +152,7 @@ static enum shading shading_for(const struct instance *instance, const struct re
 static void place(struct pose *pose, const mat4s *view, const struct renderer *renderer)
 {
 	if (pose->instance->deforms)
-		measure_pose(pose);
+		read_positions(pose);
 	pose->to_view = glms_mat4_mul(*view, pose->instance->placement);
 	pose->mirrored = transform_mirrors(&pose->to_view);
 	pose->shading = shading_for(pose->instance, &renderer->params);

@@ -143,7 +143,8 @@ static void make_opaque(uint32_t *colors, int count)
 	}
 }
 
-/* Keeps positions half a texel inside the picture, in the coarser of the levels that are blended.
+/*
+ * Keeps positions half a texel inside the picture, in the coarser of the levels that are blended.
  */
 static void clamp_positions(const struct job *job)
 {

@@ -46,7 +46,8 @@ static void shade_ground(const struct shader *shader, uint32_t *out, const struc
 		out[i] = shader->colors[i] == ground->color ? out[i] : shader->bytes[i];
 }
 
-/* A pixel of the margin is wanted only to smooth its neighbour, and so if that shows another face.
+/*
+ * A pixel of the margin is wanted only to smooth its neighbour, and so if that shows another face.
  */
 static void keep(struct row_cutter *cutter, struct stretch stretch)
 {

@@ -130,13 +130,12 @@ static void add_pieces(struct lister *lister, const struct mesh_triangle *triang
 /* Each vertex once, in the material of the first face that has it. It marks the outcodes. */
 static void add_corners(struct lister *lister, const struct mesh_triangle *triangle)
 {
-	const uint32_t listed = 1u << CLIP_PLANE_COUNT;
 	for (int k = 0; k < 3; k++) {
 		uint32_t vertex = triangle->corners[k];
 		uint8_t *outcode = &lister->pose->outcodes[vertex];
-		if (!(*outcode & listed))
+		if (!(*outcode & OUTCODE_LEFT_OUT))
 			add_line(lister, vertex, vertex);
-		*outcode |= listed;
+		*outcode |= OUTCODE_LEFT_OUT;
 	}
 }
 

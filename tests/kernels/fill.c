@@ -24,7 +24,8 @@ static float *float_row(struct trial *trial, int count, float low, float high)
 	return row;
 }
 
-/* Small and large ones, which tiers rasterise in different ways; some pass through pixel centres.
+/*
+ * Small and large ones, which tiers rasterise in different ways; some pass through pixel centres.
  */
 static void any_triangle(struct trial *trial, struct rect area, struct screen_vertex corners[3])
 {
@@ -47,20 +48,17 @@ static void any_triangle(struct trial *trial, struct rect area, struct screen_ve
 
 static void check_project(struct trial *trial)
 {
-	struct mesh_vertex vertices[3 * FACES];
 	struct projection_job job;
-	float numbers[LENGTH_OF(vertices) * sizeof(*vertices) / sizeof(float)];
+	float numbers[3 * (3 * FACES + FILL_SLACK)];
 	for (size_t i = 0; i < LENGTH_OF(numbers); i++)
 		numbers[i] = any_float(trial, -3, 3) * (trial_int(trial, 0, 7) ? 1 : 1e5f);
-	memcpy(vertices, numbers, sizeof(vertices));
 	memcpy(&job, numbers + 5, sizeof(job));
 	job.centre[0] = 960 * SUBPIXELS;
 	job.centre[1] = 540.5f * SUBPIXELS;
 	job.depth[3] = DEPTH_FARTHEST;
-	int count = min_int(trial->count, LENGTH_OF(vertices));
-	struct projected_vertex out[LENGTH_OF(vertices)] = {0};
-	fill_kernels()->project(out, vertices, &job, count);
-	memcpy(trial_buffer(trial, sizeof(out), 1), out, sizeof(out));
+	int count = min_int(trial->count, 3 * FACES);
+	struct screen_vertex *out = trial_buffer(trial, count, sizeof(*out));
+	fill_kernels()->project(out, numbers, LENGTH_OF(numbers) / 3, &job, count);
 }
 
 static struct depth_buffer any_one_row(struct trial *trial)
@@ -94,7 +92,7 @@ static void check_fill_row(struct trial *trial)
 static void check_measure_faces(struct trial *trial)
 {
 	struct rect reach = {20, 10, 60, 50};
-	struct projected_vertex vertices[3 * FACES];
+	struct screen_vertex vertices[3 * FACES];
 	struct mesh_triangle triangles[FACES];
 	uint16_t faces[FACES + FILL_SLACK] = {0};
 	int count = trial_int(trial, 1, FACES);
@@ -102,7 +100,7 @@ static void check_measure_faces(struct trial *trial)
 		struct screen_vertex corners[3];
 		any_triangle(trial, (struct rect){0, 0, 100, 100}, corners);
 		for (int k = 0; k < 3; k++) {
-			vertices[3 * i + k].screen = corners[k];
+			vertices[3 * i + k] = corners[k];
 			triangles[i].corners[k] = 3 * i + (trial_int(trial, 0, 15) ? k : 0);
 			triangles[i].edges[k] = trial_int(trial, 0, count - 1);
 			triangles[i].edges[k] |= trial_int(trial, 0, 15) << EDGE_FLAG_SHIFT;
@@ -198,7 +196,8 @@ static void check_fill_ground(struct trial *trial)
 
 static void check_fit(struct trial *trial)
 {
-	struct projected_vertex projected[3 * FACES];
+	struct screen_vertex projected[3 * FACES];
+	quad lights[3 * FACES];
 	struct mesh_vertex vertices[3 * FACES];
 	struct fit_faces faces = {trial_int(trial, 1, FACES)};
 	for (int i = 0; i < 3 * faces.count; i++) {
@@ -206,36 +205,40 @@ static void check_fit(struct trial *trial)
 		if (i % 3 == 0) {
 			any_triangle(trial, (struct rect){0, 0, 2000, 2000}, corners);
 			for (int k = 0; k < 3; k++)
-				projected[i + k].screen = corners[k];
+				projected[i + k] = corners[k];
 		}
 		float numbers[sizeof(*vertices) / sizeof(float)];
 		for (size_t k = 0; k < LENGTH_OF(numbers); k++)
 			numbers[k] = any_float(trial, -3, 3);
 		memcpy(&vertices[i], numbers, sizeof(numbers));
-		projected[i].shade = quad_load(numbers + 3);
+		lights[i] = quad_load(numbers + 3);
 		faces.facets[i / 3] = i / 3;
 		faces.corners[i % 3][i / 3] = i;
 	}
 	uint32_t flags = random_bits(&trial->random);
 	struct face_planes planes[2][FACES] = {0};
-	struct fit_job job = {planes[0],
-	                      planes[1],
-	                      projected,
-	                      vertices,
-	                      flags & 1,
-	                      flags & 2,
-	                      flags & 4,
-	                      flags & 8,
-	                      flags & 16,
-	                      flags & 32,
-	                      flags & 64,
-	                      flags & 128,
-	                      trial_int(trial, BODY_NONE, BODY_SOLID),
-	                      {(float)(flags & 256), 100},
-	                      {{1, 2, 3}, {0, 1, -2}, {-1, 0, 1}},
-	                      {{2, 1}, {-1, 3}},
-	                      {1, 0, -1},
-	                      3};
+	struct fit_job job = {
+		.planes = planes[0],
+		.bodies = planes[1],
+		.projected = projected,
+		.vertices = vertices,
+		.lights = flags & 512 ? lights : NULL,
+		.mirrored = flags & 1,
+		.affine = flags & 2,
+		.physical = flags & 4,
+		.has_normals = flags & 8,
+		.has_maps = flags & 16,
+		.has_tangents = flags & 32,
+		.has_second_uv = flags & 64,
+		.tangents_follow_second_uv = flags & 128,
+		.body = trial_int(trial, BODY_NONE, BODY_SOLID),
+		.texels = {(float)(flags & 256), 100},
+		.to_light = {{1, 2, 3}, {0, 1, -2}, {-1, 0, 1}},
+		.normals_to_light = {{2, 0, 1}, {1, 1, 0}, {0, -1, 3}},
+		.normal_map = {{2, 1}, {-1, 3}},
+		.centre = {1, 0, -1},
+		.radius = 3,
+	};
 	fill_kernels()->fit(&job, &faces);
 	memcpy(trial_buffer(trial, sizeof(planes), 1), planes, sizeof(planes));
 }

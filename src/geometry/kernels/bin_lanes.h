@@ -9,14 +9,14 @@
 #define LEAST_CREASE_SUBPIXELS (3 * SUBPIXELS)
 
 static ALWAYS_INLINE struct triangles
-gather_triangles(const struct projected_vertex *vertices,
+gather_triangles(const struct screen_vertex *vertices,
                  const struct mesh_triangle *const each[LANES])
 {
 	struct triangles triangles;
 	for (int corner = 0; corner < 3; corner++) {
 		const void *from[LANES];
 		for (int k = 0; k < LANES; k++)
-			from[k] = &vertices[each[k]->corners[corner]].screen;
+			from[k] = &vertices[each[k]->corners[corner]];
 		gather_corner(&triangles, corner, from);
 	}
 	return triangles;
@@ -28,7 +28,7 @@ static ALWAYS_INLINE ints facings_of(const struct triangles *triangles)
 	return i_choose(i_equal(i_left(area, 1), i_all(0)), i_all(FACING_EDGE_ON), i_right(area, 31));
 }
 
-static void find_facings(uint8_t *restrict facings, const struct projected_vertex *vertices,
+static void find_facings(uint8_t *restrict facings, const struct screen_vertex *vertices,
                          const struct mesh_triangle *triangles, int count)
 {
 	_Static_assert(FACING_COUNTER_CLOCKWISE == 1, "it is the sign of the area");

@@ -16,13 +16,13 @@
 #define WIDEST_BOX (4 * LANES)
 
 /* The three edges of a face, which are negative at the pixels that they shut out; and its depth. */
-#define SLOPE_DEPTH 3
-#define SLOPE_COUNT 4
+#define DEPTH_PLANE 3
+#define BOX_PLANES 4
 
-/* Of each face, the part of its box that the buffer holds, and its slopes from the first pixel. */
+/* Of each face, the part of its box that the buffer holds, and its planes from the first pixel. */
 struct boxes {
-	_Alignas(32) uint32_t at[SLOPE_COUNT][LANES];
-	uint32_t dx[SLOPE_COUNT][LANES], dy[SLOPE_COUNT][LANES];
+	_Alignas(32) uint32_t at[BOX_PLANES][LANES];
+	uint32_t dx[BOX_PLANES][LANES], dy[BOX_PLANES][LANES];
 	int32_t left[LANES], top[LANES], width[LANES], height[LANES], offset[LANES];
 	uint32_t filled, wide, awkward; /* a bit for each lane */
 };
@@ -83,10 +83,10 @@ static ALWAYS_INLINE ints set_up_depth(struct boxes *boxes, const struct triangl
 	ints across = f_truncate(f_at_most(dx, 0x1p30f)), down = f_truncate(f_at_most(dy, 0x1p30f));
 	ints at =
 		i_add(f_truncate(start), f_truncate(f_at_most(f_scale(aside, 1.0f / SUBPIXELS), 0x1p30f)));
-	i_store(boxes->at[SLOPE_DEPTH],
+	i_store(boxes->at[DEPTH_PLANE],
 	        i_add(at, i_add(i_mul(across, i_sub(left, x)), i_mul(down, i_sub(top, y)))));
-	i_store(boxes->dx[SLOPE_DEPTH], across);
-	i_store(boxes->dy[SLOPE_DEPTH], down);
+	i_store(boxes->dx[DEPTH_PLANE], across);
+	i_store(boxes->dy[DEPTH_PLANE], down);
 	return awkward;
 }
 
@@ -178,22 +178,22 @@ static ALWAYS_INLINE bool fill_box(const struct depth_buffer *buffer, const stru
                                    int lane, uint32_t given_id)
 {
 	const ints id = i_all(given_id);
-	ints down[SLOPE_COUNT], columns = i_lane_numbers(), taken = i_all(0);
-	for (int k = 0; k < SLOPE_COUNT; k++)
+	ints down[BOX_PLANES], columns = i_lane_numbers(), taken = i_all(0);
+	for (int k = 0; k < BOX_PLANES; k++)
 		down[k] = i_all(boxes->dy[k][lane]);
 	ptrdiff_t top = boxes->offset[lane], bottom = top + boxes->height[lane] * buffer->stride;
 	const ptrdiff_t end = top + boxes->width[lane];
 	do {
-		ints slopes[SLOPE_COUNT];
-		for (int k = 0; k < SLOPE_COUNT; k++)
-			slopes[k] = i_add(i_all(boxes->at[k][lane]), i_mul(columns, i_all(boxes->dx[k][lane])));
+		ints planes[BOX_PLANES];
+		for (int k = 0; k < BOX_PLANES; k++)
+			planes[k] = i_add(i_all(boxes->at[k][lane]), i_mul(columns, i_all(boxes->dx[k][lane])));
 		ptrdiff_t at = top;
 		do {
 			taken =
-				i_or(taken, keep_nearer(buffer->depths + at, buffer->ids + at, slopes[SLOPE_DEPTH],
-			                            id, i_or(i_or(slopes[0], slopes[1]), slopes[2])));
-			for (int k = 0; k < SLOPE_COUNT; k++)
-				slopes[k] = i_add(slopes[k], down[k]);
+				i_or(taken, keep_nearer(buffer->depths + at, buffer->ids + at, planes[DEPTH_PLANE],
+			                            id, i_or(i_or(planes[0], planes[1]), planes[2])));
+			for (int k = 0; k < BOX_PLANES; k++)
+				planes[k] = i_add(planes[k], down[k]);
 		} while ((at += buffer->stride) < bottom);
 		columns = i_add(columns, i_all(LANES));
 	} while ((top += LANES) < end);
@@ -215,12 +215,12 @@ static uint32_t fill_depth(const struct depth_buffer *given, struct facet *facet
 			struct facet *facet = &facets[facet_count];
 			uint32_t id = face->look | facet_count;
 			*facet = (struct facet){face->name,
-			                        {boxes.dx[SLOPE_DEPTH][lane], boxes.dy[SLOPE_DEPTH][lane]}};
+			                        {boxes.dx[DEPTH_PLANE][lane], boxes.dy[DEPTH_PLANE][lane]}};
 			if (!((boxes.wide | boxes.awkward) >> lane & 1)) {
 				facet_count += fill_box(&buffer, &boxes, lane, id);
 				continue;
 			}
-			struct depth_plane plane = {boxes.at[SLOPE_DEPTH][lane], facet->depth_steps[0],
+			struct depth_plane plane = {boxes.at[DEPTH_PLANE][lane], facet->depth_steps[0],
 			                            facet->depth_steps[1]};
 			plane.at = depth_plane_at(plane, -boxes.left[lane], -boxes.top[lane]);
 			if (boxes.awkward >> lane & 1) {

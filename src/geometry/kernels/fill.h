@@ -70,17 +70,11 @@ static inline int nearness_of(int32_t depth)
 /* Row k of occluders has the least nearness of the 2^k columns from each. */
 #define OCCLUDER_ROWS 5
 
-struct projected_vertex {
-	struct screen_vertex screen; /* only if its outcode is 0 */
-	quad shade; /* its normal; or diffuse light and gloss, from the front and from behind */
-};
-
-/* Rows of matrices for a vertex's position, and for its normal. */
+/* Rows of a matrix, for a vertex's position. */
 struct projection_job {
 	float subpixels[2][4], w[4]; /* the first are from the centre, and times w */
 	float depth[4], depth_per_q;
 	float centre[2]; /* in subpixels */
-	float normal[3][3];
 };
 
 /* How a triangle lies on the screen. */
@@ -107,7 +101,7 @@ enum facing {
 
 /* What the triangles of a batch have in common. */
 struct bin_job {
-	const struct projected_vertex *vertices;
+	const struct screen_vertex *vertices;
 	const struct mesh_triangle *triangles;
 	const uint8_t *facings; /* of all the mesh's triangles */
 	struct rect reach;
@@ -172,14 +166,16 @@ enum body {
 /* What the faces of a look have in common. */
 struct fit_job {
 	struct face_planes *planes, *bodies; /* of all facets */
-	const struct projected_vertex *projected;
+	const struct screen_vertex *projected;
+	const quad *lights; /* diffuse light and gloss, from the front and from behind; or NULL */
 	const struct mesh_vertex *vertices;
 	bool mirrored, affine, physical;
-	bool has_normals; /* else the vertices' shade is light */
+	bool has_normals; /* which take the place of the lights */
 	bool has_maps, has_tangents, has_second_uv, tangents_follow_second_uv;
 	enum body body;
-	float texels[2];         /* in one unit of u and of v; zero if it needs no level of detail */
-	float to_light[3][3];    /* by column, and scaled so that the mesh is about 1 across */
+	float texels[2];      /* in one unit of u and of v; zero if it needs no level of detail */
+	float to_light[3][3]; /* by column, and scaled so that the mesh is about 1 across */
+	float normals_to_light[3][3];
 	float normal_map[2][2];  /* by row: that map's own u and v, from the vertices' */
 	float centre[3], radius; /* of the sphere that is a solid texture's unit sphere */
 };
@@ -239,9 +235,10 @@ struct shadow_samples {
 
 /* The inner loops of the 3D fill. fill_lanes.h gathers their definitions. */
 struct fill_kernels {
-	void (*project)(struct projected_vertex *out, const struct mesh_vertex *vertices,
+	/* From three rows of coordinates. It writes nothing past the end. */
+	void (*project)(struct screen_vertex *out, const float *positions, ptrdiff_t stride,
 	                const struct projection_job *job, int count);
-	void (*find_facings)(uint8_t *facings, const struct projected_vertex *vertices,
+	void (*find_facings)(uint8_t *facings, const struct screen_vertex *vertices,
 	                     const struct mesh_triangle *triangles, int count);
 	/* Of some of the job's triangles. It reads FILL_SLACK too many of them. */
 	void (*measure_faces)(struct face_measures *out, const struct bin_job *job,

@@ -128,15 +128,25 @@ static ALWAYS_INLINE void fit_shade(const struct fitting *fitting)
 	const struct fit_job *job = fitting->job;
 	struct four_planes four;
 	floats corners[3][4], factors[3], middle[3];
-	gather_corners(corners, &job->projected->shade, fitting->in_projected);
 	if (job->has_normals) {
-		for (int k = 0; k < 3; k++)
+		gather_corners(corners, job->vertices->normal, fitting->in_vertices);
+		for (int k = 0; k < 3; k++) {
+			struct vectors normal = v_turned(job->normals_to_light, v_of(corners[k]));
+			corners[k][0] = normal.x;
+			corners[k][1] = normal.y;
+			corners[k][2] = normal.z;
 			factors[k] = f_with_sign(fitting->q[k], f_from_bits(fitting->behind));
+		}
 		for (int axis = 0; axis < 3; axis++)
 			middle[axis] = fit_product(&four, axis, fitting, corners, factors);
 		fit_constant(&four, 3,
 		             job->physical ? least_roughness(&four, v_of(middle)) : least_q(fitting));
+	} else if (!job->lights) {
+		for (int index = 0; index < 4; index++)
+			fit_constant(&four, index, index == 3 ? least_q(fitting) : f_all(0));
 	} else {
+		_Static_assert(sizeof(*job->lights) == sizeof(*job->projected), "they share their offsets");
+		gather_corners(corners, job->lights, fitting->in_projected);
 		for (int index = 0; index < 2; index++) {
 			floats values[3];
 			for (int k = 0; k < 3; k++)
@@ -166,10 +176,7 @@ static __attribute__((noinline)) void fit_tangents(const struct fitting *fitting
 		for (int axis = 0; axis < 2; axis++)
 			steps[k][axis] =
 				f_mul_add(u, f_all(job->normal_map[axis][0]), f_scale(v, job->normal_map[axis][1]));
-		struct vectors side = v_sub(v_of(positions[k + 1]), v_of(positions[0]));
-		sides[k] = v_scale_add(
-			v_all(job->to_light[0]), side.x,
-			v_scale_add(v_all(job->to_light[1]), side.y, v_scale(v_all(job->to_light[2]), side.z)));
+		sides[k] = v_turned(job->to_light, v_sub(v_of(positions[k + 1]), v_of(positions[0])));
 	}
 	floats turn = f_mul_sub(steps[1][0], steps[0][1], f_mul(steps[0][0], steps[1][1]));
 	floats sign = f_with_sign(f_all(TANGENT_ONE),

@@ -189,6 +189,13 @@ static ALWAYS_INLINE struct vectors v_scale_add(struct vectors a, floats factor,
 	                        f_mul_add(a.z, factor, b.z)};
 }
 
+/* By a matrix, given by its columns. */
+static ALWAYS_INLINE struct vectors v_turned(const float columns[3][3], struct vectors a)
+{
+	return v_scale_add(v_all(columns[0]), a.x,
+	                   v_scale_add(v_all(columns[1]), a.y, v_scale(v_all(columns[2]), a.z)));
+}
+
 static ALWAYS_INLINE floats v_dot(struct vectors a, struct vectors b)
 {
 	return f_mul_add(a.x, b.x, f_mul_add(a.y, b.y, f_mul(a.z, b.z)));

@@ -44,7 +44,8 @@ static ALWAYS_INLINE void sweep_some_points(struct pbr_points *points, const str
                                             const struct stretch *stretches, int count,
                                             bool has_maps)
 {
-	/* Between two levels of detail, pixels take one or the other in a pattern: one fetch, no seam.
+	/*
+	 * Between two levels of detail, pixels take one or the other in a pattern: one fetch, no seam.
 	 */
 #define FIVE_TIMES(...)                                                 \
 	{                                                                   \
@@ -67,8 +68,7 @@ static ALWAYS_INLINE void sweep_some_points(struct pbr_points *points, const str
 			sweep_body(points->body[0] + own.first, PBR_ROW, job->bodies, stretch);
 		own.first += stretch->count;
 	}
-	/* The last vector may reach past what was swept. Any number is safe there, but not any offset.
-	 */
+	/* The last vector may reach past what was swept, where a stale offset would be followed. */
 	i_store(points->offsets + own.first, i_all(0));
 }
 

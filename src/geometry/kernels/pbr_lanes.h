@@ -38,7 +38,8 @@ static ALWAYS_INLINE ints roughness_level(floats roughness, floats least)
 	return f_truncate(f_at_most(f_positive(steps), ROUGHNESS_LEVELS - 1));
 }
 
-/* To the two shares of the octahedral map, whose middle is straight up and corners straight down.
+/*
+ * To the two shares of the octahedral map, whose middle is straight up and corners straight down.
  */
 static ALWAYS_INLINE void fold_rays(struct pbr_points *restrict points, int count)
 {
@@ -174,7 +175,8 @@ static void find_glow(struct pbr_points *restrict points, const struct pbr_job *
 			f_store(points->glow[k] + i,
 			        mapped ? f_mul(fetched_light(points, i, k), factor) : factor);
 	}
-	set_row(points->under_coat, 1, count);
+	if (job->material->factors.clearcoat == 0)
+		set_row(points->under_coat, 1, count);
 }
 
 /* A row that is `base`, plus the factor times a channel that was fetched, or else times 1. */
@@ -258,7 +260,8 @@ static ALWAYS_INLINE floats specular_visibility(const struct pbr_points *points,
 	return f_share(f_mul_add(exponent, f_rough_log2(sum), visible));
 }
 
-/* What the points of a vector are made of. The first two only leave out what would change nothing.
+/*
+ * What the points of a vector are made of. The first two only leave out what would change nothing.
  */
 enum substance {
 	SUBSTANCE_DIELECTRIC,
@@ -371,8 +374,8 @@ static void light_points(struct pbr_points *points, const struct pbr_job *job, i
 		find_rays(points, count);
 	find_reflections(points, job, count);
 	gather(points, job, count);
-	for (int k = 0; glows && k < 3; k++)
-		for (int i = 0; i < count; i += LANES)
+	for (int i = 0; glows && i < count; i += LANES)
+		for (int k = 0; k < 3; k++)
 			f_store(points->color[k] + i,
 			        f_mul_add(f_load(points->color[k] + i), f_load(points->under_coat + i),
 			                  f_load(points->glow[k] + i)));
@@ -402,7 +405,8 @@ static ALWAYS_INLINE void map_tones(floats rgb[3], const struct pbr_points *poin
 		rgb[k] = f_choose(bright, f_mul_add(rgb[k], gain, white), rgb[k]);
 }
 
-/* From 0 to 255, plus `added`. The polynomial, in the square root, is within a quarter of a level.
+/*
+ * From 0 to 255, plus `added`. The polynomial, in the square root, is within a quarter of a level.
  */
 static ALWAYS_INLINE floats f_linear_to_level(floats light, float added)
 {

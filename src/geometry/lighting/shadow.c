@@ -1,5 +1,7 @@
-/* A contact shadow: the lowest height over each texel is cut into slices, each blurred for its
- * height. */
+/*
+ * A contact shadow: the lowest height over each texel is cut into slices, each blurred for its
+ * height.
+ */
 
 #include "geometry/lighting/shadow.h"
 

@@ -10,7 +10,8 @@ struct floor_patch {
 	float radius;
 };
 
-/* How dark a floor is under broad light from above. Rows run along X, and follow one another in Z.
+/*
+ * How dark a floor is under broad light from above. Rows run along X, and follow one another in Z.
  */
 struct shadow {
 	float darkness[SHADOW_SIDE][SHADOW_SIDE]; /* from 0 to 1 */

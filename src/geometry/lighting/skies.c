@@ -24,7 +24,8 @@ struct sky_design {
 #define RGB(r, g, b) {{r, g, b}}
 // clang-format on
 
-/* Flat metal that faces the camera shows what is behind it, so each has broad, graded light there.
+/*
+ * Flat metal that faces the camera shows what is behind it, so each has broad, graded light there.
  */
 // clang-format off
 static const struct sky_design designs[SKY_COUNT] = {

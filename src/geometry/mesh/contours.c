@@ -123,7 +123,8 @@ static size_t kept_at(const struct tracer *tracer, size_t index)
 	return tracer->kept.items[index % tracer->kept.count];
 }
 
-/* Tracing cuts the tip off a corner. If kept points `i` and the next are that cut, finds the tip.
+/*
+ * Tracing cuts the tip off a corner. If kept points `i` and the next are that cut, finds the tip.
  */
 static bool find_tip(const struct tracer *tracer, size_t i, vec2s *tip)
 {

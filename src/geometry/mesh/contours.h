@@ -10,7 +10,8 @@ struct contour_point {
 	vec2s normal; /* outward; zero at a corner */
 };
 
-/* A closed line with the shape on its left: counter-clockwise round a shape, clockwise in a hole.
+/*
+ * A closed line with the shape on its left: counter-clockwise round a shape, clockwise in a hole.
  */
 struct contour {
 	size_t first, count;
@@ -23,7 +24,8 @@ struct contours {
 	ARRAY_OF(struct contour) all;
 };
 
-/* Traces where a picture's alpha passes one half. No two lines cross. Finish them even on failure.
+/*
+ * Traces where a picture's alpha passes one half. No two lines cross. Finish them even on failure.
  */
 bool contours_trace(struct contours *contours, const struct surface *picture, struct error *error);
 void contours_finish(struct contours *contours);

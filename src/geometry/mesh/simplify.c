@@ -88,7 +88,8 @@ static bool same_paint(const struct mesh_vertex *a, const struct mesh_vertex *b)
 	       a->second_uv[1] == b->second_uv[1] && a->color == b->color;
 }
 
-/* Where only the normal tells it from a face that reaches the target, it takes all else from that.
+/*
+ * Where only the normal tells it from a face that reaches the target, it takes all else from that.
  */
 static void move_vertex(const struct simplifier *self, const struct fan *fan, struct fan_face *face,
                         uint32_t target)
@@ -127,8 +128,10 @@ static bool find_heirs(const struct simplifier *self, struct fan *fan, uint32_t 
 	return true;
 }
 
-/* The corners' shares in the triangle's nearest point to the origin, and the square of its
- * distance. */
+/*
+ * The corners' shares in the triangle's nearest point to the origin, and the square of its
+ * distance.
+ */
 static float nearest_point(const vec3s at[3], vec3s normal, float shares[3])
 {
 	float inverse = 1 / glms_vec3_norm2(normal), least = INFINITY;
@@ -151,7 +154,8 @@ static float nearest_point(const vec3s at[3], vec3s normal, float shares[3])
 	return least;
 }
 
-/* A face as it would be, and its point nearest the vertex that has gone. Lengths are in tolerances.
+/*
+ * A face as it would be, and its point nearest the vertex that has gone. Lengths are in tolerances.
  */
 struct stand_in {
 	const struct mesh_vertex *corners[3];
@@ -249,7 +253,8 @@ static float collapse_error(const struct simplifier *self, const struct fan *fan
 	return worst;
 }
 
-/* A neighbour of both ends that is in neither of their common faces would make the surface pinch.
+/*
+ * A neighbour of both ends that is in neither of their common faces would make the surface pinch.
  */
 static bool would_pinch(const struct simplifier *self, const struct fan *fan, uint32_t target)
 {
@@ -263,7 +268,8 @@ static bool would_pinch(const struct simplifier *self, const struct fan *fan, ui
 		apart[count] = place;
 		count += !shared;
 	}
-	/* It is they, and not the target, whose fans are looked through: a disc's middle has thousands.
+	/*
+	 * It is they, and not the target, whose fans are looked through: a disc's middle has thousands.
 	 */
 	for (int i = 0; i < count; i++) {
 		uint32_t first = self->firsts[apart[i]], end = self->firsts[apart[i] + 1];
