@@ -16,6 +16,7 @@ struct capabilities {
 	bool scales, blends;
 };
 
-/* For a KMS panel with its modes ranked. It fails if the card cannot be opened, or no mode passes.
+/*
+ * For a KMS panel with its modes ranked. It fails if the card cannot be opened, or no mode passes.
  */
 bool capabilities_find(struct capabilities *found, const struct panel *panel, struct error *error);

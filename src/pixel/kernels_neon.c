@@ -176,7 +176,8 @@ static void darken(uint32_t *out, const uint32_t *colors, const int16_t *light,
 
 struct batch {
 	uint32_t byte_offsets[SAMPLE_BATCH];
-	/* For each eight pixels, those of the upper row and then of the lower: left and right, in Q7.
+	/*
+	 * For each eight pixels, those of the upper row and then of the lower: left and right, in Q7.
 	 */
 	uint16_t weights[2 * SAMPLE_BATCH];
 };

@@ -45,7 +45,8 @@ static ALWAYS_INLINE void sample_level(const struct row_sampler *sampler, int in
 
 /* What each group of a batch is made from. */
 struct choices {
-	/* Twice the finer level, and one more if the next is blended in. The last is followed by 255s.
+	/*
+	 * Twice the finer level, and one more if the next is blended in. The last is followed by 255s.
 	 */
 	uint8_t phases[BATCH_GROUPS + sizeof(uint64_t)];
 	uint8_t eighths[BATCH_GROUPS]; /* of the coarser level */

@@ -6,7 +6,8 @@
 
 /* What is due, and has been loading for this long, is passed over. */
 #define PATIENCE_NS (3 * NS_PER_S)
-/* The same for the very first picture: caches are cold at boot, and a show should start at its top.
+/*
+ * The same for the very first picture: caches are cold at boot, and a show should start at its top.
  */
 #define FIRST_PATIENCE_NS (10 * NS_PER_S)
 /* The same while something else from its folder is late. */

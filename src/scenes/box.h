@@ -3,7 +3,8 @@
 #include "base/keys/values.h"
 #include "pixel/outline.h"
 
-/* The edges of a layer, as in CSS: a border, padding inside that, and round corners. Zero is none.
+/*
+ * The edges of a layer, as in CSS: a border, padding inside that, and round corners. Zero is none.
  */
 struct box {
 	struct padding {

@@ -89,7 +89,8 @@ struct scene *scene_create(const struct source *source, const struct scene_setup
 	    look->soften)
 		core.viewport = (struct rect){0};
 
-	/* No index is clear, so a layer that may have clear parts is drawn in colours and then mapped.
+	/*
+	 * No index is clear, so a layer that may have clear parts is drawn in colours and then mapped.
 	 */
 	bool keeps_alpha = setup->role == SCENE_ROLE_LAYER && !is_effect(source->class) &&
 	                   color_alpha(look->background) < 255;

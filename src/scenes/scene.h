@@ -169,7 +169,8 @@ struct scene_class {
 	struct scene_rows (*rows)(const void *config);
 	/* Optional: the rows above or below it on a slide, if a caption must keep to them. */
 	int (*caption_room)(struct size slide);
-	/* Optional: whether it keeps inside the look's box by itself, so that a shadow may reach out.
+	/*
+	 * Optional: whether it keeps inside the look's box by itself, so that a shadow may reach out.
 	 */
 	bool (*pads_itself)(const void *config);
 	/* Optional: a name, or NULL. Layers of this class that have the same are its peers. */

@@ -54,7 +54,8 @@ struct transition_class {
 	void (*draw)(const struct transition *transition, const struct tile *tile);
 	/* Optional: bends what `draw` made, through the grid mapper. The context is the transition. */
 	void (*warp)(const void *context, const struct warp_row *row);
-	/* With `warp`: the incoming side's share of what `draw` makes, which depends on nothing else.
+	/*
+	 * With `warp`: the incoming side's share of what `draw` makes, which depends on nothing else.
 	 */
 	float (*share)(float progress);
 	/* Optional: where a side lies, if it has moved. */

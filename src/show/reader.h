@@ -106,8 +106,10 @@ void palettes_share(struct reader *reader);
 void entrances_complete_slide(struct reader *reader, struct slide *slide);
 void entrances_complete_layer(struct reader *reader, struct layer *layer);
 
-/* data.c: sections are completed once their keys are in, and fields once all is read and found
- * right. */
+/*
+ * data.c: sections are completed once their keys are in, and fields once all is read and found
+ * right.
+ */
 void data_declare(struct reader *reader, struct data_config *data, const char *name, int line);
 void data_complete_section(struct reader *reader, struct data_config *data,
                            const struct address *earlier);

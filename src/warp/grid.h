@@ -27,7 +27,8 @@ struct grid_update {
 	struct warp warp;
 	uint32_t u_offset, v_offset; /* added to every corner, in 2^-32 of a period */
 	struct rect viewport;
-	/* Somewhere u or v may jump by whole periods, as an angle does where it has gone right round.
+	/*
+	 * Somewhere u or v may jump by whole periods, as an angle does where it has gone right round.
 	 */
 	bool has_cuts;
 	const struct paint *paint; /* optional: only what it needs is worked out */

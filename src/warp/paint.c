@@ -58,7 +58,8 @@ static ALWAYS_INLINE void paint_area(const struct paint *paint, const struct spa
 static void copy_part(uint32_t *out, const uint32_t *texels, const struct span *span, int first,
                       int end)
 {
-	/* For memcpy, GCC would see that this is short, and use an instruction that is slow to start.
+	/*
+	 * For memcpy, GCC would see that this is short, and use an instruction that is slow to start.
 	 */
 	if (first < end)
 		memmove(out + first - span->skip, texels + first, (end - first) * sizeof(*out));

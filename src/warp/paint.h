@@ -24,8 +24,10 @@ static inline bool paint_is_lit(const struct paint *paint)
 	return lighting_is_on(&paint->lighting);
 }
 
-/* The whole groups of a span whose light may be other than 0. If there are none, it is not filled
- * in. */
+/*
+ * The whole groups of a span whose light may be other than 0. If there are none, it is not filled
+ * in.
+ */
 struct lit_part {
 	int first, end;
 	bool has_highlights;

@@ -53,7 +53,8 @@ static bool is_sent_already(const struct site *site, const struct address *addre
 	return found;
 }
 
-/* Whoever chooses where a header file goes can read it, so the page may only leave that as it is.
+/*
+ * Whoever chooses where a header file goes can read it, so the page may only leave that as it is.
  */
 static bool check_header_file(const struct site *site, const struct show *show,
                               const struct address *address, json_t *problems)

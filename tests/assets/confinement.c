@@ -299,8 +299,10 @@ static _Noreturn void abandon_a_loader(void)
 	if (!pid)
 		_exit(2);
 	call_video_loader(&loader);
-	/* An orphaned group with a stopped member would be sent SIGHUP; the test's adoption prevents
-	 * that. */
+	/*
+	 * An orphaned group with a stopped member would be sent SIGHUP; the test's adoption prevents
+	 * that.
+	 */
 	_exit(loader.pid != pid || kill(pid, SIGSTOP) != 0);
 }
 

@@ -1,4 +1,5 @@
-/* A lit, bilinear-textured, depth-tested torus, beside llvmpipe drawing the same; and real models.
+/*
+ * A lit, bilinear-textured, depth-tested torus, beside llvmpipe drawing the same; and real models.
  */
 
 #include <GL/osmesa.h>

@@ -1,4 +1,5 @@
-/* Writes product.gltf, of 100,352 triangles and three maps of 2048x2048, into the current folder.
+/*
+ * Writes product.gltf, of 100,352 triangles and three maps of 2048x2048, into the current folder.
  */
 
 #include "geometry/mesh/shapes.h"

@@ -159,7 +159,8 @@ static void text_pictures_and_retro_looks_are_left_alone(void **state UNUSED)
 	}
 }
 
-/* A transition between two effects, one of them under a model; and a code over it all, or inside.
+/*
+ * A transition between two effects, one of them under a model; and a code over it all, or inside.
  */
 struct fixture {
 	struct stage stages[4];

@@ -154,7 +154,8 @@ static void gif_disposal_matches_another_decoder(void **state UNUSED)
 		for (int frame = 0; frame < 5; frame++) {
 			sign_draw(seconds);
 			seconds += (double)sign.report.still_ns / NS_PER_S;
-			/* ImageMagick clears where GIF's specification says to restore the background colour.
+			/*
+			 * ImageMagick clears where GIF's specification says to restore the background colour.
 			 */
 			struct surface expected = reference_of(
 				text_of(

@@ -71,8 +71,10 @@ static void step(void)
 		const struct output_buffer *buffer = display_acquire(fixture.display, &fixture.changed);
 		fixture.changed = (struct region){0};
 		if (buffer) {
-			/* Before the first modeset nobody can see a tear, and one that half fails is done
-			 * again. */
+			/*
+			 * Before the first modeset nobody can see a tear, and one that half fails is done
+			 * again.
+			 */
 			require(buffer->target.bytes != fake_scanout(0).bytes || fixture.status->frames == 0 ||
 			        (FAKE_GET(legacy_only) && FAKE_GET(doomed_call)));
 			draw(buffer);

@@ -20,7 +20,8 @@ static inline int bind_socket(int type, const char *name)
 	return fd;
 }
 
-/* Reads until the other end closes, and keeps as much as fits, with a NUL. Returns the full size.
+/*
+ * Reads until the other end closes, and keeps as much as fits, with a NUL. Returns the full size.
  */
 static inline size_t read_to_end(int fd, char *text, size_t room)
 {

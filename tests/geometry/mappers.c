@@ -207,8 +207,10 @@ static void each_approximation_errs_as_its_theory_says(void **state UNUSED)
 	assert_true(measure(rig, (struct mapper){MAPPING_TRIANGLES, 10}).worst > 3);
 	assert_true(measure(rig, (struct mapper){MAPPING_TRIANGLES, 1}).worst > 0.3);
 
-	/* Its lines of equal depth are upright, so they need no rounding, or correction, until it
-	 * rolls. */
+	/*
+	 * Its lines of equal depth are upright, so they need no rounding, or correction, until it
+	 * rolls.
+	 */
 	require_near(measure(rig, (struct mapper){MAPPING_CONSTANT_Z}).worst, 0, 0.03);
 	rig->instance.placement = placed((vec3s){{-0.1f, 0, -1.5f}}, (vec3s){{0, 64.16f, 20}});
 	require_near(measure(rig, (struct mapper){MAPPING_CONSTANT_Z}).worst, 0, 0.04);

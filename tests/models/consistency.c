@@ -1,4 +1,5 @@
-/* In every mode, a pixel does not depend on the rectangle, the viewport, the threads or the tier.
+/*
+ * In every mode, a pixel does not depend on the rectangle, the viewport, the threads or the tier.
  */
 
 #include <string.h>

@@ -1,4 +1,5 @@
-/* Buttons, the way back from what they play, and slides that last for ever. The canvas is 160x90.
+/*
+ * Buttons, the way back from what they play, and slides that last for ever. The canvas is 160x90.
  */
 
 #include <math.h>

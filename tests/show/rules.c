@@ -198,8 +198,10 @@ static struct model random_model(struct random *random, int first_day)
 
 static void rules_and_forecasts_agree_with_an_oracle_every_minute(UNUSED void **state)
 {
-	/* Four days around each: changes of the clock by 30 or 60 minutes or a day, New Year, leap
-	 * days. */
+	/*
+	 * Four days around each: changes of the clock by 30 or 60 minutes or a day, New Year, leap
+	 * days.
+	 */
 	static const char *const scenes[][2] = {
 		{"Europe/Berlin", "2027-03-26"},
 		{"Europe/Berlin", "2027-10-29"},

@@ -1,4 +1,5 @@
-/* Stands in for a loader. IMPOSTOR says how it answers: as a "newer" version, or with "nonsense".
+/*
+ * Stands in for a loader. IMPOSTOR says how it answers: as a "newer" version, or with "nonsense".
  */
 
 #include <stdlib.h>

@@ -94,7 +94,8 @@ static void wrap(struct backdrop_light *backdrop)
 		backdrop->environment->diffuse[k][0] = backdrop->lamps->diffuse[k][0] + mean[k];
 }
 
-/* With no slide behind it, or one that cannot be drawn twice, a model has only its own background.
+/*
+ * With no slide behind it, or one that cannot be drawn twice, a model has only its own background.
  */
 static bool load_picture(struct scene_texture *picture, const struct scene_setup *setup,
                          struct error *error)

@@ -133,7 +133,8 @@ struct halo floor_halo(struct framing_room room, uint32_t background)
 	if (room.floor != FLOOR_SHADOW || color_alpha(background) != 255 ||
 	    brightest >= HALO_BELOW_LEVEL)
 		return (struct halo){0};
-	/* It lies low, where the shadow needs it, and is nearly gone at a caption and at the corners.
+	/*
+	 * It lies low, where the shadow needs it, and is nearly gone at a caption and at the corners.
 	 */
 	float height = 1 - room.above - room.below;
 	return (struct halo){0.5f, room.above + 0.6f * height, 0.64f, 0.85f * height,

@@ -135,8 +135,10 @@ static struct sampling sampling_of(const struct framing *framing, const struct o
 	};
 }
 
-/* Places the objects, and returns the time. Both ends come first; the golden ratio spreads the
- * rest. */
+/*
+ * Places the objects, and returns the time. Both ends come first; the golden ratio spreads the
+ * rest.
+ */
 static int64_t place_sample(const struct sampling *sampling, int index, struct object_list *list)
 {
 	int turns = LENGTH_OF(sampling->seconds), round = index / turns;

@@ -14,7 +14,8 @@ struct footprint {
 	float radius, height;
 };
 
-/* How far down a mirror floor shows the objects: half their height, or all of it if they are low.
+/*
+ * How far down a mirror floor shows the objects: half their height, or all of it if they are low.
  */
 static inline float footprint_mirror_depth(const struct footprint *footprint)
 {

@@ -40,8 +40,10 @@ static uint32_t made_opaque(uint32_t color)
 	                  min_int(color_blue(color) * 255 / alpha, 255));
 }
 
-/* What is clear takes the colour of the nearest that is not, so that walls and edges have no
- * fringe. */
+/*
+ * What is clear takes the colour of the nearest that is not, so that walls and edges have no
+ * fringe.
+ */
 static void spread_colors(struct texture *texture)
 {
 	const int least_alpha = 24;
