@@ -159,7 +159,7 @@ static struct result race_torus(const struct mesh *mesh, int threads)
 	struct peer peer;
 	peer_init(&peer, mesh);
 
-	struct contender contenders[] = {rig_contender(rig), {peer_draw, &peer}};
+	struct contender contenders[] = {rig_contender(rig), {peer_draw, &peer, peer.buffers}};
 	race(contenders, LENGTH_OF(contenders));
 	double covered = coverage(rig->buffers), peer_covered = coverage(peer.buffers);
 	if (fabs(covered - peer_covered) > 1) {
@@ -268,7 +268,7 @@ static void race_products(struct result *results, int threads)
 			write_tubes(products[i].tubes_across);
 		snprintf(lines, sizeof(lines), "model = %s/%s", i == 0 ? corpus : ".", products[i].file);
 		struct rig *rig = rig_create((struct rig_options){lines, .threads = threads});
-		struct contender contenders[] = {rig_contender(rig), {peer_draw, &peer}};
+		struct contender contenders[] = {rig_contender(rig), {peer_draw, &peer, peer.buffers}};
 		race(contenders, LENGTH_OF(contenders));
 		results[i] = (struct result){contenders[0].median_ms, contenders[1].median_ms};
 		rig_destroy(rig);
