@@ -80,8 +80,8 @@ static ALWAYS_INLINE void cut_pair(struct cuts *cuts, ptrdiff_t before, int shar
 	int held = cuts->shares[before];
 	cuts->pairs.places[cuts->pairs.count] = (int)before;
 	cuts->pairs.count += held == 0;
-	cuts->shares[before] =
-		(held == 0) | ((share > held) == first_is_nearer) ? clamp_int(share, 1, UINT8_MAX) : held;
+	bool counts = (held == 0) | ((share > held) == first_is_nearer);
+	cuts->shares[before] = counts ? clamp_int(share, 1, UINT8_MAX) : held;
 }
 
 /* Whether there is a layer is constant at each call. */
@@ -154,8 +154,8 @@ static void trace_bin(struct outline outline, struct bin bin)
 		for (const struct bin_entry *end = entry + min_int(ENTRY_RUN, (int)(bin.end - entry));
 		     entry != end; entry++) {
 			listed[count] = *entry;
-			count += (entry_outlines(entry->value) != 0) &
-			         bin_entry_meets(entry, outline.block->buffer.area);
+			bool meets = bin_entry_meets(entry, outline.block->buffer.area);
+			count += meets & (entry_outlines(entry->value) != 0);
 		}
 		for (int i = 0; i < count; i++) {
 			listed[shown] = listed[i];

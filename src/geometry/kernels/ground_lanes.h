@@ -43,23 +43,25 @@ static ALWAYS_INLINE void fill_ground_row(uint32_t *out, uint32_t color,
                                           int count)
 {
 	/* Bayer's pattern, which is as wide as the narrowest vector and so serves a whole row. */
-#define THRICE(...)                           \
-	{                                         \
-		__VA_ARGS__, __VA_ARGS__, __VA_ARGS__ \
+#define THIRTY_SECONDS(a, b, c, d) (a) / 32.0f, (b) / 32.0f, (c) / 32.0f, (d) / 32.0f
+#define THRICE(...)                                                                           \
+	{                                                                                         \
+		THIRTY_SECONDS(__VA_ARGS__), THIRTY_SECONDS(__VA_ARGS__), THIRTY_SECONDS(__VA_ARGS__) \
 	}
 	static const float thresholds[4][12] = {THRICE(1, 17, 5, 21), THRICE(25, 9, 29, 13),
 	                                        THRICE(7, 23, 3, 19), THRICE(31, 15, 27, 11)};
 #undef THRICE
+#undef THIRTY_SECONDS
 	const struct shadow_samples shadow = given ? *given : (struct shadow_samples){0};
 	const float down = ((float)y - halo->y) / halo->half_height;
 	const float square = halo->half_width * halo->half_width;
 	const floats room = f_all(square * (1 - down * down));
 	const floats gain = f_all(halo->levels / (square * square * square));
+	const float *row = thresholds[y & 3] + (x & 3);
+	const floats first_noise = f_load(row);
 	floats aside = f_from_ints(i_add(i_all(x - (int)halo->x), i_lane_numbers()));
-	floats noise = f_scale(f_load(thresholds[y & 3] + (x & 3)), 1 / 32.0f);
 	for (int i = 0;; i += LANES, aside = f_add(aside, f_all(LANES))) {
-		if (LANES < 4)
-			noise = f_scale(f_load(thresholds[y & 3] + ((x + i) & 3)), 1 / 32.0f);
+		floats noise = LANES < 4 ? f_load(row + (i & 3)) : first_noise;
 		floats light = f_positive(f_mul_sub(aside, aside, room));
 		floats level = f_mul_add(f_square(light), f_mul(light, gain), noise);
 		ints pixels = i_add(i_all(color), i_grey(f_truncate(level)));

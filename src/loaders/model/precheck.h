@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-#include <stdio.h>
-
 #include "loaders/model/format.h"
 #include "media/encoding.h"
 
