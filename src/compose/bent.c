@@ -1,5 +1,7 @@
 #include "compose/bent.h"
 
+#include "pixel/tile_jobs.h"
+
 size_t bent_bytes(struct size size)
 {
 	return align_up(sizeof(struct bent), 64) + align_up(texture_bytes(size), 64) +
@@ -35,27 +37,17 @@ struct bent *bent_take(struct scratch *memory, const struct transition *transiti
 	return bent;
 }
 
-struct filling {
-	const struct transition *transition;
-	struct tile whole;
-	struct tiling tiling;
-};
-
-static void fill_tile(void *context, int index, struct scratch scratch)
+static void draw_straight(const void *context, const struct tile *tile)
 {
-	const struct filling *filling = context;
-	struct tile tile = tile_part(&filling->whole, tiling_at(&filling->tiling, index));
-	tile.scratch = scratch;
-	filling->transition->class->draw(filling->transition, &tile);
+	const struct transition *transition = context;
+	transition->class->draw(transition, tile);
 }
 
 void bent_fill(struct bent *bent, const struct transition *transition, struct pool *pool)
 {
 	const struct surface *texels = &bent->texture.levels[0];
-	struct filling filling = {transition,
-	                          {rect_of_size(transition->size), texels->pixels, texels->stride},
-	                          tiling_of(bent->reach, false)};
-	pool_run(pool, filling.tiling.count, fill_tile, &filling);
+	struct tile whole = {rect_of_size(transition->size), texels->pixels, texels->stride};
+	tile_jobs_run(pool, &whole, bent->reach, draw_straight, transition);
 	texture_update(&bent->texture);
 }
 

@@ -13,6 +13,7 @@ portable_sources += files(
   'texture.c',
   'texture_sampling.c',
   'tile.c',
+  'tile_jobs.c',
   'yuv.c',
   'yuv_kernels_c.c',
 )

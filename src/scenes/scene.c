@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "pixel/kernels.h"
+#include "pixel/tile_jobs.h"
 #include "scenes/filters/filters.h"
 
 void scene_adopt(struct scene *scene, const struct scene_class *class, struct size size)
@@ -249,24 +250,14 @@ struct surface scene_fetch(const struct scene *scene, struct rect area, struct s
 	return tile_surface(&tile);
 }
 
-struct rendering {
-	const struct scene *scene;
-	struct tile whole;
-	struct tiling tiling;
-};
-
-static void render_tile(void *context, int index, struct scratch scratch)
+static void render_tile(const void *scene, const struct tile *tile)
 {
-	const struct rendering *rendering = context;
-	struct tile tile = tile_part(&rendering->whole, tiling_at(&rendering->tiling, index));
-	tile.scratch = scratch;
-	scene_draw(rendering->scene, &tile);
+	scene_draw(scene, tile);
 }
 
 void scene_render(const struct scene *scene, struct rect area, const struct surface *surface,
                   struct pool *pool)
 {
-	struct rendering rendering = {
-		scene, {area, surface->pixels, surface->stride}, tiling_of(area, false)};
-	pool_run(pool, rendering.tiling.count, render_tile, &rendering);
+	struct tile whole = {area, surface->pixels, surface->stride};
+	tile_jobs_run(pool, &whole, area, render_tile, scene);
 }

@@ -6,6 +6,7 @@
 #include "geometry/mesh/shapes.h"
 #include "geometry/renderer.h"
 #include "pixel/color.h"
+#include "pixel/tile_jobs.h"
 #include "scenes/patterns.h"
 
 #define TEXTURE_SIDE 256
@@ -29,17 +30,23 @@ struct trial {
 	struct instance instance;
 	struct surface picture;
 	struct renderer *renderer;
-	struct tiling tiling;
-	void (*draw)(const struct renderer *renderer, const struct tile *tile);
 };
 
-static void draw_tile(void *context, int index, struct scratch scratch)
+static void draw_colors(const void *renderer, const struct tile *tile)
 {
-	const struct trial *trial = context;
-	struct tile whole = {rect_of_size(surface_size(&trial->picture)), trial->picture.pixels,
-	                     trial->picture.stride, scratch};
-	struct tile tile = tile_part(&whole, tiling_at(&trial->tiling, index));
-	trial->draw(trial->renderer, &tile);
+	renderer_draw(renderer, tile);
+}
+
+static void draw_positions(const void *renderer, const struct tile *tile)
+{
+	renderer_draw_positions(renderer, tile);
+}
+
+static void draw_picture(const struct trial *trial, tile_drawer *draw, struct pool *pool)
+{
+	const struct surface *picture = &trial->picture;
+	struct tile whole = {rect_of_size(surface_size(picture)), picture->pixels, picture->stride};
+	tile_jobs_run(pool, &whole, whole.area, draw, trial->renderer);
 }
 
 static int compare_times(const void *a, const void *b)
@@ -52,12 +59,11 @@ static double median_frame_ms(struct trial *trial, const struct render_params *p
                               struct pool *pool)
 {
 	int64_t times_ns[TIMED_FRAMES];
-	trial->draw = renderer_draw;
 	for (int i = 0; i < TIMED_FRAMES; i++) {
 		int64_t start_ns = monotonic_ns();
 		renderer_prepare(trial->renderer, params, rect_of_size(surface_size(&trial->picture)),
 		                 pool);
-		pool_run(pool, trial->tiling.count, draw_tile, trial);
+		draw_picture(trial, draw_colors, pool);
 		times_ns[i] = monotonic_ns() - start_ns;
 	}
 	qsort(times_ns, TIMED_FRAMES, sizeof(*times_ns), compare_times);
@@ -109,8 +115,7 @@ static struct mapper_result try_mapper(struct trial *trial, struct mapper mapper
 	};
 	struct mapper_result result = {mapping_names[mapper.mapping], mapper.tolerance_pixels,
 	                               median_frame_ms(trial, &params, pool)};
-	trial->draw = renderer_draw_positions;
-	pool_run(pool, trial->tiling.count, draw_tile, trial);
+	draw_picture(trial, draw_positions, pool);
 	measure_error(trial, &result);
 	return result;
 }
@@ -127,7 +132,6 @@ static bool trial_init(struct trial *trial, struct size size, struct error *erro
 	trial->material = (struct material){COLOR_WHITE, &trial->texture};
 	trial->instance = (struct instance){&trial->mesh, &trial->material,
 	                                    placement_matrix(&face_placement), .style = STYLE_FLAT};
-	trial->tiling = tiling_of(rect_of_size(size), false);
 	trial->renderer = renderer_create(&trial->instance, 1, size, error);
 	return trial->renderer;
 }
