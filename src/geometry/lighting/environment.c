@@ -225,7 +225,7 @@ static void find_diffuse(struct environment *environment, const struct filter *f
 	environment->scale = max_float(environment->scale / (6 * GLM_PIf), 1e-9f);
 }
 
-static float roughness_of(int level)
+float environment_roughness(int level)
 {
 	return LEAST_ROUGHNESS + ROUGHNESS_STEP * level;
 }
@@ -251,7 +251,7 @@ static vec2s response_at(const vec3s halves[RESPONSE_SAMPLES], float alpha, floa
 
 static void find_response(struct environment *environment, int level)
 {
-	float alpha = roughness_of(level) * roughness_of(level);
+	float alpha = environment_roughness(level) * environment_roughness(level);
 	vec3s halves[RESPONSE_SAMPLES];
 	for (int k = 0; k < RESPONSE_SAMPLES; k++)
 		halves[k] = microfacet(k, RESPONSE_SAMPLES, alpha);
@@ -292,7 +292,8 @@ static uint32_t encode(quad light)
 static void write_level(const struct environment *environment, const struct filter *filter,
                         int level)
 {
-	float roughness = roughness_of(level), place = (KEY_COUNT - 1) * roughness * (2 - roughness);
+	float roughness = environment_roughness(level),
+		  place = (KEY_COUNT - 1) * roughness * (2 - roughness);
 	int key = min_int((int)place, KEY_COUNT - 2);
 	float share = min_float(place - key, 1);
 	struct surface out = environment_level(environment, level);

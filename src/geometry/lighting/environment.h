@@ -14,6 +14,7 @@ struct environment *environment_create(radiance_source *source, const void *cont
                                        struct error *error);
 struct environment *environment_copy(const struct environment *environment, struct error *error);
 
+float environment_roughness(int level);
 /* Where in the texels a level of roughness lies. */
 struct surface environment_level(const struct environment *environment, int level);
 /* Of a point of an octahedral map, from 0 to 1 each way. */

@@ -38,10 +38,10 @@ struct tint studio_tint(uint32_t color)
 	/* Makes up for the truncation of the result. */
 	const float round_up = 1.002f;
 	/* Nothing real is darker, and a black product must still show its form on black. */
-	const uint32_t coal = 0x242424;
-	if (color_red(color) < color_red(coal) && color_green(color) < color_green(coal) &&
-	    color_blue(color) < color_blue(coal))
-		color = coal;
+	const uint32_t darkest = 0x242424;
+	if (color_red(color) < color_red(darkest) && color_green(color) < color_green(darkest) &&
+	    color_blue(color) < color_blue(darkest))
+		color = darkest;
 	struct tint tint;
 	for (int channel = 0; channel < 3; channel++) {
 		float own = round_up * color_channel(color, channel) / 255;

@@ -15,8 +15,7 @@
 
 struct tracer {
 	const struct surface *picture;
-	uint8_t
-		*passed; /* of each pixel: whether a line has crossed between it and the one to its left */
+	uint8_t *passed; /* of each pixel: whether a line has run along its left side */
 	float tolerance;
 	ARRAY_OF(vec2s) line;
 	ARRAY_OF(size_t) kept;
@@ -229,4 +228,13 @@ void contours_finish(struct contours *contours)
 {
 	free(contours->points.items);
 	free(contours->all.items);
+}
+
+void contours_bounds(const struct contours *contours, vec2s *low, vec2s *high)
+{
+	*low = *high = contours->points.items[0].at;
+	for (size_t i = 1; i < contours->points.count; i++) {
+		*low = glms_vec2_minv(*low, contours->points.items[i].at);
+		*high = glms_vec2_maxv(*high, contours->points.items[i].at);
+	}
 }

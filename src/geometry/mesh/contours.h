@@ -29,3 +29,6 @@ struct contours {
  */
 bool contours_trace(struct contours *contours, const struct surface *picture, struct error *error);
 void contours_finish(struct contours *contours);
+
+/* The corners of the box round the contours. */
+void contours_bounds(const struct contours *contours, vec2s *low, vec2s *high);

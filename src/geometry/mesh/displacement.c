@@ -1,7 +1,5 @@
 #include "geometry/mesh/displacement.h"
 
-#include <string.h>
-
 #include "geometry/mesh/mesh_builder.h"
 #include "geometry/vector.h"
 #include "pixel/color.h"
@@ -101,14 +99,10 @@ static bool move_vertices(struct mesh_builder *builder, const struct mesh *mesh,
 {
 	struct mesh_vertex *vertices = builder->vertices.all.items;
 	size_t count = builder->vertices.all.count;
-	struct vertex_set positions = {0};
 	uint32_t *places = allocate(count + 1, sizeof(*places), error);
 	vec4s *sums = allocate(count + 1, sizeof(*sums), error);
-	bool ok = places && sums;
+	bool ok = places && sums && vertices_find_places(places, vertices, count, error);
 	for (size_t i = 0; ok && i < count; i++) {
-		struct mesh_vertex bare = {0};
-		memcpy(bare.position, vertices[i].position, sizeof(bare.position));
-		ok = vertex_set_add(&positions, &bare, &places[i], error);
 		float reach = height_at(&vertices[i], mesh, heights, size) * depth * size / 2;
 		sums[places[i]] = glms_vec4_add(
 			sums[places[i]], glms_vec4(glms_vec3_scale(vector_of(vertices[i].normal), reach), 1));
@@ -119,7 +113,6 @@ static bool move_vertices(struct mesh_builder *builder, const struct mesh *mesh,
 			vertices[i].normal[k] = 0;
 		}
 	}
-	vertex_set_finish(&positions);
 	free(sums);
 	free(places);
 	return ok;

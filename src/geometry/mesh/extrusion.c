@@ -11,7 +11,7 @@
 /* In widths of the bevel: how far a sharp corner may stick out. */
 #define MITRE_LIMIT 2.0f
 
-struct work {
+struct extruder {
 	const struct extrusion *extrusion;
 	const struct contour_point *points;
 	vec2s middle;
@@ -20,35 +20,28 @@ struct work {
 	size_t cap_count;
 };
 
-void contours_bounds(const struct contours *contours, vec2s *low, vec2s *high)
+static vec2s point_of(const struct extruder *extruder, const struct contour *contour, size_t index)
 {
-	*low = *high = contours->points.items[0].at;
-	for (size_t i = 1; i < contours->points.count; i++) {
-		*low = glms_vec2_minv(*low, contours->points.items[i].at);
-		*high = glms_vec2_maxv(*high, contours->points.items[i].at);
-	}
-}
-
-static vec2s point_of(const struct work *work, const struct contour *contour, size_t index)
-{
-	return work->points[contour->first + index % contour->count].at;
+	return extruder->points[contour->first + index % contour->count].at;
 }
 
 /* Of the side from that point to the next. */
-static vec2s side_normal(const struct work *work, const struct contour *contour, size_t index)
+static vec2s side_normal(const struct extruder *extruder, const struct contour *contour,
+                         size_t index)
 {
 	vec2s along = glms_vec2_normalize(
-		glms_vec2_sub(point_of(work, contour, index + 1), point_of(work, contour, index)));
+		glms_vec2_sub(point_of(extruder, contour, index + 1), point_of(extruder, contour, index)));
 	return (vec2s){{along.y, -along.x}};
 }
 
 /* `offset` is in units. A wall has the colour of the edge that it starts from. */
-static uint32_t add_vertex(struct work *work, vec2s pixel, vec2s offset, float z, vec3s normal)
+static uint32_t add_vertex(struct extruder *extruder, vec2s pixel, vec2s offset, float z,
+                           vec3s normal)
 {
-	const struct extrusion *extrusion = work->extrusion;
-	vec2s at =
-		glms_vec2_muladds(glms_vec2_sub(pixel, work->middle), extrusion->units_per_pixel, offset);
-	return mesh_builder_add_vertex(&work->builder,
+	const struct extrusion *extrusion = extruder->extrusion;
+	vec2s at = glms_vec2_muladds(glms_vec2_sub(pixel, extruder->middle), extrusion->units_per_pixel,
+	                             offset);
+	return mesh_builder_add_vertex(&extruder->builder,
 	                               (struct mesh_vertex){{at.x, at.y, z},
 	                                                    {normal.x, normal.y, normal.z},
 	                                                    {pixel.x / extrusion->picture.width,
@@ -57,37 +50,37 @@ static uint32_t add_vertex(struct work *work, vec2s pixel, vec2s offset, float z
 }
 
 /* One vertex in each ring, from the front to the back. `side` is the normal to use at a corner. */
-static void add_profile(struct work *work, uint32_t out[RINGS], const struct contour *contour,
-                        size_t index, vec2s side)
+static void add_profile(struct extruder *extruder, uint32_t out[RINGS],
+                        const struct contour *contour, size_t index, vec2s side)
 {
-	const struct contour_point *point = &work->points[contour->first + index % contour->count];
-	vec2s sum = glms_vec2_add(side_normal(work, contour, index + contour->count - 1),
-	                          side_normal(work, contour, index));
-	float length = max_float(glms_vec2_norm(sum), 1e-6f), bevel = work->extrusion->bevel;
+	const struct contour_point *point = &extruder->points[contour->first + index % contour->count];
+	vec2s sum = glms_vec2_add(side_normal(extruder, contour, index + contour->count - 1),
+	                          side_normal(extruder, contour, index));
+	float length = max_float(glms_vec2_norm(sum), 1e-6f), bevel = extruder->extrusion->bevel;
 	vec2s mitre = glms_vec2_scale(sum, min_float(2 / length, MITRE_LIMIT) / length);
 	vec2s normal = glms_vec2_norm2(point->normal) > 0 ? point->normal : side;
 	for (int step = 0; step <= BEVEL_STEPS; step++) {
 		float outward = sinf(GLM_PI_2f * step / BEVEL_STEPS);
 		float forward = sinf(GLM_PI_2f * (BEVEL_STEPS - step) / BEVEL_STEPS);
-		float z = work->extrusion->thickness / 2 - bevel * (1 - forward);
+		float z = extruder->extrusion->thickness / 2 - bevel * (1 - forward);
 		for (int sign = 1; sign >= -1; sign -= 2)
 			out[sign > 0 ? step : RINGS - 1 - step] =
-				add_vertex(work, point->at, glms_vec2_scale(mitre, bevel * outward), sign * z,
+				add_vertex(extruder, point->at, glms_vec2_scale(mitre, bevel * outward), sign * z,
 			               (vec3s){{normal.x * outward, normal.y * outward, sign * forward}});
 	}
 }
 
 /* Without a bevel its rings coincide, and the builder drops their empty faces. */
-static void add_wall(struct work *work, const struct contour *contour)
+static void add_wall(struct extruder *extruder, const struct contour *contour)
 {
 	for (size_t i = 0; i < contour->count; i++) {
 		uint32_t from[RINGS], to[RINGS];
-		add_profile(work, from, contour, i, side_normal(work, contour, i));
-		add_profile(work, to, contour, i + 1, side_normal(work, contour, i));
+		add_profile(extruder, from, contour, i, side_normal(extruder, contour, i));
+		add_profile(extruder, to, contour, i + 1, side_normal(extruder, contour, i));
 		for (int ring = 0; ring + 1 < RINGS; ring++)
 			mesh_builder_add_polygon(
-				&work->builder, (uint32_t[]){from[ring], from[ring + 1], to[ring + 1], to[ring]},
-				4);
+				&extruder->builder,
+				(uint32_t[]){from[ring], from[ring + 1], to[ring + 1], to[ring]}, 4);
 	}
 }
 
@@ -96,32 +89,33 @@ static double turn(vec2s a, vec2s b, vec2s c)
 	return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
 }
 
-static bool encloses(const struct work *work, const struct contour *contour, vec2s point)
+static bool encloses(const struct extruder *extruder, const struct contour *contour, vec2s point)
 {
 	bool inside = false;
 	for (size_t i = 0; i < contour->count; i++) {
-		vec2s a = point_of(work, contour, i), b = point_of(work, contour, i + 1);
+		vec2s a = point_of(extruder, contour, i), b = point_of(extruder, contour, i + 1);
 		inside ^= (a.y > point.y) != (b.y > point.y) && (turn(a, b, point) > 0) == (b.y > a.y);
 	}
 	return inside;
 }
 
-static vec2s cap_point(const struct work *work, size_t index)
+static vec2s cap_point(const struct extruder *extruder, size_t index)
 {
-	return work->points[work->cap[index % work->cap_count]].at;
+	return extruder->points[extruder->cap[index % extruder->cap_count]].at;
 }
 
 /* Whether the line from one of the cap's corners to a point in it stays in it. */
-static bool can_bridge(const struct work *work, size_t corner, vec2s point)
+static bool can_bridge(const struct extruder *extruder, size_t corner, vec2s point)
 {
-	vec2s before = cap_point(work, corner + work->cap_count - 1), at = cap_point(work, corner);
-	vec2s after = cap_point(work, corner + 1);
+	vec2s before = cap_point(extruder, corner + extruder->cap_count - 1),
+		  at = cap_point(extruder, corner);
+	vec2s after = cap_point(extruder, corner + 1);
 	bool left_of_first = turn(before, at, point) > 0, left_of_second = turn(at, after, point) > 0;
 	if (turn(before, at, after) > 0 ? !(left_of_first && left_of_second)
 	                                : !(left_of_first || left_of_second))
 		return false;
-	for (size_t i = 0; i < work->cap_count; i++) {
-		vec2s a = cap_point(work, i), b = cap_point(work, i + 1);
+	for (size_t i = 0; i < extruder->cap_count; i++) {
+		vec2s a = cap_point(extruder, i), b = cap_point(extruder, i + 1);
 		if (!glms_vec2_eqv(a, at) && !glms_vec2_eqv(b, at) &&
 		    turn(a, b, at) * turn(a, b, point) < 0 && turn(at, point, a) * turn(at, point, b) <= 0)
 			return false;
@@ -136,60 +130,61 @@ struct hole {
 };
 
 /* Holes are joined from right to left, so a bridge to the right never meets one that is to come. */
-static void join_hole(struct work *work, const struct hole *hole)
+static void join_hole(struct extruder *extruder, const struct hole *hole)
 {
-	vec2s point = point_of(work, hole->contour, hole->rightmost);
-	size_t best = work->cap_count;
+	vec2s point = point_of(extruder, hole->contour, hole->rightmost);
+	size_t best = extruder->cap_count;
 	float least = INFINITY;
-	for (size_t i = 0; i < work->cap_count; i++) {
-		float distance = glms_vec2_distance2(cap_point(work, i), point);
-		if (cap_point(work, i).x > point.x && distance < least && can_bridge(work, i, point)) {
+	for (size_t i = 0; i < extruder->cap_count; i++) {
+		float distance = glms_vec2_distance2(cap_point(extruder, i), point);
+		if (cap_point(extruder, i).x > point.x && distance < least &&
+		    can_bridge(extruder, i, point)) {
 			best = i;
 			least = distance;
 		}
 	}
-	if (best == work->cap_count)
+	if (best == extruder->cap_count)
 		return;
 	size_t added = hole->contour->count + 2;
-	memmove(work->cap + best + added, work->cap + best,
-	        (work->cap_count - best) * sizeof(*work->cap));
+	memmove(extruder->cap + best + added, extruder->cap + best,
+	        (extruder->cap_count - best) * sizeof(*extruder->cap));
 	for (size_t i = 0; i <= hole->contour->count; i++)
-		work->cap[best + 1 + i] =
+		extruder->cap[best + 1 + i] =
 			hole->contour->first + (hole->rightmost + i) % hole->contour->count;
-	work->cap_count += added;
+	extruder->cap_count += added;
 }
 
-static void add_caps(struct work *work, const struct contour *shape, const struct hole *holes,
-                     size_t hole_count)
+static void add_caps(struct extruder *extruder, const struct contour *shape,
+                     const struct hole *holes, size_t hole_count)
 {
-	for (work->cap_count = 0; work->cap_count < shape->count; work->cap_count++)
-		work->cap[work->cap_count] = shape->first + work->cap_count;
+	for (extruder->cap_count = 0; extruder->cap_count < shape->count; extruder->cap_count++)
+		extruder->cap[extruder->cap_count] = shape->first + extruder->cap_count;
 	for (size_t i = 0; i < hole_count; i++)
 		if (holes[i].shape == shape)
-			join_hole(work, &holes[i]);
+			join_hole(extruder, &holes[i]);
 	for (int sign = 1; sign >= -1; sign -= 2) {
-		for (size_t i = 0; i < work->cap_count; i++)
-			work->spare[sign > 0 ? i : work->cap_count - 1 - i] =
-				add_vertex(work, cap_point(work, i), glms_vec2_zero(),
-			               sign * work->extrusion->thickness / 2, (vec3s){{0, 0, sign}});
-		mesh_builder_add_polygon(&work->builder, work->spare, work->cap_count);
+		for (size_t i = 0; i < extruder->cap_count; i++)
+			extruder->spare[sign > 0 ? i : extruder->cap_count - 1 - i] =
+				add_vertex(extruder, cap_point(extruder, i), glms_vec2_zero(),
+			               sign * extruder->extrusion->thickness / 2, (vec3s){{0, 0, sign}});
+		mesh_builder_add_polygon(&extruder->builder, extruder->spare, extruder->cap_count);
 	}
 }
 
 /* It belongs to the smallest shape round it. */
-static struct hole hole_of(const struct work *work, const struct contour *contour)
+static struct hole hole_of(const struct extruder *extruder, const struct contour *contour)
 {
-	const struct contours *contours = work->extrusion->contours;
+	const struct contours *contours = extruder->extrusion->contours;
 	struct hole hole = {contour};
 	for (size_t i = 1; i < contour->count; i++)
-		if (point_of(work, contour, i).x > point_of(work, contour, hole.rightmost).x)
+		if (point_of(extruder, contour, i).x > point_of(extruder, contour, hole.rightmost).x)
 			hole.rightmost = i;
-	vec2s point = point_of(work, contour, hole.rightmost);
+	vec2s point = point_of(extruder, contour, hole.rightmost);
 	hole.right = point.x;
 	for (const struct contour *shape = contours->all.items;
 	     shape < contours->all.items + contours->all.count; shape++)
 		if (shape->area > -contour->area && (!hole.shape || shape->area < hole.shape->area) &&
-		    encloses(work, shape, point))
+		    encloses(extruder, shape, point))
 			hole.shape = shape;
 	return hole;
 }
@@ -200,19 +195,19 @@ static int compare_holes(const void *first, const void *second)
 	return a->right > b->right || (a->right == b->right && a->contour < b->contour) ? -1 : 1;
 }
 
-static void add_solids(struct work *work, struct hole *holes)
+static void add_solids(struct extruder *extruder, struct hole *holes)
 {
-	const struct contours *contours = work->extrusion->contours;
+	const struct contours *contours = extruder->extrusion->contours;
 	size_t hole_count = 0;
 	for (size_t i = 0; i < contours->all.count; i++)
 		if (contours->all.items[i].area < 0)
-			holes[hole_count++] = hole_of(work, &contours->all.items[i]);
+			holes[hole_count++] = hole_of(extruder, &contours->all.items[i]);
 	qsort(holes, hole_count, sizeof(*holes), compare_holes);
-	mesh_builder_begin_part(&work->builder, work->extrusion->material);
+	mesh_builder_begin_part(&extruder->builder, extruder->extrusion->material);
 	for (size_t i = 0; i < contours->all.count; i++) {
 		if (contours->all.items[i].area > 0)
-			add_caps(work, &contours->all.items[i], holes, hole_count);
-		add_wall(work, &contours->all.items[i]);
+			add_caps(extruder, &contours->all.items[i], holes, hole_count);
+		add_wall(extruder, &contours->all.items[i]);
 	}
 }
 
@@ -221,21 +216,21 @@ bool extrusion_build(const struct extrusion *extrusion, struct mesh *mesh, struc
 	const struct contours *contours = extrusion->contours;
 	vec2s low, high;
 	contours_bounds(contours, &low, &high);
-	struct work work = {extrusion,
-	                    contours->points.items,
-	                    glms_vec2_lerp(low, high, 0.5f),
-	                    {.keeps_winding = true}};
+	struct extruder extruder = {extrusion,
+	                            contours->points.items,
+	                            glms_vec2_lerp(low, high, 0.5f),
+	                            {.keeps_winding = true}};
 	size_t most = contours->points.count + 2 * contours->all.count;
-	work.cap = allocate(most, sizeof(*work.cap), error);
-	work.spare = allocate(most, sizeof(*work.spare), error);
+	extruder.cap = allocate(most, sizeof(*extruder.cap), error);
+	extruder.spare = allocate(most, sizeof(*extruder.spare), error);
 	struct hole *holes = allocate(contours->all.count, sizeof(*holes), error);
-	bool built = work.cap && work.spare && holes;
+	bool built = extruder.cap && extruder.spare && holes;
 	if (built) {
-		add_solids(&work, holes);
-		built = mesh_builder_finish(&work.builder, mesh, error);
+		add_solids(&extruder, holes);
+		built = mesh_builder_finish(&extruder.builder, mesh, error);
 	}
 	free(holes);
-	free(work.spare);
-	free(work.cap);
+	free(extruder.spare);
+	free(extruder.cap);
 	return built;
 }

@@ -13,6 +13,3 @@ struct extrusion {
 
 /* A solid about the origin that faces +Z. */
 bool extrusion_build(const struct extrusion *extrusion, struct mesh *mesh, struct error *error);
-
-/* The corners of the box round the contours. */
-void contours_bounds(const struct contours *contours, vec2s *low, vec2s *high);

@@ -16,7 +16,7 @@
 #define TOLERANCE_PIXELS 0.6f
 
 /* Takes a call that has set `builder->error` if it failed. */
-static void note(struct mesh_builder *builder, bool ok)
+static void record_outcome(struct mesh_builder *builder, bool ok)
 {
 	builder->failed |= !ok;
 }
@@ -26,9 +26,10 @@ void mesh_builder_begin_part(struct mesh_builder *builder, const struct mesh_mat
 	if (builder->failed)
 		return;
 	if (builder->parts.count == MESH_MAX_PARTS)
-		note(builder, error_set(&builder->error, "it has more than %d materials", MESH_MAX_PARTS));
+		record_outcome(builder,
+		               error_set(&builder->error, "it has more than %d materials", MESH_MAX_PARTS));
 	else if (!ARRAY_APPEND(builder->parts, ((struct mesh_part){0, *material})))
-		note(builder, error_no_memory(&builder->error));
+		record_outcome(builder, error_no_memory(&builder->error));
 }
 
 uint32_t mesh_builder_add_vertex(struct mesh_builder *builder, struct mesh_vertex vertex)
@@ -36,9 +37,9 @@ uint32_t mesh_builder_add_vertex(struct mesh_builder *builder, struct mesh_verte
 	uint32_t index = 0;
 	for (int axis = 0; axis < 3 && !builder->failed; axis++)
 		if (!(fabsf(vertex.position[axis]) <= MESH_MAX_COORDINATE))
-			note(builder,
-			     error_set(&builder->error, "it has a vertex at %g, beyond the limit of %g",
-			               vertex.position[axis], MESH_MAX_COORDINATE));
+			record_outcome(builder, error_set(&builder->error,
+			                                  "it has a vertex at %g, beyond the limit of %g",
+			                                  vertex.position[axis], MESH_MAX_COORDINATE));
 	for (int axis = 0; axis < 2; axis++) {
 		if (!(fabsf(vertex.uv[axis]) <= MESH_MAX_COORDINATE))
 			vertex.uv[axis] = 0;
@@ -47,7 +48,8 @@ uint32_t mesh_builder_add_vertex(struct mesh_builder *builder, struct mesh_verte
 	}
 	memcpy(vertex.normal, vector_unit(vector_of(vertex.normal)).raw, sizeof(vertex.normal));
 	if (!builder->failed)
-		note(builder, vertex_set_add(&builder->vertices, &vertex, &index, &builder->error));
+		record_outcome(builder,
+		               vertex_set_add(&builder->vertices, &vertex, &index, &builder->error));
 	return index;
 }
 
@@ -94,7 +96,8 @@ void mesh_builder_add_polygon(struct mesh_builder *builder, const uint32_t *corn
 	if (builder->parts.count == 0)
 		mesh_builder_begin_part(builder, &mesh_material_plain);
 	if (!builder->failed && count >= 2)
-		note(builder, count == 2 ? add_line(builder, corners) : add_face(builder, corners, count));
+		record_outcome(builder,
+		               count == 2 ? add_line(builder, corners) : add_face(builder, corners, count));
 }
 
 static float flatness(const struct topology *topology, uint32_t side)
@@ -310,7 +313,7 @@ static bool may_show_through(const struct mesh_material *material)
 	       material->factors.transmission > 0;
 }
 
-/* A surface with a window in it is struck out at its first triangle. */
+/* A surface with any clear part is no solid. Its first triangle records that for all of it. */
 static void mark_solids(const struct mesh_builder *builder, const struct topology *topology)
 {
 	uint32_t *solids = topology->solids, triangle = 0;

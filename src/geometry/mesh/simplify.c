@@ -42,7 +42,7 @@ struct fan_face {
 	int part;
 
 	/* For the collapse that is being tried. */
-	uint32_t heir; /* the vertex that it takes at the target; its own, if that has to move there */
+	uint32_t replacement; /* its vertex at the target; its own, if that has to move there */
 	struct mesh_vertex moved;
 };
 
@@ -96,7 +96,7 @@ static void move_vertex(const struct simplifier *self, const struct fan *fan, st
 {
 	const struct mesh_vertex *vertices = self->topology->vertices,
 							 *own = &vertices[face->vertices[0]];
-	face->heir = face->vertices[0];
+	face->replacement = face->vertices[0];
 	face->moved = *own;
 	for (const struct fan_face *other = fan->faces; other < fan->faces + fan->count; other++) {
 		int k = corner_at(other, target);
@@ -110,19 +110,19 @@ static void move_vertex(const struct simplifier *self, const struct fan *fan, st
 }
 
 /* Fails if a seam begins at the target, so that a face would have two to choose from. */
-static bool find_heirs(const struct simplifier *self, struct fan *fan, uint32_t target)
+static bool find_replacements(const struct simplifier *self, struct fan *fan, uint32_t target)
 {
 	for (struct fan_face *face = fan->faces; face < fan->faces + fan->count; face++) {
-		face->heir = GONE;
+		face->replacement = GONE;
 		for (const struct fan_face *other = fan->faces; other < fan->faces + fan->count; other++) {
 			int k = corner_at(other, target);
 			if (!k || !same_wedge(other, face))
 				continue;
-			if (face->heir != GONE && face->heir != other->vertices[k])
+			if (face->replacement != GONE && face->replacement != other->vertices[k])
 				return false;
-			face->heir = other->vertices[k];
+			face->replacement = other->vertices[k];
 		}
-		if (face->heir == GONE)
+		if (face->replacement == GONE)
 			move_vertex(self, fan, face, target);
 	}
 	return true;
@@ -157,12 +157,12 @@ static float nearest_point(const vec3s at[3], vec3s normal, float shares[3])
 /*
  * A face as it would be, and its point nearest the vertex that has gone. Lengths are in tolerances.
  */
-struct stand_in {
+struct trial_face {
 	const struct mesh_vertex *corners[3];
 	float shares[3], square, perimeter, width;
 };
 
-static float coordinate_error(const struct stand_in *face, const float *own,
+static float coordinate_error(const struct trial_face *face, const float *own,
                               const float *const uv[3])
 {
 	float off[] = {-own[0], -own[1]}, perimeter = 1e-20f;
@@ -175,7 +175,7 @@ static float coordinate_error(const struct stand_in *face, const float *own,
 	       (perimeter * TEXTURE_TOLERANCE);
 }
 
-static float error_of(const struct stand_in *face, const struct mesh_vertex *own,
+static float error_of(const struct trial_face *face, const struct mesh_vertex *own,
                       float normal_tolerance)
 {
 	// NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): only tried faces are near enough
@@ -202,13 +202,14 @@ static float error_of(const struct stand_in *face, const struct mesh_vertex *own
 
 /* Returns false if the face would turn far, or over. */
 static bool try_face(const struct simplifier *self, const struct fan_face *face,
-                     struct stand_in *out)
+                     struct trial_face *out)
 {
 	vec3s origin = position_at(self, face->vertices[0]), at[3];
 	for (int k = 0; k < 3; k++) {
-		out->corners[k] = k == 0 && face->heir == face->vertices[0]
-		                      ? &face->moved
-		                      : &self->topology->vertices[k ? face->vertices[k] : face->heir];
+		out->corners[k] =
+			k == 0 && face->replacement == face->vertices[0]
+				? &face->moved
+				: &self->topology->vertices[k ? face->vertices[k] : face->replacement];
 		at[k] = glms_vec3_scale(glms_vec3_sub(vector_of(out->corners[k]->position), origin),
 		                        1 / self->tolerance);
 	}
@@ -225,15 +226,15 @@ static bool try_face(const struct simplifier *self, const struct fan_face *face,
 /* The worst, over the wedges, of what the best face near by would give; in tolerances. */
 static float collapse_error(const struct simplifier *self, const struct fan *fan, uint32_t target)
 {
-	struct stand_in stand_ins[MAX_FAN];
+	struct trial_face trial_faces[MAX_FAN];
 	float width = 1;
 	for (int i = 0; i < fan->count; i++) {
-		stand_ins[i].square = INFINITY;
+		trial_faces[i].square = INFINITY;
 		if (corner_at(&fan->faces[i], target))
 			continue;
-		if (!try_face(self, &fan->faces[i], &stand_ins[i]))
+		if (!try_face(self, &fan->faces[i], &trial_faces[i]))
 			return INFINITY;
-		width = max_float(stand_ins[i].width, width);
+		width = max_float(trial_faces[i].width, width);
 	}
 	float worst = 0, for_normals = max_float(NARROW_NORMAL_TOLERANCE / width, NORMAL_TOLERANCE);
 	for (int i = 0; i < fan->count && worst <= 1; i++) {
@@ -243,10 +244,10 @@ static float collapse_error(const struct simplifier *self, const struct fan *fan
 			is_new &= !same_wedge(&fan->faces[k], face);
 		float least = is_new ? INFINITY : 0;
 		for (int k = 0; k < fan->count && least > worst; k++)
-			if (stand_ins[k].square <= 1 && fan->faces[k].part == face->part)
+			if (trial_faces[k].square <= 1 && fan->faces[k].part == face->part)
 				least =
-					min_float(error_of(&stand_ins[k], &self->topology->vertices[face->vertices[0]],
-				                       for_normals),
+					min_float(error_of(&trial_faces[k],
+				                       &self->topology->vertices[face->vertices[0]], for_normals),
 				              least);
 		worst = max_float(least, worst);
 	}
@@ -290,11 +291,11 @@ static void collapse(struct simplifier *self, const struct fan *fan, uint32_t ta
 	for (const struct fan_face *face = fan->faces; face < fan->faces + fan->count; face++) {
 		if (corner_at(face, target)) {
 			self->topology->triangles[face->corner / 3].corners[0] = GONE;
-		} else if (face->heir == face->vertices[0]) {
-			self->topology->vertices[face->heir] = face->moved;
-			self->topology->places[face->heir] = target;
+		} else if (face->replacement == face->vertices[0]) {
+			self->topology->vertices[face->replacement] = face->moved;
+			self->topology->places[face->replacement] = target;
 		} else {
-			*topology_corner(self->topology, face->corner) = face->heir;
+			*topology_corner(self->topology, face->corner) = face->replacement;
 		}
 		for (int k = 1; k < 3; k++)
 			self->states[face->places[k]] = PLACE_CHANGED;
@@ -331,7 +332,7 @@ static bool try_to_remove(struct simplifier *self, uint32_t place)
 	float square = 0;
 	for (int tries = 0; tries < TRIES && (target = next_neighbour(self, &fan, &square)) != GONE;
 	     tries++) {
-		if (!find_heirs(self, &fan, target))
+		if (!find_replacements(self, &fan, target))
 			continue;
 		/* The vertices that went before lie between this one and the edge of its fan. */
 		float own = collapse_error(self, &fan, target);

@@ -1,7 +1,5 @@
 #include "geometry/mesh/topology.h"
 
-#include <string.h>
-
 #include "base/random.h"
 #include "geometry/mesh/vertex_set.h"
 
@@ -10,19 +8,6 @@ enum winding {
 	WINDING_KEPT,
 	WINDING_TURNED,
 };
-
-static bool find_places(struct topology *topology, struct error *error)
-{
-	struct vertex_set positions = {0};
-	bool ok = true;
-	for (size_t i = 0; ok && i < topology->vertex_count; i++) {
-		struct mesh_vertex bare = {0};
-		memcpy(bare.position, topology->vertices[i].position, sizeof(bare.position));
-		ok = vertex_set_add(&positions, &bare, &topology->places[i], error);
-	}
-	vertex_set_finish(&positions);
-	return ok;
-}
 
 static uint32_t place_of(const struct topology *topology, uint32_t side)
 {
@@ -140,7 +125,9 @@ bool topology_build(struct topology *topology, struct error *error)
 	topology->twins = allocate(3 * topology->triangle_count + 1, sizeof(uint32_t), error);
 	topology->solids = allocate(topology->triangle_count + 1, sizeof(uint32_t), error);
 	return topology->places && topology->twins && topology->solids &&
-	       find_places(topology, error) && find_twins(topology, error) && orient(topology, error);
+	       vertices_find_places(topology->places, topology->vertices, topology->vertex_count,
+	                            error) &&
+	       find_twins(topology, error) && orient(topology, error);
 }
 
 void topology_finish(struct topology *topology)

@@ -73,3 +73,17 @@ void vertex_set_finish(struct vertex_set *set)
 	free(set->slots);
 	*set = (struct vertex_set){0};
 }
+
+bool vertices_find_places(uint32_t *places, const struct mesh_vertex *vertices, size_t count,
+                          struct error *error)
+{
+	struct vertex_set positions = {0};
+	bool ok = true;
+	for (size_t i = 0; ok && i < count; i++) {
+		struct mesh_vertex bare = {0};
+		memcpy(bare.position, vertices[i].position, sizeof(bare.position));
+		ok = vertex_set_add(&positions, &bare, &places[i], error);
+	}
+	vertex_set_finish(&positions);
+	return ok;
+}

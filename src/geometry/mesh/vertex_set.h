@@ -14,3 +14,7 @@ struct vertex_set {
 bool vertex_set_add(struct vertex_set *set, const struct mesh_vertex *vertex, uint32_t *index,
                     struct error *error);
 void vertex_set_finish(struct vertex_set *set);
+
+/* Gives each vertex a number below `count`, which is the same for those at the same position. */
+bool vertices_find_places(uint32_t *places, const struct mesh_vertex *vertices, size_t count,
+                          struct error *error);

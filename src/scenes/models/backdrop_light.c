@@ -75,7 +75,7 @@ static void wrap(struct backdrop_light *backdrop)
 	for (int level = 0; level < ROUGHNESS_LEVELS; level++) {
 		struct surface out = environment_level(backdrop->environment, level);
 		struct surface lamps = environment_level(backdrop->lamps, level);
-		float roughness = LEAST_ROUGHNESS + ROUGHNESS_STEP * level;
+		float roughness = environment_roughness(level);
 		float radians = max_float(2.5f / out.width, 2 * roughness * roughness);
 		uint8_t details[SIDE / LOD_GROUP];
 		memset(

@@ -12,7 +12,7 @@
 #define WIDEST_FOV_DEGREES 44
 #define TURNTABLE_ELEVATION_DEGREES 16
 
-/* A scene is measured at so many moments. The step is in tune with no likely spin. */
+/* A scene is measured at this many moments. The step is no multiple of a likely spin's period. */
 #define TURNING_SAMPLES 256
 #define SPIN_STEP_NS INT64_C(7236067977)
 /* With keyframes or formulas: as many as give this many placements, within limits. */

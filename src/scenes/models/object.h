@@ -68,8 +68,7 @@ extern const struct key_group object_keys[];
 
 /* The parts of those that a slide shares. */
 extern const struct key_type key_model; /* struct model_source */
-extern const struct key
-	turning_keys[]; /* `rotation`, `spin` and `animation`, of a struct object_config */
+extern const struct key turning_keys[]; /* of a struct object_config */
 extern const struct key solid_keys[];   /* all but the text, of a struct solid_config */
 extern const struct key surface_keys[]; /* of a struct surface_config */
 

@@ -17,7 +17,7 @@
 #define GOLD_ROUGHNESS 0.16f
 
 /* Lettering of whose surface nothing is said is gold. */
-static void gild(struct surface_config *surface)
+static void default_to_gold(struct surface_config *surface)
 {
 	if (surface->color || !isnan(surface->metal) || surface->style == STYLE_CHROME ||
 	    surface->solid != KEY_UNSET ||
@@ -96,7 +96,7 @@ static bool add_item(struct object_list *list, const struct object_config *objec
 	if (!resource)
 		return false;
 	if (source.solid.text && resource->model.texture_count == 0)
-		gild(&surface);
+		default_to_gold(&surface);
 	struct material *materials =
 		allocate(resource->model.mesh.header.part_count + 1, sizeof(*materials), error);
 	if (!materials)

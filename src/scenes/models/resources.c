@@ -155,9 +155,46 @@ static bool same_source(const struct model_source *a, const struct model_source 
 	       (a->displace_depth == b->displace_depth || !texture_source_is_set(&a->displace));
 }
 
+static bool square_logo(struct scene_texture *loaded, struct error *error)
+{
+	const struct surface *logo = loaded->texture.levels;
+	int side = max_int(logo->width, logo->height) * 8 / 7;
+	struct texture square;
+	if (!texture_init(&square, (struct size){side, side}, TEXTURE_REPEAT, true, error))
+		return false;
+	struct surface middle = surface_part(square.levels, (struct rect){(side - logo->width) / 2,
+	                                                                  (side - logo->height) / 2,
+	                                                                  logo->width, logo->height});
+	surface_copy(&middle, logo);
+	texture_update(&square);
+	texture_finish(&loaded->texture);
+	loaded->texture = square;
+	loaded->aspect = 1;
+	return true;
+}
+
 static struct texture_resource *find_texture(struct resources *resources,
                                              const struct texture_source *source, bool squared,
-                                             struct error *error);
+                                             struct error *error)
+{
+	struct texture_resource *resource;
+	for (resource = resources->textures; resource; resource = resource->next)
+		if (same_texture(&resource->source, source) && resource->squared == squared)
+			return resource;
+	if (!(resource = allocate(1, sizeof(*resource), error)))
+		return NULL;
+	if (!scene_texture_init(&resource->loaded, source, TEXTURE_USE_SURFACE, 0, &resources->setup,
+	                        error)) {
+		free(resource);
+		return NULL;
+	}
+	resource->source = *source;
+	resource->squared = squared;
+	resource->next = resources->textures;
+	resources->textures = resource;
+	return !squared || resource->loaded.opaque || square_logo(&resource->loaded, error) ? resource
+	                                                                                    : NULL;
+}
 
 static bool displace(struct resources *resources, struct model *model,
                      const struct model_source *source, struct error *error)
@@ -217,47 +254,6 @@ struct model_resource *resources_model(struct resources *resources, struct model
 		return NULL;
 	measure_model(resource);
 	return resource;
-}
-
-static bool square_logo(struct scene_texture *loaded, struct error *error)
-{
-	const struct surface *logo = loaded->texture.levels;
-	int side = max_int(logo->width, logo->height) * 8 / 7;
-	struct texture square;
-	if (!texture_init(&square, (struct size){side, side}, TEXTURE_REPEAT, true, error))
-		return false;
-	struct surface middle = surface_part(square.levels, (struct rect){(side - logo->width) / 2,
-	                                                                  (side - logo->height) / 2,
-	                                                                  logo->width, logo->height});
-	surface_copy(&middle, logo);
-	texture_update(&square);
-	texture_finish(&loaded->texture);
-	loaded->texture = square;
-	loaded->aspect = 1;
-	return true;
-}
-
-static struct texture_resource *find_texture(struct resources *resources,
-                                             const struct texture_source *source, bool squared,
-                                             struct error *error)
-{
-	struct texture_resource *resource;
-	for (resource = resources->textures; resource; resource = resource->next)
-		if (same_texture(&resource->source, source) && resource->squared == squared)
-			return resource;
-	if (!(resource = allocate(1, sizeof(*resource), error)))
-		return NULL;
-	if (!scene_texture_init(&resource->loaded, source, TEXTURE_USE_SURFACE, 0, &resources->setup,
-	                        error)) {
-		free(resource);
-		return NULL;
-	}
-	resource->source = *source;
-	resource->squared = squared;
-	resource->next = resources->textures;
-	resources->textures = resource;
-	return !squared || resource->loaded.opaque || square_logo(&resource->loaded, error) ? resource
-	                                                                                    : NULL;
 }
 
 struct scene_texture *resources_texture(struct resources *resources,
