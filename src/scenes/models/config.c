@@ -115,8 +115,8 @@ static const struct key model_key[] = {
 };
 
 static const struct key lettering_keys[] = {
-	{"solid-text", &key_text, AT(lone.solid.text), NULL, "words to show as solid letters"},
-	{"font", &key_font, AT(lone.solid.font), NULL, "a family and style, or a font file"},
+	{"solid-text", &key_text, AT(lone.extrusion.text), NULL, "words to show as solid letters"},
+	{"font", &key_font, AT(lone.extrusion.font), NULL, "a family and style, or a font file"},
 	{0},
 };
 
@@ -161,13 +161,13 @@ static const struct key view_keys[] = {
 	{0},
 };
 
-#define LONE_KEYS(own)                                                    \
-	{                                                                     \
-		{own, 0}, {turning_keys, AT(lone)}, {solid_keys, AT(lone.solid)}, \
-			{surface_keys, AT(lone.surface)}, {view_keys, 0},             \
-		{                                                                 \
-			0                                                             \
-		}                                                                 \
+#define LONE_KEYS(own)                                                            \
+	{                                                                             \
+		{own, 0}, {turning_keys, AT(lone)}, {extrusion_keys, AT(lone.extrusion)}, \
+			{surface_keys, AT(lone.surface)}, {view_keys, 0},                     \
+		{                                                                         \
+			0                                                                     \
+		}                                                                         \
 	}
 
 const struct key_group model_keys[] = LONE_KEYS(model_key);

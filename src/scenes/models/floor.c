@@ -16,7 +16,7 @@ enum floor_kind floor_kind_for(const struct object_list *list)
 		return list->config->floor;
 	const float *spin = list->lone.spin;
 	bool on_turntable = list->is_lone && list->items->resource->source.path &&
-	                    !source_is_solid(&list->items->resource->source) && !list->moves &&
+	                    !source_is_extruded(&list->items->resource->source) && !list->moves &&
 	                    spin[0] == 0 && spin[1] != 0 && spin[2] == 0;
 	return on_turntable && style_is_filled(list->instances->style) &&
 	               list->resources.look.colors != LOOK_256_COLORS

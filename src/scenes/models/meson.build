@@ -2,6 +2,7 @@ engine_sources += files(
   'backdrop_light.c',
   'caption_room.c',
   'config.c',
+  'extruded.c',
   'floor.c',
   'framing.c',
   'mapper_trial.c',
@@ -13,6 +14,5 @@ engine_sources += files(
   'registry.c',
   'resources.c',
   'scene3d.c',
-  'solids.c',
   'surroundings.c',
 )

@@ -171,13 +171,14 @@ static void unset_spin(void *value)
 static const struct key_type key_spin = {
 	.name = "vector", .parse = parse_spin, .unset = unset_spin};
 
-#define SOLID(member) offsetof(struct solid_config, member)
+#define EXTRUSION(member) offsetof(struct extrusion_config, member)
 
-const struct key solid_keys[] = {
-	{"extrude", &key_switch, SOLID(extrude), "no", "make a logo into a solid of its own outline"},
-	{"thickness", &key_extent, SOLID(thickness), NULL,
+const struct key extrusion_keys[] = {
+	{"extrude", &key_switch, EXTRUSION(extrude), "no",
+     "make a logo into a solid of its own outline"},
+	{"thickness", &key_extent, EXTRUSION(thickness), NULL,
      "how deep solid letters or an extruded logo are", 0.001, 100},
-	{"bevel", &key_extent, SOLID(bevel), NULL, "the width of its rounded edge", 0, 1},
+	{"bevel", &key_extent, EXTRUSION(bevel), NULL, "the width of its rounded edge", 0, 1},
 	{0},
 };
 
@@ -193,8 +194,8 @@ const struct key turning_keys[] = {
 
 static const struct key placing_keys[] = {
 	{"model", &key_model, OBJECT(model), NULL, "a 3D model file, a logo or a built-in shape"},
-	{"solid-text", &key_text, OBJECT(solid.text), NULL, "words to show as solid letters"},
-	{"font", &key_font, OBJECT(solid.font), NULL, "a family and style, or a font file"},
+	{"solid-text", &key_text, OBJECT(extrusion.text), NULL, "words to show as solid letters"},
+	{"font", &key_font, OBJECT(extrusion.font), NULL, "a family and style, or a font file"},
 	{"position", &key_moving_vector, OBJECT(position), "0 0 0", "where its origin lies"},
 	{"scale", &key_moving_scale, OBJECT(scale), "1",
      "how many times larger it is; a negative number mirrors it"},
@@ -214,7 +215,7 @@ static const struct key placing_keys[] = {
 const struct key_group object_keys[] = {
 	{placing_keys, 0},
 	{turning_keys, 0},
-	{solid_keys, OBJECT(solid)},
+	{extrusion_keys, OBJECT(extrusion)},
 	{surface_keys, OBJECT(surface)},
 	{0},
 };

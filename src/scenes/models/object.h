@@ -8,7 +8,7 @@
 #define MAX_COPIES 2000
 
 /* For words, or a picture's outline, that are made into a solid. */
-struct solid_config {
+struct extrusion_config {
 	const char *text;
 	struct font font;
 	bool extrude;
@@ -23,15 +23,15 @@ struct model_source {
 	const struct shape *shape;
 	const char *path;
 	const char *animation; /* NULL for the file's first */
-	struct solid_config solid;
+	struct extrusion_config extrusion;
 	struct texture_source displace;
 	float displace_depth;
 	struct mesh_view view; /* of a file's model */
 };
 
-static inline bool source_is_solid(const struct model_source *source)
+static inline bool source_is_extruded(const struct model_source *source)
 {
-	return source->solid.text || (source->path && source->solid.extrude);
+	return source->extrusion.text || (source->path && source->extrusion.extrude);
 }
 
 /* How an object looks. What it leaves unset comes from its slide, and then from its model. */
@@ -54,7 +54,7 @@ struct surface_config {
 struct object_config {
 	struct model_source model, detail;
 	const char *animation;
-	struct solid_config solid;
+	struct extrusion_config extrusion;
 	float detail_distance;
 	struct moving position, rotation, scale, shear, opacity;
 	float spin[3];
@@ -67,10 +67,10 @@ struct object_config {
 extern const struct key_group object_keys[];
 
 /* The parts of those that a slide shares. */
-extern const struct key_type key_model; /* struct model_source */
-extern const struct key turning_keys[]; /* of a struct object_config */
-extern const struct key solid_keys[];   /* all but the text, of a struct solid_config */
-extern const struct key surface_keys[]; /* of a struct surface_config */
+extern const struct key_type key_model;   /* struct model_source */
+extern const struct key turning_keys[];   /* of a struct object_config */
+extern const struct key extrusion_keys[]; /* all but the text, of a struct extrusion_config */
+extern const struct key surface_keys[];   /* of a struct surface_config */
 
 /* `own`, with whatever it leaves unset taken from `inherited`. */
 struct surface_config surface_config_merged(const struct surface_config *own,

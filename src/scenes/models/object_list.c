@@ -73,8 +73,8 @@ static bool add_item(struct object_list *list, const struct object_config *objec
 {
 	const struct shape *slab = shape_named("slab");
 	if (source.path && !path_names_picture(source.path))
-		source.solid.extrude = false;
-	if (source.path && path_names_picture(source.path) && !source.solid.extrude) {
+		source.extrusion.extrude = false;
+	if (source.path && path_names_picture(source.path) && !source.extrusion.extrude) {
 		warn_if_picture_is_hidden(list, source.path, &surface);
 		surface.texture = (struct texture_source){.path = source.path};
 		source = (struct model_source){slab};
@@ -95,7 +95,7 @@ static bool add_item(struct object_list *list, const struct object_config *objec
 		resources_model(&list->resources, source, aspect, error);
 	if (!resource)
 		return false;
-	if (source.solid.text && resource->model.texture_count == 0)
+	if (source.extrusion.text && resource->model.texture_count == 0)
 		default_to_gold(&surface);
 	struct material *materials =
 		allocate(resource->model.mesh.header.part_count + 1, sizeof(*materials), error);
@@ -109,7 +109,7 @@ static bool add_item(struct object_list *list, const struct object_config *objec
 
 static bool is_given(struct model_source source)
 {
-	return source.shape || source.path || source.solid.text;
+	return source.shape || source.path || source.extrusion.text;
 }
 
 /* A detail keeps its own colours, but is drawn as the object under it is. */
@@ -146,8 +146,8 @@ static bool add_object(struct object_list *list, const struct object_config *obj
                        const struct surface_config *inherited, struct error *error)
 {
 	struct model_source source = object->model;
-	source.solid = object->solid;
-	if (source.solid.text && (source.shape || source.path))
+	source.extrusion = object->extrusion;
+	if (source.extrusion.text && (source.shape || source.path))
 		return error_set(error, "an object takes model or solid-text, not both");
 	if (!is_given(source))
 		return true;
@@ -198,8 +198,8 @@ static void complete_lone(struct object_config *lone)
 	static const float turntable[] = {0, 24, 0}, three_quarters[] = {0, -35, 0};
 	static const float tumbling[] = {17, 26, 0}, tilted[] = {35, -30, 0};
 	bool tumbles = lone->model.shape && lone->model.shape->tumbles;
-	if (lone->solid.text ||
-	    (lone->solid.extrude && lone->model.path && path_names_picture(lone->model.path))) {
+	if (lone->extrusion.text ||
+	    (lone->extrusion.extrude && lone->model.path && path_names_picture(lone->model.path))) {
 		if (isnan(lone->spin[0]) && !moving_is_set(&lone->rotation))
 			lone->rotation = swaying();
 	} else if (isnan(lone->spin[0]) && !lone->rotation.keyframes) {

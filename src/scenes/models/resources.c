@@ -6,7 +6,7 @@
 #include "geometry/bump.h"
 #include "geometry/mesh/displacement.h"
 #include "geometry/mesh/shapes.h"
-#include "scenes/models/solids.h"
+#include "scenes/models/extruded.h"
 
 /* Of half a model's longest side, at a `bump-depth` of 1. */
 #define DISPLACEMENT 0.12f
@@ -142,15 +142,15 @@ static bool same_texture(const struct texture_source *a, const struct texture_so
 
 static bool same_source(const struct model_source *a, const struct model_source *b)
 {
-	const struct solid_config *one = &a->solid, *other = &b->solid;
-	bool same_solid =
+	const struct extrusion_config *one = &a->extrusion, *other = &b->extrusion;
+	bool same_extrusion =
 		same_text(one->text, other->text) && same_text(one->font.name, other->font.name) &&
 		same_text(one->font.path, other->font.path) && one->extrude == other->extrude &&
 		same_number(one->thickness, other->thickness) && same_number(one->bevel, other->bevel);
 	return a->shape == b->shape && size_equal(a->view.canvas, b->view.canvas) &&
 	       a->view.upright == b->view.upright && same_text(a->path, b->path) &&
 	       same_text(a->animation, b->animation) &&
-	       (same_solid || (!source_is_solid(a) && !source_is_solid(b))) &&
+	       (same_extrusion || (!source_is_extruded(a) && !source_is_extruded(b))) &&
 	       same_texture(&a->displace, &b->displace) &&
 	       (a->displace_depth == b->displace_depth || !texture_source_is_set(&a->displace));
 }
@@ -221,8 +221,8 @@ static bool load_model(struct resources *resources, struct model *model,
                        const struct model_source *source, float aspect, struct error *error)
 {
 	bool loaded = source->shape ? shape_build(source->shape, aspect, &model->mesh, error)
-	              : source_is_solid(source)
-	                  ? solid_model_load(model, source, &resources->setup, error)
+	              : source_is_extruded(source)
+	                  ? extruded_model_load(model, source, &resources->setup, error)
 	                  : model_load(model, resources->setup.deps, source->path, source->animation,
 	                               source->view, error);
 	if (loaded && !displace(resources, model, source, error)) {

@@ -3,7 +3,7 @@
  * pixels. So every font, script and drawing that a slide can show can be a solid too.
  */
 
-#include "scenes/models/solids.h"
+#include "scenes/models/extruded.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,7 +77,7 @@ static bool keep_colors(struct model *model, const struct surface *picture, stru
 	return true;
 }
 
-static bool extrude(struct model *model, const struct solid_config *wanted,
+static bool extrude(struct model *model, const struct extrusion_config *wanted,
                     const struct surface *picture, const struct contours *contours,
                     struct error *error)
 {
@@ -104,7 +104,7 @@ static bool extrude(struct model *model, const struct solid_config *wanted,
 		&model->mesh, error);
 }
 
-static bool draw_words(struct picture *picture, const struct solid_config *wanted,
+static bool draw_words(struct picture *picture, const struct extrusion_config *wanted,
                        const struct scene_setup *setup, struct error *error)
 {
 	int margin = TYPE_PIXELS / 4;
@@ -138,21 +138,21 @@ static bool draw_logo(struct picture *picture, const char *path, struct asset_de
 	return true;
 }
 
-bool solid_model_load(struct model *model, const struct model_source *source,
-                      const struct scene_setup *setup, struct error *error)
+bool extruded_model_load(struct model *model, const struct model_source *source,
+                         const struct scene_setup *setup, struct error *error)
 {
 	*model = (struct model){0};
 	struct picture picture;
-	if (source->solid.text ? !draw_words(&picture, &source->solid, setup, error)
-	                       : !draw_logo(&picture, source->path, setup->deps, error))
+	if (source->extrusion.text ? !draw_words(&picture, &source->extrusion, setup, error)
+	                           : !draw_logo(&picture, source->path, setup->deps, error))
 		return false;
 	struct contours contours;
 	bool made = contours_trace(&contours, &picture.surface, error) &&
 	            (contours.all.count > 0 || error_set(error, "it has nothing to see")) &&
-	            extrude(model, &source->solid, &picture.surface, &contours, error);
+	            extrude(model, &source->extrusion, &picture.surface, &contours, error);
 	contours_finish(&contours);
 	picture_finish(&picture);
 	if (!made)
 		model_finish(model);
-	return made || error_prefix(error, "%s", source->solid.text ? "solid-text" : source->path);
+	return made || error_prefix(error, "%s", source->extrusion.text ? "solid-text" : source->path);
 }
