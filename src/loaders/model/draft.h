@@ -10,5 +10,5 @@
 struct model_draft {
 	struct mesh_builder builder;
 	struct texture_files textures;
-	struct bytes armature; /* packed; empty if nothing moves */
+	struct owned_bytes armature; /* packed; empty if nothing moves */
 };

@@ -16,15 +16,15 @@ enum gltf_component {
 
 /* A glTF or GLB file. */
 struct gltf {
-	const struct source *source;
+	const struct model_input *input;
 	bool is_version_1; /* another format altogether, of which nothing more is read here */
 	json_t *root;
-	struct bytes file, binary_chunk;
-	struct bytes *buffers, *unpacked_views; /* each read when it is first wanted */
+	struct owned_bytes file, binary_chunk;
+	struct owned_bytes *buffers, *unpacked_views; /* each read when it is first wanted */
 };
 
 /* Finish it even if this fails. */
-bool gltf_open(struct gltf *gltf, const struct source *source, struct error *error);
+bool gltf_open(struct gltf *gltf, const struct model_input *input, struct error *error);
 void gltf_finish(struct gltf *gltf);
 
 bool gltf_convert(struct gltf *gltf, struct model_draft *draft, struct error *error);
@@ -33,10 +33,10 @@ bool gltf_convert(struct gltf *gltf, struct model_draft *draft, struct error *er
 bool gltf_damaged(struct error *error, const char *what);
 
 /* A view's bytes, which last as long as the file. */
-bool gltf_read_view(struct gltf *gltf, const json_t *index, struct bytes *bytes,
+bool gltf_read_view(struct gltf *gltf, const json_t *index, struct owned_bytes *bytes,
                     struct error *error);
 /* What a data: URI holds. Release it with free(). */
-bool gltf_decode_uri(const char *uri, struct bytes *bytes, struct error *error);
+bool gltf_decode_uri(const char *uri, struct owned_bytes *bytes, struct error *error);
 
 static inline bool uri_holds_data(const char *uri)
 {

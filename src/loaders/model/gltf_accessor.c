@@ -47,7 +47,7 @@ static bool read_dense(struct gltf *gltf, const json_t *place, struct layout lay
                        size_t count, struct error *error)
 {
 	const json_t *index = json_object_get(place, "bufferView");
-	struct bytes view;
+	struct owned_bytes view;
 	if (!gltf_read_view(gltf, index, &view, error))
 		return false;
 	uint64_t size = component_bytes(layout.component), offset = size_in(place, "byteOffset");

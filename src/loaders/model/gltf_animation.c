@@ -12,13 +12,13 @@ static void warn_of_name(const struct gltf *gltf, const json_t *all, const char 
 		length += snprintf(names + length, sizeof(names) - length, "%s%zu%s%s", i ? ", " : "",
 		                   i + 1, *name ? " " : "", name);
 	}
-	task_warn(gltf->source->task, "it has no animation '%s'; it has %s", wanted, names);
+	task_warn(gltf->input->task, "it has no animation '%s'; it has %s", wanted, names);
 }
 
 static const json_t *choose_animation(const struct gltf *gltf)
 {
 	const char *wanted =
-		((const struct model_parameters *)gltf->source->task->parameters)->animation;
+		((const struct model_parameters *)gltf->input->task->parameters)->animation;
 	const json_t *all = json_object_get(gltf->root, "animations");
 	if (strcasecmp(wanted, "none") == 0)
 		return NULL;
@@ -109,7 +109,7 @@ bool gltf_read_animation(struct gltf_nodes *nodes, struct gltf *gltf, struct err
 	const json_t *animation = choose_animation(gltf);
 	const json_t *channels = json_object_get(animation, "channels");
 	if (animation && nodes->nodes.count > ARMATURE_MAX_NODES) {
-		task_warn(gltf->source->task, "it stands still, since it has more than %d nodes",
+		task_warn(gltf->input->task, "it stands still, since it has more than %d nodes",
 		          ARMATURE_MAX_NODES);
 		return true;
 	}

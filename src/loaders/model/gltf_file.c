@@ -43,11 +43,11 @@ static void warn_of_extensions(const struct gltf *gltf)
 		for (size_t k = 0; !known && k < LENGTH_OF(known_extensions); k++)
 			known = strcmp(name, known_extensions[k]) == 0;
 		if (!known)
-			task_warn(gltf->source->task, "it is drawn without its extension %s", name);
+			task_warn(gltf->input->task, "it is drawn without its extension %s", name);
 	}
 }
 
-static uint32_t word_at(struct bytes bytes, size_t offset)
+static uint32_t word_at(struct owned_bytes bytes, size_t offset)
 {
 	uint32_t word = 0;
 	if (bytes.count >= offset + sizeof(word))
@@ -55,13 +55,13 @@ static uint32_t word_at(struct bytes bytes, size_t offset)
 	return word;
 }
 
-static bool find_chunks(struct gltf *gltf, struct bytes *text, struct error *error)
+static bool find_chunks(struct gltf *gltf, struct owned_bytes *text, struct error *error)
 {
 	const size_t file_header = 12, chunk_header = 8;
-	struct bytes file = gltf->file;
-	*text = (struct bytes){0};
+	struct owned_bytes file = gltf->file;
+	*text = (struct owned_bytes){0};
 	for (size_t at = file_header; at + chunk_header <= file.count;) {
-		struct bytes chunk = {file.data + at + chunk_header, word_at(file, at)};
+		struct owned_bytes chunk = {file.data + at + chunk_header, word_at(file, at)};
 		if (chunk.count > file.count - at - chunk_header)
 			return gltf_damaged(error, "the file is cut short");
 		if (word_at(file, at + 4) == GLB_JSON)
@@ -75,14 +75,14 @@ static bool find_chunks(struct gltf *gltf, struct bytes *text, struct error *err
 	return text->data || gltf_damaged(error, "the file is cut short");
 }
 
-bool gltf_open(struct gltf *gltf, const struct source *source, struct error *error)
+bool gltf_open(struct gltf *gltf, const struct model_input *input, struct error *error)
 {
-	*gltf = (struct gltf){source};
+	*gltf = (struct gltf){input};
 	/* What it will take cannot be told from its size, so it waits until half of all is free. */
-	if (!bytes_read(&gltf->file, fileno(source->file), MAX_FILE_BYTES, error) ||
-	    !task_reserve(source->task, budget_limit(BUDGET_MEDIA) / 2, error))
+	if (!owned_bytes_read(&gltf->file, fileno(input->file), MAX_FILE_BYTES, error) ||
+	    !task_reserve(input->task, budget_limit(BUDGET_MEDIA) / 2, error))
 		return false;
-	struct bytes text = gltf->file;
+	struct owned_bytes text = gltf->file;
 	if (word_at(text, 0) == GLB_MAGIC) {
 		if ((gltf->is_version_1 = word_at(text, 4) == 1))
 			return true;
@@ -91,7 +91,7 @@ bool gltf_open(struct gltf *gltf, const struct source *source, struct error *err
 	}
 	size_t mark = strlen(BYTE_ORDER_MARK);
 	if (text.count > mark && memcmp(text.data, BYTE_ORDER_MARK, mark) == 0)
-		text = (struct bytes){text.data + mark, text.count - mark};
+		text = (struct owned_bytes){text.data + mark, text.count - mark};
 
 	json_error_t cause;
 	gltf->root = json_loadb((const char *)text.data, text.count,
@@ -101,9 +101,9 @@ bool gltf_open(struct gltf *gltf, const struct source *source, struct error *err
 	if ((gltf->is_version_1 = json_is_object(json_object_get(gltf->root, "meshes"))))
 		return true;
 	warn_of_extensions(gltf);
-	gltf->buffers = allocate(gltf_count(gltf, "buffers") + 1, sizeof(struct bytes), error);
+	gltf->buffers = allocate(gltf_count(gltf, "buffers") + 1, sizeof(struct owned_bytes), error);
 	gltf->unpacked_views =
-		allocate(gltf_count(gltf, "bufferViews") + 1, sizeof(struct bytes), error);
+		allocate(gltf_count(gltf, "bufferViews") + 1, sizeof(struct owned_bytes), error);
 	return gltf->buffers && gltf->unpacked_views;
 }
 
@@ -119,7 +119,7 @@ void gltf_finish(struct gltf *gltf)
 	json_decref(gltf->root);
 }
 
-bool gltf_decode_uri(const char *uri, struct bytes *bytes, struct error *error)
+bool gltf_decode_uri(const char *uri, struct owned_bytes *bytes, struct error *error)
 {
 	const char *comma = strchr(uri, ',');
 	if (!comma)
@@ -131,19 +131,19 @@ bool gltf_decode_uri(const char *uri, struct bytes *bytes, struct error *error)
 	return true;
 }
 
-static bool read_buffer(struct gltf *gltf, const json_t *index, struct bytes *bytes,
+static bool read_buffer(struct gltf *gltf, const json_t *index, struct owned_bytes *bytes,
                         struct error *error)
 {
 	const json_t *buffer = gltf_item(gltf, "buffers", index);
 	if (!buffer)
 		return gltf_damaged(error, "a view names a buffer that it does not have");
 	const char *uri = text_in(buffer, "uri");
-	struct bytes *kept = *uri ? &gltf->buffers[index_of(index)] : &gltf->binary_chunk;
+	struct owned_bytes *kept = *uri ? &gltf->buffers[index_of(index)] : &gltf->binary_chunk;
 	if (!kept->data && uri_holds_data(uri) && !gltf_decode_uri(uri, kept, error))
 		return false;
 	if (!kept->data && *uri) {
-		int fd = source_open_beside(gltf->source, uri, error);
-		bool was_read = fd >= 0 && bytes_read(kept, fd, MAX_FILE_BYTES, error);
+		int fd = model_input_open_beside(gltf->input, uri, error);
+		bool was_read = fd >= 0 && owned_bytes_read(kept, fd, MAX_FILE_BYTES, error);
 		if (fd >= 0)
 			close(fd);
 		if (!was_read)
@@ -153,21 +153,21 @@ static bool read_buffer(struct gltf *gltf, const json_t *index, struct bytes *by
 	return true;
 }
 
-static bool read_range(struct gltf *gltf, const json_t *range, struct bytes *bytes,
+static bool read_range(struct gltf *gltf, const json_t *range, struct owned_bytes *bytes,
                        struct error *error)
 {
-	struct bytes buffer = {0};
+	struct owned_bytes buffer = {0};
 	if (!read_buffer(gltf, json_object_get(range, "buffer"), &buffer, error))
 		return false;
 	uint64_t offset = size_in(range, "byteOffset"), length = size_in(range, "byteLength");
 	if (!buffer.data || offset + length > buffer.count)
 		return gltf_damaged(error, "a view reaches past the end of its buffer");
-	*bytes = (struct bytes){buffer.data + offset, length};
+	*bytes = (struct owned_bytes){buffer.data + offset, length};
 	return true;
 }
 
 /* The library asserts what is tested here. */
-static bool decode_meshopt(const json_t *packing, struct bytes in, void *out, size_t count,
+static bool decode_meshopt(const json_t *packing, struct owned_bytes in, void *out, size_t count,
                            size_t stride)
 {
 	const char *mode = text_in(packing, "mode"), *filter = text_in(packing, "filter");
@@ -189,11 +189,11 @@ static bool decode_meshopt(const json_t *packing, struct bytes in, void *out, si
 	return true;
 }
 
-static bool unpack_view(struct gltf *gltf, const json_t *packing, struct bytes *out,
+static bool unpack_view(struct gltf *gltf, const json_t *packing, struct owned_bytes *out,
                         struct error *error)
 {
 	uint64_t count = size_in(packing, "count"), stride = size_in(packing, "byteStride");
-	struct bytes packed = {0};
+	struct owned_bytes packed = {0};
 	if (count * stride == 0 || count * stride > MAX_FILE_BYTES)
 		return gltf_damaged(error, "a compressed view has no possible size");
 	if (!read_range(gltf, packing, &packed, error) || !(out->data = allocate(count, stride, error)))
@@ -204,14 +204,14 @@ static bool unpack_view(struct gltf *gltf, const json_t *packing, struct bytes *
 	return true;
 }
 
-bool gltf_read_view(struct gltf *gltf, const json_t *index, struct bytes *bytes,
+bool gltf_read_view(struct gltf *gltf, const json_t *index, struct owned_bytes *bytes,
                     struct error *error)
 {
 	const json_t *view = gltf_item(gltf, "bufferViews", index);
 	const json_t *packing = extension_in(view, "EXT_meshopt_compression");
 	if (!packing)
 		return read_range(gltf, view, bytes, error);
-	struct bytes *kept = &gltf->unpacked_views[index_of(index)];
+	struct owned_bytes *kept = &gltf->unpacked_views[index_of(index)];
 	bool ok = kept->data || unpack_view(gltf, packing, kept, error);
 	*bytes = *kept;
 	return ok;

@@ -34,7 +34,7 @@ static uint32_t add_image(struct gltf *gltf, const json_t *index, struct texture
 		return MESH_NO_TEXTURE;
 	const char *uri = text_in(image, "uri");
 	struct picture_origin origin = {uri};
-	struct bytes decoded = {0};
+	struct owned_bytes decoded = {0};
 	char name[100];
 	if (!*uri || uri_holds_data(uri)) {
 		struct error error;
@@ -43,13 +43,13 @@ static uint32_t add_image(struct gltf *gltf, const json_t *index, struct texture
 		if (*uri ? !gltf_decode_uri(uri, &decoded, &error)
 		         : !gltf_read_view(gltf, json_object_get(image, "bufferView"), &origin.embedded,
 		                           &error)) {
-			task_warn(gltf->source->task, "texture %s: %s", name, error.message);
+			task_warn(gltf->input->task, "texture %s: %s", name, error.message);
 			return MESH_NO_TEXTURE;
 		}
 		origin = (struct picture_origin){name, *uri ? decoded : origin.embedded};
 	}
 	uint32_t texture =
-		texture_files_add(textures, gltf->source, origin, (struct picture_origin){""});
+		texture_files_add(textures, gltf->input, origin, (struct picture_origin){""});
 	free(decoded.data);
 	return texture;
 }
@@ -113,7 +113,7 @@ static void add_map(struct gltf_material *out, enum map_kind kind, struct gltf *
 		out->uv_sets[1] = set;
 		map.sampler.second_uv = true;
 	} else {
-		task_warn(gltf->source->task, "a material's third set of texture coordinates is not drawn");
+		task_warn(gltf->input->task, "a material's third set of texture coordinates is not drawn");
 		return;
 	}
 	out->material.maps[kind] = map;
@@ -190,7 +190,7 @@ static void warn_of_maps(const struct gltf *gltf, const json_t *description)
 	};
 	for (size_t i = 0; i < LENGTH_OF(undrawn); i++)
 		if (json_object_get(extension_in(description, undrawn[i][0]), undrawn[i][1]))
-			task_warn(gltf->source->task, "it is drawn without its %s", undrawn[i][1]);
+			task_warn(gltf->input->task, "it is drawn without its %s", undrawn[i][1]);
 }
 
 struct gltf_material gltf_read_material(struct gltf *gltf, const json_t *description,

@@ -325,7 +325,8 @@ static bool pose_at_rest(struct conversion *conversion, struct error *error)
 	return skinning_init(&conversion->rest, &armature, error);
 }
 
-static bool pack_armature(const struct gltf_nodes *nodes, struct bytes *out, struct error *error)
+static bool pack_armature(const struct gltf_nodes *nodes, struct owned_bytes *out,
+                          struct error *error)
 {
 	if (nodes->channels.count == 0)
 		return true;

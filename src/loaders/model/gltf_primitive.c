@@ -56,7 +56,7 @@ static bool unpack_attribute(struct elements *out, struct draco_mesh *mesh, uint
 
 static struct draco_mesh *unpack(struct gltf *gltf, const json_t *packing, struct error *error)
 {
-	struct bytes data;
+	struct owned_bytes data;
 	if (!gltf_read_view(gltf, json_object_get(packing, "bufferView"), &data, error))
 		return NULL;
 	struct draco_mesh *mesh = draco_mesh_decode(data.data, data.count);

@@ -18,7 +18,7 @@ struct placed_mesh {
 };
 
 struct conversion {
-	const struct source *source;
+	const struct model_input *input;
 	struct model_draft *draft;
 	ARRAY_OF(struct placed_mesh) placed;
 	uint64_t triangle_count;
@@ -34,9 +34,9 @@ static bool place_node(struct conversion *conversion, const struct aiNode *node,
 	memcpy(&rows, &node->mTransformation, sizeof(rows));
 	mat4s transform = glms_mat4_mul(outer, glms_mat4_transpose(rows));
 	for (unsigned i = 0; i < node->mNumMeshes; i++) {
-		if (node->mMeshes[i] >= conversion->source->scene->mNumMeshes)
+		if (node->mMeshes[i] >= conversion->input->scene->mNumMeshes)
 			return error_set(error, "a node names a mesh that it does not have");
-		const struct aiMesh *mesh = conversion->source->scene->mMeshes[node->mMeshes[i]];
+		const struct aiMesh *mesh = conversion->input->scene->mMeshes[node->mMeshes[i]];
 		for (unsigned face = 0; face < mesh->mNumFaces; face++)
 			conversion->triangle_count += max_int((int)mesh->mFaces[face].mNumIndices - 2, 0);
 		if (refuse_triangle_count(conversion->triangle_count, error))
@@ -73,7 +73,7 @@ static uint32_t add_vertex(struct conversion *conversion, const struct reading *
 	struct mesh_vertex vertex = {{at.x, at.y, at.z}, .color = COLOR_WHITE};
 
 	/* An STL file's normals are only its facets', and would keep a curved surface faceted. */
-	if (mesh->mNormals && conversion->source->format != FORMAT_STL) {
+	if (mesh->mNormals && conversion->input->format != FORMAT_STL) {
 		vec3s normal =
 			transform_direction(&reading->for_normals, vector_from(mesh->mNormals[index]));
 		memcpy(vertex.normal, normal.raw, sizeof(vertex.normal));
@@ -134,7 +134,7 @@ static bool add_part(struct conversion *conversion, unsigned material, struct er
 			continue;
 		if (!begun) {
 			imported =
-				material_import(conversion->source, conversion->source->scene->mMaterials[material],
+				material_import(conversion->input, conversion->input->scene->mMaterials[material],
 			                    &conversion->draft->textures);
 			if (imported.is_made_up && placed->mesh->mColors[0])
 				imported.material.color = COLOR_WHITE;
@@ -148,19 +148,20 @@ static bool add_part(struct conversion *conversion, unsigned material, struct er
 	return true;
 }
 
-bool imported_convert(const struct source *source, struct model_draft *draft, struct error *error)
+bool imported_convert(const struct model_input *input, struct model_draft *draft,
+                      struct error *error)
 {
-	const struct aiScene *scene = source->scene;
-	struct conversion conversion = {source, draft};
+	const struct aiScene *scene = input->scene;
+	struct conversion conversion = {input, draft};
 	bool ok = place_node(&conversion, scene->mRootNode, glms_mat4_identity(), 0, error);
 	for (unsigned i = 0; ok && i < scene->mNumMaterials; i++)
 		ok = add_part(&conversion, i, error);
 	free(conversion.placed.items);
 	free(conversion.corners.items);
 
-	const struct model_parameters *wanted = source->task->parameters;
+	const struct model_parameters *wanted = input->task->parameters;
 	if (scene->mNumAnimations > 0 && strcasecmp(wanted->animation, "none") != 0)
-		task_warn(source->task, "its animation is not played; only those of glTF 2 files are");
-	draft->builder.guess_quads = source->format != FORMAT_OBJ && source->format != FORMAT_PLY;
+		task_warn(input->task, "its animation is not played; only those of glTF 2 files are");
+	draft->builder.guess_quads = input->format != FORMAT_OBJ && input->format != FORMAT_PLY;
 	return ok;
 }

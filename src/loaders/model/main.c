@@ -7,22 +7,22 @@
 #include "loaders/model/threemf.h"
 
 /* Assimp drops much of what glTF 2 says, and fails on much 3MF. It reads the rest. */
-static bool convert(struct source *source, struct model_draft *draft, struct error *error)
+static bool convert(struct model_input *input, struct model_draft *draft, struct error *error)
 {
-	if (source->format == FORMAT_3MF)
-		return threemf_convert(source, draft, error);
-	if (source->format == FORMAT_GLTF) {
+	if (input->format == FORMAT_3MF)
+		return threemf_convert(input, draft, error);
+	if (input->format == FORMAT_GLTF) {
 		struct gltf gltf;
-		bool opened = gltf_open(&gltf, source, error), is_version_1 = gltf.is_version_1;
+		bool opened = gltf_open(&gltf, input, error), is_version_1 = gltf.is_version_1;
 		bool converted = opened && !is_version_1 && gltf_convert(&gltf, draft, error);
 		gltf_finish(&gltf);
 		if (!is_version_1)
 			return converted;
 	}
-	return source_import(source, error) && imported_convert(source, draft, error);
+	return model_input_import(input, error) && imported_convert(input, draft, error);
 }
 
-static uint8_t *put(uint8_t *out, struct bytes bytes)
+static uint8_t *put(uint8_t *out, struct owned_bytes bytes)
 {
 	return bytes.count > 0 ? mempcpy(out, bytes.data, bytes.count) : out;
 }
@@ -54,13 +54,13 @@ static bool answer(struct task *task, const struct mesh *mesh, const struct mode
 static bool read_model(struct task *task, struct error *error)
 {
 	struct model_draft draft = {0};
-	struct source source;
-	if (!source_open(&source, task, error) || !convert(&source, &draft, error)) {
+	struct model_input input;
+	if (!model_input_open(&input, task, error) || !convert(&input, &draft, error)) {
 		draft.builder.failed = true;
 		draft.builder.error = *error;
 	}
 	/* The file's own form is gone before the builder's work begins. */
-	source_finish(&source);
+	model_input_finish(&input);
 	if (draft.armature.count == 0)
 		draft.builder.view = ((const struct model_parameters *)task->parameters)->view;
 	struct mesh mesh = {0};

@@ -67,10 +67,10 @@ static void find_factors(const struct aiMaterial *in, struct mesh_material *out)
 }
 
 /* A picture in the model is named by its number or by the file that it came from. */
-static struct picture_origin origin_of(const struct source *source, const char *name)
+static struct picture_origin origin_of(const struct model_input *input, const char *name)
 {
-	for (unsigned i = 0; *name && i < source->scene->mNumTextures; i++) {
-		const struct aiTexture *texture = source->scene->mTextures[i];
+	for (unsigned i = 0; *name && i < input->scene->mNumTextures; i++) {
+		const struct aiTexture *texture = input->scene->mTextures[i];
 		bool is_named = name[0] == '*' ? strtoul(name + 1, NULL, 10) == i
 		                               : strcmp(texture->mFilename.data, name) == 0;
 		/* Without a height it is still encoded. */
@@ -80,15 +80,15 @@ static struct picture_origin origin_of(const struct source *source, const char *
 	return (struct picture_origin){name};
 }
 
-static void find_texture(const struct source *source, const struct aiMaterial *in,
+static void find_texture(const struct model_input *input, const struct aiMaterial *in,
                          struct texture_files *textures, struct imported_material *out)
 {
 	struct aiString name = text_of(in, AI_MATKEY_TEXTURE_DIFFUSE(0));
 	struct aiString mask_name = text_of(in, AI_MATKEY_TEXTURE_OPACITY(0));
 	if (name.length == 0)
 		return;
-	uint32_t texture = texture_files_add(textures, source, origin_of(source, name.data),
-	                                     origin_of(source, mask_name.data));
+	uint32_t texture = texture_files_add(textures, input, origin_of(input, name.data),
+	                                     origin_of(input, mask_name.data));
 	out->material.maps[MAP_COLOR].texture = texture;
 	out->material.cutoff = 0.5f;
 	out->uv_channel = (unsigned)clamp_float(number_or(in, AI_MATKEY_UVWSRC_DIFFUSE(0), 0), 0,
@@ -99,12 +99,13 @@ static void find_texture(const struct source *source, const struct aiMaterial *i
 	out->material.color = texture == MESH_NO_TEXTURE ? CLAY : COLOR_WHITE;
 }
 
-struct imported_material material_import(const struct source *source, const struct aiMaterial *in,
+struct imported_material material_import(const struct model_input *input,
+                                         const struct aiMaterial *in,
                                          struct texture_files *textures)
 {
 	struct imported_material out = {mesh_material_plain, .uv_transform.mScaling = {1, 1}};
 	struct aiColor4D color;
-	out.is_made_up = source->format == FORMAT_STL || source->format == FORMAT_PLY ||
+	out.is_made_up = input->format == FORMAT_STL || input->format == FORMAT_PLY ||
 	                 strcmp(text_of(in, AI_MATKEY_NAME).data, AI_DEFAULT_MATERIAL_NAME) == 0 ||
 	                 aiGetMaterialColor(in, AI_MATKEY_COLOR_DIFFUSE, &color) != aiReturn_SUCCESS;
 	out.material.color = out.is_made_up ? CLAY : color_from(color);
@@ -112,6 +113,6 @@ struct imported_material material_import(const struct source *source, const stru
 		find_sheen(in, &out.material);
 		find_factors(in, &out.material);
 	}
-	find_texture(source, in, textures, &out);
+	find_texture(input, in, textures, &out);
 	return out;
 }

@@ -14,7 +14,8 @@ struct imported_material {
 };
 
 /* A texture that is missing is a warning. */
-struct imported_material material_import(const struct source *source, const struct aiMaterial *in,
+struct imported_material material_import(const struct model_input *input,
+                                         const struct aiMaterial *in,
                                          struct texture_files *textures);
 
 /* Opaque. */

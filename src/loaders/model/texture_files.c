@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool read_picture(const struct source *source, struct picture_origin origin, size_t limit,
-                         struct bytes *bytes, struct error *error)
+static bool read_picture(const struct model_input *input, struct picture_origin origin,
+                         size_t limit, struct owned_bytes *bytes, struct error *error)
 {
 	if (origin.embedded.count > limit)
 		return error_set(error, "a model's pictures may take %zu MB in all",
@@ -17,25 +17,25 @@ static bool read_picture(const struct source *source, struct picture_origin orig
 		memcpy(bytes->data, origin.embedded.data, bytes->count);
 		return true;
 	}
-	int fd = source_open_beside(source, origin.name, error);
+	int fd = model_input_open_beside(input, origin.name, error);
 	if (fd < 0)
 		return false;
-	bool was_read = bytes_read(bytes, fd, limit, error);
+	bool was_read = owned_bytes_read(bytes, fd, limit, error);
 	close(fd);
 	return was_read;
 }
 
-static void fetch(struct texture_files *files, const struct source *source,
-                  struct picture_origin origin, struct bytes *bytes)
+static void fetch(struct texture_files *files, const struct model_input *input,
+                  struct picture_origin origin, struct owned_bytes *bytes)
 {
 	struct error error;
 	if (*origin.name &&
-	    !read_picture(source, origin, MODEL_MAX_PICTURE_BYTES - files->total_bytes, bytes, &error))
-		task_warn(source->task, "texture %s: %s", origin.name, error.message);
+	    !read_picture(input, origin, MODEL_MAX_PICTURE_BYTES - files->total_bytes, bytes, &error))
+		task_warn(input->task, "texture %s: %s", origin.name, error.message);
 	files->total_bytes += bytes->count;
 }
 
-uint32_t texture_files_add(struct texture_files *files, const struct source *source,
+uint32_t texture_files_add(struct texture_files *files, const struct model_input *input,
                            struct picture_origin picture, struct picture_origin mask)
 {
 	uint32_t index = 0;
@@ -43,7 +43,7 @@ uint32_t texture_files_add(struct texture_files *files, const struct source *sou
 	                                strcmp(files->items[index].mask_name, mask.name) != 0))
 		index++;
 	if (index == MESH_MAX_TEXTURES) {
-		task_warn(source->task, "only its first %d textures are used", MESH_MAX_TEXTURES);
+		task_warn(input->task, "only its first %d textures are used", MESH_MAX_TEXTURES);
 		return MESH_NO_TEXTURE;
 	}
 	struct texture_file *file = &files->items[index];
@@ -55,9 +55,9 @@ uint32_t texture_files_add(struct texture_files *files, const struct source *sou
 			return MESH_NO_TEXTURE;
 		}
 		files->count++;
-		fetch(files, source, picture, &file->picture);
+		fetch(files, input, picture, &file->picture);
 		if (strcmp(picture.name, mask.name) != 0)
-			fetch(files, source, mask, &file->mask);
+			fetch(files, input, mask, &file->mask);
 	}
 	return file->picture.count > 0 ? index : MESH_NO_TEXTURE;
 }

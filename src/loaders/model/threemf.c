@@ -37,7 +37,7 @@ struct resource {
 };
 
 struct package {
-	const struct source *source;
+	const struct model_input *input;
 	struct mesh_builder *builder;
 	unzFile zip;
 	GHashTable *parts; /* by name, each a table of its resources by id */
@@ -313,7 +313,7 @@ static bool convert(struct package *package, struct error *error)
 	    !place(package, &package->build, z_up, 0, error))
 		return false;
 	if (package->has_textures)
-		task_warn(package->source->task, "it is drawn without its textures; export it as GLB");
+		task_warn(package->input->task, "it is drawn without its textures; export it as GLB");
 	return true;
 }
 
@@ -336,17 +336,18 @@ static int close_zip(void *file UNUSED, void *stream UNUSED)
 	return 0;
 }
 
-bool threemf_convert(const struct source *source, struct model_draft *draft, struct error *error)
+bool threemf_convert(const struct model_input *input, struct model_draft *draft,
+                     struct error *error)
 {
 	zlib_filefunc64_def functions;
 	fill_fopen64_filefunc(&functions);
 	functions.zopen64_file = open_zip;
 	functions.zread_file = read_zip;
 	functions.zclose_file = close_zip;
-	functions.opaque = source->file;
-	if (!task_reserve(source->task, budget_limit(BUDGET_MEDIA) / 2, error))
+	functions.opaque = input->file;
+	if (!task_reserve(input->task, budget_limit(BUDGET_MEDIA) / 2, error))
 		return false;
-	struct package package = {source, &draft->builder, unzOpen2_64("", &functions), .error = error};
+	struct package package = {input, &draft->builder, unzOpen2_64("", &functions), .error = error};
 	if (!package.zip)
 		return error_set(error, "cannot read the model: it is cut short, or is no zip file");
 	package.parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,

@@ -2,4 +2,5 @@
 
 #include "loaders/model/draft.h"
 
-bool threemf_convert(const struct source *source, struct model_draft *draft, struct error *error);
+bool threemf_convert(const struct model_input *input, struct model_draft *draft,
+                     struct error *error);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "loaders/picture/enlarge.h"
+#include "loaders/picture/bicubic.h"
 #include "pixel/color.h"
 
 /* libvips computes so many rows at a time. */
@@ -228,14 +228,14 @@ static bool compute(const struct surface *out, VipsImage *image, struct rect par
 static bool compute_enlarged(const struct surface *out, VipsImage *image, struct sizing sizing,
                              struct error *error)
 {
-	struct enlargement enlargement = {upright_size(image), sizing.scaled, sizing.kept};
-	if (size_equal(enlargement.from, enlargement.to))
+	struct bicubic bicubic = {upright_size(image), sizing.scaled, sizing.kept};
+	if (size_equal(bicubic.from, bicubic.to))
 		return compute(out, image, sizing.kept, sizing.is_drawing, error);
-	struct rect source = enlargement_source(&enlargement);
+	struct rect source = bicubic_source(&bicubic);
 	struct surface small = {0};
 	bool done = surface_init(&small, rect_size(source), error) &&
 	            compute(&small, image, source, sizing.is_drawing, error) &&
-	            enlarge(out, &small, &enlargement, error);
+	            bicubic_enlarge(out, &small, &bicubic, error);
 	surface_finish(&small);
 	return done;
 }

@@ -1,4 +1,4 @@
-#include "loaders/model/source.h"
+#include "loaders/model/input.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -28,7 +28,7 @@ static const struct {
 /* Assimp's way to files. It gets the model under a bare name, so others are relative to that. */
 struct reader {
 	struct aiFileIO io;
-	const struct source *source;
+	const struct model_input *input;
 	const char *name;
 	struct error complaint; /* the first that assimp logged */
 };
@@ -86,14 +86,15 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
 	struct open_file *self = allocate(1, sizeof(*self), &ignored);
 	if (!self)
 		return NULL;
-	self->fd = strcmp(name, reader->name) == 0 ? dup(fileno(reader->source->file))
-	                                           : source_open_beside(reader->source, name, &ignored);
+	self->fd = strcmp(name, reader->name) == 0
+	               ? dup(fileno(reader->input->file))
+	               : model_input_open_beside(reader->input, name, &ignored);
 	if (self->fd < 0) {
 		free(self);
 		return NULL;
 	}
 	char first[sizeof(BYTE_ORDER_MARK)] = "";
-	if (reader->source->format == FORMAT_OBJ && pread(self->fd, first, sizeof(first) - 1, 0) > 0 &&
+	if (reader->input->format == FORMAT_OBJ && pread(self->fd, first, sizeof(first) - 1, 0) > 0 &&
 	    strcmp(first, BYTE_ORDER_MARK) == 0)
 		self->start = strlen(BYTE_ORDER_MARK);
 	self->file = (struct aiFile){
@@ -150,11 +151,11 @@ static int open_in_any_case(struct task *task, const char *path, size_t exact_le
 	return fd;
 }
 
-int source_open_beside(const struct source *source, const char *name, struct error *error)
+int model_input_open_beside(const struct model_input *input, const char *name, struct error *error)
 {
 	char clean[PATH_MAX];
-	clean_name(clean, name, source->format == FORMAT_GLTF);
-	const char *model = source->task->path;
+	clean_name(clean, name, input->format == FORMAT_GLTF);
+	const char *model = input->task->path;
 	int folder_length = (int)(basename(model) - model);
 
 	/* A path from the maker's own disk usually ends in a file that came along with the model. */
@@ -163,18 +164,18 @@ int source_open_beside(const struct source *source, const char *name, struct err
 		char path[3 * PATH_MAX];
 		int prefix_length = *tries[i][1] == '/' ? 0 : folder_length;
 		snprintf(path, sizeof(path), "%.*s%s%s", prefix_length, model, tries[i][0], tries[i][1]);
-		int fd = task_open(source->task, path, i == 0 ? error : &(struct error){0});
-		if (fd >= 0 || (fd = open_in_any_case(source->task, path, prefix_length)) >= 0)
+		int fd = task_open(input->task, path, i == 0 ? error : &(struct error){0});
+		if (fd >= 0 || (fd = open_in_any_case(input->task, path, prefix_length)) >= 0)
 			return fd;
 	}
 	return -1;
 }
 
-static bool find_format(struct source *source, struct error *error)
+static bool find_format(struct model_input *input, struct error *error)
 {
-	const char *ending = strrchr(source->task->path, '.');
+	const char *ending = strrchr(input->task->path, '.');
 	for (size_t i = 0; ending && i < LENGTH_OF(formats); i++) {
-		source->format = formats[i].format;
+		input->format = formats[i].format;
 		if (strcasecmp(ending, formats[i].ending) == 0)
 			return true;
 	}
@@ -182,53 +183,53 @@ static bool find_format(struct source *source, struct error *error)
 	                 "a model's name must end in .obj, .stl, .ply, .gltf, .glb, .fbx or .3mf");
 }
 
-bool source_import(struct source *source, struct error *error)
+bool model_input_import(struct model_input *input, struct error *error)
 {
-	struct reader reader = {{open_file, close_file}, source, basename(source->task->path)};
-	size_t size = size_of_fd(fileno(source->file));
-	if (!precheck(&source->file, source->format, error))
+	struct reader reader = {{open_file, close_file}, input, basename(input->task->path)};
+	size_t size = size_of_fd(fileno(input->file));
+	if (!precheck(&input->file, input->format, error))
 		return false;
-	if ((size >= LARGE_FILE_BYTES || source->format == FORMAT_GLTF) &&
-	    !(file_move_to_memory(fileno(source->file), error) &&
-	      task_reserve(source->task, budget_limit(BUDGET_MEDIA) / 2, error)))
+	if ((size >= LARGE_FILE_BYTES || input->format == FORMAT_GLTF) &&
+	    !(file_move_to_memory(fileno(input->file), error) &&
+	      task_reserve(input->task, budget_limit(BUDGET_MEDIA) / 2, error)))
 		return false;
 
 	aiAttachLogStream(&(struct aiLogStream){keep_first_error, (char *)&reader});
-	source->scene = aiImportFileEx(reader.name, 0, &reader.io);
+	input->scene = aiImportFileEx(reader.name, 0, &reader.io);
 	aiDetachAllLogStreams();
-	if (!source->scene && strstr(aiGetErrorString(), "bad_alloc"))
+	if (!input->scene && strstr(aiGetErrorString(), "bad_alloc"))
 		return error_set(error, "is too large for this machine's memory");
-	if (!source->scene || !source->scene->mRootNode)
+	if (!input->scene || !input->scene->mRootNode)
 		return error_set(error, "cannot read the model: %s", aiGetErrorString());
 	if (*reader.complaint.message)
-		task_warn(source->task, "%s", reader.complaint.message);
+		task_warn(input->task, "%s", reader.complaint.message);
 	return true;
 }
 
-bool source_open(struct source *source, struct task *task, struct error *error)
+bool model_input_open(struct model_input *input, struct task *task, struct error *error)
 {
-	*source = (struct source){task};
+	*input = (struct model_input){task};
 	if (!task->path)
 		return error_set(error, "no model was named");
 	int fd = task_open(task, task->path, error);
 	if (fd < 0)
 		return false;
-	if (!(source->file = fdopen(fd, "r"))) {
+	if (!(input->file = fdopen(fd, "r"))) {
 		close(fd);
 		return error_no_memory(error);
 	}
-	return find_format(source, error) &&
+	return find_format(input, error) &&
 	       (size_of_fd(fd) > 0 || error_set(error, "the file is empty"));
 }
 
-void source_finish(struct source *source)
+void model_input_finish(struct model_input *input)
 {
-	aiReleaseImport(source->scene);
-	if (source->file)
-		fclose(source->file);
+	aiReleaseImport(input->scene);
+	if (input->file)
+		fclose(input->file);
 }
 
-bool bytes_read(struct bytes *bytes, int fd, size_t limit, struct error *error)
+bool owned_bytes_read(struct owned_bytes *bytes, int fd, size_t limit, struct error *error)
 {
 	struct stat status;
 	if (fstat(fd, &status) != 0)
@@ -246,6 +247,6 @@ bool bytes_read(struct bytes *bytes, int fd, size_t limit, struct error *error)
 		free(data);
 		return false;
 	}
-	*bytes = (struct bytes){data, got};
+	*bytes = (struct owned_bytes){data, got};
 	return true;
 }

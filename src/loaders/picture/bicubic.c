@@ -1,4 +1,4 @@
-#include "loaders/picture/enlarge.h"
+#include "loaders/picture/bicubic.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,10 +31,10 @@ static struct taps taps_for(int index, int from, int to)
 	return taps;
 }
 
-struct rect enlargement_source(const struct enlargement *enlargement)
+struct rect bicubic_source(const struct bicubic *bicubic)
 {
-	struct size from = enlargement->from, to = enlargement->to;
-	struct rect part = enlargement->part;
+	struct size from = bicubic->from, to = bicubic->to;
+	struct rect part = bicubic->part;
 	int left = taps_for(part.x, from.width, to.width).at[0];
 	int top = taps_for(part.y, from.height, to.height).at[0];
 	int right = taps_for(rect_right(part) - 1, from.width, to.width).at[TAPS - 1];
@@ -75,11 +75,11 @@ static void blend_rows(uint32_t *restrict out, const int16_t *const rows[TAPS], 
 	}
 }
 
-bool enlarge(const struct surface *out, const struct surface *in,
-             const struct enlargement *enlargement, struct error *error)
+bool bicubic_enlarge(const struct surface *out, const struct surface *in,
+                     const struct bicubic *bicubic, struct error *error)
 {
-	struct size from = enlargement->from, to = enlargement->to;
-	struct rect part = enlargement->part, source = enlargement_source(enlargement);
+	struct size from = bicubic->from, to = bicubic->to;
+	struct rect part = bicubic->part, source = bicubic_source(bicubic);
 	size_t row_length = (size_t)4 * part.width;
 	struct taps *columns = allocate(part.width, sizeof(*columns), error);
 	int16_t *widened = columns ? allocate(TAPS * row_length, sizeof(*widened), error) : NULL;
