@@ -18,6 +18,27 @@ struct data_use {
 	bool minds_trust;
 };
 
+static bool uses_are_stale(const struct asset_deps *deps)
+{
+	for (const struct data_use *use = deps->data_uses; use; use = use->next) {
+		if (use->file && asset_deps_is_stale(use->file->deps))
+			return true;
+	}
+	return false;
+}
+
+static void destroy_uses(struct asset_deps *deps)
+{
+	for (struct data_use *use = deps->data_uses, *next; use; use = next) {
+		next = use->next;
+		table_unref(use->report.rows);
+		data_file_unref(use->file);
+		free(use);
+	}
+}
+
+static const struct data_use_ops use_ops = {uses_are_stale, destroy_uses};
+
 void data_set_scope(struct asset_deps *deps, const struct data_scope *scope)
 {
 	deps->data_scope = *scope;
@@ -163,6 +184,7 @@ static const struct data_use *use_of(struct asset_deps *deps, const struct data_
 		return NULL;
 	}
 	use->next = deps->data_uses;
+	deps->data_ops = &use_ops;
 	return deps->data_uses = use;
 }
 
@@ -232,23 +254,4 @@ const char *data_credit(const struct asset_deps *deps)
 			return use->report.rows->credit;
 	}
 	return "";
-}
-
-bool data_uses_are_stale(const struct asset_deps *deps)
-{
-	for (const struct data_use *use = deps->data_uses; use; use = use->next) {
-		if (use->file && asset_deps_is_stale(use->file->deps))
-			return true;
-	}
-	return false;
-}
-
-void data_uses_destroy(struct asset_deps *deps)
-{
-	for (struct data_use *use = deps->data_uses, *next; use; use = next) {
-		next = use->next;
-		table_unref(use->report.rows);
-		data_file_unref(use->file);
-		free(use);
-	}
 }

@@ -67,7 +67,3 @@ bool data_is_outdated(const struct asset_deps *deps, struct data_clock clock);
 int64_t data_outdated_ns(const struct asset_deps *deps);
 /* What the terms of that data want shown with it; or "". */
 const char *data_credit(const struct asset_deps *deps);
-
-/* For deps.c. */
-bool data_uses_are_stale(const struct asset_deps *deps);
-void data_uses_destroy(struct asset_deps *deps);

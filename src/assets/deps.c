@@ -31,7 +31,8 @@ void asset_deps_destroy(struct asset_deps *deps)
 {
 	if (!deps)
 		return;
-	data_uses_destroy(deps);
+	if (deps->data_ops)
+		deps->data_ops->destroy(deps);
 	index_lock(deps->index);
 	for (struct file_use *use = deps->uses, *next; use; use = next) {
 		next = use->next;
@@ -80,7 +81,7 @@ const char *asset_deps_follow_link(struct asset_deps *deps, const char *source, 
 
 bool asset_deps_is_stale(const struct asset_deps *deps)
 {
-	return deps->stale || data_uses_are_stale(deps);
+	return deps->stale || (deps->data_ops && deps->data_ops->are_stale(deps));
 }
 
 bool asset_deps_is_cancelled(const struct asset_deps *deps)

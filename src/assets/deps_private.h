@@ -9,6 +9,12 @@
 
 #define DEPS_MAX_WARNINGS 64
 
+/* Data is loaded through dependencies too, so data.c lies above deps.c and supplies these. */
+struct data_use_ops {
+	bool (*are_stale)(const struct asset_deps *deps);
+	void (*destroy)(struct asset_deps *deps);
+};
+
 struct asset_deps {
 	struct media_index *index;
 	char *root;
@@ -19,7 +25,8 @@ struct asset_deps {
 	atomic_bool stale;
 	_Atomic enum asset_fault fault;
 	struct data_scope data_scope;
-	struct data_use *data_uses; /* added to only while its scene is being made */
+	struct data_use *data_uses;          /* added to only while its scene is being made */
+	const struct data_use_ops *data_ops; /* NULL until there is a use */
 
 	/* Under the index's lock. */
 	struct file_use *uses;
