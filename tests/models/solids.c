@@ -235,6 +235,17 @@ static void a_shadow_that_turns_is_the_same_however_a_moment_is_reached(void **s
 	stage_finish(&stage);
 }
 
+/* A spin about X that is too slow to see has the shadow cast afresh for each frame. */
+static void the_shadow_of_a_tilted_turntable_stays_on_the_floor(void **state UNUSED)
+{
+	const char *slide = "model = cone\nfloor = shadow\nbackground = white\nrotation = 60 0 50";
+	struct surface turned = picture_of(VIEW, SECONDS(2), "%s\nspin = 0 45 0", slide);
+	struct surface cast = picture_of(VIEW, SECONDS(2), "%s\nspin = 1e-12 45 0", slide);
+	require_near(difference_of(&turned, &cast).mean, 0, 0.05);
+	surface_finish(&cast);
+	surface_finish(&turned);
+}
+
 static void a_mirror_floor_shows_things_upside_down_and_fading(void **state UNUSED)
 {
 	struct surface picture =
@@ -306,6 +317,7 @@ int main(void)
 		cmocka_unit_test(a_picture_on_a_slab_does_not_wrap_round_at_its_edges),
 		cmocka_unit_test(a_style_that_hides_a_picture_is_a_warning),
 		cmocka_unit_test(a_shadow_that_turns_is_the_same_however_a_moment_is_reached),
+		cmocka_unit_test(the_shadow_of_a_tilted_turntable_stays_on_the_floor),
 		cmocka_unit_test(a_mirror_floor_shows_things_upside_down_and_fading),
 		cmocka_unit_test(a_model_keeps_clear_of_its_caption),
 		cmocka_unit_test(a_layer_reflects_the_slide_behind_it),

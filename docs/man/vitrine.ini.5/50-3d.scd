@@ -271,8 +271,8 @@ _points_: as vertices, in the colours of their materials.
 	the *background* is dark, it also lights that as a photographer would. _mirror_ puts a
 	fading reflection there.
 
-	The default is _shadow_ for a *model* file that turns about Y, unless it is drawn as
-	wires or points, or in 256 colours. Otherwise it is _none_.
+	The default is _shadow_ for a *model* file that turns about an upright axis, unless it
+	is drawn as wires or points, or in 256 colours. Otherwise it is _none_.
 
 *filter* = mipmap | bilinear | nearest
 	How textures are smoothed, as for an effect. Default: _mipmap_, or _nearest_ with 256

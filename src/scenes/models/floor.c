@@ -10,15 +10,24 @@
 #define HALO_LEVELS 78
 #define HALO_BELOW_LEVEL 96
 
+/* Whether a lone model spins about an upright axis. Its rotation about Z tilts that axis. */
+static bool is_on_turntable(const struct object_list *list)
+{
+	const float *spin = list->lone.spin;
+	if (!list->is_lone || list->moves || spin[0] != 0 || spin[1] == 0 || spin[2] != 0)
+		return false;
+	struct instant start;
+	instant_init(&start, formula_inputs_at(0, list->duration_ns));
+	return fmodf(moving_angles(&list->lone.rotation, &start).z, 180) == 0;
+}
+
 enum floor_kind floor_kind_for(const struct object_list *list)
 {
 	if (list->config->floor != KEY_UNSET)
 		return list->config->floor;
-	const float *spin = list->lone.spin;
-	bool on_turntable = list->is_lone && list->items->resource->source.path &&
-	                    !source_is_extruded(&list->items->resource->source) && !list->moves &&
-	                    spin[0] == 0 && spin[1] != 0 && spin[2] == 0;
-	return on_turntable && style_is_filled(list->instances->style) &&
+	const struct model_source *source = &list->items->resource->source;
+	bool is_model_file = source->path && !source_is_extruded(source);
+	return is_model_file && is_on_turntable(list) && style_is_filled(list->instances->style) &&
 	               list->resources.look.colors != LOOK_256_COLORS
 	           ? FLOOR_SHADOW
 	           : FLOOR_NONE;
@@ -47,9 +56,7 @@ static void cast_shadow(struct floor *floor, const struct object_list *list)
 /* What stands still, or is alone on a turntable, casts its shadow once and takes it along. */
 static bool shadow_keeps_its_shape(const struct object_list *list)
 {
-	bool keeps =
-		!list->moves &&
-		(!list->turns || (list->is_lone && list->lone.spin[0] == 0 && list->lone.spin[2] == 0));
+	bool keeps = (!list->moves && !list->turns) || is_on_turntable(list);
 	for (size_t i = 0; i < list->count; i++)
 		keeps &= !list->instances[i].deforms;
 	return keeps;
