@@ -81,6 +81,14 @@ a_video_goes_wherever_a_source_does() {
 		cmp show.raw layer.raw
 		if cmp -s show.raw first.raw; then fail "the texture of $source stands still"; fi
 	done
+
+	# Unlike a logo, a transparent video gets no margin on a cube.
+	ffmpeg -nostdin -v error -i a.mp4 -vf format=rgba,colorchannelmixer=aa=0.5 -c:v qtrle clear.mov
+	for show in show layer; do
+		sed -i 's/a.mp4/clear.mov/' $show.ini
+		"$vitrine" render $show.ini --size 64x48 --time 0.65 -o - >$show.raw
+	done
+	cmp show.raw layer.raw
 }
 
 a_bad_clip_costs_only_its_slide() {

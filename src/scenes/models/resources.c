@@ -192,8 +192,8 @@ static struct texture_resource *find_texture(struct resources *resources,
 	resource->squared = squared;
 	resource->next = resources->textures;
 	resources->textures = resource;
-	return !squared || resource->loaded.opaque || square_logo(&resource->loaded, error) ? resource
-	                                                                                    : NULL;
+	bool is_logo = !resource->loaded.opaque && !resource->loaded.live;
+	return !squared || !is_logo || square_logo(&resource->loaded, error) ? resource : NULL;
 }
 
 static bool displace(struct resources *resources, struct model *model,
