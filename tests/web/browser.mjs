@@ -339,6 +339,9 @@ async function everyKindOfSectionHasAForm() {
 	await browser.type('Area', 'top');
 	await browser.click('Save');
 	await eventually(() => browser.run(() => document.querySelector('.parts').innerText.includes('Text')));
+	await browser.click('Screen');
+	await eventually(() => browser.run(() => document.querySelector('dialog[open] h2')?.textContent === 'Screen'));
+	await browser.click('Close');
 	await browser.click('System');
 	await browser.type('Timezone', 'Europe/Paris');
 	await inspect('show-system');

@@ -26,7 +26,11 @@ import { appendToPlaylist, newSectionName, withoutSection } from './slides.js';
 
 /** These come first, with the source and whatever the section already has. */
 const USUAL = ['text', 'fit', 'duration', 'when', 'transition', 'area', 'slides', 'source', 'volume'];
-const UNNAMED = ['defaults', 'display', 'system'];
+/**
+ * The sections that need no name, and what the page calls them.
+ * @type {Record<string, string>}
+ */
+export const SETTINGS = { display: 'Screen', system: 'System', defaults: 'Defaults' };
 
 /** @type {Key} */
 const EFFECT = {
@@ -84,7 +88,7 @@ export function openSectionForm(initial, tables, subject, redraw) {
 	const existing = subject.values ? undefined : find(show, subject);
 	const changes = new Map(subject.values);
 	const nameInput = h('input', { value: subject.name, required: true });
-	const isNamedHere = !existing && !UNNAMED.includes(word);
+	const isNamedHere = !existing && !SETTINGS[word];
 	const name = () => (isNamedHere ? newSectionName(show, word, nameInput.value) : subject.name);
 	const source = sourceOf(tables, (key) => changes.get(key) ?? valueOf(existing, key)) ||
 		(subject.values?.[0]?.[0] ?? '');
@@ -155,7 +159,7 @@ export function openSectionForm(initial, tables, subject, redraw) {
 		const isUsual = (/** @type {Key} */ key) =>
 			all.length < 8 || key.name === source || USUAL.includes(key.name) || !!valueNow(key) ||
 			(key.name === 'layers' && sectionsOf(show.sections, 'layer').length > 0) ||
-			(UNNAMED.includes(word) && ['timezone', 'locale', 'rotate', 'on', 'brightness'].includes(key.name));
+			(word in SETTINGS && ['timezone', 'locale', 'rotate', 'on', 'brightness'].includes(key.name));
 		const context = { tables, sections: show.sections };
 		fields.clear();
 		for (const key of all) {
@@ -193,12 +197,12 @@ export function openSectionForm(initial, tables, subject, redraw) {
 		return changeShow(initial, withoutSection(initial, existing), `Removed the ${word} ${existing.name}.`, redraw);
 	}, { class: 'danger' });
 	drawFields();
-	const title = existing?.name || (UNNAMED.includes(word) ? sentence(word).slice(0, -1) : `New ${word}`);
+	const title = existing?.name || SETTINGS[word] || `New ${word}`;
 	const dialog = openDialog(title, form(save,
 		h('div', { class: preview ? 'columns' : '' }, preview?.element, h('div', { class: 'stack' },
 			isNamedHere && field('Name', nameInput), usual, remarks,
 			others.childElementCount > 0 && h('details', {}, h('summary', {}, 'More settings'), others))),
-		h('footer', {}, !UNNAMED.includes(word) && remove, submitButton('Save'))));
+		h('footer', {}, !SETTINGS[word] && remove, submitButton('Save'))));
 	dialog.classList.toggle('wide', !!preview);
 	if (existing || subject.values?.some(([, value]) => value)) reviewSoon();
 }

@@ -9,7 +9,7 @@ import { icon } from './icons.js';
 import { canonical, entriesOf, sectionsOf, valueOf } from './ini.js';
 import { baseName, splitName } from './names.js';
 import { lookAtScreens, previewPanel, slidePicture } from './preview.js';
-import { openSectionForm, sourceOf } from './section-form.js';
+import { SETTINGS, openSectionForm, sourceOf } from './section-form.js';
 import { changeShow, keyTables, loadShow, textOf } from './show-file.js';
 import { groupsOf, newSectionName, withSlideMoved } from './slides.js';
 import { sourceEditor } from './source-editor.js';
@@ -31,9 +31,6 @@ const sourceLooks = {
 	model: ['3D model', 'model'], 'solid-text': ['3D lettering', 'model'], objects: ['3D scene', 'model'],
 	qr: ['QR code', 'code'], color: ['Colour', 'screen'],
 };
-
-/** @type {Record<string, string>} */
-const settings = { display: 'Screen', system: 'System', defaults: 'Defaults' };
 
 /**
  * @param {Context} context
@@ -137,7 +134,7 @@ function groupCard(context, group, isOnly) {
 function otherParts(context) {
 	const { show, tables } = context;
 	const words = Object.keys(tables.keys).flatMap((place) => place.match(/^\[(.*)\]$/)?.[1] ?? [])
-		.filter((word) => word !== 'slide' && !settings[word]);
+		.filter((word) => word !== 'slide' && !SETTINGS[word]);
 	/** @type {(word: string, name: string, label: string) => HTMLElement} */
 	const chip = (word, name, label) => button(label, () => openForm(context, { word, name }), { class: 'chip' });
 	/** @param {string} word */
@@ -148,7 +145,7 @@ function otherParts(context) {
 		h('div', { class: 'field part' }, h('span', {}, title), h('div', { class: 'row' }, ...chips));
 
 	return h('section', { class: 'card padded stack parts' },
-		part('Settings', Object.entries(settings).flatMap(([word, label]) => {
+		part('Settings', Object.entries(SETTINGS).flatMap(([word, label]) => {
 			const names = sectionsOf(show.sections, word).map(({ name }) => name);
 			return (names.length > 0 ? names : ['']).map((name) => chip(word, name, `${label} ${name}`.trim()));
 		})),
