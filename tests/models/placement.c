@@ -200,6 +200,8 @@ static void mistakes_are_named(void **state UNUSED)
 		{"model = cube\ncompare = triangles:0", "tolerance from 0.1"},
 		{"model = cube\nlight = 0 0 0", "direction"},
 		{"model = cube\nline-pattern = wavy", "dash-dot"},
+		{"model = cube\nline-width = 257px", "0px to 256px"},
+		{"model = cube\nline-width = -1%", "out of range"},
 		{"model = cube\ndepth-cue = much", "percentage"},
 		{"model = cube\nlook-at = 0 0 0\ncamera-rotation = 0 0 0", "not both"},
 		{"model = cube\ncamera = 1 1 1\nlook-at = 1 1 1", "its own position"},

@@ -193,7 +193,8 @@ _points_: as vertices, in the colours of their materials.
 	replace the model's own colours, and tint a *color* or a *texture*. Default: none.
 
 *line-width* = _length_
-	The width of wires and points, up to 256 pixels. A percentage is of the shorter side.
+	The width of wires and points, up to 256 pixels. A percentage is of the shorter side, and
+	may be up to 25.6%; it never gives more than 256 pixels.
 	Default: _0.2%_ for wires and _0.5%_ for points, but at least one pixel.
 
 *line-pattern* = solid | dashed | dotted | dash-dot | _digits_

@@ -12,7 +12,6 @@
 /* Of the canvas's shorter side. */
 #define USUAL_LINE_WIDTH 0.002f
 #define USUAL_POINT_WIDTH 0.005f
-#define MAX_LINE_PIXELS 256
 
 #define CLASSIC_GLASS_TRANSPARENCY 0.75f
 /* A little blur is what tells gold from yellow glass. */

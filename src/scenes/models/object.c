@@ -137,7 +137,8 @@ const struct key surface_keys[] = {
 	{"cull", &key_choice, SURFACE(cull), NULL, "which faces are left out", .choices = cull_names},
 	{"depth-cue", &key_depth_cue, SURFACE(depth_cue), NULL, "fade with distance", 0, 1},
 	{"depth-cue-color", &key_colors, SURFACE(depth_colors), NULL, "colours from near to far"},
-	{"line-width", &key_length, SURFACE(line_width), NULL, "the width of wires and points"},
+	{"line-width", &key_length, SURFACE(line_width), NULL, "the width of wires and points", 0,
+     MAX_LINE_PIXELS},
 	{"line-pattern", &key_line_pattern, SURFACE(line_pattern), NULL, "the dashes of wires"},
 	{0},
 };

@@ -6,6 +6,7 @@
 #include "scenes/scene_texture.h"
 
 #define MAX_COPIES 2000
+#define MAX_LINE_PIXELS 256
 
 /* For words, or a picture's outline, that are made into a solid. */
 struct extrusion_config {
