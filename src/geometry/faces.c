@@ -90,7 +90,7 @@ static void add_piece(void *context, const struct clip_corner corners[3])
 static ALWAYS_INLINE bool culls_back_of(const struct batch *batch,
                                         const struct mesh_triangle *triangle)
 {
-	return batch->culls_back | (batch->culls_solids & (bool)(triangle->edges[0] & EDGE_SOLID));
+	return batch->culls_back | (batch->culls_shells & (bool)(triangle->edges[0] & EDGE_SHELL));
 }
 
 static void cut_into_pieces(struct binner *binner, uint32_t index, uint32_t facing,
@@ -133,11 +133,11 @@ static void add_triangles(struct binner *binner)
 	int count = 0;
 	const uint32_t back = front ^ FACING_COUNTER_CLOCKWISE,
 				   hidden = batch->culls_back ? back : UINT32_MAX;
-	const bool by_triangle = batch->culls_solids && !batch->culls_back;
+	const bool by_triangle = batch->culls_shells && !batch->culls_back;
 	for (uint32_t i = 0, end = batch->triangle_count; i < end; i++) {
 		uint32_t facing = facings[i] & (FACING_COUNTER_CLOCKWISE | FACING_CLIPPED);
 		kept[count] = i;
-		count += by_triangle ? (facing != back) | !(batch->triangles[i].edges[0] & EDGE_SOLID)
+		count += by_triangle ? (facing != back) | !(batch->triangles[i].edges[0] & EDGE_SHELL)
 		                     : facing != hidden;
 	}
 	memset(kept + count, 0, FILL_SLACK * sizeof(*kept));
@@ -204,10 +204,10 @@ static void choose_passes(struct batch *batch)
 	batch->translucent =
 		is_see_through(batch) || (pose->shading != SHADING_BLANK && pose_opacity(pose) < 1);
 	batch->culls_back = pose_culls_back(pose) || (one_sided && pose->instance->cull == CULL_AUTO);
-	batch->culls_solids = batch->solid_count > 0 && pose->instance->cull == CULL_AUTO &&
+	batch->culls_shells = batch->shell_triangles > 0 && pose->instance->cull == CULL_AUTO &&
 	                      pose->seen_from_outside && !batch->translucent &&
 	                      !material_shows_inside(batch->material);
-	batch->culls_back |= batch->culls_solids && batch->solid_count == batch->triangle_count;
+	batch->culls_back |= batch->culls_shells && batch->shell_triangles == batch->triangle_count;
 	batch->cutoff = cutoff_of(batch);
 }
 
@@ -220,7 +220,7 @@ void bin_faces(const struct renderer *renderer, struct batch *batch, struct scra
 		.renderer = renderer,
 		.batch = batch,
 		.job = {pose->vertices, batch->triangles, pose->facings, renderer->reach,
-	            renderer->params.antialias, batch->culls_back, batch->culls_solids,
+	            renderer->params.antialias, batch->culls_back, batch->culls_shells,
 	            creases_of(batch), pose->instance->is_detail ? MOST_NEARNESS : 0},
 		/* In the painter's order a face has one depth all over. */
 		.band_items = renderer->params.visibility == VISIBILITY_SORT ? 0 : MAX_BAND_ITEMS,

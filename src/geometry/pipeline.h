@@ -86,12 +86,12 @@ struct batch {
 	const struct material *material;
 	const struct mesh_triangle *triangles;
 	uint32_t triangle_count;
-	uint32_t look;        /* one more than the index of its part's first batch */
-	uint32_t name;        /* of its first face */
-	uint32_t solid_count; /* of its triangles that have EDGE_SOLID */
+	uint32_t look;            /* one more than the index of its part's first batch */
+	uint32_t name;            /* of its first face */
+	uint32_t shell_triangles; /* how many of them have EDGE_SHELL */
 
 	/* In this frame. */
-	bool culls_back, culls_solids, translucent;
+	bool culls_back, culls_shells, translucent;
 	int cutoff; /* the least alpha that is not a hole */
 	ARRAY_OF(struct piece) pieces;
 	struct bins bins; /* each from the nearest slab to the farthest */

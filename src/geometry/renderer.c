@@ -25,7 +25,7 @@ static bool add_batches(struct renderer *renderer, const struct pose *pose, stru
 				return error_set(error, "the scene has more than %u parts of up to %d triangles",
 				                 MAX_BATCHES, BATCH_TRIANGLES);
 			for (uint32_t i = 0; i < batch.triangle_count; i++)
-				batch.solid_count += (next[i].edges[0] & EDGE_SOLID) != 0;
+				batch.shell_triangles += (next[i].edges[0] & EDGE_SHELL) != 0;
 			if (!ARRAY_APPEND(renderer->batches, batch))
 				return error_no_memory(error);
 			next += batch.triangle_count;
@@ -134,7 +134,7 @@ static enum shading shading_for(const struct instance *instance, const struct re
 	case STYLE_HIDDEN_LINE:
 		return SHADING_BLANK;
 	case STYLE_CHROME:
-		return instance->materials->surroundings ? SHADING_MIRROR : SHADING_PBR;
+		return instance->materials->sphere_map ? SHADING_MIRROR : SHADING_PBR;
 	default:
 		if (params->lamps == LAMPS_NONE)
 			return SHADING_UNLIT;

@@ -27,9 +27,9 @@ struct material {
 	const struct texture *slopes; /* or NULL; see bump.h */
 	float bump_depth;
 	float gloss, shininess;
-	const struct texture *surroundings; /* what chrome reflects: a picture of a mirror ball */
-	float transparency;                 /* in the classic styles: how much shows through, up to 1 */
-	struct pbr_material pbr;            /* for STYLE_PBR, and for chrome without surroundings */
+	const struct texture *sphere_map; /* what chrome reflects: a picture of a mirror ball */
+	float transparency;               /* in the classic styles: how much shows through, up to 1 */
+	struct pbr_material pbr;          /* for STYLE_PBR, and for chrome without a sphere map */
 };
 
 /* What a texel makes of the material's `color`. */

@@ -273,7 +273,7 @@ static void mirror_colors(const struct job *job, uint32_t *out)
 	const struct shader *shader = job->shader;
 	reflect(job);
 	/* The kernels are slow on what does not fill a vector. */
-	texture_sample(job->material->surroundings,
+	texture_sample(job->material->sphere_map,
 	               job->renderer->params.filter == FILTER_NEAREST ? FILTER_NEAREST
 	                                                              : FILTER_BILINEAR,
 	               shader->colors, shader->positions, NULL, (int)align_up(job->count, FILL_SLACK));
@@ -330,7 +330,7 @@ static uint8_t *surface_indices(const struct job *job, const uint8_t *dither)
 	             !material->solid && !material->vertex_colors && !job->pose->instance->depth_colors;
 	if (plain && job->pose->shading == SHADING_MIRROR) {
 		reflect(job);
-		texture_sample_indices(material->surroundings, shader->bytes, shader->positions, NULL,
+		texture_sample_indices(material->sphere_map, shader->bytes, shader->positions, NULL,
 		                       job->count);
 	} else if (plain && material->texture && material->texture->indices &&
 	           job->renderer->params.filter == FILTER_NEAREST) {

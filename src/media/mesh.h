@@ -26,7 +26,7 @@ struct mesh_vertex {
 #define EDGE_OPEN 0x01000000u  /* there is no such triangle */
 #define EDGE_SHARP 0x02000000u /* shading or material changes across it; set on one side only */
 #define EDGE_WIRE 0x04000000u  /* it is no polygon's diagonal; set on one side only */
-#define EDGE_SOLID 0x08000000u /* its surface is closed and opaque, and so hides its own back */
+#define EDGE_SHELL 0x08000000u /* its surface is closed and opaque, and so hides its own back */
 
 struct mesh_triangle {
 	uint32_t corners[3]; /* counter-clockwise from the front */

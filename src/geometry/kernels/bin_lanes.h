@@ -78,7 +78,7 @@ static ALWAYS_INLINE ints find_outlines(const struct bin_job *job,
 	const ints front = i_all(FACING_COUNTER_CLOCKWISE);
 	ints shows_back =
 		is_zero(i_or(i_all(job->culls_back),
-	                 i_and(f_bits(members[1]), i_all(job->culls_solids ? EDGE_SOLID : 0))));
+	                 i_and(f_bits(members[1]), i_all(job->culls_shells ? EDGE_SHELL : 0))));
 	ints leaves_turns = i_and(shows_back, is_zero(i_and(facing, front))), outlines = i_all(0);
 	for (int edge = 0; edge < 3; edge++) {
 		int next = (edge + 1) % 3;

@@ -106,7 +106,7 @@ struct bin_job {
 	const uint8_t *facings; /* of all the mesh's triangles */
 	struct rect reach;
 	bool outlines; /* smoothing reads and changes the pixels on both sides of them */
-	bool culls_back, culls_solids;
+	bool culls_back, culls_shells;
 	uint32_t creases;   /* the flags of the edges across which shading jumps */
 	int least_nearness; /* details come forward, and so are never taken as hidden */
 };

@@ -107,7 +107,7 @@ static uint32_t seen_toward(vec3s ray, enum studio_hue hue)
 	return color_pack(255, channels[0], channels[1], channels[2]);
 }
 
-bool studio_surroundings_init(struct texture *texture, enum studio_hue hue, struct error *error)
+bool studio_sphere_map_init(struct texture *texture, enum studio_hue hue, struct error *error)
 {
 	const int side = SURROUNDINGS_SIDE;
 	if (!texture_init(texture, (struct size){side, side}, TEXTURE_REPEAT, false, error))

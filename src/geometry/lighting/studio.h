@@ -29,4 +29,4 @@ enum studio_hue {
 };
 
 /* The studio as a mirror ball shows it. */
-bool studio_surroundings_init(struct texture *texture, enum studio_hue hue, struct error *error);
+bool studio_sphere_map_init(struct texture *texture, enum studio_hue hue, struct error *error);

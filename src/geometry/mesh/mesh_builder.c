@@ -313,19 +313,19 @@ static bool may_show_through(const struct mesh_material *material)
 	       material->factors.transmission > 0;
 }
 
-/* A surface with any clear part is no solid. Its first triangle records that for all of it. */
-static void mark_solids(const struct mesh_builder *builder, const struct topology *topology)
+/* A surface with any clear part is no shell. Its first triangle records that for all of it. */
+static void mark_shells(const struct mesh_builder *builder, const struct topology *topology)
 {
-	uint32_t *solids = topology->solids, triangle = 0;
+	uint32_t *shells = topology->shells, triangle = 0;
 	for (size_t i = 0; i < builder->parts.count; i++) {
 		const struct mesh_part *part = &builder->parts.items[i];
 		for (uint32_t end = triangle + part->triangle_count; triangle < end; triangle++)
-			if (solids[triangle] != NO_SOLID && may_show_through(&part->material))
-				solids[solids[triangle]] = NO_SOLID;
+			if (shells[triangle] != NO_SHELL && may_show_through(&part->material))
+				shells[shells[triangle]] = NO_SHELL;
 	}
 	for (uint32_t side = 0; side < 3 * topology->triangle_count; side++)
-		if (solids[side / 3] != NO_SOLID && solids[solids[side / 3]] != NO_SOLID)
-			*topology_edge(topology, side) |= EDGE_SOLID;
+		if (shells[side / 3] != NO_SHELL && shells[shells[side / 3]] != NO_SHELL)
+			*topology_edge(topology, side) |= EDGE_SHELL;
 }
 
 static uint32_t flags_of(const struct mesh_builder *builder, bool closed)
@@ -381,7 +381,7 @@ static bool complete(struct mesh_builder *builder, struct mesh *mesh, struct err
 	          simplify_for_canvas(builder, &topology, error);
 	if (ok) {
 		describe_edges(builder, &topology);
-		mark_solids(builder, &topology);
+		mark_shells(builder, &topology);
 	}
 	topology_finish(&topology);
 	return ok && pack(builder, topology.closed, mesh, error);

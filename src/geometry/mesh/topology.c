@@ -101,7 +101,7 @@ static void orient_surface(struct topology *topology, uint32_t seed, uint8_t *wi
 		for (size_t i = 0; i < count; i++)
 			turn_over(topology, queue[i]);
 	for (size_t i = 0; i < count; i++)
-		topology->solids[queue[i]] = closed && !room ? seed : NO_SOLID;
+		topology->shells[queue[i]] = closed && !room ? seed : NO_SHELL;
 	topology->closed &= closed && !room;
 }
 
@@ -123,8 +123,8 @@ bool topology_build(struct topology *topology, struct error *error)
 {
 	topology->places = allocate(topology->vertex_count, sizeof(uint32_t), error);
 	topology->twins = allocate(3 * topology->triangle_count + 1, sizeof(uint32_t), error);
-	topology->solids = allocate(topology->triangle_count + 1, sizeof(uint32_t), error);
-	return topology->places && topology->twins && topology->solids &&
+	topology->shells = allocate(topology->triangle_count + 1, sizeof(uint32_t), error);
+	return topology->places && topology->twins && topology->shells &&
 	       vertices_find_places(topology->places, topology->vertices, topology->vertex_count,
 	                            error) &&
 	       find_twins(topology, error) && orient(topology, error);
@@ -132,7 +132,7 @@ bool topology_build(struct topology *topology, struct error *error)
 
 void topology_finish(struct topology *topology)
 {
-	free(topology->solids);
+	free(topology->shells);
 	free(topology->twins);
 	free(topology->places);
 }

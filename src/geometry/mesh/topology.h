@@ -4,7 +4,7 @@
 #include "media/mesh.h"
 
 #define NO_TWIN UINT32_MAX
-#define NO_SOLID UINT32_MAX
+#define NO_SHELL UINT32_MAX
 
 /*
  * How triangles join, judged by where their corners lie. Side 3t + k is the edge from corner k of
@@ -17,7 +17,7 @@ struct topology {
 	bool keeps_winding;
 	uint32_t *places; /* of each vertex: the same number for the same position */
 	uint32_t *twins;  /* of each side: the same edge in the next triangle, or NO_TWIN */
-	uint32_t *solids; /* of each triangle: the first of its closed, outward surface; or NO_SOLID */
+	uint32_t *shells; /* of each triangle: the first of its closed, outward surface; or NO_SHELL */
 	bool closed;
 };
 

@@ -22,7 +22,7 @@ struct overrides {
 	enum style style;
 	const struct scene_texture *loaded;
 	const struct solid *solid;
-	const struct texture *slopes, *surroundings;
+	const struct texture *slopes, *sphere_map;
 };
 
 static bool has_own_texture(const struct model *model)
@@ -80,13 +80,13 @@ static bool gather(struct object_list *list, const struct object *object,
 	if (overrides->style == STYLE_CHROME && !overrides->loaded && takes_environment(list))
 		return true;
 	if (overrides->style == STYLE_CHROME) {
-		overrides->surroundings =
+		overrides->sphere_map =
 			overrides->loaded
 				? &overrides->loaded->texture
 				: resources_studio(resources, surface->color ? STUDIO_NEUTRAL : STUDIO_BLUE_SKY,
 		                           error);
 		overrides->loaded = NULL;
-		return overrides->surroundings;
+		return overrides->sphere_map;
 	}
 	return surface->solid == KEY_UNSET ||
 	       (overrides->solid = resources_solid(resources, surface->solid, error));
@@ -187,7 +187,7 @@ static struct material material_for(const struct object *object, const struct ov
 		.bump_depth = isnan(surface->bump_depth) ? 1 : surface->bump_depth,
 		.gloss = isnan(surface->gloss) ? own->gloss : surface->gloss,
 		.shininess = own->shininess,
-		.surroundings = overrides->surroundings,
+		.sphere_map = overrides->sphere_map,
 		.transparency = transparency_of(own),
 	};
 	const struct model_texture *own_texture = model_texture_of(model, own, MAP_COLOR);

@@ -11,7 +11,7 @@
 static void sample_material(const struct surface *out, const struct material *material,
                             const struct mesh *mesh, const uint32_t *changing)
 {
-	const struct texture *texture = material->texture ? material->texture : material->surroundings;
+	const struct texture *texture = material->texture ? material->texture : material->sphere_map;
 	for (int i = 0; i < out->width; i++) {
 		uint32_t bits = hash32(i),
 				 color = changing ? changing[i % OBJECT_COLOR_SAMPLES] : material->color;

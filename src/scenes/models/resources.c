@@ -290,7 +290,7 @@ const struct texture *resources_studio(struct resources *resources, enum studio_
                                        struct error *error)
 {
 	struct texture *studio = &resources->studios[hue];
-	return studio->levels[0].pixels || studio_surroundings_init(studio, hue, error) ? studio : NULL;
+	return studio->levels[0].pixels || studio_sphere_map_init(studio, hue, error) ? studio : NULL;
 }
 
 bool resources_sample_textures(struct resources *resources, struct error *error)

@@ -10,7 +10,7 @@ static bool needs_environment(const struct object_list *list)
 	for (size_t i = 0; i < list->count; i++) {
 		const struct instance *instance = &list->instances[i];
 		if (instance->style == STYLE_PBR ||
-		    (instance->style == STYLE_CHROME && !instance->materials->surroundings))
+		    (instance->style == STYLE_CHROME && !instance->materials->sphere_map))
 			return true;
 	}
 	return false;
