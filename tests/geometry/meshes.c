@@ -192,9 +192,22 @@ static void damaged_meshes_are_refused(void **state UNUSED)
 	mesh_finish(&cube);
 }
 
+static void vertices_merge_by_value(void **state UNUSED)
+{
+	const struct mesh_vertex vertices[] = {{{0}}, {{-0.0f}}, {.color = 0x80000000}};
+	struct vertex_set set = {0};
+	struct error error;
+	for (uint32_t i = 0, index; i < LENGTH_OF(vertices); i++) {
+		require_ok(vertex_set_add(&set, &vertices[i], &index, &error), error);
+		assert_int_equal(index, i / 2);
+	}
+	vertex_set_finish(&set);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(vertices_merge_by_value),
 		cmocka_unit_test(shapes_are_closed_and_fit_the_unit_cube),
 		cmocka_unit_test(shapes_have_their_volume_and_no_diagonals_among_their_edges),
 		cmocka_unit_test(concave_polygons_are_covered_exactly),

@@ -16,6 +16,8 @@ static struct vertex_words words_of(const struct mesh_vertex *vertex)
 	memcpy(&bits, vertex, sizeof(bits));
 	for (size_t i = 0; i < LENGTH_OF(bits.words); i++)
 		bits.words[i] = bits.words[i] == negative_zero ? 0 : bits.words[i];
+	/* It is the one member that is no float and can have those bits. */
+	bits.words[offsetof(struct mesh_vertex, color) / sizeof(uint32_t)] = vertex->color;
 	return bits;
 }
 
