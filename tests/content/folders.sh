@@ -58,7 +58,8 @@ goes_from() {
 	local before
 	before=$(field .file)
 	ask next
-	eventually status_is ".file != \"$before\""
+	# When the photos' dates arrive and reorder them, the next place may hold the same one.
+	(patience=5 eventually status_is ".file != \"$before\"") || return
 	[[ $before == */"$1" && $(field .file) == */"$2" ]]
 }
 
