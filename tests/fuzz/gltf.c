@@ -59,7 +59,7 @@ static void write_changed(const char *path, const struct change *changes, size_t
 	json_decref(tree);
 }
 
-static void play(const struct mesh *built, struct bytes packed)
+static void play(const struct mesh *built, struct owned_bytes packed)
 {
 	struct error error;
 	struct mesh mesh = {0};
@@ -89,17 +89,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	write_changed(request.path, (const struct change *)data, size < 16 ? size / 2 : 8);
 
 	struct task task = {request.path, &parameters, .request = &request, .reply = &reply};
-	struct source source;
+	struct model_input input;
 	struct gltf gltf = {0};
 	struct model_draft draft = {0};
 	struct error error = {""};
-	if (!source_open(&source, &task, &error) || !gltf_open(&gltf, &source, &error) ||
+	if (!model_input_open(&input, &task, &error) || !gltf_open(&gltf, &input, &error) ||
 	    (!gltf.is_version_1 && !gltf_convert(&gltf, &draft, &error))) {
 		draft.builder.failed = true;
 		draft.builder.error = error;
 	}
 	gltf_finish(&gltf);
-	source_finish(&source);
+	model_input_finish(&input);
 
 	struct mesh mesh = {0};
 	if (mesh_builder_finish(&draft.builder, &mesh, &error))
