@@ -58,10 +58,9 @@ static ALWAYS_INLINE void fill_ground_row(uint32_t *out, uint32_t color,
 	const floats room = f_all(square * (1 - down * down));
 	const floats gain = f_all(halo->levels / (square * square * square));
 	const float *row = thresholds[y & 3] + (x & 3);
-	const floats first_noise = f_load(row);
 	floats aside = f_from_ints(i_add(i_all(x - (int)halo->x), i_lane_numbers()));
 	for (int i = 0;; i += LANES, aside = f_add(aside, f_all(LANES))) {
-		floats noise = LANES < 4 ? f_load(row + (i & 3)) : first_noise;
+		floats noise = f_load(row + (LANES < 4 ? i & 3 : 0));
 		floats light = f_positive(f_mul_sub(aside, aside, room));
 		floats level = f_mul_add(f_square(light), f_mul(light, gain), noise);
 		ints pixels = i_add(i_all(color), i_grey(f_truncate(level)));
