@@ -42,21 +42,15 @@ static void describe_classic(struct fitter *fitter, const struct render_params *
 static void describe_physical(struct fitter *fitter)
 {
 	const struct pbr_material *material = &fitter->batch->material->pbr;
-	const struct pbr_map *main_map = pbr_main_map(material), *normals = &material->maps[MAP_NORMAL];
+	const struct pbr_map *normals = &material->maps[MAP_NORMAL];
 	struct fit_job *job = &fitter->job;
 	job->physical = true;
-	job->has_maps = main_map;
+	job->has_maps = pbr_main_texels(material, job->texels);
 	job->has_tangents = normals->texture;
 	job->tangents_follow_second_uv = normals->sampler.second_uv;
 	for (int i = 0; i < 4; i++)
 		job->normal_map[i / 2][i % 2] = normals->sampler.transform[i / 2][i % 2];
-	for (int kind = 0; kind < MAP_COUNT; kind++)
-		job->has_second_uv |=
-			material->maps[kind].texture && material->maps[kind].sampler.second_uv;
-	if (main_map) {
-		job->texels[0] = (float)main_map->texture->levels->width;
-		job->texels[1] = (float)main_map->texture->levels->height;
-	}
+	job->has_second_uv = pbr_has_second_uv(material);
 	fitter->is_faceted = material->flags & MATERIAL_FACETED;
 }
 

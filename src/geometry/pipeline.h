@@ -78,8 +78,6 @@ static inline uint32_t entry_outlines(uint32_t value)
 	return value >> ENTRY_OUTLINE_SHIFT & 7;
 }
 
-#define LOOK_OF_BACKGROUND 0
-
 /* Triangles of one part of one instance, which one worker prepares. */
 struct batch {
 	const struct pose *pose;

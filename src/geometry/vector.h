@@ -33,3 +33,9 @@ static inline int vector_main_axis(vec3s v)
 	float x = fabsf(v.x), y = fabsf(v.y), z = fabsf(v.z);
 	return x > y && x > z ? 0 : y > z ? 1 : 2;
 }
+
+/* From 0 to 1 as the distance goes from -blur to blur. */
+static inline float soft_step(float distance, float blur)
+{
+	return glm_smoothstep(-blur, blur, distance);
+}

@@ -25,7 +25,7 @@ gather_triangles(const struct screen_vertex *vertices,
 static ALWAYS_INLINE ints facings_of(const struct triangles *triangles)
 {
 	ints area = f_bits(sides_of(triangles).area);
-	return i_choose(i_equal(i_left(area, 1), i_all(0)), i_all(FACING_EDGE_ON), i_right(area, 31));
+	return i_choose(i_is_zero(i_left(area, 1)), i_all(FACING_EDGE_ON), i_right(area, 31));
 }
 
 static void find_facings(uint8_t *restrict facings, const struct screen_vertex *vertices,
@@ -55,11 +55,6 @@ static ALWAYS_INLINE ints i_distance(ints a, ints b)
 	return i_sub(i_max(a, b), i_min(a, b));
 }
 
-static ALWAYS_INLINE ints is_zero(ints a)
-{
-	return i_equal(a, i_all(0));
-}
-
 /* A bit for each edge where the surface ends, creases or turns away from the viewer. */
 static ALWAYS_INLINE ints find_outlines(const struct bin_job *job,
                                         const struct triangles *triangles,
@@ -77,18 +72,18 @@ static ALWAYS_INLINE ints find_outlines(const struct bin_job *job,
 	/* Of the two faces at a turn, one smooths it. */
 	const ints front = i_all(FACING_COUNTER_CLOCKWISE);
 	ints shows_back =
-		is_zero(i_or(i_all(job->culls_back),
-	                 i_and(f_bits(members[1]), i_all(job->culls_shells ? EDGE_SHELL : 0))));
-	ints leaves_turns = i_and(shows_back, is_zero(i_and(facing, front))), outlines = i_all(0);
+		i_is_zero(i_or(i_all(job->culls_back),
+	                   i_and(f_bits(members[1]), i_all(job->culls_shells ? EDGE_SHELL : 0))));
+	ints leaves_turns = i_and(shows_back, i_is_zero(i_and(facing, front))), outlines = i_all(0);
 	for (int edge = 0; edge < 3; edge++) {
 		int next = (edge + 1) % 3;
 		ints flags = f_bits(members[1 + edge]), other = i_load(beyond[edge]);
 		ints goes_on =
-			is_zero(i_or(i_and(flags, i_all(EDGE_OPEN)), i_and(other, i_all(FACING_CLIPPED))));
+			i_is_zero(i_or(i_and(flags, i_all(EDGE_OPEN)), i_and(other, i_all(FACING_CLIPPED))));
 		ints same_side = i_equal(i_and(other, front), i_and(facing, front));
 		ints length = i_add(i_distance(triangles->x[edge], triangles->x[next]),
 		                    i_distance(triangles->y[edge], triangles->y[next]));
-		ints smooth = i_or(is_zero(i_and(flags, i_all(job->creases))),
+		ints smooth = i_or(i_is_zero(i_and(flags, i_all(job->creases))),
 		                   i_greater(i_all(LEAST_CREASE_SUBPIXELS), length));
 		outlines =
 			i_or(outlines, i_and_not(i_all(1u << edge),
@@ -135,6 +130,6 @@ static void measure_faces(struct face_measures *restrict out, const struct bin_j
 			f_truncate(f_add(depth, f_all(DEPTH_SLACK - DEPTH_FARTHEST))), NEARNESS_SHIFT);
 		nearness = i_min(i_max(nearness, i_all(job.least_nearness)), i_all(MOST_NEARNESS));
 		i_store(out->values + first, i_and_not(i_or(flags, i_left(nearness, ENTRY_NEARNESS_SHIFT)),
-		                                       i_or(empty, is_zero(flags))));
+		                                       i_or(empty, i_is_zero(flags))));
 	}
 }

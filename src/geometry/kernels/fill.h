@@ -62,11 +62,6 @@ struct facet {
 #define MOST_NEARNESS ((1 << NEARNESS_BITS) - 1)
 #define NEARNESS_SHIFT (30 - NEARNESS_BITS)
 
-static inline int nearness_of(int32_t depth)
-{
-	return clamp_int((depth - (int32_t)DEPTH_FARTHEST) >> NEARNESS_SHIFT, 0, MOST_NEARNESS);
-}
-
 /* Row k of occluders has the least nearness of the 2^k columns from each. */
 #define OCCLUDER_ROWS 5
 

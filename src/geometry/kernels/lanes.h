@@ -129,6 +129,16 @@ static ALWAYS_INLINE floats f_srgb_to_linear(floats a, float unit)
 	                f_scale(a, x / 12.92f));
 }
 
+static ALWAYS_INLINE ints i_is_zero(ints a)
+{
+	return i_equal(a, i_all(0));
+}
+
+static ALWAYS_INLINE bool i_all_are(ints a, uint32_t value)
+{
+	return i_lane_bits(i_equal(a, i_all(value))) == ALL_LANES;
+}
+
 static ALWAYS_INLINE bool i_any_negative(ints a)
 {
 	return i_lane_bits(i_right_signed(a, 31));

@@ -10,15 +10,15 @@
 /* Each lane sinks to its place, and pushes back what it finds there. An id of 0 is nothing. */
 static ALWAYS_INLINE void insert_in_layers(struct layers *layers, ptrdiff_t at, ints depth, ints id)
 {
-	for (int i = 0; i < MAX_LAYERS && i_lane_bits(i_equal(id, i_all(0))) != ALL_LANES; i++) {
+	for (int i = 0; i < MAX_LAYERS && !i_all_are(id, 0); i++) {
 		const struct depth_buffer *layer = &layers->buffers[i];
 		if (i == layers->count) {
 			memset(layer->ids, 0, layer->stride * layer->area.height * sizeof(*layer->ids));
 			layers->count++;
 		}
 		ints held_id = i_load(layer->ids + at);
-		ints held = i_and_not(i_load(layer->depths + at), i_equal(held_id, i_all(0)));
-		ints stays = i_or(i_greater(held, depth), i_equal(id, i_all(0)));
+		ints held = i_and_not(i_load(layer->depths + at), i_is_zero(held_id));
+		ints stays = i_or(i_greater(held, depth), i_is_zero(id));
 		i_store(layer->ids + at, i_choose(stays, held_id, id));
 		i_store(layer->depths + at, i_choose(stays, held, depth));
 		id = i_choose(stays, id, held_id);

@@ -99,13 +99,14 @@ static ALWAYS_INLINE void aim_fetch(struct fetch_rows *rows, int i, ints start, 
 	i_store(rows->weights + i, i_add(totals, i_mul_halves(rights, i_all(0x00ff00ff))));
 }
 
-static void fetch_texels(struct pbr_points *points, const struct fetch_rows *rows,
-                         const uint32_t *texels, int count)
+/* The lower row is given apart, so that a picture with one stride needs one set of offsets. */
+static ALWAYS_INLINE void fetch_texels(struct pbr_points *points, const struct fetch_rows *rows,
+                                       const uint32_t *texels, const uint32_t *below,
+                                       const uint32_t *lower, int count)
 {
 	for (int i = 0; i < count; i += LANES) {
 		ints pairs[2];
-		i_fetch_blend(pairs, texels, rows->upper + i, texels, rows->lower + i,
-		              i_load(rows->weights + i));
+		i_fetch_blend(pairs, texels, rows->upper + i, below, lower + i, i_load(rows->weights + i));
 		for (int k = 0; k < 2; k++)
 			i_store(points->fetched[k] + i, pairs[k]);
 	}
@@ -236,7 +237,8 @@ static bool sample_map(struct pbr_points *restrict points, const struct pbr_job 
 		for (int i = 0; i < count; i += LANES)
 			prefetch_texels(&points->in_map, maps[kind].texture->levels[0].pixels, i);
 	}
-	fetch_texels(points, &points->in_map, maps[kind].texture->levels[0].pixels, count);
+	const uint32_t *texels = maps[kind].texture->levels[0].pixels;
+	fetch_texels(points, &points->in_map, texels, texels, points->in_map.lower, count);
 	if (!maps[kind].opaque)
 		unpremultiply(points, count);
 	return true;

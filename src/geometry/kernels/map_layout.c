@@ -52,19 +52,35 @@ static bool layouts_equal(const struct map_layout *a, const struct map_layout *b
 	       map_samplers_equal(&a->sampler, &b->sampler);
 }
 
+bool pbr_main_texels(const struct pbr_material *material, float texels[2])
+{
+	for (const struct pbr_map *map = material->maps; map < material->maps + MAP_COUNT; map++) {
+		if (map->texture) {
+			texels[0] = (float)map->texture->levels->width;
+			texels[1] = (float)map->texture->levels->height;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool pbr_has_second_uv(const struct pbr_material *material)
+{
+	for (const struct pbr_map *map = material->maps; map < material->maps + MAP_COUNT; map++)
+		if (map->texture && map->sampler.second_uv)
+			return true;
+	return false;
+}
+
 void pbr_job_find_layouts(struct pbr_job *job, enum texture_filter filter)
 {
-	const struct pbr_map *maps = job->material->maps, *main_map = pbr_main_map(job->material);
-	if (!main_map)
-		return;
-	job->has_maps = true;
-	job->texels[0] = (float)main_map->texture->levels->width;
-	job->texels[1] = (float)main_map->texture->levels->height;
+	const struct pbr_map *maps = job->material->maps;
+	job->has_maps = pbr_main_texels(job->material, job->texels);
+	job->has_second_uv = pbr_has_second_uv(job->material);
 	struct map_layout *next = job->distinct_layouts;
 	for (int kind = 0; kind < MAP_COUNT; kind++) {
 		if (!maps[kind].texture)
 			continue;
-		job->has_second_uv |= maps[kind].sampler.second_uv;
 		*next = layout_of(&maps[kind], job->texels, filter);
 		const struct map_layout *same = job->distinct_layouts;
 		while (same < next && !layouts_equal(same, next))

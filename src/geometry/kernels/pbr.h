@@ -123,14 +123,9 @@ struct pbr_job {
 /* Once the job has its material, this finds what follows from the maps. */
 void pbr_job_find_layouts(struct pbr_job *job, enum texture_filter filter);
 
-/* The map whose texels its level of detail counts in; or NULL. */
-static inline const struct pbr_map *pbr_main_map(const struct pbr_material *material)
-{
-	for (int kind = 0; kind < MAP_COUNT; kind++)
-		if (material->maps[kind].texture)
-			return &material->maps[kind];
-	return NULL;
-}
+/* The size of its first map, in which levels of detail count. False if it has no map. */
+bool pbr_main_texels(const struct pbr_material *material, float texels[2]);
+bool pbr_has_second_uv(const struct pbr_material *material);
 
 /* In the order of their use. pbr_lanes.h defines them. */
 struct pbr_kernels {

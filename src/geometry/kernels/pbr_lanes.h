@@ -125,16 +125,9 @@ static void find_reflections(struct pbr_points *restrict points, const struct pb
 static void fetch_reflections(struct pbr_points *restrict points,
                               const struct environment *environment, int count)
 {
-	const uint32_t *texels = environment->texels,
-				   *below = texels + environment_stride(environment->side);
-	for (int i = 0; i < count; i += LANES) {
-		const uint32_t *upper = points->in_environment.upper + i;
-		ints pairs[2];
-		i_fetch_blend(pairs, texels, upper, below, upper,
-		              i_load(points->in_environment.weights + i));
-		for (int k = 0; k < 2; k++)
-			i_store(points->fetched[k] + i, pairs[k]);
-	}
+	const struct fetch_rows *rows = &points->in_environment;
+	fetch_texels(points, rows, environment->texels,
+	             environment->texels + environment_stride(environment->side), rows->upper, count);
 }
 
 /* The light of a fetched texel is this times the square of each channel. */

@@ -40,7 +40,7 @@ static ALWAYS_INLINE ints are_alike(const uint32_t *ids, const uint32_t *pixels,
 {
 	const ints from_32_levels = i_all(0xe0e0e0e0);
 	ints distances = i_byte_distances(i_load(pixels), i_load(pixels + step));
-	return i_or(i_equal(i_and(distances, from_32_levels), i_all(0)),
+	return i_or(i_is_zero(i_and(distances, from_32_levels)),
 	            i_equal(i_load(ids), i_load(ids + step)));
 }
 

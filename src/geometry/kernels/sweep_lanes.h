@@ -49,11 +49,6 @@ struct swept {
 
 typedef void swept_handler(const void *context, const struct swept *swept);
 
-static ALWAYS_INLINE bool all_are(ints ids, uint32_t id)
-{
-	return i_lane_bits(i_equal(ids, i_all(id))) == ALL_LANES;
-}
-
 static ALWAYS_INLINE bool sweep_on(struct swept *at, const struct stretch *stretch)
 {
 	if ((at->index += LANES) >= stretch->count)
@@ -74,7 +69,7 @@ static ALWAYS_INLINE void sweep_stretch(const struct face_planes *planes, struct
 		uint32_t id = stretch.ids[at.index];
 		/* A facet that has two vectors to itself is worth setting up. */
 		if (id != stretch.ids[min_int(at.index + 2 * LANES, stretch.count) - 1] ||
-		    !all_are(at.ids, id)) {
+		    !i_all_are(at.ids, id)) {
 			const float *from[LANES];
 			for (int k = 0; k < LANES; k++)
 				from[k] = planes[stretch.ids[at.index + k] & ID_FACET].at;
@@ -96,7 +91,7 @@ static ALWAYS_INLINE void sweep_stretch(const struct face_planes *planes, struct
 			handle(context, &at);
 			if (!sweep_on(&at, &stretch))
 				return;
-		} while (all_are(at.ids, id));
+		} while (i_all_are(at.ids, id));
 	}
 }
 

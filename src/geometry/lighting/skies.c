@@ -84,11 +84,6 @@ struct sky_setup {
 	mat3s to_lamps[MAX_LAMPS];
 };
 
-static float soft_step(float distance, float blur)
-{
-	return glm_smoothstep(-blur, blur, distance);
-}
-
 static vec3s sky_radiance(const void *context, vec3s direction)
 {
 	const struct sky_setup *setup = context;

@@ -64,11 +64,6 @@ static const struct softbox softboxes[] = {
 	{0.35f, -0.75f, 0.6f, 0.09f, {{0.5f, 0.4f, 0.33f}}},
 };
 
-static float soft_step(float distance, float blur)
-{
-	return glm_smoothstep(-blur, blur, distance);
-}
-
 /* A sky that pales toward a sharp horizon over dark ground, which is what reads as chrome. */
 static vec3s backdrop(float azimuth, float elevation)
 {
