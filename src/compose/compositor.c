@@ -171,16 +171,19 @@ static void blacken_around(const struct target *target, struct rect area, struct
 	}
 }
 
-/* To enlarge or turn a tile takes a margin, which on a band would be a good part of it. */
-static bool needs_margins(const struct tree *tree, int node)
+static enum tile_shape tile_shape_for(const struct tree *tree, int node, enum rotation rotation)
 {
+	if (rotation % 2)
+		return TILE_SQUARE;
+	enum tile_shape shape = TILE_BAND;
 	for (int i = node; i < tree->frame.node_count && i < next_sibling(&tree->frame, node); i++) {
 		const struct prepared *prepared = &tree->prepared[i];
-		if ((tree->frame.nodes[i].kind == NODE_ENLARGE && rect_empty(prepared->hole)) ||
-		    (prepared->transformed && prepared->transform.xy != 0))
-			return true;
+		if (prepared->transformed && prepared->transform.xy != 0)
+			return TILE_SQUARE;
+		if (tree->frame.nodes[i].kind == NODE_ENLARGE && rect_empty(prepared->hole))
+			shape = TILE_OBLONG;
 	}
-	return false;
+	return shape;
 }
 
 /* Draws what of `region` lies in `limit`; both are on the panel. */
@@ -188,13 +191,13 @@ static void draw(struct drawing *drawing, const struct region *region, struct re
                  struct pool *pool)
 {
 	const struct view *view = drawing->view;
-	bool square = view->rotation % 2 || needs_margins(drawing->tree, drawing->node);
+	enum tile_shape shape = tile_shape_for(drawing->tree, drawing->node, view->rotation);
 	int tile_count = 0;
 	for (int i = 0; i < region->count; i++) {
 		struct rect area = rect_intersection(region->rects[i], limit);
 		struct rect picture = rect_intersection(area, to_panel(view, view->viewport));
 		blacken_around(drawing->target, area, picture);
-		drawing->tilings[i] = tiling_of(to_canvas(view, picture), square);
+		drawing->tilings[i] = tiling_of(to_canvas(view, picture), shape);
 		tile_count += drawing->tilings[i].count;
 	}
 	pool_run(pool, tile_count, draw_tile, drawing);

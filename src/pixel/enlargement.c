@@ -99,7 +99,8 @@ void enlargement_draw(struct enlargement enlargement, const struct surface *sour
 		const uint32_t *upper = rows[above % 2], *lower = rows[(above + 1) % 2];
 		uint32_t *out = tile_at(tile, area.x, y);
 		if (enlargement.down.step_q16 == 0x8000 && weight == 64 && y + 1 < rect_bottom(area)) {
-			kernels->mix_quarters(out, out + tile->stride, upper, lower, area.width);
+			(tile->on_panel ? kernels->stream_quarters : kernels->mix_quarters)(
+				out, out + tile->stride, upper, lower, area.width);
 			y++;
 		} else {
 			kernels->mix(out, upper, lower, clamp_int(weight, 0, 256), area.width);

@@ -33,6 +33,9 @@ struct pixel_kernels {
 	/* The same at weights 64 and 192 at once; neither output is an input. */
 	void (*mix_quarters)(uint32_t *near_a, uint32_t *near_b, const uint32_t *a, const uint32_t *b,
 	                     int count);
+	/* The same, past the caches where it can. */
+	void (*stream_quarters)(uint32_t *near_a, uint32_t *near_b, const uint32_t *a,
+	                        const uint32_t *b, int count);
 	/* As `mix`, with a weight for each pixel, of which 255 stands for 256. */
 	void (*mix_each)(uint32_t *out, const uint32_t *a, const uint32_t *b, const uint8_t *weights,
 	                 int count);

@@ -19,17 +19,39 @@ static ALWAYS_INLINE __m256i halfway(__m256i a, __m256i b)
 	                       _mm256_and_si256(_mm256_xor_si256(a, b), _mm256_set1_epi8(1)));
 }
 
-static void mix_quarters(uint32_t *near_a, uint32_t *near_b, const uint32_t *a, const uint32_t *b,
-                         int count)
+static ALWAYS_INLINE void store_quarters(uint32_t *near_a, uint32_t *near_b, const uint32_t *a,
+                                         const uint32_t *b, int count, bool streaming)
 {
 	int i = 0;
 	for (; i + 8 <= count; i += 8) {
 		__m256i from = load8(a + i), to = load8(b + i), middle = halfway(from, to);
-		store_pixels(near_a + i, _mm256_avg_epu8(from, middle));
-		store_pixels(near_b + i, _mm256_avg_epu8(to, middle));
+		from = _mm256_avg_epu8(from, middle);
+		to = _mm256_avg_epu8(to, middle);
+		if (streaming) {
+			_mm256_stream_si256((void *)(near_a + i), from);
+			_mm256_stream_si256((void *)(near_b + i), to);
+		} else {
+			store_pixels(near_a + i, from);
+			store_pixels(near_b + i, to);
+		}
 	}
 	if (i < count)
 		pixel_kernels_c.mix_quarters(near_a + i, near_b + i, a + i, b + i, count - i);
+}
+
+static void mix_quarters(uint32_t *near_a, uint32_t *near_b, const uint32_t *a, const uint32_t *b,
+                         int count)
+{
+	store_quarters(near_a, near_b, a, b, count, false);
+}
+
+static void stream_quarters(uint32_t *near_a, uint32_t *near_b, const uint32_t *a,
+                            const uint32_t *b, int count)
+{
+	if (((uintptr_t)near_a | (uintptr_t)near_b) % sizeof(__m256i) == 0)
+		store_quarters(near_a, near_b, a, b, count, true);
+	else
+		mix_quarters(near_a, near_b, a, b, count);
 }
 
 static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count)
@@ -485,6 +507,7 @@ const struct pixel_kernels pixel_kernels_avx2 = {
 	.fill = fill,
 	.mix = mix,
 	.mix_quarters = mix_quarters,
+	.stream_quarters = stream_quarters,
 	.mix_each = mix_each,
 	.mix_groups = mix_groups,
 	.over = over,

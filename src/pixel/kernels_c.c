@@ -183,6 +183,7 @@ const struct pixel_kernels pixel_kernels_c = {
 	.fill = fill,
 	.mix = mix,
 	.mix_quarters = mix_quarters,
+	.stream_quarters = mix_quarters,
 	.mix_each = mix_each,
 	.mix_groups = mix_groups,
 	.over = over,

@@ -439,6 +439,7 @@ const struct pixel_kernels pixel_kernels_neon = {
 	.fill = fill,
 	.mix = mix,
 	.mix_quarters = mix_quarters,
+	.stream_quarters = mix_quarters,
 	.mix_each = mix_each,
 	.mix_groups = mix_groups,
 	.over = over,

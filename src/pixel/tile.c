@@ -3,16 +3,22 @@
 #define BAND_MAX_WIDTH (TILE_MAX_PIXELS / BAND_ROWS)
 #define BAND_MAX_HEIGHT (2 * BAND_ROWS)
 
-struct tiling tiling_of(struct rect area, bool square)
+static struct size tile_size(enum tile_shape shape, int area_width)
+{
+	/* A width of 256 would put each column in a few cache sets, and columns are read to turn. */
+	if (shape == TILE_SQUARE)
+		return (struct size){240, 128};
+	if (shape == TILE_OBLONG)
+		return (struct size){480, 64};
+	int rows = TILE_MAX_PIXELS / min_int(area_width, BAND_MAX_WIDTH) & -BAND_ROWS;
+	return (struct size){BAND_MAX_WIDTH, min_int(rows, BAND_MAX_HEIGHT)};
+}
+
+struct tiling tiling_of(struct rect area, enum tile_shape shape)
 {
 	if (rect_empty(area))
 		return (struct tiling){0};
-	/* A width of 256 would put each column in a few cache sets, and columns are read to turn. */
-	struct size step = {240, 128};
-	if (!square) {
-		int rows = TILE_MAX_PIXELS / min_int(area.width, BAND_MAX_WIDTH) & -BAND_ROWS;
-		step = (struct size){BAND_MAX_WIDTH, min_int(rows, BAND_MAX_HEIGHT)};
-	}
+	struct size step = tile_size(shape, area.width);
 	int columns = divide_up(rect_right(area), step.width) - area.x / step.width;
 	int rows = divide_up(rect_bottom(area), step.height) - area.y / step.height;
 	return (struct tiling){area, step, columns, columns * rows};

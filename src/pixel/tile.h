@@ -77,8 +77,15 @@ struct tiling {
 	int columns, count;
 };
 
-/* Bands as wide as fit in cache; or, for `square`, tiles that stay compact when turned. */
-struct tiling tiling_of(struct rect area, bool square);
+/* Memory is quickest along long rows, so each shape is only for what those before it do not suit.
+ */
+enum tile_shape {
+	TILE_BAND,   /* as wide as fits in cache */
+	TILE_OBLONG, /* for enlarging, whose margin would be a good part of a band */
+	TILE_SQUARE, /* stays compact when it is turned */
+};
+
+struct tiling tiling_of(struct rect area, enum tile_shape shape);
 struct rect tiling_at(const struct tiling *tiling, int index);
 
 /* Sets the pixels of the tile that lie outside `inner`, a part of its area. */

@@ -18,6 +18,6 @@ static void run_job(void *context, int index, struct scratch scratch)
 void tile_jobs_run(struct pool *pool, const struct tile *whole, struct rect area, tile_drawer *draw,
                    const void *context)
 {
-	struct tile_jobs jobs = {whole, tiling_of(area, false), draw, context};
+	struct tile_jobs jobs = {whole, tiling_of(area, TILE_BAND), draw, context};
 	pool_run(pool, jobs.tiling.count, run_job, &jobs);
 }

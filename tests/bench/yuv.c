@@ -25,7 +25,7 @@ static void project(void *context, int frame_number)
 	const struct surface *buffer = &clip->buffers[frame_number % 2];
 	struct tile whole = {
 		rect_of_size(FULL_HD), buffer->pixels, buffer->stride, {memory, memory + sizeof(memory)}};
-	struct tiling tiling = tiling_of(whole.area, false);
+	struct tiling tiling = tiling_of(whole.area, TILE_BAND);
 	for (int i = 0; i < tiling.count; i++) {
 		struct tile band = tile_part(&whole, tiling_at(&tiling, i));
 		yuv_project(&clip->projection, &clip->frames[frame_number % 2], &clip->matrix, &band);

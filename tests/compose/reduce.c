@@ -95,7 +95,11 @@ static void enlarging_is_bilinear_whatever_the_tile(void **state UNUSED)
 		require(rect_contains(rect_of_size(from), read));
 		require(rect_contains(enlargement_reach(enlargement, read), area));
 		struct surface source = surface_part(&small, read);
-		struct tile tile = {area, large.pixels, large.stride, {memory, memory + sizeof(memory)}};
+		struct tile tile = {area,
+		                    large.pixels,
+		                    large.stride,
+		                    {memory, memory + sizeof(memory)},
+		                    .on_panel = round % 8 == 0};
 		enlargement_draw(enlargement, &source, &tile);
 
 		for (int y = area.y; y < rect_bottom(area); y++) {

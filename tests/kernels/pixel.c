@@ -34,6 +34,15 @@ static void check_mix_quarters(struct trial *trial)
 	pixel_kernels()->mix_quarters(near_a, trial_pixels(trial, trial->count), a, b, trial->count);
 }
 
+/* The rows are a whole number of vectors apart, as a panel's are. */
+static void check_stream_quarters(struct trial *trial)
+{
+	uint32_t *a = trial_pixels(trial, trial->count), *b = trial_pixels(trial, trial->count);
+	size_t stride = align_up(trial->count, 8);
+	uint32_t *rows = trial_pixels(trial, 2 * stride);
+	pixel_kernels()->stream_quarters(rows, rows + stride, a, b, trial->count);
+}
+
 static void check_mix_each(struct trial *trial)
 {
 	uint32_t *a = trial_pixels(trial, trial->count), *b = trial_pixels(trial, trial->count);
@@ -181,6 +190,7 @@ const struct kernel_check pixel_checks[] = {
 	{"fill", check_fill},
 	{"mix", check_mix},
 	{"mix_quarters", check_mix_quarters},
+	{"stream_quarters", check_stream_quarters},
 	{"mix_each", check_mix_each},
 	{"mix_groups", check_mix_groups},
 	{"over", check_over},

@@ -179,7 +179,7 @@ static void take_step(struct feedback *feedback, int64_t goal, struct pool *pool
 		step.sprites.opacity = ECHO_OPACITY;
 		step.sprites.count = number % ECHO_STEPS == 0;
 	}
-	step.tiling = tiling_of(rect_of_size(size), false);
+	step.tiling = tiling_of(rect_of_size(size), TILE_BAND);
 	for (int i = 0; i < 2; i++) {
 		step.running[i] = goal - number <= age_of(i, goal);
 		if (age_of(i, number) == 0)
