@@ -19,17 +19,19 @@ struct tiling tiling_of(struct rect area, enum tile_shape shape)
 	if (rect_empty(area))
 		return (struct tiling){0};
 	struct size step = tile_size(shape, area.width);
-	int columns = divide_up(rect_right(area), step.width) - area.x / step.width;
-	int rows = divide_up(rect_bottom(area), step.height) - area.y / step.height;
-	return (struct tiling){area, step, columns, columns * rows};
+	/* Doubled rows come in pairs from row 1 on, and a cut through a pair needs a wider margin. */
+	int first_cut = shape == TILE_OBLONG ? 1 - step.height : 0;
+	int left = area.x - area.x % step.width, top = area.y - (area.y - first_cut) % step.height;
+	int columns = divide_up(rect_right(area) - left, step.width);
+	int rows = divide_up(rect_bottom(area) - top, step.height);
+	return (struct tiling){area, {left, top, step.width, step.height}, columns, columns * rows};
 }
 
 struct rect tiling_at(const struct tiling *tiling, int index)
 {
-	struct size step = tiling->step;
-	int column = tiling->area.x / step.width + index % tiling->columns;
-	int row = tiling->area.y / step.height + index / tiling->columns;
-	struct rect cell = {column * step.width, row * step.height, step.width, step.height};
+	struct rect first = tiling->first_cell;
+	struct rect cell = rect_moved(first, index % tiling->columns * first.width,
+	                              index / tiling->columns * first.height);
 	return rect_intersection(cell, tiling->area);
 }
 

@@ -68,12 +68,12 @@ static inline struct index_tile index_tile_take(struct scratch *scratch, struct 
 }
 
 /*
- * An area cut into tiles. The cuts are anchored to the canvas, at multiples of 8, where kernels
- * run fastest; so tiles at the edges are smaller.
+ * An area cut into tiles. The cuts are anchored to the canvas, where kernels
+ * run fastest, so tiles at the edges are smaller.
  */
 struct tiling {
 	struct rect area;
-	struct size step;
+	struct rect first_cell; /* it may reach past the area */
 	int columns, count;
 };
 
