@@ -168,7 +168,7 @@ static int bench_show(struct show *show, const struct bench_options *options, bo
 static int bench(const void *options, char **operands)
 {
 	struct error error;
-	struct show *show = operands[0] ? cli_load_show(operands[0]) : show_builtin(&error);
+	struct show *show = operands[0] ? cli_load_show(operands[0]) : show_load_default(&error);
 	if (!show)
 		return operands[0] ? EXIT_FAILURE : cli_fail(&error);
 	int status = bench_show(show, options, !operands[0]);

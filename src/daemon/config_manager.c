@@ -11,7 +11,7 @@
 /* How many runs in a row have neither been stable nor exited cleanly. */
 #define STARTS_NOTE "unsettled-starts"
 #define CRASHES_FOR_LAST_GOOD 3
-#define CRASHES_FOR_BUILTIN 5
+#define CRASHES_FOR_DEFAULT 5
 /* systemd mounts sticks only while this exists. */
 #define USB_NOTE "usb"
 
@@ -42,7 +42,7 @@ struct config_manager {
 	struct show *own, *stick;
 	bool stick_rejected;
 	struct invitation invitation;
-	struct show *inviting; /* the built-in show with that over it; or NULL */
+	struct show *inviting; /* the default show with that over it; or NULL */
 	struct show *proven;   /* the latest configuration whose own slides have played; or NULL */
 	bool is_stable;
 	uint64_t ticket;
@@ -55,7 +55,7 @@ static int64_t count_start(const struct paths *paths)
 {
 	int64_t crashes = 0;
 	state_read_note(paths->notes, STARTS_NOTE, &crashes);
-	crashes = max_int64(0, min_int64(crashes, CRASHES_FOR_BUILTIN));
+	crashes = max_int64(0, min_int64(crashes, CRASHES_FOR_DEFAULT));
 	struct error error;
 	if (!state_write_note(paths->notes, STARTS_NOTE, crashes + 1, &error))
 		log_warning("%s", error.message);
@@ -68,8 +68,8 @@ static void fall_back(struct work *work, bool to_last_good)
 	work->origin = ORIGIN_LAST_GOOD;
 	if (to_last_good && (work->loaded = state_load_show(work->paths.state, &error)))
 		return;
-	work->origin = ORIGIN_BUILTIN;
-	if (!(work->loaded = show_builtin(&error)))
+	work->origin = ORIGIN_DEFAULT;
+	if (!(work->loaded = show_load_default(&error)))
 		log_error("%s", error.message);
 }
 
@@ -83,7 +83,7 @@ static void load_config(struct job *job)
 	else if ((work->loaded = show_load(work->paths.config, NULL, &work->error)))
 		work->error = (struct error){0};
 	if (!work->loaded && !work->given)
-		fall_back(work, crashes < CRASHES_FOR_BUILTIN);
+		fall_back(work, crashes < CRASHES_FOR_DEFAULT);
 }
 
 static void load_stick(struct job *job)
@@ -170,7 +170,7 @@ static void take_config(struct config_manager *manager, struct work *work)
 	static const char *const instead[] = {
 		[ORIGIN_CONFIG] = "the show goes on unchanged",
 		[ORIGIN_LAST_GOOD] = "playing the last good show file",
-		[ORIGIN_BUILTIN] = "playing the default show",
+		[ORIGIN_DEFAULT] = "playing the default show",
 	};
 	manager->status.served_ticket = work->ticket;
 	if (work->given && work->reloads == 0)
@@ -216,7 +216,7 @@ static void take_stick(struct config_manager *manager, struct work *work)
 static struct show *own_or_inviting(const struct config_manager *manager)
 {
 	const struct show *own = manager->own;
-	return own && manager->inviting && builtin_show_is(own->text, own->text_length)
+	return own && manager->inviting && is_default_show(own->text, own->text_length)
 	           ? manager->inviting
 	           : manager->own;
 }
@@ -312,7 +312,7 @@ bool config_manager_invite(struct config_manager *manager, const struct invitati
 		return true;
 	/* That show names no file, so reading it does not block. */
 	struct show *show = NULL;
-	if (*invitation->text && !(show = builtin_show_with(invitation, error)))
+	if (*invitation->text && !(show = default_show_with(invitation, error)))
 		return false;
 	show_unref(manager->inviting);
 	manager->inviting = show;

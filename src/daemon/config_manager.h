@@ -2,13 +2,13 @@
 
 #include "base/mailbox.h"
 #include "daemon/paths.h"
-#include "show/builtin.h"
+#include "show/default_show.h"
 #include "show/show.h"
 
 enum show_origin {
 	ORIGIN_CONFIG,
 	ORIGIN_LAST_GOOD,
-	ORIGIN_BUILTIN,
+	ORIGIN_DEFAULT,
 	ORIGIN_USB,
 };
 
@@ -20,7 +20,7 @@ struct config_status {
 };
 
 /*
- * Decides which show plays: a USB stick's, the configuration, the last good one or the built-in
+ * Decides which show plays: a USB stick's, the configuration, the last good one or the default
  * one. Files are read and written by jobs, which post to the mailbox when they are done.
  */
 struct config_manager;
@@ -35,7 +35,7 @@ uint64_t config_manager_reload(struct config_manager *manager);
 /* Takes back a reload that has not been served. Unless others want it too, it has no effect. */
 void config_manager_withdraw(struct config_manager *manager, uint64_t ticket);
 void config_manager_look_for_stick(struct config_manager *manager);
-/* It lies over the built-in show, or an unchanged copy, whenever that plays. No text removes it. */
+/* It lies over the default show, or an unchanged copy, whenever that plays. No text removes it. */
 bool config_manager_invite(struct config_manager *manager, const struct invitation *invitation,
                            struct error *error);
 

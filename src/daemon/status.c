@@ -246,7 +246,7 @@ static const char *origin_word(const struct daemon *daemon, const struct screen_
 	static const char *const origins[] = {
 		[ORIGIN_CONFIG] = "config",
 		[ORIGIN_LAST_GOOD] = "last-good",
-		[ORIGIN_BUILTIN] = "built-in",
+		[ORIGIN_DEFAULT] = "built-in",
 		[ORIGIN_USB] = "usb",
 	};
 	if (!daemon->show)

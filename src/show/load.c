@@ -11,7 +11,7 @@
 
 #include "base/log.h"
 #include "base/unicode.h"
-#include "show/builtin.h"
+#include "show/default_show.h"
 #include "show/reader.h"
 #include "show/root.h"
 
@@ -219,10 +219,10 @@ struct show *show_load(const char *path, const struct show_options *options, str
 	return show;
 }
 
-struct show *show_builtin(struct error *error)
+struct show *show_load_default(struct error *error)
 {
-	return show_parse(builtin_show->text, builtin_show->length, "the default show", "/", NULL,
-	                  error);
+	return show_parse(default_show_file->text, default_show_file->length, "the default show", "/",
+	                  NULL, error);
 }
 
 struct show *show_of_text(const char *start, const char *text, struct error *error)

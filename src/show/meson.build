@@ -3,8 +3,8 @@ engine_sources += files(
   'area.c',
   'binding.c',
   'brightness.c',
-  'builtin.c',
   'data.c',
+  'default_show.c',
   'displays.c',
   'document.c',
   'entrances.c',
@@ -25,10 +25,10 @@ engine_sources += files(
   'time_zone.c',
   'wall.c',
 )
-engine_sources += custom_target('builtin_show.c',
+engine_sources += custom_target('default_show_file.c',
   input: meson.project_source_root() / 'etc/vitrine.ini',
-  output: 'builtin_show.c',
-  command: [embed, 'builtin_show', '@INPUT@'],
+  output: 'default_show_file.c',
+  command: [embed, 'default_show_file', '@INPUT@'],
   capture: true,
 )
 engine_deps += dependency('inih')

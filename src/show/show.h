@@ -273,7 +273,7 @@ struct show *show_parse(const char *text, size_t length, const char *name, const
 /* The file that `path` stands for, which differs if it is a link, and its show's base folder. */
 bool show_locate(const char *path, char file[PATH_MAX], char folder[PATH_MAX], struct error *error);
 /* The show that was compiled in. It needs no file. */
-struct show *show_builtin(struct error *error);
+struct show *show_load_default(struct error *error);
 /* The show of `start`, which ends in a section that is to have `text` exactly as it is. */
 struct show *show_of_text(const char *start, const char *text, struct error *error);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "daemon/client.h"
-#include "show/builtin.h"
+#include "show/default_show.h"
 #include "web/password.h"
 #include "web/show_file.h"
 
@@ -12,7 +12,7 @@ static bool is_wanted(const struct site *site)
 	struct error error;
 	size_t length;
 	char *text = show_file_read(site, &length, &error);
-	bool wanted = text && builtin_show_is(text, length);
+	bool wanted = text && is_default_show(text, length);
 	free(text);
 	return wanted;
 }

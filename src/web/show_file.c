@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "show/builtin.h"
+#include "show/default_show.h"
 #include "show/root.h"
 #include "show/show.h"
 #include "web/draft.h"
@@ -17,9 +17,9 @@ char *show_file_read(const struct site *site, size_t *length, struct error *erro
 	char *text = file_read(AT_FDCWD, site->config, SHOW_MAX_BYTES, length, error);
 	if (text || errno != ENOENT)
 		return text;
-	*length = builtin_show->length;
+	*length = default_show_file->length;
 	if ((text = allocate(*length + 1, 1, error)))
-		memcpy(text, builtin_show->text, *length);
+		memcpy(text, default_show_file->text, *length);
 	return text;
 }
 

@@ -5,7 +5,7 @@
 
 /* The show's file. Failures leave their cause in errno too. */
 
-/* Its text, for the caller to free. Without a file it is the built-in show, which then plays. */
+/* Its text, for the caller to free. Without a file it is the default show, which then plays. */
 char *show_file_read(const struct site *site, size_t *length, struct error *error);
 
 /* Replaces it at one stroke, and has whoever loads it keep it inside the media folder. */

@@ -9,7 +9,7 @@
 #include "config.h"
 #include "daemon/client.h"
 #include "daemon/control.h"
-#include "show/builtin.h"
+#include "show/default_show.h"
 #include "web/handlers.h"
 #include "web/media_path.h"
 #include "web/show_check.h"
@@ -81,7 +81,7 @@ struct reply check_post(const struct request *request)
 	return reply_json(HTTP_OK,
 	                  json_pack("{sb so so sb}", "ok", ok, "problems", problems, "sections",
 	                            show_outline(request->body, request->body_size), "built_in",
-	                            builtin_show_is(request->body, request->body_size)));
+	                            is_default_show(request->body, request->body_size)));
 }
 
 static struct reply replace(const struct request *request, const char *old, size_t old_length)

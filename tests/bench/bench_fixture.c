@@ -48,7 +48,7 @@ struct show *show_of(const char *text)
 struct show *default_show(void)
 {
 	struct error error;
-	struct show *show = show_builtin(&error);
+	struct show *show = show_load_default(&error);
 	if (!show)
 		bench_fail(&error);
 	return show;

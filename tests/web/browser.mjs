@@ -295,7 +295,7 @@ async function marksTheFilesProblemsAndPreviewsADate() {
 	await eventually(() => show() === before);
 }
 
-async function aFirstShowTakesThePlaceOfTheBuiltInOne() {
+async function aFirstShowTakesThePlaceOfTheDefaultOne() {
 	await resize('phone');
 	fs.copyFileSync(`${source}/etc/vitrine.ini`, 'show.ini');
 	await browser.click('Slides');
@@ -389,7 +389,7 @@ async function main() {
 		await browser.sees('Log in');
 		const cases = [logsIn, steersTheSign, uploadsAndPlaysPhotos, datesRenamesAndDeletes, editsPricesInTheirOwnFormat,
 			formsKeepCommentsAndRefuseMistakes, addsAnEffectFromItsPicture, worksByKeyboardAlone,
-			marksTheFilesProblemsAndPreviewsADate, aFirstShowTakesThePlaceOfTheBuiltInOne,
+			marksTheFilesProblemsAndPreviewsADate, aFirstShowTakesThePlaceOfTheDefaultOne,
 			everyKindOfSectionHasAForm, explainsProblems, nothingWasThrownOrBlocked];
 		await runCases(cases.map((run) => [run.name, run]), async (name) => {
 			if (screens) await browser.screenshot(`${screens}/failed-${name}.png`);

@@ -182,7 +182,7 @@ code_on_screen_is() {
 	ask screenshot screen.png && [[ $(zbarimg -q --raw --nodbus screen.png) == "$1" ]]
 }
 
-# Every slide of the built-in show is to have it, so the test looks at one with layers and one without.
+# Every slide of the default show is to have it, so the test looks at one with layers and one without.
 the_screen_invites_until_the_owner_has_a_show() {
 	prepare
 	cp "$VITRINE_SOURCE/etc/vitrine.ini" etc/show.ini

@@ -122,7 +122,7 @@ export function isInShow(show, path, kind) {
 }
 
 /**
- * Adds a slide for a file or folder. It takes the place of the built-in show.
+ * Adds a slide for a file or folder. It takes the place of the default show.
  * @param {Checked} show
  * @param {string} path
  * @param {import('./api.js').Entry['kind']} kind

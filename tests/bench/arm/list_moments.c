@@ -62,7 +62,7 @@ static bool list_round(struct player *player, uint64_t slide_count, struct error
 int main(void)
 {
 	struct error error;
-	struct show *show = show_builtin(&error);
+	struct show *show = show_load_default(&error);
 	struct media_index *index =
 		show ? media_index_create(&(struct media_index_options){.log = true}, &error) : NULL;
 	struct player *player =

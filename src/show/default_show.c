@@ -1,4 +1,4 @@
-#include "show/builtin.h"
+#include "show/default_show.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,7 +43,7 @@ static bool starts_with(const char *text, const char *start)
 /* Gives every slide those layers, on top of its own. */
 static void write_with_layers(FILE *stream, const char *layers)
 {
-	for (const char *line = builtin_show->text, *next; *line; line = next + (*next != '\0')) {
+	for (const char *line = default_show_file->text, *next; *line; line = next + (*next != '\0')) {
 		next = strchrnul(line, '\n');
 		fwrite(line, 1, (size_t)(next - line), stream);
 		if (starts_with(line, "[defaults]"))
@@ -54,7 +54,7 @@ static void write_with_layers(FILE *stream, const char *layers)
 	}
 }
 
-struct show *builtin_show_with(const struct invitation *invitation, struct error *error)
+struct show *default_show_with(const struct invitation *invitation, struct error *error)
 {
 	char *start = NULL;
 	size_t length;

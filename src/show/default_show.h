@@ -6,12 +6,13 @@
 #include "base/error.h"
 
 /* The show that was compiled in, from etc/vitrine.ini. */
-extern const struct embedded_file builtin_show[];
+extern const struct embedded_file default_show_file[];
 
 /* The package starts the owner off with a copy. */
-static inline bool builtin_show_is(const char *text, size_t length)
+static inline bool is_default_show(const char *text, size_t length)
 {
-	return length == builtin_show->length && memcmp(text, builtin_show->text, length) == 0;
+	return length == default_show_file->length &&
+	       memcmp(text, default_show_file->text, length) == 0;
 }
 
 /* What lies over that show to say how the owner can make their own. Both texts may be empty. */
@@ -23,4 +24,4 @@ struct invitation {
 bool invitation_set(struct invitation *invitation, const char *text, const char *address,
                     struct error *error);
 
-struct show *builtin_show_with(const struct invitation *invitation, struct error *error);
+struct show *default_show_with(const struct invitation *invitation, struct error *error);
