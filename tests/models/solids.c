@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "geometry/mesh/displacement.h"
 #include "geometry/mesh/extrusion.h"
+#include "geometry/mesh/mesh_builder.h"
 #include "models/views.h"
 
 #define ONE(keys) "objects = a\n[object a]\n" keys "\n"
@@ -165,6 +167,34 @@ static void displacement_moves_the_outline_by_brightness(void **state UNUSED)
 	surface_finish(&picture);
 }
 
+static void displacement_keeps_lines_where_they_are(void **state UNUSED)
+{
+	struct error error;
+	struct mesh_builder builder = {0};
+	static const struct mesh_vertex corners[] = {
+		{{0, 0, 0}}, {{1, 0, 0}}, {{0, 1, 0}}, {{2, 2, 0}}};
+	for (size_t i = 0; i < LENGTH_OF(corners); i++)
+		mesh_builder_add_vertex(&builder, corners[i]);
+	mesh_builder_add_polygon(&builder, (uint32_t[]){0, 1, 2}, 3);
+	mesh_builder_add_polygon(&builder, (uint32_t[]){2, 3}, 2);
+	struct mesh flat, moved;
+	struct texture heights;
+	require_ok(mesh_builder_finish(&builder, &flat, &error) &&
+	               texture_init(&heights, (struct size){4, 4}, TEXTURE_REPEAT, true, &error),
+	           error);
+	surface_fill(heights.levels, COLOR_WHITE);
+	texture_update(&heights);
+	require_ok(displacement_build(&moved, &flat, &heights, 1, &error), error);
+	assert_true(moved.high[2] > 0.9f);
+	assert_int_equal(moved.header.line_count, 1);
+	for (int k = 0; k < 2; k++)
+		assert_true(glms_vec3_eqv(vector_of(moved.vertices[moved.lines->ends[k]].position),
+		                          vector_of(flat.vertices[flat.lines->ends[k]].position)));
+	texture_finish(&heights);
+	mesh_finish(&moved);
+	mesh_finish(&flat);
+}
+
 static int darker_pixels(const char *lines)
 {
 	struct surface with =
@@ -312,6 +342,7 @@ int main(void)
 		cmocka_unit_test(lettering_alone_is_gold_and_never_turns_its_back),
 		cmocka_unit_test(what_cannot_be_a_solid_says_why),
 		cmocka_unit_test(displacement_moves_the_outline_by_brightness),
+		cmocka_unit_test(displacement_keeps_lines_where_they_are),
 		cmocka_unit_test(a_file_on_a_turntable_casts_a_shadow),
 		cmocka_unit_test(a_dark_background_is_lit_behind_a_shadow),
 		cmocka_unit_test(a_picture_on_a_slab_does_not_wrap_round_at_its_edges),

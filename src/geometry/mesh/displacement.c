@@ -118,6 +118,17 @@ static bool move_vertices(struct mesh_builder *builder, const struct mesh *mesh,
 	return ok;
 }
 
+/* They have no surface to be pushed out of. */
+static void copy_lines(struct mesh_builder *builder, const struct mesh *mesh)
+{
+	for (uint32_t i = 0; i < mesh->header.line_count; i++) {
+		uint32_t ends[2];
+		for (int k = 0; k < 2; k++)
+			ends[k] = mesh_builder_add_vertex(builder, mesh->vertices[mesh->lines[i].ends[k]]);
+		mesh_builder_add_polygon(builder, ends, 2);
+	}
+}
+
 bool displacement_build(struct mesh *out, const struct mesh *mesh, const struct texture *heights,
                         float depth, struct error *error)
 {
@@ -133,5 +144,6 @@ bool displacement_build(struct mesh *out, const struct mesh *mesh, const struct 
 	split_all(&splitter, mesh);
 	builder.failed =
 		builder.failed || !move_vertices(&builder, mesh, heights, size, depth, &builder.error);
+	copy_lines(&builder, mesh);
 	return mesh_builder_finish(&builder, out, error);
 }
