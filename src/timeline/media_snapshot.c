@@ -90,21 +90,24 @@ bool media_has_clips(const struct media_snapshot *media, const struct slide *sli
 
 static int64_t longest_pages_ns(const struct media_snapshot *media, const struct slide *slide);
 
-static int64_t longest_pages_in_layer_ns(const struct media_snapshot *media,
-                                         const struct layer *layer)
+/* When the last of the tables ends that begin while the playlist is on for `duration_ns` anyway. */
+static int64_t end_of_pages_ns(const struct media_snapshot *media, const struct playlist *playlist,
+                               int64_t duration_ns)
 {
-	int64_t longest_ns = 0;
-	for (size_t i = 0; i < layer->playlists.count; i++) {
-		const struct playlist *playlist = layer->playlists.items[i];
-		if (media_missing_rows(media, &playlist->requirements))
+	int64_t start_ns = 0, end_ns = 0;
+	for (size_t i = 0; i < playlist->slides.count && start_ns < max_int64(duration_ns, end_ns);
+	     i++) {
+		const struct slide *slide = playlist->slides.items[i];
+		if (media_missing_rows(media, &slide->requirements))
 			continue;
-		for (size_t k = 0; k < playlist->slides.count; k++) {
-			const struct slide *slide = playlist->slides.items[k];
-			if (!media_missing_rows(media, &slide->requirements))
-				longest_ns = max_int64(longest_ns, longest_pages_ns(media, slide));
-		}
+		int64_t pages_ns = longest_pages_ns(media, slide);
+		if (pages_ns > 0)
+			end_ns = max_int64(end_ns, start_ns + pages_ns);
+		/* In a shuffled playlist, any slide may be the first. */
+		if (playlist->order != PLAYLIST_SHUFFLE)
+			start_ns += media_total_ns(media, slide);
 	}
-	return longest_ns;
+	return end_ns;
 }
 
 /* Of its own table, and of those in the layers and zones that may go away with it. */
@@ -117,9 +120,15 @@ static int64_t longest_pages_ns(const struct media_snapshot *media, const struct
 	int64_t longest_ns = own->pages_ns;
 	for (size_t i = 0; i < layers->count; i++) {
 		const struct layer *layer = layers->items[i];
-		if ((slide->in_zone || !layer->never_leaves) &&
-		    !media_missing_rows(media, &layer->content.requirements))
-			longest_ns = max_int64(longest_ns, longest_pages_in_layer_ns(media, layer));
+		if ((!slide->in_zone && layer->never_leaves) ||
+		    media_missing_rows(media, &layer->content.requirements))
+			continue;
+		for (size_t k = 0; k < layer->playlists.count; k++) {
+			const struct playlist *playlist = layer->playlists.items[k];
+			int64_t duration_ns = max_int64(slide->duration_ns, longest_ns);
+			if (!media_missing_rows(media, &playlist->requirements))
+				longest_ns = max_int64(longest_ns, end_of_pages_ns(media, playlist, duration_ns));
+		}
 	}
 	own->measured_version = media->version;
 	return own->longest_pages_ns = min_int64(longest_ns, SHOW_MAX_DURATION_S * NS_PER_S);

@@ -136,6 +136,11 @@ a_slide_lasts_for_its_pages() {
 		write_show "${start[@]}" 'layers = z' '[slide b]' 'color = blue' '[layer z]' 'playlist = p' \
 			'[playlist p]' 'slides = t' '[slide t]' "${table[@]}"
 		same "$(is_next_on 9)" 000000110
+		# In a zone, a table that begins late ends late, and one that is never reached adds no time.
+		sed -i 's/^slides = t$/slides = first, t\n[slide first]\ncolor = black\nduration = 1s/' show.ini
+		same "$(is_next_on 10)" 0000000110
+		sed -i 's/^duration = 1s$/duration = 3s/' show.ini
+		same "$(is_next_on 9)" 001100110
 		start=("${start[@]:0:5}" 'layers = t' '[layer t]' "${table[@]}" 'area = 1% 0 99% 100%' '[slide a]')
 		# A table that stays through every slide turns its pages by itself.
 		write_show "${start[@]}" 'color = black' '[slide b]' 'color = blue'

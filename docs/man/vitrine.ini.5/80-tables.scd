@@ -72,10 +72,11 @@
 	How long each page shows. Default: _10s_, or a little more on a longer slide, so that
 	the last page ends when the slide does.
 
-	A slide lasts until its table, and every table in its layers and zones, has shown all
-	its pages, even if its *duration* is shorter. The exception is a layer that every slide
-	has, in a show of two slides or more. That layer stays up and turns its pages by
-	itself.
+	A slide lasts until its table, and every table that has begun in its layers and zones,
+	has shown all its pages, even if its *duration* is shorter. The exception is a layer
+	that every slide has, in a show of two slides or more. That layer stays up and turns
+	its pages by itself. In a zone, this holds for the first round of a playlist that is
+	not shuffled.
 
 *text-color* = _colour_
 	The colour of the text. Default: white, or nearly black on a light *background*.
