@@ -74,10 +74,15 @@ static size_t nearby_step(const struct sequence *sequence, const struct cursor *
 	const struct listing *listing = media_of(sequence->media, cursor->slide)->listing;
 	if (cursor->slide->items.shuffle || !listing || !cursor->item || listing == cursor->listing)
 		return cursor->step + (size_t)offset;
-	/* An order by date is a guess until the dates have been read. */
+	/* An order by date is a guess until the dates have been read, which may move the item itself.
+	 */
 	if (listing->by_date &&
-	    !(listing->has_details && (!cursor->listing || cursor->listing->has_details)))
-		return cursor->step + (size_t)offset;
+	    !(listing->has_details && (!cursor->listing || cursor->listing->has_details))) {
+		size_t step = cursor->step + (size_t)offset;
+		bool repeats =
+			step < listing->count && media_items_equal(&listing->items[step], cursor->item);
+		return repeats ? step + (size_t)offset : step;
+	}
 	size_t after = listing_index_after(listing, cursor->item);
 	return offset > 0 ? after : after - !!listing_find(listing, cursor->item) + (size_t)offset;
 }

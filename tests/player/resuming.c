@@ -1,7 +1,8 @@
-/* Bookmarks: a second player goes on in a folder from where the first one was. */
+/* Going on in a folder: from another player's bookmark, and when its order has changed. */
 
 #include "player/scripts.h"
 #include "timeline/bookmark.h"
+#include "timeline/sequence.h"
 
 #define PICTURES "f/1.png f/2.png f/3.png f/4.png f/5.png f/6.png f/7.png f/8.png"
 
@@ -95,12 +96,27 @@ static void it_waits_for_its_playlist_and_is_used_once(UNUSED void **state)
 	fixture_close(fixture);
 }
 
+static void a_photo_that_its_date_moves_on_does_not_play_twice(UNUSED void **state)
+{
+	static const struct media_item by_file_time[] = {{"a"}, {"b"}, {"c"}},
+								   by_date_taken[] = {{"b"}, {"a"}, {"c"}};
+	const struct listing guessed = {3, .items = by_file_time, .by_date = true},
+						 known = {3, .items = by_date_taken, .has_details = true, .by_date = true};
+	const struct slide slide = {0};
+	struct slide_media folder = {.answered = true, .listing = &known};
+	const struct media_snapshot media = {1, .slides = &folder};
+	struct cursor cursor = {.slide = &slide, .listing = &guessed, .item = by_file_time};
+	require(sequence_move(&(struct sequence){&media}, &cursor, 1) == MOVE_DONE);
+	require_text(cursor.item->path, "c");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		CASE(a_folder_is_seen_whole_however_often_it_is_restarted),
 		CASE(it_goes_by_name_and_page),
 		CASE(it_waits_for_its_playlist_and_is_used_once),
+		CASE(a_photo_that_its_date_moves_on_does_not_play_twice),
 	};
 	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
