@@ -216,7 +216,8 @@ static void the_digest_tells_machines_that_differ(UNUSED void **state)
 	require(digest_of(WALL("2 1") "; a comment\n") == digest);
 	require(digest_of(WALL("1 1") "fit = cover\n") != digest);
 	require(rename("f/2.png", "f/3.png") == 0);
-	require(digest_of(WALL("1 1")) != digest);
+	/* The index may still hold the listing that the last player used. */
+	eventually(digest_of(WALL("1 1")) != digest);
 }
 
 int main(void)
