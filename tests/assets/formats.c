@@ -70,12 +70,6 @@ static void read_file(struct file *file, const char *name)
 	require(file->size < sizeof(file->bytes));
 }
 
-static void write_file(const char *name, const void *bytes, size_t size)
-{
-	FILE *stream = fopen(name, "we");
-	require(stream && fwrite(bytes, 1, size, stream) == size && fclose(stream) == 0);
-}
-
 static void make_card(void)
 {
 	shell("convert -seed 1 -size 96x64 plasma: -depth 8 card.png");
@@ -100,7 +94,7 @@ static void a_jpeg_needs_every_pixel_but_no_end_marker(void **state UNUSED)
 		for (size_t size = 4; size < file.size - 3; size++) {
 			if (file.bytes[size] != 0xff && size % 199 != 0 && size < file.size - 8)
 				continue;
-			write_file("cut.jpg", file.bytes, size);
+			write_bytes("cut.jpg", file.bytes, size);
 			require_that(!loads("cut.jpg"), "%zu of %zu bytes%s", size, file.size, options[i]);
 			require(truncate("cut.jpg", (off_t)file.size) == 0);
 			require_that(size > file.size - 32 || !loads("cut.jpg"), "%zu and zeros%s", size,
@@ -159,14 +153,14 @@ static void a_recent_iphones_photo_shows(void **state UNUSED)
 	add_to_number(box_of(&file, "iloc") + 14, 2, 1);
 	append_to_box(&file, "iloc", place, sizeof(place));
 	append_to_box(&file, "iref", references, sizeof(references) - 1);
-	write_file("iphone.heic", file.bytes, file.size);
+	write_bytes("iphone.heic", file.bytes, file.size);
 	require_alike("iphone.heic", "plain.heic", 0);
 
-	write_file("cut.heic", file.bytes, file.size - 9);
+	write_bytes("cut.heic", file.bytes, file.size - 9);
 	require(!loads("cut.heic"));
 	require_mention(reply.error.message, "incomplete");
 	box_of(&file, "hvc1")[4] = 'x';
-	write_file("future.heic", file.bytes, file.size);
+	write_bytes("future.heic", file.bytes, file.size);
 	require(!loads("future.heic"));
 	require_mention(reply.error.message, "libheif cannot read it");
 }
@@ -300,7 +294,7 @@ static void write_tagged(const char *name, int marker, const void *segment, size
 	memcpy(file.bytes + 2,
 	       (uint8_t[]){0xff, (uint8_t)marker, (uint8_t)((size + 2) >> 8), (uint8_t)(size + 2)}, 4);
 	memcpy(file.bytes + 6, segment, size);
-	write_file(name, file.bytes, file.size + 4 + size);
+	write_bytes(name, file.bytes, file.size + 4 + size);
 }
 
 static void write_xmp(const char *name, const char *xml)

@@ -241,10 +241,8 @@ static void scenes_are_told_the_connector(void **state)
 	scene->class = &listening;
 	fixture->frame.connector = "HDMI-A-2";
 
-	struct error error;
 	struct view view = view_centered(canvas, ROTATION_0, canvas);
-	struct compositor *compositor = compositor_create(&view, fixture->stages[0].pool, true, &error);
-	require_ok(compositor, error);
+	struct compositor *compositor = new_compositor(&view, fixture->stages[0].pool);
 	for (int percent = 100; percent >= 50; percent -= 50) {
 		told_connector = NULL;
 		compositor_set_scale(compositor, percent);

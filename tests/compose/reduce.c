@@ -255,9 +255,7 @@ static void drawing_only_the_damage_is_enough(void **state UNUSED)
 	struct view view = view_centered(canvas, ROTATION_90, size_rotated(canvas, ROTATION_90));
 	struct surface panel = new_surface(view.panel);
 	struct target target = target_of(&panel);
-	struct compositor *compositor =
-		compositor_create(&view, stages[0].pool, true, &(struct error){0});
-	require(compositor);
+	struct compositor *compositor = new_compositor(&view, stages[0].pool);
 	for (int i = 0; i < 12; i++) {
 		int percent = 25 + i / 4 * 25;
 		struct frame *frame = frame_of(&stages[0]);

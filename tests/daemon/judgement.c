@@ -1,6 +1,5 @@
 /* What the daemon makes of touches, clocks and sensors. */
 
-#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 
@@ -80,16 +79,9 @@ static void put(const char *root, const char *device, const char *name, const ch
 	fclose(file);
 }
 
-static int remove_entry(const char *path, const struct stat *status UNUSED, int type UNUSED,
-                        struct FTW *place UNUSED)
-{
-	return remove(path);
-}
-
 static void sensors_are_read_where_a_pi_has_them(void **state UNUSED)
 {
-	char root[] = "/tmp/vitrine-sysfs-XXXXXX";
-	require(mkdtemp(root));
+	const char *root = "sys";
 	double celsius;
 	bool alarm;
 	put(root, "hwmon/hwmon0", "name", "cpu_thermal");
@@ -104,7 +96,6 @@ static void sensors_are_read_where_a_pi_has_them(void **state UNUSED)
 	assert_true(sensors_under_voltage(root, &alarm) && !alarm);
 	put(root, "hwmon/hwmon1", "in0_lcrit_alarm", "1");
 	assert_true(sensors_under_voltage(root, &alarm) && alarm);
-	nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 int main(void)
@@ -114,5 +105,5 @@ int main(void)
 		cmocka_unit_test(a_plausible_date_alone_is_not_trusted),
 		cmocka_unit_test(sensors_are_read_where_a_pi_has_them),
 	};
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

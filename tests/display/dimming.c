@@ -1,7 +1,6 @@
 /* Dimming by the card's gamma table, and by a panel's backlight. */
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -121,16 +120,8 @@ static int steps_for(const char *connector)
 	return steps;
 }
 
-static int remove_entry(const char *path, const struct stat *status UNUSED, int type UNUSED,
-                        struct FTW *place UNUSED)
-{
-	return remove(path);
-}
-
 static void each_panel_gets_its_own_backlight(void **state UNUSED)
 {
-	char folder[] = "/tmp/vitrine-backlight-XXXXXX";
-	require(mkdtemp(folder) && chdir(folder) == 0);
 	add_backlight("switch", "raw", "1");
 	assert_int_equal(steps_for("DSI-1"), 0);
 	add_backlight("10-0045", "raw", "255");
@@ -154,7 +145,6 @@ static void each_panel_gets_its_own_backlight(void **state UNUSED)
 	}
 	backlight_close(&backlight);
 	assert_int_equal(step_of("11-0045/brightness"), 20);
-	nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 
 int main(void)
@@ -164,5 +154,5 @@ int main(void)
 		cmocka_unit_test(without_gamma_the_picture_must_be_dimmed),
 		cmocka_unit_test(each_panel_gets_its_own_backlight),
 	};
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -3,7 +3,6 @@
 #include "scenes/patterns.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "support/pictures.h"
 
@@ -12,14 +11,6 @@ static struct surface drawn(const struct pattern *pattern, int side)
 	struct surface surface = new_surface((struct size){side, side});
 	pattern_draw(pattern, 0, &surface);
 	return surface;
-}
-
-static const struct pattern *pattern_named(const char *name)
-{
-	size_t i = 0;
-	while (strcmp(pattern_name(pattern_at(i)), name) != 0)
-		i++;
-	return pattern_at(i);
 }
 
 /* A stepped edge is one whose texels are not the mean of what they cover. */
@@ -54,7 +45,7 @@ static bool is_near_an_arc(double u, double v)
 
 static void the_shadows_of_scales_have_no_edges(void **state UNUSED)
 {
-	struct surface scales = drawn(pattern_named("scales"), 1024);
+	struct surface scales = picture_of_pattern("scales", 1024);
 	int checked = 0;
 	for (int y = 1; y < 256; y++) {
 		for (int x = 1; x < 256; x++) {

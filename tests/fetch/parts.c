@@ -2,7 +2,6 @@
 
 #include <arpa/inet.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -218,8 +217,6 @@ static void web_pages_are_told_from_files(void **state UNUSED)
 	}
 }
 
-static char folder[] = "/tmp/vitrine-copies-XXXXXX";
-
 static void save(uint64_t key, struct copy *copy)
 {
 	struct error error;
@@ -255,14 +252,12 @@ static void the_oldest_unused_copy_makes_room(void **state UNUSED)
 {
 	save(2, copy_of(NULL, "old", 3, 3));
 	save(3, copy_of(NULL, "new", 3, 3));
-	char path[PATH_MAX];
-	snprintf(path, sizeof(path), "%s/cache/0000000000000002.0", folder);
+	const char *path = "cache/0000000000000002.0";
 	require(truncate(path, COPY_CACHE_MAX_BYTES) == 0);
 	require(utimensat(AT_FDCWD, path, (struct timespec[]){{1}, {1}}, 0) == 0);
 	assert_false(is_saved(2));
 	struct copy *in_use = copy_cache_restore(3);
-	char older[PATH_MAX];
-	snprintf(older, sizeof(older), "%s/cache/0000000000000003.0", folder);
+	const char *older = "cache/0000000000000003.0";
 	require(utimensat(AT_FDCWD, older, (struct timespec[]){{0}, {0}}, 0) == 0);
 	save(4, copy_of(NULL, "newer", 5, 5));
 	assert_int_not_equal(access(path, F_OK), 0);
@@ -298,21 +293,11 @@ static void a_doubtful_clock_hides_what_goes_stale_soon(void **state UNUSED)
 	assert_true(shows_after_reboot(KEY_UNSET, false));
 }
 
-static int make_folder(void **state UNUSED)
+static int set_up(void **state)
 {
-	downloads_keep_in(mkdtemp(folder));
-	return 0;
-}
-
-static int remove_folder(void **state UNUSED)
-{
-	char pattern[PATH_MAX];
-	snprintf(pattern, sizeof(pattern), "%s{/cache/*,/cache,}", folder);
-	glob_t found = {0};
-	glob(pattern, GLOB_BRACE, NULL, &found);
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		remove(found.gl_pathv[i]);
-	globfree(&found);
+	if (enter_scratch_folder(state) != 0)
+		return -1;
+	downloads_keep_in(".");
 	return 0;
 }
 
@@ -330,5 +315,5 @@ int main(void)
 		cmocka_unit_test(the_oldest_unused_copy_makes_room),
 		cmocka_unit_test(a_doubtful_clock_hides_what_goes_stale_soon),
 	};
-	return cmocka_run_group_tests(tests, make_folder, remove_folder);
+	return cmocka_run_group_tests(tests, set_up, leave_scratch_folder);
 }

@@ -1,7 +1,6 @@
 /* Transfers from a server of the test's own. It listens on four loopback addresses. */
 
 #include <arpa/inet.h>
-#include <glob.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -227,8 +226,8 @@ static void links_keep_to_the_reach_of_their_source(void **state UNUSED)
 
 static void an_unexpired_forecast_is_not_asked_for_again(void **state UNUSED)
 {
-	char folder[] = "/tmp/vitrine-forecast-XXXXXX", url[URL_BYTES], pattern[PATH_MAX];
-	require(mkdtemp(folder) && setenv("XDG_CACHE_HOME", folder, true) == 0);
+	char folder[PATH_MAX], url[URL_BYTES];
+	require(getcwd(folder, sizeof(folder)) && setenv("XDG_CACHE_HOME", folder, true) == 0);
 	write_url(url, NETWORK_LOCAL, "forecast");
 	struct address address = {url, .settings = {NS_PER_S, KEY_UNSET}, NETWORK_LOCAL};
 	address_settle(&address);
@@ -241,13 +240,6 @@ static void an_unexpired_forecast_is_not_asked_for_again(void **state UNUSED)
 		downloads_finish();
 	}
 	assert_int_equal(server.request_count - before, 1);
-
-	snprintf(pattern, sizeof(pattern), "%s{/vitrine/*,/vitrine,}", folder);
-	glob_t found = {0};
-	glob(pattern, GLOB_BRACE, NULL, &found);
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		remove(found.gl_pathv[i]);
-	globfree(&found);
 }
 
 static int start_server(void **state UNUSED)
@@ -279,7 +271,8 @@ int main(void)
 		cmocka_unit_test(validators_go_back_as_they_came),
 		cmocka_unit_test(size_and_time_are_limited),
 		cmocka_unit_test(links_keep_to_the_reach_of_their_source),
-		cmocka_unit_test(an_unexpired_forecast_is_not_asked_for_again),
+		cmocka_unit_test_setup_teardown(an_unexpired_forecast_is_not_asked_for_again,
+	                                    enter_scratch_folder, leave_scratch_folder),
 	};
 	return cmocka_run_group_tests(tests, start_server, stop_server);
 }

@@ -13,12 +13,6 @@
 #define SQUARE "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
 #define MAPPED_SQUARE "mtllib m.mtl\n" SQUARE "usemtl m\nf 1/1 2/2 3/3 4/4\n"
 
-static void write_bytes(const char *path, const void *bytes, size_t count)
-{
-	FILE *file = fopen(path, "w");
-	require(file && fwrite(bytes, 1, count, file) == count && fclose(file) == 0);
-}
-
 static int write_media(void **state)
 {
 	if (enter_scratch_folder(state) != 0 || mkdir("maps", 0700) != 0)

@@ -61,8 +61,7 @@ static inline PRINTF_LIKE(2, 3) void gltf_write(const struct gltf_writer *writer
 		"'buffers':[{'uri':'m.bin','byteLength':%zu}],%s}",
 		writer->accessors, bytes, bytes, members);
 	write_json("m.gltf", json);
-	FILE *file = fopen("m.bin", "w");
-	require(file && fwrite(writer->numbers, 1, bytes, file) == bytes && fclose(file) == 0);
+	write_bytes("m.bin", writer->numbers, bytes);
 }
 
 /* One square of that material, whose texture 0 is the picture, with that sampler. */

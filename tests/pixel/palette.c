@@ -1,8 +1,5 @@
-#include <string.h>
-
 #include "base/random.h"
 #include "pixel/dither.h"
-#include "scenes/patterns.h"
 #include "support/pictures.h"
 #include "support/reference.h"
 
@@ -45,16 +42,6 @@ static struct palette *palette_for(const struct swatch *swatches, size_t count,
 	return palette;
 }
 
-static struct surface pattern_named(const char *name)
-{
-	struct surface surface = new_surface((struct size){128, 128});
-	for (size_t i = 0; pattern_at(i); i++) {
-		if (strcmp(pattern_name(pattern_at(i)), name) == 0)
-			pattern_draw(pattern_at(i), 0, &surface);
-	}
-	return surface;
-}
-
 /* Tables round their goal to whole levels first, which may cost twice a half diagonal. */
 static void check_entry(const struct palette *palette, uint8_t entry, struct real_color goal)
 {
@@ -64,7 +51,7 @@ static void check_entry(const struct palette *palette, uint8_t entry, struct rea
 
 static void tables_hold_the_nearest_entries(void **state UNUSED)
 {
-	struct swatch swatch = {pattern_named("glass"), 1};
+	struct swatch swatch = {picture_of_pattern("glass", 128), 1};
 	struct palette *palette = palette_for(&swatch, 1, darkening);
 	assert_int_equal(palette->count, 256);
 	struct random random = {5};
@@ -103,8 +90,9 @@ static double mean_squared_error(const uint32_t *colors, int count, const struct
 static void one_palette_serves_all_textures_under_light(void **state UNUSED)
 {
 	uint32_t brand = 0xff12ab34;
-	struct swatch swatches[] = {
-		{pattern_named("wood"), 1}, {pattern_named("scales"), 1}, {{&brand, 1, 1, 1}, 0.01f}};
+	struct swatch swatches[] = {{picture_of_pattern("wood", 128), 1},
+	                            {picture_of_pattern("scales", 128), 1},
+	                            {{&brand, 1, 1, 1}, 0.01f}};
 	struct palette *lit = palette_for(swatches, 3, darkening),
 				   *unlit = palette_for(swatches, 3, (struct lighting){0});
 	for (int i = 0; i < 2; i++) {
@@ -172,7 +160,7 @@ static void beats_median_cut_on_patterns(void **state UNUSED)
 {
 	const char *names[] = {"marble", "glass", "neon"};
 	for (size_t i = 0; i < LENGTH_OF(names); i++) {
-		struct surface picture = pattern_named(names[i]);
+		struct surface picture = picture_of_pattern(names[i], 128);
 		beats_median_cut(&picture, names[i]);
 		surface_finish(&picture);
 	}

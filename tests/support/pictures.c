@@ -1,12 +1,12 @@
 #include "support/pictures.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "assets/picture.h"
+#include "scenes/patterns.h"
 
 static PRINTF_LIKE(2, 0) struct stage
 	open_stage_with(struct size size, const char *format, va_list arguments)
@@ -54,6 +54,17 @@ struct surface picture_of(struct size size, int64_t time_ns, const char *format,
 	return picture;
 }
 
+struct surface picture_of_pattern(const char *name, int side)
+{
+	size_t i = 0;
+	while (pattern_at(i) && strcmp(pattern_name(pattern_at(i)), name) != 0)
+		i++;
+	require_that(pattern_at(i), "there is no built-in texture '%s'", name);
+	struct surface picture = new_surface((struct size){side, side});
+	pattern_draw(pattern_at(i), 0, &picture);
+	return picture;
+}
+
 struct difference difference_of(const struct surface *a, const struct surface *b)
 {
 	require(size_equal(surface_size(a), surface_size(b)));
@@ -86,39 +97,6 @@ int count_colors(const struct surface *surface)
 	}
 	free(seen);
 	return count;
-}
-
-static char scratch_folder[] = "/tmp/vitrine-test-XXXXXX";
-
-int enter_scratch_folder(void **state UNUSED)
-{
-	return mkdtemp(scratch_folder) ? chdir(scratch_folder) : -1;
-}
-
-static int remove_entry(const char *path, const struct stat *status UNUSED, int kind UNUSED,
-                        struct FTW *walk UNUSED)
-{
-	return remove(path);
-}
-
-int leave_scratch_folder(void **state UNUSED)
-{
-	return chdir("/") || nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
-void write_text(const char *path, const char *text)
-{
-	FILE *file = fopen(path, "we");
-	require(file);
-	fputs(text, file);
-	require(fclose(file) == 0);
-}
-
-void write_json(const char *path, char *json)
-{
-	for (char *quote = json; (quote = strchr(quote, '\''));)
-		*quote = '"';
-	write_text(path, json);
 }
 
 void write_picture(const char *path, struct size size, uint32_t (*color_at)(int x, int y))

@@ -18,6 +18,9 @@ struct surface copy_of(const struct surface *surface);
 struct surface picture_of(struct size size, int64_t time_ns, const char *format, ...)
 	PRINTF_LIKE(3, 4);
 
+/* A built-in texture with seed 0, as a square of that side. */
+struct surface picture_of_pattern(const char *name, int side);
+
 static inline uint32_t pixel_at(const struct surface *surface, int x, int y)
 {
 	return surface_row(surface, y)[x];
@@ -32,12 +35,5 @@ struct difference {
 struct difference difference_of(const struct surface *a, const struct surface *b);
 int count_colors(const struct surface *surface);
 
-/* For a group's set-up and teardown: work in an empty folder, and remove it. */
-int enter_scratch_folder(void **state);
-int leave_scratch_folder(void **state);
-
-void write_text(const char *path, const char *text);
-/* Turns its single quotes into double ones. */
-void write_json(const char *path, char *json);
 /* An opaque PNG file whose pixels `color_at` gives. */
 void write_picture(const char *path, struct size size, uint32_t (*color_at)(int x, int y));

@@ -1,5 +1,6 @@
 #include "support/test.h"
 
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -30,4 +31,40 @@ const char *corpus_path(const char *name)
 		skip();
 	}
 	return path;
+}
+
+static char scratch_folder[] = "/tmp/vitrine-test-XXXXXX";
+
+int enter_scratch_folder(void **state UNUSED)
+{
+	return mkdtemp(scratch_folder) ? chdir(scratch_folder) : -1;
+}
+
+static int remove_entry(const char *path, const struct stat *status UNUSED, int kind UNUSED,
+                        struct FTW *walk UNUSED)
+{
+	return remove(path);
+}
+
+int leave_scratch_folder(void **state UNUSED)
+{
+	return chdir("/") || nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+void write_bytes(const char *path, const void *bytes, size_t size)
+{
+	FILE *file = fopen(path, "we");
+	require(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+}
+
+void write_text(const char *path, const char *text)
+{
+	write_bytes(path, text, strlen(text));
+}
+
+void write_json(const char *path, char *json)
+{
+	for (char *quote = json; (quote = strchr(quote, '\''));)
+		*quote = '"';
+	write_text(path, json);
 }

@@ -30,3 +30,12 @@ _Noreturn void test_fail(const char *file, int line, const char *format, ...) PR
 
 /* The path of a file in the public test corpus, until the next call. Skips the test without it. */
 const char *corpus_path(const char *name);
+
+/* For a group's set-up and teardown: work in an empty folder, and remove it. */
+int enter_scratch_folder(void **state);
+int leave_scratch_folder(void **state);
+
+void write_bytes(const char *path, const void *bytes, size_t size);
+void write_text(const char *path, const char *text);
+/* Turns its single quotes into double ones. */
+void write_json(const char *path, char *json);
