@@ -328,7 +328,7 @@ static void no_loader_outlives_its_program(void **state UNUSED)
 static void every_loader_confines_itself(void **state UNUSED)
 {
 	need_filters();
-	static const char *const names[] = {"picture", "text", "model", "video"};
+	static const char *const names[] = {"picture", "text", "model", "data", "video"};
 	write_text("junk", "junk");
 	for (size_t i = 0; i < LENGTH_OF(names); i++) {
 		struct loader loader = {0};

@@ -74,6 +74,8 @@ screen_is() {
 	ask screenshot screen.png 2>/dev/null && [[ $(color_of screen.png) == "$1" ]]
 }
 
+# has_no PATTERN PATH...
 has_no() {
+	ls -d -- "${@:2}" >/dev/null
 	if grep -r -- "$@"; then fail "found $1"; fi
 }

@@ -207,7 +207,8 @@ static void mistakes_are_named(void **state UNUSED)
 		{"model = cube\ncamera = 1 1 1\nlook-at = 1 1 1", "its own position"},
 		{"model = cube\nnear = 3\nfar = 2", "greater than near"},
 		{"objects = a\n[object a]\nposition = 1 1 1", "none of the objects has a model"},
-		{"objects = a\n[object a]\nmodel = cube\nparent = b\n[object b]\nparent = a", "b"},
+		{"objects = a\n[object a]\nmodel = cube\nparent = b\n[object b]\nparent = a",
+	     "cycle of references"},
 		{"model = absent.glb", "absent.glb"},
 	};
 	for (size_t i = 0; i < LENGTH_OF(cases); i++) {

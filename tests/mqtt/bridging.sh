@@ -201,10 +201,12 @@ is_valid_device() {
 }
 
 home_assistant_can_use_what_it_discovers() {
-	local device=homeassistant/device/vitrine-lobby/config member
+	local device=homeassistant/device/vitrine-lobby/config member members
 	start_all
 	is_valid_device
-	for member in $(payloads "$device" | grep -oP '\b(it|value_json)\.\K\w+' | sort -u); do
+	members=$(payloads "$device" | grep -oP '\b(it|value_json)\.\K\w+' | sort -u)
+	[[ -n $members ]]
+	for member in $members; do
 		status_is "has(\"$member\")" || fail "a template reads $member"
 	done
 	operate next payload_press

@@ -108,7 +108,9 @@ says_why_it_cannot_start() {
 	XDG_RUNTIME_DIR=$PWD "${preview[@]}" show.ini 2>log || status=$?
 	((status == 1))
 	grep -q 'cannot reach a desktop' log
+	status=0
 	"${preview[@]}" absent.ini 2>log || status=$?
+	((status == 1))
 	grep -q absent.ini log
 }
 

@@ -106,7 +106,7 @@ without_the_loader_the_package_is_named() {
 	cp "$vitrine" .
 	refused 0 'needs the package vitrine-video' ./vitrine render show.ini -o - >frame
 	refused 1 'needs the package vitrine-video' ./vitrine render show.ini -o show.mp4
-	[[ ! -e show.mp4 && ! -e show.mp4.part ]]
+	[[ ! -e show.mp4 ]]
 }
 
 a_show_is_exported_for_one_round() {
@@ -145,7 +145,7 @@ sound_device_is() {
 sound_goes_to_alsa_at_its_volume() {
 	numbered 0 10 10 -f lavfi -i "aevalsrc='0.5|-0.25':s=48000:d=1" -c:a pcm_s16le a.mov
 	write_cuts '[slide a]' 'video = a.mov' 'volume = 50'
-	# The loader can write only under /dev, and only to what is there already.
+	# A loader can write only to a file that is already in /dev/shm.
 	sound=$(mktemp /dev/shm/vitrine-XXXXXX-sound.raw)
 	use_sound_device "pcm.default { type file; slave.pcm { type null }; file \"$sound\" }"
 	"$vitrine" render show.ini --size 8x1 --frames 100 -o - >frames

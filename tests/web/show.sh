@@ -67,7 +67,7 @@ of_editors_who_save_at_once_one_wins() {
 	done
 	wait "${editors[@]}"
 	[[ $(grep -c ^412 results) == 5 ]]
-	grep -q "$(grep -oP '^200 \K.*' results)" etc/show.ini
+	grep -qxF "[slide $(grep -oP '^200 \K.*' results)]" etc/show.ini
 	stop_web
 }
 
