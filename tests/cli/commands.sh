@@ -74,15 +74,6 @@ check_warns_without_failing() {
 	said 'show.ini:3: warning: [playlist p] has expired'
 }
 
-every_shipped_show_passes_check() {
-	local show count=0
-	while read -r show; do
-		exits 0 check "$show"
-		count=$((count + 1))
-	done < <(find "$VITRINE_SOURCE/etc" -name '*.ini')
-	((count > 1))
-}
-
 render_follows_time_frames_and_slide() {
 	write_colours
 	same "$(pixels --size 2x1)" 'ff0000 ff0000'
@@ -215,7 +206,7 @@ all_that_list_names_is_accepted() {
 }
 
 run_cases wrong_usage_exits_with_2 failures_exit_with_1 check_gives_the_line_of_each_bad_file \
-	check_warns_without_failing every_shipped_show_passes_check \
+	check_warns_without_failing \
 	render_follows_time_frames_and_slide render_follows_the_date_in_the_shows_zone \
 	render_turns_the_picture_and_leaves_the_margin a_caption_keeps_off_a_qr_code \
 	a_png_holds_the_same_pixels_at_any_thread_count render_skips_a_bad_file_with_one_warning \

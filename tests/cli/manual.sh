@@ -39,7 +39,8 @@ every_command_and_option_is_in_vitrine_1() {
 	"$vitrine" --help | awk '/^  / { print $1 }' >commands
 	[[ -s commands ]]
 	while read -r command; do
-		for word in "$command" $("$vitrine" "$command" --help | grep -oP '^  (-o, )?\K--[a-z-]+'); do
+		grep -q "^\*$command\*" "$page" || fail "vitrine(1) has no entry for $command"
+		for word in $("$vitrine" "$command" --help | grep -oP '^  (-o, )?\K--[a-z-]+'); do
 			grep -qF -- "*$word*" "$page" || fail "vitrine(1) lacks $word of $command"
 		done
 	done <commands

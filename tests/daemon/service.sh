@@ -243,19 +243,13 @@ the_unit_is_sandboxed() {
 		"$VITRINE_BUILD/systemd/vitrine.service") || fail "$report"
 }
 
-the_manual_covers_every_command_and_status_field() {
-	local page=$VITRINE_SOURCE/docs/man/vitrine.1.scd command option name count=0
-	for command in $("$vitrine" --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p'); do
-		grep -q "^\*$command\*" "$page" || fail "no entry for $command"
-		for option in $("$vitrine" "$command" --help | grep -o -- '--[a-z][a-z-]*'); do
-			grep -qF -- "*$option*" "$page" || fail "nothing on $command $option"
-		done
-		count=$((count + 1))
-	done
-	((count > 10))
+the_manual_covers_every_status_field() {
+	local page=$VITRINE_SOURCE/docs/man/vitrine.1.scd name names
 	write_show
 	start
-	for name in $(field '(., .display, .clock, .displays[]) | keys[]'); do
+	names=$(field '(., .display, .clock, .displays[]) | keys[]')
+	[[ -n $names ]]
+	for name in $names; do
 		grep -qF "*$name*" "$page" || fail "nothing on the status field $name"
 	done
 	stop
@@ -267,4 +261,4 @@ run_cases a_still_is_healthy a_pause_is_healthy an_absent_display_is_healthy \
 	the_commands_client_sends_its_deadline bad_requests_get_answers \
 	a_watcher_hears_of_changes unruly_clients_hold_nothing_up \
 	a_client_waits_out_a_lack_of_descriptors the_unit_is_sandboxed \
-	the_manual_covers_every_command_and_status_field
+	the_manual_covers_every_status_field
