@@ -103,7 +103,8 @@ void enlargement_draw(struct enlargement enlargement, const struct surface *sour
 				out, out + tile->stride, upper, lower, area.width);
 			y++;
 		} else {
-			kernels->mix(out, upper, lower, clamp_int(weight, 0, 256), area.width);
+			(tile->on_panel ? kernels->stream_mix : kernels->mix)(
+				out, upper, lower, clamp_int(weight, 0, 256), area.width);
 		}
 	}
 }

@@ -30,7 +30,9 @@ struct pixel_kernels {
 	void (*fill)(uint32_t *out, uint32_t color, int count);
 	/* From `a` at weight 0 to `b` at weight 256. */
 	void (*mix)(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count);
-	/* The same at weights 64 and 192 at once; neither output is an input. */
+	/* The same, past the caches where it can. */
+	void (*stream_mix)(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count);
+	/* As `mix`, at weights 64 and 192 at once; neither output is an input. */
 	void (*mix_quarters)(uint32_t *near_a, uint32_t *near_b, const uint32_t *a, const uint32_t *b,
 	                     int count);
 	/* The same, past the caches where it can. */

@@ -12,6 +12,20 @@ static void fill(uint32_t *out, uint32_t color, int count)
 		out[i] = color;
 }
 
+static bool can_stream(const uint32_t *out)
+{
+	return (uintptr_t)out % sizeof(__m256i) == 0;
+}
+
+/* No fence is needed: the locked add with which a worker asks for its next job is one. */
+static ALWAYS_INLINE void store_or_stream(uint32_t *to, __m256i pixels, bool streaming)
+{
+	if (streaming)
+		_mm256_stream_si256((void *)to, pixels);
+	else
+		store_pixels(to, pixels);
+}
+
 /* Rounded down. With one of the two again, pavgb then gives exactly three quarters of that one. */
 static ALWAYS_INLINE __m256i halfway(__m256i a, __m256i b)
 {
@@ -25,15 +39,8 @@ static ALWAYS_INLINE void store_quarters(uint32_t *near_a, uint32_t *near_b, con
 	int i = 0;
 	for (; i + 8 <= count; i += 8) {
 		__m256i from = load8(a + i), to = load8(b + i), middle = halfway(from, to);
-		from = _mm256_avg_epu8(from, middle);
-		to = _mm256_avg_epu8(to, middle);
-		if (streaming) {
-			_mm256_stream_si256((void *)(near_a + i), from);
-			_mm256_stream_si256((void *)(near_b + i), to);
-		} else {
-			store_pixels(near_a + i, from);
-			store_pixels(near_b + i, to);
-		}
+		store_or_stream(near_a + i, _mm256_avg_epu8(from, middle), streaming);
+		store_or_stream(near_b + i, _mm256_avg_epu8(to, middle), streaming);
 	}
 	if (i < count)
 		pixel_kernels_c.mix_quarters(near_a + i, near_b + i, a + i, b + i, count - i);
@@ -48,13 +55,14 @@ static void mix_quarters(uint32_t *near_a, uint32_t *near_b, const uint32_t *a, 
 static void stream_quarters(uint32_t *near_a, uint32_t *near_b, const uint32_t *a,
                             const uint32_t *b, int count)
 {
-	if (((uintptr_t)near_a | (uintptr_t)near_b) % sizeof(__m256i) == 0)
+	if (can_stream(near_a) && can_stream(near_b))
 		store_quarters(near_a, near_b, a, b, count, true);
 	else
 		mix_quarters(near_a, near_b, a, b, count);
 }
 
-static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count)
+static ALWAYS_INLINE void store_mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight,
+                                    int count, bool streaming)
 {
 	if (weight == 0 || weight == 256) {
 		memmove(out, weight ? b : a, count * sizeof(*out));
@@ -71,10 +79,23 @@ static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight,
 		__m256i high = _mm256_maddubs_epi16(weights, _mm256_unpackhi_epi8(from, to));
 		__m256i mixed =
 			_mm256_packs_epi16(_mm256_mulhrs_epi16(low, round), _mm256_mulhrs_epi16(high, round));
-		store8(out + i, _mm256_xor_si256(mixed, bias));
+		store_or_stream(out + i, _mm256_xor_si256(mixed, bias), streaming);
 	}
 	if (i < count)
 		pixel_kernels_c.mix(out + i, a + i, b + i, weight, count - i);
+}
+
+static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count)
+{
+	store_mix(out, a, b, weight, count, false);
+}
+
+static void stream_mix(uint32_t *out, const uint32_t *a, const uint32_t *b, int weight, int count)
+{
+	if (can_stream(out))
+		store_mix(out, a, b, weight, count, true);
+	else
+		mix(out, a, b, weight, count);
 }
 
 static ALWAYS_INLINE __m256i mix_half(__m256i from, __m256i to, __m256i weight_q14)
@@ -294,7 +315,6 @@ static void sample_nearest(uint32_t *out, const struct surface *level, enum text
 	fetch_nearest(out, level, wrap, positions, count, false);
 }
 
-/* No fence is needed: the locked add with which a worker asks for its next job is one. */
 static void stream_nearest(uint32_t *out, const struct surface *level, enum texture_wrap wrap,
                            const uint32_t *positions, int count)
 {
@@ -506,6 +526,7 @@ static void transpose(uint32_t *out, ptrdiff_t out_stride, const uint32_t *in, p
 const struct pixel_kernels pixel_kernels_avx2 = {
 	.fill = fill,
 	.mix = mix,
+	.stream_mix = stream_mix,
 	.mix_quarters = mix_quarters,
 	.stream_quarters = stream_quarters,
 	.mix_each = mix_each,

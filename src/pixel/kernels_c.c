@@ -182,6 +182,7 @@ void transpose_edges(uint32_t *out, ptrdiff_t out_stride, const uint32_t *in, pt
 const struct pixel_kernels pixel_kernels_c = {
 	.fill = fill,
 	.mix = mix,
+	.stream_mix = mix,
 	.mix_quarters = mix_quarters,
 	.stream_quarters = mix_quarters,
 	.mix_each = mix_each,

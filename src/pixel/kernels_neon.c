@@ -438,6 +438,7 @@ static void transpose(uint32_t *out, ptrdiff_t out_stride, const uint32_t *in, p
 const struct pixel_kernels pixel_kernels_neon = {
 	.fill = fill,
 	.mix = mix,
+	.stream_mix = mix,
 	.mix_quarters = mix_quarters,
 	.stream_quarters = mix_quarters,
 	.mix_each = mix_each,

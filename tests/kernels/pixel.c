@@ -27,6 +27,12 @@ static void check_mix(struct trial *trial)
 	pixel_kernels()->mix(out, a, b, trial_int(trial, 0, 256), trial->count);
 }
 
+static void check_stream_mix(struct trial *trial)
+{
+	uint32_t *a = trial_pixels(trial, trial->count), *b = trial_pixels(trial, trial->count);
+	pixel_kernels()->stream_mix(output_or(trial, a), a, b, trial_int(trial, 0, 256), trial->count);
+}
+
 static void check_mix_quarters(struct trial *trial)
 {
 	uint32_t *a = trial_pixels(trial, trial->count), *b = trial_pixels(trial, trial->count);
@@ -189,6 +195,7 @@ static void check_transpose(struct trial *trial)
 const struct kernel_check pixel_checks[] = {
 	{"fill", check_fill},
 	{"mix", check_mix},
+	{"stream_mix", check_stream_mix},
 	{"mix_quarters", check_mix_quarters},
 	{"stream_quarters", check_stream_quarters},
 	{"mix_each", check_mix_each},

@@ -6,10 +6,11 @@
 static void mix_rows(const struct tile *tile, const struct surface *from, const struct surface *to,
                      int weight)
 {
+	const struct pixel_kernels *kernels = pixel_kernels();
 	struct surface out = tile_surface(tile);
 	for (int y = 0; y < out.height; y++)
-		pixel_kernels()->mix(surface_row(&out, y), surface_row(from, y), surface_row(to, y), weight,
-		                     out.width);
+		(tile->on_panel ? kernels->stream_mix : kernels->mix)(
+			surface_row(&out, y), surface_row(from, y), surface_row(to, y), weight, out.width);
 }
 
 static int weight_of(float share)
