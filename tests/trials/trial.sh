@@ -22,7 +22,7 @@ need_parts() {
 }
 
 has_sanitizer() {
-	[[ $(ldd "$vitrine") == *libgcc_s* ]]
+	grep -qE '__[at]san_init' "$vitrine"
 }
 
 has_no_loaders() {
