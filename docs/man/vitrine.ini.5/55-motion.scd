@@ -173,7 +173,8 @@ need none.
 *red*, *green*, *blue* = _formula_
 	The point's colour, as sRGB values from 0 to 1. With a *tint*, one of these keys is
 	enough, because the brightness of those that you give picks a colour along the tint.
-	Such an effect cannot _morph_, and fades instead. Default: _0_.
+	Such an effect has no use for *texture*, *filter* or *zoom*. It cannot _morph_, and
+	fades instead. Default: _0_.
 
 ## Tickers that wave
 
