@@ -51,6 +51,8 @@ run_cases() {
 			echo "ok $number - $name # SKIP $(<"$case_folder/.skipped")"
 		else
 			echo "ok $number - $name"
+			# A case may run a whole suite, whose skips must not go unseen.
+			sed -n '/^ok .* # SKIP/s/^/# /p' "$log"
 		fi
 		rm -rf "$case_folder" "$log"
 	done
