@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "base/cpu.h"
 #include "bench.h"
@@ -68,13 +70,24 @@ void require_premise(bool holds, const char *cause_format, ...)
 	exit(EXIT_FAILURE);
 }
 
-static void run_group(const char *name)
+/* Some groups fork, which would lose the threads that an earlier one has started. */
+static bool run_apart(void (*run)(void))
+{
+	fflush(stdout);
+	pid_t child = fork();
+	if (child == 0) {
+		run();
+		exit(missed_targets ? EXIT_FAILURE : EXIT_SUCCESS);
+	}
+	int status;
+	return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+static bool run_group(const char *name)
 {
 	for (size_t i = 0; i < LENGTH_OF(groups); i++) {
-		if (strcmp(name, groups[i].name) == 0) {
-			groups[i].run();
-			return;
-		}
+		if (strcmp(name, groups[i].name) == 0)
+			return run_apart(groups[i].run);
 	}
 	fputs("usage: vitrine-bench [GROUP]...\ngroups:", stderr);
 	for (size_t i = 0; i < LENGTH_OF(groups); i++)
@@ -91,10 +104,11 @@ int main(int argc, char **argv)
 	printf("Median time of a frame; %s kernels; 1920x1080 and one thread unless stated.\n",
 	       cpu_tier_name(cpu_tier()));
 	require(enter_scratch_folder(NULL) == 0);
+	bool all_met = true;
 	for (int i = 1; i < argc; i++)
-		run_group(argv[i]);
+		all_met &= run_group(argv[i]);
 	for (size_t i = 0; argc == 1 && i < LENGTH_OF(groups); i++)
-		groups[i].run();
+		all_met &= run_apart(groups[i].run);
 	leave_scratch_folder(NULL);
-	return missed_targets ? EXIT_FAILURE : EXIT_SUCCESS;
+	return all_met ? EXIT_SUCCESS : EXIT_FAILURE;
 }
