@@ -55,17 +55,12 @@ static ALWAYS_INLINE void paint_area(const struct paint *paint, const struct spa
 }
 
 /* `first` and `end` count from the span's first group, as `texels` does. */
-static void copy_part(const struct tile *tile, const uint32_t *texels, const struct span *span,
-                      int first, int end)
+static void copy_part(uint32_t *out, const uint32_t *texels, const struct span *span, int first,
+                      int end)
 {
-	if (first >= end)
-		return;
-	uint32_t *out = tile_at(tile, span->x + first - span->skip, span->y);
 	/* GCC would see that a memcpy is short, and use an instruction that is slow to start. */
-	if (tile->on_panel)
-		pixel_kernels()->stream(out, texels + first, end - first);
-	else
-		memmove(out, texels + first, (end - first) * sizeof(*out));
+	if (first < end)
+		memmove(out + first - span->skip, texels + first, (end - first) * sizeof(*out));
 }
 
 static void shade_part(uint32_t *out, const uint32_t *texels, const struct paint *paint,
@@ -97,13 +92,16 @@ static void paint_colors(const struct paint *paint, const struct span *span, con
 	/* Kernels are slow on part of a group, so those at a tile's edge are shaded before the copy. */
 	struct lit_part lit = span->lit;
 	if (lit.first < lit.end && lit.first >= span->skip && lit.end <= end) {
-		copy_part(tile, texels, span, span->skip, lit.first);
+		copy_part(out, texels, span, span->skip, lit.first);
 		shade_part(out + lit.first - span->skip, texels, paint, span);
-		copy_part(tile, texels, span, lit.end, end);
+		copy_part(out, texels, span, lit.end, end);
 	} else {
 		if (lit.first < lit.end)
 			shade_part(texels + lit.first, texels, paint, span);
-		copy_part(tile, texels, span, span->skip, end);
+		if (tile->on_panel)
+			pixel_kernels()->stream(out, texels + span->skip, span->width);
+		else
+			copy_part(out, texels, span, span->skip, end);
 	}
 }
 
