@@ -22,7 +22,9 @@ start_machine() {
 		kernel_options+=(console=ttyAMA0)
 	fi
 	mke2fs -q -t ext4 -d "$work/payload" "$work/payload.img" 1G >/dev/null
-	mkfifo "$work"/{shell,monitor}.{in,out}
+	mkfifo "$work"/{shell.in,monitor.in,monitor.out}
+	# QEMU drops what a console writes to a full pipe, so the shell's output goes through a file.
+	: >"$work/shell.out"
 	"${qemu[@]}" -accel tcg -smp 2 -m "$2" -nic "${nic:-none}" -display none \
 		-device virtio-gpu-pci,id=virtio,xres=800,yres=600 -device qemu-xhci \
 		-rtc base=2030-06-03T12:00:00 \
@@ -34,7 +36,8 @@ start_machine() {
 		-device virtio-serial-pci -device virtconsole,chardev=shell \
 		-monitor "pipe:$work/monitor" 2>"$work/qemu.log" &
 	machine=$!
-	exec {shell_in}<>"$work/shell.in" {shell_out}<>"$work/shell.out"
+	exec {shell_in}<>"$work/shell.in"
+	exec {shell_out}< <(exec tail --bytes +1 --follow --pid "$machine" "$work/shell.out")
 	exec {monitor_in}<>"$work/monitor.in" {monitor_out}<>"$work/monitor.out"
 	await_boot
 }
