@@ -349,7 +349,8 @@ static void metadata_is_read_wherever_it_was_written(void **state UNUSED)
 		"vips copy exif.jpg exif.heic && vips copy exif.jpg exif.webp && vips copy xmp.jpg xmp.heic && "
 		"vips copy xmp.jpg xmp.tiff && echo Title Harbour >words && ppmmake red 1 1 | pnmtopng -text words >text.png");
 
-	static const struct {
+	/* For a static table, GCC 14 on arm64 wrongly warns that strcmp reads past it. */
+	const struct {
 		const char *name;
 		struct picture_metadata is;
 	} rows[] = {
