@@ -213,8 +213,9 @@ static void spread(const struct fitting *fitting, const GArray *ends, struct att
 		double spare = attempt->body_height - fillings[pane].height;
 		more = fmin(more, fmax(spare, 0) / fillings[pane].gap_count);
 	}
+	/* With fmax, GCC 12 for arm64 crashes while it vectorises this loop. */
 	for (unsigned pane = 0; pane < ends->len; pane++)
-		tallest = fmax(tallest, fillings[pane].height + more * fillings[pane].gap_count);
+		tallest = MAX(tallest, fillings[pane].height + more * fillings[pane].gap_count);
 	g_free(fillings);
 
 	double spare_px = fmax(attempt->body_height - tallest, 0) * layout->size_px;
