@@ -20,17 +20,22 @@ static void check_fill(struct trial *trial)
 	pixel_kernels()->fill(out, random_bits(&trial->random), trial->count);
 }
 
-static void check_mix(struct trial *trial)
+static void check_mixer(struct trial *trial,
+                        void (*mix)(uint32_t *, const uint32_t *, const uint32_t *, int, int))
 {
 	uint32_t *a = trial_pixels(trial, trial->count), *b = trial_pixels(trial, trial->count);
 	uint32_t *out = output_or(trial, a);
-	pixel_kernels()->mix(out, a, b, trial_int(trial, 0, 256), trial->count);
+	mix(out, a, b, trial_int(trial, 0, 256), trial->count);
+}
+
+static void check_mix(struct trial *trial)
+{
+	check_mixer(trial, pixel_kernels()->mix);
 }
 
 static void check_stream_mix(struct trial *trial)
 {
-	uint32_t *a = trial_pixels(trial, trial->count), *b = trial_pixels(trial, trial->count);
-	pixel_kernels()->stream_mix(output_or(trial, a), a, b, trial_int(trial, 0, 256), trial->count);
+	check_mixer(trial, pixel_kernels()->stream_mix);
 }
 
 static void check_mix_quarters(struct trial *trial)
