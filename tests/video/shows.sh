@@ -106,7 +106,7 @@ without_the_loader_the_package_is_named() {
 	cp "$vitrine" .
 	refused 0 'needs the package vitrine-video' ./vitrine render show.ini -o - >frame
 	refused 1 'needs the package vitrine-video' ./vitrine render show.ini -o show.mp4
-	[[ ! -e show.mp4 ]]
+	[[ ! -e show.mp4 && -z $(find . -name '*.part') ]]
 }
 
 a_show_is_exported_for_one_round() {
