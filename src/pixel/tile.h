@@ -68,8 +68,8 @@ static inline struct index_tile index_tile_take(struct scratch *scratch, struct 
 }
 
 /*
- * An area cut into tiles. The cuts are anchored to the canvas, where kernels
- * run fastest, so tiles at the edges are smaller.
+ * An area cut into tiles. The cuts are anchored to the canvas, so tiles at the edges are smaller.
+ * Columns are cut at multiples of 8, where kernels run fastest.
  */
 struct tiling {
 	struct rect area;
@@ -77,8 +77,7 @@ struct tiling {
 	int columns, count;
 };
 
-/* Memory is quickest along long rows, so each shape is only for what those before it do not suit.
- */
+/* Memory is quickest along long rows, so use the first of these that suits. */
 enum tile_shape {
 	TILE_BAND,   /* as wide as fits in cache */
 	TILE_OBLONG, /* for enlarging, whose margin would be a good part of a band */

@@ -74,8 +74,7 @@ static size_t nearby_step(const struct sequence *sequence, const struct cursor *
 	const struct listing *listing = media_of(sequence->media, cursor->slide)->listing;
 	if (cursor->slide->items.shuffle || !listing || !cursor->item || listing == cursor->listing)
 		return cursor->step + (size_t)offset;
-	/* An order by date is a guess until the dates have been read, which may move the item itself.
-	 */
+	/* An order by date is a guess until the dates are read, which may move the item itself. */
 	if (listing->by_date &&
 	    !(listing->has_details && (!cursor->listing || cursor->listing->has_details))) {
 		size_t step = cursor->step + (size_t)offset;
