@@ -13,7 +13,11 @@
 
 #define MAX_CONNECTIONS 128
 #define MAX_CONNECTIONS_OF_ONE_ADDRESS 48
-#define IDLE_TIMEOUT_S 30
+/*
+ * This also runs while a request waits for the card, or behind every other connection's password.
+ * libmicrohttpd 1.0 cannot pause it for a connection that has its own thread.
+ */
+#define IDLE_TIMEOUT_S 180
 #define CONNECTION_BYTES (128 << 10)
 #define STACK_BYTES (1 << 20)
 #define SMALL_BODY_BYTES CONTROL_MAX_REQUEST_BYTES

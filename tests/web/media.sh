@@ -91,6 +91,14 @@ an_upload_appears_whole_or_leaves_nothing() {
 	stop_web
 }
 
+# The server cannot tell its own delay, such as a slow card's, from the client's.
+an_upload_outlasts_a_stall() {
+	start_web
+	api 201 PUT media/late.txt -T - < <(echo early && sleep 35 && echo late)
+	[[ $(<media/late.txt) == $'early\nlate' ]]
+	stop_web
+}
+
 nothing_leads_out_of_the_folder() {
 	start_web
 	ln -s .. media/up
@@ -158,6 +166,6 @@ a_thumbnail_follows_its_file() {
 }
 
 run_cases files_come_and_go what_was_deleted_long_ago_is_gone two_editors_cannot_overwrite_each_other \
-	an_upload_appears_whole_or_leaves_nothing nothing_leads_out_of_the_folder \
-	a_show_among_the_media_cannot_be_replaced_as_media uploads_never_run_in_the_page \
-	a_thumbnail_follows_its_file
+	an_upload_appears_whole_or_leaves_nothing an_upload_outlasts_a_stall \
+	nothing_leads_out_of_the_folder a_show_among_the_media_cannot_be_replaced_as_media \
+	uploads_never_run_in_the_page a_thumbnail_follows_its_file
