@@ -31,6 +31,10 @@ eventually() {
 # Runs each case in a subshell, in an empty folder of its own, and reports in TAP.
 run_cases() {
 	local name number=0 status failures=0 log
+	# Bash ignores `set -e` in all that runs as a condition, so a case would pass its failing checks.
+	(set -e; false; true)
+	status=$?
+	((status != 0)) || fail 'Bail out! run_cases is called as a condition'
 	echo "1..$#"
 	for name; do
 		case_folder=$(mktemp -d)

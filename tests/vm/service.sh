@@ -36,7 +36,9 @@ run_in_machine() {
 	set -e
 	set_up
 	set +e
-	run_cases "$@" || {
+	run_cases "$@"
+	local status=$?
+	((status == 0)) || {
 		guest 'journalctl --boot --unit "vitrine*" --lines 150' | sed 's/^/# /'
 		false
 	}
