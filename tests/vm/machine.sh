@@ -56,6 +56,19 @@ stop_machine() {
 	wait
 }
 
+# Calls the script's set_up, which starts the machine, and then runs those cases. If one fails, the
+# script's print_journal says what the machine logged.
+run_in_machine() {
+	trap 'stop_machine; rm -rf "$work"' EXIT
+	set -e
+	set_up
+	set +e
+	run_cases "$@"
+	local status=$?
+	((status == 0)) || print_journal | sed 's/^/# /'
+	return "$status"
+}
+
 await_boot() {
 	local line
 	while read -r -t $((3 * patience)) -u "$shell_out" line; do

@@ -6,7 +6,7 @@
 	exit 2
 }
 build=$(realpath "$1")
-chosen_cases=("${@:2}")
+shift
 # shellcheck source=tests/support/tap.sh
 . "${here:?}/../support/tap.sh"
 # shellcheck source=tests/vm/machine.sh
@@ -29,17 +29,6 @@ install_build() {
 		mkdir -p ${config%/*}; udevadm control --reload; systemctl --quiet enable vitrine" >&2
 }
 
-# Calls the script's set_up, and then runs those cases, unless others were chosen.
-run_in_machine() {
-	((${#chosen_cases[@]} == 0)) || set -- "${chosen_cases[@]}"
-	trap 'stop_machine; rm -rf "$work"' EXIT
-	set -e
-	set_up
-	set +e
-	run_cases "$@"
-	local status=$?
-	((status == 0)) || {
-		guest 'journalctl --boot --unit "vitrine*" --lines 150' | sed 's/^/# /'
-		false
-	}
+print_journal() {
+	guest 'journalctl --boot --unit "vitrine*" --lines 150'
 }
