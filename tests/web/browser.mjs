@@ -2,11 +2,10 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 
-import { eventually, runCases } from './tap.mjs';
+import { eventually, runCases, stopChild } from './tap.mjs';
 import { Browser, KEYS } from './webdriver.mjs';
 
 const { VITRINE_BUILD: build, VITRINE_SOURCE: source, VITRINE_SCREENS: screens } = process.env;
@@ -397,8 +396,7 @@ async function main() {
 		});
 	} finally {
 		if (browser.driver) await browser.stop();
-		const running = children.filter((child) => child.exitCode === null && child.kill());
-		await Promise.all(running.map((child) => once(child, 'exit')));
+		await Promise.all(children.map(stopChild));
 		fs.rmSync(folder, { recursive: true });
 	}
 }

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+
 /** Runs named functions in turn, and reports in TAP. */
 export async function runCases(cases, afterFailure = async () => {}) {
 	console.log(`1..${cases.length}`);
@@ -25,4 +27,9 @@ export async function eventually(condition) {
 		if (Date.now() > deadline) throw new Error(`never happened: ${condition} ${cause}`);
 		await new Promise((resolve) => setTimeout(resolve, 100));
 	}
+}
+
+/** A child that has already ended takes no signal, and will not report its end again. */
+export async function stopChild(child) {
+	if (child.kill()) await once(child, 'exit');
 }

@@ -1,10 +1,9 @@
 // As much of WebDriver as the tests need. Elements are found as a user finds them, by their labels.
 
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 
-import { eventually } from './tap.mjs';
+import { eventually, stopChild } from './tap.mjs';
 
 export const KEYS = { tab: '\ue004', enter: '\ue007', escape: '\ue00c', left: '\ue012', all: '\ue009a\ue000' };
 
@@ -20,24 +19,34 @@ function findByLabel(label, selector) {
 }
 
 export class Browser {
+	/** ChromeDriver takes a port that is free in IPv6, and exits if that one is in use in IPv4. */
+	async startDriver() {
+		for (let attempt = 0; attempt < 20; attempt++) {
+			let said = '';
+			this.driver = spawn('chromedriver', ['--port=0'], { stdio: ['ignore', 'pipe', 'inherit'] });
+			this.driver.stdout.on('data', (bytes) => (said += bytes));
+			const findPort = () => said.match(/successfully on port (\d+)\./)?.[1];
+			await eventually(() => findPort() || this.driver.exitCode !== null);
+			if (findPort()) return findPort();
+		}
+		throw new Error('chromedriver does not start');
+	}
+
 	async start(profile) {
-		this.driver = spawn('chromedriver', ['--port=0'], { stdio: ['ignore', 'pipe', 'inherit'] });
-		let said = '';
-		this.driver.stdout.on('data', (bytes) => (said += bytes));
-		const [, port] = await eventually(() => said.match(/successfully on port (\d+)/));
-		this.url = `http://127.0.0.1:${port}/session`;
+		this.url = `http://127.0.0.1:${await this.startDriver()}/session`;
 		const args = ['--headless', '--disable-gpu', '--disable-quic', '--no-first-run', '--no-proxy-server',
 			'--disable-background-networking', '--disable-component-update', '--disable-sync', '--lang=en-US',
 			'--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', `--user-data-dir=${profile}`,
-			'--disable-dev-shm-usage', '--hide-scrollbars', ...process.getuid() === 0 ? ['--no-sandbox'] : []];
+			'--disable-dev-shm-usage', '--hide-scrollbars',
+			// Over a pipe, Chromium needs no port, and ends when its driver does.
+			'--remote-debugging-pipe', ...process.getuid() === 0 ? ['--no-sandbox'] : []];
 		const alwaysMatch = { 'goog:chromeOptions': { args }, 'goog:loggingPrefs': { browser: 'SEVERE' } };
 		this.url += `/${(await this.call('', { capabilities: { alwaysMatch } })).sessionId}`;
 	}
 
 	async stop() {
 		await fetch(this.url, { method: 'DELETE' }).catch(() => {});
-		this.driver.kill();
-		await once(this.driver, 'exit');
+		await stopChild(this.driver);
 	}
 
 	async call(path, body) {
