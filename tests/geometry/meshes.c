@@ -204,10 +204,28 @@ static void vertices_merge_by_value(void **state UNUSED)
 	vertex_set_finish(&set);
 }
 
+/* So many that the table grows, and some that differ have the same hash in their slots. */
+static void many_vertices_keep_their_indices(void **state UNUSED)
+{
+	const uint32_t count = 100000;
+	struct vertex_set set = {0};
+	struct error error;
+	for (uint32_t i = 0, index; i < 2 * count; i++) {
+		uint32_t number = i % count, row = number / 300;
+		struct mesh_vertex vertex = {{number % 300, row}};
+		require_ok(vertex_set_add(&set, &vertex, &index, &error), error);
+		assert_int_equal(index, number);
+		if (i == count + count / 2)
+			vertex_set_drop_table(&set);
+	}
+	vertex_set_finish(&set);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(vertices_merge_by_value),
+		cmocka_unit_test(many_vertices_keep_their_indices),
 		cmocka_unit_test(shapes_are_closed_and_fit_the_unit_cube),
 		cmocka_unit_test(shapes_have_their_volume_and_no_diagonals_among_their_edges),
 		cmocka_unit_test(concave_polygons_are_covered_exactly),

@@ -177,13 +177,23 @@ static bool settle_corners(const struct topology *topology, struct vertex_set *s
 	size_t count = 3 * topology->triangle_count;
 	vec3s *made = allocate(count + 1, sizeof(*made), error);
 	bool *done = allocate(count + 1, sizeof(*done), error);
-	bool ok = made && done;
+	/* What each vertex last became, plus one. Most of its corners agree, and need no search. */
+	uint32_t *latest = allocate(topology->vertex_count, sizeof(*latest), error);
+	bool ok = made && done && latest;
 	for (uint32_t corner = 0; ok && corner < count; corner++) {
-		struct mesh_vertex vertex = topology->vertices[*topology_corner(topology, corner)];
-		memcpy(vertex.normal, corner_normal(topology, corner, made, done).raw,
-		       sizeof(vertex.normal));
+		uint32_t own = *topology_corner(topology, corner);
+		vec3s normal = corner_normal(topology, corner, made, done);
+		if (latest[own] &&
+		    glms_vec3_eqv(vector_of(settled->all.items[latest[own] - 1].normal), normal)) {
+			corners[corner] = latest[own] - 1;
+			continue;
+		}
+		struct mesh_vertex vertex = topology->vertices[own];
+		memcpy(vertex.normal, normal.raw, sizeof(vertex.normal));
 		ok = vertex_set_add(settled, &vertex, &corners[corner], error);
+		latest[own] = corners[corner] + 1;
 	}
+	free(latest);
 	free(done);
 	free(made);
 	return ok;
@@ -206,6 +216,7 @@ static bool settle_vertices(struct mesh_builder *builder, struct topology *topol
 		uint32_t *end = &builder->lines.items[i / 2].ends[i % 2];
 		ok = vertex_set_add(&settled, &topology->vertices[*end], end, error);
 	}
+	vertex_set_drop_table(&settled);
 	vertex_set_finish(&builder->vertices);
 	builder->vertices = settled;
 	topology->vertices = settled.all.items;
@@ -231,15 +242,6 @@ static float pixel_size(const struct mesh_builder *builder)
 	                 middle / min_int(canvas.width, canvas.height));
 }
 
-static bool rebuild_topology(struct mesh_builder *builder, struct topology *topology,
-                             struct error *error)
-{
-	topology_finish(topology);
-	*topology = (struct topology){builder->vertices.all.items, builder->triangles.items,
-	                              builder->vertices.all.count, builder->triangles.count, true};
-	return topology_build(topology, error);
-}
-
 /* Settling the vertices again leaves out those that are no longer used. */
 static bool simplify_for_canvas(struct mesh_builder *builder, struct topology *topology,
                                 struct error *error)
@@ -247,12 +249,15 @@ static bool simplify_for_canvas(struct mesh_builder *builder, struct topology *t
 	if (builder->view.canvas.width <= 0 || builder->view.canvas.height <= 0 ||
 	    builder->triangles.count <= SIMPLIFY_ABOVE_TRIANGLES)
 		return true;
-	if (!rebuild_topology(builder, topology, error) ||
+	topology_finish(topology);
+	*topology = (struct topology){builder->vertices.all.items, builder->triangles.items,
+	                              builder->vertices.all.count, builder->triangles.count, true};
+	if (!topology_find_places(topology, error) ||
 	    !simplify(topology, builder->parts.items, builder->parts.count,
 	              TOLERANCE_PIXELS * pixel_size(builder), error))
 		return false;
 	builder->triangles.count = topology->triangle_count;
-	return rebuild_topology(builder, topology, error) && settle_vertices(builder, topology, error);
+	return topology_join(topology, error) && settle_vertices(builder, topology, error);
 }
 
 static float side_length(const struct topology *topology, uint32_t side)
@@ -374,10 +379,12 @@ static bool complete(struct mesh_builder *builder, struct mesh *mesh, struct err
 	}
 	if (builder->vertices.all.count == 0)
 		return error_set(error, "it has no points, lines or faces");
+	vertex_set_drop_table(&builder->vertices);
 	struct topology topology = {builder->vertices.all.items, builder->triangles.items,
 	                            builder->vertices.all.count, builder->triangles.count,
 	                            builder->keeps_winding};
-	bool ok = topology_build(&topology, error) && settle_vertices(builder, &topology, error) &&
+	bool ok = topology_find_places(&topology, error) && topology_join(&topology, error) &&
+	          settle_vertices(builder, &topology, error) &&
 	          simplify_for_canvas(builder, &topology, error);
 	if (ok) {
 		describe_edges(builder, &topology);

@@ -119,15 +119,19 @@ static bool orient(struct topology *topology, struct error *error)
 	return ok;
 }
 
-bool topology_build(struct topology *topology, struct error *error)
+bool topology_find_places(struct topology *topology, struct error *error)
 {
 	topology->places = allocate(topology->vertex_count, sizeof(uint32_t), error);
+	return topology->places && vertices_find_places(topology->places, topology->vertices,
+	                                                topology->vertex_count, error);
+}
+
+bool topology_join(struct topology *topology, struct error *error)
+{
 	topology->twins = allocate(3 * topology->triangle_count + 1, sizeof(uint32_t), error);
 	topology->shells = allocate(topology->triangle_count + 1, sizeof(uint32_t), error);
-	return topology->places && topology->twins && topology->shells &&
-	       vertices_find_places(topology->places, topology->vertices, topology->vertex_count,
-	                            error) &&
-	       find_twins(topology, error) && orient(topology, error);
+	return topology->twins && topology->shells && find_twins(topology, error) &&
+	       orient(topology, error);
 }
 
 void topology_finish(struct topology *topology)

@@ -21,12 +21,14 @@ struct topology {
 	bool closed;
 };
 
+/* Needs the first five members. */
+bool topology_find_places(struct topology *topology, struct error *error);
 /*
- * Given the first five members, finds the rest. Unless it `keeps_winding`, it turns triangles over
- * until neighbours agree which side is the front. A closed surface then faces outward, unless all
- * of it faced inward.
+ * Given the places, finds the rest. Unless it `keeps_winding`, it turns triangles over until
+ * neighbours agree which side is the front. A closed surface then faces outward, unless all of it
+ * faced inward.
  */
-bool topology_build(struct topology *topology, struct error *error);
+bool topology_join(struct topology *topology, struct error *error);
 void topology_finish(struct topology *topology);
 
 static inline uint32_t side_next(uint32_t side)

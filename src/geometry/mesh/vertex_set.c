@@ -4,6 +4,11 @@
 
 #include "base/random.h"
 
+/* A slot has its vertex's index plus one, and enough of its hash that others are seldom read. */
+#define SLOT_NUMBER 0x007fffffu
+#define SLOT_HASH (~SLOT_NUMBER)
+_Static_assert(MESH_MAX_VERTICES <= SLOT_NUMBER, "a slot can name every vertex");
+
 /* A vertex as bits, in which form two can be compared. */
 struct vertex_words {
 	uint32_t words[sizeof(struct mesh_vertex) / sizeof(uint32_t)];
@@ -21,34 +26,47 @@ static struct vertex_words words_of(const struct mesh_vertex *vertex)
 	return bits;
 }
 
-/* The slot that holds the vertex, or the empty one where it belongs. */
-static uint32_t *find_slot(const struct vertex_set *set, const struct mesh_vertex *vertex)
+/* The products do not wait for each other, as a chain of hashes would. */
+static uint32_t hash_of(const struct vertex_words *bits)
 {
-	struct vertex_words wanted = words_of(vertex);
-	uint32_t hash = 0;
-	for (size_t i = 0; i < LENGTH_OF(wanted.words); i++)
-		hash = hash32(hash ^ wanted.words[i]);
-	for (;; hash++) {
-		uint32_t *slot = &set->slots[hash & (set->slot_count - 1)];
+	uint64_t sum = 0;
+	for (size_t i = 0; i < LENGTH_OF(bits->words); i++)
+		sum += (uint64_t)bits->words[i] * (hash32(i + 1) | 1);
+	return hash_pair(sum >> 32, sum);
+}
+
+/* The slot that holds the vertex, or the empty one where it belongs. */
+static uint32_t *find_slot(const struct vertex_set *set, const struct vertex_words *wanted,
+                           uint32_t hash)
+{
+	for (uint32_t at = hash;; at++) {
+		uint32_t *slot = &set->slots[at & (set->slot_count - 1)];
 		if (*slot == 0)
 			return slot;
-		struct vertex_words held = words_of(&set->all.items[*slot - 1]);
-		if (memcmp(&held, &wanted, sizeof(held)) == 0)
+		if ((*slot ^ hash) & SLOT_HASH)
+			continue;
+		struct vertex_words held = words_of(&set->all.items[(*slot & SLOT_NUMBER) - 1]);
+		if (memcmp(&held, wanted, sizeof(held)) == 0)
 			return slot;
 	}
 }
 
 static bool grow_table(struct vertex_set *set, struct error *error)
 {
-	size_t slot_count = set->slot_count ? 4 * set->slot_count : 256;
+	size_t slot_count = 256;
+	while (2 * set->all.count >= slot_count)
+		slot_count *= 4;
 	uint32_t *slots = allocate(slot_count, sizeof(*slots), error);
 	if (!slots)
 		return false;
 	free(set->slots);
 	set->slots = slots;
 	set->slot_count = slot_count;
-	for (size_t i = 0; i < set->all.count; i++)
-		*find_slot(set, &set->all.items[i]) = i + 1;
+	for (size_t i = 0; i < set->all.count; i++) {
+		struct vertex_words bits = words_of(&set->all.items[i]);
+		uint32_t hash = hash_of(&bits);
+		*find_slot(set, &bits, hash) = (hash & SLOT_HASH) | (i + 1);
+	}
 	return true;
 }
 
@@ -57,16 +75,24 @@ bool vertex_set_add(struct vertex_set *set, const struct mesh_vertex *vertex, ui
 {
 	if (2 * set->all.count >= set->slot_count && !grow_table(set, error))
 		return false;
-	uint32_t *slot = find_slot(set, vertex);
+	struct vertex_words bits = words_of(vertex);
+	uint32_t hash = hash_of(&bits), *slot = find_slot(set, &bits, hash);
 	if (*slot == 0) {
 		if (set->all.count == MESH_MAX_VERTICES)
 			return error_set(error, "it has more than %d vertices", MESH_MAX_VERTICES);
 		if (!ARRAY_APPEND(set->all, *vertex))
 			return error_no_memory(error);
-		*slot = set->all.count;
+		*slot = (hash & SLOT_HASH) | set->all.count;
 	}
-	*index = *slot - 1;
+	*index = (*slot & SLOT_NUMBER) - 1;
 	return true;
+}
+
+void vertex_set_drop_table(struct vertex_set *set)
+{
+	free(set->slots);
+	set->slots = NULL;
+	set->slot_count = 0;
 }
 
 void vertex_set_finish(struct vertex_set *set)
